@@ -1,0 +1,1 @@
+//! A dynamic constrained Delaunay triangulation.

@@ -1,0 +1,1 @@
+//! The linked mesh and its queries.

@@ -1,0 +1,1 @@
+//! A tiled, streaming navigation mesh.

@@ -1,0 +1,3 @@
+//! The `navtile` program.
+
+fn main() {}
