@@ -1,1 +1,128 @@
 //! The height of a layer.
+
+use crate::{Fine, Vertex};
+
+/// The height of a layer, over the whole square of its tile.
+///
+/// Heights are whole multiples of [`Settings::height_step`](crate::Settings::height_step). A *fine
+/// height* counts 256ths of that.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Heights(pub(crate) Form);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    Level(i32),
+    /// Never level. The heights are those at the origin, the end of x and the end of z.
+    Plane {
+        span: u8,
+        heights: [i32; 3],
+    },
+}
+
+impl Heights {
+    /// Level ground, `y` height steps up.
+    pub const fn level(y: i32) -> Self {
+        Self(Form::Level(y))
+    }
+
+    /// The plane with these heights, in height steps, at `(0, 0)`, `(span, 0)` and `(0, span)`.
+    pub fn plane(span: u8, at_origin: i32, at_x_end: i32, at_z_end: i32) -> Self {
+        if span == 0 || (at_origin == at_x_end && at_origin == at_z_end) {
+            return Self::level(at_origin);
+        }
+        Self(Form::Plane { span, heights: [at_origin, at_x_end, at_z_end] })
+    }
+
+    /// The nearest fine height at `local`, in sub-steps from the tile's origin.
+    ///
+    /// A point outside the tile has the height of the nearest point inside.
+    #[inline]
+    pub fn at(&self, local: Fine) -> i64 {
+        match &self.0 {
+            Form::Level(y) => i64::from(*y) * Fine::PER_STEP,
+            Form::Plane { span, heights } => {
+                let [origin, x_end, z_end] = heights.map(i64::from);
+                let Fine { x, z } = clamp(local, *span);
+                let rise = (x_end - origin) * x + (z_end - origin) * z;
+                origin * Fine::PER_STEP + divide_to_nearest(rise, i64::from(*span))
+            }
+        }
+    }
+
+    /// The lowest and highest height, in height steps. A plane's far corner saturates.
+    pub fn range(&self) -> [i32; 2] {
+        match &self.0 {
+            Form::Level(y) => [*y; 2],
+            Form::Plane { heights, .. } => {
+                let mut corners = plane_corners(*heights);
+                corners.sort_unstable();
+                [corners[0], corners[3]].map(|y| y.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
+            }
+        }
+    }
+
+    /// The height in height steps, if it is the same everywhere.
+    #[inline]
+    pub fn as_level(&self) -> Option<i32> {
+        match self.0 {
+            Form::Level(y) => Some(y),
+            _ => None,
+        }
+    }
+
+    /// Whether this is one plane, level or not.
+    #[inline]
+    pub fn is_plane(&self) -> bool {
+        matches!(self.0, Form::Level(_) | Form::Plane { .. })
+    }
+
+    /// The span that the heights were made for. Level ground suits any.
+    pub fn span(&self) -> Option<u8> {
+        match &self.0 {
+            Form::Level(_) => None,
+            Form::Plane { span, .. } => Some(*span),
+        }
+    }
+
+    /// The memory held outside the value itself, in bytes.
+    pub fn heap_bytes(&self) -> usize {
+        0
+    }
+
+    /// Counter-clockwise triangles that cover a tile of `span` steps, with each corner's height in
+    /// height steps. A plane gives two.
+    pub fn triangles(&self, span: u8) -> impl Iterator<Item = [(Vertex, i64); 3]> {
+        let heights = match &self.0 {
+            Form::Level(y) => [*y; 3],
+            Form::Plane { heights, .. } => *heights,
+        };
+        let (vertices, heights) = (square_corners(span), plane_corners(heights));
+        [[0, 1, 2], [0, 2, 3]].map(|half| half.map(|k| (vertices[k], heights[k]))).into_iter()
+    }
+
+    /// Calls `each` with every fraction in (0, 1) of the way from `a` to `b` at which the slope may
+    /// change, in any order and perhaps repeatedly. Both are in sub-steps from the tile's origin.
+    pub fn bends(&self, _a: Fine, _b: Fine, _each: impl FnMut(f64)) {}
+}
+
+/// A tile's corners, counter-clockwise from its origin.
+fn square_corners(span: u8) -> [Vertex; 4] {
+    [(0, 0), (span, 0), (span, span), (0, span)].map(|(x, z)| Vertex::new(x, z))
+}
+
+/// A plane's heights at the [`square_corners`].
+fn plane_corners(heights: [i32; 3]) -> [i64; 4] {
+    let [origin, x_end, z_end] = heights.map(i64::from);
+    [origin, x_end, x_end + z_end - origin, z_end]
+}
+
+#[inline]
+fn clamp(local: Fine, span: u8) -> Fine {
+    local.upper(Fine::default()).lower(Vertex::new(span, span).into())
+}
+
+/// `floor(dividend / divisor + 1/2)` for a positive divisor.
+#[inline]
+fn divide_to_nearest(dividend: i64, divisor: i64) -> i64 {
+    (dividend + divisor / 2).div_euclid(divisor)
+}
