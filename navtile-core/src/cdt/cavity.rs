@@ -1,0 +1,99 @@
+//! Replacing a patch of triangles: cut ears off its rim in linear time, then let flips settle them.
+//!
+//! The old faces stay allocated until the patch is filled. Their slots hold the rim meanwhile, so
+//! an edge with the cavity on both sides needs no special case.
+
+use std::collections::VecDeque;
+
+use super::topology::Edge;
+use super::{Cdt, HalfEdge};
+use crate::Point;
+use crate::predicates::orient;
+
+/// Scratch for one cavity.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Cavity {
+    /// The half-edges round the cavity, counter-clockwise, on its inner side.
+    pub rim: VecDeque<HalfEdge>,
+    /// The faces to replace.
+    pub faces: Vec<usize>,
+    /// The part of a chain that has no ear yet.
+    reflex: Vec<HalfEdge>,
+}
+
+impl Cavity {
+    pub fn clear(&mut self) {
+        self.rim.clear();
+        self.faces.clear();
+    }
+}
+
+impl Cdt {
+    /// Fills a cavity whose whole rim can see `centre`.
+    pub(super) fn fill_star(&mut self, centre: Point) {
+        while self.cavity.rim.len() > 3 {
+            let rim = &mut self.cavity.rim;
+            let ear = [rim[0], rim[1], rim[2]];
+            let [a, b, c] = ear.map(|edge| self.topology[edge].point());
+            rim.pop_front();
+            // An ear that leaves the centre in the cavity holds no other point.
+            if orient(a, b, c) > 0 && orient(a, c, centre) >= 0 {
+                rim[0] = ear[0];
+                // The corner before the ear may have become one.
+                if let Some(last) = rim.pop_back() {
+                    rim.push_front(last);
+                }
+                self.cut_ear(ear);
+            } else {
+                rim.push_back(ear[0]);
+            }
+        }
+        for (k, edge) in self.topology.add_face().into_iter().enumerate() {
+            self.topology.place(edge, self.topology[self.cavity.rim[k]]);
+        }
+    }
+
+    /// Fills the cavity between the first `length` edges of the rim, which it takes, and the base
+    /// that closes them. Each corner must see some of the base. Returns the base, with no twin set.
+    pub(super) fn fill_chain(&mut self, length: usize) -> HalfEdge {
+        self.cavity.reflex.clear();
+        let mut base = HalfEdge::NONE;
+        for k in 0..length {
+            let mut edge = self.cavity.rim[k];
+            let beyond = edge.next();
+            while let Some(&before) = self.cavity.reflex.last()
+                && orient(self.origin(before), self.origin(edge), self.origin(beyond)) > 0
+            {
+                base = self.cut_ear([before, edge, beyond]);
+                self.cavity.reflex.pop();
+                edge = before;
+            }
+            self.cavity.reflex.push(edge);
+        }
+        self.cavity.rim.drain(..length);
+        base
+    }
+
+    /// Frees the old faces and makes the new ones Delaunay.
+    pub(super) fn close_cavity(&mut self) {
+        for &face in &self.cavity.faces {
+            self.topology.free_face(face);
+        }
+        self.settle();
+    }
+
+    /// Makes a face of the rim's `ab` and `bc`, and returns its third side, `ca`.
+    ///
+    /// The slot of `ab` then holds `ac`, the new piece of rim.
+    #[inline]
+    fn cut_ear(&mut self, [ab, bc, from_c]: [HalfEdge; 3]) -> HalfEdge {
+        let topology = &mut self.topology;
+        let [first, second, ca] = topology.add_face();
+        topology.place(first, topology[ab]);
+        topology.place(second, topology[bc]);
+        topology[ab].cover = 0;
+        topology.place(ca, Edge::new(topology[from_c].origin, ab));
+        self.suspects.push(ca);
+        ca
+    }
+}

@@ -1,0 +1,185 @@
+//! Enforcing and releasing constraints.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use super::topology::{NodeId, Origin};
+use super::walk::Heading;
+use super::{Cdt, CdtError, HalfEdge};
+use crate::Point;
+use crate::predicates::orient;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Constraint {
+    pub ends: [NodeId; 2],
+    /// Enforcements less releases. Only the first and the last touch the triangles.
+    uses: u64,
+}
+
+/// The constraints as they were given, however points have split them since.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Constraints {
+    by_ends: FxHashMap<u64, Constraint>,
+    /// How many constraints fit in half of the table.
+    room: usize,
+}
+
+impl Constraints {
+    pub fn clear(&mut self) {
+        self.by_ends.clear();
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Constraint> {
+        self.by_ends.values()
+    }
+
+    /// The same for both directions. The points must be within [`Cdt::LIMIT`].
+    #[inline]
+    fn key(a: Point, b: Point) -> u64 {
+        let [a, b] = [a, b].map(|p| u64::from(p.x as u16) << 16 | u64::from(p.z as u16));
+        a.min(b) << 32 | a.max(b)
+    }
+
+    #[inline]
+    fn add(&mut self, key: u64, ends: [NodeId; 2]) {
+        // A table under half full clears out its deleted entries in place; a fuller one would
+        // reallocate in the middle of steady use.
+        if self.by_ends.len() >= self.room {
+            self.room = (2 * self.room).max(32);
+            self.by_ends.reserve(2 * self.room - self.by_ends.len());
+        }
+        self.by_ends.insert(key, Constraint { ends, uses: 1 });
+    }
+}
+
+impl Cdt {
+    /// Makes the segment from `a` to `b` a chain of edges, or adds one more use of it.
+    ///
+    /// Its ends are added if need be, and stay while it does. It may touch or overlap other
+    /// constraints and run through points, but may cross a constraint only at a present point.
+    pub fn enforce(&mut self, a: Point, b: Point) -> Result<(), CdtError> {
+        self.check_inside(a)?;
+        self.check_inside(b)?;
+        if a == b {
+            return Err(CdtError::ZeroLength { point: a });
+        }
+        let key = Constraints::key(a, b);
+        if let Some(constraint) = self.constraints.by_ends.get_mut(&key) {
+            constraint.uses += 1;
+            return Ok(());
+        }
+        let ends = [self.find_or_add(a), self.find_or_add(b)];
+        let nodes = ends.map(|end| end.node);
+        if let Err(crossed) = self.cover(ends) {
+            nodes.into_iter().for_each(|node| self.drop_if_unused(node));
+            return Err(CdtError::Crossing { new: [a, b], crossed });
+        }
+        nodes.into_iter().for_each(|node| self.topology[node].ends += 1);
+        self.constraints.add(key, nodes);
+        Ok(())
+    }
+
+    /// Undoes one [`Self::enforce`] of the same two points, in either order.
+    pub fn release(&mut self, a: Point, b: Point) -> Result<(), CdtError> {
+        self.check_inside(a)?;
+        self.check_inside(b)?;
+        let Entry::Occupied(mut entry) = self.constraints.by_ends.entry(Constraints::key(a, b))
+        else {
+            return Err(CdtError::NotEnforced { ends: [a, b] });
+        };
+        entry.get_mut().uses -= 1;
+        if entry.get().uses > 0 {
+            return Ok(());
+        }
+        let nodes = entry.remove().ends;
+        self.uncover(nodes.map(|node| self.topology[node].origin));
+        for node in nodes {
+            self.topology[node].ends -= 1;
+            self.drop_if_unused(node);
+        }
+        Ok(())
+    }
+
+    /// Lays a constraint edge by edge, inward from its ends. If an edge is in the way, takes up
+    /// what it has laid and returns that edge.
+    #[inline]
+    fn cover(&mut self, ends: [Origin; 2]) -> Result<(), [Point; 2]> {
+        let mut gap = ends;
+        while gap[0] != gap[1] {
+            let (end, heading) = self.topology.heading_between(gap);
+            gap[end] = match heading {
+                Heading::Along { edge, far } => {
+                    self.topology.add_cover(edge, 1);
+                    far
+                }
+                Heading::Through(edge) => {
+                    self.cut_through(edge, gap[1 - end].point()).inspect_err(|_| {
+                        self.uncover([ends[0], gap[0]]);
+                        self.uncover([ends[1], gap[1]]);
+                    })?
+                }
+            };
+        }
+        Ok(())
+    }
+
+    /// Takes one constraint off the chain of edges between the ends of `gap`.
+    fn uncover(&mut self, mut gap: [Origin; 2]) {
+        while gap[0] != gap[1] {
+            let (end, Heading::Along { edge, far }) = self.topology.heading_between(gap) else {
+                unreachable!("a constraint is a chain of edges");
+            };
+            self.topology.add_cover(edge, -1);
+            self.suspects.push(edge);
+            if far != gap[1 - end] && !self.is_held(far.node) {
+                self.orphans.push(far.node);
+            }
+            gap[end] = far;
+        }
+        self.settle();
+        while let Some(node) = self.orphans.pop() {
+            self.drop_if_unused(node);
+        }
+    }
+
+    /// Makes a constrained edge from the origin of `first`, through its triangle, to the first
+    /// point on the way to `target`. Returns that point, or the constrained edge in the way.
+    fn cut_through(&mut self, first: HalfEdge, target: Point) -> Result<Origin, [Point; 2]> {
+        let Self { topology, cavity, .. } = self;
+        let from = topology[first].point();
+        cavity.clear();
+        cavity.faces.push(first.face());
+        // The left chain grows at the front of the rim and the right one at its back.
+        cavity.rim.extend([first.prev(), first]);
+        let mut left_length = 1;
+        let mut exit = first.next();
+        let reached = loop {
+            let entry = topology[exit].twin;
+            if topology[exit].cover > 0 {
+                let (a, b) = (topology[exit].point(), topology[entry].point());
+                return Err([a.min(b), a.max(b)]);
+            }
+            cavity.faces.push(entry.face());
+            let apex = topology[entry.prev()].origin;
+            let side = orient(from, target, apex.point());
+            if side >= 0 {
+                cavity.rim.push_front(entry.prev());
+                left_length += 1;
+                exit = entry.next();
+            }
+            if side <= 0 {
+                cavity.rim.push_back(entry.next());
+                exit = entry.prev();
+            }
+            if side == 0 {
+                break apex;
+            }
+        };
+        let left = self.fill_chain(left_length);
+        let right = self.fill_chain(self.cavity.rim.len());
+        self.topology.join(left, right, 1);
+        self.close_cavity();
+        Ok(reached)
+    }
+}

@@ -1,0 +1,71 @@
+//! The Delaunay rule, and the flips that restore it.
+
+use super::topology::{Edge, Topology};
+use super::{Cdt, HalfEdge};
+use crate::predicates::incircle;
+
+impl Topology {
+    /// Whether `edge` must give way to the other diagonal of its two triangles.
+    ///
+    /// Among four co-circular points the diagonal avoids the greatest. That acts as lifting each
+    /// point by an infinitesimal that dwarfs those of all lesser points, so the result is unique.
+    #[inline(always)]
+    pub fn must_flip(&self, edge: HalfEdge) -> bool {
+        let Edge { origin, twin, cover } = self[edge];
+        if cover > 0 || twin == HalfEdge::NONE {
+            return false;
+        }
+        let (a, b) = (origin.point(), self[twin].point());
+        let (c, d) = (self[edge.prev()].point(), self[twin.prev()].point());
+        match incircle(a, b, c, d) {
+            0 => a.max(b) > c.max(d),
+            inside => inside > 0,
+        }
+    }
+
+    /// Turns `abc` and `bad` into `adc` and `bcd`, where `ab` is `edge`.
+    ///
+    /// Returns `ad`, `db`, `bc` and `ca`. No other half-edge moves.
+    #[inline(always)]
+    fn flip(&mut self, edge: HalfEdge) -> [HalfEdge; 4] {
+        let twin = self[edge].twin;
+        let (dc, ca, cd, db) = (edge.next(), edge.prev(), twin.next(), twin.prev());
+        let (ad, bc) = (self[cd], self[dc]);
+        let (c, d) = (self[ca].origin, self[db].origin);
+        self[dc] = Edge::new(d, cd);
+        self[cd] = Edge::new(c, dc);
+        self.place(edge, ad);
+        self.place(twin, bc);
+        [edge, db, twin, ca]
+    }
+}
+
+impl Cdt {
+    /// Flips until every edge is Delaunay, given that only the suspects may not be.
+    pub(super) fn settle(&mut self) {
+        while let Some(edge) = self.suspects.pop() {
+            if self.topology.must_flip(edge) {
+                self.suspects.extend(self.topology.flip(edge));
+            }
+        }
+    }
+
+    /// As [`Self::settle`] for `edges` that face a new point, whose own edges need no test.
+    #[inline]
+    pub(super) fn settle_around_new_point(&mut self, edges: &[HalfEdge]) {
+        let Self { topology, suspects, .. } = self;
+        for &(mut edge) in edges {
+            loop {
+                if topology.must_flip(edge) {
+                    let [ad, db, ..] = topology.flip(edge);
+                    suspects.push(db);
+                    edge = ad;
+                } else if let Some(next) = suspects.pop() {
+                    edge = next;
+                } else {
+                    break;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! The check of every invariant.
+
+use super::topology::Edge;
+use super::walk::Heading;
+use super::{Cdt, Flaw, HalfEdge};
+use crate::Point;
+use crate::predicates::orient;
+
+fn require(holds: bool, near: Point, what: &'static str) -> Result<(), Flaw> {
+    if holds { Ok(()) } else { Err(Flaw { near, what }) }
+}
+
+impl Cdt {
+    /// Checks that the triangles tile the rectangle, follow the constraints and are otherwise
+    /// Delaunay. It visits everything, so it is for tests.
+    pub fn validate(&self) -> Result<(), Flaw> {
+        let mut area = 0;
+        for face in self.faces() {
+            let [a, b, c] = HalfEdge::all_of(face.face()).map(|edge| self.origin(edge));
+            require(orient(a, b, c) > 0, a, "a triangle is flat or clockwise")?;
+            area += orient(a, b, c);
+        }
+        let whole = 2 * orient(self.min, Point::new(self.max.x, self.min.z), self.max);
+        require(area == whole, self.min, "the triangles do not add up to the rectangle")?;
+        self.half_edges().try_for_each(|edge| self.validate_edge(edge))?;
+        for node in self.topology.nodes() {
+            let leaves = self.topology[node.edge].origin == node.origin;
+            require(leaves, node.origin.point(), "a point's edge starts elsewhere")?;
+        }
+        self.validate_constraints()
+    }
+
+    fn half_edges(&self) -> impl Iterator<Item = HalfEdge> {
+        self.faces().flat_map(|face| HalfEdge::all_of(face.face()))
+    }
+
+    fn validate_edge(&self, edge: HalfEdge) -> Result<(), Flaw> {
+        let Edge { origin, twin, cover } = self.topology[edge];
+        let (a, b) = (origin.point(), self.origin(edge.next()));
+        let present =
+            self.topology.live_node(origin.node).is_some_and(|node| node.origin == origin);
+        require(present, a, "an edge leaves a point that has gone")?;
+        if twin == HalfEdge::NONE {
+            let on_side = |p: Point| (a.x == p.x && b.x == p.x) || (a.z == p.z && b.z == p.z);
+            return require(on_side(self.min) || on_side(self.max), a, "an inner edge has no twin");
+        }
+        let other = self.topology[twin];
+        let agree = other.twin == edge && other.point() == b && other.cover == cover;
+        require(agree, a, "twins disagree")?;
+        require(!self.topology.must_flip(edge), a, "an edge is not Delaunay")
+    }
+
+    fn validate_constraints(&self) -> Result<(), Flaw> {
+        let mut covers = vec![0; 3 * self.face_slots()];
+        for constraint in self.constraints.iter() {
+            let mut gap = constraint.ends.map(|node| self.topology[node].origin);
+            while gap[0] != gap[1] {
+                let (end, Heading::Along { edge, far }) = self.topology.heading_between(gap) else {
+                    return require(false, gap[0].point(), "a constraint crosses a triangle");
+                };
+                for side in [Some(edge), self.twin(edge)].into_iter().flatten() {
+                    covers[side.index()] += 1;
+                }
+                gap[end] = far;
+            }
+        }
+        self.half_edges().try_for_each(|edge| {
+            let agree = covers[edge.index()] == self.topology[edge].cover;
+            require(agree, self.origin(edge), "an edge miscounts its constraints")
+        })
+    }
+}
