@@ -1,6 +1,16 @@
 //! The height of a layer.
 
+mod cells;
+mod error;
+mod surface;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
 use crate::{Fine, Vertex};
+pub use error::HeightsError;
+pub(crate) use surface::Surface;
 
 /// The height of a layer, over the whole square of its tile.
 ///
@@ -17,6 +27,8 @@ pub(crate) enum Form {
         span: u8,
         heights: [i32; 3],
     },
+    /// Never a plane. Shared, since every carved copy of a tile keeps its heights.
+    Surface(Arc<Surface>),
 }
 
 impl Heights {
@@ -33,6 +45,24 @@ impl Heights {
         Self(Form::Plane { span, heights: [at_origin, at_x_end, at_z_end] })
     }
 
+    /// Interpolates `samples`, in height steps, across their Delaunay triangulation, with each of
+    /// the `creases` kept as an edge.
+    ///
+    /// The tile's four corners and the ends of each crease must be samples, creases must not cross,
+    /// and the heights may differ by at most 65,535. Order and repeats in the arguments do not
+    /// show in the result. Samples that lie in one plane give that plane.
+    pub fn triangulated(
+        span: u8,
+        samples: &[(Vertex, i32)],
+        creases: &[[Vertex; 2]],
+    ) -> Result<Self, HeightsError> {
+        let surface = Surface::new(span, samples, creases)?;
+        Ok(match surface.as_plane() {
+            Some([origin, x_end, z_end]) => Self::plane(span, origin, x_end, z_end),
+            None => Self(Form::Surface(Arc::new(surface))),
+        })
+    }
+
     /// The nearest fine height at `local`, in sub-steps from the tile's origin.
     ///
     /// A point outside the tile has the height of the nearest point inside.
@@ -46,6 +76,7 @@ impl Heights {
                 let rise = (x_end - origin) * x + (z_end - origin) * z;
                 origin * Fine::PER_STEP + divide_to_nearest(rise, i64::from(*span))
             }
+            Form::Surface(surface) => surface.at(clamp(local, surface.span)),
         }
     }
 
@@ -58,6 +89,7 @@ impl Heights {
                 corners.sort_unstable();
                 [corners[0], corners[3]].map(|y| y.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
             }
+            Form::Surface(surface) => surface.range,
         }
     }
 
@@ -81,28 +113,45 @@ impl Heights {
         match &self.0 {
             Form::Level(_) => None,
             Form::Plane { span, .. } => Some(*span),
+            Form::Surface(surface) => Some(surface.span),
         }
     }
 
     /// The memory held outside the value itself, in bytes.
     pub fn heap_bytes(&self) -> usize {
-        0
+        match &self.0 {
+            Form::Surface(surface) => size_of::<Surface>() + surface.heap_bytes(),
+            _ => 0,
+        }
     }
 
     /// Counter-clockwise triangles that cover a tile of `span` steps, with each corner's height in
     /// height steps. A plane gives two.
     pub fn triangles(&self, span: u8) -> impl Iterator<Item = [(Vertex, i64); 3]> {
-        let heights = match &self.0 {
-            Form::Level(y) => [*y; 3],
-            Form::Plane { heights, .. } => *heights,
+        let (plane, base, triangles) = match &self.0 {
+            Form::Level(y) => (Some([*y; 3]), 0, &[][..]),
+            Form::Plane { heights, .. } => (Some(*heights), 0, &[][..]),
+            Form::Surface(surface) => (None, i64::from(surface.range[0]), &*surface.triangles),
         };
-        let (vertices, heights) = (square_corners(span), plane_corners(heights));
-        [[0, 1, 2], [0, 2, 3]].map(|half| half.map(|k| (vertices[k], heights[k]))).into_iter()
+        let halves = plane.map(plane_corners).map(|heights| {
+            [[0, 1, 2], [0, 2, 3]].map(|half| half.map(|k| (square_corners(span)[k], heights[k])))
+        });
+        let lifted = triangles.iter().map(move |corners| {
+            corners.map(|corner| (corner.vertex, base + i64::from(corner.rise)))
+        });
+        halves.into_iter().flatten().chain(lifted)
     }
 
     /// Calls `each` with every fraction in (0, 1) of the way from `a` to `b` at which the slope may
-    /// change, in any order and perhaps repeatedly. Both are in sub-steps from the tile's origin.
-    pub fn bends(&self, _a: Fine, _b: Fine, _each: impl FnMut(f64)) {}
+    /// change, in any order and perhaps repeatedly.
+    ///
+    /// The ends are in sub-steps from the tile's origin, and are first clamped into the tile.
+    #[inline]
+    pub fn bends(&self, a: Fine, b: Fine, each: impl FnMut(f64)) {
+        if let Form::Surface(surface) = &self.0 {
+            surface.bends(clamp(a, surface.span), clamp(b, surface.span), each);
+        }
+    }
 }
 
 /// A tile's corners, counter-clockwise from its origin.
