@@ -289,6 +289,31 @@ fn a_hub_of_thousands_of_constraints_comes_and_goes() {
 }
 
 #[test]
+fn removing_a_point_with_many_edges_leaves_no_trace() {
+    let mut rng = Rng::with_seed(8);
+    for round in 0..120 {
+        // The hub is free, on a constraint, or on the border.
+        let hub = at(if round % 3 == 2 { 0 } else { 4000 }, 4000);
+        let mut cdt = square(8000);
+        if round % 3 == 1 {
+            cdt.enforce(at(4000, 0), at(4000, 8000)).unwrap();
+        }
+        // Two rough lines, most of whose points are joined to the hub.
+        let roughness = rng.i32(0..8);
+        for z in [0, 7990] {
+            let line: Vec<_> = (0..=50).map(|x| at(160 * x, z + rng.i32(0..=roughness))).collect();
+            line.windows(2).for_each(|wall| cdt.enforce(wall[0], wall[1]).unwrap());
+        }
+        let before = shape(&cdt);
+        cdt.insert(hub).unwrap();
+        assert!(half_edges(&cdt).filter(|&edge| cdt.origin(edge) == hub).count() > 24);
+        cdt.remove(hub).unwrap();
+        cdt.validate().unwrap();
+        assert_eq!(shape(&cdt), before);
+    }
+}
+
+#[test]
 fn warm_edits_and_resets_do_not_allocate() {
     let mut rng = Rng::with_seed(7);
     let mut random = || at(rng.i32(0..=90), rng.i32(0..=90));

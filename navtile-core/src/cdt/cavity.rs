@@ -5,6 +5,7 @@
 
 use std::collections::VecDeque;
 
+use super::hub::LONGEST_PLAIN_RIM;
 use super::topology::Edge;
 use super::{Cdt, HalfEdge};
 use crate::Point;
@@ -26,18 +27,38 @@ impl Cavity {
         self.rim.clear();
         self.faces.clear();
     }
+
+    /// The first edge of the rim.
+    pub fn right_edge(&self) -> HalfEdge {
+        self.rim[0]
+    }
+
+    /// The last edge of the rim.
+    pub fn left_edge(&self) -> HalfEdge {
+        self.rim[self.rim.len() - 1]
+    }
+}
+
+/// Whether three successive corners of a rim that can all see `centre` make a triangle in it.
+///
+/// A convex corner that leaves the centre in the cavity holds no other point.
+#[inline]
+pub(super) fn is_ear([a, b, c]: [Point; 3], centre: Point) -> bool {
+    orient(a, b, c) > 0 && orient(a, c, centre) >= 0
 }
 
 impl Cdt {
     /// Fills a cavity whose whole rim can see `centre`.
     pub(super) fn fill_star(&mut self, centre: Point) {
+        if self.cavity.rim.len() > LONGEST_PLAIN_RIM {
+            self.shrink_hub_rim(centre);
+        }
         while self.cavity.rim.len() > 3 {
             let rim = &mut self.cavity.rim;
             let ear = [rim[0], rim[1], rim[2]];
-            let [a, b, c] = ear.map(|edge| self.topology[edge].point());
+            let corners = ear.map(|edge| self.topology[edge].point());
             rim.pop_front();
-            // An ear that leaves the centre in the cavity holds no other point.
-            if orient(a, b, c) > 0 && orient(a, c, centre) >= 0 {
+            if is_ear(corners, centre) {
                 rim[0] = ear[0];
                 // The corner before the ear may have become one.
                 if let Some(last) = rim.pop_back() {
@@ -48,6 +69,11 @@ impl Cdt {
                 rim.push_back(ear[0]);
             }
         }
+        self.fill_triangle();
+    }
+
+    /// Fills a cavity whose rim has three edges.
+    pub(super) fn fill_triangle(&mut self) {
         for (k, edge) in self.topology.add_face().into_iter().enumerate() {
             self.topology.place(edge, self.topology[self.cavity.rim[k]]);
         }
@@ -86,7 +112,7 @@ impl Cdt {
     ///
     /// The slot of `ab` then holds `ac`, the new piece of rim.
     #[inline]
-    fn cut_ear(&mut self, [ab, bc, from_c]: [HalfEdge; 3]) -> HalfEdge {
+    pub(super) fn cut_ear(&mut self, [ab, bc, from_c]: [HalfEdge; 3]) -> HalfEdge {
         let topology = &mut self.topology;
         let [first, second, ca] = topology.add_face();
         topology.place(first, topology[ab]);

@@ -131,13 +131,12 @@ impl Cdt {
                 unreachable!("a constraint is a chain of edges");
             };
             self.topology.add_cover(edge, -1);
-            self.suspects.push(edge);
+            self.mend(edge);
             if far != gap[1 - end] && !self.is_held(far.node) {
                 self.orphans.push(far.node);
             }
             gap[end] = far;
         }
-        self.settle();
         while let Some(node) = self.orphans.pop() {
             self.drop_if_unused(node);
         }

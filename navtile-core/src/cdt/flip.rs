@@ -2,13 +2,23 @@
 
 use super::topology::{Edge, Topology};
 use super::{Cdt, HalfEdge};
+use crate::Point;
 use crate::predicates::incircle;
+
+/// Whether `cd` is Delaunay rather than `ab`, where `c` is left of `ab` and `d` right of it.
+///
+/// Among four co-circular points the diagonal avoids the greatest. That acts as lifting each point
+/// by an infinitesimal that dwarfs those of all lesser points, so the triangulation is unique.
+#[inline(always)]
+pub(super) fn prefers_other_diagonal([a, b, c, d]: [Point; 4]) -> bool {
+    match incircle(a, b, c, d) {
+        0 => a.max(b) > c.max(d),
+        inside => inside > 0,
+    }
+}
 
 impl Topology {
     /// Whether `edge` must give way to the other diagonal of its two triangles.
-    ///
-    /// Among four co-circular points the diagonal avoids the greatest. That acts as lifting each
-    /// point by an infinitesimal that dwarfs those of all lesser points, so the result is unique.
     #[inline(always)]
     pub fn must_flip(&self, edge: HalfEdge) -> bool {
         let Edge { origin, twin, cover } = self[edge];
@@ -17,10 +27,7 @@ impl Topology {
         }
         let (a, b) = (origin.point(), self[twin].point());
         let (c, d) = (self[edge.prev()].point(), self[twin.prev()].point());
-        match incircle(a, b, c, d) {
-            0 => a.max(b) > c.max(d),
-            inside => inside > 0,
-        }
+        prefers_other_diagonal([a, b, c, d])
     }
 
     /// Turns `abc` and `bad` into `adc` and `bcd`, where `ab` is `edge`.

@@ -22,6 +22,8 @@ mod error;
 mod flip;
 mod half_edge;
 mod hints;
+mod hub;
+mod mend;
 mod points;
 mod topology;
 mod validate;
@@ -35,6 +37,7 @@ use crate::Point;
 use cavity::Cavity;
 use constraints::Constraints;
 use hints::Hints;
+use hub::Ears;
 use topology::{NodeId, Topology};
 
 /// A constrained Delaunay triangulation of a rectangle, whose four corners are permanent points.
@@ -50,6 +53,7 @@ pub struct Cdt {
     constraints: Constraints,
     hints: Hints,
     cavity: Cavity,
+    ears: Ears,
     /// Edges that may not be Delaunay. Empty between edits.
     suspects: Vec<HalfEdge>,
     /// Points that a constraint has just stopped running through. Empty between edits.
@@ -69,6 +73,7 @@ impl Cdt {
             constraints: Constraints::default(),
             hints: Hints::default(),
             cavity: Cavity::default(),
+            ears: Ears::default(),
             suspects: Vec::new(),
             orphans: Vec::new(),
         };

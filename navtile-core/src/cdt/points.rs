@@ -97,19 +97,20 @@ impl Cdt {
     /// No constraint ends at the point, so its constrained edges come in opposite pairs.
     fn drop_unless_crossing(&mut self, id: NodeId) {
         let node = self.topology[id];
+        let centre = node.origin.point();
         self.dig_around(node.edge);
         let spokes = self.cavity.rim.iter().map(|edge| edge.prev()).enumerate();
         let mut fixed = spokes.filter(|&(_, spoke)| self.is_fixed(spoke));
         let neighbour = self.topology[node.edge.next()].origin.node;
         match [fixed.next(), fixed.next(), fixed.next()] {
-            [None, ..] => self.fill_star(node.origin.point()),
+            [None, ..] => self.fill_star(centre),
             [Some((start, spoke)), opposite, None] => {
                 let cover = self.topology[spoke].cover;
                 let length = opposite.map_or(self.cavity.rim.len(), |(end, _)| end - start);
                 self.cavity.rim.rotate_left(start);
-                let base = self.fill_chain(length);
+                let base = self.fill_half_star(length, centre);
                 // On the border nothing is left of the rim, and the base gets no twin.
-                let twin = self.fill_chain(self.cavity.rim.len());
+                let twin = self.fill_half_star(self.cavity.rim.len(), centre);
                 self.topology.join(base, twin, cover);
             }
             _ => return,
