@@ -4,34 +4,30 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use super::topology::{NodeId, Origin};
+use super::topology::Origin;
 use super::walk::Heading;
 use super::{Cdt, CdtError, HalfEdge};
 use crate::Point;
 use crate::predicates::orient;
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Constraint {
-    pub ends: [NodeId; 2],
-    /// Enforcements less releases. Only the first and the last touch the triangles.
-    uses: u64,
-}
-
 /// The constraints as they were given, however points have split them since.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Constraints {
-    by_ends: FxHashMap<u64, Constraint>,
+    /// Enforcements less releases, by [`Self::key`]. Only the first and last touch the triangles.
+    uses: FxHashMap<u64, u64>,
     /// How many constraints fit in half of the table.
     room: usize,
 }
 
 impl Constraints {
     pub fn clear(&mut self) {
-        self.by_ends.clear();
+        self.uses.clear();
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Constraint> {
-        self.by_ends.values()
+    /// The ends of each constraint, in no fixed order.
+    pub fn iter(&self) -> impl Iterator<Item = [Point; 2]> {
+        let point = |half: u64| Point::new(((half >> 16) as i16).into(), (half as i16).into());
+        self.uses.keys().map(move |&key| [point(key >> 32), point(key)])
     }
 
     /// The same for both directions. The points must be within [`Cdt::LIMIT`].
@@ -42,14 +38,14 @@ impl Constraints {
     }
 
     #[inline]
-    fn add(&mut self, key: u64, ends: [NodeId; 2]) {
+    fn add(&mut self, key: u64) {
         // A table under half full clears out its deleted entries in place; a fuller one would
         // reallocate in the middle of steady use.
-        if self.by_ends.len() >= self.room {
-            self.room = (2 * self.room).max(32);
-            self.by_ends.reserve(2 * self.room - self.by_ends.len());
+        if self.uses.len() >= self.room {
+            self.uses.reserve(self.uses.len() + 2);
+            self.room = self.uses.capacity() / 2;
         }
-        self.by_ends.insert(key, Constraint { ends, uses: 1 });
+        self.uses.insert(key, 1);
     }
 }
 
@@ -65,8 +61,8 @@ impl Cdt {
             return Err(CdtError::ZeroLength { point: a });
         }
         let key = Constraints::key(a, b);
-        if let Some(constraint) = self.constraints.by_ends.get_mut(&key) {
-            constraint.uses += 1;
+        if let Some(uses) = self.constraints.uses.get_mut(&key) {
+            *uses += 1;
             return Ok(());
         }
         let ends = [self.find_or_add(a), self.find_or_add(b)];
@@ -76,7 +72,7 @@ impl Cdt {
             return Err(CdtError::Crossing { new: [a, b], crossed });
         }
         nodes.into_iter().for_each(|node| self.topology[node].ends += 1);
-        self.constraints.add(key, nodes);
+        self.constraints.add(key);
         Ok(())
     }
 
@@ -84,17 +80,19 @@ impl Cdt {
     pub fn release(&mut self, a: Point, b: Point) -> Result<(), CdtError> {
         self.check_inside(a)?;
         self.check_inside(b)?;
-        let Entry::Occupied(mut entry) = self.constraints.by_ends.entry(Constraints::key(a, b))
+        let Entry::Occupied(mut entry) = self.constraints.uses.entry(Constraints::key(a, b))
         else {
             return Err(CdtError::NotEnforced { ends: [a, b] });
         };
-        entry.get_mut().uses -= 1;
-        if entry.get().uses > 0 {
+        *entry.get_mut() -= 1;
+        if *entry.get() > 0 {
             return Ok(());
         }
-        let nodes = entry.remove().ends;
-        self.uncover(nodes.map(|node| self.topology[node].origin));
-        for node in nodes {
+        entry.remove();
+        let end = |point| self.find_point(point).expect("a constraint keeps its ends");
+        let ends = [end(a), end(b)];
+        self.uncover(ends);
+        for Origin { node, .. } in ends {
             self.topology[node].ends -= 1;
             self.drop_if_unused(node);
         }

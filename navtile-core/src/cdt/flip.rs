@@ -11,7 +11,8 @@ use crate::predicates::incircle;
 /// by an infinitesimal that dwarfs those of all lesser points, so the triangulation is unique.
 #[inline(always)]
 pub(super) fn prefers_other_diagonal([a, b, c, d]: [Point; 4]) -> bool {
-    match incircle(a, b, c, d) {
+    // Measured from `c`, since `d` is the last to arrive from memory.
+    match incircle(b, a, d, c) {
         0 => a.max(b) > c.max(d),
         inside => inside > 0,
     }
@@ -53,25 +54,6 @@ impl Cdt {
         while let Some(edge) = self.suspects.pop() {
             if self.topology.must_flip(edge) {
                 self.suspects.extend(self.topology.flip(edge));
-            }
-        }
-    }
-
-    /// As [`Self::settle`] for `edges` that face a new point, whose own edges need no test.
-    #[inline]
-    pub(super) fn settle_around_new_point(&mut self, edges: &[HalfEdge]) {
-        let Self { topology, suspects, .. } = self;
-        for &(mut edge) in edges {
-            loop {
-                if topology.must_flip(edge) {
-                    let [ad, db, ..] = topology.flip(edge);
-                    suspects.push(db);
-                    edge = ad;
-                } else if let Some(next) = suspects.pop() {
-                    edge = next;
-                } else {
-                    break;
-                }
             }
         }
     }

@@ -112,14 +112,14 @@ impl Hints {
             let point = origin.point();
             (point.x - target.x).abs().max((point.z - target.z).abs())
         };
-        let latest = topology[self.latest].origin;
+        let hint = |level: &Level| topology.live_node(self.cells[level.cell(self.min, target)]);
         for level in &self.levels {
-            if let Some(node) = topology.live_node(self.cells[level.cell(self.min, target)])
+            if let Some(node) = hint(level)
                 && distance(node.origin) < 2 << level.shift
             {
-                return if distance(latest) < distance(node.origin) { latest } else { node.origin };
+                return node.origin;
             }
         }
-        latest
+        topology[self.latest].origin
     }
 }

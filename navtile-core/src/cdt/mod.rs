@@ -19,6 +19,7 @@
 mod cavity;
 mod constraints;
 mod error;
+mod fan;
 mod flip;
 mod half_edge;
 mod hints;
@@ -36,6 +37,7 @@ pub use walk::Located;
 use crate::Point;
 use cavity::Cavity;
 use constraints::Constraints;
+use fan::Facing;
 use hints::Hints;
 use hub::Ears;
 use topology::{NodeId, Topology};
@@ -54,6 +56,8 @@ pub struct Cdt {
     hints: Hints,
     cavity: Cavity,
     ears: Ears,
+    /// The edges that a new point has yet to be joined to. Empty between edits.
+    facing: Vec<Facing>,
     /// Edges that may not be Delaunay. Empty between edits.
     suspects: Vec<HalfEdge>,
     /// Points that a constraint has just stopped running through. Empty between edits.
@@ -74,6 +78,7 @@ impl Cdt {
             hints: Hints::default(),
             cavity: Cavity::default(),
             ears: Ears::default(),
+            facing: Vec::new(),
             suspects: Vec::new(),
             orphans: Vec::new(),
         };

@@ -1,6 +1,6 @@
 //! Inserting and removing points.
 
-use super::topology::{Edge, NodeId, Origin, Topology};
+use super::topology::{NodeId, Origin};
 use super::{Cdt, CdtError, HalfEdge, Located};
 use crate::Point;
 
@@ -27,57 +27,24 @@ impl Cdt {
     }
 
     /// The node at `point`, which must be in the rectangle.
+    #[inline]
     pub(super) fn find_or_add(&mut self, point: Point) -> Origin {
-        let new = match self.locate(point) {
+        let start = self.hints.near(point, &self.topology);
+        if start.point() == point { start } else { self.walk_and_add(start, point) }
+    }
+
+    fn walk_and_add(&mut self, start: Origin, point: Point) -> Origin {
+        let new = match self.topology.walk(start, point) {
             Located::Point(edge) => return self.topology[edge].origin,
             Located::Face(edge) => self.split_face(edge, point),
             Located::Edge(edge) => self.split_edge(edge, point),
-            Located::Outside => unreachable!("callers check that the point is inside"),
+            Located::Outside => unreachable!("a walk stays inside"),
         };
         if self.hints.is_outgrown(&self.topology) {
             self.hints.rebuild(self.min, self.max, &self.topology);
         }
         self.hints.enter(new);
         new
-    }
-
-    fn split_face(&mut self, ab: HalfEdge, point: Point) -> Origin {
-        let topology = &mut self.topology;
-        let p = topology.add_node(point);
-        let (bp, pa) = (ab.next(), ab.prev());
-        let (a, old_bc, old_ca) = (topology[ab].origin, topology[bp], topology[pa]);
-        let ([bc, cp, pb], [ca, ap, pc]) = (topology.add_face(), topology.add_face());
-        topology.place(bc, old_bc);
-        topology.place(ca, old_ca);
-        for (inward, outward, corner) in
-            [(ap, pa, a), (bp, pb, old_bc.origin), (cp, pc, old_ca.origin)]
-        {
-            topology[inward] = Edge::new(corner, outward);
-            topology[outward] = Edge::new(p, inward);
-        }
-        topology[p.node].edge = pa;
-        self.settle_around_new_point(&[ab, bc, ca]);
-        p
-    }
-
-    fn split_edge(&mut self, edge: HalfEdge, point: Point) -> Origin {
-        let p = self.topology.add_node(point);
-        let Edge { twin, cover, .. } = self.topology[edge];
-        let rest = self.topology.split_side(edge, p);
-        self.topology.join(rest, twin, cover);
-        if twin == HalfEdge::NONE {
-            self.settle_around_new_point(&[edge.prev(), rest.next()]);
-        } else {
-            let twin_rest = self.topology.split_side(twin, p);
-            self.topology.join(twin_rest, edge, cover);
-            self.settle_around_new_point(&[
-                edge.prev(),
-                rest.next(),
-                twin.prev(),
-                twin_rest.next(),
-            ]);
-        }
-        p
     }
 
     /// Whether something other than a crossing keeps the point.
@@ -148,19 +115,5 @@ impl Cdt {
             cavity.faces.push(back.face());
             back = self.topology[back.next()].twin;
         }
-    }
-}
-
-impl Topology {
-    /// Splits `abc` at `p` on `ab`, which becomes `ap`. Returns `pb`, with no twin set.
-    #[inline]
-    fn split_side(&mut self, ab: HalfEdge, p: Origin) -> HalfEdge {
-        let pc = ab.next();
-        let [pb, bc, cp] = self.add_face();
-        self.place(bc, self[pc]);
-        self.place(pb, Edge::new(p, HalfEdge::NONE));
-        self[pc] = Edge::new(p, cp);
-        self[cp] = Edge::new(self[ab.prev()].origin, pc);
-        pb
     }
 }

@@ -123,6 +123,12 @@ impl Topology {
         self.nodes.get(id.0 as usize).filter(|node| node.edge != HalfEdge::NONE)
     }
 
+    #[inline]
+    pub fn face_mut(&mut self, face: usize) -> &mut [Edge] {
+        let first = HalfEdge::first_of(face).slot();
+        &mut self.edges[first..first + 3]
+    }
+
     /// Three half-edges for the caller to fill.
     #[inline]
     pub fn add_face(&mut self) -> [HalfEdge; 3] {

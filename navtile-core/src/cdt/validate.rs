@@ -52,8 +52,11 @@ impl Cdt {
 
     fn validate_constraints(&self) -> Result<(), Flaw> {
         let mut covers = vec![0; 3 * self.face_slots()];
-        for constraint in self.constraints.iter() {
-            let mut gap = constraint.ends.map(|node| self.topology[node].origin);
+        for [a, b] in self.constraints.iter() {
+            let (Some(start), Some(end)) = (self.find_point(a), self.find_point(b)) else {
+                return require(false, a, "a constraint has lost an end");
+            };
+            let mut gap = [start, end];
             while gap[0] != gap[1] {
                 let (end, Heading::Along { edge, far }) = self.topology.heading_between(gap) else {
                     return require(false, gap[0].point(), "a constraint crosses a triangle");

@@ -89,8 +89,8 @@ impl Topology {
     }
 
     /// Walks from `start` to `target`, which must be in the rectangle.
-    #[inline]
-    fn walk(&self, mut start: Origin, target: Point) -> Located {
+    #[inline(always)]
+    pub fn walk(&self, mut start: Origin, target: Point) -> Located {
         while start.point() != target {
             let from = start.point();
             let heading = self.heading(start, target, usize::MAX);
@@ -163,6 +163,13 @@ impl Cdt {
 
     #[inline]
     pub(super) fn find_point(&self, point: Point) -> Option<Origin> {
+        if !self.contains(point) {
+            return None;
+        }
+        let start = self.hints.near(point, &self.topology);
+        if start.point() == point {
+            return Some(start);
+        }
         match self.locate(point) {
             Located::Point(edge) => Some(self.topology[edge].origin),
             _ => None,
