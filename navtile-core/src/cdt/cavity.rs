@@ -73,6 +73,7 @@ impl Cdt {
     }
 
     /// Fills a cavity whose rim has three edges.
+    #[inline]
     pub(super) fn fill_triangle(&mut self) {
         for (k, edge) in self.topology.add_face().into_iter().enumerate() {
             self.topology.place(edge, self.topology[self.cavity.rim[k]]);

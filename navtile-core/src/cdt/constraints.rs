@@ -80,8 +80,7 @@ impl Cdt {
     pub fn release(&mut self, a: Point, b: Point) -> Result<(), CdtError> {
         self.check_inside(a)?;
         self.check_inside(b)?;
-        let Entry::Occupied(mut entry) = self.constraints.uses.entry(Constraints::key(a, b))
-        else {
+        let Entry::Occupied(mut entry) = self.constraints.uses.entry(Constraints::key(a, b)) else {
             return Err(CdtError::NotEnforced { ends: [a, b] });
         };
         *entry.get_mut() -= 1;
