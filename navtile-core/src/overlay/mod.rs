@@ -1,0 +1,120 @@
+//! Turns overlapping rings into the boundaries between areas, inside one square window.
+//!
+//! Baking and carving both come through here. The result depends on the set of edges alone, and
+//! two windows that meet agree along their border, because each rounds the unclipped edges.
+
+mod label;
+mod snap;
+
+use crate::{Area, Fine, Point};
+
+/// What the inside of a ring means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Floor of this area. Where floors overlap, the highest area wins.
+    Floor(Area),
+    /// Gives floor this area. It overrides any floor's own, and the highest paint wins.
+    Paint(Area),
+    /// Takes floor away.
+    Block,
+}
+
+/// A straight stretch between two different labels. `None` is no floor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Boundary {
+    /// The lesser end.
+    pub from: Point,
+    /// The greater end.
+    pub to: Point,
+    /// The label on the left, looking from `from` to `to`.
+    pub left: Option<Area>,
+    /// The label on the right.
+    pub right: Option<Area>,
+}
+
+/// The labelled plan of a window. Boundaries meet only at their ends.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Outline {
+    /// Sorted by `from`, then `to`. None runs along the window's border.
+    pub boundaries: Vec<Boundary>,
+    /// The label of the whole window when there are no boundaries.
+    pub fill: Option<Area>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Segment {
+    from: Fine,
+    to: Fine,
+    /// An index into the roles.
+    channel: u32,
+}
+
+/// Collects rings and resolves them to an [`Outline`]. Reuse it to keep its memory.
+#[derive(Clone, Debug, Default)]
+pub struct Overlay {
+    size: i32,
+    roles: Vec<Role>,
+    segments: Vec<Segment>,
+    snapped: snap::Snapped,
+    sweep: label::Sweep,
+    outline: Outline,
+}
+
+impl Overlay {
+    /// The greatest magnitude of a coordinate, in sub-steps from the window's origin.
+    pub const REACH: i64 = 1 << 29;
+
+    /// Starts afresh on the window from `(0, 0)` to `(size, size)` steps.
+    ///
+    /// # Panics
+    /// If `size` is not from 2 to 65,535.
+    pub fn begin(&mut self, size: i32) {
+        assert!((2..=0xffff).contains(&size), "a window is from 2 to 65,535 steps wide");
+        self.size = size;
+        self.roles.clear();
+        self.segments.clear();
+    }
+
+    /// Adds one edge of a closed ring, whose inside is on the edge's left.
+    ///
+    /// Edges wholly left of, right of or above the window may be left out. Those below it count
+    /// only through their extent in x.
+    ///
+    /// # Panics
+    /// If a coordinate is beyond [`Self::REACH`].
+    #[inline]
+    pub fn add_edge(&mut self, role: Role, from: Fine, to: Fine) {
+        let (low, high) = (from.lower(to), from.upper(to));
+        assert!(low.x.min(low.z) >= -Self::REACH && high.x.max(high.z) <= Self::REACH);
+        if from != to {
+            let channel =
+                self.roles.iter().rposition(|&known| known == role).unwrap_or_else(|| {
+                    self.roles.push(role);
+                    self.roles.len() - 1
+                });
+            self.segments.push(Segment { from, to, channel: channel as u32 });
+        }
+    }
+
+    /// Adds every edge of a ring: counter-clockwise round its inside, or clockwise for a hole.
+    pub fn add_ring(&mut self, role: Role, ring: &[Fine]) {
+        for (from, to) in ring_edges(ring) {
+            self.add_edge(role, from, to);
+        }
+    }
+
+    /// Rounds the edges to the lattice and keeps those that part different labels.
+    pub fn resolve(&mut self) -> &Outline {
+        self.snapped.snap_round(&self.segments, self.size);
+        self.sweep.label(&mut self.snapped, &self.roles, &mut self.outline);
+        &self.outline
+    }
+}
+
+/// Each point of a ring with the one after it.
+pub(crate) fn ring_edges<T: Copy>(ring: &[T]) -> impl Iterator<Item = (T, T)> + Clone {
+    ring.iter().enumerate().map(|(i, &from)| (from, *ring.get(i + 1).unwrap_or(&ring[0])))
+}
+
+#[cfg(test)]
+mod tests;

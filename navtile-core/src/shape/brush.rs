@@ -1,0 +1,111 @@
+//! Inflation by a radius.
+
+use std::sync::LazyLock;
+
+use glam::DVec2;
+
+use crate::Fine;
+use crate::overlay::ring_edges;
+use crate::space::round;
+
+const MAX_SIDES: usize = 256;
+const STEP: f64 = Fine::PER_STEP as f64;
+
+/// Unit vectors at even angles through the first quadrant.
+static QUADRANT: LazyLock<[DVec2; MAX_SIDES / 4]> = LazyLock::new(|| {
+    std::array::from_fn(|i| {
+        let (sin, cos) = libm::sincos(std::f64::consts::TAU * i as f64 / MAX_SIDES as f64);
+        DVec2::new(cos, sin)
+    })
+});
+
+/// Stands in for a disc: a circumscribed polygon with as few sides as keep it within two steps,
+/// since every corner costs search time.
+#[derive(Clone, Copy, Debug)]
+pub struct Brush {
+    /// In sub-steps.
+    radius: i64,
+    /// Half the width of a square by which slanted sides grow further, in sub-steps.
+    margin: f64,
+    sides: usize,
+}
+
+impl Brush {
+    /// A brush of this radius, in sub-steps. Rounding may later move a slanted side either way.
+    pub fn exact(radius: f64) -> Self {
+        // A polygon of n sides overshoots its circle by less than 5.3 r / n².
+        let mut sides = if radius <= STEP { 4 } else { 8 };
+        while sides < MAX_SIDES && 5.3 * radius > 2.0 * STEP * (sides * sides) as f64 {
+            sides *= 2;
+        }
+        Self { radius: round(radius), margin: 0.0, sides }
+    }
+
+    /// A brush whose rings still cover the inflated shape once rounded. Snap rounding moves an edge
+    /// by at most half a step along each axis, and quantising by a sub-step or two.
+    pub(crate) fn covering(radius: f64) -> Self {
+        Self { margin: STEP / 2.0 + 2.0, ..Self::exact(radius) }
+    }
+
+    /// Sets `ring` to a counter-clockwise convex ring round the inflated `points`, or to nothing if
+    /// that has no area. Besides the brush's own sides it has two parallel to each of `along`.
+    ///
+    /// Axis-aligned sides move outward to the lattice, where rounding leaves them alone.
+    pub fn sweep(&self, points: &[Fine], along: &[Fine], ring: &mut Vec<Fine>) {
+        let both_ways = along.iter().flat_map(|&run| [run, Fine::default() - run]);
+        self.enclose(points, both_ways, ring);
+    }
+
+    /// As [`Self::sweep`], with one side to the right of each of `runs`.
+    pub(crate) fn enclose(
+        &self,
+        points: &[Fine],
+        runs: impl Iterator<Item = Fine>,
+        ring: &mut Vec<Fine>,
+    ) {
+        ring.clear();
+        let Some(&first) = points.first() else { return };
+        let down = |value: i64| value.div_euclid(Fine::PER_STEP) * Fine::PER_STEP;
+        let low = points.iter().fold(first, |low, &point| low.lower(point));
+        let high = points.iter().fold(first, |high, &point| high.upper(point));
+        let low = Fine::new(down(low.x - self.radius), down(low.z - self.radius));
+        let high = Fine::new(-down(-high.x - self.radius), -down(-high.z - self.radius));
+        if low.x == high.x || low.z == high.z {
+            return;
+        }
+
+        // Floats count from the lowest corner, so the ring is the same anywhere in the world.
+        let size = (high - low).as_dvec2();
+        let (mut hull, mut clipped) = (Vec::with_capacity(16), Vec::with_capacity(16));
+        hull.extend([DVec2::ZERO, size.with_y(0.0), size, size.with_x(0.0)]);
+        let slanted = runs.filter(|run| run.x != 0 && run.z != 0);
+        let own = QUADRANT.iter().step_by(MAX_SIDES / self.sides).skip(1);
+        let normals = slanted
+            .map(|run| -run.as_dvec2().normalize().perp())
+            .chain(own.flat_map(|&normal| [normal, normal.perp(), -normal, -normal.perp()]));
+        for normal in normals {
+            let depths = points.iter().map(|&point| (point - low).as_dvec2().dot(normal));
+            let reach = depths.fold(f64::MIN, f64::max)
+                + self.radius as f64
+                + self.margin * normal.abs().element_sum();
+            clip(&hull, normal, reach, &mut clipped);
+            std::mem::swap(&mut hull, &mut clipped);
+        }
+        ring.extend(hull.iter().map(|point| low + Fine::round(point.x, point.y)));
+        ring.dedup();
+    }
+}
+
+/// Keeps the part of a convex ring that reaches no further than `reach` along `normal`.
+fn clip(ring: &[DVec2], normal: DVec2, reach: f64, kept: &mut Vec<DVec2>) {
+    kept.clear();
+    for (from, to) in ring_edges(ring) {
+        let (before, after) = (from.dot(normal) - reach, to.dot(normal) - reach);
+        if before <= 0.0 {
+            kept.push(from);
+        }
+        if before * after < 0.0 {
+            kept.push(from + (to - from) * (before / (before - after)));
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! An obstacle, inflated and quantised once for the whole world.
+
+use glam::DVec2;
+
+use super::{Brush, Obstacle, Plan, ShapeError, Winding, check_ring};
+use crate::overlay::ring_edges;
+use crate::predicates::cross;
+use crate::{Fine, Settings, TileCoord};
+
+/// The ground that an obstacle denies to an agent's centre: the union of some rings.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Footprint {
+    points: Vec<Fine>,
+    /// Where each ring but the first starts in `points`.
+    starts: Vec<u32>,
+    bounds: [Fine; 2],
+}
+
+impl Footprint {
+    /// Checks the obstacle, and inflates it by the agent's radius and a margin for rounding.
+    pub fn new(settings: &Settings, obstacle: &Obstacle) -> Result<Self, ShapeError> {
+        let (ring, own_radius) = skeleton(settings, &obstacle.plan)?;
+        let mut radius = settings.length_to_fine(own_radius + settings.agent().radius);
+        let [low, high] = bounds(&ring);
+        let across = (high.x - low.x).max(high.z - low.z) as f64 + 2.0 * radius;
+        if across > (Obstacle::MAX_TILES_ACROSS * settings.fine_span()) as f64 {
+            return Err(ShapeError::TooLarge);
+        }
+        if low.x == high.x || low.z == high.z {
+            // Thinner than a sub-step, and it must still block.
+            radius = radius.max(1.0);
+        }
+
+        let brush = Brush::covering(radius);
+        let run = |i: usize| ring[(i + 1) % ring.len()] - ring[i % ring.len()];
+        let mut footprint = Self::default();
+        if (0..ring.len()).all(|i| cross(run(i), run(i + 1)) >= 0) {
+            brush.enclose(&ring, (0..ring.len()).map(run), &mut footprint.points);
+        } else {
+            footprint.points.clone_from(&ring);
+            let mut swept = Vec::new();
+            for (i, (from, to)) in ring_edges(&ring).enumerate() {
+                let along = [run(i + ring.len() - 1), run(i), run(i + 1)];
+                brush.sweep(&[from, to], &along, &mut swept);
+                if !swept.is_empty() {
+                    footprint.starts.push(footprint.points.len() as u32);
+                    footprint.points.extend_from_slice(&swept);
+                }
+            }
+        }
+        footprint.bounds = bounds(&footprint.points);
+        Ok(footprint)
+    }
+
+    /// The counter-clockwise rings, in sub-steps from the world's origin.
+    pub fn rings(&self) -> impl Iterator<Item = &[Fine]> {
+        let start = |i: usize| self.starts.get(i).map_or(self.points.len(), |&at| at as usize);
+        (0..=self.starts.len())
+            .map(move |i| &self.points[i.checked_sub(1).map_or(0, start)..start(i)])
+    }
+
+    /// The lowest and the highest corner of the box round the rings.
+    pub fn bounds(&self) -> [Fine; 2] {
+        self.bounds
+    }
+
+    /// The lowest and the highest tile that the box round the rings reaches into.
+    pub fn tile_range(&self, settings: &Settings) -> [TileCoord; 2] {
+        let [low, high] = self.bounds;
+        [settings.tile_of(low), settings.tile_of(high - Fine::new(1, 1))]
+    }
+
+    /// Whether the footprint reaches into the tile. Meeting its border is not enough.
+    pub fn touches(&self, settings: &Settings, tile: TileCoord) -> bool {
+        let low = settings.origin(tile);
+        let half = settings.fine_span() / 2;
+        let centre = low + Fine::new(half, half);
+        let overlaps = |a: Fine, b: Fine| {
+            let (least, most) = (a.lower(b), a.upper(b));
+            least.x.max(least.z) < half && most.x.min(most.z) > -half
+        };
+        if !overlaps(self.bounds[0] - centre, self.bounds[1] - centre) {
+            return false;
+        }
+        let mut winding = 0;
+        for (from, to) in self.rings().flat_map(ring_edges) {
+            let (from, to) = (from - centre, to - centre);
+            let (side, run) = (cross(from, to), to - from);
+            if overlaps(from, to) && side.abs() < i128::from(half * (run.x.abs() + run.z.abs())) {
+                return true;
+            }
+            winding += i32::from(from.z <= 0 && to.z > 0 && side > 0);
+            winding -= i32::from(from.z > 0 && to.z <= 0 && side < 0);
+        }
+        winding > 0
+    }
+}
+
+fn bounds(points: &[Fine]) -> [Fine; 2] {
+    let first = points.first().copied().unwrap_or_default();
+    points.iter().fold([first; 2], |[low, high], &point| [low.lower(point), high.upper(point)])
+}
+
+fn positive(name: &'static str, value: f64) -> Result<f64, ShapeError> {
+    let holds = value > 0.0 && value.is_finite();
+    holds.then_some(value).ok_or(ShapeError::Measure { name, value, rule: "finite and above 0" })
+}
+
+/// The shape as a counter-clockwise ring, or a point, and a radius round that in world units.
+fn skeleton(settings: &Settings, plan: &Plan) -> Result<(Vec<Fine>, f64), ShapeError> {
+    let offset = |anchor: Fine, by: DVec2| {
+        if by.abs().max_element() > Obstacle::MAX_TILES_ACROSS as f64 * settings.tile_size() {
+            return Err(ShapeError::TooLarge);
+        }
+        Ok(anchor + Fine::round(settings.length_to_fine(by.x), settings.length_to_fine(by.y)))
+    };
+    let mut ring: Vec<Fine> = match *plan {
+        Plan::Circle { centre, radius } => {
+            return Ok((vec![settings.to_fine(centre)?], positive("circle's radius", radius)?));
+        }
+        Plan::Polygon(ref points) => {
+            if points.len() > Obstacle::MAX_POINTS {
+                return Err(ShapeError::TooManyPoints(points.len()));
+            }
+            let ring = points.iter().map(|&point| settings.to_fine(point));
+            let mut ring = ring.collect::<Result<Vec<_>, _>>()?;
+            if check_ring(points)? == Winding::Clockwise {
+                ring.reverse();
+            }
+            ring
+        }
+        Plan::Box { centre, half_extents, angle } => {
+            let centre = settings.to_fine(centre)?;
+            if !angle.is_finite() {
+                return Err(ShapeError::Measure { name: "angle", value: angle, rule: "finite" });
+            }
+            let (sin, cos) = libm::sincos(angle);
+            let u = DVec2::new(cos, sin) * positive("box's half extent", half_extents.x)?;
+            let v = DVec2::new(-sin, cos) * positive("box's half extent", half_extents.y)?;
+            let corners = [u + v, v - u, -u - v, u - v].into_iter();
+            corners.map(|corner| offset(centre, corner)).collect::<Result<_, _>>()?
+        }
+        Plan::Wall { from, to, thickness } => {
+            let (start, end) = (settings.to_fine(from)?, settings.to_fine(to)?);
+            positive("wall's length", from.distance(to))?;
+            let along = (end - start).as_dvec2().normalize_or(DVec2::X);
+            let left = along.perp() * positive("wall's thickness", thickness)? / 2.0;
+            let corners = [(start, -left), (end, -left), (end, left), (start, left)].into_iter();
+            corners.map(|(anchor, by)| offset(anchor, by)).collect::<Result<_, _>>()?
+        }
+    };
+    ring.dedup();
+    if ring.len() > 1 && ring.first() == ring.last() {
+        ring.pop();
+    }
+    Ok((ring, 0.0))
+}

@@ -1,0 +1,96 @@
+//! Obstacles: as users give them, and as inflated rings on the world's lattice.
+
+mod brush;
+mod footprint;
+mod ring;
+
+pub use brush::Brush;
+pub use footprint::Footprint;
+use glam::DVec2;
+pub use ring::{Winding, check_ring};
+
+use crate::RangeError;
+
+/// A shape that cannot be used.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ShapeError {
+    /// A coordinate is NaN, infinite or too far out.
+    #[error(transparent)]
+    Range(#[from] RangeError),
+    /// A size or an angle makes no sense.
+    #[error("the {name} is {value:?}, but it must be {rule}")]
+    Measure {
+        /// The measure.
+        name: &'static str,
+        /// What it was.
+        value: f64,
+        /// What it may be.
+        rule: &'static str,
+    },
+    /// The polygon has under three distinct points, or all lie on one line.
+    #[error("the polygon has no area: it needs three points that are not on one line")]
+    NoArea,
+    /// The polygon crosses itself.
+    #[error("the polygon crosses itself near ({}, {})", .0.x, .0.y)]
+    SelfCrossing(DVec2),
+    /// The polygon has more than [`Obstacle::MAX_POINTS`] points.
+    #[error("the polygon has {0} points, and the limit is {max}", max = Obstacle::MAX_POINTS)]
+    TooManyPoints(usize),
+    /// The shape is more than [`Obstacle::MAX_TILES_ACROSS`] tiles across.
+    #[error("the shape is too large: over {} tiles across", Obstacle::MAX_TILES_ACROSS)]
+    TooLarge,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Plan {
+    Polygon(Vec<DVec2>),
+    Box { centre: DVec2, half_extents: DVec2, angle: f64 },
+    Circle { centre: DVec2, radius: f64 },
+    Wall { from: DVec2, to: DVec2, thickness: f64 },
+}
+
+/// A shape that agents walk round. Positions are `(x, z)` and lengths are in world units.
+///
+/// Give the true shape: the mesh adds the agent's radius. It is checked when it is used.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Obstacle {
+    plan: Plan,
+}
+
+impl Obstacle {
+    /// The most points in a polygon.
+    pub const MAX_POINTS: usize = 10_000;
+
+    /// The greatest width or depth, in tiles.
+    pub const MAX_TILES_ACROSS: i64 = 8_000;
+
+    /// Any polygon that does not cross itself, in either winding.
+    pub fn polygon(points: impl IntoIterator<Item = impl Into<DVec2>>) -> Self {
+        Self::new(Plan::Polygon(points.into_iter().map(Into::into).collect()))
+    }
+
+    /// A box whose own x axis is turned by `radians` from the world's x towards its z.
+    pub fn rotated_box(
+        centre: impl Into<DVec2>,
+        half_extents: impl Into<DVec2>,
+        radians: f64,
+    ) -> Self {
+        let (centre, half_extents) = (centre.into(), half_extents.into());
+        Self::new(Plan::Box { centre, half_extents, angle: radians })
+    }
+
+    /// A circle.
+    pub fn circle(centre: impl Into<DVec2>, radius: f64) -> Self {
+        Self::new(Plan::Circle { centre: centre.into(), radius })
+    }
+
+    /// A straight wall with square ends, half of its `thickness` on each side of the line.
+    pub fn wall(from: impl Into<DVec2>, to: impl Into<DVec2>, thickness: f64) -> Self {
+        Self::new(Plan::Wall { from: from.into(), to: to.into(), thickness })
+    }
+
+    fn new(plan: Plan) -> Self {
+        Self { plan }
+    }
+}

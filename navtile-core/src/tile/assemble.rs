@@ -1,0 +1,319 @@
+//! Derives all that a tile knows beyond its polygons: neighbours, portals, cuts and corners.
+
+use std::sync::Arc;
+
+use super::link::{Join, Line, steppable, sweep};
+use super::merge::ends;
+use super::{Corner, Edge, Exit, Ground, Polygon, Portal, Tile, TileError};
+use crate::predicates::orient;
+use crate::{Area, Side, TileCoord, Vertex};
+
+const NONE: u32 = u32::MAX;
+
+/// An axis-aligned edge with no polygon of its own layer beyond it.
+#[derive(Clone, Copy, Debug)]
+struct Facing {
+    line: Line,
+    portal: Portal,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Assembler {
+    polygons: Vec<Polygon>,
+    edges: Vec<Edge>,
+    /// An open hash table from an edge's layer and ends to its polygon and place there.
+    table: Vec<(u64, u32, u16)>,
+    borders: Vec<Facing>,
+    inner: Vec<Facing>,
+    portals: Vec<Portal>,
+    cuts: Vec<Join>,
+    stack: Vec<u32>,
+    exits: Vec<u32>,
+}
+
+impl Assembler {
+    pub fn clear(&mut self) {
+        self.polygons.clear();
+        self.edges.clear();
+    }
+
+    pub fn polygon_count(&self) -> usize {
+        self.polygons.len()
+    }
+
+    /// Adds a convex polygon. Layers come in order.
+    #[inline]
+    pub fn add(&mut self, layer: u16, area: Area, vertices: impl Iterator<Item = Vertex>) {
+        let first = self.edges.len();
+        let (mut low, mut high) = (Vertex::new(u8::MAX, u8::MAX), Vertex::default());
+        for from in vertices {
+            low = Vertex::new(low.x.min(from.x), low.z.min(from.z));
+            high = Vertex::new(high.x.max(from.x), high.z.max(from.z));
+            let (exit, corner) = (Exit::Wall, Corner::Never);
+            self.edges.push(Edge { from, exit, corner, across: 0, twin: 0, fan: 0 });
+        }
+        let (first, count) = (first as u32, (self.edges.len() - first) as u16);
+        let (component, bounds) = (NONE, [low, high]);
+        self.polygons.push(Polygon { first, count, layer, component, bounds, area, pocket: false });
+    }
+
+    /// Makes neighbours of the polygons that share an edge.
+    pub fn pair_edges(&mut self) -> Result<(), TileError> {
+        let size = (2 * self.edges.len()).next_power_of_two();
+        self.table.clear();
+        self.table.resize(size, (0, NONE, 0));
+        for (polygon, index) in self.polygons.iter().zip(0..) {
+            for k in 0..polygon.count {
+                let (at, next) = (polygon.edge(k), polygon.edge(polygon.after(k)));
+                let (from, to) = (self.edges[at].from, self.edges[next].from);
+                let key = u64::from(polygon.layer) << 32 | ends(from, to).min(ends(to, from));
+                let mut slot =
+                    (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize & (size - 1);
+                while self.table[slot].1 != NONE && self.table[slot].0 != key {
+                    slot = (slot + 1) & (size - 1);
+                }
+                let (_, across, twin) = self.table[slot];
+                if across == NONE {
+                    self.table[slot] = (key, index, k);
+                    continue;
+                }
+                let other = &mut self.edges[self.polygons[across as usize].edge(twin)];
+                if other.from == from || other.exit != Exit::Wall {
+                    let fault = "overlaps another in its layer";
+                    return Err(TileError::Polygon { index: index as usize, fault });
+                }
+                *other = Edge { exit: Exit::Polygon, across: index, twin: k, ..*other };
+                self.edges[at] = Edge { exit: Exit::Polygon, across, twin, ..self.edges[at] };
+            }
+        }
+        Ok(())
+    }
+
+    /// Builds the tile from polygons whose edges are paired.
+    pub fn finish(&mut self, coord: TileCoord, ground: Arc<Ground>) -> Tile {
+        self.find_facings(&ground);
+        let sides = self.number_portals();
+        self.join_layers(&ground);
+        let components = self.number_components();
+        self.mark_corners();
+        self.mark_pockets();
+        let level = match &ground.layers[..] {
+            [only] => only.heights.as_level(),
+            _ => None,
+        };
+        Tile {
+            coord,
+            polygons: self.polygons[..].into(),
+            edges: self.edges[..].into(),
+            portals: self.portals[..].into(),
+            sides,
+            components,
+            level,
+            cuts: self.cuts[..].into(),
+            ground,
+        }
+    }
+
+    fn find_facings(&mut self, ground: &Ground) {
+        self.borders.clear();
+        self.inner.clear();
+        for (polygon, index) in self.polygons.iter().zip(0..) {
+            for k in (0..polygon.count).filter(|&k| self.edges[polygon.edge(k)].exit == Exit::Wall)
+            {
+                let [from, to] = [k, polygon.after(k)].map(|k| self.edges[polygon.edge(k)].from);
+                let (side, at, start, end) = if from.x == to.x {
+                    (if from.z < to.z { Side::PosX } else { Side::NegX }, from.x, from.z, to.z)
+                } else if from.z == to.z {
+                    (if from.x < to.x { Side::NegZ } else { Side::PosZ }, from.z, from.x, to.x)
+                } else {
+                    continue;
+                };
+                let (low, high) = (start.min(end), start.max(end));
+                let portal = Portal { low, high, edge: k, polygon: index };
+                let facing = Facing { line: Line { side, at }, portal };
+                if at == 0 || at == ground.settings.span() {
+                    self.borders.push(facing);
+                } else if ground.layers.len() > 1 {
+                    self.inner.push(facing);
+                }
+            }
+        }
+    }
+
+    fn number_portals(&mut self) -> [u32; 5] {
+        self.borders.sort_unstable_by_key(Facing::key);
+        self.portals.clear();
+        let mut sides = [0; 5];
+        for &Facing { line, portal } in &self.borders {
+            let edge = &mut self.edges[self.polygons[portal.polygon as usize].edge(portal.edge)];
+            edge.exit = Exit::Portal(line.side);
+            edge.across = sides[line.side as usize + 1];
+            sides[line.side as usize + 1] += 1;
+            self.portals.push(portal);
+        }
+        for side in 0..4 {
+            sides[side + 1] += sides[side];
+        }
+        sides
+    }
+
+    /// Joins the layers wherever their axis-aligned edges face each other, as tiles are joined.
+    fn join_layers(&mut self, ground: &Ground) {
+        self.cuts.clear();
+        self.inner.sort_unstable_by_key(Facing::key);
+        let heights = |p: &Portal| {
+            &ground.layers[usize::from(self.polygons[p.polygon as usize].layer)].heights
+        };
+        let mut first = 0;
+        for near in self.inner.chunk_by(|a, b| a.line == b.line) {
+            let line = near[0].line;
+            let facing = Line { side: line.side.opposite(), ..line };
+            let start = self.inner.partition_point(|other| other.line < facing);
+            let far = &self.inner[start..self.inner.partition_point(|other| other.line <= facing)];
+            sweep(
+                near,
+                far,
+                |facing| facing.portal,
+                |[index, _], a, b| {
+                    steppable(
+                        &ground.settings,
+                        [(line, heights(&a), a), (facing, heights(&b), b)],
+                        |low, high| {
+                            let portal = first + index as u32;
+                            self.cuts.push(Join {
+                                portal,
+                                low,
+                                high,
+                                edge: b.edge,
+                                polygon: b.polygon,
+                            });
+                        },
+                    );
+                },
+            );
+            first += near.len() as u32;
+        }
+        self.cuts.sort_unstable();
+        for cut in &self.cuts {
+            let portal = self.inner[cut.portal as usize].portal;
+            let edge = &mut self.edges[self.polygons[portal.polygon as usize].edge(portal.edge)];
+            (edge.exit, edge.across) = (Exit::Cut, cut.portal);
+        }
+    }
+
+    /// Components with portals count in portal order, so most edits leave their numbers alone.
+    fn number_components(&mut self) -> u32 {
+        let mut count = 0;
+        let with_portals = self.portals.iter().map(|portal| portal.polygon);
+        for seed in with_portals.chain(0..self.polygons.len() as u32) {
+            if self.polygons[seed as usize].component != NONE {
+                continue;
+            }
+            self.stack.push(seed);
+            while let Some(index) = self.stack.pop() {
+                let polygon = &mut self.polygons[index as usize];
+                if polygon.component != NONE {
+                    continue;
+                }
+                polygon.component = count;
+                for edge in &self.edges[polygon.edge_range()] {
+                    match edge.exit {
+                        Exit::Polygon => self.stack.push(edge.across),
+                        Exit::Cut => {
+                            let joins = Join::of_portal(&self.cuts, edge.across);
+                            self.stack.extend(joins.iter().map(|join| join.polygon));
+                        }
+                        Exit::Wall | Exit::Portal(_) => {}
+                    }
+                }
+            }
+            count += 1;
+        }
+        count
+    }
+
+    /// Classifies each fan of polygons that ends at a wall, a cut or a portal on both hands.
+    fn mark_corners(&mut self) {
+        let mut fans: u16 = 0;
+        for start in &self.polygons {
+            for k in 0..start.count {
+                let leaving = self.edges[start.edge(k)];
+                if leaving.exit == Exit::Polygon {
+                    continue;
+                }
+                self.stack.push(start.edge(k) as u32);
+                let mut arriving = self.edges[start.edge(start.before(k))];
+                while arriving.exit == Exit::Polygon {
+                    let polygon = &self.polygons[arriving.across as usize];
+                    self.stack.push(polygon.edge(arriving.twin) as u32);
+                    arriving = self.edges[polygon.edge(polygon.before(arriving.twin))];
+                }
+                let after = self.edges[start.edge(start.after(k))].from;
+                let bends_right =
+                    orient(arriving.from.into(), leaving.from.into(), after.into()) < 0;
+                let doubles_back = (arriving.from < leaving.from) != (leaving.from < after)
+                    && orient(arriving.from.into(), leaving.from.into(), after.into()) == 0;
+                let corner = match [arriving.exit, leaving.exit].map(|exit| exit == Exit::Wall) {
+                    [true, true] if !bends_right && !doubles_back => Corner::Never,
+                    [true, _] | [_, true] if fans < u16::MAX => Corner::Wall,
+                    _ => Corner::Unsure,
+                };
+                for edge in self.stack.drain(..) {
+                    let edge = &mut self.edges[edge as usize];
+                    (edge.corner, edge.fan) = (corner, fans);
+                }
+                fans += u16::from(corner == Corner::Wall);
+            }
+        }
+    }
+
+    /// Peels off, again and again, each polygon whose only way out is to one other.
+    fn mark_pockets(&mut self) {
+        self.exits.clear();
+        self.exits.extend(self.polygons.iter().map(|polygon| {
+            let ways = self.edges[polygon.edge_range()].iter().map(|edge| match edge.exit {
+                Exit::Wall => 0,
+                Exit::Polygon => 1,
+                Exit::Cut | Exit::Portal(_) => 2,
+            });
+            ways.sum::<u32>()
+        }));
+        for mut index in 0..self.polygons.len() {
+            while self.exits[index] == 1 && !self.polygons[index].pocket {
+                self.polygons[index].pocket = true;
+                let mut edges = self.edges[self.polygons[index].edge_range()].iter();
+                let Some(way) = edges.find(|edge| {
+                    edge.exit == Exit::Polygon && !self.polygons[edge.across as usize].pocket
+                }) else {
+                    break;
+                };
+                index = way.across as usize;
+                self.exits[index] -= 1;
+            }
+        }
+    }
+}
+
+impl Facing {
+    fn key(&self) -> u64 {
+        let line = (self.line.side as u64) << 8 | u64::from(self.line.at);
+        (line << 8 | u64::from(self.portal.low)) << 32 | u64::from(self.portal.polygon)
+    }
+}
+
+impl Polygon {
+    #[inline]
+    fn edge(&self, k: u16) -> usize {
+        self.first as usize + usize::from(k)
+    }
+
+    #[inline]
+    fn after(&self, k: u16) -> u16 {
+        if k + 1 == self.count { 0 } else { k + 1 }
+    }
+
+    #[inline]
+    fn before(&self, k: u16) -> u16 {
+        if k == 0 { self.count - 1 } else { k - 1 }
+    }
+}

@@ -1,0 +1,102 @@
+//! Makes a tile from outlines or from ready polygons.
+
+use std::sync::Arc;
+
+use super::assemble::Assembler;
+use super::merge::{LiveLayer, Merger};
+use super::{Ground, Layer, Tile, TileError};
+use crate::overlay::ring_edges;
+use crate::predicates::orient;
+use crate::{Area, Heights, Outline, Point, Settings, TileCoord, Vertex};
+
+/// Makes tiles, one after another. Reuse it to keep its memory.
+///
+/// The first fault in what is added comes back from [`Self::finish`].
+#[derive(Debug, Default)]
+pub struct TileBuilder {
+    place: Option<(Settings, TileCoord)>,
+    layers: Vec<Layer>,
+    fault: Option<TileError>,
+    assembler: Assembler,
+    live: LiveLayer,
+    merger: Merger,
+}
+
+impl TileBuilder {
+    /// Starts a tile, and forgets any unfinished one.
+    pub fn begin(&mut self, settings: &Settings, coord: TileCoord) {
+        self.place = Some((*settings, coord));
+        self.layers.clear();
+        self.assembler.clear();
+        self.fault = (!coord.in_range()).then_some(TileError::OutOfRange(coord));
+    }
+
+    /// Adds a layer with the floor of `outline`, whose window is the tile. No floor adds no layer.
+    pub fn add_outline(&mut self, heights: Heights, outline: &Outline) {
+        if outline.boundaries.is_empty() && outline.fill.is_none() {
+            return;
+        }
+        self.add_layer(heights);
+        let (Some((settings, _)), None) = (&self.place, &self.fault) else { return };
+        let layer = self.layers.len() - 1;
+        self.live.forget();
+        match self.live.follow(outline, settings.span()) {
+            Ok(cdt) => self.merger.merge(cdt, outline, layer as u16, &mut self.assembler),
+            Err(_) => self.fault = Some(TileError::Outline(layer)),
+        }
+    }
+
+    /// Adds a layer, for [`Self::add_polygon`] to fill.
+    pub fn add_layer(&mut self, heights: Heights) {
+        if self.layers.len() < Tile::MAX_LAYERS {
+            self.layers.push(Layer { heights });
+        } else {
+            self.fault.get_or_insert(TileError::TooManyLayers);
+        }
+    }
+
+    /// Adds a convex, counter-clockwise polygon to the latest layer. Polygons of one layer are
+    /// neighbours where they share a whole edge.
+    pub fn add_polygon(&mut self, area: Area, vertices: &[Vertex]) {
+        let (Some((settings, _)), None) = (&self.place, &self.fault) else { return };
+        let fault = if self.layers.is_empty() {
+            "belongs to no layer"
+        } else if vertices.iter().any(|vertex| vertex.x.max(vertex.z) > settings.span()) {
+            "has a vertex outside the tile"
+        } else if !is_convex(vertices) {
+            "is not convex and counter-clockwise"
+        } else {
+            let layer = self.layers.len() as u16 - 1;
+            return self.assembler.add(layer, area, vertices.iter().copied());
+        };
+        self.fault = Some(TileError::Polygon { index: self.assembler.polygon_count(), fault });
+    }
+
+    /// Finds the polygons' neighbours and portals, and gives the tile.
+    pub fn finish(&mut self) -> Result<Tile, TileError> {
+        let (settings, coord) = self.place.take().ok_or(TileError::NotBegun)?;
+        if let Some(fault) = self.fault.take() {
+            return Err(fault);
+        }
+        self.assembler.pair_edges()?;
+        let ground = Ground { settings, layers: self.layers.drain(..).collect() };
+        Ok(self.assembler.finish(coord, Arc::new(ground)))
+    }
+}
+
+/// Whether the ring never turns right or back, and goes round exactly once.
+fn is_convex(ring: &[Vertex]) -> bool {
+    let Some(&last) = ring.last() else { return false };
+    let mut before = Point::from(last);
+    let mut reversals = 0;
+    for (at, after) in ring_edges(ring) {
+        let (at, after) = (Point::from(at), Point::from(after));
+        let (turn, reverses) = (orient(before, at, after), (before < at) != (at < after));
+        if at == after || turn < 0 || (turn == 0 && reverses) {
+            return false;
+        }
+        reversals += u32::from(reverses);
+        before = at;
+    }
+    reversals == 2
+}

@@ -1,0 +1,154 @@
+//! The one linker, for portals that face each other across a tile's border or a cut inside it.
+
+use super::{Portal, Tile};
+use crate::space::floor;
+use crate::{Fine, Heights, Settings, Side, Vertex};
+
+/// A stretch of a portal that leads to another polygon. Sorts by portal, then along it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Join {
+    /// The portal that it is part of.
+    pub portal: u32,
+    /// Where it starts along the portal's line, in steps.
+    pub low: u8,
+    /// Where it ends: above `low`.
+    pub high: u8,
+    /// Which edge of `polygon` it enters by.
+    pub edge: u16,
+    /// The polygon that it leads to.
+    pub polygon: u32,
+}
+
+impl Join {
+    /// Those of the sorted `joins` that are part of one portal.
+    #[inline]
+    pub fn of_portal(joins: &[Self], portal: u32) -> &[Self] {
+        let rest = &joins[joins.partition_point(|join| join.portal < portal)..];
+        &rest[..rest.iter().take_while(|join| join.portal == portal).count()]
+    }
+}
+
+/// An axis-aligned line through a tile, as seen from one side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Line {
+    pub side: Side,
+    pub at: u8,
+}
+
+impl Line {
+    fn border(side: Side, span: u8) -> Self {
+        Self { side, at: if matches!(side, Side::NegX | Side::NegZ) { 0 } else { span } }
+    }
+
+    fn point(self, along: u8) -> Fine {
+        let (x, z) = if self.side.runs_along_z() { (self.at, along) } else { (along, self.at) };
+        Vertex::new(x, z).into()
+    }
+}
+
+impl Tile {
+    /// Finds the joins with `other`, which lies beyond `side`, and gives each as seen from this
+    /// tile and from the other.
+    #[inline]
+    pub fn join(&self, side: Side, other: &Self, mut each: impl FnMut(Join, Join)) {
+        let (near, far) = (self.portals(side), other.portals(side.opposite()));
+        let level = self.level.is_some() && self.level == other.level;
+        sweep(
+            near,
+            far,
+            |&portal| portal,
+            |[i, j], a, b| {
+                let mut emit = |low, high| {
+                    each(
+                        Join { portal: i as u32, low, high, edge: b.edge, polygon: b.polygon },
+                        Join { portal: j as u32, low, high, edge: a.edge, polygon: a.polygon },
+                    );
+                };
+                if level {
+                    emit(a.low.max(b.low), a.high.min(b.high));
+                } else {
+                    let brinks = [self.brink(side, a), other.brink(side.opposite(), b)];
+                    steppable(self.settings(), brinks, emit);
+                }
+            },
+        );
+    }
+
+    fn brink(&self, side: Side, portal: Portal) -> Brink<'_> {
+        let heights = self.heights(&self.polygons[portal.polygon as usize]);
+        (Line::border(side, self.settings().span()), heights, portal)
+    }
+}
+
+/// Gives each pair of portals that overlap by a positive length, from two lists sorted by `low`.
+#[inline]
+pub(super) fn sweep<T>(
+    near: &[T],
+    far: &[T],
+    portal: impl Fn(&T) -> Portal,
+    mut each: impl FnMut([usize; 2], Portal, Portal),
+) {
+    let mut passed = 0;
+    for (i, a) in near.iter().map(&portal).enumerate() {
+        while far.get(passed).is_some_and(|b| portal(b).high <= a.low) {
+            passed += 1;
+        }
+        for (j, b) in far.iter().map(&portal).enumerate().skip(passed) {
+            if b.low >= a.high {
+                break;
+            }
+            if b.high > a.low {
+                each([i, j], a, b);
+            }
+        }
+    }
+}
+
+/// A portal with its line and the height of the floor behind it.
+type Brink<'a> = (Line, &'a Heights, Portal);
+
+/// Gives the stretches of two portals' overlap where the floors are within the agent's climb.
+pub(super) fn steppable(settings: &Settings, brinks: [Brink; 2], mut each: impl FnMut(u8, u8)) {
+    let [(_, near, a), (_, far, b)] = brinks;
+    let (low, high) = (a.low.max(b.low), a.high.min(b.high));
+    let climb = settings.height_to_fine(settings.agent().climb);
+    let [[near_low, near_high], [far_low, far_high]] =
+        [near, far].map(|heights| heights.range().map(|y| i64::from(y) * Fine::PER_STEP));
+    if (near_high - far_low).max(far_high - near_low) <= climb {
+        return each(low, high);
+    }
+    if (near_low - far_high).max(far_low - near_high) > climb {
+        return;
+    }
+
+    let rise = |along: u8| {
+        let [near, far] = brinks.map(|(line, heights, _)| heights.at(line.point(along)));
+        far - near
+    };
+    // The rise is linear between bends, so its extremes on the lattice are next to them.
+    let (mut least, mut most) = (rise(low).min(rise(high)), rise(low).max(rise(high)));
+    for (line, heights, _) in brinks {
+        heights.bends(line.point(low), line.point(high), |t| {
+            let before = (low + floor(t * f64::from(high - low)) as u8).min(high - 1);
+            for rise in [rise(before), rise(before + 1)] {
+                (least, most) = (least.min(rise), most.max(rise));
+            }
+        });
+    }
+    if -climb <= least && most <= climb {
+        each(low, high);
+    } else if least <= climb && -climb <= most {
+        let mut start = low;
+        for along in low..=high {
+            if rise(along).abs() > climb {
+                if along > start.saturating_add(1) {
+                    each(start, along - 1);
+                }
+                start = along.saturating_add(1);
+            }
+        }
+        if start < high {
+            each(start, high);
+        }
+    }
+}

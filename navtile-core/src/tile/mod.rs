@@ -1,0 +1,241 @@
+//! The tile: immutable convex polygons in 8-bit coordinates, in layers.
+
+mod assemble;
+mod builder;
+mod carve;
+mod error;
+mod link;
+mod merge;
+mod verify;
+
+use std::sync::Arc;
+
+pub use builder::TileBuilder;
+pub use carve::{Carver, LiveTile};
+pub use error::TileError;
+pub use link::Join;
+
+use crate::{Area, Heights, Settings, Side, TileCoord, Vertex};
+
+/// A part of a tile's floor that does not overlap itself in plan.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layer {
+    heights: Heights,
+}
+
+impl Layer {
+    /// The height of the layer's floor. Carving never changes it.
+    #[inline]
+    pub fn heights(&self) -> &Heights {
+        &self.heights
+    }
+}
+
+/// A convex polygon of one area in one layer. Its vertices go counter-clockwise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Polygon {
+    first: u32,
+    count: u16,
+    /// An index into the tile's layers.
+    pub layer: u16,
+    /// Equal for the polygons that are connected inside the tile. Those with portals count first.
+    pub component: u32,
+    /// The lowest and the highest corner of the box round it.
+    pub bounds: [Vertex; 2],
+    /// Its kind of ground.
+    pub area: Area,
+    /// Whether it lies in a dead end: no shortest path between other tiles enters it.
+    pub pocket: bool,
+}
+
+/// What lies beyond an edge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    /// Nothing.
+    Wall,
+    /// The polygon `across`, whose edge `twin` is this one reversed.
+    Polygon,
+    /// Other layers, by the tile's own joins that name `across` as their portal.
+    Cut,
+    /// Another tile: this edge is portal `across` of that side.
+    Portal(Side),
+}
+
+/// Whether a path may need to turn at a vertex, as far as one tile can tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Corner {
+    /// No: floor surrounds the vertex, or spans at most a half turn between two walls.
+    Never,
+    /// Yes: a wall ends here.
+    Wall,
+    /// It depends on what the portals or cuts here are joined to.
+    Unsure,
+}
+
+/// One edge of a polygon, from its vertex to the next edge's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Edge {
+    /// Where it starts.
+    pub from: Vertex,
+    /// What lies beyond it.
+    pub exit: Exit,
+    /// What `from` is to a path.
+    pub corner: Corner,
+    /// See [`Exit`].
+    pub across: u32,
+    /// See [`Exit::Polygon`].
+    pub twin: u16,
+    /// At a [`Corner::Wall`], names the fan of polygons round `from` within the tile.
+    pub fan: u16,
+}
+
+/// An edge on the tile's border.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Portal {
+    /// Where it starts along its side, in steps.
+    pub low: u8,
+    /// Where it ends along its side, in steps.
+    pub high: u8,
+    /// Which of its polygon's edges it is.
+    pub edge: u16,
+    /// An index into the tile's polygons.
+    pub polygon: u32,
+}
+
+/// What all carved forms of a tile share.
+#[derive(Debug, PartialEq)]
+struct Ground {
+    settings: Settings,
+    layers: Box<[Layer]>,
+}
+
+/// One square of the world: what is baked, stored, streamed and rebuilt as a unit.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tile {
+    coord: TileCoord,
+    /// Sorted by layer.
+    polygons: Box<[Polygon]>,
+    edges: Box<[Edge]>,
+    portals: Box<[Portal]>,
+    /// Where each side's portals start, and where the last end.
+    sides: [u32; 5],
+    components: u32,
+    /// The height of the floor, if it is the same everywhere.
+    level: Option<i32>,
+    cuts: Box<[Join]>,
+    ground: Arc<Ground>,
+}
+
+impl Tile {
+    /// The most layers in a tile.
+    pub const MAX_LAYERS: usize = 1024;
+
+    /// A tile with no floor.
+    pub fn empty(settings: &Settings, coord: TileCoord) -> Self {
+        let ground = Arc::new(Ground { settings: *settings, layers: Box::default() });
+        assemble::Assembler::default().finish(coord, ground)
+    }
+
+    /// Where the tile belongs.
+    #[inline]
+    pub fn coord(&self) -> TileCoord {
+        self.coord
+    }
+
+    /// What it was baked with.
+    #[inline]
+    pub fn settings(&self) -> &Settings {
+        &self.ground.settings
+    }
+
+    /// Whether it has no floor.
+    pub fn is_empty(&self) -> bool {
+        self.polygons.is_empty()
+    }
+
+    /// Its layers. Carving may leave one with no polygons.
+    #[inline]
+    pub fn layers(&self) -> &[Layer] {
+        &self.ground.layers
+    }
+
+    /// Its polygons, layer by layer.
+    #[inline]
+    pub fn polygons(&self) -> &[Polygon] {
+        &self.polygons
+    }
+
+    /// The polygons of one layer.
+    pub fn layer_polygons(&self, layer: usize) -> &[Polygon] {
+        let before = |layer| self.polygons.partition_point(|p| usize::from(p.layer) < layer);
+        &self.polygons[before(layer)..before(layer + 1)]
+    }
+
+    /// The edges of one of this tile's polygons.
+    #[inline]
+    pub fn edges(&self, polygon: &Polygon) -> &[Edge] {
+        &self.edges[polygon.edge_range()]
+    }
+
+    /// The vertices of one of this tile's polygons.
+    #[inline]
+    pub fn vertices(&self, polygon: &Polygon) -> impl ExactSizeIterator<Item = Vertex> + Clone {
+        self.edges(polygon).iter().map(|edge| edge.from)
+    }
+
+    /// The height function under one of this tile's polygons.
+    #[inline]
+    pub fn heights(&self, polygon: &Polygon) -> &Heights {
+        &self.ground.layers[usize::from(polygon.layer)].heights
+    }
+
+    /// The portals on one side, sorted along it.
+    #[inline]
+    pub fn portals(&self, side: Side) -> &[Portal] {
+        &self.portals[self.sides[side as usize] as usize..self.sides[side as usize + 1] as usize]
+    }
+
+    /// The joins between the tile's own layers, sorted by portal.
+    #[inline]
+    pub fn cuts(&self) -> &[Join] {
+        &self.cuts
+    }
+
+    /// The number of connected components.
+    #[inline]
+    pub fn components(&self) -> u32 {
+        self.components
+    }
+
+    /// The area of the floor in plan, in square world units.
+    pub fn area(&self) -> f64 {
+        let doubled: i64 = self.polygons.iter().map(|p| self.doubled_area(p)).sum();
+        let (span, size) = (f64::from(self.settings().span()), self.settings().tile_size());
+        doubled as f64 * size * size / (2.0 * span * span)
+    }
+
+    /// Twice the area of one of this tile's polygons, in square steps.
+    pub fn doubled_area(&self, polygon: &Polygon) -> i64 {
+        let edges = crate::overlay::ring_edges(self.edges(polygon));
+        let origin = crate::Point::default();
+        edges.map(|(a, b)| crate::predicates::orient(origin, a.from.into(), b.from.into())).sum()
+    }
+
+    /// The memory that the tile holds beyond its own size, in bytes.
+    pub fn heap_bytes(&self) -> usize {
+        size_of_val(&*self.polygons)
+            + size_of_val(&*self.edges)
+            + size_of_val(&*self.portals)
+            + size_of_val(&*self.cuts)
+            + size_of::<(usize, usize, Ground)>()
+            + size_of_val(self.layers())
+            + self.layers().iter().map(|layer| layer.heights.heap_bytes()).sum::<usize>()
+    }
+}
+
+impl Polygon {
+    #[inline]
+    fn edge_range(&self) -> std::ops::Range<usize> {
+        self.first as usize..self.first as usize + usize::from(self.count)
+    }
+}
