@@ -1,1 +1,42 @@
-//! The bytes of a tile.
+//! The bytes of a tile, and the pieces that a world file shares with them.
+//!
+//! `docs/format.md` is the specification.
+
+mod error;
+mod header;
+mod heights;
+mod payload;
+mod reader;
+mod record;
+#[cfg(test)]
+mod tests;
+
+pub use error::DecodeError;
+pub use header::{HEADER_LEN, read_header, write_header};
+pub use reader::{Reader, write_signed, write_varint};
+pub use record::{read_record, write_record};
+
+use crate::{Tile, TileCoord};
+
+const MAGIC: [u8; 8] = *b"NAV-TILE";
+
+impl Tile {
+    /// The tile as bytes that stand alone: versioned, compressed and checksummed, with its settings
+    /// and coordinate.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut out = Vec::new();
+        write_header(&mut out, MAGIC, self.settings());
+        out.extend(self.coord().x.to_le_bytes());
+        out.extend(self.coord().z.to_le_bytes());
+        write_record(&mut out, self);
+        out
+    }
+
+    /// Reads what [`Self::to_bytes`] wrote. Damage and invalid polygons are refused.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, DecodeError> {
+        let mut reader = Reader::new(bytes.strip_prefix(&MAGIC).ok_or(DecodeError::NotATile)?);
+        let settings = read_header(&mut reader)?;
+        let [x, z] = [reader.array()?, reader.array()?].map(i32::from_le_bytes);
+        read_record(reader.rest(), &settings, TileCoord::new(x, z))
+    }
+}

@@ -1,0 +1,114 @@
+//! The layers and polygons of a tile. Adjacency and portals are derived again on reading.
+
+use std::cell::Cell;
+use std::collections::HashMap;
+
+use super::heights::{read_heights, write_heights};
+use super::{DecodeError, Reader, write_varint};
+use crate::{Area, Polygon, Settings, Tile, TileBuilder, TileCoord, Vertex};
+
+/// The corners in a layer with two triangles in each square of the largest lattice.
+const MAX_CORNERS: usize = 6 * 255 * 255;
+
+/// The scratch that a longer payload grew is freed, so that no thread holds on to much.
+const LONGEST_PAYLOAD_TO_KEEP_SCRATCH: usize = 1 << 14;
+
+#[derive(Default)]
+struct Scratch {
+    builder: TileBuilder,
+    ring: Vec<Vertex>,
+}
+
+thread_local! {
+    static SCRATCH: Cell<Option<Box<Scratch>>> = const { Cell::new(None) };
+}
+
+pub(super) fn write_payload(out: &mut Vec<u8>, tile: &Tile) {
+    write_varint(out, tile.layers().len() as u64);
+    for (index, layer) in tile.layers().iter().enumerate() {
+        write_heights(out, layer.heights());
+        write_polygons(out, tile, tile.layer_polygons(index));
+    }
+}
+
+pub(super) fn read_payload(
+    payload: &[u8],
+    settings: &Settings,
+    coord: TileCoord,
+) -> Result<Tile, DecodeError> {
+    let mut reader = Reader::new(payload);
+    let mut scratch = SCRATCH.take().unwrap_or_default();
+    scratch.builder.begin(settings, coord);
+    for _ in 0..reader.at_most(Tile::MAX_LAYERS, "count of layers")? {
+        scratch.builder.add_layer(read_heights(&mut reader, settings.span())?);
+        read_polygons(&mut reader, &mut scratch)?;
+    }
+    if !reader.rest().is_empty() {
+        return Err(DecodeError::Invalid("length of the payload"));
+    }
+    let tile = scratch.builder.finish()?;
+    if payload.len() <= LONGEST_PAYLOAD_TO_KEEP_SCRATCH {
+        SCRATCH.set(Some(scratch));
+    }
+    Ok(tile)
+}
+
+/// Vertices are listed in order of first use, so a corner at a new one costs a single bit.
+fn write_polygons(out: &mut Vec<u8>, tile: &Tile, polygons: &[Polygon]) {
+    let corners: usize = polygons.iter().map(|polygon| tile.vertices(polygon).len()).sum();
+    let mut first_uses = vec![0_u8; corners.div_ceil(8)];
+    let mut indices = HashMap::with_capacity(corners);
+    let (mut vertices, mut rings) = (Vec::<Vertex>::new(), Vec::new());
+    let (mut corner, mut area) = (0, Area::GROUND);
+    for polygon in polygons {
+        let changes_area = polygon.area != area;
+        write_varint(&mut rings, 2 * tile.vertices(polygon).len() as u64 + u64::from(changes_area));
+        rings.extend(changes_area.then_some(polygon.area.0));
+        area = polygon.area;
+        for vertex in tile.vertices(polygon) {
+            let index = *indices.entry(vertex).or_insert(vertices.len());
+            if index == vertices.len() {
+                first_uses[corner / 8] |= 1 << (corner % 8);
+                vertices.push(vertex);
+            } else {
+                write_varint(&mut rings, (vertices.len() - 1 - index) as u64);
+            }
+            corner += 1;
+        }
+    }
+    write_varint(out, corners as u64);
+    out.extend(first_uses);
+    out.extend_from_slice(bytemuck::cast_slice(&vertices));
+    out.extend(rings);
+}
+
+fn read_polygons(reader: &mut Reader, scratch: &mut Scratch) -> Result<(), DecodeError> {
+    let Scratch { builder, ring } = scratch;
+    let corners = reader.at_most(MAX_CORNERS, "count of corners")?;
+    let first_uses = reader.bytes(corners.div_ceil(8))?;
+    let vertices = reader.vertices(first_uses.iter().map(|byte| byte.count_ones() as usize).sum())?;
+    let (mut start, mut used, mut area) = (0, 0_usize, Area::GROUND);
+    while start < corners {
+        let head = reader.at_most(2 * (corners - start) + 1, "size of a polygon")?;
+        let size = head / 2;
+        if size < 3 {
+            return Err(DecodeError::Invalid("size of a polygon"));
+        }
+        if head % 2 == 1 {
+            [area.0] = reader.array()?;
+        }
+        ring.clear();
+        for corner in start..start + size {
+            let is_first_use = first_uses[corner / 8] >> (corner % 8) & 1 == 1;
+            used += usize::from(is_first_use);
+            let back = if is_first_use { 0 } else { reader.varint()? };
+            if back >= used as u64 {
+                return Err(DecodeError::Invalid("index of a vertex"));
+            }
+            ring.push(vertices[used - 1 - back as usize]);
+        }
+        builder.add_polygon(area, ring);
+        start += size;
+    }
+    if used == vertices.len() { Ok(()) } else { Err(DecodeError::Invalid("count of vertices")) }
+}

@@ -1,0 +1,88 @@
+//! Why a world cannot be read or written.
+
+use std::io;
+
+use navtile_core::{DecodeError, TileCoord};
+
+/// Why a world cannot be read or written. The messages leave the file's path to the caller.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum WorldError {
+    /// The system refused to open, read or write the file.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// The path names a directory, a pipe or a device.
+    #[error("this is not a regular file")]
+    NotAFile,
+    /// The file is something else.
+    #[error("this is not a navtile world: its header does not start with \"NAVWORLD\"")]
+    NotAWorld,
+    /// The file is in a later version of the format.
+    #[error("{}", DecodeError::NewerVersion(*.0))]
+    NewerVersion(u16),
+    /// The file has a section, named here, that it cannot be used without.
+    #[error("the world needs a newer navtile, one that reads its section {0}")]
+    UnknownSection(String),
+    /// The file does not end as a world does.
+    #[error("the world is truncated or its end is damaged: there is no footer at byte {0}")]
+    Truncated(u64),
+    /// A part of the file other than a tile is damaged.
+    #[error("the world's {place} is damaged: {cause}")]
+    Damaged {
+        /// The header, the section table or a section.
+        place: String,
+        /// What is wrong with it.
+        cause: DecodeError,
+    },
+    /// One tile is damaged. The others can still be read.
+    #[error("tile {coord} is damaged: {cause}")]
+    DamagedTile {
+        /// The tile.
+        coord: TileCoord,
+        /// What is wrong with it.
+        cause: DecodeError,
+    },
+    /// The system failed to read one tile.
+    #[error("tile {coord} cannot be read: {cause}")]
+    UnreadableTile {
+        /// The tile.
+        coord: TileCoord,
+        /// The system's error.
+        cause: io::Error,
+    },
+    /// A tile does not belong in the world being written.
+    #[error("tile {coord} was baked with other settings: its {name} is {tile}, the world's {world}")]
+    OtherSettings {
+        /// The tile.
+        coord: TileCoord,
+        /// The first setting that differs.
+        name: &'static str,
+        /// Its value in the tile.
+        tile: f64,
+        /// Its value in the world.
+        world: f64,
+    },
+    /// A tile was added twice, or after one that it should precede.
+    #[error("tile {coord} is out of order after tile {previous}: add each once, by z and then x")]
+    OutOfOrder {
+        /// The tile.
+        coord: TileCoord,
+        /// The tile added before it.
+        previous: TileCoord,
+    },
+    /// A tile lies beyond [`TileCoord::LIMIT`].
+    #[error("tile {0} is out of range: more than 2^30 tiles from the origin")]
+    OutOfRange(TileCoord),
+    /// The writer was used again after its output failed.
+    #[error("the world cannot be completed, because an earlier write failed")]
+    Incomplete,
+}
+
+impl WorldError {
+    pub(super) fn damaged(place: impl ToString, cause: DecodeError) -> Self {
+        match cause {
+            DecodeError::NewerVersion(version) => Self::NewerVersion(version),
+            cause => Self::Damaged { place: place.to_string(), cause },
+        }
+    }
+}
