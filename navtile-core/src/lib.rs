@@ -1,7 +1,8 @@
 //! Exact lattice geometry for navtile.
 
 pub mod cdt;
-mod codec;
+#[doc(hidden)]
+pub mod codec;
 mod heights;
 mod overlay;
 pub mod predicates;
@@ -10,6 +11,7 @@ mod shape;
 mod space;
 mod tile;
 
+pub use codec::DecodeError;
 pub use glam::{DVec2, DVec3};
 pub use heights::{Heights, HeightsError};
 pub use overlay::{Boundary, Outline, Overlay, Role};

@@ -1,1 +1,5 @@
 //! The linked mesh and its queries.
+
+mod world;
+
+pub use world::{World, WorldError, WorldWriter};
