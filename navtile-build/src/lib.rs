@@ -1,1 +1,34 @@
 //! Bakes levels into tiles.
+//!
+//! Describe a level as a [`Grid`] or as [`Outlines`], or read one with [`Level::read`], and hand
+//! it to a [`Baker`].
+//!
+//! ```
+//! use navtile_build::{BakeOptions, Baker, Grid};
+//!
+//! let yard = Grid::new(60, 30, |x, z| (x, z) != (10, 10))?;
+//! let tiles = Baker::new(yard, &BakeOptions::default())?.bake()?;
+//! assert_eq!(tiles.iter().map(|tile| tile.area()).sum::<f64>(), 1799.0);
+//! # Ok::<(), navtile_build::BakeError>(())
+//! ```
+
+mod baker;
+mod error;
+mod grid;
+mod level;
+mod options;
+mod outlines;
+mod read;
+mod scratch;
+
+pub use baker::Baker;
+pub use error::BakeError;
+pub use grid::Grid;
+pub use level::Level;
+pub use options::BakeOptions;
+pub use outlines::Outlines;
+pub use read::ReadError;
+#[cfg(feature = "geojson")]
+pub use read::geojson::read_geojson;
+#[cfg(feature = "moving-ai")]
+pub use read::moving_ai::read_grid;

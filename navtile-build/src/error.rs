@@ -1,0 +1,76 @@
+//! Why a level cannot be baked.
+
+use navtile_core::{RangeError, SettingsError, ShapeError, TileError};
+
+use crate::{Baker, Grid};
+
+/// A level, or options, that cannot be baked.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum BakeError {
+    /// An option makes no sense.
+    #[error(transparent)]
+    Settings(#[from] SettingsError),
+    /// The level lies too many tiles from the origin.
+    #[error(transparent)]
+    Range(#[from] RangeError),
+    /// An obstacle cannot be put on the lattice.
+    #[error(transparent)]
+    Shape(#[from] ShapeError),
+    /// A tile cannot be built.
+    #[error(transparent)]
+    Tile(#[from] TileError),
+    /// A ring of a polygon is not a simple outline.
+    #[error("{}: {cause}", ring_name(*.ring))]
+    Ring {
+        /// 0 for the outer ring, and from 1 for the holes.
+        ring: usize,
+        /// What is wrong with it.
+        cause: ShapeError,
+    },
+    /// A grid has no cells, or more than [`Grid::MAX_CELLS`].
+    #[error("the grid is {width} by {depth}, but it must have from 1 to {} cells", Grid::MAX_CELLS)]
+    GridSize {
+        /// Cells along x.
+        width: usize,
+        /// Cells along z.
+        depth: usize,
+    },
+    /// The level's floor, or its outlines laid end to end, would cover more than
+    /// [`Baker::MAX_TILES`].
+    #[error(
+        "at tile size {tile_size:?} the level needs more than {} tiles: raise the tile size, or \
+         look for a stray coordinate",
+        Baker::MAX_TILES
+    )]
+    TooManyTiles {
+        /// The width of a tile, in world units.
+        tile_size: f64,
+    },
+    /// The level has no floor to begin with.
+    #[error("the level has no floor: {0}")]
+    NoFloor(&'static str),
+    /// The level has floor, but none of it has room for the agent.
+    #[error("no floor is left: all of it is {}", losses(*.radius, *.step, *.obstacles))]
+    NoRoom {
+        /// The agent's radius, in world units.
+        radius: f64,
+        /// The spacing of the lattice, in world units.
+        step: f64,
+        /// Whether the level has holes or obstacles, which may be what covers the floor.
+        obstacles: bool,
+    },
+}
+
+fn ring_name(ring: usize) -> String {
+    if ring == 0 { "outer ring".to_owned() } else { format!("hole {ring}") }
+}
+
+fn losses(radius: f64, step: f64, obstacles: bool) -> String {
+    let covered = if obstacles { "under holes or obstacles, or " } else { "" };
+    if radius > 0.0 {
+        format!("{covered}too narrow for an agent of radius {radius} on a lattice of step {step}")
+    } else {
+        format!("{covered}thinner than the lattice step of {step}, which follows the tile size")
+    }
+}

@@ -1,0 +1,94 @@
+//! A rectangle of a grid's cells, and the walls in it.
+
+use std::ops::Range;
+
+use super::Grid;
+
+/// A corner of a cell, as `[x, z]`.
+pub(super) type Corner = [i64; 2];
+
+/// The cells of a grid that lie in a square. It sees all other cells as blocked.
+pub(super) struct Block<'a> {
+    grid: &'a Grid,
+    columns: Range<usize>,
+    rows: Range<usize>,
+    /// Whether the square lies wholly on the grid.
+    whole: bool,
+}
+
+impl<'a> Block<'a> {
+    /// The square of `size` cells from `low`.
+    pub fn new(grid: &'a Grid, low: Corner, size: i64) -> Self {
+        let clip = |start: i64, end: usize| {
+            let [from, to] = [start, start + size].map(|at| at.clamp(0, end as i64) as usize);
+            from..to
+        };
+        let (columns, rows) = (clip(low[0], grid.width()), clip(low[1], grid.depth()));
+        let whole = columns.len().min(rows.len()) as i64 == size;
+        Self { grid, columns, rows, whole }
+    }
+
+    pub fn has_floor(&self) -> bool {
+        self.rows.clone().any(|z| self.row(z).contains(&true))
+    }
+
+    pub fn is_all_floor(&self) -> bool {
+        self.whole && self.rows.clone().all(|z| !self.row(z).contains(&false))
+    }
+
+    /// Visits each maximal straight run of cell edges that has floor on its left only.
+    pub fn walls(&self, mut each: impl FnMut(Corner, Corner)) {
+        let (width, left) = (self.columns.len(), self.columns.start as i64);
+        let blocked = vec![false; width];
+        let mut along_z = vec![Run::default(); width + 1];
+        let mut before = blocked.as_slice();
+        for z in self.rows.start..=self.rows.end {
+            let row = if z < self.rows.end { self.row(z) } else { &blocked };
+            // Between equal rows no run starts or ends.
+            if row == before {
+                continue;
+            }
+            let cell = |cells: &[bool], i: usize| i8::from(cells.get(i) == Some(&true));
+            let mut along_x = Run::default();
+            for (i, column) in along_z.iter_mut().enumerate() {
+                let (x, z) = (left + i as i64, z as i64);
+                if let Some([from, to]) = along_x.advance(x, cell(row, i) - cell(before, i)) {
+                    each([from, z], [to, z]);
+                }
+                let heading = cell(row, i.wrapping_sub(1)) - cell(row, i);
+                if let Some([from, to]) = column.advance(z, heading) {
+                    each([x, from], [x, to]);
+                }
+            }
+            before = row;
+        }
+    }
+
+    fn row(&self, z: usize) -> &[bool] {
+        &self.grid.cells[z * self.grid.width..][self.columns.clone()]
+    }
+}
+
+/// The wall that is being followed along one grid line.
+#[derive(Clone, Copy, Default)]
+struct Run {
+    start: i64,
+    /// 1 if the wall heads up the line, -1 if down it, and 0 between walls.
+    heading: i8,
+}
+
+impl Run {
+    /// Takes the heading of the cell edge that starts `at`, and gives the wall that ends there.
+    #[inline]
+    fn advance(&mut self, at: i64, heading: i8) -> Option<[i64; 2]> {
+        if heading == self.heading {
+            return None;
+        }
+        let ended = std::mem::replace(self, Self { start: at, heading });
+        match ended.heading {
+            0 => None,
+            1 => Some([ended.start, at]),
+            _ => Some([at, ended.start]),
+        }
+    }
+}

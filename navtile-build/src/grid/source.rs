@@ -1,0 +1,93 @@
+//! Bakes the tiles of a grid.
+
+use navtile_core::{Brush, Fine, Settings, SettingsError, TileCoord};
+
+use super::Grid;
+use super::block::{Block, Corner};
+use crate::baker::Source;
+use crate::scratch::{GROUND, Scratch};
+use crate::{BakeError, BakeOptions, Baker};
+
+const DEFAULT_TILE_CELLS: f64 = 30.0;
+const AXES: [Fine; 2] = [Fine::new(1, 0), Fine::new(0, 1)];
+
+pub(crate) struct GridSource {
+    grid: Grid,
+    settings: Settings,
+    /// Cells along a tile.
+    tile_cells: i64,
+    /// Tiles along x and z.
+    tiles: [usize; 2],
+    /// None for an agent of no width.
+    brush: Option<Brush>,
+    /// Cells round a tile. The brush cannot reach the tile from their outer edge, where a
+    /// [`Block`] sees walls that the grid does not have.
+    apron: i64,
+}
+
+impl GridSource {
+    pub fn new(grid: Grid, options: &BakeOptions) -> Result<Self, BakeError> {
+        let tile_size = options.tile_size.unwrap_or(DEFAULT_TILE_CELLS);
+        let cells = tile_size as u8;
+        if cells == 0 || f64::from(cells) != tile_size {
+            let rule = "a whole number of cells from 1 to 255";
+            return Err(SettingsError { name: "tile size", value: tile_size, rule }.into());
+        }
+        let steps_per_cell = (Settings::DEFAULT_SPAN / cells).max(1);
+        let settings = options.flat_settings(tile_size, cells * steps_per_cell)?;
+        let tiles = [grid.width(), grid.depth()].map(|length| length.div_ceil(cells.into()));
+        if tiles[0] * tiles[1] > Baker::MAX_TILES {
+            return Err(BakeError::TooManyTiles { tile_size });
+        }
+        let radius = settings.agent().radius;
+        let brush = (radius > 0.0).then(|| Brush::exact(settings.length_to_fine(radius)));
+        let apron = if radius > 0.0 { radius.ceil() as i64 + 1 } else { 0 };
+        Ok(Self { grid, settings, tile_cells: cells.into(), tiles, brush, apron })
+    }
+
+    fn origin(&self, coord: TileCoord) -> Corner {
+        [coord.x, coord.z].map(|index| i64::from(index) * self.tile_cells)
+    }
+
+    fn block(&self, coord: TileCoord, apron: i64) -> Block<'_> {
+        Block::new(&self.grid, self.origin(coord).map(|at| at - apron), self.tile_cells + 2 * apron)
+    }
+}
+
+impl Source for GridSource {
+    fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    fn coords(&self) -> Box<dyn Iterator<Item = TileCoord> + '_> {
+        let [columns, rows] = self.tiles.map(|count| count as i32);
+        let all = (0..rows).flat_map(move |z| (0..columns).map(move |x| TileCoord::new(x, z)));
+        Box::new(all.filter(|&coord| self.block(coord, 0).has_floor()))
+    }
+
+    fn add_layers(&self, coord: TileCoord, scratch: &mut Scratch) {
+        let (own, near) = (self.block(coord, 0), self.block(coord, self.apron));
+        if !own.has_floor() {
+            return;
+        }
+        if near.is_all_floor() {
+            return scratch.add_open_layer();
+        }
+        let (origin, cell) = (self.origin(coord), self.settings.fine_span() / self.tile_cells);
+        let local = |[x, z]: Corner| Fine::new((x - origin[0]) * cell, (z - origin[1]) * cell);
+        scratch.overlay.begin(self.settings.span().into());
+        own.walls(|from, to| scratch.overlay.add_edge(GROUND, local(from), local(to)));
+        if let Some(brush) = &self.brush {
+            near.walls(|from, to| scratch.erode(brush, [local(from), local(to)], &AXES));
+        }
+        scratch.add_flat_layer();
+    }
+
+    fn why_empty(&self) -> BakeError {
+        if self.coords().next().is_none() {
+            return BakeError::NoFloor("every cell is blocked");
+        }
+        let (radius, step) = (self.settings.agent().radius, self.settings.step());
+        BakeError::NoRoom { radius, step, obstacles: false }
+    }
+}

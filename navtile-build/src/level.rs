@@ -1,0 +1,35 @@
+//! The kinds of level.
+
+use crate::{Grid, Outlines};
+
+/// The geometry that a [`Baker`](crate::Baker) turns into tiles.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Level {
+    /// Square cells, each floor or blocked.
+    Grid(Grid),
+    /// Polygons of floor, less obstacles.
+    Outlines(Outlines),
+}
+
+impl Level {
+    /// What the level's file held that plays no part in the bake, as sentences to show the user.
+    pub fn warnings(&self) -> &[String] {
+        match self {
+            Self::Grid(_) => &[],
+            Self::Outlines(outlines) => outlines.warnings(),
+        }
+    }
+}
+
+impl From<Grid> for Level {
+    fn from(grid: Grid) -> Self {
+        Self::Grid(grid)
+    }
+}
+
+impl From<Outlines> for Level {
+    fn from(outlines: Outlines) -> Self {
+        Self::Outlines(outlines)
+    }
+}

@@ -1,0 +1,192 @@
+//! Sorts a level's edges into the tiles that they come near.
+//!
+//! A tile's *window* is its square with an apron round it. Only windows that an edge meets are
+//! stored. One sweep up each column of tiles tells what covers the rest, so open floor and the void
+//! between islands take no room.
+
+use std::ops::Range;
+
+use navtile_core::{Fine, Settings, TileCoord};
+
+use super::segment::Segment;
+use super::shapes::{Kind, Shapes};
+use crate::{BakeError, Baker};
+
+/// Which kinds of shape cover the whole of a window and have no edge in it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cover {
+    pub floor: bool,
+    pub obstacle: bool,
+}
+
+/// What a window sees of one shape that has edges in it.
+pub(super) struct Part {
+    pub kind: Kind,
+    pub has_holes: bool,
+    /// The winding that the shape's other edges give just inside the window's low-x side.
+    winding: i32,
+    edges: Range<usize>,
+}
+
+/// A window that edges meet.
+struct Bin {
+    coord: TileCoord,
+    cover: Cover,
+    parts: Range<usize>,
+    /// Whether the tiles from here up to the column's next bin are all floor.
+    open_above: bool,
+}
+
+/// An edge in a window.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Entry {
+    column: i32,
+    row: i32,
+    shape: u32,
+    edge: u32,
+    /// What the edge adds to the winding on the low-x side of the column's higher windows.
+    winds: i8,
+}
+
+pub(super) struct Bins {
+    shapes: Shapes,
+    settings: Settings,
+    /// In sub-steps.
+    apron: i64,
+    /// By column, then row.
+    bins: Vec<Bin>,
+    parts: Vec<Part>,
+    part_edges: Vec<u32>,
+}
+
+/// A short edge is in this many windows when the apron is a tile wide.
+const ENTRIES_PER_EDGE: usize = 16;
+
+impl Bins {
+    /// Sorts `shapes` into windows with an apron of `apron` sub-steps.
+    pub fn new(shapes: Shapes, settings: &Settings, apron: i64) -> Result<Self, BakeError> {
+        let (bins, parts, part_edges) = Default::default();
+        let mut this = Self { shapes, settings: *settings, apron, bins, parts, part_edges };
+        let too_many = BakeError::TooManyTiles { tile_size: settings.tile_size() };
+        let limit = Baker::MAX_TILES + ENTRIES_PER_EDGE * this.shapes.edges.len();
+        if this.entries().nth(limit).is_some() {
+            return Err(too_many);
+        }
+        let mut entries: Vec<_> = this.entries().collect();
+        entries.sort_unstable();
+        this.sweep(&entries);
+        let tiles: usize = this.floor_runs().map(|(_, rows)| rows.len()).sum();
+        if tiles > Baker::MAX_TILES { Err(too_many) } else { Ok(this) }
+    }
+
+    /// The tiles that may hold floor.
+    pub fn coords(&self) -> impl Iterator<Item = TileCoord> {
+        let runs = self.floor_runs().flat_map(|(x, rows)| rows.map(move |z| TileCoord::new(x, z)));
+        runs.filter(|coord| coord.in_range())
+    }
+
+    /// All that bears on the window of `coord`.
+    pub fn window(&self, coord: TileCoord) -> (Cover, &[Part]) {
+        let end = self.bins.partition_point(|bin| (bin.coord.x, bin.coord.z) <= (coord.x, coord.z));
+        match self.bins[..end].last() {
+            Some(bin) if bin.coord == coord => (bin.cover, &self.parts[bin.parts.clone()]),
+            Some(bin) if bin.coord.x == coord.x => {
+                (Cover { floor: bin.open_above, obstacle: false }, &[])
+            }
+            _ => (Cover::default(), &[]),
+        }
+    }
+
+    /// The edges of `part`, in world sub-steps.
+    pub fn edges(&self, part: &Part) -> impl Iterator<Item = Segment> {
+        self.part_edges[part.edges.clone()].iter().map(|&edge| self.shapes.edges[edge as usize])
+    }
+
+    /// The edges of `part` relative to the low corner of `coord`'s window, and after them edges
+    /// below the window that stand for all the shape's others.
+    ///
+    /// Rings are closed, so the winding of the edges left out changes along x only where they join
+    /// one that is kept.
+    pub fn closed_edges(&self, part: &Part, coord: TileCoord, out: &mut Vec<Segment>) {
+        let origin = self.settings.origin(coord) - Fine::new(self.apron, self.apron);
+        let size = self.settings.fine_span() + 2 * self.apron;
+        out.clear();
+        out.extend(self.edges(part).map(|edge| edge.relative_to(origin)));
+        let mut changes: Vec<_> = (out.iter().flat_map(|edge| [(edge.from, -1), (edge.to, 1)]))
+            .filter(|(end, _)| end.z < 0 && (1..=size).contains(&end.x))
+            .map(|(end, change)| (end.x, change))
+            .chain([(-Fine::PER_STEP, part.winding)])
+            .collect();
+        changes.sort_unstable();
+        for same_x in changes.chunk_by(|a, b| a.0 == b.0) {
+            let change: i32 = same_x.iter().map(|(_, change)| change).sum();
+            let [from, to] = [same_x[0].0, size + Fine::PER_STEP].map(|x| Fine::new(x, -Fine::PER_STEP));
+            let edge = if change > 0 { Segment::new(from, to) } else { Segment::new(to, from) };
+            out.extend(std::iter::repeat_n(edge, change.unsigned_abs() as usize));
+        }
+    }
+
+    fn entries(&self) -> impl Iterator<Item = Entry> {
+        let shapes = self.shapes.shapes.iter().enumerate();
+        shapes.flat_map(move |(index, shape)| {
+            shape.edges.clone().flat_map(move |edge| self.edge_entries(index as u32, edge as u32))
+        })
+    }
+
+    fn edge_entries(&self, shape: u32, edge: u32) -> impl Iterator<Item = Entry> {
+        let (span, apron) = (self.settings.fine_span(), self.apron);
+        let windows = move |low: i64, high: i64| {
+            (low - apron - 1).div_euclid(span) as i32..=(high + apron).div_euclid(span) as i32
+        };
+        let segment = self.shapes.edges[edge as usize];
+        windows(segment.low().x, segment.high().x).flat_map(move |column| {
+            let left = i64::from(column) * span - apron;
+            let z = segment.z_range(left, left + span + 2 * apron);
+            let rows = windows(*z.start(), *z.end());
+            let top = *rows.end();
+            let crosses = i8::from(segment.from.x <= left) - i8::from(segment.to.x <= left);
+            let winds = move |row| if row == top { crosses } else { 0 };
+            rows.map(move |row| Entry { column, row, shape, edge, winds: winds(row) })
+        })
+    }
+
+    /// Every winding is back at zero at the top of a column, so columns need no reset.
+    fn sweep(&mut self, entries: &[Entry]) {
+        let mut windings = vec![0_i32; self.shapes.shapes.len()];
+        // By kind, the number of shapes whose winding is positive.
+        let mut covering = [0_i32; 2];
+        let cover = |[floors, obstacles]: [i32; 2]| Cover { floor: floors > 0, obstacle: obstacles > 0 };
+        for window in entries.chunk_by(|a, b| (a.column, a.row) == (b.column, b.row)) {
+            let (first_part, mut edgeless) = (self.parts.len(), covering);
+            for edges in window.chunk_by(|a, b| a.shape == b.shape) {
+                let index = edges[0].shape as usize;
+                let (shape, winding) = (&self.shapes.shapes[index], windings[index]);
+                let start = self.part_edges.len();
+                self.part_edges.extend(edges.iter().map(|entry| entry.edge));
+                let (kind, has_holes) = (shape.kind, shape.has_holes);
+                self.parts.push(Part { kind, has_holes, winding, edges: start..start + edges.len() });
+                windings[index] += edges.iter().map(|entry| i32::from(entry.winds)).sum::<i32>();
+                edgeless[kind as usize] -= i32::from(winding > 0);
+                covering[kind as usize] += i32::from(windings[index] > 0) - i32::from(winding > 0);
+            }
+            let above = cover(covering);
+            self.bins.push(Bin {
+                coord: TileCoord::new(window[0].column, window[0].row),
+                cover: cover(edgeless),
+                parts: first_part..self.parts.len(),
+                open_above: above.floor && !above.obstacle,
+            });
+        }
+    }
+
+    /// The tiles that may hold floor, as a column and its rows.
+    fn floor_runs(&self) -> impl Iterator<Item = (i32, Range<i32>)> {
+        self.bins.iter().enumerate().map(|(index, bin)| {
+            let has_floor = bin.cover.floor
+                || self.parts[bin.parts.clone()].iter().any(|part| part.kind == Kind::Floor);
+            let start = bin.coord.z + i32::from(!has_floor || bin.cover.obstacle);
+            let end = if bin.open_above { self.bins[index + 1].coord.z } else { bin.coord.z + 1 };
+            (bin.coord.x, start..end)
+        })
+    }
+}

@@ -1,0 +1,142 @@
+//! Puts outlines on the lattice, once for the whole level.
+
+use std::ops::Range;
+
+use navtile_core::{Brush, DVec2, Fine, Footprint, Obstacle, RangeError, Settings};
+
+use super::segment::Segment;
+use super::weld::Corners;
+use super::{Outlines, Region, ring_edges};
+use crate::{BakeError, Baker};
+
+/// Whether a shape gives floor or takes it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Floor,
+    Obstacle,
+}
+
+/// Closed rings that cover the places round which they wind a positive number of times.
+pub(super) struct Shape {
+    pub kind: Kind,
+    /// Only holes can make the winding negative: where they overlap, or leave their outer ring.
+    pub has_holes: bool,
+    pub edges: Range<usize>,
+}
+
+/// The floors as they were given and the obstacles inflated by the radius, in world sub-steps.
+#[derive(Default)]
+pub(super) struct Shapes {
+    pub shapes: Vec<Shape>,
+    pub edges: Vec<Segment>,
+}
+
+impl Shapes {
+    pub fn new(outlines: &Outlines, settings: &Settings) -> Result<Self, BakeError> {
+        require_few_tiles(outlines, settings.tile_size())?;
+        let mut shapes = Self::default();
+        for floor in &outlines.floors {
+            shapes.add(Kind::Floor, floor.rings.len() > 1, region_edges(floor, settings)?);
+        }
+        shapes.weld();
+        let brush = Brush::exact(settings.length_to_fine(settings.agent().radius));
+        for obstacle in &outlines.obstacles {
+            shapes.add_obstacle(obstacle, settings, &brush)?;
+        }
+        for fence in &outlines.fences {
+            let points = to_fine(fence, settings)?;
+            let open_edges = ring_edges(&points).take(points.len().max(2) - 1);
+            for [from, to] in open_edges {
+                shapes.add_stroke(Segment::new(from, to), Fine::PER_STEP, &brush);
+            }
+        }
+        Ok(shapes)
+    }
+
+    fn add(&mut self, kind: Kind, has_holes: bool, edges: impl IntoIterator<Item = Segment>) {
+        let start = self.edges.len();
+        let proper = edges.into_iter().filter(|edge| edge.from != edge.to);
+        self.edges.extend(proper.flat_map(Segment::pieces));
+        self.shapes.push(Shape { kind, has_holes, edges: start..self.edges.len() });
+    }
+
+    fn add_blocked_ring(&mut self, ring: &[Fine]) {
+        self.add(Kind::Obstacle, false, ring_edges(ring).map(|[from, to]| Segment::new(from, to)));
+    }
+
+    fn weld(&mut self) {
+        let loose = std::mem::take(&mut self.edges);
+        let corners = Corners::new(loose.iter().map(|edge| edge.from));
+        for shape in &mut self.shapes {
+            let start = self.edges.len();
+            for &edge in &loose[shape.edges.clone()] {
+                corners.weld(edge, &mut self.edges);
+            }
+            shape.edges = start..self.edges.len();
+        }
+    }
+
+    fn add_obstacle(
+        &mut self,
+        region: &Region,
+        settings: &Settings,
+        brush: &Brush,
+    ) -> Result<(), BakeError> {
+        if let [outer] = region.rings.as_slice() {
+            let footprint = Footprint::new(settings, &Obstacle::polygon(outer.iter().copied()))?;
+            footprint.rings().for_each(|ring| self.add_blocked_ring(ring));
+            return Ok(());
+        }
+        let edges = region_edges(region, settings)?;
+        for &edge in &edges {
+            let stays = |from: i64, to: i64| from == to && from % Fine::PER_STEP == 0;
+            let on_lattice = stays(edge.from.x, edge.to.x) || stays(edge.from.z, edge.to.z);
+            if !on_lattice || settings.agent().radius > 0.0 {
+                self.add_stroke(edge, if on_lattice { 0 } else { Fine::PER_STEP }, brush);
+            }
+        }
+        self.add(Kind::Obstacle, true, edges);
+        Ok(())
+    }
+
+    /// Blocks the brush's way along `edge`. A `margin` of one step is more than rounding can undo.
+    fn add_stroke(&mut self, edge: Segment, margin: i64, brush: &Brush) {
+        let square = [(-1, -1), (1, -1), (1, 1), (-1, 1)].map(|(x, z)| Fine::new(x * margin, z * margin));
+        let mut ring = Vec::new();
+        for piece in edge.pieces() {
+            // The brush works near the origin, which must stay on the lattice.
+            let snap = |at: i64| at - at.rem_euclid(Fine::PER_STEP);
+            let origin = Fine::new(snap(piece.from.x), snap(piece.from.z));
+            let Segment { from, to } = piece.relative_to(origin);
+            let points = square.map(|corner| [from + corner, to + corner]);
+            let along = [piece.direction()];
+            brush.sweep(points.as_flattened(), if from == to { &[] } else { &along }, &mut ring);
+            ring.iter_mut().for_each(|point| *point = *point + origin);
+            self.add_blocked_ring(&ring);
+        }
+    }
+}
+
+/// Refuses an absurd level from its area and its length alone, before anything is allocated.
+fn require_few_tiles(outlines: &Outlines, tile_size: f64) -> Result<(), BakeError> {
+    let regions = outlines.floors.iter().chain(&outlines.obstacles);
+    let fences = outlines.fences.iter().flat_map(|fence| fence.windows(2).map(|at| [at[0], at[1]]));
+    let crossed = regions.flat_map(Region::edges).chain(fences).fold(0_usize, |sum, [a, b]| {
+        sum.saturating_add(((b - a).abs().element_sum() / tile_size) as usize)
+    });
+    let widest = outlines.floors.iter().map(Region::area).fold(0.0, f64::max);
+    let covered = (widest / (tile_size * tile_size)) as usize;
+    if crossed.max(covered) > Baker::MAX_TILES {
+        return Err(BakeError::TooManyTiles { tile_size });
+    }
+    Ok(())
+}
+
+fn to_fine(points: &[DVec2], settings: &Settings) -> Result<Vec<Fine>, RangeError> {
+    points.iter().map(|&point| settings.to_fine(point)).collect()
+}
+
+fn region_edges(region: &Region, settings: &Settings) -> Result<Vec<Segment>, RangeError> {
+    let edge = |[a, b]: [DVec2; 2]| Ok(Segment::new(settings.to_fine(a)?, settings.to_fine(b)?));
+    region.edges().map(edge).collect()
+}

@@ -1,0 +1,35 @@
+//! The buffers that one thread reuses from tile to tile.
+
+use navtile_core::{Area, Brush, Fine, Heights, Outline, Overlay, Role, TileBuilder};
+
+/// The role of floor that has no area of its own.
+pub(crate) const GROUND: Role = Role::Floor(Area::GROUND);
+
+#[derive(Default)]
+pub(crate) struct Scratch {
+    pub builder: TileBuilder,
+    /// The tile in work.
+    pub overlay: Overlay,
+    /// For questions about a single polygon, while `overlay` is in use.
+    pub side_overlay: Overlay,
+    ring: Vec<Fine>,
+}
+
+impl Scratch {
+    /// Blocks all that the brush touches on its way along `wall`.
+    pub fn erode(&mut self, brush: &Brush, wall: [Fine; 2], along: &[Fine]) {
+        brush.sweep(&wall, along, &mut self.ring);
+        self.overlay.add_ring(Role::Block, &self.ring);
+    }
+
+    /// Makes the overlay's floor a layer at height 0.
+    pub fn add_flat_layer(&mut self) {
+        self.builder.add_outline(Heights::level(0), self.overlay.resolve());
+    }
+
+    /// Adds a layer at height 0 that covers the whole tile.
+    pub fn add_open_layer(&mut self) {
+        let open = Outline { boundaries: Vec::new(), fill: Some(Area::GROUND) };
+        self.builder.add_outline(Heights::level(0), &open);
+    }
+}
