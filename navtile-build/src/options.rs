@@ -39,7 +39,11 @@ impl BakeOptions {
     }
 
     /// The settings of a flat level on the given lattice.
-    pub(crate) fn flat_settings(&self, tile_size: f64, span: u8) -> Result<Settings, SettingsError> {
+    pub(crate) fn flat_settings(
+        &self,
+        tile_size: f64,
+        span: u8,
+    ) -> Result<Settings, SettingsError> {
         if let Some(value) = self.voxel {
             let rule = "left out for a flat level, whose precision follows the tile size";
             return Err(SettingsError { name: "voxel", value, rule });

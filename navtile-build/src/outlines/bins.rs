@@ -120,7 +120,8 @@ impl Bins {
         changes.sort_unstable();
         for same_x in changes.chunk_by(|a, b| a.0 == b.0) {
             let change: i32 = same_x.iter().map(|(_, change)| change).sum();
-            let [from, to] = [same_x[0].0, size + Fine::PER_STEP].map(|x| Fine::new(x, -Fine::PER_STEP));
+            let [from, to] =
+                [same_x[0].0, size + Fine::PER_STEP].map(|x| Fine::new(x, -Fine::PER_STEP));
             let edge = if change > 0 { Segment::new(from, to) } else { Segment::new(to, from) };
             out.extend(std::iter::repeat_n(edge, change.unsigned_abs() as usize));
         }
@@ -155,7 +156,8 @@ impl Bins {
         let mut windings = vec![0_i32; self.shapes.shapes.len()];
         // By kind, the number of shapes whose winding is positive.
         let mut covering = [0_i32; 2];
-        let cover = |[floors, obstacles]: [i32; 2]| Cover { floor: floors > 0, obstacle: obstacles > 0 };
+        let cover =
+            |[floors, obstacles]: [i32; 2]| Cover { floor: floors > 0, obstacle: obstacles > 0 };
         for window in entries.chunk_by(|a, b| (a.column, a.row) == (b.column, b.row)) {
             let (first_part, mut edgeless) = (self.parts.len(), covering);
             for edges in window.chunk_by(|a, b| a.shape == b.shape) {
@@ -164,7 +166,12 @@ impl Bins {
                 let start = self.part_edges.len();
                 self.part_edges.extend(edges.iter().map(|entry| entry.edge));
                 let (kind, has_holes) = (shape.kind, shape.has_holes);
-                self.parts.push(Part { kind, has_holes, winding, edges: start..start + edges.len() });
+                self.parts.push(Part {
+                    kind,
+                    has_holes,
+                    winding,
+                    edges: start..start + edges.len(),
+                });
                 windings[index] += edges.iter().map(|entry| i32::from(entry.winds)).sum::<i32>();
                 edgeless[kind as usize] -= i32::from(winding > 0);
                 covering[kind as usize] += i32::from(windings[index] > 0) - i32::from(winding > 0);

@@ -101,7 +101,8 @@ impl Shapes {
 
     /// Blocks the brush's way along `edge`. A `margin` of one step is more than rounding can undo.
     fn add_stroke(&mut self, edge: Segment, margin: i64, brush: &Brush) {
-        let square = [(-1, -1), (1, -1), (1, 1), (-1, 1)].map(|(x, z)| Fine::new(x * margin, z * margin));
+        let square =
+            [(-1, -1), (1, -1), (1, 1), (-1, 1)].map(|(x, z)| Fine::new(x * margin, z * margin));
         let mut ring = Vec::new();
         for piece in edge.pieces() {
             // The brush works near the origin, which must stay on the lattice.

@@ -34,7 +34,8 @@ impl OutlineSource {
             return Err(BakeError::NoFloor("it needs a polygon that is not an obstacle"));
         }
         let radius = options.agent(Agent::POINT)?.radius;
-        let tile_size = options.tile_size.unwrap_or_else(|| default_tile_size(&outlines.floors, radius));
+        let tile_size =
+            options.tile_size.unwrap_or_else(|| default_tile_size(&outlines.floors, radius));
         let settings = options.flat_settings(tile_size, Settings::DEFAULT_SPAN)?;
         let apron = ((radius / settings.step()).ceil() as i64 + APRON_SLACK) * Fine::PER_STEP;
         let has_holes = |floor: &Region| floor.rings.len() > 1;
@@ -101,7 +102,8 @@ impl OutlineSource {
         let parts = if radius >= MIN_RADIUS_TO_TRACE { self.bins.window(coord).1 } else { &[] };
         let origin = self.settings.origin(coord) - self.inset();
         let edges = of_kind(parts, Kind::Floor).flat_map(|part| self.bins.edges(part));
-        let originals = Originals::new(edges.map(|edge| edge.relative_to(origin)), self.window_size());
+        let originals =
+            Originals::new(edges.map(|edge| edge.relative_to(origin)), self.window_size());
 
         scratch.overlay.begin(self.settings.span().into());
         add_edges(&mut scratch.overlay, GROUND, union.edges(), self.inset());
@@ -154,7 +156,12 @@ fn of_kind(parts: &[Part], kind: Kind) -> impl Iterator<Item = &Part> {
     parts.iter().filter(move |part| part.kind == kind)
 }
 
-fn add_edges(overlay: &mut Overlay, role: Role, edges: impl Iterator<Item = Segment>, origin: Fine) {
+fn add_edges(
+    overlay: &mut Overlay,
+    role: Role,
+    edges: impl Iterator<Item = Segment>,
+    origin: Fine,
+) {
     for edge in edges {
         overlay.add_edge(role, edge.from - origin, edge.to - origin);
     }

@@ -20,7 +20,9 @@ const MIN_RADII_PER_TILE: f64 = 4.0;
 pub(super) fn default_tile_size(floors: &[Region], radius: f64) -> f64 {
     let edges = || floors.iter().flat_map(Region::edges);
     let (low, high) = edges()
-        .fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(low, high), [a, _]| (low.min(a), high.max(a)));
+        .fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(low, high), [a, _]| {
+            (low.min(a), high.max(a))
+        });
     let lengths = sorted(edges().map(|[a, b]| a.distance(b)));
     let perimeter: f64 = lengths.iter().sum();
     let area: f64 = sorted(floors.iter().map(Region::area)).iter().sum();

@@ -31,7 +31,8 @@ impl Union {
             None => walls.iter().map(|wall| cross(wall.from, wall.to)).sum::<i128>() < 0,
         };
         let (mut base, mut from) = (Vec::new(), 0);
-        for (to, starts) in changes.into_iter().filter(|&(at, _)| at < size).chain([(size, false)]) {
+        for (to, starts) in changes.into_iter().filter(|&(at, _)| at < size).chain([(size, false)])
+        {
             if inside && from < to {
                 base.push(Segment::new(Fine::new(from, 0), Fine::new(to, 0)));
             }

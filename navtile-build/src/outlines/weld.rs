@@ -46,7 +46,8 @@ impl Corners {
 
     /// Visits at least the corners within [`DRIFT`] of `edge`. Empty strips cost nothing.
     fn near(&self, edge: Segment, mut each: impl FnMut(Fine)) {
-        let from = |strip: i64, z: i64| &self.0[self.0.partition_point(|at| (at.0, at.1) < (strip, z))..];
+        let from =
+            |strip: i64, z: i64| &self.0[self.0.partition_point(|at| (at.0, at.1) < (strip, z))..];
         let mut next = (edge.low().x - DRIFT).div_euclid(STRIP);
         let last = (edge.high().x + DRIFT).div_euclid(STRIP);
         while let Some(&(strip, ..)) = from(next, i64::MIN).first().filter(|at| at.0 <= last) {

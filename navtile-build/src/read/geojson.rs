@@ -9,7 +9,8 @@ use navtile_core::DVec2;
 use super::ReadError;
 use crate::{BakeError, Level, Outlines};
 
-const NO_AREA: &str = "left out a point or line that is not an obstacle, as only polygons are floor";
+const NO_AREA: &str =
+    "left out a point or line that is not an obstacle, as only polygons are floor";
 const NO_GEOMETRY: &str = "left out an empty geometry";
 const NOT_FLAT: &str = "left out the third ordinate, as outlines lie at height 0";
 
@@ -66,10 +67,17 @@ impl Reader {
         Ok(())
     }
 
-    fn geometry(&mut self, value: &GeometryValue, obstacle: bool, place: &str) -> Result<(), ReadError> {
+    fn geometry(
+        &mut self,
+        value: &GeometryValue,
+        obstacle: bool,
+        place: &str,
+    ) -> Result<(), ReadError> {
         use std::slice::from_ref;
         match value {
-            GeometryValue::Point { coordinates } => self.line(from_ref(coordinates), obstacle, place),
+            GeometryValue::Point { coordinates } => {
+                self.line(from_ref(coordinates), obstacle, place)
+            }
             GeometryValue::LineString { coordinates } => self.line(coordinates, obstacle, place),
             GeometryValue::Polygon { coordinates } => self.polygon(coordinates, obstacle, place),
             GeometryValue::MultiPoint { coordinates } => {
@@ -110,10 +118,18 @@ impl Reader {
         })
     }
 
-    fn polygon(&mut self, rings: &[Vec<Position>], obstacle: bool, place: &str) -> Result<(), ReadError> {
-        let rings: Vec<_> = rings.iter().map(|ring| self.points(ring, place)).collect::<Result<_, _>>()?;
+    fn polygon(
+        &mut self,
+        rings: &[Vec<Position>],
+        obstacle: bool,
+        place: &str,
+    ) -> Result<(), ReadError> {
+        let rings: Vec<_> =
+            rings.iter().map(|ring| self.points(ring, place)).collect::<Result<_, _>>()?;
         match rings.split_first() {
-            Some((outer, holes)) if obstacle => at(place, self.outlines.add_obstacle(outer, holes))?,
+            Some((outer, holes)) if obstacle => {
+                at(place, self.outlines.add_obstacle(outer, holes))?
+            }
             Some((outer, holes)) => at(place, self.outlines.add_floor(outer, holes))?,
             None => self.warn(NO_GEOMETRY, place),
         }
@@ -167,7 +183,8 @@ fn at(place: &str, result: Result<(), BakeError>) -> Result<(), ReadError> {
 /// Attribute tables often have their column names in capitals.
 fn property<'a>(feature: &'a Feature, name: &str) -> Option<&'a JsonValue> {
     let mut all = feature.properties.iter().flatten();
-    let in_any_case = all.find(|(key, value)| key.trim().eq_ignore_ascii_case(name) && !value.is_null());
+    let in_any_case =
+        all.find(|(key, value)| key.trim().eq_ignore_ascii_case(name) && !value.is_null());
     in_any_case.map(|(_, value)| value)
 }
 

@@ -67,7 +67,9 @@ fn read_row(line: Line, width: usize, cells: &mut Vec<bool>) -> Result<(), ReadE
     }
     match line.1.len() {
         found if found == width => Ok(()),
-        found => Err(malformed(line, format!("the row has {found} cells, but the width is {width}"))),
+        found => {
+            Err(malformed(line, format!("the row has {found} cells, but the width is {width}")))
+        }
     }
 }
 

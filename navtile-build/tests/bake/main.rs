@@ -1,0 +1,8 @@
+//! Bakes against oracles that work in floats, straight from the level.
+
+mod baked;
+mod grids;
+mod outlines;
+#[cfg(all(feature = "geojson", feature = "moving-ai"))]
+mod readers;
+mod scale;
