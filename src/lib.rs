@@ -1,1 +1,15 @@
-//! A tiled, streaming navigation mesh.
+//! A tiled, streaming navigation mesh with shortest paths.
+//!
+//! This is the one dependency that a game adds. It re-exports three crates, flat:
+//!
+//! - `navtile-build` bakes a [`Grid`] or [`Outlines`] into [`Tile`]s, with a [`Baker`].
+//! - `navtile-runtime` stores tiles in a [`World`] file, links the loaded ones, carves
+//!   [`Obstacle`]s and answers queries.
+//! - `navtile-core` holds the geometry, including a dynamic triangulation, [`cdt`], that is usable
+//!   alone.
+//!
+//! Y is up and the plan is XZ. Positions are `f64`, in the level's own units.
+
+pub use navtile_build::*;
+pub use navtile_core::*;
+pub use navtile_runtime::*;

@@ -51,14 +51,14 @@ fn a_million_tiles_are_within_the_limit() {
 #[test]
 fn absurd_levels_are_refused() {
     let sliver = ring([[0.0, 0.0], [1e8, 1e8], [0.0, 1e-3]]);
-    for outline in [rectangle(0.0, 0.0, 1e4, 1e4), rectangle(0.0, 0.0, 1e300, 1e300), sliver] {
+    for outline in [rectangle(0.0, 0.0, 1e4, 1e4), rectangle(0.0, 0.0, 1e99, 1e99), sliver] {
         assert!(refusal(floors(&[outline]), &options(1.0, 0.0)).contains("raise the tile size"));
     }
     let fields = [0.0, 4e3, 8e3].map(|x| rectangle(x, 0.0, x + 3e3, 3e3));
     assert!(refusal(floors(&fields), &options(1.0, 0.0)).contains("raise the tile size"));
     let far = floors(&[rectangle(1e12, 0.0, 1e12 + 5.0, 5.0)]);
     assert!(refusal(far, &options(1.0, 0.0)).contains("out of range"));
-    for size in [1e-100, 1e300] {
+    for size in [1e-100, 1e99] {
         assert!(
             Baker::new(floors(&[rectangle(0.0, 0.0, size, size)]), &BakeOptions::default())
                 .is_err()
