@@ -11,7 +11,9 @@ pub enum DecodeError {
     #[error("this is not a navtile tile: it does not start with \"NAV-TILE\"")]
     NotATile,
     /// They are in a later version of the format.
-    #[error("the header gives format version {0}, which is newer than this navtile reads ({VERSION})")]
+    #[error(
+        "the header gives format version {0}, which is newer than this navtile reads ({VERSION})"
+    )]
     NewerVersion(u16),
     /// They end too soon.
     #[error("the data is truncated")]

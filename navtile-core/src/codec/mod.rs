@@ -28,15 +28,28 @@ impl Tile {
         write_header(&mut out, MAGIC, self.settings());
         out.extend(self.coord().x.to_le_bytes());
         out.extend(self.coord().z.to_le_bytes());
-        write_record(&mut out, self);
+        let mut record = Vec::new();
+        write_record(&mut record, self);
+        // Without its length, a record that was cut short would only look damaged.
+        write_varint(&mut out, record.len() as u64);
+        out.extend(record);
         out
     }
 
     /// Reads what [`Self::to_bytes`] wrote. Damage and invalid polygons are refused.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, DecodeError> {
-        let mut reader = Reader::new(bytes.strip_prefix(&MAGIC).ok_or(DecodeError::NotATile)?);
+        let mut reader = match bytes.strip_prefix(&MAGIC) {
+            Some(rest) => Reader::new(rest),
+            None if MAGIC.starts_with(bytes) => return Err(DecodeError::Truncated),
+            None => return Err(DecodeError::NotATile),
+        };
         let settings = read_header(&mut reader)?;
         let [x, z] = [reader.array()?, reader.array()?].map(i32::from_le_bytes);
-        read_record(reader.rest(), &settings, TileCoord::new(x, z))
+        let len = reader.at_most(usize::MAX, "record length")?;
+        let record = reader.bytes(len)?;
+        if !reader.rest().is_empty() {
+            return Err(DecodeError::Invalid("record length"));
+        }
+        read_record(record, &settings, TileCoord::new(x, z))
     }
 }

@@ -86,7 +86,8 @@ fn read_polygons(reader: &mut Reader, scratch: &mut Scratch) -> Result<(), Decod
     let Scratch { builder, ring } = scratch;
     let corners = reader.at_most(MAX_CORNERS, "count of corners")?;
     let first_uses = reader.bytes(corners.div_ceil(8))?;
-    let vertices = reader.vertices(first_uses.iter().map(|byte| byte.count_ones() as usize).sum())?;
+    let vertices =
+        reader.vertices(first_uses.iter().map(|byte| byte.count_ones() as usize).sum())?;
     let (mut start, mut used, mut area) = (0, 0_usize, Area::GROUND);
     while start < corners {
         let head = reader.at_most(2 * (corners - start) + 1, "size of a polygon")?;

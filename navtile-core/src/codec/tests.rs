@@ -121,7 +121,12 @@ fn every_flipped_bit_and_truncation_is_refused() {
             assert!(Tile::from_bytes(&bytes).is_err(), "bit {bit}");
             bytes[bit / 8] ^= 1 << (bit % 8);
         }
-        assert!((0..bytes.len()).all(|len| Tile::from_bytes(&bytes[..len]).is_err()));
+        for len in 0..bytes.len() {
+            let error = Tile::from_bytes(&bytes[..len]).unwrap_err();
+            assert!(error.to_string().contains("truncated"), "{len} bytes: {error}");
+        }
+        bytes.push(0);
+        assert_eq!(Tile::from_bytes(&bytes), Err(DecodeError::Invalid("record length")));
     }
 }
 

@@ -51,7 +51,9 @@ pub enum WorldError {
         cause: io::Error,
     },
     /// A tile does not belong in the world being written.
-    #[error("tile {coord} was baked with other settings: its {name} is {tile}, the world's {world}")]
+    #[error(
+        "tile {coord} was baked with other settings: its {name} is {tile}, the world's {world}"
+    )]
     OtherSettings {
         /// The tile.
         coord: TileCoord,

@@ -9,11 +9,12 @@ mod tests;
 mod writer;
 
 use std::fmt;
+use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::Arc;
 
 use navtile_core::codec::read_record;
-use navtile_core::{Settings, Tile, TileCoord};
+use navtile_core::{DecodeError, Settings, Tile, TileCoord};
 
 use directory::{Directory, Entry};
 pub use error::WorldError;
@@ -85,14 +86,20 @@ impl World {
         for entry in self.directory.entries() {
             let tile = self.read_entry(entry)?;
             let coord = tile.coord();
-            tile.verify().map_err(|cause| WorldError::DamagedTile { coord, cause: cause.into() })?;
+            tile.verify()
+                .map_err(|cause| WorldError::DamagedTile { coord, cause: cause.into() })?;
         }
         self.sections.check()
     }
 
     fn read_entry(&self, (coord, record): Entry) -> Result<Tile, WorldError> {
-        let record = self.sections.source.read(record);
-        let record = record.map_err(|cause| WorldError::UnreadableTile { coord, cause })?;
+        let record = self.sections.source.read(record).map_err(|cause| match cause.kind() {
+            // The file has shrunk since it was opened.
+            ErrorKind::UnexpectedEof => {
+                WorldError::DamagedTile { coord, cause: DecodeError::Truncated }
+            }
+            _ => WorldError::UnreadableTile { coord, cause },
+        })?;
         read_record(&record, self.settings(), coord)
             .map_err(|cause| WorldError::DamagedTile { coord, cause })
     }

@@ -70,7 +70,7 @@ impl Sections {
         let header = source.read(0..source.len().min(HEADER_LEN as u64))?;
         let settings = match header.strip_prefix(&MAGIC) {
             Some(rest) => read_header(&mut Reader::new(rest)),
-            None if !header.is_empty() && MAGIC.starts_with(&header) => Err(DecodeError::Truncated),
+            None if MAGIC.starts_with(&header) => Err(DecodeError::Truncated),
             None => return Err(WorldError::NotAWorld),
         };
         let settings = settings.map_err(|cause| WorldError::damaged("header", cause))?;

@@ -118,7 +118,7 @@ fn every_flipped_bit_is_caught_and_placed() {
 #[test]
 fn every_truncation_and_any_extra_byte_is_caught_on_opening() {
     let bytes = world_bytes(&row(4));
-    for len in 1..bytes.len() {
+    for len in 0..bytes.len() {
         let error = World::from_bytes(&bytes[..len]).unwrap_err();
         assert!(error.to_string().contains("truncated"), "{len} bytes: {error}");
         assert!(World::from_bytes([&bytes[..=len], &[0], &bytes[len + 1..]].concat()).is_err());
@@ -127,7 +127,7 @@ fn every_truncation_and_any_extra_byte_is_caught_on_opening() {
 
 #[test]
 fn other_files_and_newer_versions_are_told_apart() {
-    for other in [&b""[..], b"type octile\n", &tile([0, 0]).to_bytes()] {
+    for other in [&b"type octile\n"[..], &tile([0, 0]).to_bytes()] {
         assert!(matches!(World::from_bytes(other), Err(WorldError::NotAWorld)));
     }
     assert!(complaint(b"NAVWORLD\x02\0").contains("version 2, which is newer"));
@@ -243,11 +243,12 @@ fn threads_read_one_file_until_it_is_cut_short() {
     let file = tempfile::NamedTempFile::new().unwrap();
     write(WorldWriter::new(file.as_file(), &settings()).unwrap(), &row(500)).unwrap();
     let world = World::open(file.path()).unwrap();
-    let read_all = || world.coords().all(|coord| world.read_tile(coord).unwrap() == Some(tile(coord)));
+    let read_all =
+        || world.coords().all(|coord| world.read_tile(coord).unwrap() == Some(tile(coord)));
     std::thread::scope(|scope| {
         assert!([(); 4].map(|()| scope.spawn(read_all)).into_iter().all(|run| run.join().unwrap()));
     });
     file.as_file().set_len(200).unwrap();
     let error = world.read_tile([499, 0].into()).unwrap_err();
-    assert!(error.to_string().starts_with("tile (499, 0) cannot be read"), "{error}");
+    assert!(matches!(error, WorldError::DamagedTile { cause: DecodeError::Truncated, .. }));
 }
