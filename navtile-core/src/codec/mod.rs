@@ -13,6 +13,7 @@ mod tests;
 
 pub use error::DecodeError;
 pub use header::{HEADER_LEN, read_header, write_header};
+pub use payload::write_payload;
 pub use reader::{Reader, write_signed, write_varint};
 pub use record::{read_record, write_record};
 

@@ -23,7 +23,8 @@ thread_local! {
     static SCRATCH: Cell<Option<Box<Scratch>>> = const { Cell::new(None) };
 }
 
-pub(super) fn write_payload(out: &mut Vec<u8>, tile: &Tile) {
+/// Appends the layers and polygons of a tile, uncompressed. Equal tiles give equal bytes.
+pub fn write_payload(out: &mut Vec<u8>, tile: &Tile) {
     write_varint(out, tile.layers().len() as u64);
     for (index, layer) in tile.layers().iter().enumerate() {
         write_heights(out, layer.heights());

@@ -14,6 +14,8 @@ pub struct Footprint {
     /// Where each ring but the first starts in `points`.
     starts: Vec<u32>,
     bounds: [Fine; 2],
+    /// It blocks the floor that is strictly between these fine heights.
+    floors: [i64; 2],
 }
 
 impl Footprint {
@@ -33,7 +35,7 @@ impl Footprint {
 
         let brush = Brush::covering(radius);
         let run = |i: usize| ring[(i + 1) % ring.len()] - ring[i % ring.len()];
-        let mut footprint = Self::default();
+        let mut footprint = Self { floors: floors(settings, obstacle.heights)?, ..Self::default() };
         if (0..ring.len()).all(|i| cross(run(i), run(i + 1)) >= 0) {
             brush.enclose(&ring, (0..ring.len()).map(run), &mut footprint.points);
         } else {
@@ -62,6 +64,12 @@ impl Footprint {
     /// The lowest and the highest corner of the box round the rings.
     pub fn bounds(&self) -> [Fine; 2] {
         self.bounds
+    }
+
+    /// Whether it blocks any floor between two heights, in height steps.
+    pub(crate) fn blocks(&self, range: [i32; 2]) -> bool {
+        let [low, high] = range.map(|y| i64::from(y) * Fine::PER_STEP);
+        self.floors[0] < high && low < self.floors[1]
     }
 
     /// The lowest and the highest tile that the box round the rings reaches into.
@@ -99,6 +107,18 @@ impl Footprint {
 fn bounds(points: &[Fine]) -> [Fine; 2] {
     let first = points.first().copied().unwrap_or_default();
     points.iter().fold([first; 2], |[low, high], &point| [low.lower(point), high.upper(point)])
+}
+
+/// The fine heights between which an agent on the floor meets a shape with these `heights`.
+fn floors(settings: &Settings, [low, high]: [f64; 2]) -> Result<[i64; 2], ShapeError> {
+    if low.is_nan() {
+        return Err(ShapeError::Measure { name: "lower height", value: low, rule: "a number" });
+    }
+    if high.is_nan() || high < low {
+        let rule = "at least the lower height";
+        return Err(ShapeError::Measure { name: "upper height", value: high, rule });
+    }
+    Ok([low - settings.agent().height, high].map(|y| settings.height_to_fine(y)))
 }
 
 fn positive(name: &'static str, value: f64) -> Result<f64, ShapeError> {

@@ -56,6 +56,7 @@ enum Plan {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Obstacle {
     plan: Plan,
+    heights: [f64; 2],
 }
 
 impl Obstacle {
@@ -90,7 +91,13 @@ impl Obstacle {
         Self::new(Plan::Wall { from: from.into(), to: to.into(), thickness })
     }
 
+    /// Limits the obstacle to the heights from `low` to `high`, so that it blocks only the floor
+    /// where the agent would hit it. Without this it blocks every storey.
+    pub fn between(self, low: f64, high: f64) -> Self {
+        Self { heights: [low, high], ..self }
+    }
+
     fn new(plan: Plan) -> Self {
-        Self { plan }
+        Self { plan, heights: [f64::NEG_INFINITY, f64::INFINITY] }
     }
 }

@@ -51,7 +51,9 @@ impl Carver {
         for (layer, live) in live.layers[..base.layers().len()].iter_mut().enumerate() {
             self.overlay.begin(span.into());
             self.add_floor(base, layer);
-            footprints.clone().for_each(|footprint| self.add_footprint(base, footprint));
+            let heights = base.layers()[layer].heights().range();
+            let blocking = footprints.clone().filter(|footprint| footprint.blocks(heights));
+            blocking.for_each(|footprint| self.add_footprint(base, footprint));
             let outline = self.overlay.resolve();
             let cdt = live.follow(outline, span).expect("snap-rounded boundaries never cross");
             self.merger.merge(cdt, outline, layer as u16, &mut self.assembler);

@@ -1,0 +1,61 @@
+//! Why a mesh refuses an edit or a query.
+
+use navtile_core::{RangeError, ShapeError, TileCoord};
+
+/// Why a mesh refused an edit or a query. The mesh is as it was before.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MeshError {
+    /// A coordinate is NaN, infinite or too far out.
+    #[error(transparent)]
+    Range(#[from] RangeError),
+    /// An obstacle's shape cannot be used.
+    #[error(transparent)]
+    Shape(#[from] ShapeError),
+    /// A distance or a cost makes no sense.
+    #[error("the {name} is {value:?}, but it must be {rule}")]
+    Measure {
+        /// The measure.
+        name: &'static str,
+        /// What it was.
+        value: f64,
+        /// What it may be.
+        rule: &'static str,
+    },
+    /// A tile does not fit the mesh.
+    #[error("tile {coord} was baked with other settings: its {name} is {tile}, the mesh's {mesh}")]
+    OtherSettings {
+        /// The tile.
+        coord: TileCoord,
+        /// The first setting that differs.
+        name: &'static str,
+        /// Its value in the tile.
+        tile: f64,
+        /// Its value in the mesh.
+        mesh: f64,
+    },
+    /// A tile lies beyond [`TileCoord::LIMIT`].
+    #[error("tile {0} is out of range: more than 2^30 tiles from the origin")]
+    OutOfRange(TileCoord),
+    /// The obstacle has been removed, or belongs to another mesh.
+    #[error("the obstacle's handle is stale: it is not in this mesh")]
+    StaleObstacle,
+    /// The polygon's tile has been unloaded or rebuilt since the handle was given out.
+    #[error("the polygon's handle is stale: tile {0} has been rebuilt or unloaded")]
+    StalePolygon(TileCoord),
+    /// The mesh breaks one of its own invariants, which is a fault in navtile.
+    #[error("the mesh is invalid at tile {coord}: {fault}")]
+    Invalid {
+        /// The tile.
+        coord: TileCoord,
+        /// What is wrong.
+        fault: String,
+    },
+}
+
+impl MeshError {
+    /// Passes a length or a cost that is neither negative nor NaN.
+    pub(crate) fn at_least_zero(name: &'static str, value: f64) -> Result<f64, Self> {
+        (value >= 0.0).then_some(value).ok_or(Self::Measure { name, value, rule: "at least 0" })
+    }
+}

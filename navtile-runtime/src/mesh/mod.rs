@@ -1,0 +1,193 @@
+//! The mesh: tiles come and go, and obstacles are carved out of them.
+
+mod workshop;
+
+use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use navtile_core::{Footprint, Obstacle, Settings, Tile, TileCoord};
+use smallvec::SmallVec;
+
+use crate::error::MeshError;
+use crate::linked::{Extent, Linked};
+use crate::obstacles::{Batch, Changes, ObstacleId, Obstacles};
+use crate::snapshot::Snapshot;
+use crate::world::{World, WorldError};
+use workshop::Workshop;
+
+/// The tiles that are loaded, linked to each other, with the obstacles carved out of them.
+///
+/// Queries are methods of [`Snapshot`], to which it dereferences. A clone shares all its tiles
+/// with the original, and each of the two pays only for its own later edits.
+pub struct Mesh {
+    now: Snapshot,
+    obstacles: Arc<Obstacles>,
+    rebuilt: Vec<TileCoord>,
+    /// Made by the first carving.
+    workshop: Option<Box<Workshop>>,
+}
+
+impl Mesh {
+    /// An empty mesh of a world with no known bounds: wherever no tile is loaded, one may come.
+    ///
+    /// Insert [`Tile::empty`] to say that a place has no floor.
+    pub fn new(settings: &Settings) -> Self {
+        Self::within(settings, Extent::Everywhere)
+    }
+
+    /// An empty mesh that knows where `world` has tiles to load.
+    pub fn for_world(world: &World) -> Self {
+        Self::within(world.settings(), Extent::of(world.coords()))
+    }
+
+    /// A mesh with every tile of `world` loaded.
+    pub fn load(world: &World) -> Result<Self, WorldError> {
+        let mut mesh = Self::for_world(world);
+        for coord in world.coords() {
+            if let Some(tile) = world.read_tile(coord)? {
+                mesh.install(Arc::new(tile));
+            }
+        }
+        Ok(mesh)
+    }
+
+    /// A mesh of these tiles, in a world that has no others until they are inserted.
+    pub fn from_tiles(
+        settings: &Settings,
+        tiles: impl IntoIterator<Item = impl Into<Arc<Tile>>>,
+    ) -> Result<Self, MeshError> {
+        let mut mesh = Self::within(settings, Extent::of([]));
+        tiles.into_iter().try_for_each(|tile| mesh.insert_tile(tile))?;
+        Ok(mesh)
+    }
+
+    fn within(settings: &Settings, extent: Extent) -> Self {
+        let now = Snapshot::new(Linked::new(settings, extent));
+        Self { now, obstacles: Arc::default(), rebuilt: Vec::new(), workshop: None }
+    }
+
+    /// Loads a tile at its coordinate, in place of any other, and carves the obstacles out of it.
+    pub fn insert_tile(&mut self, tile: impl Into<Arc<Tile>>) -> Result<(), MeshError> {
+        let tile = tile.into();
+        let coord = tile.coord();
+        if let Some((name, mesh, tile)) = self.settings().difference(tile.settings()) {
+            return Err(MeshError::OtherSettings { coord, name, tile, mesh });
+        }
+        if !coord.in_range() {
+            return Err(MeshError::OutOfRange(coord));
+        }
+        self.install(tile);
+        Ok(())
+    }
+
+    fn install(&mut self, base: Arc<Tile>) {
+        let (coord, carved) = (base.coord(), self.carve(&base));
+        self.now.linked.insert(base, carved.map(Arc::new));
+        self.now.note(coord);
+    }
+
+    /// Unloads a tile, and gives it back as it was inserted. Its obstacles stay in the mesh.
+    pub fn remove_tile(&mut self, coord: TileCoord) -> Option<Arc<Tile>> {
+        let base = self.now.linked.remove(coord)?;
+        self.now.note(coord);
+        self.workshop.iter_mut().for_each(|workshop| workshop.release(coord));
+        Some(base)
+    }
+
+    /// Carves an obstacle out of the tiles that it touches, now or whenever they load.
+    pub fn add_obstacle(&mut self, obstacle: &Obstacle) -> Result<ObstacleId, MeshError> {
+        self.batch(|batch| batch.add_obstacle(obstacle))
+    }
+
+    /// Gives an obstacle another place or shape.
+    pub fn move_obstacle(&mut self, id: ObstacleId, to: &Obstacle) -> Result<(), MeshError> {
+        self.batch(|batch| batch.move_obstacle(id, to))
+    }
+
+    /// Removes an obstacle, and restores the floor that only it covered.
+    pub fn remove_obstacle(&mut self, id: ObstacleId) -> Result<(), MeshError> {
+        self.batch(|batch| batch.remove_obstacle(id))
+    }
+
+    /// Makes many changes to obstacles, and rebuilds each tile once. If `edit` returns an error,
+    /// none of them is made.
+    pub fn batch<T>(
+        &mut self,
+        edit: impl FnOnce(&mut Batch) -> Result<T, MeshError>,
+    ) -> Result<T, MeshError> {
+        let mut batch = Batch::new(self.now.settings(), Arc::make_mut(&mut self.obstacles));
+        let value = edit(&mut batch)?;
+        let changes = batch.finish();
+        self.apply(changes);
+        Ok(value)
+    }
+
+    /// The loaded tiles that the latest change to obstacles rebuilt, in ascending order.
+    pub fn rebuilt(&self) -> &[TileCoord] {
+        &self.rebuilt
+    }
+
+    fn apply(&mut self, changes: Changes) {
+        let mut touched = std::mem::take(&mut self.rebuilt);
+        touched.clear();
+        let Linked { settings, slots, .. } = &self.now.linked;
+        let obstacles = Arc::make_mut(&mut self.obstacles);
+        for (id, new) in changes {
+            for footprint in [obstacles.set(settings, id, new.clone()), new].iter().flatten() {
+                slots.for_each_in(footprint.tile_range(settings), |coord, _| {
+                    touched.extend(footprint.touches(settings, coord).then_some(coord));
+                });
+            }
+        }
+        touched.sort_unstable();
+        touched.dedup();
+        touched.iter().for_each(|&coord| self.rebuild(coord));
+        self.rebuilt = touched;
+    }
+
+    /// A tile that comes out as it was keeps its handles.
+    fn rebuild(&mut self, coord: TileCoord) {
+        let Some(slot) = self.now.linked.slots.get(coord) else { return };
+        let (base, before) = (Arc::clone(slot.base()), Arc::clone(&slot.tile));
+        let carved = self.carve(&base);
+        if *carved.as_ref().unwrap_or(&base) != *before {
+            self.now.linked.insert(base, carved.map(Arc::new));
+            self.now.note(coord);
+        }
+    }
+
+    /// `base` less the obstacles, if any touch it.
+    #[inline]
+    fn carve(&mut self, base: &Tile) -> Option<Tile> {
+        let touching = self.obstacles.touching(self.now.settings(), base.coord());
+        let footprints: SmallVec<[&Footprint; 64]> = touching.map(Arc::as_ref).collect();
+        if footprints.is_empty() {
+            self.workshop.iter_mut().for_each(|workshop| workshop.release(base.coord()));
+            return None;
+        }
+        Some(self.workshop.get_or_insert_default().carve(base, &footprints))
+    }
+}
+
+impl Deref for Mesh {
+    type Target = Snapshot;
+
+    #[inline]
+    fn deref(&self) -> &Snapshot {
+        &self.now
+    }
+}
+
+impl Clone for Mesh {
+    fn clone(&self) -> Self {
+        let (obstacles, rebuilt) = (Arc::clone(&self.obstacles), self.rebuilt.clone());
+        Self { now: self.now.clone(), obstacles, rebuilt, workshop: None }
+    }
+}
+
+impl fmt::Debug for Mesh {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Mesh").field(&self.now).finish()
+    }
+}

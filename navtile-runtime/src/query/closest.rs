@@ -1,0 +1,82 @@
+//! The point of one polygon that is closest in plan to another, on the lattice of sub-steps.
+
+use navtile_core::predicates::{cross, dot};
+use navtile_core::{Fine, Vertex};
+
+use crate::linked::Face;
+
+/// Where a point lies in relation to a polygon.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holds {
+    Inside,
+    OnBorder,
+    Outside,
+}
+
+impl Face<'_> {
+    #[inline]
+    pub fn holds(&self, point: Fine) -> Holds {
+        let point = point - self.origin;
+        if gap(self.polygon.bounds, point) != Fine::default() {
+            return Holds::Outside;
+        }
+        let mut from = Fine::from(self.edges[self.edges.len() - 1].from) - point;
+        let mut least = i64::MAX;
+        for edge in self.edges {
+            let to = Fine::from(edge.from) - point;
+            (from, least) = (to, least.min(from.x * to.z - from.z * to.x));
+        }
+        match least {
+            1.. => Holds::Inside,
+            0 => Holds::OnBorder,
+            _ => Holds::Outside,
+        }
+    }
+
+    /// The closest point of the border to a `point` outside, as its edge, the fraction of the way
+    /// along that, and its squared distance in sub-steps.
+    #[inline]
+    pub fn closest_edge(&self, point: Fine) -> (usize, f64, f64) {
+        let point = (point - self.origin).as_dvec2();
+        let mut best = (0, 0.0, f64::INFINITY);
+        for k in 0..self.edges.len() {
+            let [from, to] = self.ends(k).map(|end| Fine::from(end).as_dvec2());
+            let (run, offset) = (to - from, point - from);
+            if run.perp_dot(offset) < 0.0 {
+                let along = (run.dot(offset) / run.length_squared()).clamp(0.0, 1.0);
+                let distance = (offset - run * along).length_squared();
+                if distance < best.2 {
+                    best = (k, along, distance);
+                }
+            }
+        }
+        best
+    }
+
+    /// A sub-step that the polygon holds, next to the point a fraction `along` edge `k`.
+    pub fn point_on_edge(&self, k: usize, along: f64) -> Fine {
+        let [from, to] = self.ends(k).map(|end| self.point(end));
+        let run = to - from;
+        let exact = run.as_dvec2() * along;
+        let nearest = Fine::round(exact.x, exact.y);
+        let inward = [Fine::new(-run.z.signum(), 0), Fine::new(0, run.x.signum())];
+        let offsets = [Fine::default(), inward[0], inward[1], inward[0] + inward[1]];
+        let candidates = offsets.map(|offset| nearest + offset);
+        let mut inner = candidates.into_iter().filter(|&at| cross(run, at) >= 0);
+        inner.find(|&at| self.holds(from + at) != Holds::Outside).map_or_else(
+            || {
+                // Near the tip of a sliver. Every 256th of an edge ends on a sub-step.
+                let parts = (dot(nearest, run) * 512 / dot(run, run) + 1) as i64 / 2;
+                let parts = parts.clamp(0, Fine::PER_STEP);
+                from + Fine::new(run.x / Fine::PER_STEP * parts, run.z / Fine::PER_STEP * parts)
+            },
+            |at| from + at,
+        )
+    }
+}
+
+/// How far `point` is outside a box along each axis.
+#[inline]
+pub fn gap([low, high]: [Vertex; 2], point: Fine) -> Fine {
+    (Fine::from(low) - point).upper(point - high.into()).upper(Fine::default())
+}

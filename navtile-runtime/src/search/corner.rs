@@ -1,0 +1,193 @@
+//! Finds the corners that a cone grazes, and lights up what lies behind them.
+
+use navtile_core::predicates::{cross, dot};
+use navtile_core::{Corner, Exit, Fine, TileCoord, Vertex};
+
+use super::cone::View;
+use super::frontier::{Node, Ticket};
+use super::{Root, Search};
+use crate::linked::{Face, Hand, Linked, Place};
+
+/// Names a fan of polygons that ends at a wall. A position would not do, with storeys and pinches.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct CornerKey(TileCoord, u64);
+
+impl CornerKey {
+    /// By the number that its tile gave it.
+    fn numbered(coord: TileCoord, fan: u16) -> Self {
+        Self(coord, u64::MAX - u64::from(fan))
+    }
+
+    /// By its last polygon and its place in that polygon's tile.
+    fn ending(face: &Face, pivot: Fine) -> Self {
+        let (Place { coord, index }, local) = (face.place, pivot - face.origin);
+        Self(coord, u64::from(index) << 32 | (local.x as u64) << 16 | local.z as u64)
+    }
+}
+
+/// Positive if `offset` lies towards `hand` of `ray`.
+#[inline]
+fn towards(hand: Hand, ray: Fine, offset: Fine) -> i128 {
+    if hand == Hand::Left { cross(ray, offset) } else { cross(offset, ray) }
+}
+
+impl Search {
+    #[inline]
+    pub(super) fn is_outdone(&self, root: &Root) -> bool {
+        self.best.get(root.corner as usize).is_some_and(|&best| best < root.cost)
+    }
+
+    /// Follows a cone's `ray` on one `hand` from the end `at` of its entry, which lies on it.
+    #[inline(always)]
+    pub(super) fn graze(&mut self, view: &View, entry: usize, at: Vertex, ray: Fine, hand: Hand) {
+        let face = view.face;
+        let (onward, far): (fn(&Face, usize) -> usize, _) = match hand {
+            Hand::Right => (|face, k| face.after(k), 1),
+            Hand::Left => (|face, k| face.before(k), 0),
+        };
+        if face.ends(entry)[far] != at {
+            return self.meet(view, entry, at, hand);
+        }
+        let mut k = onward(face, entry);
+        let mut side = towards(hand, ray, view.to(face.ends(k)[far]));
+        if side > 0 {
+            self.meet(view, k, at, hand);
+        }
+        while side == 0 {
+            self.run_along(view, k, hand);
+            k = onward(face, k);
+            side = towards(hand, ray, view.to(face.ends(k)[far]));
+        }
+    }
+
+    /// Edge `k` lies along a ray, so sight reaches what is beyond it only by turning.
+    fn run_along(&mut self, view: &View, k: usize, hand: Hand) {
+        view.mesh.openings(view.face, k, |opening| {
+            let [from, to] = opening.ends;
+            let (near, far) = if hand == Hand::Right { (from, to) } else { (to, from) };
+            if dot(view.to(near), view.to(far) - view.to(near)) > 0 {
+                self.meet(view, k, near, hand);
+            }
+        });
+    }
+
+    /// Queues a turn at the point `at` of edge `k`, if it is a corner.
+    #[inline(always)]
+    fn meet(&mut self, view: &View, k: usize, at: Vertex, hand: Hand) {
+        let face = view.face;
+        let edge = &face.edges[if hand == Hand::Right { k } else { face.after(k) }];
+        let key = match if edge.from == at { edge.corner } else { Corner::Unsure } {
+            Corner::Never => None,
+            Corner::Wall => Some(CornerKey::numbered(face.place.coord, edge.fan)),
+            Corner::Unsure => find_wall(view, k, at, hand),
+        };
+        if let Some(key) = key {
+            self.queue_corner(view, k, at, hand, key);
+        }
+    }
+
+    fn queue_corner(&mut self, view: &View, k: usize, at: Vertex, hand: Hand, key: CornerKey) {
+        let (point, from) = (view.face.point(at), &self.roots[view.root as usize]);
+        let cost = from.cost + from.point.distance(point);
+        let corner = *self.corners.entry(key).or_insert_with(|| {
+            self.best.push(f64::INFINITY);
+            self.best.len() as u32 - 1
+        });
+        if cost < self.best[corner as usize] {
+            self.best[corner as usize] = cost;
+            let node = Node::Corner(self.roots.len() as u32);
+            self.frontier.push(Ticket::new(cost + point.distance(self.goal.point), node));
+            let (parent, step, edge) = (view.root, view.step, k as u16);
+            self.roots.push(Root { point, cost, parent, step, edge, hand, corner });
+        }
+    }
+
+    /// Sweeps from the direction in which the corner was met, round to the wall.
+    pub(super) fn expand_corner(&mut self, mesh: &Linked, index: u32) {
+        let root = self.roots[index as usize];
+        if self.is_outdone(&root) {
+            return;
+        }
+        let heading = root.point - self.roots[root.parent as usize].point;
+        let mut face = mesh.face(self.steps[root.step as usize].place);
+        let (mut k, mut step) = (usize::from(root.edge), root.step);
+        loop {
+            self.shine(mesh, &face, index, step, Some((heading, root.hand)));
+            let Some(next) = turn_on(mesh, (&face, k), root.point, heading, root.hand) else {
+                return;
+            };
+            (face, k) = next;
+            step = self.step(&face, step);
+        }
+    }
+
+    /// Looks out from a root on a polygon: all round, or only to one hand of a heading.
+    pub(super) fn shine<'a>(
+        &mut self,
+        mesh: &'a Linked,
+        face: &Face<'a>,
+        root: u32,
+        step: u32,
+        shadow: Option<(Fine, Hand)>,
+    ) {
+        if self.goal.homes.contains(&face.place) {
+            return self.arrive(root, step);
+        }
+        let shift = face.origin - self.roots[root as usize].point;
+        let view = View { mesh, face, root, step, shift };
+        for k in (0..face.edges.len()).filter(|&k| face.edges[k].exit != Exit::Wall) {
+            let ends @ [from, to] = face.ends(k).map(|end| view.to(end));
+            let sides = shadow.map(|(heading, hand)| ends.map(|end| towards(hand, heading, end)));
+            if cross(from, to) == 0 {
+                if sides.is_none_or(|[from, to]| from.min(to) >= 0 || from.max(to) > 0) {
+                    self.run_along(&view, k, Hand::Right);
+                    self.run_along(&view, k, Hand::Left);
+                }
+                continue;
+            }
+            let mut rays = ends;
+            if let Some(((heading, hand), sides)) = shadow.zip(sides) {
+                let (inner, outer) = if hand == Hand::Right { (1, 0) } else { (0, 1) };
+                if sides[outer] <= 0 && sides[inner] <= 0 {
+                    continue;
+                }
+                if sides[inner] <= 0 {
+                    rays[inner] = heading;
+                }
+            }
+            self.look_through(&view, k, ends, rays);
+        }
+    }
+}
+
+/// The next polygon round `pivot`, unless a wall or the way back comes first.
+#[inline]
+fn turn_on<'a>(
+    mesh: &'a Linked,
+    (face, k): (&Face<'a>, usize),
+    pivot: Fine,
+    heading: Fine,
+    hand: Hand,
+) -> Option<(Face<'a>, usize)> {
+    let spoke = spoke(face, k, pivot, hand);
+    let side = towards(hand, heading, spoke);
+    let is_ahead = side > 0 || (side == 0 && dot(heading, spoke) > 0);
+    is_ahead.then(|| mesh.turn(face, k, pivot, hand))?
+}
+
+/// The direction in which edge `k` leads away from `pivot`.
+#[inline]
+fn spoke(face: &Face, k: usize, pivot: Fine, hand: Hand) -> Fine {
+    face.point(face.ends(k)[usize::from(hand == Hand::Right)]) - pivot
+}
+
+/// Walks half way round a point whose tile cannot tell whether a wall ends there.
+fn find_wall(view: &View, mut k: usize, at: Vertex, hand: Hand) -> Option<CornerKey> {
+    let (mut face, pivot, heading) = (*view.face, view.face.point(at), view.to(at));
+    while let Some(next) = turn_on(view.mesh, (&face, k), pivot, heading, hand) {
+        (face, k) = next;
+    }
+    let side = towards(hand, heading, spoke(&face, k, pivot, hand));
+    let is_wall = side > 0 || (side == 0 && view.mesh.turn(&face, k, pivot, hand).is_none());
+    is_wall.then(|| CornerKey::ending(&face, pivot))
+}

@@ -1,0 +1,184 @@
+//! One state of a mesh, and what it tells about itself.
+
+use std::fmt;
+use std::sync::{PoisonError, RwLock, RwLockReadGuard};
+
+use glam::DVec3;
+use navtile_core::{Fine, Polygon, Settings, Side, Tile, TileCoord};
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::error::MeshError;
+use crate::islands::{IslandId, Islands};
+use crate::linked::{Face, Linked, Place, PolygonId};
+
+/// The loaded tiles and their links at one moment: what every query reads.
+///
+/// A [`Mesh`](crate::Mesh) dereferences to its present one. A copy costs the same for any size of
+/// world, never changes, and can go to other threads.
+pub struct Snapshot {
+    pub(crate) linked: Linked,
+    /// Written only by the first query after an edit, and never in a copy.
+    islands: RwLock<Islands>,
+}
+
+/// The size of a mesh.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The loaded tiles, including any that obstacles have emptied.
+    pub tiles: usize,
+    /// Their polygons.
+    pub polygons: usize,
+    /// Their floor in plan, in square world units.
+    pub area: f64,
+}
+
+/// A stretch of a tile's border where an agent can cross.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Link {
+    /// Where it starts along the side, in steps.
+    pub low: u8,
+    /// Where it ends along the side, in steps.
+    pub high: u8,
+    /// The polygon on the near side.
+    pub from: PolygonId,
+    /// The polygon on the far side.
+    pub to: PolygonId,
+}
+
+impl Snapshot {
+    pub(crate) fn new(linked: Linked) -> Self {
+        Self { linked, islands: RwLock::default() }
+    }
+
+    /// To be called after each change to a tile.
+    #[inline]
+    pub(crate) fn note(&mut self, coord: TileCoord) {
+        self.islands.get_mut().unwrap_or_else(PoisonError::into_inner).note(coord, &self.linked);
+    }
+
+    #[inline]
+    pub(crate) fn islands(&self) -> RwLockReadGuard<'_, Islands> {
+        loop {
+            let islands = self.islands.read().unwrap_or_else(PoisonError::into_inner);
+            if islands.is_settled() {
+                return islands;
+            }
+            drop(islands);
+            self.islands.write().unwrap_or_else(PoisonError::into_inner).settle(&self.linked);
+        }
+    }
+
+    /// The position of a point on a polygon's floor.
+    #[inline]
+    pub(crate) fn position(&self, face: &Face, point: Fine) -> DVec3 {
+        let plan = self.settings().to_world(point);
+        DVec3::new(plan.x, self.settings().height_to_world(face.height(point)), plan.y)
+    }
+
+    /// What the tiles were baked with.
+    #[inline]
+    pub fn settings(&self) -> &Settings {
+        &self.linked.settings
+    }
+
+    /// The loaded tile at `coord`, with its obstacles carved out.
+    pub fn tile(&self, coord: TileCoord) -> Option<&Tile> {
+        self.linked.slots.get(coord).map(|slot| &*slot.tile)
+    }
+
+    /// The loaded tiles, with their obstacles carved out, in the order of their coordinates.
+    pub fn tiles(&self) -> impl Iterator<Item = &Tile> {
+        self.linked.slots.sorted().into_iter().map(|(_, slot)| &*slot.tile)
+    }
+
+    /// Counts the loaded tiles and their floor.
+    pub fn stats(&self) -> Stats {
+        self.tiles().fold(Stats::default(), |sum, tile| Stats {
+            tiles: sum.tiles + 1,
+            polygons: sum.polygons + tile.polygons().len(),
+            area: sum.area + tile.area(),
+        })
+    }
+
+    /// A hash of the loaded geometry. The order of edits and loads does not show in it.
+    pub fn digest(&self) -> u64 {
+        let (mut hash, mut bytes) = (Xxh3::new(), Vec::new());
+        for tile in self.tiles().filter(|tile| !tile.is_empty()) {
+            bytes.clear();
+            bytes.extend([tile.coord().x, tile.coord().z].map(i32::to_le_bytes).as_flattened());
+            navtile_core::codec::write_payload(&mut bytes, tile);
+            hash.update(&bytes);
+        }
+        hash.digest()
+    }
+
+    /// The number of connected parts of the loaded mesh.
+    pub fn island_count(&self) -> usize {
+        self.islands().count()
+    }
+
+    /// The connected part that a polygon is in.
+    pub fn island(&self, polygon: PolygonId) -> Result<IslandId, MeshError> {
+        Ok(self.islands().of(&self.linked.resolve(polygon)?))
+    }
+
+    /// The handles of one tile's polygons, in the order of [`Tile::polygons`].
+    pub fn polygon_ids(&self, coord: TileCoord) -> impl Iterator<Item = PolygonId> {
+        let slot = self.linked.slots.get(coord);
+        slot.into_iter().flat_map(|slot| self.linked.faces(slot)).map(|face| face.id())
+    }
+
+    /// A polygon and the tile that holds it.
+    pub fn polygon(&self, id: PolygonId) -> Result<(&Tile, &Polygon), MeshError> {
+        self.linked.resolve(id).map(|face| (face.tile(), face.polygon))
+    }
+
+    /// The positions of a polygon's vertices.
+    pub fn corners(&self, id: PolygonId) -> Result<impl Iterator<Item = DVec3>, MeshError> {
+        let face = self.linked.resolve(id)?;
+        Ok(face.edges.iter().map(move |edge| self.position(&face, face.point(edge.from))))
+    }
+
+    /// The links across one side of a tile.
+    pub fn links(&self, coord: TileCoord, side: Side) -> impl Iterator<Item = Link> {
+        self.linked.slots.get(coord).into_iter().flat_map(move |slot| {
+            slot.joins[side as usize].iter().map(move |join| {
+                let id = |coord, index| self.linked.face(Place { coord, index }).id();
+                let from = id(coord, slot.tile.portals(side)[join.portal as usize].polygon);
+                let to = id(coord.neighbour(side), join.polygon);
+                Link { low: join.low, high: join.high, from, to }
+            })
+        })
+    }
+
+    /// Checks every tile's invariants, links and islands. It is slow, and meant for tests.
+    pub fn validate(&self) -> Result<(), MeshError> {
+        let islands = self.islands();
+        for (coord, slot) in self.linked.slots.sorted() {
+            let fault = match slot.tile.verify() {
+                Err(fault) => fault.to_string(),
+                _ if !self.linked.joins_are_right(slot) => "its links are out of date".into(),
+                _ if !islands.are_right_at(coord, &self.linked) => "its islands are wrong".into(),
+                _ => continue,
+            };
+            return Err(MeshError::Invalid { coord, fault });
+        }
+        Ok(())
+    }
+}
+
+impl Clone for Snapshot {
+    fn clone(&self) -> Self {
+        Self { linked: self.linked.clone(), islands: RwLock::new(self.islands().clone()) }
+    }
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Snapshot")
+            .field("settings", self.settings())
+            .field("tiles", &self.linked.slots.len())
+            .finish_non_exhaustive()
+    }
+}
