@@ -1,0 +1,100 @@
+//! `navtile bake`
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use navtile::{BakeOptions, Baker, Level, WorldWriter};
+
+use crate::input::cannot_read;
+use crate::output::{Destination, print_table};
+use crate::reply::SettingsReply;
+
+/// Bake a level to a world file
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true, after_help = "Lengths are in world units.")]
+pub struct Bake {
+    /// A grid (.map) or polygons (.geojson)
+    level: PathBuf,
+    /// The world file to write
+    #[arg(short, long, value_name = "WORLD")]
+    output: PathBuf,
+    /// How far the agent's centre stays from walls [default: 0]
+    #[arg(long)]
+    radius: Option<f64>,
+    /// The headroom that the agent needs [default: 1.8]
+    #[arg(long)]
+    height: Option<f64>,
+    /// The highest step that the agent takes [default: 0.5 for each 1.8 of height]
+    #[arg(long)]
+    climb: Option<f64>,
+    /// The steepest ground that the agent walks, in degrees [default: 45]
+    #[arg(long)]
+    slope: Option<f64>,
+    /// The width of a tile; for a grid, 1 to 255 whole cells [default: 30 cells; for polygons, follows from their detail]
+    #[arg(long)]
+    tile_size: Option<f64>,
+    /// How many threads bake; the file is the same for any number [default: one for each core]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Bake {
+    pub fn execute(self) -> Result<()> {
+        let destination = Destination::new(&self.output, &[&self.level])?;
+        let threads = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.threads.map_or(0, usize::from))
+            .build()
+            .context("cannot start the threads")?;
+        let level = Level::read(&self.level).with_context(|| cannot_read(&self.level))?;
+        let (baker, baked) = threads
+            .install(|| {
+                let baker = Baker::new(level, &self.options())?;
+                write_world(&baker, &destination).map(|baked| (baker, baked))
+            })
+            .with_context(|| format!("cannot bake {}", self.level.display()))?;
+
+        let mut rows = SettingsReply::from(baker.settings()).rows();
+        rows.extend([
+            ("tiles", baked.tiles.to_string()),
+            ("polygons", baked.polygons.to_string()),
+            ("wrote", self.output.display().to_string()),
+        ]);
+        print_table(&rows)
+    }
+
+    fn options(&self) -> BakeOptions {
+        let Self { radius, height, climb, slope, tile_size, .. } = *self;
+        BakeOptions { radius, height, climb, slope, tile_size, ..BakeOptions::default() }
+    }
+}
+
+/// What went into a world file.
+#[derive(Default)]
+pub struct Baked {
+    pub tiles: usize,
+    pub polygons: usize,
+}
+
+/// Bakes every tile straight into the file, showing progress if standard error is a terminal.
+pub fn write_world(baker: &Baker, destination: &Destination) -> Result<Baked> {
+    let cannot_write = || destination.cannot_write();
+    let mut writer =
+        WorldWriter::create(destination.path(), baker.settings()).with_context(cannot_write)?;
+    let coords = baker.coords();
+    let progress = ProgressBar::new(coords.len() as u64)
+        .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} tiles, {eta} left")?)
+        .with_finish(ProgressFinish::AndClear);
+
+    let mut baked = Baked::default();
+    baker.bake_each(&coords, |tile| {
+        baked.tiles += usize::from(!tile.is_empty());
+        baked.polygons += tile.polygons().len();
+        progress.inc(1);
+        writer.add(&tile).with_context(cannot_write)
+    })?;
+    let radius = baker.settings().agent().radius;
+    ensure!(baked.tiles > 0, "it has no floor for an agent of radius {radius}");
+    writer.finish().with_context(cannot_write)?;
+    Ok(baked)
+}

@@ -1,0 +1,117 @@
+//! The demo's level, in metres: an island town that a river cuts in two, with three bridges.
+
+use std::f64::consts::{PI, TAU};
+
+use anyhow::Result;
+use navtile::{DVec2, DVec3, Outlines};
+
+pub const START: DVec3 = DVec3::new(-49.0, 0.0, 6.0);
+pub const GOAL: DVec3 = DVec3::new(47.0, 0.0, -7.5);
+
+const SQUARE: DVec2 = DVec2::new(-27.0, 0.0);
+const KEEP: DVec2 = DVec2::new(41.0, -6.0);
+const ORCHARD: DVec2 = DVec2::new(26.0, 19.0);
+
+/// The z of each bridge, and its turn in radians. The wagon blocks the second.
+const BRIDGES: [(f64, f64); 3] = [(-21.0, 0.15), (3.0, -0.2), (23.0, 0.15)];
+
+/// Houses on the east bank: x, z, length, width, and turn in radians.
+const HOUSES: [[f64; 5]; 7] = [
+    [15.0, -11.0, 8.0, 5.0, 1.2],
+    [24.0, -13.0, 6.0, 4.5, -0.35],
+    [13.0, -27.0, 7.0, 4.0, 0.15],
+    [24.0, -24.0, 8.0, 4.5, 0.3],
+    [21.0, -1.0, 7.0, 5.0, -0.25],
+    [14.0, 9.0, 5.0, 4.0, -0.2],
+    [44.0, 11.5, 7.0, 4.0, -0.6],
+];
+
+pub fn level() -> Result<Outlines> {
+    let mut floors = vec![bank(-1.0), bank(1.0)];
+    floors.extend(BRIDGES.map(|(z, turn)| rectangle(DVec2::new(river(z), z), 16.0, 4.0, turn)));
+    floors.push(islet(DVec2::new(-52.0, -30.0), 5.5));
+    floors.push(islet(DVec2::new(53.0, 30.0), 4.5));
+
+    let mut outlines = Outlines::default();
+    for floor in floors {
+        outlines.add_floor(&floor, &[])?;
+    }
+    let houses =
+        HOUSES.map(|[x, z, length, width, turn]| rectangle(DVec2::new(x, z), length, width, turn));
+    for obstacle in houses.into_iter().chain(market()).chain(orchard()).chain([keep()]) {
+        outlines.add_obstacle(&obstacle, &[])?;
+    }
+    Ok(outlines)
+}
+
+/// The outline of a wagon that lies across the middle bridge.
+pub fn wagon() -> Vec<DVec2> {
+    let (z, turn) = BRIDGES[1];
+    rectangle(DVec2::new(river(z), z), 2.0, 4.2, turn + 0.3)
+}
+
+/// The x of the river's middle.
+fn river(z: f64) -> f64 {
+    4.0 * libm::sin(z / 9.0) + 1.0
+}
+
+/// The land on one side of the river: -1 for west, 1 for east.
+fn bank(side: f64) -> Vec<DVec2> {
+    let coast = (1..28).map(|i| {
+        let angle = PI * f64::from(i) / 28.0;
+        let reach = 1.0 + 0.035 * libm::sin(7.0 * angle + side) + 0.02 * libm::sin(13.0 * angle);
+        let (sin, cos) = libm::sincos(angle);
+        DVec2::new(side * (8.0 + 49.0 * sin * reach), -34.0 * cos * reach)
+    });
+    let waterside = (0..=16).map(|i| {
+        let z = 33.0 - 66.0 * f64::from(i) / 16.0;
+        DVec2::new(river(z) + side * 3.5, z)
+    });
+    coast.chain(waterside).collect()
+}
+
+fn islet(centre: DVec2, radius: f64) -> Vec<DVec2> {
+    turns(11).map(|a| centre + heading(a) * radius * (1.0 + 0.15 * libm::sin(3.0 * a))).collect()
+}
+
+/// A fountain inside a ring of columns inside a ring of houses.
+fn market() -> impl Iterator<Item = Vec<DVec2>> {
+    let columns = turns(8).map(|a| rectangle(SQUARE + heading(a + 0.3) * 8.0, 1.0, 1.0, a + 0.3));
+    let houses = turns(9).map(|a| rectangle(SQUARE + heading(a) * 16.5, 5.0, 6.5, a));
+    columns.chain(houses).chain([disc(SQUARE, 3.0, 8)])
+}
+
+fn orchard() -> impl Iterator<Item = Vec<DVec2>> {
+    let along = heading(-0.35) * 5.5;
+    (-1..=2).flat_map(move |column| {
+        [-0.5, 0.5].map(|row| {
+            disc(ORCHARD + along * (f64::from(column) - 0.5) + along.perp() * row, 0.8, 5)
+        })
+    })
+}
+
+/// A round wall with its gate to the south-west.
+fn keep() -> Vec<DVec2> {
+    let arc =
+        |radius: f64| (0..=10).map(move |i| KEEP + heading(2.7 + 0.55 * f64::from(i)) * radius);
+    arc(9.5).chain(arc(8.3).rev()).collect()
+}
+
+fn rectangle(centre: DVec2, length: f64, width: f64, turn: f64) -> Vec<DVec2> {
+    let along = heading(turn) * length / 2.0;
+    let across = heading(turn).perp() * width / 2.0;
+    [along + across, across - along, -along - across, along - across].map(|p| centre + p).into()
+}
+
+fn disc(centre: DVec2, radius: f64, sides: u32) -> Vec<DVec2> {
+    turns(sides).map(|angle| centre + heading(angle) * radius).collect()
+}
+
+/// `count` evenly spaced angles.
+fn turns(count: u32) -> impl Iterator<Item = f64> {
+    (0..count).map(move |i| TAU * f64::from(i) / f64::from(count))
+}
+
+fn heading(angle: f64) -> DVec2 {
+    DVec2::new(libm::cos(angle), libm::sin(angle))
+}

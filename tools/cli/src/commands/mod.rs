@@ -1,0 +1,35 @@
+//! One module for each command.
+
+mod bake;
+mod check;
+mod demo;
+mod info;
+mod path;
+mod render;
+mod run;
+
+// The comment on each variant's struct is its help.
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Demo(demo::Demo),
+    Bake(bake::Bake),
+    Path(path::FindPath),
+    Run(run::Run),
+    Info(info::Info),
+    Render(render::Render),
+    Check(check::Check),
+}
+
+impl Command {
+    pub fn execute(self) -> anyhow::Result<()> {
+        match self {
+            Self::Demo(command) => command.execute(),
+            Self::Bake(command) => command.execute(),
+            Self::Path(command) => command.execute(),
+            Self::Run(command) => command.execute(),
+            Self::Info(command) => command.execute(),
+            Self::Render(command) => command.execute(),
+            Self::Check(command) => command.execute(),
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! `navtile path`
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use navtile::{DVec3, Query};
+
+use crate::input::load_world;
+use crate::output::{Destination, print, print_json};
+use crate::picture::{PictureFile, Scene, plan};
+use crate::reply::PathReply;
+
+/// Find the shortest path between two positions
+#[derive(clap::Args)]
+pub struct FindPath {
+    /// The world file
+    world: PathBuf,
+    /// The start; Y is up
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = position)]
+    from: DVec3,
+    /// The goal
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = position)]
+    to: DVec3,
+    /// Print the JSON object that `navtile run` would reply
+    #[arg(long)]
+    json: bool,
+    /// Also draw the path and its surroundings, as .png or .svg
+    #[arg(long, value_name = "FILE", value_parser = PictureFile::parser())]
+    picture: Option<PictureFile>,
+}
+
+impl FindPath {
+    pub fn execute(self) -> Result<()> {
+        let (_, mesh) = load_world(&self.world)?;
+        let mut query = Query::new();
+        let outcome = query.path(&mesh, self.from, self.to).context("cannot search for a path")?;
+
+        if let Some(picture) = &self.picture {
+            let destination = Destination::new(picture.path(), &[&self.world])?;
+            let scene = Scene {
+                path: outcome.path().map_or(&[], |path| path.points()),
+                ends: Some([self.from, self.to].map(plan)),
+                close_up: true,
+                ..Scene::default()
+            };
+            destination.write(&picture.encode(&scene.draw(&mesh)?)?)?;
+        }
+
+        let reply = PathReply::from(outcome);
+        if self.json { print_json(&reply) } else { print_text(&reply) }
+    }
+}
+
+fn position(text: &str) -> Result<DVec3, String> {
+    let number = |part: &str| part.trim().parse().map_err(|_| format!("{part:?} is not a number"));
+    match text.split(',').collect::<Vec<_>>()[..] {
+        [x, y, z] => Ok(DVec3::new(number(x)?, number(y)?, number(z)?)),
+        _ => Err("a position is three numbers, as in 4,0,-2.5".into()),
+    }
+}
+
+fn print_text(reply: &PathReply) -> Result<()> {
+    match reply {
+        PathReply::Complete { length, points } => {
+            print(format_args!("complete: length {length}"))?;
+            points.iter().try_for_each(|[x, y, z]| print(format_args!("{x},{y},{z}")))
+        }
+        PathReply::Unreachable => print("unreachable: no way joins the two ends"),
+        PathReply::NeedsTiles => print("needs_tiles: the answer lies in tiles that are not loaded"),
+        PathReply::OffMesh => print("off_mesh: an end is not on the walkable surface"),
+    }
+}

@@ -1,0 +1,83 @@
+//! `navtile run`
+
+mod request;
+mod script;
+mod session;
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use navtile::Mesh;
+use serde_json::json;
+
+use crate::input::{cannot_read, load_world, open_world};
+use crate::output::print_json;
+use script::Script;
+use session::Session;
+
+const REQUESTS: &str = r#"Requests, one on each line:
+  {"op":"path","from":[x,y,z],"to":[x,y,z]}
+  {"op":"add_obstacle","id":"a","polygon":[[x,z],...]}   optional: "y":[low,high]
+  {"op":"remove_obstacle","id":"a"}
+  {"op":"load","tile":[i,j]}
+  {"op":"unload","tile":[i,j]}
+  {"op":"nearest","at":[x,y,z]}                          optional: "range":r
+  {"op":"stats"}"#;
+
+/// Edit and query a world through JSON Lines, with one reply for each request
+#[derive(clap::Args)]
+#[command(after_help = REQUESTS)]
+pub struct Run {
+    /// The world file, which is never changed
+    world: PathBuf,
+    /// The requests [default: standard input, as with -]
+    script: Option<PathBuf>,
+    /// Start with no tile loaded
+    #[arg(long)]
+    empty: bool,
+}
+
+impl Run {
+    pub fn execute(self) -> Result<()> {
+        let (world, mesh) = if self.empty {
+            let world = open_world(&self.world)?;
+            let mesh = Mesh::for_world(&world);
+            (world, mesh)
+        } else {
+            load_world(&self.world)?
+        };
+        let session = Session::new(self.world, world, mesh);
+        match self.script.filter(|path| path != Path::new("-")) {
+            Some(path) => {
+                let file = File::open(&path).with_context(|| cannot_read(&path))?;
+                serve(session, BufReader::new(file), &path)
+            }
+            None => serve(session, io::stdin().lock(), Path::new("standard input")),
+        }
+    }
+}
+
+/// Answers every line, and fails at the end if any was bad.
+fn serve(mut session: Session, reader: impl BufRead, name: &Path) -> Result<()> {
+    let mut script = Script::new(reader);
+    let mut first_error = None;
+    let mut bad_lines = 0_u64;
+    while let Some(request) = script.next_request().with_context(|| cannot_read(name))? {
+        match request.and_then(|request| session.answer(request)) {
+            Ok(reply) => print_json(&reply)?,
+            Err(error) => {
+                let (error, line) = (format!("{error:#}"), script.line_number());
+                print_json(&json!({ "error": error, "line": line }))?;
+                first_error.get_or_insert((line, error));
+                bad_lines += 1;
+            }
+        }
+    }
+    let Some((line, error)) = first_error else { return Ok(()) };
+    match bad_lines {
+        1 => bail!("{}, line {line}: {error}", name.display()),
+        _ => bail!("{}, line {line}: {error} (the first of {bad_lines} bad lines)", name.display()),
+    }
+}

@@ -1,0 +1,66 @@
+//! What a line may ask.
+
+use anyhow::{Result, anyhow, ensure};
+use navtile::{DVec2, DVec3, TileCoord};
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+#[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Request {
+    Path { from: Position, to: Position },
+    AddObstacle { id: String, polygon: Vec<Corner>, y: Option<HeightRange> },
+    RemoveObstacle { id: String },
+    Load { tile: TileName },
+    Unload { tile: TileName },
+    Nearest { at: Position, range: Option<f64> },
+    // Without the braces, serde would let unknown fields pass.
+    Stats {},
+}
+
+impl Request {
+    pub fn parse(line: &str) -> Result<Self> {
+        ensure!(
+            line.trim_start().starts_with('{'),
+            r#"a request is a JSON object, such as {{"op":"stats"}}"#
+        );
+        serde_json::from_str(line).map_err(|error| {
+            // The parser sees one line at a time, so its line number would mislead.
+            let cause = error.to_string().replace(" at line 1 column ", " at column ");
+            anyhow!("{}: {cause}", if error.is_data() { "bad request" } else { "bad JSON" })
+        })
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a position [x, y, z]")]
+pub struct Position(f64, f64, f64);
+
+#[derive(Deserialize)]
+#[serde(expecting = "a polygon's corner [x, z]")]
+pub struct Corner(f64, f64);
+
+#[derive(Deserialize)]
+#[serde(expecting = "heights [low, high]")]
+pub struct HeightRange(pub f64, pub f64);
+
+#[derive(Deserialize)]
+#[serde(expecting = "a tile [i, j]")]
+pub struct TileName(i32, i32);
+
+impl From<Position> for DVec3 {
+    fn from(Position(x, y, z): Position) -> Self {
+        Self::new(x, y, z)
+    }
+}
+
+impl From<Corner> for DVec2 {
+    fn from(Corner(x, z): Corner) -> Self {
+        Self::new(x, z)
+    }
+}
+
+impl From<TileName> for TileCoord {
+    fn from(TileName(x, z): TileName) -> Self {
+        Self::new(x, z)
+    }
+}

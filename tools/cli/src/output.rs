@@ -1,0 +1,90 @@
+//! Where results go: standard output, and files that are replaced whole or not at all.
+
+use std::fmt::{self, Display};
+use std::fs;
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use atomic_write_file::AtomicWriteFile;
+use serde::Serialize;
+
+/// Standard output was closed, as by `head`. The program then ends quietly with success, so a
+/// command must write its files before it prints.
+#[derive(Debug, thiserror::Error)]
+#[error("standard output was closed")]
+pub struct ReaderLeft;
+
+/// Writes and flushes `text` and a line end.
+pub fn print(text: impl Display) -> Result<()> {
+    let mut out = io::stdout().lock();
+    match writeln!(out, "{text}").and_then(|()| out.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Err(ReaderLeft.into()),
+        result => result.context("cannot write to standard output"),
+    }
+}
+
+/// Writes and flushes `value` as one line of JSON.
+pub fn print_json(value: &impl Serialize) -> Result<()> {
+    print(serde_json::to_string(value)?)
+}
+
+/// Writes names and values in two columns.
+pub fn print_table(rows: &[(&str, String)]) -> Result<()> {
+    rows.iter().try_for_each(|(name, value)| print(format_args!("{name:<12} {value}")))
+}
+
+/// Shows a measure without the noise in its last digits.
+pub struct Rounded(pub f64);
+
+impl Display for Rounded {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ten_digits: f64 = format!("{:.9e}", self.0).parse().map_err(|_| fmt::Error)?;
+        ten_digits.fmt(f)
+    }
+}
+
+/// A file that is safe to replace.
+pub struct Destination {
+    given: PathBuf,
+    resolved: PathBuf,
+}
+
+impl Destination {
+    /// Refuses what a rename must not replace: an input under any name, a directory or a device.
+    pub fn new(path: &Path, inputs: &[&Path]) -> Result<Self> {
+        let mut destination = Self { given: path.into(), resolved: path.into() };
+        if path.exists() {
+            let failure = destination.cannot_write();
+            ensure!(path.is_file(), "{failure}: it is not a regular file");
+            for input in inputs {
+                // An input that cannot be opened is reported by whoever reads it.
+                let same = same_file::is_same_file(path, input).unwrap_or(false);
+                ensure!(!same, "{failure}: it is also the input");
+            }
+            // A symbolic link stays, and the file behind it is replaced.
+            destination.resolved = fs::canonicalize(path).context(failure)?;
+        }
+        Ok(destination)
+    }
+
+    /// The file to replace.
+    pub fn path(&self) -> &Path {
+        &self.resolved
+    }
+
+    /// The start of every message about this file.
+    pub fn cannot_write(&self) -> String {
+        format!("cannot write {}", self.given.display())
+    }
+
+    /// Replaces the file in one step.
+    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+        let replace = || {
+            let mut file = AtomicWriteFile::open(self.path())?;
+            file.write_all(bytes)?;
+            file.commit()
+        };
+        replace().with_context(|| self.cannot_write())
+    }
+}

@@ -1,0 +1,177 @@
+//! Draws the mesh itself, leaving out the detail that is too small to see.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+
+use anyhow::Result;
+use navtile::{DVec2, Fine, IslandId, Link, Mesh, Polygon, Side, Tile, Vertex};
+
+use super::drawing::{Colour, Drawing, Figures, Pen};
+use super::frame::{Bounds, Frame};
+
+/// The island with the most polygons in view has the first colour; the others share the rest.
+const ISLANDS: [Colour; 8] = [
+    Colour(0x3a7ca5ff),
+    Colour(0x5fad76ff),
+    Colour(0xc9845aff),
+    Colour(0x9a7bc8ff),
+    Colour(0xc8698fff),
+    Colour(0x4fb8b0ff),
+    Colour(0xa9b358ff),
+    Colour(0x9aa5b8ff),
+];
+const EDGE: Colour = Colour(0x0b1a2a70);
+const TILE_BORDER: Colour = Colour(0xffffff24);
+const PORTAL: Colour = Colour(0xffd166d0);
+
+/// Tiles narrower than this many pixels are drawn as solid blocks.
+const POLYGONS_FROM: f64 = 3.0;
+/// Tiles narrower than this many pixels would vanish under their own lines.
+const LINES_FROM: f64 = 8.0;
+/// The least width of a block in pixels, so that a lone tile in a vast world still shows.
+const BLOCK: f64 = 1.5;
+
+/// The corners of a polygon, in world units.
+pub fn corners(tile: &Tile, polygon: &Polygon) -> impl Iterator<Item = DVec2> {
+    tile.vertices(polygon).map(|vertex| place(tile, vertex))
+}
+
+fn place(tile: &Tile, vertex: Vertex) -> DVec2 {
+    let settings = tile.settings();
+    settings.to_world(settings.origin(tile.coord()) + Fine::from(vertex))
+}
+
+/// The part of a mesh that lies in a frame.
+pub struct Floor<'a> {
+    mesh: &'a Mesh,
+    frame: &'a Frame,
+    tiles: Vec<&'a Tile>,
+    tile_pixels: f64,
+}
+
+impl<'a> Floor<'a> {
+    pub fn new(mesh: &'a Mesh, frame: &'a Frame) -> Self {
+        let size = mesh.settings().tile_size();
+        let in_view = |tile: &&Tile| {
+            let low = place(tile, Vertex::new(0, 0));
+            frame.view.intersection(Bounds { low, high: low + size }).is_some()
+        };
+        let tiles = mesh.tiles().filter(in_view).collect();
+        Self { mesh, frame, tiles, tile_pixels: size * frame.scale }
+    }
+
+    pub fn draw(&self, drawing: &mut Drawing) -> Result<()> {
+        let shades = self.shades()?;
+        let fills = if self.tile_pixels < POLYGONS_FROM {
+            self.blocks(&shades)
+        } else {
+            self.fills(&shades)
+        };
+        for (colour, figures) in ISLANDS.into_iter().zip(fills) {
+            drawing.add("islands", Pen::Fill, colour, figures);
+        }
+        if self.tile_pixels >= LINES_FROM {
+            // Lines thin out as polygons crowd, so that the floor's shape stays the subject.
+            let crowding = (self.tiles.len() as f64 / shades.len().max(1) as f64).sqrt();
+            let width = (self.tile_pixels * crowding / 40.0).clamp(0.2, 1.0) as f32;
+            drawing.add("polygons", Pen::Line(width), EDGE, self.edges());
+            drawing.add("tile-borders", Pen::Line(width.max(0.5)), TILE_BORDER, self.borders());
+            drawing.add("portals", Pen::Line(1.3 * width), PORTAL, self.portals());
+        }
+        Ok(())
+    }
+
+    fn polygons(&self) -> impl Iterator<Item = (&Tile, &Polygon)> {
+        self.tiles.iter().flat_map(|&tile| tile.polygons().iter().map(move |p| (tile, p)))
+    }
+
+    /// For each of [`Self::polygons`], its index into [`ISLANDS`].
+    fn shades(&self) -> Result<Vec<usize>> {
+        // Numbering islands as they are met keeps their ids and hash order out of the picture.
+        let mut numbers: HashMap<IslandId, usize> = HashMap::new();
+        let mut islands = Vec::new();
+        for id in self.tiles.iter().flat_map(|tile| self.mesh.polygon_ids(tile.coord())) {
+            let next = numbers.len();
+            islands.push(*numbers.entry(self.mesh.island(id)?).or_insert(next));
+        }
+        let mut sizes = vec![0_usize; numbers.len()];
+        islands.iter().for_each(|&island| sizes[island] += 1);
+        let largest = (0..sizes.len()).min_by_key(|&island| Reverse(sizes[island]));
+        let shade = |n| if Some(n) == largest { 0 } else { 1 + n % (ISLANDS.len() - 1) };
+        Ok(islands.into_iter().map(shade).collect())
+    }
+
+    fn fills(&self, shades: &[usize]) -> Vec<Figures> {
+        let mut fills = vec![Figures::default(); ISLANDS.len()];
+        for ((tile, polygon), &shade) in self.polygons().zip(shades) {
+            fills[shade].push(corners(tile, polygon).map(|corner| self.frame.pixel(corner)));
+        }
+        fills
+    }
+
+    /// Squares of whole tiles that hold any floor, joined into runs along x.
+    fn blocks(&self, shades: &[usize]) -> Vec<Figures> {
+        let tiles_across = (BLOCK / self.tile_pixels).ceil();
+        let index = |coord: i32| i64::from(coord).div_euclid(tiles_across as i64);
+        let mut blocks = BTreeMap::new();
+        for ((tile, _), &shade) in self.polygons().zip(shades) {
+            let block = blocks.entry((index(tile.coord().z), index(tile.coord().x)));
+            block.and_modify(|other| *other = shade.min(*other)).or_insert(shade);
+        }
+
+        let width = tiles_across * self.mesh.settings().tile_size();
+        let corner = |(x, z): (i64, i64)| self.frame.pixel(DVec2::new(x as f64, z as f64) * width);
+        let blocks: Vec<_> = blocks.into_iter().collect();
+        let mut fills = vec![Figures::default(); ISLANDS.len()];
+        for run in blocks.chunk_by(|&((z, x), shade), &next| next == ((z, x + 1), shade)) {
+            let ((z, x), shade) = run[0];
+            let end = x + run.len() as i64;
+            fills[shade].push([(x, z), (end, z), (end, z + 1), (x, z + 1)].map(corner));
+        }
+        fills
+    }
+
+    fn edges(&self) -> Figures {
+        let mut edges = Figures::default();
+        for (tile, polygon) in self.polygons() {
+            let ring = corners(tile, polygon).chain(corners(tile, polygon).take(1));
+            edges.push(ring.map(|corner| self.frame.pixel(corner)));
+        }
+        edges
+    }
+
+    fn borders(&self) -> Figures {
+        let size = self.mesh.settings().tile_size();
+        let Bounds { low, high } = self.frame.view;
+        let mut borders = Figures::default();
+        for axis in 0..2 {
+            for index in (low[axis] / size).ceil() as i64..=(high[axis] / size).floor() as i64 {
+                borders.push([low, high].map(|mut end| {
+                    end[axis] = index as f64 * size;
+                    self.frame.pixel(end)
+                }));
+            }
+        }
+        borders
+    }
+
+    /// The stretches of tile borders that lead somewhere, shortened so that each stands apart.
+    fn portals(&self) -> Figures {
+        let span = self.mesh.settings().span();
+        let mut portals = Figures::default();
+        for tile in &self.tiles {
+            for side in [Side::PosX, Side::PosZ] {
+                let end = |along| match side {
+                    Side::PosX => place(tile, Vertex::new(span, along)),
+                    _ => place(tile, Vertex::new(along, span)),
+                };
+                for Link { low, high, .. } in self.mesh.links(tile.coord(), side) {
+                    let (from, to) = (end(low), end(high));
+                    let gap = ((to - from) * 0.15).clamp_length_max(2.5 / self.frame.scale);
+                    portals.push([from + gap, to - gap].map(|end| self.frame.pixel(end)));
+                }
+            }
+        }
+        portals
+    }
+}

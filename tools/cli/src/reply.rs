@@ -1,0 +1,74 @@
+//! The answers that more than one command gives.
+
+use navtile::{Outcome, Settings};
+use serde::Serialize;
+
+use crate::output::Rounded;
+
+/// The answer to a path query.
+#[derive(Serialize)]
+#[serde(tag = "status", rename_all = "snake_case")]
+pub enum PathReply {
+    Complete { length: f64, points: Vec<[f64; 3]> },
+    Unreachable,
+    NeedsTiles,
+    OffMesh,
+}
+
+impl From<Outcome<'_>> for PathReply {
+    fn from(outcome: Outcome<'_>) -> Self {
+        match outcome {
+            Outcome::Complete(path) => Self::Complete {
+                length: path.length(),
+                points: path.points().iter().map(|point| point.to_array()).collect(),
+            },
+            Outcome::Unreachable => Self::Unreachable,
+            Outcome::NeedsTiles => Self::NeedsTiles,
+            Outcome::OffMesh => Self::OffMesh,
+        }
+    }
+}
+
+/// A world's settings, in world units and degrees.
+#[derive(Serialize)]
+pub struct SettingsReply {
+    tile_size: f64,
+    span: u8,
+    step: f64,
+    height_step: f64,
+    radius: f64,
+    height: f64,
+    climb: f64,
+    slope: f64,
+}
+
+impl From<&Settings> for SettingsReply {
+    fn from(settings: &Settings) -> Self {
+        let agent = settings.agent();
+        Self {
+            tile_size: settings.tile_size(),
+            span: settings.span(),
+            step: settings.step(),
+            height_step: settings.height_step(),
+            radius: agent.radius,
+            height: agent.height,
+            climb: agent.climb,
+            slope: agent.slope,
+        }
+    }
+}
+
+impl SettingsReply {
+    /// The settings as rows of a table.
+    pub fn rows(&self) -> Vec<(&'static str, String)> {
+        vec![
+            ("tile size", self.tile_size.to_string()),
+            ("step", format!("{} ({} to a tile)", Rounded(self.step), self.span)),
+            ("height step", Rounded(self.height_step).to_string()),
+            ("radius", self.radius.to_string()),
+            ("height", self.height.to_string()),
+            ("climb", self.climb.to_string()),
+            ("slope", format!("{} degrees", self.slope)),
+        ]
+    }
+}

@@ -1,0 +1,75 @@
+use std::{fs, io};
+
+use crate::sandbox::{ROOMS, Sandbox};
+
+#[test]
+fn options_are_printed_and_reach_the_file() {
+    let sandbox = Sandbox::with_rooms();
+    let options = "--radius 0.25 --height 3 --climb 0.75 --slope 30 --tile-size 5";
+    let printed = sandbox.succeed(&format!("bake level.map -o world.nav {options}"));
+    let printed = printed.split_whitespace().collect::<Vec<_>>().join(" ");
+    let settings = &sandbox.json("info world.nav --json")["settings"];
+    for (name, value) in
+        [("radius", 0.25), ("height", 3.0), ("climb", 0.75), ("slope", 30.0), ("tile_size", 5.0)]
+    {
+        assert_eq!(settings[name], value);
+        assert!(printed.contains(&format!("{} {value} ", name.replace('_', " "))), "{printed}");
+    }
+}
+
+#[test]
+fn the_thread_count_does_not_show_in_the_file() {
+    let sandbox = Sandbox::with_rooms();
+    sandbox.succeed("bake level.map -o one.nav --tile-size 1 --threads 1");
+    sandbox.succeed("bake level.map -o five.nav --tile-size 1 --threads 5");
+    assert_eq!(sandbox.read("one.nav"), sandbox.read("five.nav"));
+}
+
+#[test]
+fn a_failure_names_its_cause_and_leaves_the_old_world() {
+    let sandbox = Sandbox::with_rooms();
+    sandbox.write("broken.geojson", "{\"type\":");
+    let (world, files) = (sandbox.read("world.nav"), sandbox.file_count());
+    sandbox.fail("bake absent.map -o world.nav", &["absent.map"]);
+    sandbox.fail("bake broken.geojson -o world.nav", &["broken.geojson"]);
+    sandbox.fail("bake level.map -o world.nav --radius -1", &["radius", "-1"]);
+    sandbox.fail("bake level.map -o world.nav --radius nan", &["radius"]);
+    sandbox.fail("bake level.map -o world.nav --tile-size 256", &["tile size", "255"]);
+    sandbox.fail("bake level.map -o world.nav --radius 3", &["level.map", "no floor"]);
+    sandbox.fail("bake level.map -o absent/world.nav", &["absent/world.nav"]);
+    sandbox.fail("bake level.map -o .", &["not a regular file"]);
+    assert_eq!((sandbox.read("world.nav"), sandbox.file_count()), (world, files));
+}
+
+#[test]
+fn no_output_replaces_its_input() {
+    let sandbox = Sandbox::with_rooms();
+    fs::hard_link(sandbox.path("world.nav"), sandbox.path("alias.png")).unwrap();
+    let before = [sandbox.read("level.map"), sandbox.read("alias.png")];
+    sandbox.fail("bake level.map -o ./level.map", &["also the input"]);
+    sandbox.fail("render world.nav -o alias.png", &["also the input"]);
+    sandbox.fail("path alias.png --from 0,0,0 --to 1,0,1 --picture alias.png", &["also the input"]);
+    assert_eq!([sandbox.read("level.map"), sandbox.read("alias.png")], before);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_output_is_written_through_a_symbolic_link() {
+    let sandbox = Sandbox::with_rooms();
+    std::os::unix::fs::symlink("world.nav", sandbox.path("link.nav")).unwrap();
+    sandbox.succeed("bake level.map -o link.nav --tile-size 7");
+    assert_eq!(sandbox.json("info world.nav --json")["settings"]["tile_size"], 7.0);
+}
+
+#[test]
+fn a_closed_pipe_is_quiet_and_the_world_is_still_written() {
+    let sandbox = Sandbox::new();
+    sandbox.write_map(ROOMS);
+    for arguments in ["bake level.map -o world.nav", "info world.nav", "--help"] {
+        let (reader, writer) = io::pipe().unwrap();
+        drop(reader);
+        let output = sandbox.command(arguments).stdout(writer).output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    }
+    sandbox.succeed("check world.nav");
+}

@@ -1,0 +1,124 @@
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Sandbox, assert_near};
+
+const STATS: &str = r#"{"op":"stats"}"#;
+const ACROSS: &str = r#"{"op":"path","from":[1,0,3],"to":[7,0,3]}"#;
+const WALL: &str = r#"{"op":"add_obstacle","id":"wall","polygon":[[5,-1],[6,-1],[6,5],[5,5]]}"#;
+const NO_WALL: &str = r#"{"op":"remove_obstacle","id":"wall"}"#;
+
+fn replies(options: &str, code: i32, script: impl AsRef<[u8]>) -> Vec<Value> {
+    let sandbox = Sandbox::with_rooms();
+    sandbox.write("script", script);
+    let output = sandbox.exit_with(code, &format!("run world.nav script {options}"));
+    output.stdout.lines().map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect()
+}
+
+#[test]
+fn an_obstacle_blocks_until_it_is_removed_and_its_id_is_then_free() {
+    let script = [STATS, WALL, ACROSS, STATS, NO_WALL, ACROSS, STATS, WALL];
+    let replies = replies("", 0, script.join("\n"));
+    for index in [1, 4, 7] {
+        assert_eq!(replies[index], json!({ "tiles": [[1, 0]] }));
+    }
+    assert_eq!(replies[2]["status"], "unreachable");
+    assert_near(&replies[3]["area"], 30.0);
+    assert_ne!(replies[3]["digest"], replies[0]["digest"]);
+    assert_near(&replies[5]["length"], 6.0);
+    assert_eq!(replies[6], replies[0]);
+    assert!(u64::from_str_radix(replies[0]["digest"].as_str().unwrap(), 16).is_ok());
+}
+
+#[test]
+fn an_obstacle_overhead_blocks_nothing() {
+    let overhead = WALL.replace('}', r#","y":[10,12]}"#);
+    assert_near(&replies("", 0, [&overhead, ACROSS].join("\n"))[1]["length"], 6.0);
+}
+
+#[test]
+fn tiles_stream_in_and_out_and_obstacles_wait_for_them() {
+    let tile = |op: &str, i: i32| json!({ "op": op, "tile": [i, 0] }).to_string();
+    let script = [
+        ACROSS,
+        WALL,
+        &tile("load", 0),
+        &tile("load", 1),
+        ACROSS,
+        NO_WALL,
+        ACROSS,
+        &tile("unload", 1),
+        ACROSS,
+        &tile("load", 0),
+        &tile("load", i32::MAX),
+        &tile("unload", i32::MIN),
+        STATS,
+    ];
+    let replies = replies("--empty", 0, script.join("\n"));
+    let statuses = [0, 4, 6, 8].map(|index| &replies[index]["status"]);
+    assert_eq!(statuses, ["needs_tiles", "unreachable", "complete", "needs_tiles"]);
+    assert_eq!(replies[7], json!({ "tiles": [[1, 0]] }));
+    assert!(replies[9..12].iter().all(|reply| *reply == json!({ "tiles": [] })));
+    assert_eq!(replies[12]["tiles"], 1);
+}
+
+#[test]
+fn nearest_looks_a_tile_far_unless_told_otherwise() {
+    let script = r#"{"op":"nearest","at":[-4,0,2]}
+        {"op":"nearest","at":[-40,0,2]}
+        {"op":"nearest","at":[-40,0,2],"range":50}"#;
+    let found = json!({ "point": [0.0, 0.0, 2.0] });
+    assert_eq!(replies("", 0, script), [found.clone(), json!({ "point": null }), found]);
+}
+
+#[test]
+fn a_bad_line_is_answered_and_changes_nothing() {
+    let long = format!("{}{NO_WALL}", " ".repeat(17 << 20));
+    let bad: &[(&[u8], &str)] = &[
+        (WALL.as_bytes(), "already"),
+        (br#"{"op":"remove_obstacle","id":"door"}"#, "door"),
+        (br#"{"op":"add_obstacle","id":"x","polygon":[[0,0],[2,2],[2,0],[0,2]]}"#, "cross"),
+        (br#"{"op":"remove_obstacle","id":"x"}"#, "no obstacle"),
+        (br#"{"op":"fly"}"#, "fly"),
+        (br#"{"op":"stats","verbose":true}"#, "verbose"),
+        (br#"{"op":"unload","tiles":[0,0]}"#, "tiles"),
+        (br#"{"op":"unload","tile":[0.5,0]}"#, "0.5"),
+        (br#"{"op":"unload","tile":[0,0]} and more"#, "bad JSON"),
+        (br#"{"op":"nearest","at":[1,1]}"#, "[x, y, z]"),
+        (br#"{"op":"nearest","at":[1e300,0,1]}"#, "out of range"),
+        (br#"{"op":"#, "bad JSON"),
+        (br#"["stats"]"#, "object"),
+        (b"{\"op\":\"\xff\"}", "UTF-8"),
+        (long.as_bytes(), "longer"),
+    ];
+    let mut script = vec![WALL.as_bytes(), STATS.as_bytes()];
+    script.extend(bad.iter().flat_map(|&(line, _)| [line, STATS.as_bytes()]));
+    let replies = replies("", 1, script.join(&b'\n'));
+    assert_eq!(replies.len(), script.len());
+    for (index, (pair, (_, cause))) in replies[2..].chunks(2).zip(bad).enumerate() {
+        assert!(pair[0]["error"].as_str().unwrap().contains(cause), "{cause} in {}", pair[0]);
+        assert_eq!(pair[0]["line"], 3 + 2 * index);
+        assert_eq!(pair[1], replies[1]);
+    }
+}
+
+#[test]
+fn a_script_from_windows_reads_as_a_clean_one() {
+    let untidy = format!("\u{feff}{WALL}\r\n\r\n \t\r\n{STATS}\r\n\r\n");
+    assert_eq!(replies("", 0, untidy), replies("", 0, [WALL, STATS].join("\n")));
+}
+
+#[test]
+fn each_reply_comes_before_the_next_request_is_sent() {
+    let sandbox = Sandbox::with_rooms();
+    let mut command = sandbox.command("run world.nav");
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut replies = BufReader::new(child.stdout.take().unwrap()).lines();
+    for (request, word) in [(ACROSS, "complete"), (WALL, "tiles"), (ACROSS, "unreachable")] {
+        writeln!(child.stdin.as_mut().unwrap(), "{request}").unwrap();
+        assert!(replies.next().unwrap().unwrap().contains(word));
+    }
+    assert!(child.wait().unwrap().success());
+}
