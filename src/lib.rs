@@ -13,3 +13,12 @@
 pub use navtile_build::*;
 pub use navtile_core::*;
 pub use navtile_runtime::*;
+
+// The manual's examples run as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/baking.md")]
+struct Baking;

@@ -6,7 +6,6 @@ mod output;
 mod picture;
 mod reply;
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -24,8 +23,7 @@ fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if error.is::<output::ReaderLeft>() => ExitCode::SUCCESS,
         Err(error) => {
-            // If standard error is closed too, the exit code is all that is left to tell.
-            let _ = writeln!(io::stderr(), "error: {error:#}");
+            output::report(format_args!("error: {error:#}"));
             ExitCode::FAILURE
         }
     }

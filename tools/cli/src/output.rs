@@ -24,6 +24,11 @@ pub fn print(text: impl Display) -> Result<()> {
     }
 }
 
+/// Writes a line to standard error. If that is closed, there is nobody left to tell.
+pub fn report(text: impl Display) {
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
 /// Writes and flushes `value` as one line of JSON.
 pub fn print_json(value: &impl Serialize) -> Result<()> {
     print(serde_json::to_string(value)?)

@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use navtile::{BakeOptions, Baker, Level, WorldWriter};
 
 use crate::input::cannot_read;
-use crate::output::{Destination, print_table};
+use crate::output::{Destination, print_table, report};
 use crate::reply::SettingsReply;
 
 /// Bake a level to a world file
@@ -47,6 +47,9 @@ impl Bake {
             .build()
             .context("cannot start the threads")?;
         let level = Level::read(&self.level).with_context(|| cannot_read(&self.level))?;
+        for warning in level.warnings() {
+            report(format_args!("warning: {}: {warning}", self.level.display()));
+        }
         let (baker, baked) = threads
             .install(|| {
                 let baker = Baker::new(level, &self.options())?;

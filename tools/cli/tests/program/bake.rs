@@ -42,6 +42,17 @@ fn a_failure_names_its_cause_and_leaves_the_old_world() {
 }
 
 #[test]
+fn what_is_left_out_of_a_level_gets_a_warning() {
+    let sandbox = Sandbox::new();
+    let level = r#"{"type":"GeometryCollection","geometries":[
+        {"type":"Polygon","coordinates":[[[0,0],[9,0],[9,9],[0,0]]]},
+        {"type":"LineString","coordinates":[[0,0],[5,5]]}]}"#;
+    sandbox.write("level.geojson", level);
+    let message = sandbox.exit_with(0, "bake level.geojson -o world.nav").stderr;
+    assert!(message.starts_with(b"warning: level.geojson: "), "{}", message.escape_ascii());
+}
+
+#[test]
 fn no_output_replaces_its_input() {
     let sandbox = Sandbox::with_rooms();
     fs::hard_link(sandbox.path("world.nav"), sandbox.path("alias.png")).unwrap();

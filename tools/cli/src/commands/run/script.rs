@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow};
 
 use super::request::Request;
 
-/// Room for a polygon of 400,000 corners at full precision.
+/// Far more than the largest obstacle takes at full precision.
 const MAX_LINE_MIB: u64 = 16;
 
 pub struct Script<R> {
