@@ -11,7 +11,8 @@ type Line<'a> = (usize, &'a str);
 /// A column is x and a row is z. `.`, `G` and `S` are floor; `@`, `O`, `T`, `W` and `#` are blocked.
 pub fn read_grid(bytes: &[u8]) -> Result<Grid, ReadError> {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    let mut lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
+    let lines = text.lines().flat_map(|line| line.split('\r'));
+    let mut lines = (1..).zip(lines.map(str::trim)).filter(|(_, line)| !line.is_empty());
     let [width, depth] = read_header(&mut lines)?;
     let (mut cells, mut rows) = (Vec::new(), 0);
     for line in lines {

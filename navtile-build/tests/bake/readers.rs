@@ -27,6 +27,7 @@ fn a_map_reads_the_same_however_it_was_saved() {
     let texts = [
         MAP.to_owned(),
         MAP.to_uppercase(),
+        MAP.replace('\n', "\r"),
         MAP.trim_end().replace(' ', "\t"),
         format!("\u{feff}{}", MAP.replace('\n', " \r\n\r\n")),
         MAP.replace("height 2\nwidth 4", "width 4\nheight 2"),
