@@ -1,22 +1,23 @@
-//! Labels both sides of every fragment by winding numbers, in one sweep towards higher x.
+//! Labels both sides of fragments by winding numbers, in one sweep towards higher x.
 //!
 //! The sweep visits points in their order, so it leans a little: an upright fragment counts as the
 //! steepest, with its left side "above".
 
-use super::snap::{Fragment, Snapped};
-use super::{Boundary, Outline, Role};
-use crate::predicates::orient;
-use crate::{Area, Point};
+use rustc_hash::FxHashMap;
 
-/// A fragment that the sweep line crosses.
+use super::memo::{Memo, Patch};
+use super::snap::{Fragment, Pixel, Snapper};
+use super::{Boundary, Outline, Role};
+use crate::Area;
+use crate::predicates::orient;
+
+/// The course of some fragments, if it parts two different labels.
 #[derive(Clone, Copy, Debug)]
-struct Active {
-    from: Point,
-    to: Point,
-    end: u32,
-    /// Where the winding numbers above it start in `windings`.
-    row: usize,
-    above: Option<Area>,
+pub(super) struct Piece {
+    from: Pixel,
+    to: Pixel,
+    left: Option<Area>,
+    right: Option<Area>,
 }
 
 /// The boundaries that end at one hot pixel.
@@ -28,104 +29,110 @@ struct Arrivals {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sweep {
-    /// From bottom to top.
-    active: Vec<Active>,
-    /// Rows of one winding number per role. The first is for the inside of the bottom border.
+    /// The fragments that the sweep line may still cross, in no order.
+    active: Vec<Fragment>,
+    /// One winding number per role, just inside the bottom border.
+    bottom: Vec<i32>,
+    /// The same, at the place that is being labelled.
     windings: Vec<i32>,
-    free_rows: Vec<usize>,
-    arrivals: Vec<Arrivals>,
-    /// The boundaries that start at the present pixel, each with its far end.
-    departures: Vec<(Boundary, u32)>,
+    fresh: Vec<Piece>,
+    arrivals: FxHashMap<Pixel, Arrivals>,
 }
 
 impl Sweep {
-    pub fn label(&mut self, snapped: &mut Snapped, roles: &[Role], outline: &mut Outline) {
-        let mut fragments = std::mem::take(&mut snapped.fragments);
-        fragments.sort_unstable_by_key(|fragment| fragment.from);
-        snapped.rises.sort_unstable_by_key(|rise| rise.x);
+    /// Labels the fragments that `snapper` has just made in `patch`. Gives the label of the
+    /// window's lowest corner.
+    pub fn label(&mut self, snapper: &Snapper, patch: Patch, memo: &mut Memo) -> Option<Area> {
         self.active.clear();
-        self.free_rows.clear();
-        self.windings.clear();
-        self.windings.resize(roles.len(), 0);
-        self.arrivals.clear();
-        self.arrivals.resize(snapped.hot_count(), Arrivals::default());
-        outline.boundaries.clear();
+        self.fresh.clear();
+        self.bottom.clear();
+        self.bottom.resize(memo.roles.len(), 0);
 
-        let mut rises = snapped.rises.iter().peekable();
-        let mut advance = |windings: &mut [i32], x: i32| {
+        let mut rises = snapper.rises.iter().peekable();
+        let mut advance = |bottom: &mut [i32], x: i32| {
             while let Some(rise) = rises.next_if(|rise| rise.x <= x) {
-                windings[rise.channel as usize] += rise.delta;
+                bottom[rise.channel as usize] += rise.delta;
             }
         };
-        advance(&mut self.windings, 0);
-        let corner = label(roles, &self.windings);
-        for fan in fragments.chunk_by_mut(|a, b| a.from == b.from) {
-            let from = snapped.point(fan[0].from);
-            advance(&mut self.windings, from.x);
-            fan.sort_unstable_by(|a, b| {
-                0.cmp(&orient(from, snapped.point(a.to), snapped.point(b.to)))
-            });
-            self.open(fan, snapped, roles);
-            self.keep(fan[0].from, &mut outline.boundaries);
+        advance(&mut self.bottom, 0);
+        let corner = label(&memo.roles, &self.bottom);
+        let mut passed = 0;
+        for fresh in snapper.fragments.chunk_by(|a, b| a.from == b.from) {
+            let from = fresh[0].from;
+            while memo.fragments[passed].from < from {
+                if memo.fragments[passed].to > from {
+                    self.active.push(memo.fragments[passed]);
+                }
+                passed += 1;
+            }
+            let rest = &mut memo.fragments[passed..];
+            let count = rest.iter().take_while(|fragment| fragment.from == from).count();
+            advance(&mut self.bottom, from.point().x);
+            self.wind_up_to(from);
+            self.label_fan(&mut rest[..count], patch, &memo.roles);
         }
-        for fan in outline.boundaries.chunk_by_mut(|a, b| a.from == b.from) {
+        patch.splice(&mut memo.pieces, &self.fresh, |piece| [piece.from, piece.to]);
+        corner
+    }
+
+    /// Finds the winding numbers below the fragments that leave `pixel`.
+    #[inline]
+    fn wind_up_to(&mut self, pixel: Pixel) {
+        self.windings.clone_from(&self.bottom);
+        let mut kept = 0;
+        for index in 0..self.active.len() {
+            let fragment @ Fragment { from, to, channel, delta } = self.active[index];
+            let is_below = (to > pixel) & (orient(from.point(), to.point(), pixel.point()) > 0);
+            self.windings[channel as usize] += delta * i32::from(is_below);
+            self.active[kept] = fragment;
+            kept += usize::from(to > pixel);
+        }
+        self.active.truncate(kept);
+    }
+
+    /// Crosses the fragments that leave one pixel, lowest first.
+    #[inline]
+    fn label_fan(&mut self, fan: &mut [Fragment], patch: Patch, roles: &[Role]) {
+        let from = fan[0].from;
+        fan.sort_unstable_by(|a, b| 0.cmp(&orient(from.point(), a.to.point(), b.to.point())));
+        let mut right = label(roles, &self.windings);
+        for copies in fan.chunk_by(|a, b| a.to == b.to) {
+            for fragment in copies {
+                self.windings[fragment.channel as usize] += fragment.delta;
+            }
+            let (to, left) = (copies[0].to, label(roles, &self.windings));
+            if (left != right) & patch.meets(from.point(), to.point()) {
+                self.fresh.push(Piece { from, to, left, right });
+            }
+            right = left;
+        }
+    }
+
+    /// Makes boundaries of the pieces. One that only carries a boundary straight on lengthens it.
+    pub fn join(&mut self, pieces: &[Piece], corner: Option<Area>, outline: &mut Outline) {
+        let boundaries = &mut outline.boundaries;
+        boundaries.clear();
+        self.arrivals.clear();
+        for fan in pieces.chunk_by(|a, b| a.from == b.from) {
+            let arrivals = self.arrivals.get(&fan[0].from).copied().unwrap_or_default();
+            let passes = (arrivals.count == 1) & (fan.len() == 1);
+            for &Piece { from, to: end, left, right } in fan {
+                let (from, to) = (from.point(), end.point());
+                let mut index = arrivals.latest as usize;
+                if passes && orient(boundaries[index].from, from, to) == 0 {
+                    boundaries[index].to = to;
+                } else {
+                    index = boundaries.len();
+                    boundaries.push(Boundary { from, to, left, right });
+                }
+                let far = self.arrivals.entry(end).or_default();
+                *far = Arrivals { count: far.count + 1, latest: index as u32 };
+            }
+        }
+        for fan in boundaries.chunk_by_mut(|a, b| a.from == b.from) {
             fan.sort_unstable_by_key(|boundary| boundary.to);
         }
-        outline.fill = corner.filter(|_| outline.boundaries.is_empty());
-        snapped.fragments = fragments;
-    }
-
-    /// Activates the fragments that leave one pixel, lowest first.
-    fn open(&mut self, fan: &[Fragment], snapped: &Snapped, roles: &[Role]) {
-        let (start, from) = (fan[0].from, snapped.point(fan[0].from));
-        self.active.retain(|active| {
-            if active.end <= start {
-                self.free_rows.push(active.row);
-            }
-            active.end > start
-        });
-        let mut place = self.active.partition_point(|a| orient(a.from, a.to, from) > 0);
-        let (mut row_below, mut below) = match place.checked_sub(1) {
-            Some(index) => (self.active[index].row, self.active[index].above),
-            None => (0, label(roles, &self.windings)),
-        };
-        self.departures.clear();
-        for copies in fan.chunk_by(|a, b| a.to == b.to) {
-            let row = self.free_rows.pop().unwrap_or_else(|| {
-                self.windings.resize(self.windings.len() + roles.len(), 0);
-                self.windings.len() - roles.len()
-            });
-            for channel in 0..roles.len() {
-                self.windings[row + channel] = self.windings[row_below + channel];
-            }
-            for fragment in copies {
-                self.windings[row + fragment.channel as usize] += fragment.delta;
-            }
-            let above = label(roles, &self.windings[row..]);
-            let (end, to) = (copies[0].to, snapped.point(copies[0].to));
-            if above != below {
-                self.departures.push((Boundary { from, to, left: above, right: below }, end));
-            }
-            self.active.insert(place, Active { from, to, end, row, above });
-            (place, row_below, below) = (place + 1, row, above);
-        }
-    }
-
-    /// Records the departures. One that only carries a boundary straight on lengthens it.
-    fn keep(&mut self, start: u32, boundaries: &mut Vec<Boundary>) {
-        let arrivals = self.arrivals[start as usize];
-        let passes = arrivals.count == 1 && self.departures.len() == 1;
-        for &(boundary, end) in &self.departures {
-            let mut index = arrivals.latest as usize;
-            if passes && orient(boundaries[index].from, boundary.from, boundary.to) == 0 {
-                boundaries[index].to = boundary.to;
-            } else {
-                index = boundaries.len();
-                boundaries.push(boundary);
-            }
-            let far = &mut self.arrivals[end as usize];
-            *far = Arrivals { count: far.count + 1, latest: index as u32 };
-        }
+        outline.fill = corner.filter(|_| boundaries.is_empty());
     }
 }
 

@@ -4,7 +4,10 @@
 //! two windows that meet agree along their border, because each rounds the unclipped edges.
 
 mod label;
+mod memo;
 mod snap;
+
+pub(crate) use memo::Memo;
 
 use crate::{Area, Fine, Point};
 
@@ -41,12 +44,15 @@ pub struct Outline {
     pub fill: Option<Area>,
 }
 
-#[derive(Clone, Copy, Debug)]
+/// An edge in sub-steps, lesser end first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Segment {
-    from: Fine,
-    to: Fine,
+    from: [i32; 2],
+    to: [i32; 2],
     /// An index into the roles.
     channel: u32,
+    /// 1 if its ring runs from `from` to `to`, else -1.
+    delta: i32,
 }
 
 /// Collects rings and resolves them to an [`Outline`]. Reuse it to keep its memory.
@@ -55,7 +61,8 @@ pub struct Overlay {
     size: i32,
     roles: Vec<Role>,
     segments: Vec<Segment>,
-    snapped: snap::Snapped,
+    memo: Memo,
+    snapper: snap::Snapper,
     sweep: label::Sweep,
     outline: Outline,
 }
@@ -84,30 +91,62 @@ impl Overlay {
     /// If a coordinate is beyond [`Self::REACH`].
     #[inline]
     pub fn add_edge(&mut self, role: Role, from: Fine, to: Fine) {
-        let (low, high) = (from.lower(to), from.upper(to));
-        assert!(low.x.min(low.z) >= -Self::REACH && high.x.max(high.z) <= Self::REACH);
-        if from != to {
-            let channel =
-                self.roles.iter().rposition(|&known| known == role).unwrap_or_else(|| {
-                    self.roles.push(role);
-                    self.roles.len() - 1
-                });
-            self.segments.push(Segment { from, to, channel: channel as u32 });
-        }
+        let channel = self.channel(role);
+        self.push(channel, from, to);
     }
 
     /// Adds every edge of a ring: counter-clockwise round its inside, or clockwise for a hole.
     pub fn add_ring(&mut self, role: Role, ring: &[Fine]) {
+        self.add_ring_from(role, ring, Fine::default());
+    }
+
+    /// As [`Self::add_ring`], for a ring in whose coordinates the window starts at `origin`.
+    #[inline]
+    pub(crate) fn add_ring_from(&mut self, role: Role, ring: &[Fine], origin: Fine) {
+        let channel = self.channel(role);
         for (from, to) in ring_edges(ring) {
-            self.add_edge(role, from, to);
+            self.push(channel, from - origin, to - origin);
         }
     }
 
     /// Rounds the edges to the lattice and keeps those that part different labels.
     pub fn resolve(&mut self) -> &Outline {
-        self.snapped.snap_round(&self.segments, self.size);
-        self.sweep.label(&mut self.snapped, &self.roles, &mut self.outline);
+        let mut memo = std::mem::take(&mut self.memo);
+        memo.forget();
+        self.resolve_after(&mut memo);
+        self.memo = memo;
         &self.outline
+    }
+
+    /// As [`Self::resolve`], but works only round the edges that differ from those in `memo`.
+    /// No edge of a ring may have been left out.
+    pub(crate) fn resolve_after(&mut self, memo: &mut Memo) -> &Outline {
+        let patch = memo.update(self.size, &self.roles, &self.segments);
+        self.snapper.snap_round(patch, memo);
+        let corner = self.sweep.label(&self.snapper, patch, memo);
+        self.sweep.join(&memo.pieces, corner, &mut self.outline);
+        &self.outline
+    }
+
+    #[inline]
+    fn channel(&mut self, role: Role) -> u32 {
+        self.roles.iter().rposition(|&known| known == role).unwrap_or_else(|| {
+            self.roles.push(role);
+            self.roles.len() - 1
+        }) as u32
+    }
+
+    #[inline]
+    fn push(&mut self, channel: u32, from: Fine, to: Fine) {
+        let (low, high) = (from.lower(to), from.upper(to));
+        assert!(low.x.min(low.z) >= -Self::REACH && high.x.max(high.z) <= Self::REACH);
+        // Numbers that sort as the ends do, and compare without a branch.
+        let [start, end] = [from, to].map(|point| (point.x << 32) + point.z);
+        if start != end {
+            let (from, to, delta) = if start < end { (from, to, 1) } else { (to, from, -1) };
+            let [from, to] = [from, to].map(|point| [point.x as i32, point.z as i32]);
+            self.segments.push(Segment { from, to, channel, delta });
+        }
     }
 }
 

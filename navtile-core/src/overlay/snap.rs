@@ -5,15 +5,32 @@
 //! that result neither cross nor pass through a hot pixel's centre.
 
 use super::Segment;
+use super::memo::{Memo, Patch};
 use crate::{Fine, Point};
 
 const HALF: i64 = Fine::PER_STEP / 2;
 
-/// A piece of a segment between two hot pixels, named by their indices, `from < to`.
+/// A pixel of the window, packed so that it sorts as its point does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Pixel(u32);
+
+impl Pixel {
+    #[inline]
+    fn new(point: Point) -> Self {
+        Self((point.x as u32) << 16 | point.z as u32)
+    }
+
+    #[inline]
+    pub fn point(self) -> Point {
+        Point::new((self.0 >> 16) as i32, (self.0 & 0xffff) as i32)
+    }
+}
+
+/// A stretch of a segment between two hot pixels, `from < to`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Fragment {
-    pub from: u32,
-    pub to: u32,
+    pub from: Pixel,
+    pub to: Pixel,
     pub channel: u32,
     /// What crossing it from right to left adds to the channel's winding number.
     pub delta: i32,
@@ -39,22 +56,26 @@ struct Stroke {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Snapped {
-    /// Hot pixels inside the window, packed so that they sort as points do.
-    hot: Vec<u32>,
-    /// Those along the window's border are left out: `rises` stands for them.
+pub(super) struct Snapper {
+    /// The fragments that meet the patch, sorted by `from`.
     pub fragments: Vec<Fragment>,
+    /// For the whole window, sorted. They stand for the fragments along and below its border.
     pub rises: Vec<Rise>,
+    /// The hot pixels in the patch.
+    hot: Vec<Pixel>,
     strokes: Vec<Stroke>,
     /// Each stroke's first column and index.
     order: Vec<u64>,
-    chain: Vec<u32>,
+    chain: Vec<Pixel>,
     size: i32,
+    patch: Patch,
 }
 
-impl Snapped {
-    pub fn snap_round(&mut self, segments: &[Segment], size: i32) {
-        self.size = size;
+impl Snapper {
+    /// Brings the hot pixels and fragments of `memo` up to date within `patch`.
+    pub fn snap_round(&mut self, patch: Patch, memo: &mut Memo) {
+        let size = memo.size;
+        (self.size, self.patch) = (size, patch);
         self.hot.clear();
         self.fragments.clear();
         self.rises.clear();
@@ -62,41 +83,38 @@ impl Snapped {
         for (x, z) in [(0, 0), (0, size), (size, 0), (size, size)] {
             self.heat(Point::new(x, z));
         }
-        for segment in segments {
-            self.admit(segment);
+        for segment in &memo.segments {
+            let (first, last) = (pixel(segment.from), pixel(segment.to));
+            if patch.meets(first, last) | (first.z.min(last.z) <= 0) {
+                let Segment { from, to, channel, delta } = *segment;
+                let [from, to] = [from, to].map(|[x, z]| Fine::new(x.into(), z.into()));
+                self.admit(Stroke { from, to, first, last, channel, delta });
+            }
         }
         self.heat_crossings();
         self.hot.sort_unstable();
         self.hot.dedup();
+        patch.splice(&mut memo.hot, &self.hot, |&pixel| [pixel; 2]);
+
+        self.chain.resize(memo.hot.len(), Pixel::default());
         for index in 0..self.strokes.len() {
-            self.route(self.strokes[index]);
+            self.route(self.strokes[index], &memo.hot);
         }
-    }
-
-    pub fn hot_count(&self) -> usize {
-        self.hot.len()
-    }
-
-    #[inline]
-    pub fn point(&self, index: u32) -> Point {
-        unpack(self.hot[index as usize])
+        self.rises.sort_unstable_by_key(|rise| rise.x);
+        self.fragments.sort_unstable_by_key(|fragment| fragment.from);
+        patch.splice(&mut memo.fragments, &self.fragments, |fragment| [fragment.from, fragment.to]);
     }
 
     #[inline]
     fn heat(&mut self, pixel: Point) {
-        if pixel.x as u32 <= self.size as u32 && pixel.z as u32 <= self.size as u32 {
-            self.hot.push(pack(pixel));
+        let inside = (pixel.x as u32).max(pixel.z as u32) <= self.size as u32;
+        if inside & self.patch.meets(pixel, pixel) {
+            self.hot.push(Pixel::new(pixel));
         }
     }
 
-    fn admit(&mut self, segment: &Segment) {
-        let (from, to, delta) = if segment.from < segment.to {
-            (segment.from, segment.to, 1)
-        } else {
-            (segment.to, segment.from, -1)
-        };
-        let (first, last) = (pixel(from), pixel(to));
-        let stroke = Stroke { from, to, first, last, channel: segment.channel, delta };
+    fn admit(&mut self, stroke: Stroke) {
+        let Stroke { from, to, first, last, .. } = stroke;
         if last.x < 0 || first.x > self.size || first.z.min(last.z) > self.size {
             return;
         }
@@ -107,10 +125,10 @@ impl Snapped {
         self.heat(last);
         for line in [0, self.size] {
             let at = i64::from(line) * Fine::PER_STEP;
-            if from.x < at && at < to.x {
+            if (from.x < at) & (at < to.x) {
                 self.heat(Point::new(line, pixel_along(from.z, to.z, at - from.x, to.x - from.x)));
             }
-            if from.z.min(to.z) < at && at < from.z.max(to.z) {
+            if (from.z.min(to.z) < at) & (at < from.z.max(to.z)) {
                 self.heat(Point::new(pixel_along(from.x, to.x, at - from.z, to.z - from.z), line));
             }
         }
@@ -140,56 +158,55 @@ impl Snapped {
     }
 
     /// Cuts a stroke into fragments at the hot pixels that it meets.
-    fn route(&mut self, stroke: Stroke) {
-        let Stroke { from, to, first, last, channel, delta } = stroke;
-        let (low, high) = (first.z.min(last.z), first.z.max(last.z));
-        let run = to - from;
-        let width = HALF * (run.x + run.z.abs());
-        let start = pack(Point::new(first.x.max(0), low.max(0)));
-        let end = pack(Point::new(last.x.min(self.size), high.min(self.size)));
-        let skipped = self.hot.partition_point(|&key| key < start);
-        self.chain.clear();
-        for (&key, index) in self.hot[skipped..].iter().zip(skipped as u32..) {
-            if key > end {
-                break;
-            }
-            let centre = unpack(key);
-            if (low..=high).contains(&centre.z) {
-                let side = orient(from, to, centre.into());
-                // Of a pixel's corners, only the lowest belongs to it.
-                if side.abs() < width || (side.abs() == width && side == HALF * (run.x - run.z)) {
-                    self.chain.push(index);
-                }
-            }
-        }
-        if run.z < 0 && self.chain.len() > 1 {
-            let column = |&index: &u32| self.hot[index as usize] >> 16;
-            self.chain.chunk_by_mut(|a, b| column(a) == column(b)).for_each(<[u32]>::reverse);
-        }
-        for pair in self.chain.windows(2) {
-            let (a, b) = (self.point(pair[0]), self.point(pair[1]));
-            let along_border = |a: i32, b: i32| a == b && (a == 0 || a == self.size);
-            if !along_border(a.x, b.x) && !along_border(a.z, b.z) {
-                let (from, to) = (pair[0].min(pair[1]), pair[0].max(pair[1]));
+    fn route(&mut self, stroke: Stroke, hot: &[Pixel]) {
+        let Stroke { first, last, channel, delta, .. } = stroke;
+        let count = self.find_chain(&stroke, hot);
+        for pair in self.chain[..count].windows(2) {
+            let (from, to) = (pair[0].min(pair[1]), pair[0].max(pair[1]));
+            let (a, b) = (from.point(), to.point());
+            let along_border = |a: i32, b: i32| (a == b) & ((a == 0) | (a == self.size));
+            if !(along_border(a.x, b.x) | along_border(a.z, b.z)) & self.patch.meets(a, b) {
                 let delta = if from == pair[0] { delta } else { -delta };
                 self.fragments.push(Fragment { from, to, channel, delta });
             }
         }
+        let parting = || leaves_bottom(&stroke, &self.chain[..count]);
         match (first.z <= 0, last.z <= 0) {
             (true, true) => self.rise(&stroke, first.x, last.x),
-            (true, false) => self.rise(&stroke, first.x, self.leaves_bottom(&stroke)),
-            (false, true) => self.rise(&stroke, self.leaves_bottom(&stroke), last.x),
+            (true, false) => self.rise(&stroke, first.x, parting()),
+            (false, true) => self.rise(&stroke, parting(), last.x),
             (false, false) => {}
         }
     }
 
-    /// The column where the stroke just routed parts from the bottom border, or the end of that
-    /// border which it passes on the outside.
-    fn leaves_bottom(&self, stroke: &Stroke) -> i32 {
-        let Stroke { from, to, .. } = *stroke;
-        let mut on_bottom = self.chain.iter().map(|&i| self.point(i)).filter(|p| p.z == 0);
-        let parting = if from.z < to.z { on_bottom.next_back() } else { on_bottom.next() };
-        parting.map_or_else(|| pixel_along(from.x, to.x, HALF - from.z, to.z - from.z), |p| p.x)
+    /// Starts `chain` with the hot pixels that the stroke meets, in its order, and counts them.
+    #[inline]
+    fn find_chain(&mut self, stroke: &Stroke, hot: &[Pixel]) -> usize {
+        let Stroke { from, to, first, last, .. } = *stroke;
+        let (low, high) = (first.z.min(last.z), first.z.max(last.z));
+        let run = to - from;
+        let width = HALF * (run.x + run.z.abs());
+        // Of a pixel's corners, only the lowest belongs to it.
+        let corner = HALF * (run.x - run.z);
+        let (least, most) =
+            (i64::from(corner != -width) - width, width - i64::from(corner != width));
+        let start = Pixel::new(Point::new(first.x.max(0), low.max(0)));
+        let end = Pixel::new(Point::new(last.x.min(self.size), high.min(self.size)));
+        let mut count = 0;
+        let ahead = &hot[hot.partition_point(|&pixel| pixel < start)..];
+        for &pixel in ahead.iter().take_while(|&&pixel| pixel <= end) {
+            let centre = pixel.point();
+            let side = orient(from, to, centre.into());
+            self.chain[count] = pixel;
+            count += usize::from(
+                (low <= centre.z) & (centre.z <= high) & (least <= side) & (side <= most),
+            );
+        }
+        if run.z < 0 {
+            let columns = self.chain[..count].chunk_by_mut(|a, b| a.point().x == b.point().x);
+            columns.for_each(<[Pixel]>::reverse);
+        }
+        count
     }
 
     /// Counts the stroke as lying below the window between two columns.
@@ -203,20 +220,20 @@ impl Snapped {
     }
 }
 
-#[inline]
-fn pack(pixel: Point) -> u32 {
-    (pixel.x as u32) << 16 | pixel.z as u32
+/// The column where a stroke with this chain parts from the bottom border, or the end of that
+/// border which it passes on the outside.
+fn leaves_bottom(stroke: &Stroke, chain: &[Pixel]) -> i32 {
+    let Stroke { from, to, .. } = *stroke;
+    let mut on_bottom = chain.iter().map(|pixel| pixel.point()).filter(|p| p.z == 0);
+    let parting = if from.z < to.z { on_bottom.next_back() } else { on_bottom.next() };
+    parting.map_or_else(|| pixel_along(from.x, to.x, HALF - from.z, to.z - from.z), |p| p.x)
 }
 
+/// The pixel of one end of a [`Segment`].
 #[inline]
-fn unpack(key: u32) -> Point {
-    Point::new((key >> 16) as i32, (key & 0xffff) as i32)
-}
-
-#[inline]
-fn pixel(point: Fine) -> Point {
-    let round = |value: i64| (value + HALF).div_euclid(Fine::PER_STEP) as i32;
-    Point::new(round(point.x), round(point.z))
+pub(super) fn pixel([x, z]: [i32; 2]) -> Point {
+    const SHIFT: u32 = Fine::PER_STEP.ilog2();
+    Point::new((x + HALF as i32) >> SHIFT, (z + HALF as i32) >> SHIFT)
 }
 
 /// Within the overlay's reach this fits 64 bits.

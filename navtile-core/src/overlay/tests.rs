@@ -98,3 +98,26 @@ fn boundaries_meet_only_at_their_ends_in_any_input_order() {
         assert_eq!(resolve(&triangles), outline);
     }
 }
+
+#[test]
+fn resolving_after_any_edit_equals_resolving_afresh() {
+    let mut rng = fastrand::Rng::with_seed(4);
+    let (mut overlay, mut memo) = (Overlay::default(), Memo::default());
+    let sheet = [[-1, -1], [40, -1], [-1, 40]].map(|[x, z]| Point::new(x, z).into());
+    let mut present = vec![(Role::Floor(Area(0)), sheet)];
+    for _ in 0..20_000 {
+        if rng.usize(..24) < present.len() - 1 {
+            present.remove(rng.usize(1..present.len()));
+        } else {
+            // Small triangles leave most of the window alone, and coarse ones are degenerate.
+            let (role, ring) = triangles(&mut rng)[0];
+            let shrink = [1, 2, 4, 8][rng.usize(..4)];
+            let shift = Fine::new(rng.i64(-2..24) * 128, rng.i64(-2..24) * 128);
+            let ring = ring.map(|p| Fine::new(p.x / shrink, p.z / shrink) + shift);
+            present.insert(rng.usize(1..=present.len()), (role, ring));
+        }
+        overlay.begin(SIZE);
+        present.iter().for_each(|(role, ring)| overlay.add_ring(*role, ring));
+        assert_eq!(*overlay.resolve_after(&mut memo), resolve(&present), "{present:?}");
+    }
+}

@@ -57,6 +57,16 @@ impl Assembler {
         self.polygons.push(Polygon { first, count, layer, component, bounds, area, pocket: false });
     }
 
+    /// Gives each of the latest edges the polygon across it and its twin's place there, if any.
+    #[inline]
+    pub fn pair_latest(&mut self, twins: impl ExactSizeIterator<Item = Option<(u32, u16)>>) {
+        let first = self.edges.len() - twins.len();
+        for (edge, twin) in self.edges[first..].iter_mut().zip(twins) {
+            edge.exit = if twin.is_some() { Exit::Polygon } else { Exit::Wall };
+            (edge.across, edge.twin) = twin.unwrap_or_default();
+        }
+    }
+
     /// Makes neighbours of the polygons that share an edge.
     pub fn pair_edges(&mut self) -> Result<(), TileError> {
         let size = (2 * self.edges.len()).next_power_of_two();

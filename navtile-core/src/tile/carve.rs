@@ -5,22 +5,25 @@ use std::sync::Arc;
 use super::assemble::Assembler;
 use super::merge::{LiveLayer, Merger};
 use super::{Exit, Tile};
-use crate::overlay::ring_edges;
+use crate::overlay::{Memo, ring_edges};
 use crate::{Footprint, Overlay, Role};
 
-/// The triangulations of one tile's layers, kept from edit to edit.
+/// The rounded edges and triangulations of one tile's layers, kept from edit to edit.
 ///
 /// It only saves time: any `LiveTile`, new or used for another tile, gives the same result.
 #[derive(Debug, Default)]
 pub struct LiveTile {
-    layers: Vec<LiveLayer>,
+    layers: Vec<(Memo, LiveLayer)>,
     span: u8,
 }
 
 impl LiveTile {
     /// Readies it for another tile, and keeps its memory.
     pub fn forget(&mut self) {
-        self.layers.iter_mut().for_each(LiveLayer::forget);
+        for (memo, layer) in &mut self.layers {
+            memo.forget();
+            layer.forget();
+        }
     }
 }
 
@@ -45,20 +48,20 @@ impl Carver {
             live.forget();
         }
         if live.layers.len() < base.layers().len() {
-            live.layers.resize_with(base.layers().len(), LiveLayer::default);
+            live.layers.resize_with(base.layers().len(), Default::default);
         }
         self.assembler.clear();
-        for (layer, live) in live.layers[..base.layers().len()].iter_mut().enumerate() {
+        for (layer, (memo, live)) in live.layers[..base.layers().len()].iter_mut().enumerate() {
             self.overlay.begin(span.into());
             self.add_floor(base, layer);
             let heights = base.layers()[layer].heights().range();
             let blocking = footprints.clone().filter(|footprint| footprint.blocks(heights));
             blocking.for_each(|footprint| self.add_footprint(base, footprint));
-            let outline = self.overlay.resolve();
+            let outline = self.overlay.resolve_after(memo);
             let cdt = live.follow(outline, span).expect("snap-rounded boundaries never cross");
             self.merger.merge(cdt, outline, layer as u16, &mut self.assembler);
+            self.merger.pair_edges(&mut self.assembler);
         }
-        self.assembler.pair_edges().expect("the faces of a triangulation never overlap");
         self.assembler.finish(base.coord, Arc::clone(&base.ground))
     }
 
@@ -77,8 +80,56 @@ impl Carver {
 
     fn add_footprint(&mut self, base: &Tile, footprint: &Footprint) {
         let origin = base.settings().origin(base.coord);
-        for (from, to) in footprint.rings().flat_map(ring_edges) {
-            self.overlay.add_edge(Role::Block, from - origin, to - origin);
+        for ring in footprint.rings() {
+            self.overlay.add_ring_from(Role::Block, ring, origin);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Agent, Area, Heights, Obstacle, Outline, Settings, TileBuilder, TileCoord};
+
+    /// The same polygons, with their neighbours found by matching edges.
+    fn reassembled(tile: &Tile) -> Tile {
+        let mut builder = TileBuilder::default();
+        builder.begin(tile.settings(), tile.coord());
+        builder.add_layer(tile.layers()[0].heights().clone());
+        for polygon in tile.polygons() {
+            builder.add_polygon(polygon.area, &Vec::from_iter(tile.vertices(polygon)));
+        }
+        builder.finish().unwrap()
+    }
+
+    #[test]
+    fn a_carved_tile_does_not_depend_on_earlier_carves() {
+        let settings = Settings::new(16.0, 120, 0.01, Agent::PERSON).unwrap();
+        let mut builder = TileBuilder::default();
+        builder.begin(&settings, TileCoord::default());
+        let open = Outline { boundaries: Vec::new(), fill: Some(Area::GROUND) };
+        builder.add_outline(Heights::level(0), &open);
+        let base = builder.finish().unwrap();
+
+        let mut rng = fastrand::Rng::with_seed(5);
+        let (mut carver, mut live) = (Carver::default(), LiveTile::default());
+        let mut present = Vec::new();
+        for _ in 0..1500 {
+            if rng.usize(..40) < present.len() {
+                present.swap_remove(rng.usize(..present.len()));
+            } else {
+                let centre = [rng.f64(), rng.f64()].map(|part| part * settings.tile_size());
+                let obstacle = if rng.bool() {
+                    Obstacle::circle(centre, 0.1 + rng.f64())
+                } else {
+                    Obstacle::rotated_box(centre, [0.1 + 4.0 * rng.f64(), 0.2], rng.u8(..4).into())
+                };
+                present.push(Footprint::new(&settings, &obstacle).unwrap());
+            }
+            let carved = carver.carve(&base, present.iter(), &mut live);
+            let fresh = carver.carve(&base, present.iter().rev(), &mut LiveTile::default());
+            assert_eq!(carved, fresh);
+            assert_eq!(carved, reassembled(&carved));
         }
     }
 }

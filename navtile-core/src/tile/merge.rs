@@ -1,16 +1,18 @@
 //! From an outline to convex polygons, through a triangulation.
 
+use std::hint::select_unpredictable as select;
+
 use super::assemble::Assembler;
 use crate::cdt::{Cdt, CdtError, HalfEdge};
 use crate::predicates::orient;
-use crate::{Area, Outline, Point, Vertex};
+use crate::{Area, Boundary, Outline, Point, Vertex};
 
 /// A layer's triangulation, kept between edits so that each pays only for its difference.
 #[derive(Debug, Default)]
 pub(super) struct LiveLayer {
     cdt: Option<Cdt>,
-    /// The edges that `cdt` enforces, sorted. With none, its state is of no use.
-    enforced: Vec<(Point, Point)>,
+    /// The [`ends`] of the edges that `cdt` enforces, sorted. With none, its state is of no use.
+    enforced: Vec<u32>,
 }
 
 impl LiveLayer {
@@ -25,31 +27,52 @@ impl LiveLayer {
             Some(cdt) => cdt,
             none => none.insert(Cdt::new(low, high)?),
         };
-        if self.enforced.is_empty() {
+        let wanted = &outline.boundaries[..];
+        let changed = if self.enforced.is_empty() {
             cdt.reset(low, high)?;
-        }
-        let wanted = outline.boundaries.iter().map(|boundary| (boundary.from, boundary.to));
-        let held = self.enforced.iter().copied();
-        let changed = only_in(held.clone(), wanted.clone())
-            .try_for_each(|(from, to)| cdt.release(from, to))
-            .and_then(|()| only_in(wanted.clone(), held).try_for_each(|(a, b)| cdt.enforce(a, b)));
+            wanted.iter().try_for_each(|boundary| cdt.enforce(boundary.from, boundary.to))
+        } else {
+            apply_difference(cdt, &self.enforced, wanted)
+        };
         self.enforced.clear();
         changed?;
-        self.enforced.extend(wanted);
+        self.enforced.extend(wanted.iter().map(boundary_ends));
         Ok(cdt)
     }
 }
 
+fn apply_difference(cdt: &mut Cdt, held: &[u32], wanted: &[Boundary]) -> Result<(), CdtError> {
+    let same = |&(&key, boundary): &(&u32, &Boundary)| key == boundary_ends(boundary);
+    let head = held.iter().zip(wanted).take_while(same).count();
+    let (held, wanted) = (&held[head..], &wanted[head..]);
+    let tail = held.iter().rev().zip(wanted.iter().rev()).take_while(same).count();
+    let held = held[..held.len() - tail].iter().copied();
+    let wanted = wanted[..wanted.len() - tail].iter().map(boundary_ends);
+    let points = |key: u32| {
+        let [from_x, from_z, to_x, to_z] = key.to_be_bytes();
+        (Vertex::new(from_x, from_z).into(), Vertex::new(to_x, to_z).into())
+    };
+    only_in(held.clone(), wanted.clone()).map(points).try_for_each(|(a, b)| cdt.release(a, b))?;
+    only_in(wanted, held).map(points).try_for_each(|(a, b)| cdt.enforce(a, b))
+}
+
 /// The items of one sorted sequence that another lacks.
-fn only_in<T: Ord>(
-    these: impl Iterator<Item = T>,
-    those: impl Iterator<Item = T>,
-) -> impl Iterator<Item = T> {
-    let mut those = those.peekable();
-    these.filter(move |item| {
-        while those.next_if(|other| other < item).is_some() {}
-        those.peek() != Some(item)
+fn only_in(
+    these: impl Iterator<Item = u32>,
+    mut those: impl Iterator<Item = u32>,
+) -> impl Iterator<Item = u32> {
+    let mut other = those.next();
+    these.filter(move |&item| {
+        while other.is_some_and(|other| other < item) {
+            other = those.next();
+        }
+        other != Some(item)
     })
+}
+
+#[inline]
+fn boundary_ends(boundary: &Boundary) -> u32 {
+    ends(narrow(boundary.from), narrow(boundary.to)) as u32
 }
 
 /// A half-edge of the floor, in the ring of the polygon that it has come to bound.
@@ -60,7 +83,15 @@ struct Ring {
     open: bool,
     next: u32,
     previous: u32,
+    /// On the border, an index past those of all half-edges.
+    twin: u32,
 }
+
+/// The bits of a diagonal's sort key that name its half-edge: enough for a point at every vertex.
+const INDEX_BITS: u32 = 20;
+
+/// The slots in [`Merger::met`].
+const MET_BITS: u32 = 10;
 
 /// Merges triangles across the longest edges first, wherever the result stays convex.
 ///
@@ -72,12 +103,18 @@ pub(super) struct Merger {
     labels: Vec<Option<Area>>,
     /// The faces of the floor.
     floor: Vec<HalfEdge>,
+    /// The ends of half-edges that the flood has met. It spares most boundaries a search.
+    met: Vec<u32>,
     /// By half-edge.
     rings: Vec<Ring>,
-    /// The edges that may go: a sort key and both halves.
-    diagonals: Vec<(u64, u32, u32)>,
+    /// The edges that may go: a sort key above the index of one half.
+    diagonals: Vec<u64>,
     /// Each polygon's least edge: its ends above its index.
     starts: Vec<u64>,
+    /// The half-edges of the polygons, in the order of the tile's edges.
+    written: Vec<u32>,
+    /// By half-edge: its polygon, and its place there.
+    places: Vec<Option<(u32, u16)>>,
 }
 
 impl Merger {
@@ -85,21 +122,26 @@ impl Merger {
         self.flood_floor(cdt, outline);
         self.drop_diagonals();
         self.find_starts();
+        self.written.clear();
+        self.places.clear();
+        self.places.resize(self.rings.len() + 1, None);
         for &start in &self.starts {
-            let first = start as u32;
+            let (first, polygon) = (start as u32, out.polygon_count() as u32);
             let following =
                 |&edge: &u32| Some(self.rings[edge as usize].next).filter(|&e| e != first);
-            let ring = std::iter::successors(Some(first), following);
-            let area = self.labels[first as usize / 3].unwrap_or_default();
-            out.add(layer, area, ring.map(|edge| self.rings[edge as usize].from));
+            let ring = std::iter::successors(Some(first), following).zip(0..).map(|(edge, k)| {
+                self.written.push(edge);
+                self.places[edge as usize] = Some((polygon, k));
+                self.rings[edge as usize].from
+            });
+            out.add(layer, self.labels[first as usize / 3].unwrap_or_default(), ring);
         }
     }
 
-    fn label(&mut self, edge: HalfEdge, label: Option<Area>) {
-        if label.is_some() && self.labels[edge.face()].is_none() {
-            self.labels[edge.face()] = label;
-            self.floor.push(edge);
-        }
+    /// Makes neighbours of the polygons just merged, which is quicker than matching their edges.
+    pub fn pair_edges(&self, out: &mut Assembler) {
+        let twins = self.written.iter().map(|&edge| self.rings[edge as usize].twin);
+        out.pair_latest(twins.map(|twin| self.places[twin as usize]));
     }
 
     /// Spreads the boundaries' labels over the faces, and lists the edges inside the floor.
@@ -107,56 +149,79 @@ impl Merger {
         self.labels.clear();
         self.labels.resize(cdt.face_slots(), None);
         self.rings.resize(3 * cdt.face_slots(), Ring::default());
+        self.met.clear();
+        self.met.resize(1 << MET_BITS, 0);
         self.floor.clear();
         self.diagonals.clear();
-        if outline.boundaries.is_empty() {
-            cdt.faces().for_each(|face| self.label(face, outline.fill));
+        if let ([], Some(area)) = (&outline.boundaries[..], outline.fill)
+            && let Some(face) = cdt.faces().next()
+        {
+            self.flood(cdt, face, area);
         }
-        for boundary in &outline.boundaries {
-            let Some(edge) = cdt.find_edge(boundary.from, boundary.to) else { continue };
-            self.label(edge, boundary.left);
-            if let Some(twin) = cdt.twin(edge) {
-                self.label(twin, boundary.right);
-            }
-        }
-        let mut done = 0;
-        while let Some(&face) = self.floor.get(done) {
-            done += 1;
-            for edge in [face, face.next(), face.prev()] {
-                let (from, to) = (cdt.origin(edge), cdt.origin(edge.next()));
-                let (next, previous) = (edge.next().index() as u32, edge.prev().index() as u32);
-                self.rings[edge.index()] = Ring { from: narrow(from), open: true, next, previous };
-                let Some(twin) = cdt.twin(edge).filter(|_| !cdt.is_constrained(edge)) else {
-                    continue;
-                };
-                self.label(twin, self.labels[edge.face()]);
-                if from < to {
-                    let length = (to.x - from.x).pow(2) + (to.z - from.z).pow(2);
-                    let key = u64::from(!(length as u32)) << 32 | ends(narrow(from), narrow(to));
-                    self.diagonals.push((key, edge.index() as u32, twin.index() as u32));
+        for &Boundary { from, to, left, right } in &outline.boundaries {
+            for (from, to, label) in [(from, to, left), (to, from, right)] {
+                let key = ends(narrow(from), narrow(to)) as u32;
+                if label.is_some() & (self.met[met_slot(key)] != key)
+                    && let (Some(area), Some(edge)) = (label, cdt.find_edge(from, to))
+                {
+                    self.flood(cdt, edge, area);
                 }
             }
         }
     }
 
+    /// Labels the faces that `seed` reaches without crossing a constraint, if that is not yet done.
+    fn flood(&mut self, cdt: &Cdt, seed: HalfEdge, area: Area) {
+        if self.labels[seed.face()].is_some() {
+            return;
+        }
+        self.labels[seed.face()] = Some(area);
+        let mut done = self.floor.len();
+        self.floor.push(seed);
+        while let Some(&face) = self.floor.get(done) {
+            done += 1;
+            let edges = [face, face.next(), face.prev()];
+            let corner = |k: usize| narrow(cdt.origin(edges[k]));
+            let (mut faces, mut diagonals) = (Few::new(face), Few::new(0));
+            for (k, after, before) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
+                let (edge, from, to) = (edges[k], corner(k), corner(after));
+                let [next, previous] = [after, before].map(|k| edges[k].index() as u32);
+                let across = cdt.twin(edge);
+                let twin = across.map_or(self.rings.len(), HalfEdge::index) as u32;
+                self.rings[edge.index()] = Ring { from, open: true, next, previous, twin };
+                let key = ends(from, to) as u32;
+                self.met[met_slot(key)] = key;
+
+                let is_inner = across.is_some() & !cdt.is_constrained(edge);
+                let beyond = if is_inner { across.unwrap_or(face) } else { face };
+                faces.push_if(self.labels[beyond.face()].replace(area).is_none(), beyond);
+                let key = diagonal_key(from, to) << INDEX_BITS | edge.index() as u64;
+                diagonals.push_if(is_inner & (rank(from) < rank(to)), key);
+            }
+            faces.append_to(&mut self.floor);
+            diagonals.append_to(&mut self.diagonals);
+        }
+    }
+
     fn drop_diagonals(&mut self) {
-        self.diagonals.sort_unstable_by_key(|&(key, ..)| key);
+        self.diagonals.sort_unstable();
         let rings = &mut self.rings[..];
-        for &(_, edge, twin) in &self.diagonals {
-            let (edge, twin) = (edge as usize, twin as usize);
+        for &key in &self.diagonals {
+            let edge = key as usize & ((1 << INDEX_BITS) - 1);
+            let twin = rings[edge].twin as usize;
             let stays_convex = |leaving: Ring, arriving: Ring| {
                 let before = rings[leaving.previous as usize].from;
                 let after = rings[rings[arriving.next as usize].next as usize].from;
                 orient(before.into(), leaving.from.into(), after.into()) >= 0
             };
             let (a, b) = (rings[edge], rings[twin]);
-            if stays_convex(a, b) & stays_convex(b, a) {
-                for (leaving, arriving) in [(a, b), (b, a)] {
-                    rings[leaving.previous as usize].next = arriving.next;
-                    rings[arriving.next as usize].previous = leaving.previous;
-                }
-                rings[edge].open = false;
-                rings[twin].open = false;
+            let goes = stays_convex(a, b) & stays_convex(b, a);
+            // The choice is close to a coin's, so an edge that stays writes its links back.
+            for (index, leaving, arriving, other) in [(edge, a, b, twin), (twin, b, a, edge)] {
+                rings[leaving.previous as usize].next = select(goes, arriving.next, index as u32);
+                rings[arriving.next as usize].previous =
+                    select(goes, leaving.previous, other as u32);
+                rings[index].open = !goes;
             }
         }
     }
@@ -165,16 +230,56 @@ impl Merger {
     fn find_starts(&mut self) {
         self.starts.clear();
         for face in &self.floor {
+            let mut starts = Few::new(0);
             for index in 3 * face.face()..3 * face.face() + 3 {
-                let Ring { from, open, next, previous } = self.rings[index];
+                let Ring { from, open, next, previous, .. } = self.rings[index];
                 let to = self.rings[next as usize].from;
-                if open & (rank(from) < rank(to).min(rank(self.rings[previous as usize].from))) {
-                    self.starts.push(ends(from, to) << 32 | index as u64);
-                }
+                let is_least = rank(from) < rank(to).min(rank(self.rings[previous as usize].from));
+                starts.push_if(open & is_least, ends(from, to) << 32 | index as u64);
             }
+            starts.append_to(&mut self.starts);
         }
         self.starts.sort_unstable();
     }
+}
+
+/// Up to one item for each side of a triangle, picked without a branch.
+struct Few<T> {
+    items: [T; 3],
+    count: usize,
+}
+
+impl<T: Copy> Few<T> {
+    #[inline]
+    fn new(filler: T) -> Self {
+        Self { items: [filler; 3], count: 0 }
+    }
+
+    #[inline]
+    fn push_if(&mut self, wanted: bool, item: T) {
+        self.items[self.count] = item;
+        self.count += usize::from(wanted);
+    }
+
+    #[inline]
+    fn append_to(self, list: &mut Vec<T>) {
+        let length = list.len() + self.count;
+        list.extend_from_slice(&self.items);
+        list.truncate(length);
+    }
+}
+
+#[inline]
+fn met_slot(key: u32) -> usize {
+    (key.wrapping_mul(0x9e37_79b9) >> (u32::BITS - MET_BITS)) as usize
+}
+
+/// A 42-bit number that sorts edges with `from < to` longest first, then by their ends.
+#[inline]
+fn diagonal_key(from: Vertex, to: Vertex) -> u64 {
+    let [across, along] = [to.x.abs_diff(from.x), to.z.abs_diff(from.z)].map(u64::from);
+    let shortness = (1 << 17) - 1 - across * across - along * along;
+    shortness << 25 | u64::from(rank(from)) << 9 | across << 1 | u64::from(to.z > from.z)
 }
 
 #[inline]

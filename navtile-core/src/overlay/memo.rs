@@ -1,0 +1,104 @@
+//! What one resolution leaves for the next, so that a small change is a small job.
+//!
+//! Take the box of pixels round the segments that came or went. Only in there can a pixel turn hot
+//! or cold. A fragment that bends at such a pixel has it in its own box, as a chain of pixels is
+//! monotone, and bending passes over no other fragment. So each fragment whose box misses that
+//! patch keeps its course and its labels.
+
+use super::label::Piece;
+use super::snap::{Fragment, Pixel, pixel};
+use super::{Role, Segment};
+use crate::Point;
+
+/// A window's segments and what was derived from them. All three derived lists are sorted.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Memo {
+    pub(super) size: i32,
+    pub(super) roles: Vec<Role>,
+    pub(super) segments: Vec<Segment>,
+    pub(super) hot: Vec<Pixel>,
+    /// Those along the window's border are left out.
+    pub(super) fragments: Vec<Fragment>,
+    pub(super) pieces: Vec<Piece>,
+}
+
+impl Memo {
+    pub fn forget(&mut self) {
+        self.size = 0;
+    }
+
+    /// Takes note of a new input, and gives the patch outside which nothing has changed.
+    pub(super) fn update(&mut self, size: i32, roles: &[Role], segments: &[Segment]) -> Patch {
+        let patch = if self.size == size && self.roles == roles {
+            Patch::round_changes(&self.segments, segments)
+        } else {
+            self.size = size;
+            roles.clone_into(&mut self.roles);
+            self.hot.clear();
+            self.fragments.clear();
+            self.pieces.clear();
+            Patch::ALL
+        };
+        segments.clone_into(&mut self.segments);
+        patch
+    }
+}
+
+/// A box of pixels, with its edges.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Patch {
+    pub low: Point,
+    pub high: Point,
+}
+
+impl Patch {
+    const ALL: Self =
+        Self { low: Point::new(i32::MIN, i32::MIN), high: Point::new(i32::MAX, i32::MAX) };
+
+    fn round_changes(old: &[Segment], new: &[Segment]) -> Self {
+        let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+        let (old, new) = (&old[head..], &new[head..]);
+        let tail = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
+        let changed = old[..old.len() - tail].iter().chain(&new[..new.len() - tail]);
+        let nothing = Self { low: Self::ALL.high, high: Self::ALL.low };
+        let ends = changed.flat_map(|segment| [segment.from, segment.to].map(pixel));
+        ends.fold(nothing, |Self { low, high }, end| Self {
+            low: Point::new(low.x.min(end.x), low.z.min(end.z)),
+            high: Point::new(high.x.max(end.x), high.z.max(end.z)),
+        })
+    }
+
+    /// Whether it meets the box of two pixels, of which `from` is no further along x.
+    #[inline]
+    pub fn meets(self, from: Point, to: Point) -> bool {
+        (from.x <= self.high.x)
+            & (to.x >= self.low.x)
+            & (from.z.min(to.z) <= self.high.z)
+            & (from.z.max(to.z) >= self.low.z)
+    }
+
+    /// Replaces the items of `list` that meet the patch with `fresh`. Both are sorted by the first
+    /// of their `ends`.
+    pub fn splice<T: Copy>(self, list: &mut Vec<T>, fresh: &[T], ends: impl Fn(&T) -> [Pixel; 2]) {
+        let reach = list.partition_point(|item| ends(item)[0].point().x <= self.high.x);
+        let mut kept = 0;
+        for index in 0..reach {
+            let item = list[index];
+            let [from, to] = ends(&item).map(Pixel::point);
+            list[kept] = item;
+            kept += usize::from(!self.meets(from, to));
+        }
+        list.splice(kept..reach, fresh.iter().copied());
+
+        // Every fresh item meets the patch, so it starts before those beyond `reach`.
+        let mut left = fresh.len();
+        while kept > 0 && left > 0 {
+            let (old, new) = (list[kept - 1], fresh[left - 1]);
+            let is_old = ends(&old)[0] > ends(&new)[0];
+            list[kept + left - 1] = if is_old { old } else { new };
+            kept -= usize::from(is_old);
+            left -= usize::from(!is_old);
+        }
+        list[..left].copy_from_slice(&fresh[..left]);
+    }
+}
