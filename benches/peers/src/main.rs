@@ -1,0 +1,46 @@
+//! Runs navtile beside Recast/Detour, polyanya and spade in one process, and checks every answer.
+
+mod cases;
+mod level;
+mod peers;
+mod report;
+mod rounds;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::builder::PossibleValuesParser;
+use clap::{Command, arg};
+
+use cases::CASES;
+use report::Report;
+
+fn main() -> Result<ExitCode> {
+    let names = PossibleValuesParser::new(CASES.iter().map(|case| case.name));
+    let arguments = Command::new(env!("CARGO_PKG_NAME"))
+        .about(env!("CARGO_PKG_DESCRIPTION"))
+        .after_help("NAVTILE_DATA names the directory of levels. A ratio above 1 favours navtile.")
+        .arg(arg!(--json "Print one line of JSON for each case"))
+        .arg(arg!(--only <CASE> "Run one case").value_parser(names))
+        .get_matches();
+    let (json, only) = (arguments.get_flag("json"), arguments.get_one::<String>("only"));
+
+    let mut out = std::io::stdout();
+    if !json {
+        writeln!(out, "{}", Report::heading())?;
+    }
+    let mut exit = ExitCode::SUCCESS;
+    for case in CASES.iter().filter(|case| only.is_none_or(|only| only == case.name)) {
+        match (case.run)() {
+            Ok(report) => {
+                writeln!(out, "{}", if json { report.json(case) } else { report.row(case) })?
+            }
+            Err(error) => {
+                eprintln!("{}: {error:#}", case.name);
+                exit = ExitCode::FAILURE;
+            }
+        }
+    }
+    Ok(exit)
+}

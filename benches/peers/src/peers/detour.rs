@@ -1,0 +1,213 @@
+//! Detour's navmesh and its queries.
+
+use std::ptr::null_mut;
+
+use anyhow::{Context, Result, ensure};
+use recastnavigation_sys::*;
+
+use super::recast::{Coord, Recast};
+use super::{Owned, succeeded};
+use crate::level::AGENT;
+
+/// The flag of every polygon.
+pub(super) const WALKABLE: u16 = 1;
+
+/// The largest pool that Detour takes. A search that fills it is an error.
+const SEARCH_NODES: i32 = 65_535;
+
+/// Of the 32 bits of a reference, those that name the tile and the polygon.
+const REFERENCE_BITS: u32 = 22;
+
+const FILTER: dtQueryFilter =
+    dtQueryFilter { m_areaCost: [1.0; 64], m_includeFlags: WALKABLE, m_excludeFlags: 0 };
+
+/// A baked tile. A navmesh writes its links into these bytes.
+pub struct TileData {
+    coord: Coord,
+    bytes: Owned<std::ffi::c_void>,
+    len: i32,
+    /// Zero while it is not in a navmesh.
+    reference: dtTileRef,
+}
+
+impl TileData {
+    /// # Safety
+    /// `bytes` and `len` come from `dtCreateNavMeshData`, and nobody else frees them.
+    pub(super) unsafe fn new(coord: Coord, bytes: *mut u8, len: i32) -> Self {
+        // SAFETY: Detour allocated the bytes with `dtAlloc`.
+        Self { coord, bytes: unsafe { Owned::new(bytes.cast(), dtFree) }, len, reference: 0 }
+    }
+}
+
+/// A point on a polygon.
+#[derive(Clone, Copy)]
+pub struct Location {
+    polygon: dtPolyRef,
+    pub position: [f32; 3],
+}
+
+/// A navmesh with a query of its own.
+pub struct Detour {
+    // Fields drop in this order, and each points into the next.
+    query: Owned<dtNavMeshQuery>,
+    pub(super) mesh: Owned<dtNavMesh>,
+    tiles: Vec<TileData>,
+    corridor: Vec<dtPolyRef>,
+    corners: Vec<[f32; 3]>,
+}
+
+impl Detour {
+    /// An empty navmesh with room for `tile_count` tiles.
+    pub(super) fn empty(recast: &Recast, tile_count: usize) -> Result<Self> {
+        let tile_bits = tile_count.next_power_of_two().ilog2();
+        ensure!(tile_bits < REFERENCE_BITS, "Detour cannot hold {tile_count} tiles");
+        let parameters = dtNavMeshParams {
+            orig: recast.origin(),
+            tileWidth: Recast::TILE_SIZE,
+            tileHeight: Recast::TILE_SIZE,
+            maxTiles: 1 << tile_bits,
+            maxPolys: 1 << (REFERENCE_BITS - tile_bits),
+        };
+        // SAFETY: both objects are new and paired with their destructors. The query keeps the
+        // mesh's address, and is dropped first.
+        let (mesh, query) = unsafe {
+            let mut mesh = Owned::new(dtAllocNavMesh(), dtFreeNavMesh);
+            let mut query = Owned::new(dtAllocNavMeshQuery(), dtFreeNavMeshQuery);
+            succeeded(mesh.init(&parameters), "navmesh")?;
+            succeeded(query.init(mesh.as_ptr(), SEARCH_NODES), "query")?;
+            (mesh, query)
+        };
+        let room = SEARCH_NODES as usize;
+        let (corridor, corners) = (vec![0; room], vec![[0.0; 3]; room]);
+        Ok(Self { query, mesh, tiles: Vec::new(), corridor, corners })
+    }
+
+    /// Bakes and loads the whole level.
+    pub fn bake(recast: &Recast) -> Result<Self> {
+        let tiles = recast.coords().filter_map(|coord| recast.bake_tile(coord).transpose());
+        let tiles = tiles.collect::<Result<Vec<_>>>()?;
+        let mut detour = Self::empty(recast, tiles.len())?;
+        detour.tiles = tiles;
+        (0..detour.tiles.len()).try_for_each(|tile| detour.add_tile(tile))?;
+        Ok(detour)
+    }
+
+    /// The coordinates of the baked tiles. The methods below take an index into them.
+    pub fn coords(&self) -> Vec<Coord> {
+        self.tiles.iter().map(|tile| tile.coord).collect()
+    }
+
+    /// Links a baked tile into the navmesh.
+    pub fn add_tile(&mut self, tile: usize) -> Result<()> {
+        let TileData { bytes, len, reference, .. } = &mut self.tiles[tile];
+        // SAFETY: the bytes are a whole tile and outlive the mesh, which is told not to free them.
+        // It refuses a tile that it already has.
+        let status = unsafe { self.mesh.addTile(bytes.as_ptr().cast(), *len, 0, 0, reference) };
+        succeeded(status, "addTile").map(drop)
+    }
+
+    /// Unlinks a tile, and keeps its bytes.
+    pub fn remove_tile(&mut self, tile: usize) -> Result<()> {
+        let reference = std::mem::take(&mut self.tiles[tile].reference);
+        // SAFETY: Detour checks the reference, and the outputs are optional.
+        let status = unsafe { self.mesh.removeTile(reference, null_mut(), null_mut()) };
+        succeeded(status, "removeTile").map(drop)
+    }
+
+    fn loaded_tiles(&self) -> impl Iterator<Item = (&dtMeshTile, &dtMeshHeader)> {
+        // SAFETY: the mesh has `m_maxTiles` slots, and a slot in use has a header.
+        (0..self.mesh.m_maxTiles as usize).filter_map(|slot| unsafe {
+            let tile = &*self.mesh.m_tiles.add(slot);
+            Some((tile, tile.header.as_ref()?))
+        })
+    }
+
+    /// The number of loaded polygons.
+    pub fn polygon_count(&self) -> usize {
+        self.loaded_tiles().map(|(_, header)| header.polyCount as usize).sum()
+    }
+
+    /// The number of links that cross a tile's border, each way counted.
+    pub fn link_count(&self) -> usize {
+        const INSIDE_TILE: u8 = 0xff;
+        let mut count = 0;
+        for (tile, header) in self.loaded_tiles() {
+            for polygon in 0..header.polyCount as usize {
+                // SAFETY: the tile has `polyCount` polygons, whose chains stay within its links.
+                unsafe {
+                    let mut next = (*tile.polys.add(polygon)).firstLink;
+                    while next != DT_NULL_LINK {
+                        let link = &*tile.links.add(next as usize);
+                        count += usize::from(link.side != INSIDE_TILE);
+                        next = link.next;
+                    }
+                }
+            }
+        }
+        count
+    }
+
+    /// The nearest point of the polygons that come within `range` metres in plan.
+    pub fn nearest(&self, at: [f32; 3], range: f32) -> Result<Option<Location>> {
+        let extents = [range, AGENT.height as f32, range];
+        let mut found = Location { polygon: 0, position: at };
+        let (polygon, position) = (&mut found.polygon, found.position.as_mut_ptr());
+        // SAFETY: each vector has three floats.
+        let status = unsafe {
+            self.query.findNearestPoly(at.as_ptr(), extents.as_ptr(), &FILTER, polygon, position)
+        };
+        succeeded(status, "findNearestPoly")?;
+        Ok((found.polygon != 0).then_some(found))
+    }
+
+    /// Snaps a path's end to the mesh, from as far as navtile does.
+    pub fn locate(&self, at: [f32; 3]) -> Result<Location> {
+        self.nearest(at, AGENT.radius as f32)?
+            .with_context(|| format!("Detour has no floor at {at:?}"))
+    }
+
+    /// The polygons from one location to another. `None` if the goal is unreachable.
+    pub fn corridor(&mut self, from: Location, to: Location) -> Result<Option<&[dtPolyRef]>> {
+        let mut len = 0;
+        // SAFETY: Detour checks the references, and is told the buffer's length.
+        let status = unsafe {
+            self.query.findPath(
+                from.polygon,
+                to.polygon,
+                from.position.as_ptr(),
+                to.position.as_ptr(),
+                &FILTER,
+                self.corridor.as_mut_ptr(),
+                &mut len,
+                self.corridor.len() as i32,
+            )
+        };
+        let status = succeeded(status, "findPath")?;
+        ensure!(status & (DT_OUT_OF_NODES | DT_BUFFER_TOO_SMALL) == 0, "Detour ran out of nodes");
+        Ok((status & DT_PARTIAL_RESULT == 0).then(|| &self.corridor[..len as usize]))
+    }
+
+    /// The corners of the way between two positions, ends included. `None` if there is no way.
+    pub fn path(&mut self, from: [f32; 3], to: [f32; 3]) -> Result<Option<&[[f32; 3]]>> {
+        let (from, to) = (self.locate(from)?, self.locate(to)?);
+        let Some(polygons) = self.corridor(from, to)?.map(<[_]>::len) else { return Ok(None) };
+        let mut len = 0;
+        // SAFETY: Detour is told both buffers' lengths, and the null outputs are optional.
+        let status = unsafe {
+            self.query.findStraightPath(
+                from.position.as_ptr(),
+                to.position.as_ptr(),
+                self.corridor.as_ptr(),
+                polygons as i32,
+                self.corners.as_mut_ptr().cast(),
+                null_mut(),
+                null_mut(),
+                &mut len,
+                self.corners.len() as i32,
+                0,
+            )
+        };
+        succeeded(status, "findStraightPath")?;
+        Ok(Some(&self.corners[..len as usize]))
+    }
+}

@@ -1,0 +1,292 @@
+//! Recast's tiled bake, with the stages and settings of its demo.
+
+use std::{ptr, slice};
+
+use anyhow::{Result, ensure};
+use recastnavigation_sys::*;
+
+use super::Owned;
+use super::detour::{TileData, WALKABLE};
+use crate::level::{AGENT, Triangle};
+
+/// The width of a voxel, in metres.
+pub const VOXEL: f32 = 0.3;
+/// The height of a voxel, in metres.
+pub const VOXEL_HEIGHT: f32 = 0.2;
+/// How far a simplified contour may stray, in voxels.
+pub const CONTOUR_ERROR: f32 = 1.3;
+/// The width of a tile, in voxels.
+pub const TILE_VOXELS: i32 = 64;
+
+const LONGEST_EDGE_VOXELS: i32 = 40;
+const SMALLEST_REGION_VOXELS: i32 = 8 * 8;
+const MERGED_REGION_VOXELS: i32 = 20 * 20;
+const DETAIL_SPACING: f32 = 6.0 * VOXEL;
+const DETAIL_ERROR: f32 = VOXEL_HEIGHT;
+
+/// A tile's column and row.
+pub type Coord = [i32; 2];
+
+/// One layer of a tile, as the tile cache takes it. Each slice has a byte for every voxel.
+pub struct Layer<'a> {
+    pub header: dtTileCacheLayerHeader,
+    pub heights: &'a [u8],
+    pub areas: &'a [u8],
+    pub connections: &'a [u8],
+}
+
+/// A level, ready to be baked tile by tile.
+pub struct Recast {
+    context: Owned<rcContext>,
+    /// The level's bounds.
+    low: [f32; 3],
+    high: [f32; 3],
+    columns: i32,
+    /// For each tile, row by row, the triangles that reach it or its border.
+    bins: Vec<Vec<[i32; 3]>>,
+    vertices: Vec<[f32; 3]>,
+    /// The agent, in voxels.
+    radius: i32,
+    height: i32,
+    climb: i32,
+}
+
+impl Recast {
+    /// The width of a tile, in metres.
+    pub const TILE_SIZE: f32 = TILE_VOXELS as f32 * VOXEL;
+
+    /// Bins the triangles by tile.
+    pub fn new(triangles: &[Triangle]) -> Self {
+        let vertices = triangles.as_flattened().to_vec();
+        let [low, high] = bounds(&vertices);
+        let [columns, rows] =
+            [0, 2].map(|axis| (((high[axis] - low[axis]) / Self::TILE_SIZE).ceil() as i32).max(1));
+        let mut recast = Self {
+            // SAFETY: a new context, with its own destructor. `false` turns logs and timers off.
+            context: unsafe { Owned::new(CreateContext(false), DeleteContext) },
+            low,
+            high,
+            columns,
+            bins: vec![Vec::new(); (columns * rows) as usize],
+            vertices,
+            radius: (AGENT.radius as f32 / VOXEL).ceil() as i32,
+            height: (AGENT.height as f32 / VOXEL_HEIGHT).ceil() as i32,
+            climb: (AGENT.climb as f32 / VOXEL_HEIGHT).floor() as i32,
+        };
+        let border = recast.border() as f32 * VOXEL;
+        for (first, triangle) in (0..).step_by(3).zip(triangles) {
+            let [from, to] = bounds(triangle);
+            let reach = |axis: usize, count: i32| {
+                let tile = |at: f32| ((at - low[axis]) / Self::TILE_SIZE).floor() as i32;
+                tile(from[axis] - border).max(0)..=tile(to[axis] + border).min(count - 1)
+            };
+            for z in reach(2, rows) {
+                for x in reach(0, columns) {
+                    recast.bins[(z * columns + x) as usize].push([first, first + 1, first + 2]);
+                }
+            }
+        }
+        recast
+    }
+
+    /// Where tile (0, 0) starts.
+    pub fn origin(&self) -> [f32; 3] {
+        self.low
+    }
+
+    /// The tiles that some triangle reaches.
+    pub fn coords(&self) -> impl Iterator<Item = Coord> {
+        let reached = (0..).zip(&self.bins).filter(|(_, bin)| !bin.is_empty());
+        reached.map(|(index, _)| [index % self.columns, index / self.columns])
+    }
+
+    /// Bakes one tile with its detail mesh and bounding tree. `None` if it has no floor.
+    pub fn bake_tile(&self, coord: Coord) -> Result<Option<TileData>> {
+        let context = self.context.as_ptr();
+        let field = self.walkable_field(coord)?;
+        // SAFETY: each object is new and paired with its destructor, and each stage gets the
+        // finished output of the one before.
+        let (polygons, detail) = unsafe {
+            let contours = Owned::new(rcAllocContourSet(), rcFreeContourSet);
+            let polygons = Owned::new(rcAllocPolyMesh(), rcFreePolyMesh);
+            let detail = Owned::new(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
+            let field = field.as_ptr();
+            let (smallest, merged) = (SMALLEST_REGION_VOXELS, MERGED_REGION_VOXELS);
+            let traced = rcBuildDistanceField(context, field)
+                && rcBuildRegions(context, field, self.border(), smallest, merged)
+                && rcBuildContours(
+                    context,
+                    field,
+                    CONTOUR_ERROR,
+                    LONGEST_EDGE_VOXELS,
+                    contours.as_ptr(),
+                    rcBuildContoursFlags_RC_CONTOUR_TESS_WALL_EDGES as i32,
+                );
+            ensure!(traced, "Recast could not trace tile {coord:?}");
+            if contours.nconts == 0 {
+                return Ok(None);
+            }
+            let meshed =
+                rcBuildPolyMesh(context, &*contours, DT_VERTS_PER_POLYGON, polygons.as_ptr())
+                    && rcBuildPolyMeshDetail(
+                        context,
+                        &*polygons,
+                        field,
+                        DETAIL_SPACING,
+                        DETAIL_ERROR,
+                        detail.as_ptr(),
+                    );
+            ensure!(meshed, "Recast could not mesh tile {coord:?}");
+            (polygons, detail)
+        };
+        (polygons.npolys > 0).then(|| pack(coord, &polygons, &detail)).transpose()
+    }
+
+    /// Cuts one tile into layers for the tile cache.
+    pub fn bake_layers(
+        &self,
+        coord: Coord,
+        mut each: impl FnMut(Layer<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let field = self.walkable_field(coord)?;
+        // SAFETY: a new set with its destructor, filled from a finished field.
+        let set = unsafe {
+            let set = Owned::new(rcAllocHeightfieldLayerSet(), rcFreeHeightfieldLayerSet);
+            let (context, border) = (self.context.as_ptr(), self.border());
+            let cut = rcBuildHeightfieldLayers(context, &*field, border, self.height, set.as_ptr());
+            ensure!(cut, "Recast could not cut tile {coord:?} into layers");
+            set
+        };
+        for index in 0..set.nlayers {
+            // SAFETY: the set holds `nlayers` layers, whose grids are `width` by `height` bytes.
+            let (layer, [heights, areas, connections]) = unsafe {
+                let layer = &*set.layers.add(index as usize);
+                let voxels = (layer.width * layer.height) as usize;
+                let grids = [layer.heights, layer.areas, layer.cons];
+                (layer, grids.map(|grid| slice::from_raw_parts(grid, voxels)))
+            };
+            let header = dtTileCacheLayerHeader {
+                magic: DT_TILECACHE_MAGIC,
+                version: DT_TILECACHE_VERSION,
+                tx: coord[0],
+                ty: coord[1],
+                tlayer: index,
+                bmin: layer.bmin,
+                bmax: layer.bmax,
+                hmin: layer.hmin as u16,
+                hmax: layer.hmax as u16,
+                width: layer.width as u8,
+                height: layer.height as u8,
+                minx: layer.minx as u8,
+                maxx: layer.maxx as u8,
+                miny: layer.miny as u8,
+                maxy: layer.maxy as u8,
+            };
+            each(Layer { header, heights, areas, connections })?;
+        }
+        Ok(())
+    }
+
+    /// The voxels baked round a tile, so that its edges match its neighbours'.
+    fn border(&self) -> i32 {
+        self.radius + 3
+    }
+
+    /// Rasterises, filters and erodes one tile.
+    fn walkable_field(&self, [x, z]: Coord) -> Result<Owned<rcCompactHeightfield>> {
+        let bin = &self.bins[(z * self.columns + x) as usize];
+        let border = self.border() as f32 * VOXEL;
+        let corner = |tiles: i32, margin: f32, y: f32| {
+            let at = |axis: usize, tile: i32| self.low[axis] + tile as f32 * Self::TILE_SIZE;
+            [at(0, x + tiles) + margin, y, at(2, z + tiles) + margin]
+        };
+        let (low, high) = (corner(0, -border, self.low[1]), corner(1, border, self.high[1]));
+        let (low, high, width) = (low.as_ptr(), high.as_ptr(), TILE_VOXELS + 2 * self.border());
+        let (vertices, vertex_count) = (self.vertices.as_ptr().cast(), self.vertices.len() as i32);
+        let (triangles, count) = (bin.as_ptr().cast(), bin.len() as i32);
+        let mut areas = vec![0; bin.len()];
+        let (areas, context, slope) =
+            (areas.as_mut_ptr(), self.context.as_ptr(), AGENT.slope as f32);
+        let Self { radius, height, climb, .. } = *self;
+        // SAFETY: the fields are new and paired with their destructors. The counts are the lengths
+        // of the arrays, and every index in a bin names one of the vertices.
+        unsafe {
+            let owned_solid = Owned::new(rcAllocHeightfield(), rcFreeHeightField);
+            let field = Owned::new(rcAllocCompactHeightfield(), rcFreeCompactHeightfield);
+            let solid = owned_solid.as_ptr();
+            rcMarkWalkableTriangles(
+                context,
+                slope,
+                vertices,
+                vertex_count,
+                triangles,
+                count,
+                areas,
+            );
+            let rasterised =
+                rcCreateHeightfield(context, solid, width, width, low, high, VOXEL, VOXEL_HEIGHT)
+                    && rcRasterizeTriangles(
+                        context,
+                        vertices,
+                        vertex_count,
+                        triangles,
+                        areas,
+                        count,
+                        solid,
+                        climb,
+                    );
+            ensure!(rasterised, "Recast could not rasterise tile ({x}, {z})");
+            rcFilterLowHangingWalkableObstacles(context, climb, solid);
+            rcFilterLedgeSpans(context, height, climb, solid);
+            rcFilterWalkableLowHeightSpans(context, height, solid);
+            let eroded = rcBuildCompactHeightfield(context, height, climb, solid, field.as_ptr())
+                && rcErodeWalkableArea(context, radius, field.as_ptr());
+            ensure!(eroded, "Recast could not erode tile ({x}, {z})");
+            Ok(field)
+        }
+    }
+}
+
+fn bounds(points: &[[f32; 3]]) -> [[f32; 3]; 2] {
+    [f32::min, f32::max].map(|pick: fn(f32, f32) -> f32| {
+        [0, 1, 2].map(|axis| points.iter().map(|point| point[axis]).reduce(pick).unwrap_or(0.0))
+    })
+}
+
+/// Packs a tile's meshes into Detour's format.
+fn pack(coord: Coord, polygons: &rcPolyMesh, detail: &rcPolyMeshDetail) -> Result<TileData> {
+    let flags = vec![WALKABLE; polygons.npolys as usize];
+    let mut parameters = dtNavMeshCreateParams {
+        verts: polygons.verts,
+        vertCount: polygons.nverts,
+        polys: polygons.polys,
+        polyFlags: flags.as_ptr(),
+        polyAreas: polygons.areas,
+        polyCount: polygons.npolys,
+        nvp: polygons.nvp,
+        detailMeshes: detail.meshes,
+        detailVerts: detail.verts,
+        detailVertsCount: detail.nverts,
+        detailTris: detail.tris,
+        detailTriCount: detail.ntris,
+        tileX: coord[0],
+        tileY: coord[1],
+        bmin: polygons.bmin,
+        bmax: polygons.bmax,
+        walkableHeight: AGENT.height as f32,
+        walkableRadius: AGENT.radius as f32,
+        walkableClimb: AGENT.climb as f32,
+        cs: VOXEL,
+        ch: VOXEL_HEIGHT,
+        buildBvTree: true,
+        // SAFETY: the rest are numbers and pointers, and all zero means no off-mesh links.
+        ..unsafe { std::mem::zeroed() }
+    };
+    let (mut bytes, mut len) = (ptr::null_mut(), 0);
+    // SAFETY: the arrays belong to finished meshes. On success, the new tile is ours to free.
+    unsafe {
+        let packed = dtCreateNavMeshData(&mut parameters, &mut bytes, &mut len);
+        ensure!(packed, "Detour could not pack tile {coord:?}");
+        Ok(TileData::new(coord, bytes, len))
+    }
+}

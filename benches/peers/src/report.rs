@@ -1,0 +1,96 @@
+//! A case's result, as a line of JSON or of a table.
+
+use serde_json::{Map, Value, json};
+
+use crate::cases::Case;
+use crate::rounds::{Comparison, quantile};
+
+/// What a case measured.
+pub struct Report {
+    navtile: f64,
+    other: f64,
+    unit: &'static str,
+    detail: Map<String, Value>,
+}
+
+impl Report {
+    /// Both sides' median microseconds an operation.
+    pub fn new(times: &Comparison) -> Self {
+        let (navtile, other) = (times.navtile.median(), times.other.median());
+        Self { navtile, other, unit: "us", detail: Map::new() }
+            .with("rounds", times.ratios().count())
+            .with("ratio_range", [0.0, 1.0].map(|end| rounded(quantile(times.ratios(), end))))
+    }
+
+    /// The same, with each side's 99th percentile.
+    pub fn with_tails(times: &Comparison) -> Self {
+        Self::new(times).with_both(
+            "p99_us",
+            rounded(times.navtile.p99()),
+            rounded(times.other.p99()),
+        )
+    }
+
+    /// Divides the times among `count` operations that were timed as one.
+    pub fn per(self, count: usize) -> Self {
+        Self { navtile: self.navtile / count as f64, other: self.other / count as f64, ..self }
+    }
+
+    /// Names the one level that was measured.
+    pub fn on(self, level: &str) -> Self {
+        let ratio = self.ratio();
+        self.with("levels", json!({ level: ratio }))
+    }
+
+    /// Adds a detail.
+    pub fn with(mut self, name: &str, value: impl Into<Value>) -> Self {
+        self.detail.insert(name.into(), value.into());
+        self
+    }
+
+    /// Adds a detail that each side has.
+    pub fn with_both<T: Into<Value>>(self, name: &str, navtile: T, other: T) -> Self {
+        self.with(name, json!({ "navtile": navtile.into(), "other": other.into() }))
+    }
+
+    /// One line of JSON.
+    pub fn json(&self, case: &Case) -> String {
+        json!({
+            "case": case.name,
+            "peer": case.peer,
+            "navtile": rounded(self.navtile),
+            "other": rounded(self.other),
+            "unit": self.unit,
+            "ratio": self.ratio(),
+            "detail": self.detail,
+        })
+        .to_string()
+    }
+
+    /// The table's heading.
+    pub fn heading() -> String {
+        columns(["case", "peer", "navtile", "other", "ratio"])
+    }
+
+    /// A row of the table, with the details below it.
+    pub fn row(&self, case: &Case) -> String {
+        let [navtile, other] =
+            [self.navtile, self.other].map(|value| format!("{} {}", rounded(value), self.unit));
+        let row = columns([case.name, case.peer, &navtile, &other, &self.ratio().to_string()]);
+        self.detail.iter().fold(row, |row, (name, value)| format!("{row}\n    {name}: {value}"))
+    }
+
+    /// Above 1, navtile is better.
+    pub fn ratio(&self) -> f64 {
+        rounded(self.other / self.navtile)
+    }
+}
+
+fn columns([case, peer, navtile, other, ratio]: [&str; 5]) -> String {
+    format!("{case:<18}{peer:<17}{navtile:>13}{other:>13}{ratio:>9}")
+}
+
+/// Keeps four significant digits, which is more than a timing has.
+pub fn rounded(value: f64) -> f64 {
+    format!("{value:.3e}").parse().expect("a printed float parses")
+}
