@@ -56,7 +56,8 @@ impl<T: Clone> BoxIndex<T> {
         for cell in cells {
             let Some(values) = self.cells.get_mut(&cell) else { continue };
             if let Some(place) = values.iter().position(&is_it) {
-                values.swap_remove(place);
+                // In order, as a live tile redoes all between the first and last change in its list.
+                values.remove(place);
             }
             if values.is_empty() {
                 self.cells.remove(&cell);
