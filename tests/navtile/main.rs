@@ -1,0 +1,15 @@
+//! Tests of the whole library through its public API, one module to a topic.
+
+mod bad_input;
+mod carving;
+mod far_worlds;
+mod history;
+mod layers;
+mod nearest;
+mod obstacles;
+mod oracle;
+mod paths;
+mod published;
+mod scene;
+mod seams;
+mod triangles;
