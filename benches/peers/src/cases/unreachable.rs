@@ -1,5 +1,6 @@
 //! Asks for a path between located points on different islands of Aurora.
 
+use std::collections::HashSet;
 use std::hint::black_box;
 
 use anyhow::{Context, Result, ensure};
@@ -15,8 +16,8 @@ use crate::rounds::Comparison;
 const PAIRS: usize = 200;
 const ROUNDS: usize = 7;
 
-/// Recast leaves out specks of floor, so an island needs this many roomy cells to take part.
-const SMALLEST_ISLAND: usize = 16;
+/// Recast leaves out specks of floor, so a place must be among this many joined, roomy cells.
+const SMALLEST_ROOM: usize = 16;
 
 pub fn run() -> Result<Report> {
     let cells = Cells::read("Aurora")?;
@@ -59,9 +60,11 @@ pub fn run() -> Result<Report> {
 /// Random pairs of places that the grid alone shows to be parted. Either end is as likely to be
 /// the one on the smaller island, from which Detour's search ends early.
 fn parted_pairs(cells: &Cells) -> Result<Vec<[[f64; 3]; 2]>> {
+    let rooms = cells.regions(|cell| cells.is_roomy(cell)).into_iter();
+    let roomy: HashSet<Cell> = rooms.filter(|room| room.len() >= SMALLEST_ROOM).flatten().collect();
     let mut islands = cells.regions(|_| true);
-    islands.iter_mut().for_each(|island| island.retain(|&cell| cells.is_roomy(cell)));
-    islands.retain(|island| island.len() >= SMALLEST_ISLAND);
+    islands.iter_mut().for_each(|island| island.retain(|cell| roomy.contains(cell)));
+    islands.retain(|island| !island.is_empty());
     ensure!(islands.len() > 1, "the level has only one island");
     let places: Vec<(usize, Cell)> = (islands.iter().enumerate())
         .flat_map(|(index, island)| island.iter().map(move |&cell| (index, cell)))
