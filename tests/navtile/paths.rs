@@ -157,6 +157,28 @@ fn an_unloaded_tile_and_an_empty_one_give_different_answers() {
 }
 
 #[test]
+fn an_end_in_an_unloaded_tile_needs_tiles_wherever_the_other_is() {
+    let mesh = Mesh::for_world(&Scene::grid(&[vec![true; 2]], 2, 0.0).world);
+    let (unloaded, outside) = ([1.0, 0.0, 0.5], [50.0, 0.0, 0.5]);
+    assert_eq!(ask(&mesh, unloaded, outside).0, Verdict::NeedsTiles);
+    assert_eq!(ask(&mesh, outside, unloaded).0, Verdict::NeedsTiles);
+    assert_eq!(ask(&mesh, outside, outside).0, Verdict::OffMesh);
+}
+
+#[test]
+fn an_end_on_any_border_of_an_unloaded_tile_needs_that_tile() {
+    let scene = Scene::grid(&[vec![true; 2], vec![true; 2]], 2, 0.0);
+    let mut mesh = Mesh::for_world(&scene.world);
+    let verdicts = |mesh: &Mesh| -> Vec<_> {
+        let ends = (0..9).map(|i| [f64::from(i % 3), 0.0, f64::from(i / 3)]);
+        ends.map(|end| ask(mesh, end, end).0).collect()
+    };
+    assert_eq!(verdicts(&mesh), [Verdict::NeedsTiles; 9]);
+    scene.load(&mut mesh, TileCoord::new(0, 0));
+    assert_eq!(verdicts(&mesh), [Verdict::Complete; 9]);
+}
+
+#[test]
 fn ends_snap_within_the_radius_or_two_steps_and_the_agents_height() {
     for (radius, reach) in [(0.0, 2.0), (5.0, 5.0)] {
         let settings = lattice(20, radius);

@@ -5,8 +5,8 @@ mod locate;
 mod path;
 
 use glam::DVec3;
-use navtile_core::Fine;
 use navtile_core::predicates::cross;
+use navtile_core::{Fine, TileCoord};
 
 use crate::error::MeshError;
 use crate::linked::Place;
@@ -45,8 +45,8 @@ impl From<Location> for End {
 /// Why an end has no place on the mesh. The greater reason decides.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Absence {
-    Unloaded,
     NoFloor,
+    Unloaded,
 }
 
 impl End {
@@ -55,12 +55,12 @@ impl End {
             Self::Location(location) => location,
             Self::Position(position) => {
                 let point = mesh.plan(position)?;
-                let unloaded = mesh.linked.lacks(mesh.settings().tile_of(point));
                 match mesh.locate(position)? {
+                    Some(location) if location.point == point => location,
                     // Snapping out of an unloaded tile would move an end that may be on its floor.
-                    Some(location) if !unloaded || location.point == point => location,
-                    _ if unloaded => return Ok(Some(Absence::Unloaded)),
-                    _ => return Ok(Some(Absence::NoFloor)),
+                    _ if lies_in_unloaded_tile(mesh, point) => return Ok(Some(Absence::Unloaded)),
+                    Some(location) => location,
+                    None => return Ok(Some(Absence::NoFloor)),
                 }
             }
         };
@@ -68,6 +68,12 @@ impl End {
         mesh.homes(&location, &mut end.homes)?;
         Ok(None)
     }
+}
+
+/// A point on a border lies in every tile that shares the border.
+fn lies_in_unloaded_tile(mesh: &Snapshot, point: Fine) -> bool {
+    let [low, high] = mesh.tiles_meeting(point, point);
+    (low.z..=high.z).any(|z| (low.x..=high.x).any(|x| mesh.linked.lacks(TileCoord::new(x, z))))
 }
 
 /// The memory of a search. Keep one for each thread: once warm, it allocates nothing.

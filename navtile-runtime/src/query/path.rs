@@ -39,7 +39,7 @@ pub enum Outcome<'a> {
     /// An end lies in a tile that is not loaded, or there is no way yet and the islands of both
     /// ends touch such a tile.
     NeedsTiles,
-    /// There is no floor at an end.
+    /// There is no floor at an end, and neither end lies in a tile that is not loaded.
     OffMesh,
 }
 
