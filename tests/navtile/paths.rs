@@ -179,6 +179,15 @@ fn an_end_on_any_border_of_an_unloaded_tile_needs_that_tile() {
 }
 
 #[test]
+fn an_end_at_a_pinch_with_an_unloaded_tile_is_not_called_unreachable() {
+    let mut mesh = drawn(&[".##", "#.."], 1);
+    let verdict = |mesh: &Mesh| ask(mesh, [1.0, 0.0, 1.0], [2.5, 0.0, 1.5]).0;
+    assert_eq!(verdict(&mesh), Verdict::Complete);
+    mesh.remove_tile(TileCoord::new(1, 1)).unwrap();
+    assert_eq!(verdict(&mesh), Verdict::NeedsTiles);
+}
+
+#[test]
 fn ends_snap_within_the_radius_or_two_steps_and_the_agents_height() {
     for (radius, reach) in [(0.0, 2.0), (5.0, 5.0)] {
         let settings = lattice(20, radius);

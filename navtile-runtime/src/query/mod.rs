@@ -118,7 +118,7 @@ impl Query {
             Some(Absence::Unloaded) => return Ok(Outcome::NeedsTiles),
             None => {}
         }
-        if let Some(outcome) = without_a_way(mesh, &search.start.homes, &search.goal.homes) {
+        if let Some(outcome) = without_a_way(mesh, &search.start, &search.goal) {
             return Ok(outcome);
         }
         if !search.run(&mesh.linked) {
@@ -154,13 +154,17 @@ impl Query {
     }
 }
 
-/// The outcome, if the islands show that no way leads from any of `starts` to any of `goals`.
-fn without_a_way(mesh: &Snapshot, starts: &[Place], goals: &[Place]) -> Option<Outcome<'static>> {
+/// The outcome, if the islands show that no way leads from `start` to `goal`.
+fn without_a_way(mesh: &Snapshot, start: &Terminal, goal: &Terminal) -> Option<Outcome<'static>> {
     let islands = mesh.islands();
     let island = |&place: &Place| islands.of(&mesh.linked.face(place));
-    if starts.iter().map(island).any(|start| goals.iter().any(|goal| island(goal) == start)) {
+    if start.homes.iter().map(island).any(|own| goal.homes.iter().any(|it| island(it) == own)) {
         return None;
     }
-    let is_open = |homes: &[Place]| homes.iter().any(|home| islands.is_open(island(home)));
-    Some(if is_open(starts) && is_open(goals) { Outcome::NeedsTiles } else { Outcome::Unreachable })
+    // An end on a tile's border may also stand on floor beyond it that no portal leads to.
+    let is_open = |end: &Terminal| {
+        end.homes.iter().any(|home| islands.is_open(island(home)))
+            || lies_in_unloaded_tile(mesh, end.point)
+    };
+    Some(if is_open(start) && is_open(goal) { Outcome::NeedsTiles } else { Outcome::Unreachable })
 }

@@ -34,6 +34,8 @@ pub struct Judge<'a> {
     graph: VisibilityGraph,
     /// The islands with a stretch of wall along an unloaded tile.
     open_islands: BTreeSet<usize>,
+    /// The lowest corner of each unloaded tile.
+    unloaded: Vec<Fine>,
     query: Query,
 }
 
@@ -49,7 +51,9 @@ impl<'a> Judge<'a> {
         };
         let open = floor.walls.iter().filter(|wall| unloaded.contains(&beyond(wall.from, wall.to)));
         let open_islands = open.map(|wall| wall.island).collect();
-        Self { graph: VisibilityGraph::new(&floor), floor, mesh, open_islands, query: Query::new() }
+        let unloaded = unloaded.iter().map(|&coord| mesh.settings().origin(coord)).collect();
+        let graph = VisibilityGraph::new(&floor);
+        Self { graph, floor, mesh, open_islands, unloaded, query: Query::new() }
     }
 
     /// Asks for the path between two points on the floor, and panics at anything wrong with the
@@ -59,7 +63,11 @@ impl<'a> Judge<'a> {
         let outcome = self.query.path(self.mesh, start, goal).unwrap();
         let (verdict, path) = (Verdict::from(&outcome), outcome.path().cloned());
         let shortest = self.graph.shortest(&self.floor, from, to);
-        let is_open = |end| !self.floor.islands_at(end).is_disjoint(&self.open_islands);
+        let within = |offset| (0..=self.mesh.settings().fine_span()).contains(&offset);
+        let is_open = |end: Fine| {
+            !self.floor.islands_at(end).is_disjoint(&self.open_islands)
+                || self.unloaded.iter().any(|low| within(end.x - low.x) && within(end.z - low.z))
+        };
         let expected = match shortest {
             Some(_) => Verdict::Complete,
             None if is_open(from) && is_open(to) => Verdict::NeedsTiles,
