@@ -118,6 +118,7 @@ impl Assembler {
             portals: self.portals[..].into(),
             sides,
             components,
+            whole_corners: self.count_whole_corners(ground.settings.span()),
             level,
             cuts: self.cuts[..].into(),
             ground,
@@ -275,6 +276,24 @@ impl Assembler {
                 fans += u16::from(corner == Corner::Wall);
             }
         }
+    }
+
+    fn count_whole_corners(&self, span: u8) -> [u16; 4] {
+        let mut counts = [0_i32; 4];
+        for &Facing { line, portal } in &self.borders {
+            let polygon = &self.polygons[portal.polygon as usize];
+            for k in [portal.edge, polygon.after(portal.edge)] {
+                let Edge { from, corner, .. } = self.edges[polygon.edge(k)];
+                if [from.x, from.z].iter().all(|&value| value == 0 || value == span) {
+                    let count = &mut counts[2 * usize::from(from.z > 0) + usize::from(from.x > 0)];
+                    *count = match corner {
+                        Corner::Unsure => *count + i32::from(line.side.runs_along_z()),
+                        _ => i32::MIN,
+                    };
+                }
+            }
+        }
+        counts.map(|count| count.try_into().unwrap_or(0))
     }
 
     /// Peels off, again and again, each polygon whose only way out is to one other.

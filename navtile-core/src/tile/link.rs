@@ -74,6 +74,23 @@ impl Tile {
         );
     }
 
+    /// For the low and the high end of a side, whether floor reaches that corner of the tile, no
+    /// wall comes to it, and the sorted `joins` of that side carry every storey across there.
+    #[inline]
+    pub fn sealed_ends(&self, side: Side, joins: &[Join]) -> [bool; 2] {
+        let (across, span) = (side as usize % 2, self.settings().span());
+        [0, 1].map(|end| {
+            let (x, z) = if side.runs_along_z() { (across, end) } else { (end, across) };
+            let (mut count, mut last) = (0, u32::MAX);
+            for join in joins {
+                if [join.low == 0, join.high == span][end] && join.portal != last {
+                    (count, last) = (count + 1, join.portal);
+                }
+            }
+            count > 0 && count == self.whole_corners[2 * z + x]
+        })
+    }
+
     fn brink(&self, side: Side, portal: Portal) -> Brink<'_> {
         let heights = self.heights(&self.polygons[portal.polygon as usize]);
         (Line::border(side, self.settings().span()), heights, portal)

@@ -120,6 +120,8 @@ pub struct Tile {
     /// Where each side's portals start, and where the last end.
     sides: [u32; 5],
     components: u32,
+    /// How many storeys fill each corner of the tile, by z and then x. Zero if a wall ends there.
+    whole_corners: [u16; 4],
     /// The height of the floor, if it is the same everywhere.
     level: Option<i32>,
     cuts: Box<[Join]>,

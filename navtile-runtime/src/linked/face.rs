@@ -45,12 +45,53 @@ pub struct Face<'a> {
 
 /// A stretch of an edge that leads into another polygon.
 #[derive(Clone, Copy)]
-pub struct Opening<'a> {
+pub struct Opening {
     /// Its ends in the edge's direction, in the tile that it leaves.
     pub ends: [Vertex; 2],
-    pub beyond: Face<'a>,
+    pub beyond: Place,
     /// The edge of `beyond` that it is part of.
     pub entry: usize,
+}
+
+impl Opening {
+    /// Its ends in the tile that it enters, when it leaves the tile `from`.
+    #[inline]
+    pub fn ends_beyond(&self, from: TileCoord, span: u8) -> [Vertex; 2] {
+        let to = self.beyond.coord;
+        let [x, z] = [from.x - to.x, from.z - to.z].map(|tiles| (tiles as u8).wrapping_mul(span));
+        self.ends.map(|end| Vertex::new(end.x.wrapping_add(x), end.z.wrapping_add(z)))
+    }
+}
+
+/// The ways through one edge.
+pub struct Openings<'a> {
+    ends: [Vertex; 2],
+    coord: TileCoord,
+    /// The polygon and the edge beyond, if they are in the same layer.
+    whole: Option<(u32, u16)>,
+    joins: std::slice::Iter<'a, Join>,
+}
+
+impl Iterator for Openings<'_> {
+    type Item = Opening;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Opening> {
+        let ((index, entry), ends) = match self.whole.take() {
+            Some(beyond) => (beyond, self.ends),
+            None => {
+                let (join, [from, to]) = (self.joins.next()?, self.ends);
+                // Along its line the edge holds the join, and across it the edge has no width.
+                let (low, high) = (from.min(to), from.max(to));
+                let clip = |end: Vertex| {
+                    let [x, z] = [end.x, end.z].map(|value| value.max(join.low).min(join.high));
+                    Vertex::new(x.max(low.x).min(high.x), z.max(low.z).min(high.z))
+                };
+                ((join.polygon, join.edge), [clip(from), clip(to)])
+            }
+        };
+        Some(Opening { ends, beyond: Place { coord: self.coord, index }, entry: entry.into() })
+    }
 }
 
 impl<'a> Face<'a> {
@@ -98,6 +139,22 @@ impl<'a> Face<'a> {
         [self.edges[k].from, self.edges[self.after(k)].from]
     }
 
+    /// The ways through edge `k`.
+    #[inline(always)]
+    pub fn openings(&self, k: usize) -> Openings<'a> {
+        let (edge, coord) = (&self.edges[k], self.place.coord);
+        let (whole, joins, coord) = match edge.exit {
+            Exit::Wall => (None, &[][..], coord),
+            Exit::Polygon => (Some((edge.across, edge.twin)), &[][..], coord),
+            Exit::Cut => (None, Join::of_portal(self.tile().cuts(), edge.across), coord),
+            Exit::Portal(side) => {
+                let joins = Join::of_portal(&self.slot.joins[side as usize], edge.across);
+                (None, joins, coord.neighbour(side))
+            }
+        };
+        Openings { ends: self.ends(k), coord, whole, joins: joins.iter() }
+    }
+
     /// The fine height of the floor at `point`.
     #[inline]
     pub fn height(&self, point: Fine) -> i64 {
@@ -130,31 +187,10 @@ impl Linked {
         indices.map(move |index| Face::new(slot, Place { coord, index }, origin))
     }
 
-    /// Visits the ways through edge `k`.
-    #[inline(always)]
-    pub fn openings<'a>(&'a self, face: &Face<'a>, k: usize, mut each: impl FnMut(Opening<'a>)) {
-        let edge = &face.edges[k];
-        let (joins, coord) = match edge.exit {
-            Exit::Wall => return,
-            Exit::Polygon => {
-                let beyond = face.sibling(edge.across);
-                return each(Opening { ends: face.ends(k), beyond, entry: edge.twin.into() });
-            }
-            Exit::Cut => (face.tile().cuts(), face.place.coord),
-            Exit::Portal(side) => {
-                (&face.slot.joins[side as usize][..], face.place.coord.neighbour(side))
-            }
-        };
-        let [from, to] = face.ends(k);
-        for join in Join::of_portal(joins, edge.across) {
-            let along = if from < to { [join.low, join.high] } else { [join.high, join.low] };
-            let ends = along.map(|t| match from.x == to.x {
-                true => Vertex::new(from.x, t),
-                false => Vertex::new(t, from.z),
-            });
-            let beyond = self.face(Place { coord, index: join.polygon });
-            each(Opening { ends, beyond, entry: join.edge.into() });
-        }
+    /// The polygon at `place`, which is quicker to find if it shares a tile with `near`.
+    #[inline]
+    pub fn face_near<'a>(&'a self, near: &Face<'a>, place: Place) -> Face<'a> {
+        if place.coord == near.place.coord { near.sibling(place.index) } else { self.face(place) }
     }
 
     /// Goes one polygon further round `pivot`, which lies on edge `k`: at its start or within it
@@ -168,21 +204,31 @@ impl Linked {
         pivot: Fine,
         hand: Hand,
     ) -> Option<(Face<'a>, usize)> {
-        let mut found = None;
-        self.openings(face, k, |Opening { ends, beyond, entry }| {
-            let [from, to] = ends.map(|end| face.point(end));
+        let Opening { beyond, entry, .. } = face.openings(k).find(|opening| {
+            let [from, to] = opening.ends.map(|end| face.point(end));
             let (near, far) = if hand == Hand::Right { (from, to) } else { (to, from) };
             // The three are on one line, so their order is that of their coordinates.
-            if pivot == near || (pivot != far && (near < pivot) == (pivot < far)) {
-                let [start, end] = beyond.ends(entry).map(|end| beyond.point(end));
-                let next = match hand {
-                    Hand::Right if pivot == end => beyond.after(entry),
-                    Hand::Left if pivot == start => beyond.before(entry),
-                    _ => entry,
-                };
-                found = Some((beyond, next));
-            }
-        });
-        found
+            pivot == near || (pivot != far && (near < pivot) == (pivot < far))
+        })?;
+        let beyond = self.face_near(face, beyond);
+        let [start, end] = beyond.ends(entry).map(|end| beyond.point(end));
+        let next = match hand {
+            Hand::Right if pivot == end => beyond.after(entry),
+            Hand::Left if pivot == start => beyond.before(entry),
+            _ => entry,
+        };
+        Some((beyond, next))
+    }
+
+    /// Whether `at` is a corner of the tile with floor all round it, on every storey.
+    #[inline]
+    pub fn is_clear_corner(&self, face: &Face, at: Vertex) -> bool {
+        let span = self.settings.span();
+        let (x, z) = (at.x == span, at.z == span);
+        let TileCoord { x: column, z: row } = face.place.coord;
+        let opposite = TileCoord::new(column + 2 * i32::from(x) - 1, row + 2 * i32::from(z) - 1);
+        (x | (at.x == 0)) & (z | (at.z == 0))
+            && face.slot.is_sealed_at(x, z)
+            && self.slots.get(opposite).is_some_and(|slot| slot.is_sealed_at(!x, !z))
     }
 }

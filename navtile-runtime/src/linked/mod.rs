@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 use crate::tile_map::TileMap;
 pub use extent::Extent;
-pub use face::{Face, Hand, Opening, Place, PolygonId};
+pub use face::{Face, Hand, Place, PolygonId};
 
 /// The joins across one side of a tile, sorted.
 type Joins = SmallVec<[Join; 2]>;
@@ -31,11 +31,20 @@ pub struct Slot {
     base: Option<Arc<Tile>>,
     pub generation: u64,
     pub joins: [Joins; 4],
+    /// For the low and the high end of each side, whether no wall comes to it from either tile.
+    sealed: [[bool; 2]; 4],
 }
 
 impl Slot {
     pub fn base(&self) -> &Arc<Tile> {
         self.base.as_ref().unwrap_or(&self.tile)
+    }
+
+    /// Whether both sides are sealed at the corner that is high or low in `x` and in `z`.
+    #[inline]
+    fn is_sealed_at(&self, x: bool, z: bool) -> bool {
+        let (x, z) = (usize::from(x), usize::from(z));
+        self.sealed[x][z] & self.sealed[2 + z][x]
     }
 }
 
@@ -72,6 +81,7 @@ impl Linked {
         let coord = tile.coord();
         let old = self.slots.get_mut(coord).map(|old| std::mem::take(&mut old.joins));
         let mut joins = old.or_else(|| self.spare_joins.pop()).unwrap_or_default();
+        let mut sealed = [[false; 2]; 4];
         for (side, mine) in Side::ALL.into_iter().zip(&mut joins) {
             if tile.portals(side).is_empty() && mine.is_empty() {
                 continue;
@@ -89,9 +99,13 @@ impl Linked {
                 mine.sort_unstable();
                 theirs.sort_unstable();
             }
+            let near = tile.sealed_ends(side, mine);
+            let far = neighbour.tile.sealed_ends(side.opposite(), theirs);
+            sealed[side as usize] = [near[0] & far[0], near[1] & far[1]];
+            neighbour.sealed[side.opposite() as usize] = sealed[side as usize];
         }
         let generation = GENERATION.fetch_add(1, Ordering::Relaxed);
-        self.slots.insert(coord, Slot { tile, base, generation, joins });
+        self.slots.insert(coord, Slot { tile, base, generation, joins, sealed });
         self.extent.add(coord);
     }
 
@@ -103,6 +117,7 @@ impl Linked {
                 && let Some(neighbour) = self.slots.get_mut(coord.neighbour(side))
             {
                 neighbour.joins[side.opposite() as usize].clear();
+                neighbour.sealed[side.opposite() as usize] = [false; 2];
             }
             mine.clear();
         }

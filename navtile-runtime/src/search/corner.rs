@@ -4,7 +4,6 @@ use navtile_core::predicates::{cross, dot};
 use navtile_core::{Corner, Exit, Fine, TileCoord, Vertex};
 
 use super::cone::View;
-use super::frontier::{Node, Ticket};
 use super::{Root, Search};
 use crate::linked::{Face, Hand, Linked, Place};
 
@@ -37,48 +36,43 @@ impl Search {
         self.best.get(root.corner as usize).is_some_and(|&best| best < root.cost)
     }
 
-    /// Follows a cone's `ray` on one `hand` from the end `at` of its entry, which lies on it.
+    /// Follows a beam's `ray` on one `hand` from the end of its entry, which lies on the ray.
     #[inline(always)]
-    pub(super) fn graze(&mut self, view: &View, entry: usize, at: Vertex, ray: Fine, hand: Hand) {
-        let face = view.face;
-        let (onward, far): (fn(&Face, usize) -> usize, _) = match hand {
-            Hand::Right => (|face, k| face.after(k), 1),
-            Hand::Left => (|face, k| face.before(k), 0),
-        };
-        if face.ends(entry)[far] != at {
-            return self.meet(view, entry, at, hand);
-        }
-        let mut k = onward(face, entry);
+    pub(super) fn graze(&mut self, view: &View, entry: usize, ray: Fine, hand: Hand) {
+        let (face, far) = (&view.face, usize::from(hand == Hand::Right));
+        let onward = |k| if hand == Hand::Right { face.after(k) } else { face.before(k) };
+        let mut k = onward(entry);
         let mut side = towards(hand, ray, view.to(face.ends(k)[far]));
         if side > 0 {
-            self.meet(view, k, at, hand);
+            self.meet(view, k, face.ends(entry)[far], hand);
         }
         while side == 0 {
             self.run_along(view, k, hand);
-            k = onward(face, k);
+            k = onward(k);
             side = towards(hand, ray, view.to(face.ends(k)[far]));
         }
     }
 
     /// Edge `k` lies along a ray, so sight reaches what is beyond it only by turning.
     fn run_along(&mut self, view: &View, k: usize, hand: Hand) {
-        view.mesh.openings(view.face, k, |opening| {
+        for opening in view.face.openings(k) {
             let [from, to] = opening.ends;
             let (near, far) = if hand == Hand::Right { (from, to) } else { (to, from) };
             if dot(view.to(near), view.to(far) - view.to(near)) > 0 {
                 self.meet(view, k, near, hand);
             }
-        });
+        }
     }
 
     /// Queues a turn at the point `at` of edge `k`, if it is a corner.
     #[inline(always)]
-    fn meet(&mut self, view: &View, k: usize, at: Vertex, hand: Hand) {
-        let face = view.face;
+    pub(super) fn meet(&mut self, view: &View, k: usize, at: Vertex, hand: Hand) {
+        let face = &view.face;
         let edge = &face.edges[if hand == Hand::Right { k } else { face.after(k) }];
         let key = match if edge.from == at { edge.corner } else { Corner::Unsure } {
             Corner::Never => None,
             Corner::Wall => Some(CornerKey::numbered(face.place.coord, edge.fan)),
+            Corner::Unsure if view.mesh.is_clear_corner(face, at) => None,
             Corner::Unsure => find_wall(view, k, at, hand),
         };
         if let Some(key) = key {
@@ -95,8 +89,8 @@ impl Search {
         });
         if cost < self.best[corner as usize] {
             self.best[corner as usize] = cost;
-            let node = Node::Corner(self.roots.len() as u32);
-            self.frontier.push(Ticket::new(cost + point.distance(self.goal.point), node));
+            let estimate = cost + point.distance(self.goal.point);
+            self.frontier.push_corner(estimate, self.roots.len() as u32);
             let (parent, step, edge) = (view.root, view.step, k as u16);
             self.roots.push(Root { point, cost, parent, step, edge, hand, corner });
         }
@@ -112,51 +106,45 @@ impl Search {
         let mut face = mesh.face(self.steps[root.step as usize].place);
         let (mut k, mut step) = (usize::from(root.edge), root.step);
         loop {
-            self.shine(mesh, &face, index, step, Some((heading, root.hand)));
+            self.shine(self.view(mesh, face, index, step), Some((heading, root.hand)));
             let Some(next) = turn_on(mesh, (&face, k), root.point, heading, root.hand) else {
                 return;
             };
             (face, k) = next;
-            step = self.step(&face, step);
+            step = self.step(face.place, step);
         }
     }
 
     /// Looks out from a root on a polygon: all round, or only to one hand of a heading.
-    pub(super) fn shine<'a>(
-        &mut self,
-        mesh: &'a Linked,
-        face: &Face<'a>,
-        root: u32,
-        step: u32,
-        shadow: Option<(Fine, Hand)>,
-    ) {
-        if self.goal.homes.contains(&face.place) {
-            return self.arrive(root, step);
+    pub(super) fn shine(&mut self, mut view: View, shadow: Option<(Fine, Hand)>) {
+        let face = view.face;
+        if view.holds_an_end && self.goal.homes.contains(&face.place) {
+            return self.arrive(view.root, view.step);
         }
-        let shift = face.origin - self.roots[root as usize].point;
-        let view = View { mesh, face, root, step, shift };
         for k in (0..face.edges.len()).filter(|&k| face.edges[k].exit != Exit::Wall) {
-            let ends @ [from, to] = face.ends(k).map(|end| view.to(end));
-            let sides = shadow.map(|(heading, hand)| ends.map(|end| towards(hand, heading, end)));
+            let mut rays @ [from, to] = face.ends(k).map(|end| view.to(end));
+            let sides = shadow.map(|(heading, hand)| rays.map(|end| towards(hand, heading, end)));
             if cross(from, to) == 0 {
-                if sides.is_none_or(|[from, to]| from.min(to) >= 0 || from.max(to) > 0) {
+                let is_lit = sides.is_none_or(|[from, to]| from.min(to) >= 0 || from.max(to) > 0);
+                if is_lit && (face.edges[k].exit != Exit::Polygon || dot(from, to) > 0) {
                     self.run_along(&view, k, Hand::Right);
                     self.run_along(&view, k, Hand::Left);
                 }
                 continue;
             }
-            let mut rays = ends;
+            let mut grazes = [true; 2];
             if let Some(((heading, hand), sides)) = shadow.zip(sides) {
-                let (inner, outer) = if hand == Hand::Right { (1, 0) } else { (0, 1) };
-                if sides[outer] <= 0 && sides[inner] <= 0 {
+                let inner = usize::from(hand == Hand::Right);
+                if sides[0] <= 0 && sides[1] <= 0 {
                     continue;
                 }
-                if sides[inner] <= 0 {
-                    rays[inner] = heading;
+                if sides[inner] < 0 {
+                    (rays[inner], grazes[inner]) = (heading, false);
                 }
             }
-            self.look_through(&view, k, ends, rays);
+            self.look_out(&view, k, rays, grazes);
         }
+        self.follow_beams(&mut view);
     }
 }
 
@@ -183,7 +171,7 @@ fn spoke(face: &Face, k: usize, pivot: Fine, hand: Hand) -> Fine {
 
 /// Walks half way round a point whose tile cannot tell whether a wall ends there.
 fn find_wall(view: &View, mut k: usize, at: Vertex, hand: Hand) -> Option<CornerKey> {
-    let (mut face, pivot, heading) = (*view.face, view.face.point(at), view.to(at));
+    let (mut face, pivot, heading) = (view.face, view.face.point(at), view.to(at));
     while let Some(next) = turn_on(view.mesh, (&face, k), pivot, heading, hand) {
         (face, k) = next;
     }

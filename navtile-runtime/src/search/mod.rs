@@ -12,8 +12,8 @@ mod frontier;
 use navtile_core::{Fine, TileCoord};
 use rustc_hash::FxHashMap;
 
-use crate::linked::{Face, Hand, Linked, Place};
-use cone::Cone;
+use crate::linked::{Hand, Linked, Place};
+use cone::{Beam, Cone};
 use corner::CornerKey;
 use frontier::{Frontier, Node};
 
@@ -62,8 +62,8 @@ struct Arrival {
 pub struct Search {
     pub start: Terminal,
     pub goal: Terminal,
-    frontier: Frontier,
-    cones: Vec<Cone>,
+    frontier: Frontier<Cone>,
+    beams: Vec<Beam>,
     roots: Vec<Root>,
     steps: Vec<Step>,
     corners: FxHashMap<CornerKey, u32>,
@@ -76,8 +76,6 @@ pub struct Search {
 
 impl Search {
     pub fn clear(&mut self) {
-        self.frontier.clear();
-        self.cones.clear();
         self.roots.clear();
         self.steps.clear();
         self.corners.clear();
@@ -98,26 +96,24 @@ impl Search {
         let (point, hand) = (self.start.point, Hand::Right);
         let start = Root { point, cost: 0.0, parent: NONE, step: 0, edge: 0, hand, corner: NONE };
         self.roots.push(start);
+        self.frontier.begin(point.distance(self.goal.point));
         for home in 0..self.start.homes.len() {
             let face = mesh.face(self.start.homes[home]);
-            let step = self.step(&face, NONE);
-            self.shine(mesh, &face, 0, step, None);
+            let step = self.step(face.place, NONE);
+            self.shine(self.view(mesh, face, 0, step), None);
         }
-        while let Some(ticket) = self.frontier.pop() {
-            if self.arrival.is_some_and(|arrival| arrival.cost <= ticket.bound()) {
-                break;
-            }
-            match ticket.node() {
-                Node::Cone(index) => self.expand_cone(mesh, self.cones[index as usize]),
-                Node::Corner(index) => self.expand_corner(mesh, index),
+        while let Some(node) = self.frontier.pop(self.arrival.map_or(f64::INFINITY, |it| it.cost)) {
+            match node {
+                Node::Cone(cone) => self.expand_cone(mesh, cone),
+                Node::Corner(root) => self.expand_corner(mesh, root),
             }
         }
         self.arrival.is_some()
     }
 
     #[inline]
-    fn step(&mut self, face: &Face, parent: u32) -> u32 {
-        self.steps.push(Step { place: face.place, parent });
+    fn step(&mut self, place: Place, parent: u32) -> u32 {
+        self.steps.push(Step { place, parent });
         self.steps.len() as u32 - 1
     }
 
