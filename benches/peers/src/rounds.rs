@@ -54,7 +54,8 @@ impl Comparison {
         mut navtile: impl FnMut(&mut Round) -> Result<()>,
         mut other: impl FnMut(&mut Round) -> Result<()>,
     ) -> Result<Self> {
-        let sides: [&mut dyn FnMut(&mut Round) -> Result<()>; 2] = [&mut navtile, &mut other];
+        type Side<'a> = &'a mut dyn FnMut(&mut Round) -> Result<()>;
+        let sides: [Side; 2] = [&mut navtile, &mut other];
         let mut times = [Times::default(), Times::default()];
         for side in (0..rounds).flat_map(|round| [round % 2, 1 - round % 2]) {
             let mut round = Round::default();
