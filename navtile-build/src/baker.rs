@@ -45,6 +45,7 @@ impl Baker {
         let source: Box<dyn Source> = match level.into() {
             Level::Grid(grid) => Box::new(GridSource::new(grid, options)?),
             Level::Outlines(outlines) => Box::new(OutlineSource::new(&outlines, options)?),
+            Level::Triangles(_) => return Err(BakeError::NoFloor("triangles cannot be baked yet")),
         };
         let baker = Self { source };
         baker.require_floor()?;

@@ -28,6 +28,30 @@ pub enum BakeError {
         /// What is wrong with it.
         cause: ShapeError,
     },
+    /// A vertex of a 3D level is NaN or infinite.
+    #[error("vertex {vertex} is not finite: {position:?}")]
+    Vertex {
+        /// Its place among the vertices, from 0.
+        vertex: usize,
+        /// Its coordinates.
+        position: [f64; 3],
+    },
+    /// A triangle names a vertex that does not exist.
+    #[error("triangle {triangle} has the index {index}, but there are {vertices} vertices")]
+    Index {
+        /// Its place among the triangles, from 0.
+        triangle: usize,
+        /// The index that is out of range.
+        index: u32,
+        /// The number of vertices.
+        vertices: usize,
+    },
+    /// The triangles and their areas differ in number.
+    #[error("there must be one area for each of the {triangles} triangles")]
+    AreaCount {
+        /// The number of triangles.
+        triangles: usize,
+    },
     /// A grid has no cells, or more than [`Grid::MAX_CELLS`].
     #[error("the grid is {width} by {depth}, but it must have from 1 to {} cells", Grid::MAX_CELLS)]
     GridSize {

@@ -1,6 +1,6 @@
 //! The kinds of level.
 
-use crate::{Grid, Outlines};
+use crate::{Grid, Outlines, Triangles};
 
 /// The geometry that a [`Baker`](crate::Baker) turns into tiles.
 #[derive(Clone, Debug, PartialEq)]
@@ -10,6 +10,8 @@ pub enum Level {
     Grid(Grid),
     /// Polygons of floor, less obstacles.
     Outlines(Outlines),
+    /// Triangles in 3D, of which the bake finds the floor.
+    Triangles(Triangles),
 }
 
 impl Level {
@@ -18,6 +20,7 @@ impl Level {
         match self {
             Self::Grid(_) => &[],
             Self::Outlines(outlines) => outlines.warnings(),
+            Self::Triangles(triangles) => triangles.warnings(),
         }
     }
 }
@@ -31,5 +34,11 @@ impl From<Grid> for Level {
 impl From<Outlines> for Level {
     fn from(outlines: Outlines) -> Self {
         Self::Outlines(outlines)
+    }
+}
+
+impl From<Triangles> for Level {
+    fn from(triangles: Triangles) -> Self {
+        Self::Triangles(triangles)
     }
 }

@@ -20,6 +20,7 @@ mod options;
 mod outlines;
 mod read;
 mod scratch;
+mod triangles;
 
 pub use baker::Baker;
 pub use error::BakeError;
@@ -32,3 +33,4 @@ pub use read::ReadError;
 pub use read::geojson::read_geojson;
 #[cfg(feature = "moving-ai")]
 pub use read::moving_ai::read_grid;
+pub use triangles::Triangles;

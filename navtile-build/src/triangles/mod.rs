@@ -1,0 +1,96 @@
+//! 3D levels, as a pile of triangles.
+
+use navtile_core::{Area, DVec3};
+
+use crate::BakeError;
+
+/// A 3D level: triangles in any order, with Y up.
+///
+/// A triangle can be floor only if it is counter-clockwise seen from above, as in OBJ and glTF.
+/// It blocks the agent whichever way it faces.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Triangles {
+    vertices: Vec<DVec3>,
+    indices: Vec<[u32; 3]>,
+    /// One for each triangle, or empty.
+    areas: Vec<Area>,
+    warnings: Vec<String>,
+}
+
+impl Triangles {
+    /// Triangles that name their corners by position in `vertices`, from 0.
+    ///
+    /// Fails if a vertex is not finite or an index is out of range.
+    pub fn new(
+        vertices: impl IntoIterator<Item = impl Into<DVec3>>,
+        indices: impl IntoIterator<Item = [u32; 3]>,
+    ) -> Result<Self, BakeError> {
+        let vertices: Vec<DVec3> = vertices.into_iter().map(Into::into).collect();
+        let indices: Vec<_> = indices.into_iter().collect();
+        if let Some(vertex) = vertices.iter().position(|vertex| !vertex.is_finite()) {
+            return Err(BakeError::Vertex { vertex, position: vertices[vertex].to_array() });
+        }
+        for (triangle, corners) in indices.iter().enumerate() {
+            if let Some(&index) = corners.iter().find(|&&index| index as usize >= vertices.len()) {
+                return Err(BakeError::Index { triangle, index, vertices: vertices.len() });
+            }
+        }
+        Ok(Self { vertices, indices, ..Self::default() })
+    }
+
+    /// Gives each triangle's floor an area. Fails unless there is one for each triangle.
+    pub fn with_areas(mut self, areas: impl IntoIterator<Item = Area>) -> Result<Self, BakeError> {
+        self.areas = areas.into_iter().take(self.len() + 1).collect();
+        if self.areas.len() == self.len() {
+            Ok(self)
+        } else {
+            Err(BakeError::AreaCount { triangles: self.len() })
+        }
+    }
+
+    /// Adds sentences for [`Self::warnings`].
+    pub fn with_warnings(mut self, warnings: impl IntoIterator<Item = String>) -> Self {
+        self.warnings.extend(warnings);
+        self
+    }
+
+    /// The vertices, in world units.
+    pub fn vertices(&self) -> &[DVec3] {
+        &self.vertices
+    }
+
+    /// Each triangle's corners, as positions in [`Self::vertices`].
+    pub fn indices(&self) -> &[[u32; 3]] {
+        &self.indices
+    }
+
+    /// The number of triangles.
+    pub fn len(&self) -> usize {
+        self.indices.len()
+    }
+
+    /// Whether there are no triangles.
+    pub fn is_empty(&self) -> bool {
+        self.indices.is_empty()
+    }
+
+    /// The corners of one triangle.
+    ///
+    /// # Panics
+    /// If `triangle` is not below [`Self::len`].
+    #[inline]
+    pub fn corners(&self, triangle: usize) -> [DVec3; 3] {
+        self.indices[triangle].map(|index| self.vertices[index as usize])
+    }
+
+    /// The area of one triangle's floor.
+    #[inline]
+    pub fn area(&self, triangle: usize) -> Area {
+        self.areas.get(triangle).copied().unwrap_or(Area::GROUND)
+    }
+
+    /// What the level's file held that plays no part in the bake, as sentences to show the user.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
