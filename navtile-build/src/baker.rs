@@ -1,5 +1,6 @@
 //! Runs a bake: one tile, or many in parallel.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use navtile_core::{Settings, Tile, TileCoord};
@@ -23,14 +24,38 @@ pub(crate) trait Source: Send + Sync {
 
     /// The error for a level in which every tile came out empty.
     fn why_empty(&self) -> BakeError;
+
+    /// Makes `piece` the geometry of `id`, which is new or present, or removes `id` if there is
+    /// none. Gives the tiles that may change, in any order and perhaps repeatedly. The level that
+    /// the source was made from is [`PieceId::FIRST`]. An error changes nothing.
+    fn set_piece(&mut self, _: PieceId, _: Option<Level>) -> Result<Vec<TileCoord>, BakeError> {
+        Err(BakeError::Edit("this kind of level has no pieces"))
+    }
+
+    /// Sets one cell of a grid, and gives the tiles that may change.
+    fn set_cell(&mut self, _: [usize; 2], _: bool) -> Result<Vec<TileCoord>, BakeError> {
+        Err(BakeError::Edit("only a grid has cells"))
+    }
 }
 
-/// Turns a level into tiles.
+/// Names a piece of the level in one [`Baker`], which never gives the same id twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PieceId(u64);
+
+impl PieceId {
+    /// The level that was given to [`Baker::new`].
+    pub const FIRST: Self = Self(0);
+}
+
+/// Turns a level into tiles, and again into just the tiles that change when the level does.
 ///
 /// A tile depends only on the settings and on the level near it: not on the order of the level's
 /// parts, the number of threads, or which other tiles are baked.
 pub struct Baker {
     source: Box<dyn Source>,
+    pieces: BTreeSet<PieceId>,
+    latest: PieceId,
+    stale: BTreeSet<TileCoord>,
 }
 
 /// How many tiles [`Baker::bake_each`] holds at once.
@@ -47,7 +72,8 @@ impl Baker {
             Level::Outlines(outlines) => Box::new(OutlineSource::new(&outlines, options)?),
             Level::Triangles(_) => return Err(BakeError::NoFloor("triangles cannot be baked yet")),
         };
-        let baker = Self { source };
+        let (pieces, stale) = ([PieceId::FIRST].into(), BTreeSet::new());
+        let baker = Self { source, pieces, latest: PieceId::FIRST, stale };
         baker.require_floor()?;
         Ok(baker)
     }
@@ -96,6 +122,55 @@ impl Baker {
         Ok(())
     }
 
+    /// Adds geometry of the level's own kind. The settings stay as they are.
+    pub fn add_piece(&mut self, piece: impl Into<Level>) -> Result<PieceId, BakeError> {
+        let id = PieceId(self.latest.0 + 1);
+        self.stale.extend(self.source.set_piece(id, Some(piece.into()))?);
+        self.pieces.insert(id);
+        self.latest = id;
+        Ok(id)
+    }
+
+    /// Gives a piece another place or shape.
+    pub fn move_piece(&mut self, id: PieceId, to: impl Into<Level>) -> Result<(), BakeError> {
+        self.change_piece(id, Some(to.into()))
+    }
+
+    /// Takes a piece out of the level.
+    pub fn remove_piece(&mut self, id: PieceId) -> Result<(), BakeError> {
+        self.change_piece(id, None)?;
+        self.pieces.remove(&id);
+        Ok(())
+    }
+
+    /// Makes cell `(x, z)` of a grid floor or blocked.
+    pub fn set_cell(&mut self, x: usize, z: usize, is_floor: bool) -> Result<(), BakeError> {
+        self.stale.extend(self.source.set_cell([x, z], is_floor)?);
+        Ok(())
+    }
+
+    /// The tiles that edits have touched since the last [`Self::rebake`], sorted.
+    pub fn stale(&self) -> impl ExactSizeIterator<Item = TileCoord> {
+        self.stale.iter().copied()
+    }
+
+    /// Bakes the stale tiles, which are then stale no more. Those with no floor are among them:
+    /// insert every one into the mesh.
+    pub fn rebake(&mut self) -> Result<Vec<Tile>, BakeError> {
+        let coords: Vec<_> = self.stale().collect();
+        let tiles = self.bake_batch(&coords).into_iter().collect::<Result<_, _>>()?;
+        self.stale.clear();
+        Ok(tiles)
+    }
+
+    fn change_piece(&mut self, id: PieceId, to: Option<Level>) -> Result<(), BakeError> {
+        if !self.pieces.contains(&id) {
+            return Err(BakeError::Edit("the piece was removed, or belongs to another baker"));
+        }
+        self.stale.extend(self.source.set_piece(id, to)?);
+        Ok(())
+    }
+
     #[cfg(feature = "parallel")]
     fn bake_batch(&self, coords: &[TileCoord]) -> Vec<Result<Tile, BakeError>> {
         let bake = |scratch: &mut Scratch, &coord| self.bake_with(scratch, coord);
@@ -103,9 +178,9 @@ impl Baker {
     }
 
     #[cfg(not(feature = "parallel"))]
-    fn bake_batch(&self, coords: &[TileCoord]) -> impl Iterator<Item = Result<Tile, BakeError>> {
+    fn bake_batch(&self, coords: &[TileCoord]) -> Vec<Result<Tile, BakeError>> {
         let mut scratch = Scratch::default();
-        coords.iter().map(move |&coord| self.bake_with(&mut scratch, coord))
+        coords.iter().map(|&coord| self.bake_with(&mut scratch, coord)).collect()
     }
 
     fn bake_with(&self, scratch: &mut Scratch, coord: TileCoord) -> Result<Tile, BakeError> {

@@ -71,6 +71,17 @@ pub enum BakeError {
         /// The width of a tile, in world units.
         tile_size: f64,
     },
+    /// An edit does not suit the level, which is left as it was.
+    #[error("the level cannot be edited so: {0}")]
+    Edit(&'static str),
+    /// A cell to be set lies outside the grid.
+    #[error("cell ({}, {}) is outside the grid of {} by {}", cell[0], cell[1], size[0], size[1])]
+    NoCell {
+        /// Its x and z.
+        cell: [usize; 2],
+        /// The grid's width and depth.
+        size: [usize; 2],
+    },
     /// The level has no floor to begin with.
     #[error("the level has no floor: {0}")]
     NoFloor(&'static str),

@@ -22,7 +22,7 @@ mod read;
 mod scratch;
 mod triangles;
 
-pub use baker::Baker;
+pub use baker::{Baker, PieceId};
 pub use error::BakeError;
 pub use grid::Grid;
 pub use level::Level;

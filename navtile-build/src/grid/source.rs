@@ -83,6 +83,22 @@ impl Source for GridSource {
         scratch.add_flat_layer();
     }
 
+    fn set_cell(&mut self, cell: [usize; 2], is_floor: bool) -> Result<Vec<TileCoord>, BakeError> {
+        let size = [self.grid.width(), self.grid.depth()];
+        if cell[0] >= size[0] || cell[1] >= size[1] {
+            return Err(BakeError::NoCell { cell, size });
+        }
+        let stored = &mut self.grid.cells[cell[1] * size[0] + cell[0]];
+        if std::mem::replace(stored, is_floor) == is_floor {
+            return Ok(Vec::new());
+        }
+        let [columns, rows] = [0, 1].map(|axis| {
+            let tile = |at: i64| (at.clamp(0, size[axis] as i64 - 1) / self.tile_cells) as i32;
+            tile(cell[axis] as i64 - self.apron)..=tile(cell[axis] as i64 + self.apron)
+        });
+        Ok(rows.flat_map(|z| columns.clone().map(move |x| TileCoord::new(x, z))).collect())
+    }
+
     fn why_empty(&self) -> BakeError {
         if self.coords().next().is_none() {
             return BakeError::NoFloor("every cell is blocked");

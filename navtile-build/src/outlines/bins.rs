@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use navtile_core::{Fine, Settings, TileCoord};
+use navtile_core::{Settings, TileCoord};
 
 use super::segment::Segment;
 use super::shapes::{Kind, Shapes};
@@ -24,8 +24,8 @@ pub(super) struct Part {
     pub kind: Kind,
     pub has_holes: bool,
     /// The winding that the shape's other edges give just inside the window's low-x side.
-    winding: i32,
-    edges: Range<usize>,
+    pub winding: i32,
+    pub edges: Range<usize>,
 }
 
 /// A window that edges meet.
@@ -33,8 +33,8 @@ struct Bin {
     coord: TileCoord,
     cover: Cover,
     parts: Range<usize>,
-    /// Whether the tiles from here up to the column's next bin are all floor.
-    open_above: bool,
+    /// What covers the tiles from here up to the column's next bin.
+    above: Cover,
 }
 
 /// An edge in a window.
@@ -59,6 +59,11 @@ pub(super) struct Bins {
     part_edges: Vec<u32>,
 }
 
+/// The tiles in some rows of a column.
+pub(super) fn run_coords((x, rows): (i32, Range<i32>)) -> impl Iterator<Item = TileCoord> {
+    rows.map(move |z| TileCoord::new(x, z)).filter(|coord| coord.in_range())
+}
+
 /// A short edge is in this many windows when the apron is a tile wide.
 const ENTRIES_PER_EDGE: usize = 16;
 
@@ -81,8 +86,7 @@ impl Bins {
 
     /// The tiles that may hold floor.
     pub fn coords(&self) -> impl Iterator<Item = TileCoord> {
-        let runs = self.floor_runs().flat_map(|(x, rows)| rows.map(move |z| TileCoord::new(x, z)));
-        runs.filter(|coord| coord.in_range())
+        self.floor_runs().flat_map(run_coords)
     }
 
     /// All that bears on the window of `coord`.
@@ -90,9 +94,7 @@ impl Bins {
         let end = self.bins.partition_point(|bin| (bin.coord.x, bin.coord.z) <= (coord.x, coord.z));
         match self.bins[..end].last() {
             Some(bin) if bin.coord == coord => (bin.cover, &self.parts[bin.parts.clone()]),
-            Some(bin) if bin.coord.x == coord.x => {
-                (Cover { floor: bin.open_above, obstacle: false }, &[])
-            }
+            Some(bin) if bin.coord.x == coord.x => (bin.above, &[]),
             _ => (Cover::default(), &[]),
         }
     }
@@ -102,29 +104,13 @@ impl Bins {
         self.part_edges[part.edges.clone()].iter().map(|&edge| self.shapes.edges[edge as usize])
     }
 
-    /// The edges of `part` relative to the low corner of `coord`'s window, and after them edges
-    /// below the window that stand for all the shape's others.
-    ///
-    /// Rings are closed, so the winding of the edges left out changes along x only where they join
-    /// one that is kept.
-    pub fn closed_edges(&self, part: &Part, coord: TileCoord, out: &mut Vec<Segment>) {
-        let origin = self.settings.origin(coord) - Fine::new(self.apron, self.apron);
-        let size = self.settings.fine_span() + 2 * self.apron;
-        out.clear();
-        out.extend(self.edges(part).map(|edge| edge.relative_to(origin)));
-        let mut changes: Vec<_> = (out.iter().flat_map(|edge| [(edge.from, -1), (edge.to, 1)]))
-            .filter(|(end, _)| end.z < 0 && (1..=size).contains(&end.x))
-            .map(|(end, change)| (end.x, change))
-            .chain([(-Fine::PER_STEP, part.winding)])
-            .collect();
-        changes.sort_unstable();
-        for same_x in changes.chunk_by(|a, b| a.0 == b.0) {
-            let change: i32 = same_x.iter().map(|(_, change)| change).sum();
-            let [from, to] =
-                [same_x[0].0, size + Fine::PER_STEP].map(|x| Fine::new(x, -Fine::PER_STEP));
-            let edge = if change > 0 { Segment::new(from, to) } else { Segment::new(to, from) };
-            out.extend(std::iter::repeat_n(edge, change.unsigned_abs() as usize));
-        }
+    /// The tiles whose windows the shapes meet or cover, as a column and its rows.
+    pub fn reach(&self) -> impl Iterator<Item = (i32, Range<i32>)> {
+        self.bins.iter().enumerate().map(|(index, bin)| {
+            let covered = bin.above.floor || bin.above.obstacle;
+            let end = if covered { self.bins[index + 1].coord.z } else { bin.coord.z + 1 };
+            (bin.coord.x, bin.coord.z..end)
+        })
     }
 
     fn entries(&self) -> impl Iterator<Item = Entry> {
@@ -176,12 +162,11 @@ impl Bins {
                 edgeless[kind as usize] -= i32::from(winding > 0);
                 covering[kind as usize] += i32::from(windings[index] > 0) - i32::from(winding > 0);
             }
-            let above = cover(covering);
             self.bins.push(Bin {
                 coord: TileCoord::new(window[0].column, window[0].row),
                 cover: cover(edgeless),
                 parts: first_part..self.parts.len(),
-                open_above: above.floor && !above.obstacle,
+                above: cover(covering),
             });
         }
     }
@@ -192,7 +177,8 @@ impl Bins {
             let has_floor = bin.cover.floor
                 || self.parts[bin.parts.clone()].iter().any(|part| part.kind == Kind::Floor);
             let start = bin.coord.z + i32::from(!has_floor || bin.cover.obstacle);
-            let end = if bin.open_above { self.bins[index + 1].coord.z } else { bin.coord.z + 1 };
+            let open_above = bin.above.floor && !bin.above.obstacle;
+            let end = if open_above { self.bins[index + 1].coord.z } else { bin.coord.z + 1 };
             (bin.coord.x, start..end)
         })
     }

@@ -1,10 +1,11 @@
 //! Levels made of polygons.
 //!
 //! The polygons are put on the lattice once (`shapes`) and their edges sorted into tiles (`bins`).
-//! Each tile then unites its floors, erodes them from the walls of the union, and takes out its
-//! obstacles (`source`).
+//! Each tile gathers what it sees of every piece (`pieces`, `window`), then unites its floors,
+//! erodes them from the walls of the union, and takes out its obstacles (`source`).
 
 mod bins;
+mod pieces;
 mod segment;
 mod shapes;
 mod source;
@@ -12,6 +13,7 @@ mod tile_size;
 mod union;
 mod walls;
 mod weld;
+mod window;
 
 use navtile_core::{DVec2, RangeError, Winding, check_ring};
 pub(crate) use source::OutlineSource;

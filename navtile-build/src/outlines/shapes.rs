@@ -1,11 +1,10 @@
-//! Puts outlines on the lattice, once for the whole level.
+//! Puts outlines on the lattice, once for each piece of the level.
 
 use std::ops::Range;
 
 use navtile_core::{Brush, DVec2, Fine, Footprint, Obstacle, RangeError, Settings};
 
 use super::segment::Segment;
-use super::weld::Corners;
 use super::{Outlines, Region, ring_edges};
 use crate::{BakeError, Baker};
 
@@ -38,7 +37,6 @@ impl Shapes {
         for floor in &outlines.floors {
             shapes.add(Kind::Floor, floor.rings.len() > 1, region_edges(floor, settings)?);
         }
-        shapes.weld();
         let brush = Brush::exact(settings.length_to_fine(settings.agent().radius));
         for obstacle in &outlines.obstacles {
             shapes.add_obstacle(obstacle, settings, &brush)?;
@@ -62,18 +60,6 @@ impl Shapes {
 
     fn add_blocked_ring(&mut self, ring: &[Fine]) {
         self.add(Kind::Obstacle, false, ring_edges(ring).map(|[from, to]| Segment::new(from, to)));
-    }
-
-    fn weld(&mut self) {
-        let loose = std::mem::take(&mut self.edges);
-        let corners = Corners::new(loose.iter().map(|edge| edge.from));
-        for shape in &mut self.shapes {
-            let start = self.edges.len();
-            for &edge in &loose[shape.edges.clone()] {
-                corners.weld(edge, &mut self.edges);
-            }
-            shape.edges = start..self.edges.len();
-        }
     }
 
     fn add_obstacle(

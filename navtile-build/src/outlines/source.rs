@@ -2,16 +2,18 @@
 
 use navtile_core::{Agent, Brush, Fine, Overlay, Role, Settings, TileCoord};
 
-use super::bins::{Bins, Part};
+use super::bins::Bins;
+use super::pieces::Pieces;
 use super::segment::Segment;
 use super::shapes::{Kind, Shapes};
 use super::tile_size::default_tile_size;
 use super::union::Union;
 use super::walls::{Originals, trace_walls};
+use super::window::Window;
 use super::{Outlines, Region};
 use crate::baker::Source;
 use crate::scratch::{GROUND, Scratch};
-use crate::{BakeError, BakeOptions};
+use crate::{BakeError, BakeOptions, Baker, Level, PieceId};
 
 /// Steps of apron beyond the radius, for the rounding of the union and of the brush.
 const APRON_SLACK: i64 = 4;
@@ -20,7 +22,7 @@ const MIN_RADIUS_TO_TRACE: f64 = 2.0 * Fine::PER_STEP as f64;
 
 pub(crate) struct OutlineSource {
     settings: Settings,
-    bins: Bins,
+    pieces: Pieces,
     /// None for an agent of no width.
     brush: Option<Brush>,
     /// The width of a window's apron, in sub-steps: a whole number of steps.
@@ -41,7 +43,7 @@ impl OutlineSource {
         let has_holes = |floor: &Region| floor.rings.len() > 1;
         Ok(Self {
             settings,
-            bins: Bins::new(Shapes::new(outlines, &settings)?, &settings, apron)?,
+            pieces: Pieces::new(Bins::new(Shapes::new(outlines, &settings)?, &settings, apron)?),
             brush: (radius > 0.0).then(|| Brush::exact(settings.length_to_fine(radius))),
             apron,
             has_obstacles: outlines.obstacles.len() + outlines.fences.len() > 0
@@ -64,14 +66,13 @@ impl OutlineSource {
     }
 
     /// Adds the shapes of one kind to the overlay, whose low corner is `corner` of the window.
-    fn add_parts(&self, coord: TileCoord, kind: Kind, corner: Fine, scratch: &mut Scratch) {
-        let (_, parts) = self.bins.window(coord);
+    fn add_parts(&self, window: &Window, kind: Kind, corner: Fine, scratch: &mut Scratch) {
         let role = if kind == Kind::Floor { GROUND } else { Role::Block };
         // With nothing else in its role, a shape's negative winding can do no harm.
-        let alone = kind == Kind::Floor && of_kind(parts, kind).count() == 1;
+        let alone = kind == Kind::Floor && window.parts(kind).count() == 1;
         let mut edges = Vec::new();
-        for part in of_kind(parts, kind) {
-            self.bins.closed_edges(part, coord, &mut edges);
+        for part in window.parts(kind) {
+            window.closed_edges(part, self.window_size(), &mut edges);
             if part.has_holes && !alone {
                 self.confine_holes(&mut edges, &mut scratch.side_overlay);
             }
@@ -93,17 +94,15 @@ impl OutlineSource {
     }
 
     /// Begins the tile's overlay with the union of the floors, less the brush's way along its walls.
-    fn begin_eroded(&self, coord: TileCoord, brush: &Brush, scratch: &mut Scratch) {
+    fn begin_eroded(&self, window: &Window, brush: &Brush, scratch: &mut Scratch) {
         scratch.overlay.begin(self.window_steps());
-        self.add_parts(coord, Kind::Floor, Fine::default(), scratch);
+        self.add_parts(window, Kind::Floor, Fine::default(), scratch);
         let union = Union::new(scratch.overlay.resolve(), self.window_size());
 
         let radius = self.settings.length_to_fine(self.settings.agent().radius);
-        let parts = if radius >= MIN_RADIUS_TO_TRACE { self.bins.window(coord).1 } else { &[] };
-        let origin = self.settings.origin(coord) - self.inset();
-        let edges = of_kind(parts, Kind::Floor).flat_map(|part| self.bins.edges(part));
-        let originals =
-            Originals::new(edges.map(|edge| edge.relative_to(origin)), self.window_size());
+        let traced = window.parts(Kind::Floor).filter(|_| radius >= MIN_RADIUS_TO_TRACE);
+        let edges = traced.flat_map(|part| window.edges(part)).copied();
+        let originals = Originals::new(edges, self.window_size());
 
         scratch.overlay.begin(self.settings.span().into());
         add_edges(&mut scratch.overlay, GROUND, union.edges(), self.inset());
@@ -120,12 +119,13 @@ impl Source for OutlineSource {
     }
 
     fn coords(&self) -> Box<dyn Iterator<Item = TileCoord> + '_> {
-        Box::new(self.bins.coords())
+        Box::new(self.pieces.coords())
     }
 
     fn add_layers(&self, coord: TileCoord, scratch: &mut Scratch) {
-        let (cover, parts) = self.bins.window(coord);
-        let has = |kind| of_kind(parts, kind).next().is_some();
+        let window = &Window::new(&self.pieces, coord, self.settings.origin(coord) - self.inset());
+        let cover = window.cover;
+        let has = |kind| window.parts(kind).next().is_some();
         if cover.obstacle || !(cover.floor || has(Kind::Floor)) {
             return;
         }
@@ -137,23 +137,35 @@ impl Source for OutlineSource {
             let base = Segment::new(Fine::default(), Fine::new(self.window_size(), 0));
             add_edges(&mut scratch.overlay, GROUND, [base].into_iter(), self.inset());
         } else if let Some(brush) = &self.brush {
-            self.begin_eroded(coord, brush, scratch);
+            self.begin_eroded(window, brush, scratch);
         } else {
             scratch.overlay.begin(self.settings.span().into());
-            self.add_parts(coord, Kind::Floor, self.inset(), scratch);
+            self.add_parts(window, Kind::Floor, self.inset(), scratch);
         }
-        self.add_parts(coord, Kind::Obstacle, self.inset(), scratch);
+        self.add_parts(window, Kind::Obstacle, self.inset(), scratch);
         scratch.add_flat_layer();
+    }
+
+    fn set_piece(
+        &mut self,
+        id: PieceId,
+        piece: Option<Level>,
+    ) -> Result<Vec<TileCoord>, BakeError> {
+        let Some(piece) = piece else { return Ok(self.pieces.set(id, None)) };
+        let Level::Outlines(outlines) = piece else {
+            return Err(BakeError::Edit("a level of outlines takes only outlines"));
+        };
+        let bins = Bins::new(Shapes::new(&outlines, &self.settings)?, &self.settings, self.apron)?;
+        if bins.reach().map(|(_, rows)| rows.len()).sum::<usize>() > Baker::MAX_TILES {
+            return Err(BakeError::TooManyTiles { tile_size: self.settings.tile_size() });
+        }
+        Ok(self.pieces.set(id, Some(bins)))
     }
 
     fn why_empty(&self) -> BakeError {
         let (radius, step) = (self.settings.agent().radius, self.settings.step());
         BakeError::NoRoom { radius, step, obstacles: self.has_obstacles }
     }
-}
-
-fn of_kind(parts: &[Part], kind: Kind) -> impl Iterator<Item = &Part> {
-    parts.iter().filter(move |part| part.kind == kind)
 }
 
 fn add_edges(

@@ -14,7 +14,7 @@ const DRIFT: i64 = 2;
 /// The width of a strip of the index, in sub-steps.
 const STRIP: i64 = 16 * Fine::PER_STEP;
 
-/// The corners of all floors, as sorted `(strip, z, x)`.
+/// The corners of some floors, as sorted `(strip, z, x)`.
 pub(super) struct Corners(Vec<(i64, i64, i64)>);
 
 impl Corners {

@@ -5,4 +5,5 @@ mod grids;
 mod outlines;
 #[cfg(all(feature = "geojson", feature = "moving-ai"))]
 mod readers;
+mod rebake;
 mod scale;
