@@ -70,6 +70,7 @@ impl Baker {
         let source: Box<dyn Source> = match level.into() {
             Level::Grid(grid) => Box::new(GridSource::new(grid, options)?),
             Level::Outlines(outlines) => Box::new(OutlineSource::new(&outlines, options)?),
+            Level::Walkable(_) => return Err(BakeError::NoFloor("navmeshes cannot be baked yet")),
             Level::Triangles(_) => return Err(BakeError::NoFloor("triangles cannot be baked yet")),
         };
         let (pieces, stale) = ([PieceId::FIRST].into(), BTreeSet::new());

@@ -12,6 +12,8 @@ pub enum Level {
     Outlines(Outlines),
     /// Triangles in 3D, of which the bake finds the floor.
     Triangles(Triangles),
+    /// Triangles that already are the floor, wound either way. Nothing is eroded.
+    Walkable(Triangles),
 }
 
 impl Level {
@@ -20,7 +22,7 @@ impl Level {
         match self {
             Self::Grid(_) => &[],
             Self::Outlines(outlines) => outlines.warnings(),
-            Self::Triangles(triangles) => triangles.warnings(),
+            Self::Triangles(triangles) | Self::Walkable(triangles) => triangles.warnings(),
         }
     }
 }
