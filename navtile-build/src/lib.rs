@@ -28,9 +28,9 @@ pub use grid::Grid;
 pub use level::Level;
 pub use options::BakeOptions;
 pub use outlines::Outlines;
-pub use read::ReadError;
 #[cfg(feature = "geojson")]
 pub use read::geojson::read_geojson;
 #[cfg(feature = "moving-ai")]
 pub use read::moving_ai::read_grid;
+pub use read::{ReadError, ReadOptions, UpAxis};
 pub use triangles::Triangles;

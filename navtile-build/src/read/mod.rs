@@ -2,11 +2,19 @@
 
 #[cfg(feature = "geojson")]
 pub(crate) mod geojson;
+#[cfg(feature = "gltf")]
+mod gltf;
+#[cfg(any(feature = "gltf", feature = "obj"))]
+mod model;
 #[cfg(feature = "moving-ai")]
 pub(crate) mod moving_ai;
+#[cfg(feature = "obj")]
+mod obj;
+mod options;
 
 use std::path::Path;
 
+pub use self::options::{ReadOptions, UpAxis};
 use crate::{BakeError, Level};
 
 /// A level file that cannot be read. The message does not repeat the file's path.
@@ -22,7 +30,7 @@ pub enum ReadError {
     /// The file breaks the rules of its format.
     #[error("{place}: {problem}")]
     Malformed {
-        /// The line or the feature, counted from 1.
+        /// The line or the feature, counted from 1, or the glTF node, by its index.
         place: String,
         /// What is wrong there.
         problem: String,
@@ -30,22 +38,40 @@ pub enum ReadError {
     /// The file is well formed, but holds geometry that no level can.
     #[error("{place}: {cause}")]
     Geometry {
-        /// The line or the feature, counted from 1.
+        /// The line or the feature, counted from 1, or the glTF node, by its index.
         place: String,
         /// What is wrong there.
         cause: BakeError,
     },
+    /// The file is well formed, but uses something that no reader is built for.
+    #[error("navtile does not read {0}")]
+    Unsupported(String),
+    /// A 3D file, or the part of it that was chosen, has no surface.
+    #[error("there are no triangles: {0}")]
+    NoTriangles(String),
+    /// The [`ReadOptions`] make no sense, or none for this file.
+    #[error("{0}")]
+    Options(String),
 }
 
-type Reader = fn(&Path) -> Result<Level, ReadError>;
+type Reader = fn(&Path, &ReadOptions) -> Result<Level, ReadError>;
 
 const READERS: &[(&str, Reader)] = &[
     #[cfg(feature = "moving-ai")]
-    ("map", |path| Ok(moving_ai::read_grid(&std::fs::read(path)?)?.into())),
+    ("map", |path, flat| {
+        flat.require_default()?;
+        Ok(moving_ai::read_grid(&std::fs::read(path)?)?.into())
+    }),
     #[cfg(feature = "geojson")]
-    ("geojson", geojson::read_file),
+    ("geojson", |path, flat| flat.require_default().and_then(|()| geojson::read_file(path))),
     #[cfg(feature = "geojson")]
-    ("json", geojson::read_file),
+    ("json", |path, flat| flat.require_default().and_then(|()| geojson::read_file(path))),
+    #[cfg(feature = "obj")]
+    ("obj", obj::read_file),
+    #[cfg(feature = "gltf")]
+    ("gltf", gltf::read_file),
+    #[cfg(feature = "gltf")]
+    ("glb", gltf::read_file),
 ];
 
 fn extensions() -> String {
@@ -53,13 +79,19 @@ fn extensions() -> String {
 }
 
 impl Level {
-    /// Reads a Moving AI grid (`.map`) or GeoJSON outlines (`.geojson`, `.json`), by the extension.
+    /// Reads a Moving AI grid (`.map`), GeoJSON outlines (`.geojson`, `.json`) or triangles
+    /// (`.obj`, `.gltf`, `.glb`), by the extension.
     ///
     /// Show the user the result's [`warnings`](Self::warnings).
     pub fn read(path: impl AsRef<Path>) -> Result<Self, ReadError> {
+        Self::read_with(path, &ReadOptions::default())
+    }
+
+    /// As [`Self::read`], but scales, turns or picks from a 3D file. A flat one refuses options.
+    pub fn read_with(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, ReadError> {
         let path = path.as_ref();
         let extension = path.extension().unwrap_or_default();
         let reader = READERS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known));
-        reader.ok_or(ReadError::UnknownFormat)?.1(path)
+        reader.ok_or(ReadError::UnknownFormat)?.1(path, options)
     }
 }

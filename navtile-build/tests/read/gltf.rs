@@ -1,0 +1,187 @@
+use navtile_build::{ReadOptions, Triangles};
+use navtile_core::DVec3;
+use serde_json::{Value, json};
+
+use crate::{assert_refused, bounds, choosing, corners, normals, read_files};
+
+/// A unit square that faces up, in the order of a strip. Then its indices as triangles, as a fan,
+/// and a NaN.
+fn buffer() -> Vec<u8> {
+    let positions = [[0f32, 0., 0.], [0., 0., 1.], [1., 0., 0.], [1., 0., 1.]];
+    let positions = positions.into_iter().flatten().flat_map(f32::to_le_bytes);
+    positions.chain([0, 1, 2, 1, 3, 2, 0, 1, 3, 2, 0, 0]).chain(f32::NAN.to_le_bytes()).collect()
+}
+
+/// A file with the square in one node, after setting the value at each path in `changes`.
+fn square(changes: &[(&str, Value)]) -> Value {
+    let mut file = json!({
+        "asset": {"version": "2.0"},
+        "scenes": [{"nodes": [0]}],
+        "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 1}]}],
+        "accessors": [
+            {"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3"},
+            {"bufferView": 1, "componentType": 5121, "count": 6, "type": "SCALAR"},
+        ],
+        "bufferViews": [
+            {"buffer": 0, "byteLength": 48},
+            {"buffer": 0, "byteOffset": 48, "byteLength": 12},
+        ],
+        "buffers": [{"uri": "caf%C3%A9%20data.bin", "byteLength": 64}],
+    });
+    for (path, value) in changes {
+        let (parent, key) = path.rsplit_once('/').unwrap();
+        file.pointer_mut(parent).unwrap()[key] = value.clone();
+    }
+    file
+}
+
+fn read_with(file: &Value, options: &ReadOptions) -> Result<Triangles, String> {
+    let text = format!("\u{feff}{file:#}").replace('\n', "\r\n");
+    read_files(&[("Level.GLTF", text.as_bytes()), ("café data.bin", &buffer())], options)
+}
+
+fn read(changes: &[(&str, Value)]) -> Result<Triangles, String> {
+    read_with(&square(changes), &ReadOptions::default())
+}
+
+fn glb() -> Vec<u8> {
+    let mut text = square(&[("/buffers/0/uri", Value::Null)]).to_string().into_bytes();
+    text.resize(text.len().next_multiple_of(4), b' ');
+    let [two, all, json, bin] =
+        [2, 92 + text.len(), text.len(), 64].map(|n| (n as u32).to_le_bytes());
+    [b"glTF", &two, &all, &json, b"JSON", &text[..], &bin, b"BIN\0", &buffer()].concat()
+}
+
+#[test]
+fn every_way_to_store_the_square_gives_the_square() {
+    let primitive = |key| format!("/meshes/0/primitives/0/{key}");
+    let (mode, indices, material) =
+        (primitive("mode"), primitive("indices"), primitive("material"));
+    let base64 = "AAAAAAAAAAAAAAAAAAAAAAAAAAAAAIA/AACAPwAAAAAAAAAAAACAPwAAAAAAAIA/AAECAQMCAAEDAgAA";
+    let levels = [
+        read(&[]),
+        read(&[(&mode, json!(5)), (&indices, Value::Null)]),
+        read(&[
+            (&mode, json!(6)),
+            ("/accessors/1/byteOffset", json!(6)),
+            ("/accessors/1/count", json!(4)),
+        ]),
+        read(&[("/buffers/0/uri", json!(format!("data:application/gltf-buffer;base64,{base64}")))]),
+        read(&[("/scenes", json!([]))]),
+        read(&[("/scenes", json!([{}, {"nodes": [0]}])), ("/scene", json!(1))]),
+        read(&[
+            (&material, json!(7)),
+            ("/textures", json!([{"source": "none"}])),
+            ("/images", json!([{"uri": "gone.png"}])),
+            ("/extensionsRequired", json!(["KHR_texture_basisu", "KHR_materials_unlit"])),
+        ]),
+        read_files(&[("a.glb", &glb())], &ReadOptions::default()),
+    ];
+    for level in levels {
+        let level = level.unwrap();
+        assert_eq!(normals(&level), [DVec3::Y / 2.0; 2]);
+        assert_eq!(bounds(&level), [[0.0; 3], [1.0, 0.0, 1.0]]);
+        assert!(level.warnings().is_empty());
+    }
+}
+
+#[test]
+fn transforms_nest_and_a_mirror_keeps_the_floor_up() {
+    let nodes = json!([
+        {"children": [1], "translation": [5000000.25, 2, 0], "rotation": [0, 1, 0, 0]},
+        {"mesh": 0, "matrix": [-3,0,0,0, 0,1,0,0, 0,0,2,0, 1,0,0,1]},
+    ]);
+    let level = read(&[("/nodes", nodes)]).unwrap();
+    assert_eq!(bounds(&level), [[4999999.25, 2.0, -2.0], [5000002.25, 2.0, 0.0]]);
+    assert_eq!(normals(&level), [DVec3::Y * 3.0; 2]);
+}
+
+#[test]
+fn instances_sparse_values_morphs_and_quantised_positions_move_vertices() {
+    let copies = json!({"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0}}});
+    let level = read(&[("/nodes/0/extensions", copies)]).unwrap();
+    assert_eq!((level.len(), bounds(&level)[1]), (8, [2.0, 0.0, 2.0]));
+
+    let sparse = json!({
+        "count": 1,
+        "indices": {"bufferView": 1, "byteOffset": 4, "componentType": 5121},
+        "values": {"bufferView": 0, "byteOffset": 16},
+    });
+    assert_eq!(
+        corners(&read(&[("/accessors/0/sparse", sparse)]).unwrap())[1][1],
+        [0., 1., 1.].into()
+    );
+
+    let targets = ("/meshes/0/primitives/0/targets", json!([{"POSITION": 0}]));
+    let level = read(&[targets, ("/meshes/0/weights", json!([0.5]))]).unwrap();
+    assert_eq!(bounds(&level)[1], [1.5, 0.0, 1.5]);
+
+    let bytes =
+        [("/accessors/0/bufferView", json!(1)), ("/accessors/0/componentType", json!(5121))];
+    assert_eq!(bounds(&read(&bytes).unwrap())[1], [2.0, 3.0, 3.0]);
+    let normalized = read(&[&bytes[..], &[("/accessors/0/normalized", json!(true))]].concat());
+    assert_eq!(bounds(&normalized.unwrap())[1], [2.0, 3.0, 3.0].map(|byte| byte / 255.0));
+}
+
+#[test]
+fn nodes_are_chosen_by_name_with_their_children() {
+    let nodes = json!([
+        {"name": "all", "children": [1, 3]},
+        {"name": "house", "mesh": 0, "children": [2]},
+        {"name": "roof", "mesh": 0, "translation": [0, 1, 0]},
+        {"name": "tree", "mesh": 0, "translation": [0, 2, 0]},
+    ]);
+    let file = square(&[("/nodes", nodes)]);
+    let heights = |only, exclude| {
+        let level = read_with(&file, &choosing(only, exclude)).unwrap();
+        corners(&level).iter().step_by(2).map(|corners| corners[0].y).collect::<Vec<_>>()
+    };
+    assert_eq!(heights(&[], &[]), [0.0, 1.0, 2.0]);
+    assert_eq!(heights(&[], &["house"]), [2.0]);
+    assert_eq!(heights(&["house"], &[]), [0.0, 1.0]);
+    assert_eq!(heights(&["house", "tree"], &["roof"]), [0.0, 2.0]);
+    assert_refused(read_with(&file, &choosing(&[], &["all"])), "the parts chosen have no faces");
+}
+
+#[test]
+fn a_bad_file_is_refused_with_its_cause() {
+    for (path, value, message) in [
+        ("/nodes/0/children", json!([0]), "node 0: it is its own ancestor"),
+        ("/nodes/0/children", json!([4]), "node 4 does not exist"),
+        ("/nodes/0/mesh", json!(4), "mesh 4 does not exist"),
+        ("/nodes/0/rotation", json!([0, 0, 0, 0]), "its rotation is all zeros"),
+        ("/accessors/0/count", json!(3), "holds index 3, but there are 3 vertices"),
+        ("/accessors/0/count", json!(5), "accessor 0: it runs past the end of buffer view 0"),
+        ("/accessors/0/count", json!(u64::MAX), "more than a level may hold"),
+        ("/accessors/0/bufferView", Value::Null, "have no data"),
+        ("/accessors/1/count", json!(5), "5 corners do not make whole triangles"),
+        ("/bufferViews/0/byteOffset", json!(16), "not a finite number"),
+        ("/bufferViews/0/byteOffset", json!(u64::MAX), "past the end of its buffer of 64 bytes"),
+        ("/buffers/0/uri", json!("gone.bin"), "gone.bin: "),
+        ("/buffers/0/uri", json!("."), "not a regular file"),
+        ("/asset/version", json!("1.0"), "does not read glTF 1.0"),
+        ("/extensionsRequired", json!(["KHR_draco_mesh_compression"]), "compressed by KHR_draco"),
+        ("/meshes/0/primitives/0/mode", json!(1), "no triangles: node 0: left out points or lines"),
+    ] {
+        assert_refused(read(&[(path, value)]), message);
+    }
+}
+
+#[test]
+fn a_damaged_glb_is_refused_or_read_but_never_a_panic() {
+    let whole = glb();
+    let mut refused = 0;
+    for at in 0..whole.len() {
+        assert!(read_files(&[("a.glb", &whole[..at])], &ReadOptions::default()).is_err());
+        for byte in [0, b'9'] {
+            let mut bytes = whole.clone();
+            bytes[at] = byte;
+            match read_files(&[("a.glb", &bytes)], &ReadOptions::default()) {
+                Ok(level) => assert!((2..=3).contains(&level.len())),
+                Err(_) => refused += 1,
+            }
+        }
+    }
+    assert!(refused > whole.len());
+}

@@ -1,0 +1,116 @@
+use std::f64::consts::TAU;
+
+use navtile_build::{ReadOptions, Triangles, UpAxis};
+use navtile_core::DVec3;
+
+use crate::{area, assert_refused, bounds, choosing, corners, normals, read_files};
+
+const SQUARE: &str = "v 0 0 0\nv 0 0 2\nv 2 0 2\nv 2 0 0\nf 1 2 3 4\n";
+
+fn read_with(text: &str, options: &ReadOptions) -> Result<Triangles, String> {
+    read_files(&[("level.obj", text.as_bytes())], options)
+}
+
+fn read(text: &str) -> Result<Triangles, String> {
+    read_with(text, &ReadOptions::default())
+}
+
+#[test]
+fn a_file_reads_the_same_however_it_was_saved() {
+    let expected = read(SQUARE).unwrap();
+    assert_eq!(normals(&expected), [DVec3::Y * 2.0; 2]);
+    let texts = [
+        format!("\u{feff}{}", SQUARE.replace('\n', " \r\n\r\n")),
+        SQUARE.replace('\n', "\r"),
+        SQUARE.trim_end().replace(' ', "\t"),
+        SQUARE.replace('\n', " # note \\\n"),
+        SQUARE.replace("1 2 3 4", "-4 -3 \\\r\n -2 -1"),
+        SQUARE.replace("1 2 3 4", "1/9/9 2//9 3/9 4"),
+        SQUARE.replace("2 0 2", "2 0 2 0.5").replace("0 0 2", "0 0 2 1 0 0 1"),
+        format!("mtllib C:\\gone\\\nusemtl\nvt 1\nvn nan\ns off\n{SQUARE}"),
+    ];
+    let utf16 = format!("\u{feff}{SQUARE}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin1 = [b"# caf\xe9\n", SQUARE.as_bytes()].concat();
+    for bytes in texts.map(String::into_bytes).into_iter().chain([utf16, latin1]) {
+        let level = read_files(&[("Étage 1.OBJ", &bytes)], &ReadOptions::default());
+        assert_eq!(level.as_ref(), Ok(&expected), "{}", String::from_utf8_lossy(&bytes));
+    }
+}
+
+#[test]
+fn concave_faces_keep_their_area_and_their_side() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for _ in 0..200 {
+        let mut direction = || DVec3::from([(); 3].map(|()| random.f64() - 0.5)).normalize();
+        let (normal, centre) = (direction(), direction() * 5e6);
+        let (u, v) = normal.any_orthonormal_pair();
+        let radii: Vec<_> = (0..random.usize(4..20)).map(|_| 1.0 + 9.0 * random.f64()).collect();
+        let turn = TAU / radii.len() as f64;
+        let (mut text, mut face, mut expected) = (String::new(), "f".to_owned(), 0.0);
+        for (at, radius) in radii.iter().enumerate() {
+            let (sin, cos) = libm::sincos(turn * at as f64);
+            let DVec3 { x, y, z } = centre + (u * cos + v * sin) * radius;
+            text += &format!("v {x} {y} {z}\n");
+            face += &format!(" {}", at + 1);
+            expected += radius * radii[(at + 1) % radii.len()] * libm::sin(turn) / 2.0;
+        }
+        let level = read(&(text + &face)).unwrap();
+        assert!((area(&level) - expected).abs() < 1e-5);
+        assert!(normals(&level).iter().all(|part| part.dot(u.cross(v)) > 0.0));
+    }
+}
+
+#[test]
+fn lines_are_not_faces() {
+    let level = read(&format!("{SQUARE}l 1 2 3 4\np 1\n")).unwrap();
+    assert_eq!(level.len(), 2);
+    assert!(level.warnings()[0].starts_with("line 6 and 1 more: left out points or lines"));
+}
+
+#[test]
+fn a_bad_file_is_refused_at_its_line() {
+    for (from, to, message) in [
+        ("v 2 0 2", "v 2 0", "line 3: a vertex must have three numbers"),
+        ("v 2 0 2", "v 2,5 0 2", "line 3: a vertex must have three numbers"),
+        ("v 2 0 2", "v 2 NaN 2", "line 3: a position is not a finite number"),
+        ("v 2 0 2", "v 2 1e999 2", "line 3: a position is not a finite number"),
+        ("3 4", "3 5", "line 5: the face uses vertex 5, but the file has 4"),
+        ("3 4", "3 0", "line 5: the face uses vertex 0, but vertices count from 1"),
+        ("3 4", "3 -5", "line 5: the face uses vertex -5, but only 4 come before it"),
+        ("3 4", "3 x", "line 5: a face's corners must be whole numbers"),
+        ("f", "l", "there are no triangles: line 5: left out points or lines"),
+        (SQUARE, "", "there are no triangles"),
+    ] {
+        assert_refused(read(&SQUARE.replace(from, to)), message);
+    }
+}
+
+#[test]
+fn z_up_turns_and_scale_stretches() {
+    let text = "v 0 0 3\nv 4 0 3\nv 0 2 3\nf 1 2 3";
+    let options = ReadOptions { scale: 0.5, up: UpAxis::Z, ..ReadOptions::default() };
+    let level = read_with(text, &options).unwrap();
+    assert_eq!(bounds(&level), [[0.0, 1.5, -1.0], [2.0, 1.5, 0.0]]);
+    assert_eq!(normals(&level), [DVec3::Y]);
+    for scale in [0.0, -1.0, f64::NAN] {
+        assert_refused(read_with(text, &ReadOptions { scale, ..options.clone() }), "the scale is");
+    }
+    #[cfg(feature = "moving-ai")]
+    assert_refused(read_files(&[("a.map", b"")], &options), "the level is flat");
+}
+
+#[test]
+fn objects_and_groups_are_chosen_by_name() {
+    let at = |y: u8| format!("v 0 {y} 0\nv 0 {y} 1\nv 1 {y} 0\nf -3 -2 -1\n");
+    let text = format!("o Big House\n{}g roof tiles\n{}o Tree\n{}", at(0), at(1), at(2));
+    let heights = |only, exclude| {
+        let level = read_with(&text, &choosing(only, exclude)).unwrap();
+        corners(&level).iter().map(|corners| corners[0].y).collect::<Vec<_>>()
+    };
+    assert_eq!(heights(&[], &["Big House"]), [2.0]);
+    assert_eq!(heights(&[], &["roof"]), [0.0, 2.0]);
+    assert_eq!(heights(&["roof tiles"], &[]), [1.0]);
+    assert_eq!(heights(&["Big House"], &["tiles"]), [0.0]);
+    let mistyped = read_with(&text, &choosing(&[], &["tree"]));
+    assert_refused(mistyped, r#"no part is named "tree": the file has "Tree", "#);
+}
