@@ -167,8 +167,14 @@ impl Linked {
     /// If `place` is not from this state of the mesh.
     #[inline]
     pub fn face(&self, place: Place) -> Face<'_> {
-        let slot = self.slots.get(place.coord).expect("places name loaded tiles");
-        Face::new(slot, place, self.settings.origin(place.coord))
+        Face::new(self.slot(place.coord), place, self.settings.origin(place.coord))
+    }
+
+    /// # Panics
+    /// If the tile is not loaded.
+    #[inline(always)]
+    pub fn slot(&self, coord: TileCoord) -> &Slot {
+        self.slots.get(coord).expect("places name loaded tiles")
     }
 
     #[inline]

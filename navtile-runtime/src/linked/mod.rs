@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 use crate::tile_map::TileMap;
 pub use extent::Extent;
-pub use face::{Face, Hand, Place, PolygonId};
+pub use face::{Face, Hand, Opening, Place, PolygonId};
 
 /// The joins across one side of a tile, sorted.
 type Joins = SmallVec<[Join; 2]>;

@@ -1,37 +1,35 @@
 //! Carries a root's sight from polygon to polygon.
 //!
-//! Nearly every cone that is queued is also expanded, so estimating each would be a waste. Within
-//! a tile cones are followed at once, depth first, and they meet the frontier only now and then.
+//! Nearly every cone that is queued is also expanded, so estimating each would be a waste. Cones
+//! are followed at once, depth first, and meet the frontier only every few polygons.
 
 use std::hint::select_unpredictable;
 
 use navtile_core::predicates::cross;
-use navtile_core::{Corner, Exit, Fine, Vertex};
+use navtile_core::{Corner, Edge, Exit, Fine, Polygon, TileCoord, Vertex};
 
 use super::Search;
-use crate::linked::{Face, Hand, Linked, Place};
+use crate::linked::{Face, Hand, Linked, Opening, Place, Slot};
 
-/// How many polygons a cone may cross before its estimate is looked at again.
+/// How many polygons a cone may cross before it is estimated again. It bounds the recursion.
 const FREE_STEPS: u8 = 6;
 
-/// What a root sees of a polygon through one of its edges.
+/// The directions of a cone's right and left ray.
+type Rays = [Fine; 2];
+
+/// How a cone enters a polygon.
 #[derive(Clone, Copy)]
-pub struct Beam {
-    /// The directions of the right and the left ray.
-    rays: [Fine; 2],
+struct Entry {
     polygon: u32,
-    /// The step into the polygon.
-    step: u32,
-    entry: u16,
-    /// Whether each ray passes through the end of the entry.
+    edge: u16,
+    /// Whether each ray passes through the end of the edge.
     grazes: [bool; 2],
-    free_steps: u8,
 }
 
-/// A beam that waits in the frontier.
+/// A cone that waits in the frontier.
 #[derive(Clone, Copy)]
 pub struct Cone {
-    rays: [Fine; 2],
+    rays: Rays,
     /// The right and the left end of the stretch of the entry that it passes, in its own tile.
     ends: [Vertex; 2],
     entry: u16,
@@ -39,20 +37,30 @@ pub struct Cone {
     root: u32,
 }
 
-/// A root looking across a polygon.
-#[derive(Clone, Copy)]
-pub struct View<'a> {
+/// A root looking at a tile.
+pub struct Sight<'a> {
     pub mesh: &'a Linked,
-    pub face: Face<'a>,
+    slot: &'a Slot,
+    polygons: &'a [Polygon],
+    coord: TileCoord,
+    origin: Fine,
+    /// From the root to the tile's origin.
+    shift: Fine,
     pub root: u32,
-    pub step: u32,
-    /// From the root to the origin of the polygon's tile.
-    pub shift: Fine,
     /// Whether the tile holds an end of the search, so that its dead ends matter.
     pub holds_an_end: bool,
 }
 
-impl View<'_> {
+/// A root looking across a polygon.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub sight: &'a Sight<'a>,
+    pub polygon: u32,
+    /// The step into the polygon.
+    pub step: u32,
+}
+
+impl Sight<'_> {
     /// From the root to a point of the tile.
     #[inline]
     pub fn to(&self, vertex: Vertex) -> Fine {
@@ -60,18 +68,41 @@ impl View<'_> {
     }
 }
 
+impl<'a> View<'a> {
+    #[inline]
+    pub fn face(&self) -> Face<'a> {
+        let Sight { slot, coord, origin, .. } = *self.sight;
+        Face::new(slot, Place { coord, index: self.polygon }, origin)
+    }
+
+    #[inline]
+    pub fn to(&self, vertex: Vertex) -> Fine {
+        self.sight.to(vertex)
+    }
+}
+
 impl Search {
     #[inline]
-    pub(super) fn view<'a>(
+    pub(super) fn sight<'a>(
         &self,
         mesh: &'a Linked,
-        face: Face<'a>,
+        slot: &'a Slot,
+        coord: TileCoord,
         root: u32,
-        step: u32,
-    ) -> View<'a> {
-        let shift = face.origin - self.roots[root as usize].point;
-        let holds_an_end = self.end_tiles.iter().any(|&coord| coord == face.place.coord);
-        View { mesh, face, root, step, shift, holds_an_end }
+    ) -> Sight<'a> {
+        let origin = mesh.settings.origin(coord);
+        let shift = origin - self.roots[root as usize].point;
+        let holds_an_end = self.end_tiles.iter().any(|&end| end == coord);
+        Sight {
+            mesh,
+            slot,
+            polygons: slot.tile.polygons(),
+            coord,
+            origin,
+            shift,
+            root,
+            holds_an_end,
+        }
     }
 
     #[inline]
@@ -80,55 +111,60 @@ impl Search {
         if self.is_outdone(&self.roots[root as usize]) {
             return;
         }
-        let mut view = self.view(mesh, mesh.face(self.steps[step as usize].place), root, step);
-        let mut grazes = [0, 1].map(|hand| cross(rays[hand], view.to(ends[hand])) == 0);
-        let [start, end] = view.face.ends(entry.into());
+        let Place { coord, index: polygon } = self.steps[step as usize].place;
+        let sight = &self.sight(mesh, mesh.slot(coord), coord, root);
+        self.enter(View { sight, polygon, step }, entry, ends, rays, FREE_STEPS);
+    }
+
+    /// Enters a polygon through the stretch between `ends` of one of its edges.
+    #[inline(always)]
+    fn enter(&mut self, view: View, edge: u16, ends: [Vertex; 2], rays: Rays, free_steps: u8) {
+        let mut grazes =
+            [cross(rays[0], view.to(ends[0])) == 0, cross(rays[1], view.to(ends[1])) == 0];
+        let [start, end] = view.face().ends(edge.into());
         if ends != [end, start] {
             for (i, vertex, hand) in [(0, end, Hand::Right), (1, start, Hand::Left)] {
                 if grazes[i] && ends[i] != vertex {
-                    self.meet(&view, entry.into(), ends[i], hand);
+                    self.meet(view, edge.into(), ends[i], hand);
                     grazes[i] = false;
                 }
             }
         }
-        let polygon = view.face.place.index;
-        self.beams.push(Beam { rays, polygon, step, entry, grazes, free_steps: FREE_STEPS });
-        self.follow_beams(&mut view);
+        let entry = Entry { polygon: view.polygon, edge, grazes };
+        self.cross_polygon(view.sight, entry, view.step, rays, free_steps);
     }
 
-    /// Follows the waiting beams, which are all in the view's tile and from its root.
-    pub(super) fn follow_beams(&mut self, view: &mut View) {
-        while let Some(beam) = self.beams.pop() {
-            (view.face, view.step) = (view.face.sibling(beam.polygon), beam.step);
-            let [right, left] = beam.rays;
-            if view.holds_an_end && self.goal.homes.contains(&view.face.place) {
-                let goal = self.goal.point - self.roots[view.root as usize].point;
-                if cross(right, goal) >= 0 && cross(left, goal) <= 0 {
-                    self.arrive(view.root, view.step);
-                    continue;
-                }
+    /// The far edges run from right to left: those beside the cone, those in it, and the rest.
+    fn cross_polygon(
+        &mut self,
+        sight: &Sight,
+        entry: Entry,
+        step: u32,
+        rays: Rays,
+        free_steps: u8,
+    ) {
+        let ([right, left], view) = (rays, View { sight, polygon: entry.polygon, step });
+        if sight.holds_an_end && self.goal.homes.contains(&view.face().place) {
+            let goal = self.goal.point - self.roots[sight.root as usize].point;
+            if cross(right, goal) >= 0 && cross(left, goal) <= 0 {
+                return self.arrive(sight.root, step);
             }
-            self.cross_polygon(view, beam);
         }
-    }
-
-    /// The far edges run from right to left: those beside the beam, those in it, and the rest.
-    #[inline(always)]
-    fn cross_polygon(&mut self, view: &View, beam: Beam) {
-        let (face, entry, [right, left]) = (&view.face, usize::from(beam.entry), beam.rays);
-        let vertex = |k: usize| view.to(face.edges[k].from);
-        let first = face.after(entry);
-        let (mut k, mut next) = (first, face.after(first));
-        let (mut to, mut grazes_right) = (vertex(next), beam.grazes[0]);
+        let edges = sight.slot.tile.edges(&sight.polygons[entry.polygon as usize]);
+        let after = |k: usize| if k + 1 == edges.len() { 0 } else { k + 1 };
+        let (way_in, mut grazes) = (usize::from(entry.edge), entry.grazes[0]);
+        let first = after(way_in);
+        let (mut k, mut next) = (first, after(first));
+        let mut to = sight.to(edges[next].from);
         let mut side = cross(right, to);
         if side <= 0 {
             while side <= 0 {
-                (k, next, grazes_right) = (next, face.after(next), side == 0);
-                to = vertex(next);
+                (k, next, grazes) = (next, after(next), side == 0);
+                to = sight.to(edges[next].from);
                 side = cross(right, to);
             }
-            if beam.grazes[0] & (grazes_right | (face.edges[first].corner != Corner::Never)) {
-                self.graze(view, entry, right, Hand::Right);
+            if entry.grazes[0] & (grazes | (edges[first].corner != Corner::Never)) {
+                self.graze(view, way_in, right, Hand::Right);
             }
         }
         let mut ray = right;
@@ -137,68 +173,87 @@ impl Search {
             if side >= 0 {
                 break;
             }
-            self.look_through(view, k, [ray, to], [grazes_right, true], beam.free_steps);
-            (k, next, ray, grazes_right) = (next, face.after(next), to, true);
-            to = vertex(next);
+            self.look_through(view, k, &edges[k], [ray, to], [grazes, true], free_steps);
+            (k, next, ray, grazes) = (next, after(next), to, true);
+            to = sight.to(edges[next].from);
         }
-        self.look_through(view, k, [ray, left], [grazes_right, side == 0], beam.free_steps);
-        let may_turn = (side == 0) | (face.edges[entry].corner != Corner::Never);
-        if beam.grazes[1] & (next != entry) & may_turn {
-            self.graze(view, entry, left, Hand::Left);
+        let may_turn = (side == 0) | (edges[way_in].corner != Corner::Never);
+        if entry.grazes[1] & (next != way_in) & may_turn {
+            self.graze(view, way_in, left, Hand::Left);
         }
+        self.look_through(view, k, &edges[k], [ray, left], [grazes, side == 0], free_steps);
     }
 
-    /// Passes on what is seen between `rays` through edge `k`.
+    /// Passes on what is seen between `rays` through `edge`, which is the polygon's `k`th.
     #[inline(always)]
-    pub(super) fn look_through(
+    fn look_through(
         &mut self,
-        view: &View,
+        view: View,
         k: usize,
-        rays: [Fine; 2],
+        edge: &Edge,
+        rays: Rays,
         grazes: [bool; 2],
         free_steps: u8,
     ) {
-        let edge = &view.face.edges[k];
+        let sight = view.sight;
         if edge.exit == Exit::Polygon {
-            let (polygon, entry) = (edge.across, edge.twin);
-            if view.face.tile().polygons()[polygon as usize].pocket && !view.holds_an_end {
+            let entry = Entry { polygon: edge.across, edge: edge.twin, grazes };
+            if sight.polygons[entry.polygon as usize].pocket & !sight.holds_an_end {
                 return;
             }
             if let Some(free_steps) = free_steps.checked_sub(1) {
-                let step = self.step(Place { index: polygon, ..view.face.place }, view.step);
-                return self.beams.push(Beam { rays, polygon, step, entry, grazes, free_steps });
+                let step = self.step(Place { coord: sight.coord, index: entry.polygon }, view.step);
+                return self.cross_polygon(sight, entry, step, rays, free_steps);
             }
         }
         if edge.exit != Exit::Wall {
-            self.queue_cones(view, k, rays);
+            self.pass_openings(view, k, rays, free_steps);
         }
     }
 
     /// As [`Self::look_through`], for a root that stands on the polygon.
     #[inline]
-    pub(super) fn look_out(&mut self, view: &View, k: usize, rays: [Fine; 2], grazes: [bool; 2]) {
-        self.look_through(view, k, rays, grazes, FREE_STEPS);
+    pub(super) fn look_out(
+        &mut self,
+        view: View,
+        k: usize,
+        edge: &Edge,
+        rays: Rays,
+        grazes: [bool; 2],
+    ) {
+        self.look_through(view, k, edge, rays, grazes, FREE_STEPS);
     }
 
     #[inline(never)]
-    fn queue_cones(&mut self, view: &View, k: usize, rays: [Fine; 2]) {
-        let (face, root) = (&view.face, &self.roots[view.root as usize]);
-        let (goal, cost, whole) = (self.goal.point - root.point, root.cost, face.ends(k));
-        for opening in face.openings(k) {
-            let stretch = opening.ends.map(|end| view.to(end));
+    fn pass_openings(&mut self, view: View, k: usize, rays: Rays, free_steps: u8) {
+        let (face, &Sight { mesh, root, .. }) = (view.face(), view.sight);
+        for opening @ Opening { beyond, ends, entry } in face.openings(k) {
+            let stretch = [view.to(ends[0]), view.to(ends[1])];
             let [mut right, mut left] = rays;
-            if opening.ends != whole {
+            if ends != face.ends(k) {
                 if cross(right, stretch[1]) <= 0 || cross(left, stretch[0]) >= 0 {
                     continue;
                 }
                 right = if cross(right, stretch[0]) > 0 { stretch[0] } else { right };
                 left = if cross(left, stretch[1]) < 0 { stretch[1] } else { left };
             }
-            let (rays, entry) = ([right, left], opening.entry as u16);
-            let ends = opening.ends_beyond(face.place.coord, view.mesh.settings.span());
-            let step = self.step(opening.beyond, view.step);
-            let cone = Cone { rays, ends, entry, step, root: view.root };
-            self.frontier.push_cone(cost + through(stretch, rays, goal), cone);
+            let (rays, entry) = ([right, left], entry as u16);
+            let ends = opening.ends_beyond(face.place.coord, mesh.settings.span());
+            let step = self.step(beyond, view.step);
+            if let Some(free_steps) = free_steps.checked_sub(1) {
+                let sight = &self.sight(mesh, mesh.slot(beyond.coord), beyond.coord, root);
+                self.enter(
+                    View { sight, polygon: beyond.index, step },
+                    entry,
+                    ends,
+                    rays,
+                    free_steps,
+                );
+            } else {
+                let from = &self.roots[root as usize];
+                let estimate = from.cost + through(stretch, rays, self.goal.point - from.point);
+                self.frontier.push_cone(estimate, Cone { rays, ends, entry, step, root });
+            }
         }
     }
 }

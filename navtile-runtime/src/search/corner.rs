@@ -38,8 +38,8 @@ impl Search {
 
     /// Follows a beam's `ray` on one `hand` from the end of its entry, which lies on the ray.
     #[inline(always)]
-    pub(super) fn graze(&mut self, view: &View, entry: usize, ray: Fine, hand: Hand) {
-        let (face, far) = (&view.face, usize::from(hand == Hand::Right));
+    pub(super) fn graze(&mut self, view: View, entry: usize, ray: Fine, hand: Hand) {
+        let (face, far) = (view.face(), usize::from(hand == Hand::Right));
         let onward = |k| if hand == Hand::Right { face.after(k) } else { face.before(k) };
         let mut k = onward(entry);
         let mut side = towards(hand, ray, view.to(face.ends(k)[far]));
@@ -54,8 +54,8 @@ impl Search {
     }
 
     /// Edge `k` lies along a ray, so sight reaches what is beyond it only by turning.
-    fn run_along(&mut self, view: &View, k: usize, hand: Hand) {
-        for opening in view.face.openings(k) {
+    fn run_along(&mut self, view: View, k: usize, hand: Hand) {
+        for opening in view.face().openings(k) {
             let [from, to] = opening.ends;
             let (near, far) = if hand == Hand::Right { (from, to) } else { (to, from) };
             if dot(view.to(near), view.to(far) - view.to(near)) > 0 {
@@ -66,13 +66,13 @@ impl Search {
 
     /// Queues a turn at the point `at` of edge `k`, if it is a corner.
     #[inline(always)]
-    pub(super) fn meet(&mut self, view: &View, k: usize, at: Vertex, hand: Hand) {
-        let face = &view.face;
+    pub(super) fn meet(&mut self, view: View, k: usize, at: Vertex, hand: Hand) {
+        let face = view.face();
         let edge = &face.edges[if hand == Hand::Right { k } else { face.after(k) }];
         let key = match if edge.from == at { edge.corner } else { Corner::Unsure } {
             Corner::Never => None,
             Corner::Wall => Some(CornerKey::numbered(face.place.coord, edge.fan)),
-            Corner::Unsure if view.mesh.is_clear_corner(face, at) => None,
+            Corner::Unsure if view.sight.mesh.is_clear_corner(&face, at) => None,
             Corner::Unsure => find_wall(view, k, at, hand),
         };
         if let Some(key) = key {
@@ -80,8 +80,8 @@ impl Search {
         }
     }
 
-    fn queue_corner(&mut self, view: &View, k: usize, at: Vertex, hand: Hand, key: CornerKey) {
-        let (point, from) = (view.face.point(at), &self.roots[view.root as usize]);
+    fn queue_corner(&mut self, view: View, k: usize, at: Vertex, hand: Hand, key: CornerKey) {
+        let (point, from) = (view.face().point(at), &self.roots[view.sight.root as usize]);
         let cost = from.cost + from.point.distance(point);
         let corner = *self.corners.entry(key).or_insert_with(|| {
             self.best.push(f64::INFINITY);
@@ -91,7 +91,7 @@ impl Search {
             self.best[corner as usize] = cost;
             let estimate = cost + point.distance(self.goal.point);
             self.frontier.push_corner(estimate, self.roots.len() as u32);
-            let (parent, step, edge) = (view.root, view.step, k as u16);
+            let (parent, step, edge) = (view.sight.root, view.step, k as u16);
             self.roots.push(Root { point, cost, parent, step, edge, hand, corner });
         }
     }
@@ -106,7 +106,7 @@ impl Search {
         let mut face = mesh.face(self.steps[root.step as usize].place);
         let (mut k, mut step) = (usize::from(root.edge), root.step);
         loop {
-            self.shine(self.view(mesh, face, index, step), Some((heading, root.hand)));
+            self.shine(mesh, &face, index, step, Some((heading, root.hand)));
             let Some(next) = turn_on(mesh, (&face, k), root.point, heading, root.hand) else {
                 return;
             };
@@ -116,10 +116,18 @@ impl Search {
     }
 
     /// Looks out from a root on a polygon: all round, or only to one hand of a heading.
-    pub(super) fn shine(&mut self, mut view: View, shadow: Option<(Fine, Hand)>) {
-        let face = view.face;
-        if view.holds_an_end && self.goal.homes.contains(&face.place) {
-            return self.arrive(view.root, view.step);
+    pub(super) fn shine(
+        &mut self,
+        mesh: &Linked,
+        face: &Face,
+        root: u32,
+        step: u32,
+        shadow: Option<(Fine, Hand)>,
+    ) {
+        let sight = &self.sight(mesh, face.slot, face.place.coord, root);
+        let view = View { sight, polygon: face.place.index, step };
+        if sight.holds_an_end && self.goal.homes.contains(&face.place) {
+            return self.arrive(root, step);
         }
         for k in (0..face.edges.len()).filter(|&k| face.edges[k].exit != Exit::Wall) {
             let mut rays @ [from, to] = face.ends(k).map(|end| view.to(end));
@@ -127,8 +135,8 @@ impl Search {
             if cross(from, to) == 0 {
                 let is_lit = sides.is_none_or(|[from, to]| from.min(to) >= 0 || from.max(to) > 0);
                 if is_lit && (face.edges[k].exit != Exit::Polygon || dot(from, to) > 0) {
-                    self.run_along(&view, k, Hand::Right);
-                    self.run_along(&view, k, Hand::Left);
+                    self.run_along(view, k, Hand::Right);
+                    self.run_along(view, k, Hand::Left);
                 }
                 continue;
             }
@@ -142,9 +150,8 @@ impl Search {
                     (rays[inner], grazes[inner]) = (heading, false);
                 }
             }
-            self.look_out(&view, k, rays, grazes);
+            self.look_out(view, k, &face.edges[k], rays, grazes);
         }
-        self.follow_beams(&mut view);
     }
 }
 
@@ -170,12 +177,12 @@ fn spoke(face: &Face, k: usize, pivot: Fine, hand: Hand) -> Fine {
 }
 
 /// Walks half way round a point whose tile cannot tell whether a wall ends there.
-fn find_wall(view: &View, mut k: usize, at: Vertex, hand: Hand) -> Option<CornerKey> {
-    let (mut face, pivot, heading) = (view.face, view.face.point(at), view.to(at));
-    while let Some(next) = turn_on(view.mesh, (&face, k), pivot, heading, hand) {
+fn find_wall(view: View, mut k: usize, at: Vertex, hand: Hand) -> Option<CornerKey> {
+    let (mut face, pivot, heading) = (view.face(), view.face().point(at), view.to(at));
+    while let Some(next) = turn_on(view.sight.mesh, (&face, k), pivot, heading, hand) {
         (face, k) = next;
     }
     let side = towards(hand, heading, spoke(&face, k, pivot, hand));
-    let is_wall = side > 0 || (side == 0 && view.mesh.turn(&face, k, pivot, hand).is_none());
+    let is_wall = side > 0 || (side == 0 && view.sight.mesh.turn(&face, k, pivot, hand).is_none());
     is_wall.then(|| CornerKey::ending(&face, pivot))
 }

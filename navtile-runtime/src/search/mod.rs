@@ -13,7 +13,7 @@ use navtile_core::{Fine, TileCoord};
 use rustc_hash::FxHashMap;
 
 use crate::linked::{Hand, Linked, Place};
-use cone::{Beam, Cone};
+use cone::Cone;
 use corner::CornerKey;
 use frontier::{Frontier, Node};
 
@@ -63,7 +63,6 @@ pub struct Search {
     pub start: Terminal,
     pub goal: Terminal,
     frontier: Frontier<Cone>,
-    beams: Vec<Beam>,
     roots: Vec<Root>,
     steps: Vec<Step>,
     corners: FxHashMap<CornerKey, u32>,
@@ -100,7 +99,7 @@ impl Search {
         for home in 0..self.start.homes.len() {
             let face = mesh.face(self.start.homes[home]);
             let step = self.step(face.place, NONE);
-            self.shine(self.view(mesh, face, 0, step), None);
+            self.shine(mesh, &face, 0, step, None);
         }
         while let Some(node) = self.frontier.pop(self.arrival.map_or(f64::INFINITY, |it| it.cost)) {
             match node {
