@@ -4,6 +4,7 @@ mod bad_input;
 mod carving;
 mod far_worlds;
 mod history;
+mod landmarks;
 mod layers;
 mod nearest;
 mod obstacles;

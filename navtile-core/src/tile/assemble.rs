@@ -105,7 +105,7 @@ impl Assembler {
         let sides = self.number_portals();
         self.join_layers(&ground);
         let components = self.number_components();
-        self.mark_corners();
+        let fans = self.mark_corners();
         self.mark_pockets();
         let level = match &ground.layers[..] {
             [only] => only.heights.as_level(),
@@ -118,6 +118,7 @@ impl Assembler {
             portals: self.portals[..].into(),
             sides,
             components,
+            fans,
             whole_corners: self.count_whole_corners(ground.settings.span()),
             level,
             cuts: self.cuts[..].into(),
@@ -244,7 +245,7 @@ impl Assembler {
     }
 
     /// Classifies each fan of polygons that ends at a wall, a cut or a portal on both hands.
-    fn mark_corners(&mut self) {
+    fn mark_corners(&mut self) -> u16 {
         let mut fans: u16 = 0;
         for start in &self.polygons {
             for k in 0..start.count {
@@ -276,6 +277,7 @@ impl Assembler {
                 fans += u16::from(corner == Corner::Wall);
             }
         }
+        fans
     }
 
     fn count_whole_corners(&self, span: u8) -> [u16; 4] {

@@ -120,6 +120,7 @@ pub struct Tile {
     /// Where each side's portals start, and where the last end.
     sides: [u32; 5],
     components: u32,
+    fans: u16,
     /// How many storeys fill each corner of the tile, by z and then x. Zero if a wall ends there.
     whole_corners: [u16; 4],
     /// The height of the floor, if it is the same everywhere.
@@ -207,6 +208,12 @@ impl Tile {
     #[inline]
     pub fn components(&self) -> u32 {
         self.components
+    }
+
+    /// The number of fans that [`Edge::fan`] names.
+    #[inline]
+    pub fn fans(&self) -> u16 {
+        self.fans
     }
 
     /// The area of the floor in plan, in square world units.

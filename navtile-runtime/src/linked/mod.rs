@@ -1,7 +1,9 @@
 //! The loaded tiles and the links between them.
 
+mod closest;
 mod extent;
 mod face;
+mod landmarks;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -10,8 +12,10 @@ use navtile_core::{Join, Settings, Side, Tile, TileCoord};
 use smallvec::SmallVec;
 
 use crate::tile_map::TileMap;
+pub use closest::{Holds, gap};
 pub use extent::Extent;
 pub use face::{Face, Hand, Opening, Place, PolygonId};
+pub use landmarks::{Distances, LANDMARKS, Landmarks, Measured};
 
 /// The joins across one side of a tile, sorted.
 type Joins = SmallVec<[Join; 2]>;
@@ -33,11 +37,23 @@ pub struct Slot {
     pub joins: [Joins; 4],
     /// For the low and the high end of each side, whether no wall comes to it from either tile.
     sealed: [[bool; 2]; 4],
+    /// Where the base's fans start in the landmarks' distances, if it was measured.
+    measured: Option<u32>,
 }
 
 impl Slot {
     pub fn base(&self) -> &Arc<Tile> {
         self.base.as_ref().unwrap_or(&self.tile)
+    }
+
+    /// The place of one of the tile's fans in the landmarks' distances. Carving renumbers fans.
+    #[inline]
+    pub fn mark(&self, fan: u16) -> Option<u32> {
+        self.measured.filter(|_| self.base.is_none()).map(|first| first + u32::from(fan))
+    }
+
+    fn is_unmeasured(&self) -> bool {
+        self.measured.is_none() && !self.base().is_empty()
     }
 
     /// Whether both sides are sealed at the corner that is high or low in `x` and in `z`.
@@ -52,18 +68,41 @@ pub struct Linked {
     pub settings: Settings,
     pub slots: TileMap<Slot>,
     extent: Extent,
+    landmarks: Option<Arc<Landmarks>>,
+    /// How many loaded tiles have floor that the landmarks do not know.
+    unmeasured: usize,
     spare_joins: Vec<[Joins; 4]>,
+    bytes: Vec<u8>,
 }
 
 impl Clone for Linked {
     fn clone(&self) -> Self {
-        Self { slots: self.slots.clone(), ..Self::new(&self.settings, self.extent.clone()) }
+        let (slots, landmarks) = (self.slots.clone(), self.landmarks.clone());
+        let empty = Self::new(&self.settings, self.extent.clone());
+        Self { slots, landmarks, unmeasured: self.unmeasured, ..empty }
     }
 }
 
 impl Linked {
     pub fn new(settings: &Settings, extent: Extent) -> Self {
-        Self { settings: *settings, slots: TileMap::default(), extent, spare_joins: Vec::new() }
+        let (slots, landmarks, unmeasured, spare_joins, bytes) = Default::default();
+        Self { settings: *settings, slots, extent, landmarks, unmeasured, spare_joins, bytes }
+    }
+
+    /// The landmarks, if they hold for the loaded tiles.
+    #[inline]
+    pub fn landmarks(&self) -> Option<&Landmarks> {
+        self.landmarks.as_deref().filter(|_| self.unmeasured == 0)
+    }
+
+    /// Takes landmarks that were measured on the bases of exactly the loaded tiles.
+    pub fn set_landmarks(&mut self, landmarks: Landmarks) {
+        for (&coord, measured) in &landmarks.tiles {
+            if let Some(slot) = self.slots.get_mut(coord) {
+                slot.measured = Some(measured.first);
+            }
+        }
+        (self.landmarks, self.unmeasured) = (Some(Arc::new(landmarks)), 0);
     }
 
     /// Whether the world has a tile here that is not loaded.
@@ -74,11 +113,15 @@ impl Linked {
 
     /// Puts a tile in place of any other, and links it. `carved` is `base` less its obstacles.
     pub fn insert(&mut self, base: Arc<Tile>, carved: Option<Arc<Tile>>) {
+        let coord = base.coord();
+        let measured = self.landmarks.as_ref().and_then(|landmarks| {
+            let measured = landmarks.tiles.get(&coord);
+            measured.filter(|it| it.is(&base, &mut self.bytes)).map(|it| it.first)
+        });
         let (tile, base) = match carved {
             Some(carved) => (carved, Some(base)),
             None => (base, None),
         };
-        let coord = tile.coord();
         let old = self.slots.get_mut(coord).map(|old| std::mem::take(&mut old.joins));
         let mut joins = old.or_else(|| self.spare_joins.pop()).unwrap_or_default();
         let mut sealed = [[false; 2]; 4];
@@ -105,13 +148,18 @@ impl Linked {
             neighbour.sealed[side.opposite() as usize] = sealed[side as usize];
         }
         let generation = GENERATION.fetch_add(1, Ordering::Relaxed);
-        self.slots.insert(coord, Slot { tile, base, generation, joins, sealed });
+        let slot = Slot { tile, base, generation, joins, sealed, measured };
+        self.unmeasured += usize::from(slot.is_unmeasured());
+        let old = self.slots.insert(coord, slot);
+        self.unmeasured -= usize::from(old.is_some_and(|old| old.is_unmeasured()));
         self.extent.add(coord);
     }
 
     /// Unlinks a tile, and gives its base.
     pub fn remove(&mut self, coord: TileCoord) -> Option<Arc<Tile>> {
-        let Slot { tile, base, mut joins, .. } = self.slots.remove(coord)?;
+        let slot = self.slots.remove(coord)?;
+        self.unmeasured -= usize::from(slot.is_unmeasured());
+        let Slot { tile, base, mut joins, .. } = slot;
         for (side, mine) in Side::ALL.into_iter().zip(&mut joins) {
             if !mine.is_empty()
                 && let Some(neighbour) = self.slots.get_mut(coord.neighbour(side))

@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 use crate::error::MeshError;
 use crate::linked::{Extent, Linked};
 use crate::obstacles::{Batch, Changes, ObstacleId, Obstacles};
+use crate::search::survey;
 use crate::snapshot::Snapshot;
 use crate::world::{World, WorldError};
 use workshop::Workshop;
@@ -49,6 +50,7 @@ impl Mesh {
                 mesh.install(Arc::new(tile));
             }
         }
+        mesh.survey();
         Ok(mesh)
     }
 
@@ -59,6 +61,7 @@ impl Mesh {
     ) -> Result<Self, MeshError> {
         let mut mesh = Self::within(settings, Extent::of([]));
         tiles.into_iter().try_for_each(|tile| mesh.insert_tile(tile))?;
+        mesh.survey();
         Ok(mesh)
     }
 
@@ -93,6 +96,30 @@ impl Mesh {
         self.now.note(coord);
         self.workshop.iter_mut().for_each(|workshop| workshop.release(coord));
         Some(base)
+    }
+
+    /// Measures the way to a few landmarks, which makes long searches several times faster and
+    /// changes no answer. It takes up to a few tenths of a second.
+    ///
+    /// [`Self::load`] and [`Self::from_tiles`] do it. The landmarks outlast obstacles and unloading,
+    /// but rest while a tile is loaded that they were not measured on, so call this again after
+    /// baking new floor.
+    pub fn survey(&mut self) {
+        let landmarks = if self.obstacles.is_empty() {
+            let islands = self.now.islands();
+            survey(&self.now.linked, |face| islands.of(face))
+        } else {
+            let mut bare = Self::new(self.settings());
+            self.now
+                .linked
+                .slots
+                .sorted()
+                .iter()
+                .for_each(|(_, it)| bare.install(Arc::clone(it.base())));
+            let islands = bare.now.islands();
+            survey(&bare.now.linked, |face| islands.of(face))
+        };
+        landmarks.into_iter().for_each(|landmarks| self.now.linked.set_landmarks(landmarks));
     }
 
     /// Carves an obstacle out of the tiles that it touches, now or whenever they load.

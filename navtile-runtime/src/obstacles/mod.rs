@@ -25,6 +25,10 @@ pub struct Obstacles {
 }
 
 impl Obstacles {
+    pub fn is_empty(&self) -> bool {
+        self.footprints.is_empty()
+    }
+
     /// The footprints that reach into a tile.
     #[inline]
     pub fn touching<'a>(

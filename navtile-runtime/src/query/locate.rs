@@ -3,9 +3,8 @@
 use glam::{DVec2, DVec3};
 use navtile_core::{Fine, RangeError, TileCoord, Vertex};
 
-use super::closest::{Holds, gap};
 use crate::error::MeshError;
-use crate::linked::{Face, Place, PolygonId, Slot};
+use crate::linked::{Face, Holds, Place, PolygonId, Slot, gap};
 use crate::snapshot::Snapshot;
 
 /// A point on the mesh, with the polygon that holds it. It goes stale with that polygon.

@@ -1,6 +1,5 @@
 //! The questions that a mesh answers.
 
-mod closest;
 mod locate;
 mod path;
 

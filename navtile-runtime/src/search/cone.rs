@@ -9,13 +9,14 @@ use navtile_core::predicates::cross;
 use navtile_core::{Corner, Edge, Exit, Fine, Polygon, TileCoord, Vertex};
 
 use super::Search;
+use super::flood::Glimpse;
 use crate::linked::{Face, Hand, Linked, Opening, Place, Slot};
 
 /// How many polygons a cone may cross before it is estimated again. It bounds the recursion.
 const FREE_STEPS: u8 = 6;
 
 /// The directions of a cone's right and left ray.
-type Rays = [Fine; 2];
+pub type Rays = [Fine; 2];
 
 /// How a cone enters a polygon.
 #[derive(Clone, Copy)]
@@ -92,7 +93,7 @@ impl Search {
     ) -> Sight<'a> {
         let origin = mesh.settings.origin(coord);
         let shift = origin - self.roots[root as usize].point;
-        let holds_an_end = self.end_tiles.iter().any(|&end| end == coord);
+        let holds_an_end = self.floods || self.end_tiles.contains(&coord);
         Sight {
             mesh,
             slot,
@@ -108,7 +109,7 @@ impl Search {
     #[inline]
     pub(super) fn expand_cone(&mut self, mesh: &Linked, cone: Cone) {
         let Cone { rays, ends, entry, step, root } = cone;
-        if self.is_outdone(&self.roots[root as usize]) {
+        if self.roots[root as usize].is_outdone {
             return;
         }
         let Place { coord, index: polygon } = self.steps[step as usize].place;
@@ -144,7 +145,9 @@ impl Search {
         free_steps: u8,
     ) {
         let ([right, left], view) = (rays, View { sight, polygon: entry.polygon, step });
-        if sight.holds_an_end && self.goal.homes.contains(&view.face().place) {
+        if sight.holds_an_end && self.floods {
+            self.glimpses.push(Glimpse { step, root: sight.root, rays: Some(rays) });
+        } else if sight.holds_an_end && self.goal.homes.contains(&view.face().place) {
             let goal = self.goal.point - self.roots[sight.root as usize].point;
             if cross(right, goal) >= 0 && cross(left, goal) <= 0 {
                 return self.arrive(sight.root, step);
@@ -251,8 +254,12 @@ impl Search {
                 );
             } else {
                 let from = &self.roots[root as usize];
-                let estimate = from.cost + through(stretch, rays, self.goal.point - from.point);
-                self.frontier.push_cone(estimate, Cone { rays, ends, entry, step, root });
+                let ahead = match self.floods {
+                    // Half of the way there and back.
+                    true => through(stretch, rays, Fine::default()) / 2.0,
+                    false => through(stretch, rays, self.goal.point - from.point),
+                };
+                self.frontier.push_cone(from.cost + ahead, Cone { rays, ends, entry, step, root });
             }
         }
     }

@@ -4,7 +4,8 @@ use navtile_core::predicates::{cross, dot};
 use navtile_core::{Corner, Exit, Fine, TileCoord, Vertex};
 
 use super::cone::View;
-use super::{Root, Search};
+use super::flood::Glimpse;
+use super::{NONE, Root, Search};
 use crate::linked::{Face, Hand, Linked, Place};
 
 /// Names a fan of polygons that ends at a wall. A position would not do, with storeys and pinches.
@@ -31,12 +32,7 @@ fn towards(hand: Hand, ray: Fine, offset: Fine) -> i128 {
 }
 
 impl Search {
-    #[inline]
-    pub(super) fn is_outdone(&self, root: &Root) -> bool {
-        self.best.get(root.corner as usize).is_some_and(|&best| best < root.cost)
-    }
-
-    /// Follows a beam's `ray` on one `hand` from the end of its entry, which lies on the ray.
+    /// Follows a cone's `ray` on one `hand` from the end of its entry, which lies on the ray.
     #[inline(always)]
     pub(super) fn graze(&mut self, view: View, entry: usize, ray: Fine, hand: Hand) {
         let (face, far) = (view.face(), usize::from(hand == Hand::Right));
@@ -69,37 +65,41 @@ impl Search {
     pub(super) fn meet(&mut self, view: View, k: usize, at: Vertex, hand: Hand) {
         let face = view.face();
         let edge = &face.edges[if hand == Hand::Right { k } else { face.after(k) }];
-        let key = match if edge.from == at { edge.corner } else { Corner::Unsure } {
-            Corner::Never => None,
-            Corner::Wall => Some(CornerKey::numbered(face.place.coord, edge.fan)),
-            Corner::Unsure if view.sight.mesh.is_clear_corner(&face, at) => None,
-            Corner::Unsure => find_wall(view, k, at, hand),
+        let (key, mark) = match if edge.from == at { edge.corner } else { Corner::Unsure } {
+            Corner::Never => return,
+            Corner::Wall => {
+                (CornerKey::numbered(face.place.coord, edge.fan), face.slot.mark(edge.fan))
+            }
+            Corner::Unsure if view.sight.mesh.is_clear_corner(&face, at) => return,
+            Corner::Unsure => match find_wall(view, k, at, hand) {
+                Some(key) => (key, None),
+                None => return,
+            },
         };
-        if let Some(key) = key {
-            self.queue_corner(view, k, at, hand, key);
-        }
+        let (point, parent) = (face.point(at), view.sight.root);
+        let from = &self.roots[parent as usize];
+        let root = Root::plain(point, from.cost + from.point.distance(point), parent, view.step);
+        let root = Root { mark: mark.unwrap_or(NONE), edge: k as u16, hand, ..root };
+        self.queue_corner(view.sight.mesh, key, &root);
     }
 
-    fn queue_corner(&mut self, view: View, k: usize, at: Vertex, hand: Hand, key: CornerKey) {
-        let (point, from) = (view.face().point(at), &self.roots[view.sight.root as usize]);
-        let cost = from.cost + from.point.distance(point);
-        let corner = *self.corners.entry(key).or_insert_with(|| {
-            self.best.push(f64::INFINITY);
-            self.best.len() as u32 - 1
-        });
-        if cost < self.best[corner as usize] {
-            self.best[corner as usize] = cost;
-            let estimate = cost + point.distance(self.goal.point);
-            self.frontier.push_corner(estimate, self.roots.len() as u32);
-            let (parent, step, edge) = (view.sight.root, view.step, k as u16);
-            self.roots.push(Root { point, cost, parent, step, edge, hand, corner });
+    fn queue_corner(&mut self, mesh: &Linked, key: CornerKey, root: &Root) {
+        let index = self.roots.len() as u32;
+        let best = *self.corners.entry(key).or_insert(index);
+        if best != index {
+            if !self.outdoes(root, best) {
+                return;
+            }
+            self.corners.insert(key, index);
         }
+        self.frontier.push_corner(self.estimate(mesh, root), index);
+        self.add_root(*root);
     }
 
     /// Sweeps from the direction in which the corner was met, round to the wall.
     pub(super) fn expand_corner(&mut self, mesh: &Linked, index: u32) {
         let root = self.roots[index as usize];
-        if self.is_outdone(&root) {
+        if root.is_outdone {
             return;
         }
         let heading = root.point - self.roots[root.parent as usize].point;
@@ -126,7 +126,9 @@ impl Search {
     ) {
         let sight = &self.sight(mesh, face.slot, face.place.coord, root);
         let view = View { sight, polygon: face.place.index, step };
-        if sight.holds_an_end && self.goal.homes.contains(&face.place) {
+        if self.floods {
+            self.glimpses.push(Glimpse { step, root, rays: None });
+        } else if sight.holds_an_end && self.goal.homes.contains(&face.place) {
             return self.arrive(root, step);
         }
         for k in (0..face.edges.len()).filter(|&k| face.edges[k].exit != Exit::Wall) {

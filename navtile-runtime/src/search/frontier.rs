@@ -17,6 +17,12 @@ fn rank(estimate: f64) -> u32 {
     (estimate as f32).to_bits().saturating_sub(1)
 }
 
+/// The complement puts the newest of equals first, which is the nearest to the goal.
+#[inline]
+fn corner_entry(estimate: f64, root: u32) -> u64 {
+    u64::from(rank(estimate)) << 32 | u64::from(!root)
+}
+
 pub enum Node<C> {
     Cone(C),
     /// An index into the roots.
@@ -71,8 +77,16 @@ impl<C: Copy> Frontier<C> {
 
     #[inline]
     pub fn push_corner(&mut self, estimate: f64, root: u32) {
-        // The complement puts the newest of equals first, which is the nearest to the goal.
-        self.corners.push(Reverse(u64::from(rank(estimate)) << 32 | u64::from(!root)));
+        self.corners.push(Reverse(corner_entry(estimate, root)));
+    }
+
+    /// Gives the waiting corners new estimates.
+    pub fn estimate_corners(&mut self, estimate: impl Fn(u32) -> f64) {
+        let mut corners = std::mem::take(&mut self.corners).into_vec();
+        for Reverse(entry) in &mut corners {
+            *entry = corner_entry(estimate(!*entry as u32), !*entry as u32);
+        }
+        self.corners = corners.into();
     }
 
     /// The next node, unless none could lead to a way shorter than `limit`.

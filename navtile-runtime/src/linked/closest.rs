@@ -3,7 +3,7 @@
 use navtile_core::predicates::{cross, dot};
 use navtile_core::{Fine, Vertex};
 
-use crate::linked::Face;
+use super::Face;
 
 /// Where a point lies in relation to a polygon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +31,14 @@ impl Face<'_> {
             0 => Holds::OnBorder,
             _ => Holds::Outside,
         }
+    }
+
+    /// The mean of its vertices, if that is inside it. A sliver may hold no sub-step there.
+    pub fn middle(&self) -> Option<Fine> {
+        let sum = self.edges.iter().fold(Fine::default(), |sum, edge| sum + edge.from.into());
+        let count = self.edges.len() as i64;
+        let middle = self.origin + Fine::new(sum.x / count, sum.z / count);
+        (self.holds(middle) == Holds::Inside).then_some(middle)
     }
 
     /// The closest point of the border to a `point` outside, as its edge, the fraction of the way
