@@ -3,13 +3,12 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use navtile_core::{Settings, Tile, TileCoord};
-#[cfg(feature = "parallel")]
-use rayon::prelude::*;
+use navtile_core::{Agent, Settings, Tile, TileCoord};
 
 use crate::grid::GridSource;
 use crate::outlines::OutlineSource;
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, Workers};
+use crate::voxel::VoxelSource;
 use crate::{BakeError, BakeOptions, Level};
 
 /// A level laid out on a lattice, so that any tile can be baked without the others.
@@ -56,10 +55,8 @@ pub struct Baker {
     pieces: BTreeSet<PieceId>,
     latest: PieceId,
     stale: BTreeSet<TileCoord>,
+    workers: Workers,
 }
-
-/// How many tiles [`Baker::bake_each`] holds at once.
-const BATCH: usize = 1024;
 
 impl Baker {
     /// The most tiles in one level.
@@ -71,10 +68,13 @@ impl Baker {
             Level::Grid(grid) => Box::new(GridSource::new(grid, options)?),
             Level::Outlines(outlines) => Box::new(OutlineSource::new(&outlines, options)?),
             Level::Walkable(_) => return Err(BakeError::NoFloor("navmeshes cannot be baked yet")),
-            Level::Triangles(_) => return Err(BakeError::NoFloor("triangles cannot be baked yet")),
+            Level::Triangles(triangles) => {
+                Box::new(VoxelSource::new(triangles, options, &[options.agent(Agent::PERSON)?])?)
+            }
         };
         let (pieces, stale) = ([PieceId::FIRST].into(), BTreeSet::new());
-        let baker = Self { source, pieces, latest: PieceId::FIRST, stale };
+        let baker =
+            Self { source, pieces, latest: PieceId::FIRST, stale, workers: Workers::default() };
         baker.require_floor()?;
         Ok(baker)
     }
@@ -93,7 +93,7 @@ impl Baker {
 
     /// Bakes one tile. It is empty where the level has no floor.
     pub fn bake_tile(&self, coord: TileCoord) -> Result<Tile, BakeError> {
-        self.bake_with(&mut Scratch::default(), coord)
+        self.workers.with(|scratch| self.bake_with(scratch, coord))
     }
 
     /// Bakes the whole level on rayon's current pool, and gives the tiles that hold floor, sorted.
@@ -113,14 +113,9 @@ impl Baker {
     pub fn bake_each<E: From<BakeError>>(
         &self,
         coords: &[TileCoord],
-        mut each: impl FnMut(Tile) -> Result<(), E>,
+        each: impl FnMut(Tile) -> Result<(), E>,
     ) -> Result<(), E> {
-        for batch in coords.chunks(BATCH) {
-            for tile in self.bake_batch(batch) {
-                each(tile?)?;
-            }
-        }
-        Ok(())
+        self.workers.for_each(coords, |scratch, coord| self.bake_with(scratch, coord), each)
     }
 
     /// Adds geometry of the level's own kind. The settings stay as they are.
@@ -159,7 +154,11 @@ impl Baker {
     /// insert every one into the mesh.
     pub fn rebake(&mut self) -> Result<Vec<Tile>, BakeError> {
         let coords: Vec<_> = self.stale().collect();
-        let tiles = self.bake_batch(&coords).into_iter().collect::<Result<_, _>>()?;
+        let mut tiles = Vec::with_capacity(coords.len());
+        self.bake_each::<BakeError>(&coords, |tile| {
+            tiles.push(tile);
+            Ok(())
+        })?;
         self.stale.clear();
         Ok(tiles)
     }
@@ -172,18 +171,6 @@ impl Baker {
         Ok(())
     }
 
-    #[cfg(feature = "parallel")]
-    fn bake_batch(&self, coords: &[TileCoord]) -> Vec<Result<Tile, BakeError>> {
-        let bake = |scratch: &mut Scratch, &coord| self.bake_with(scratch, coord);
-        coords.par_iter().map_init(Scratch::default, bake).collect()
-    }
-
-    #[cfg(not(feature = "parallel"))]
-    fn bake_batch(&self, coords: &[TileCoord]) -> Vec<Result<Tile, BakeError>> {
-        let mut scratch = Scratch::default();
-        coords.iter().map(|&coord| self.bake_with(&mut scratch, coord)).collect()
-    }
-
     fn bake_with(&self, scratch: &mut Scratch, coord: TileCoord) -> Result<Tile, BakeError> {
         scratch.builder.begin(self.settings(), coord);
         self.source.add_layers(coord, scratch);
@@ -192,9 +179,8 @@ impl Baker {
 
     /// Stops at the first tile with floor, which in a sound level is among the first few.
     fn require_floor(&self) -> Result<(), BakeError> {
-        let mut scratch = Scratch::default();
         for coord in self.source.coords() {
-            if !self.bake_with(&mut scratch, coord)?.is_empty() {
+            if !self.bake_tile(coord)?.is_empty() {
                 return Ok(());
             }
         }

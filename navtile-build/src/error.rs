@@ -52,6 +52,44 @@ pub enum BakeError {
         /// The number of triangles.
         triangles: usize,
     },
+    /// A triangle is too long, too far out or too high for the lattice.
+    #[error(
+        "triangle {triangle} reaches to {position:?}, which is out of range: look for a stray \
+         vertex, or check the units"
+    )]
+    Stray {
+        /// Its place among the triangles, from 0.
+        triangle: usize,
+        /// Its corner farthest from the origin.
+        position: [f64; 3],
+    },
+    /// A volume's heights are NaN or out of order.
+    #[error("a volume reaches from height {low} to {high}, but the lower must come first")]
+    VolumeHeights {
+        /// The height of its bottom.
+        low: f64,
+        /// The height of its top.
+        high: f64,
+    },
+    /// A volume is too wide or too far out for the lattice.
+    #[error("a volume reaches {0:?} from the origin, which is out of range")]
+    VolumeSize(f64),
+    /// A 3D level has triangles, but nowhere for the agent to stand.
+    #[error(
+        "the level has no floor: {cause}. It measures {:.3} by {:.3} by {:.3}, and the agent has \
+         radius {radius} and height {height}",
+        size[0], size[1], size[2]
+    )]
+    NoGround {
+        /// The likely reason.
+        cause: &'static str,
+        /// The level's extent along x, y and z, in world units.
+        size: [f64; 3],
+        /// The agent's radius.
+        radius: f64,
+        /// The agent's height.
+        height: f64,
+    },
     /// A grid has no cells, or more than [`Grid::MAX_CELLS`].
     #[error("the grid is {width} by {depth}, but it must have from 1 to {} cells", Grid::MAX_CELLS)]
     GridSize {

@@ -20,7 +20,9 @@ mod options;
 mod outlines;
 mod read;
 mod scratch;
+mod sizes;
 mod triangles;
+mod voxel;
 
 pub use baker::{Baker, PieceId};
 pub use error::BakeError;
@@ -33,4 +35,5 @@ pub use read::geojson::read_geojson;
 #[cfg(feature = "moving-ai")]
 pub use read::moving_ai::read_grid;
 pub use read::{ReadError, ReadOptions, UpAxis};
-pub use triangles::Triangles;
+pub use sizes::SizesBaker;
+pub use triangles::{Triangles, Volume};

@@ -7,7 +7,7 @@ use navtile_core::{Agent, Settings, SettingsError};
 /// Lengths are in world units.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct BakeOptions {
-    /// How far the agent's centre stays from walls. Flat levels default to 0.
+    /// How far the agent's centre stays from walls. Defaults to 0.4, or to 0 for a flat level.
     pub radius: Option<f64>,
     /// The headroom that the agent needs. Defaults to 1.8.
     pub height: Option<f64>,
@@ -17,13 +17,14 @@ pub struct BakeOptions {
     pub slope: Option<f64>,
     /// The width of a tile. For a grid it is a whole number of cells from 1 to 255, by default 30.
     /// For outlines it is 240 steps of the lattice, by default fine enough for their detail.
+    /// For triangles it is from 4 to 255 voxels, by default 120.
     pub tile_size: Option<f64>,
-    /// The width of a voxel. Flat levels have none, and refuse it.
+    /// The width of a voxel, by default a third of the radius. Flat levels have none, and refuse it.
     pub voxel: Option<f64>,
 }
 
 /// Heights are stored to a centimetre for a person, and in proportion for other agents.
-const HEIGHT_STEPS_PER_AGENT: f64 = 180.0;
+pub(crate) const HEIGHT_STEPS_PER_AGENT: f64 = 180.0;
 
 impl BakeOptions {
     /// The chosen agent, with `usual` filling the gaps.

@@ -1,8 +1,11 @@
 //! 3D levels, as a pile of triangles.
 
+mod volume;
+
 use navtile_core::{Area, DVec3};
 
 use crate::BakeError;
+pub use volume::Volume;
 
 /// A 3D level: triangles in any order, with Y up.
 ///
@@ -14,6 +17,7 @@ pub struct Triangles {
     indices: Vec<[u32; 3]>,
     /// One for each triangle, or empty.
     areas: Vec<Area>,
+    volumes: Vec<Volume>,
     warnings: Vec<String>,
 }
 
@@ -46,6 +50,17 @@ impl Triangles {
         } else {
             Err(BakeError::AreaCount { triangles: self.len() })
         }
+    }
+
+    /// Adds volumes, which give an area to any floor inside them, also that of other pieces.
+    pub fn with_volumes(mut self, volumes: impl IntoIterator<Item = Volume>) -> Self {
+        self.volumes.extend(volumes);
+        self
+    }
+
+    /// The volumes.
+    pub fn volumes(&self) -> &[Volume] {
+        &self.volumes
     }
 
     /// Adds sentences for [`Self::warnings`].

@@ -1,0 +1,122 @@
+//! The solid in each column of voxels.
+
+use navtile_core::Area;
+
+/// The highest walkable surface in a span. Orders by height, then area.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Tread(i64);
+
+impl Tread {
+    pub const NONE: Self = Self(i64::MIN);
+
+    /// `rise` is how far the surface climbs from one voxel to the next, in height steps.
+    #[inline]
+    pub fn new(y: i32, area: Area, rise: u16) -> Self {
+        Self(i64::from(y) << 32 | i64::from(area.0) << 16 | i64::from(rise))
+    }
+
+    #[inline]
+    pub fn y(self) -> i32 {
+        (self.0 >> 32) as i32
+    }
+
+    #[inline]
+    pub fn area(self) -> Area {
+        Area((self.0 >> 16) as u8)
+    }
+
+    #[inline]
+    pub fn rise(self) -> u16 {
+        self.0 as u16
+    }
+}
+
+/// A stretch of a column with no room for any agent. Heights are in height steps.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Span {
+    pub tread: Tread,
+    pub low: i32,
+    pub top: i32,
+    /// The span above, or 0.
+    pub next: u32,
+}
+
+impl Span {
+    /// Beyond every height of a level, yet safe to add to and subtract from one.
+    pub const FAR: i32 = 1 << 30;
+
+    const EMPTY: Self = Self { tread: Tread::NONE, low: Self::FAR, top: -Self::FAR, next: 0 };
+
+    #[inline]
+    fn absorb(&mut self, other: Self) {
+        self.low = self.low.min(other.low);
+        self.top = self.top.max(other.top);
+        self.tread = self.tread.max(other.tread);
+    }
+}
+
+/// The spans of a tile and its apron.
+///
+/// Merging takes only least and greatest values, so the order of the triangles cannot show.
+#[derive(Debug, Default)]
+pub(super) struct Columns {
+    pub width: usize,
+    /// Spans closer than this are one.
+    headroom: i32,
+    /// The lowest span of each column, by row, and then all the others.
+    pub spans: Vec<Span>,
+}
+
+impl Columns {
+    pub fn begin(&mut self, width: usize, headroom: i32) {
+        (self.width, self.headroom) = (width, headroom);
+        self.spans.clear();
+        self.spans.resize(width * width, Span::EMPTY);
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, column: usize, low: i32, top: i32, tread: Tread) {
+        let new = Span { tread, low, top, next: 0 };
+        let first = &mut self.spans[column];
+        if first.low == Span::FAR {
+            *first = new;
+        } else {
+            self.insert(column, new);
+        }
+    }
+
+    #[inline]
+    fn insert(&mut self, mut at: usize, new: Span) {
+        let fresh = self.spans.len() as u32;
+        let mut span = self.spans[at];
+        while span.top + self.headroom <= new.low {
+            if span.next == 0 {
+                self.spans[at].next = fresh;
+                return self.spans.push(new);
+            }
+            at = span.next as usize;
+            span = self.spans[at];
+        }
+        if new.top + self.headroom <= span.low {
+            self.spans[at] = Span { next: fresh, ..new };
+            return self.spans.push(span);
+        }
+        span.absorb(new);
+        while span.next != 0 && self.spans[span.next as usize].low < span.top + self.headroom {
+            let above = self.spans[span.next as usize];
+            span.absorb(above);
+            span.next = above.next;
+        }
+        self.spans[at] = span;
+    }
+
+    /// Whether anything in `column` lies between two heights.
+    #[inline]
+    pub fn is_solid(&self, column: usize, low: i32, high: i32) -> bool {
+        let mut span = &self.spans[column];
+        while span.top < low && span.next != 0 {
+            span = &self.spans[span.next as usize];
+        }
+        span.top >= low && span.low <= high
+    }
+}

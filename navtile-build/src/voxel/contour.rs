@@ -1,0 +1,186 @@
+//! Traces the edges of a layer's strips into chains.
+
+use std::ops::Range;
+
+use navtile_core::{Area, Point};
+
+use super::strips::Strips;
+
+/// What is on the right of an edge that has a layer's floor on its left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Beyond {
+    Wall,
+    /// Floor of another layer.
+    Cut,
+    /// Floor of the same layer, in a lower area.
+    Floor(Area),
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Edge {
+    from: Point,
+    to: Point,
+    sides: (Area, Beyond),
+    traced: bool,
+}
+
+/// Edges with the same two sides, from one junction to the next or in a ring.
+#[derive(Clone, Debug)]
+pub(super) struct Chain {
+    pub points: Range<usize>,
+    pub sides: (Area, Beyond),
+}
+
+/// The edges at one corner of the voxels.
+#[derive(Clone, Copy, Debug, Default)]
+struct Meeting {
+    arriving: u8,
+    leaving: u8,
+    /// One of those that leave.
+    edge: u32,
+}
+
+/// The boundaries of one layer, in voxels. Those along the tile's border are left out.
+#[derive(Debug, Default)]
+pub(super) struct Contour {
+    pub chains: Vec<Chain>,
+    /// The ends and bends of the chains.
+    pub points: Vec<Point>,
+    /// The stretches of the border and of cuts, where heights must meet those of other layers.
+    pub seams: Vec<[Point; 2]>,
+    edges: Vec<Edge>,
+    /// By corner. All are blank between layers.
+    meetings: Vec<Meeting>,
+    size: i32,
+}
+
+impl Contour {
+    pub fn trace(
+        &mut self,
+        strips: &Strips,
+        members: impl Iterator<Item = usize>,
+        patch_of: &[u32],
+        voxels: usize,
+    ) {
+        self.size = voxels as i32;
+        self.meetings.resize((voxels + 1) * (voxels + 1), Meeting::default());
+        self.edges.clear();
+        self.seams.clear();
+        self.chains.clear();
+        self.points.clear();
+        members.for_each(|index| self.add_strip(strips, index, patch_of));
+
+        // Open chains start at junctions. What is left after them is rings.
+        let mut is_start = std::mem::take(&mut self.points);
+        is_start.extend(self.edges.iter().filter(|edge| self.next(edge).is_none()).map(|e| e.to));
+        for &point in &is_start {
+            let slot = self.slot(point);
+            self.meetings[slot].arriving = u8::MAX;
+        }
+        is_start.clear();
+        self.points = is_start;
+        for rings in [false, true] {
+            for first in 0..self.edges.len() {
+                let edge = &self.edges[first];
+                if !edge.traced && (rings || self.is_junction(edge.from)) {
+                    self.follow(first);
+                }
+            }
+        }
+        for index in 0..self.edges.len() {
+            for slot in [self.edges[index].from, self.edges[index].to].map(|end| self.slot(end)) {
+                self.meetings[slot] = Meeting::default();
+            }
+        }
+    }
+
+    fn add_strip(&mut self, strips: &Strips, index: usize, patch_of: &[u32]) {
+        let strip = &strips.strips[index];
+        let at = |x: u8, side: usize| Point::new(x.into(), i32::from(strip.z) + side as i32);
+        let beyond = |other: usize| match strips.strips[other].area {
+            _ if patch_of[other] != patch_of[index] => Some(Beyond::Cut),
+            area => (area < strip.area).then_some(Beyond::Floor(area)),
+        };
+        for (side, flank) in strip.flanks.iter().enumerate() {
+            let mut add = |low: u8, high: u8, beyond: Option<Beyond>| {
+                let [from, to] = if side == 0 { [low, high] } else { [high, low] };
+                if let Some(beyond) = beyond.filter(|_| low < high) {
+                    self.add(at(from, side), at(to, side), (strip.area, beyond));
+                }
+            };
+            let mut x = flank.low;
+            for contact in strips.contacts(strip, side) {
+                add(x, contact.low, Some(Beyond::Wall));
+                add(contact.low, contact.high, beyond(contact.strips[side] as usize));
+                x = contact.high;
+            }
+            add(x, flank.high, Some(Beyond::Wall));
+        }
+        let [near, far] = strip.flanks;
+        let ends = [[at(far.low, 1), at(near.low, 0)], [at(near.high, 0), at(far.high, 1)]];
+        for (end, [from, to]) in ends.into_iter().enumerate() {
+            let beyond =
+                if strip.continues[end] { beyond(index + 2 * end - 1) } else { Some(Beyond::Wall) };
+            if let Some(beyond) = beyond {
+                self.add(from, to, (strip.area, beyond));
+            }
+        }
+    }
+
+    #[inline]
+    fn add(&mut self, from: Point, to: Point, sides: (Area, Beyond)) {
+        let on_border = along_border(from, to, self.size);
+        if on_border || sides.1 == Beyond::Cut {
+            self.seams.push([from, to]);
+        }
+        if !on_border {
+            let [start, end] = [from, to].map(|point| self.slot(point));
+            self.meetings[start].leaving += 1;
+            self.meetings[start].edge = self.edges.len() as u32;
+            self.meetings[end].arriving += 1;
+            self.edges.push(Edge { from, to, sides, traced: false });
+        }
+    }
+
+    #[inline]
+    fn slot(&self, point: Point) -> usize {
+        (point.z * (self.size + 1) + point.x) as usize
+    }
+
+    #[inline]
+    fn is_junction(&self, point: Point) -> bool {
+        let Meeting { arriving, leaving, .. } = self.meetings[self.slot(point)];
+        let inside = |value: i32| 0 < value && value < self.size;
+        (arriving, leaving) != (1, 1) || !inside(point.x) || !inside(point.z)
+    }
+
+    /// The edge that carries on the same chain.
+    #[inline]
+    fn next(&self, edge: &Edge) -> Option<usize> {
+        let next = self.meetings[self.slot(edge.to)].edge as usize;
+        (!self.is_junction(edge.to) && self.edges[next].sides == edge.sides).then_some(next)
+    }
+
+    fn follow(&mut self, first: usize) {
+        let start = self.points.len();
+        self.points.push(self.edges[first].from);
+        let heading = |edge: &Edge| (edge.to.x.cmp(&edge.from.x), edge.to.z.cmp(&edge.from.z));
+        let mut at = Some(first);
+        while let Some(index) = at {
+            self.edges[index].traced = true;
+            let edge = &self.edges[index];
+            at = self.next(edge).filter(|&next| next != first);
+            if at.is_none_or(|next| heading(&self.edges[next]) != heading(edge)) {
+                self.points.push(edge.to);
+            }
+        }
+        self.chains
+            .push(Chain { points: start..self.points.len(), sides: self.edges[first].sides });
+    }
+}
+
+/// Whether both points lie on the same side of a tile that is `size` wide.
+#[inline]
+pub(super) fn along_border(a: Point, b: Point, size: i32) -> bool {
+    (a.x == b.x && (a.x == 0 || a.x == size)) || (a.z == b.z && (a.z == 0 || a.z == size))
+}

@@ -1,0 +1,162 @@
+//! Chooses the voxels for an agent, and restates the agent in them.
+
+use navtile_core::{Agent, Settings, SettingsError, TileCoord};
+
+use crate::BakeOptions;
+use crate::options::HEIGHT_STEPS_PER_AGENT;
+
+/// Voxels along a tile whose size is not given.
+const USUAL_VOXELS: f64 = 120.0;
+
+/// The widest radius, in voxels. It bounds the apron.
+const MAX_REACH: f64 = 64.0;
+
+/// Forgives the rounding in a quotient that is meant to be whole.
+const ROUNDING: f64 = 1e-9;
+
+/// How tiles are cut into voxels.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Lattice {
+    /// The width of a voxel, in world units.
+    pub voxel: f64,
+    /// Voxels along a tile.
+    pub voxels: usize,
+    /// Steps along a voxel.
+    pub steps: u8,
+    /// Voxels beyond each side of a tile that bear on its floor.
+    pub apron: usize,
+    /// The unit of heights, in world units.
+    pub height_step: f64,
+    /// The least headroom that any of the agents needs, in height steps.
+    pub headroom: i32,
+    /// The tangent of the steepest floor, squared.
+    pub steepest: f64,
+}
+
+/// An agent, in voxels and height steps.
+#[derive(Clone, Debug)]
+pub(super) struct Body {
+    pub settings: Settings,
+    pub height: i32,
+    pub climb: i32,
+    /// The radius, in voxels: at least one.
+    pub radius: f64,
+    /// For each distance in x, how many rows from its centre's own the open disc covers.
+    pub disc: [u8; 256],
+}
+
+impl Lattice {
+    /// The lattice that `agents` share, of which there is at least one, and each of them on it.
+    pub fn new(
+        options: &BakeOptions,
+        agents: &[Agent],
+    ) -> Result<(Self, Vec<Body>), SettingsError> {
+        for agent in agents {
+            agent.validate()?;
+            let rule = "the same for all agents of one bake";
+            require("slope", agent.slope, agent.slope == agents[0].slope, rule)?;
+        }
+        let least =
+            |measure: fn(&Agent) -> f64| agents.iter().map(measure).fold(f64::MAX, f64::min);
+        let (tile_size, voxels) = divide(options, least(usual_voxel))?;
+        let voxel = tile_size / voxels as f64;
+        let height = least(|agent| agent.height);
+        require("voxel", voxel, voxel <= height, "at most the agent's height")?;
+        let (steps, height_step) = (u8::MAX / voxels as u8, height / HEIGHT_STEPS_PER_AGENT);
+        let body = |&agent: &Agent| {
+            Body::new(Settings::new(tile_size, steps * voxels as u8, height_step, agent)?, voxel)
+        };
+        let bodies: Vec<Body> = agents.iter().map(body).collect::<Result<_, _>>()?;
+        let reach = bodies.iter().map(|body| usize::from(body.disc[0])).max().unwrap_or(0);
+        let tangent = libm::tan(agents[0].slope.to_radians());
+        let lattice = Self {
+            voxel,
+            voxels,
+            steps,
+            // The disc, a ledge at its edge, and the drop that makes that a ledge.
+            apron: reach + 1,
+            height_step,
+            headroom: HEIGHT_STEPS_PER_AGENT as i32,
+            // A ramp drawn at just the limit, and saved in single precision, is still floor.
+            steepest: tangent * tangent * (1.0 + 1e-4) + 1e-10,
+        };
+        Ok((lattice, bodies))
+    }
+
+    /// Voxels along a tile with its apron.
+    pub fn width(&self) -> usize {
+        self.voxels + 2 * self.apron
+    }
+
+    /// The first voxel of a tile's apron.
+    pub fn origin(&self, tile: TileCoord) -> [i64; 2] {
+        [tile.x, tile.z].map(|at| i64::from(at) * self.voxels as i64 - self.apron as i64)
+    }
+
+    /// How near to a tile a triangle must come to bear on it, in voxels. A wall on the apron's
+    /// border may count as inside.
+    pub fn margin(&self) -> f64 {
+        self.apron as f64 + 0.25
+    }
+
+    pub fn tile_size(&self) -> f64 {
+        self.voxel * self.voxels as f64
+    }
+}
+
+impl Body {
+    fn new(settings: Settings, voxel: f64) -> Result<Self, SettingsError> {
+        let agent = *settings.agent();
+        let radius = (agent.radius / voxel - ROUNDING).max(1.0);
+        require("voxel", voxel, radius <= MAX_REACH, "at least 1/64 of the agent's radius")?;
+        let [height, climb] = [agent.height, agent.climb].map(|y| y / settings.height_step());
+        require("height", agent.height, height <= 2e5, "at most 1,000 times the shortest agent's")?;
+        let rows = |x: usize| (radius * radius - (x * x) as f64).max(0.0).sqrt().ceil() as u8;
+        let height = (height - ROUNDING).ceil() as i32;
+        let climb = ((climb + ROUNDING) as i32).min(height - 1);
+        Ok(Self { settings, height, climb, radius, disc: std::array::from_fn(rows) })
+    }
+}
+
+/// A third of the radius, within bounds that keep very thin and very wide agents sensible.
+fn usual_voxel(agent: &Agent) -> f64 {
+    let thirds = (agent.radius / 3.0).clamp(agent.height / 36.0, agent.height / 2.0);
+    // A whole number of voxels to the radius wastes no floor.
+    if agent.radius < thirds {
+        thirds
+    } else {
+        agent.radius / (agent.radius / thirds + ROUNDING).floor()
+    }
+}
+
+/// The tile size, and the number of voxels along it.
+fn divide(options: &BakeOptions, usual_voxel: f64) -> Result<(f64, usize), SettingsError> {
+    for (name, length) in [("voxel", options.voxel), ("tile size", options.tile_size)] {
+        let length = length.unwrap_or(1.0);
+        require(name, length, (1e-9..=1e9).contains(&length), "from 1e-9 to 1e9")?;
+    }
+    let voxel = options.voxel.unwrap_or(usual_voxel);
+    let Some(tile_size) = options.tile_size else {
+        return Ok((voxel * USUAL_VOXELS, USUAL_VOXELS as usize));
+    };
+    let exact = tile_size / voxel;
+    let voxels = if options.voxel.is_some() {
+        let whole = (exact - exact.round()).abs() <= 1e-6 * exact;
+        require("tile size", tile_size, whole, "a whole number of voxels")?;
+        exact.round()
+    } else {
+        (exact - ROUNDING).ceil()
+    };
+    let rule = "from 4 to 255 voxels: change it or the voxel";
+    require("tile size", tile_size, (4.0..=255.0).contains(&voxels), rule)?;
+    Ok((tile_size, voxels as usize))
+}
+
+fn require(
+    name: &'static str,
+    value: f64,
+    holds: bool,
+    rule: &'static str,
+) -> Result<(), SettingsError> {
+    if holds { Ok(()) } else { Err(SettingsError { name, value, rule }) }
+}

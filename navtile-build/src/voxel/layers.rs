@@ -1,0 +1,115 @@
+//! Sorts strips into layers that do not overlap themselves in plan.
+//!
+//! A layer floods whole strips, so that its cuts are straight and follow the voxels' borders.
+
+use std::ops::Range;
+
+use super::lattice::Body;
+use super::strips::{Flank, Strip, Strips};
+
+const NONE: u32 = u32::MAX;
+
+/// A layer's heights must fit in 16 bits, so it stays this near to where it started.
+const MAX_RISE: i32 = 30_000;
+
+/// Connected strips that do not overlap.
+#[derive(Clone, Debug)]
+struct Patch {
+    /// Its height, if it is level and has no cut.
+    level: Option<i32>,
+    members: Range<usize>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Layers {
+    /// By strip: its patch.
+    pub patch_of: Vec<u32>,
+    /// The strips, patch by patch.
+    members: Vec<u32>,
+    patches: Vec<Patch>,
+    /// For each row of corners, what the patch in work has there.
+    held: Vec<Vec<Flank>>,
+}
+
+impl Layers {
+    pub fn find(&mut self, strips: &Strips, body: &Body, voxels: usize) {
+        self.patch_of.clear();
+        self.patch_of.resize(strips.strips.len(), NONE);
+        self.members.clear();
+        self.patches.clear();
+        self.held.resize_with(voxels + 1, Vec::new);
+        for seed in 0..strips.strips.len() as u32 {
+            if self.patch_of[seed as usize] != NONE {
+                continue;
+            }
+            let start = self.members.len();
+            let is_cut = self.flood(strips, seed);
+            let (mut doubled_area, mut at_border) = (0, false);
+            let (mut low, mut high) = (i32::MAX, i32::MIN);
+            for strip in self.members[start..].iter().map(|&at| &strips.strips[at as usize]) {
+                for (flank, z) in strip.flanks.iter().zip(usize::from(strip.z)..) {
+                    self.held[z].clear();
+                    doubled_area += u32::from(flank.high - flank.low);
+                    at_border |= z % voxels == 0 || flank.low == 0 || flank.high == voxels as u8;
+                }
+                (low, high) = (low.min(strip.heights[0]), high.max(strip.heights[1]));
+            }
+            let is_speck = f64::from(doubled_area) < 2.0 * body.radius * body.radius;
+            if is_cut || at_border || !is_speck {
+                let level = (low == high && !is_cut).then_some(low);
+                self.patches.push(Patch { level, members: start..self.members.len() });
+            }
+        }
+        self.patches.sort_by_key(|patch| patch.level);
+    }
+
+    /// Gives the strips of each layer. Level patches at one height share a layer.
+    pub fn each(&self) -> impl Iterator<Item = impl Iterator<Item = usize> + Clone> {
+        self.patches.chunk_by(|a, b| a.level.is_some() && a.level == b.level).map(|patches| {
+            let members = patches.iter().flat_map(|patch| &self.members[patch.members.clone()]);
+            members.map(|&strip| strip as usize)
+        })
+    }
+
+    /// Grows a patch from `seed`, and tells whether it borders on another.
+    fn flood(&mut self, strips: &Strips, seed: u32) -> bool {
+        let mut next = self.members.len();
+        let base = strips.strips[seed as usize].heights[0];
+        let mut is_cut = false;
+        self.take(&strips.strips[seed as usize], seed, seed);
+        while let Some(&index) = self.members.get(next) {
+            next += 1;
+            let strip = &strips.strips[index as usize];
+            let beside = [index.wrapping_sub(1), index + 1];
+            let along = (0..2).filter(|&end| strip.continues[end]).map(|end| beside[end]);
+            let across = (0..2).flat_map(|side| {
+                strips.contacts(strip, side).iter().map(move |contact| contact.strips[side])
+            });
+            for other in along.chain(across) {
+                let (strip, patch) =
+                    (&strips.strips[other as usize], self.patch_of[other as usize]);
+                if patch == NONE && self.fits(strip, base) {
+                    self.take(strip, other, seed);
+                } else {
+                    is_cut |= patch != seed;
+                }
+            }
+        }
+        is_cut
+    }
+
+    fn fits(&self, strip: &Strip, base: i32) -> bool {
+        let clash = |a: &Flank, b: &Flank| a.line != b.line && a.low <= b.high && b.low <= a.high;
+        let mut rows = strip.flanks.iter().zip(&self.held[usize::from(strip.z)..]);
+        strip.heights.iter().all(|y| (y - base).abs() <= MAX_RISE)
+            && rows.all(|(flank, held)| !held.iter().any(|other| clash(flank, other)))
+    }
+
+    fn take(&mut self, strip: &Strip, index: u32, patch: u32) {
+        self.patch_of[index as usize] = patch;
+        self.members.push(index);
+        for (&flank, held) in strip.flanks.iter().zip(&mut self.held[usize::from(strip.z)..]) {
+            held.push(flank);
+        }
+    }
+}

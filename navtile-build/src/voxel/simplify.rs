@@ -1,0 +1,163 @@
+//! Turns a layer's chains into an outline with few vertices.
+//!
+//! A wall only ever moves into the floor. The ends of chains stay, and so do cuts. No shortcut
+//! passes over another point of the layer, so boundaries never cross and no way is closed.
+
+use navtile_core::predicates::orient;
+use navtile_core::{Area, Boundary, Outline, Point};
+
+use super::contour::{Beyond, Chain, Contour, along_border};
+use super::lattice::Lattice;
+
+/// How far a wall may move into the floor, in voxels.
+const WALL_TOLERANCE: f64 = 2.0;
+
+/// How far it may move on average, so that a long wall is not tilted to save a short one.
+const MEAN_TOLERANCE: f64 = 1.0;
+
+/// How far the boundary between two areas may move either way, in voxels.
+const AREA_TOLERANCE: f64 = 1.0;
+
+#[derive(Debug, Default)]
+pub(super) struct Simplifier {
+    outline: Outline,
+    /// Every point's z, x and index, sorted.
+    sorted: Vec<(u8, u8, u32)>,
+    /// The ends of the chains that are one straight line, the lesser first.
+    straight: Vec<[Point; 2]>,
+    kept: Vec<usize>,
+    pending: Vec<usize>,
+    size: i32,
+}
+
+impl Simplifier {
+    /// `area` is that of any part of the layer.
+    pub fn outline(&mut self, contour: &Contour, lattice: &Lattice, area: Area) -> &Outline {
+        let points = &contour.points[..];
+        self.size = lattice.voxels as i32;
+        self.outline.fill = points.is_empty().then_some(area);
+        self.outline.boundaries.clear();
+        self.sorted.clear();
+        self.sorted.extend(points.iter().zip(0..).map(|(p, index)| (p.z as u8, p.x as u8, index)));
+        self.sorted.sort_unstable_by_key(|point| point.0);
+        self.straight.clear();
+        let straight = contour.chains.iter().filter(|chain| chain.points.len() == 2);
+        self.straight.extend(straight.map(|chain| ends(&points[chain.points.clone()])));
+        for chain in &contour.chains {
+            self.choose(points, chain);
+            let (left, steps) = (Some(chain.sides.0), i32::from(lattice.steps));
+            let right = if let Beyond::Floor(area) = chain.sides.1 { Some(area) } else { None };
+            self.outline.boundaries.extend(self.kept.windows(2).map(|pair| {
+                let [from, to] = [pair[0], pair[1]].map(|at| points[at]);
+                let [from, to] = [from, to].map(|p| Point::new(p.x * steps, p.z * steps));
+                if from < to {
+                    Boundary { from, to, left, right }
+                } else {
+                    Boundary { from: to, to: from, left: right, right: left }
+                }
+            }));
+        }
+        self.outline.boundaries.sort_unstable_by_key(|boundary| (boundary.from, boundary.to));
+        &self.outline
+    }
+
+    /// Fills `kept` by splitting the chain where it strays most, and undoing needless splits.
+    fn choose(&mut self, points: &[Point], chain: &Chain) {
+        let (first, last) = (chain.points.start, chain.points.end - 1);
+        self.kept.clear();
+        if chain.sides.1 == Beyond::Cut || last == first + 1 {
+            return self.kept.extend(chain.points.clone());
+        }
+        self.kept.push(first);
+        self.pending.push(last);
+        let mut from = first;
+        while let Some(&to) = self.pending.last() {
+            if let Some(split) = self.split(points, chain, from, to) {
+                self.pending.push(split);
+                continue;
+            }
+            while let [.., before, _] = self.kept[..]
+                && self.split(points, chain, before, to).is_none()
+            {
+                self.kept.pop();
+            }
+            self.kept.push(to);
+            self.pending.pop();
+            from = to;
+        }
+        if self.kept.len() == 2 {
+            self.straight.push(ends(&points[first..=last]));
+        }
+    }
+
+    /// A point to keep between two others, unless one line may join them.
+    fn split(&self, points: &[Point], chain: &Chain, from: usize, to: usize) -> Option<usize> {
+        if to == from + 1 {
+            return None;
+        }
+        let (a, b) = (points[from], points[to]);
+        let square = |p: Point, q: Point| i64::from((p.x - q.x).pow(2) + (p.z - q.z).pow(2));
+        let length = square(a, b);
+        // Distances are squared and multiplied by `length`, which is a square too.
+        let (mut farthest, mut leftmost, mut right, mut doubled_loss) =
+            ((-1, from), (0, from), 0, 0);
+        for at in from + 1..to {
+            let (point, side) = (points[at], orient(a, b, points[at]));
+            let (to_a, to_b) = (square(point, a), square(point, b));
+            let is_past_an_end = (to_a - to_b).abs() >= length;
+            let distance =
+                if is_past_an_end { to_a.min(to_b) * length.max(1) } else { side * side };
+            farthest = farthest.max((distance, at));
+            leftmost = leftmost.max((side, at));
+            right = right.min(side);
+            doubled_loss += orient(a, point, points[at + 1]);
+        }
+        let is_wall = chain.sides.1 == Beyond::Wall;
+        let tolerance = if is_wall { WALL_TOLERANCE } else { AREA_TOLERANCE };
+        if farthest.0 as f64 > tolerance * tolerance * length as f64 {
+            return Some(farthest.1);
+        }
+        if is_wall && leftmost.0 > 0 {
+            return Some(leftmost.1);
+        }
+        let is_wasteful = doubled_loss as f64 > 2.0 * MEAN_TOLERANCE * (length as f64).sqrt();
+        // Only a whole chain, or part of a ring, can fall on another line with the same ends.
+        let is_whole = to - from + 1 == chain.points.len();
+        let is_ring = points[chain.points.start] == points[chain.points.end - 1];
+        let is_doubled = (is_whole && self.straight.contains(&ends(&[a, b])))
+            || (is_ring && to + 1 == chain.points.end && self.kept.get(1) == Some(&from))
+            || (is_ring && from == chain.points.start && to + 2 == chain.points.end);
+        let is_barred = is_wasteful
+            || is_doubled
+            || along_border(a, b, self.size)
+            || self.passes_a_point(points, from, to, [right, leftmost.0]);
+        is_barred.then_some(farthest.1)
+    }
+
+    /// Whether another point may lie between a stretch of a chain and its shortcut, from which
+    /// the stretch strays by `sides`.
+    fn passes_a_point(&self, points: &[Point], from: usize, to: usize, sides: [i64; 2]) -> bool {
+        let (a, b) = (points[from], points[to]);
+        let (mut low, mut high) = (a, a);
+        for point in &points[from..=to] {
+            low = Point::new(low.x.min(point.x), low.z.min(point.z));
+            high = Point::new(high.x.max(point.x), high.z.max(point.z));
+        }
+        let start = self.sorted.partition_point(|&(z, ..)| i32::from(z) < low.z);
+        let mut near = self.sorted[start..].iter().take_while(|&&(z, ..)| i32::from(z) <= high.z);
+        near.any(|&(z, x, index)| {
+            let point = Point::new(x.into(), z.into());
+            (low.x..=high.x).contains(&point.x)
+                && !(from..=to).contains(&(index as usize))
+                && (sides[0]..=sides[1]).contains(&orient(a, b, point))
+                && point != a
+                && point != b
+        })
+    }
+}
+
+/// The first and last point, the lesser first.
+fn ends(points: &[Point]) -> [Point; 2] {
+    let (first, last) = (points[0], points[points.len() - 1]);
+    [first.min(last), first.max(last)]
+}

@@ -1,0 +1,126 @@
+//! A 3D level, held piece by piece.
+
+use std::collections::BTreeMap;
+
+use navtile_core::{Agent, Settings, TileCoord};
+
+use super::bins::Bins;
+use super::diagnosis::why_empty;
+use super::lattice::{Body, Lattice};
+use super::piece::{Cover, Piece};
+use crate::baker::Source;
+use crate::scratch::Scratch;
+use crate::{BakeError, BakeOptions, Level, PieceId, Triangles};
+
+pub(crate) struct VoxelSource {
+    lattice: Lattice,
+    /// At least one.
+    bodies: Vec<Body>,
+    pieces: Vec<Option<Piece>>,
+    /// Each piece's place in `pieces`.
+    slots: BTreeMap<PieceId, u32>,
+    free: Vec<u32>,
+    /// The slots, by place.
+    bins: Bins,
+}
+
+impl VoxelSource {
+    /// There must be at least one agent. The agent in `options` plays no part.
+    pub fn new(
+        level: Triangles,
+        options: &BakeOptions,
+        agents: &[Agent],
+    ) -> Result<Self, BakeError> {
+        let (lattice, bodies) = Lattice::new(options, agents)?;
+        let piece = Piece::new(level, &lattice)?;
+        let (pieces, slots, free, bins) = Default::default();
+        let mut source = Self { lattice, bodies, pieces, slots, free, bins };
+        source.insert(PieceId::FIRST, piece);
+        Ok(source)
+    }
+
+    pub fn agent_settings(&self, agent: usize) -> &Settings {
+        &self.bodies[agent].settings
+    }
+
+    /// Fills the scratch with the solid round `tile`, which serves every agent.
+    pub fn rasterise(&self, tile: TileCoord, scratch: &mut Scratch) {
+        let (raster, origin) = (&mut scratch.stages.raster, self.lattice.origin(tile));
+        raster.begin(&self.lattice, origin);
+        for piece in self.near(tile) {
+            piece.facets(tile, origin, &self.lattice, |facet| raster.add(facet));
+        }
+    }
+
+    /// Adds one agent's layers of the tile that the scratch has rasterised.
+    pub fn add_agent_layers(&self, agent: usize, tile: TileCoord, scratch: &mut Scratch) {
+        let mut volumes: Vec<_> = self.near(tile).flat_map(|piece| piece.volumes(tile)).collect();
+        volumes.sort_unstable_by_key(|volume| volume.area);
+        let Scratch { stages, builder, .. } = scratch;
+        stages.add_layers(tile, &volumes, &self.lattice, &self.bodies[agent], builder);
+    }
+
+    pub fn why_empty_for(&self, agent: usize) -> BakeError {
+        let pieces = self.pieces.iter().flatten().map(|piece| &piece.triangles);
+        why_empty(pieces, &self.lattice, self.agent_settings(agent).agent())
+    }
+
+    fn near(&self, tile: TileCoord) -> impl Iterator<Item = &Piece> {
+        self.bins.near(tile).filter_map(|slot| self.pieces[slot as usize].as_ref())
+    }
+
+    fn insert(&mut self, id: PieceId, piece: Piece) {
+        let slot = self.free.pop().unwrap_or_else(|| {
+            self.pieces.push(None);
+            self.pieces.len() as u32 - 1
+        });
+        if let Some(bounds) = piece.bounds {
+            self.bins.insert(bounds, &[slot]);
+        }
+        self.pieces[slot as usize] = Some(piece);
+        self.slots.insert(id, slot);
+    }
+
+    fn remove(&mut self, id: PieceId) {
+        let Some(slot) = self.slots.remove(&id) else { return };
+        if let Some(bounds) = self.pieces[slot as usize].take().and_then(|piece| piece.bounds) {
+            self.bins.remove(bounds, slot);
+        }
+        self.free.push(slot);
+    }
+}
+
+impl Source for VoxelSource {
+    fn settings(&self) -> &Settings {
+        self.agent_settings(0)
+    }
+
+    fn coords(&self) -> Box<dyn Iterator<Item = TileCoord> + '_> {
+        Box::new(Cover::union(self.pieces.iter().flatten().map(|piece| &piece.floor)).into_tiles())
+    }
+
+    fn add_layers(&self, coord: TileCoord, scratch: &mut Scratch) {
+        self.rasterise(coord, scratch);
+        self.add_agent_layers(0, coord, scratch);
+    }
+
+    fn why_empty(&self) -> BakeError {
+        self.why_empty_for(0)
+    }
+
+    fn set_piece(&mut self, id: PieceId, to: Option<Level>) -> Result<Vec<TileCoord>, BakeError> {
+        let new = match to {
+            Some(Level::Triangles(triangles)) => Some(Piece::new(triangles, &self.lattice)?),
+            Some(_) => return Err(BakeError::Edit("the pieces of a 3D level must be triangles")),
+            None => None,
+        };
+        let old = self.slots.get(&id).and_then(|&slot| self.pieces[slot as usize].as_ref());
+        let touched = old.into_iter().chain(&new).map(|piece| piece.touched(&self.lattice));
+        let touched = touched.collect::<Result<Vec<_>, _>>()?;
+        self.remove(id);
+        if let Some(piece) = new {
+            self.insert(id, piece);
+        }
+        Ok(Cover::union(touched.iter()).into_tiles().collect())
+    }
+}

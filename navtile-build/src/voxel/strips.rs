@@ -1,0 +1,186 @@
+//! Gathers the eroded floor of a tile into strips along x, and finds where they meet.
+//!
+//! A voxel is floor if the agent has room at its four corners, and half floor if at three.
+//! Coordinates count voxels from the tile's origin.
+
+use navtile_core::Area;
+
+use super::floors::Floors;
+use super::lattice::Lattice;
+
+/// The corners along one side of a strip.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Flank {
+    /// Names the unbroken row of corners that it is part of, and so tells storeys apart.
+    pub line: u32,
+    /// The floor whose corner is at `low`.
+    pub floor: u32,
+    pub low: u8,
+    pub high: u8,
+}
+
+/// A trapezoid of floor with one area, one voxel deep.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Strip {
+    pub z: u8,
+    pub area: Area,
+    /// At `z`, and at `z + 1`.
+    pub flanks: [Flank; 2],
+    /// Whether it goes on from the strip before it, and into the one after it, in another area.
+    pub continues: [bool; 2],
+    /// The lowest and highest corner, in height steps.
+    pub heights: [i32; 2],
+    /// For each flank, its range of contacts.
+    pub contacts: [[u32; 2]; 2],
+}
+
+/// A stretch that two strips share.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Contact {
+    /// The strip at lower z, and the other.
+    pub strips: [u32; 2],
+    pub low: u8,
+    pub high: u8,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Strips {
+    pub strips: Vec<Strip>,
+    contacts: Vec<Contact>,
+    /// By floor: see [`Flank::line`]. Zero where the agent has no room.
+    lines: Vec<u32>,
+    /// By floor: whether a strip has it.
+    taken: Vec<bool>,
+    /// For each side, the flanks' lines and starts above their strips' indices.
+    order: [Vec<u64>; 2],
+}
+
+impl Strips {
+    pub fn find(&mut self, floors: &Floors, lattice: &Lattice) {
+        let (apron, voxels) = (lattice.apron, lattice.voxels);
+        let row = |z: usize| floors.rows[apron + z] as usize..floors.rows[apron + z + 1] as usize;
+        self.lines.clear();
+        self.lines.resize(floors.crowding.len(), 0);
+        self.taken.clear();
+        self.taken.resize(floors.crowding.len(), false);
+        for index in row(0).start..row(voxels).end {
+            let line = self.lines[floors.floors[index].west as usize];
+            let line = if line == 0 { index as u32 } else { line };
+            self.lines[index] = if floors.crowding[index] == 0 { line } else { 0 };
+        }
+        self.strips.clear();
+        for z in 0..voxels {
+            for index in row(z) {
+                if !self.taken[index] {
+                    let x = usize::from(floors.floors[index].x).wrapping_sub(apron);
+                    if x < voxels {
+                        self.follow(floors, index as u32, [x as u8, z as u8], voxels as u8);
+                    }
+                }
+            }
+        }
+        self.find_contacts();
+    }
+
+    /// The contacts along one flank of a strip, by ascending x.
+    pub fn contacts(&self, strip: &Strip, side: usize) -> &[Contact] {
+        let [start, end] = strip.contacts[side];
+        &self.contacts[start as usize..end as usize]
+    }
+
+    /// Adds the strips that run on from the voxel of `first`, if that holds floor.
+    #[inline]
+    fn follow(&mut self, all: &Floors, first: u32, [mut x, z]: [u8; 2], end: u8) {
+        let (floors, lines) = (&all.floors[..], &self.lines[..]);
+        let clear = |corners: [u32; 2]| corners.map(|corner| lines[corner as usize] != 0);
+        let ahead = |near: [u32; 2]| {
+            let east = floors[near[0] as usize].east;
+            let beyond = floors[east as usize].north;
+            [east, if beyond == 0 { floors[near[1] as usize].east } else { beyond }]
+        };
+        let mut near = [first, floors[first as usize].north];
+        let mut strip: Option<Strip> = None;
+        let widen = |[low, high]: [i32; 2], corner: u32| {
+            let y = all.corner_heights[corner as usize];
+            [low.min(y), high.max(y)]
+        };
+        while x < end {
+            let (behind, far) = (clear(near), ahead(near));
+            let before = clear(far);
+            if behind.iter().chain(&before).filter(|&&clear| clear).count() < 3 {
+                break;
+            }
+            let area = floors[near[0] as usize].area;
+            let ended = strip.take_if(|strip| strip.area != area);
+            self.strips
+                .extend(ended.map(|old| Strip { continues: [old.continues[0], true], ..old }));
+            let strip = strip.get_or_insert_with(|| {
+                let flanks = [0, 1].map(|side| {
+                    let (floor, low) =
+                        if behind[side] { (near[side], x) } else { (far[side], x + 1) };
+                    Flank { line: lines[floor as usize], floor, low, high: low }
+                });
+                let heights =
+                    flanks.iter().map(|flank| flank.floor).fold([i32::MAX, i32::MIN], widen);
+                let continues = [ended.is_some(), false];
+                Strip { z, area, flanks, continues, heights, contacts: [[0; 2]; 2] }
+            });
+            self.taken[near[0] as usize] = true;
+            x += 1;
+            for side in (0..2).filter(|&side| before[side]) {
+                strip.flanks[side].high = x;
+                strip.heights = widen(strip.heights, far[side]);
+            }
+            if before != [true; 2] {
+                break;
+            }
+            // Whole voxels of the same area, which are nearly all.
+            near = far;
+            let mut heights = strip.heights;
+            while x < end {
+                let far = near.map(|corner| floors[corner as usize].east);
+                if clear(far) != [true; 2] || floors[near[0] as usize].area != area {
+                    break;
+                }
+                self.taken[near[0] as usize] = true;
+                (near, x, heights) = (far, x + 1, far.into_iter().fold(heights, widen));
+            }
+            (strip.flanks[0].high, strip.flanks[1].high, strip.heights) = (x, x, heights);
+        }
+        self.strips.extend(strip);
+    }
+
+    fn find_contacts(&mut self) {
+        self.contacts.clear();
+        for (side, order) in self.order.iter_mut().enumerate() {
+            order.clear();
+            // Strips on one line were found from low x to high.
+            let keys =
+                self.strips.iter().zip(0..).map(|(strip, index): (_, u64)| {
+                    u64::from(strip.flanks[side].line) << 32 | index
+                });
+            order.extend(keys);
+            order.sort_unstable();
+        }
+        let (mut uppers, mut lowers) = (&self.order[0][..], &self.order[1][..]);
+        while let ([upper, ..], [lower, ..]) = (uppers, lowers) {
+            let strips = [*lower as u32, *upper as u32];
+            let a = self.strips[strips[0] as usize].flanks[1];
+            let b = self.strips[strips[1] as usize].flanks[0];
+            let (low, high) = (a.low.max(b.low), a.high.min(b.high));
+            if a.line == b.line && low < high {
+                let next = self.contacts.len() as u32;
+                self.contacts.push(Contact { strips, low, high });
+                for (strip, side) in strips.into_iter().zip([1, 0]) {
+                    let range = &mut self.strips[strip as usize].contacts[side];
+                    *range = [if range[1] == 0 { next } else { range[0] }, next + 1];
+                }
+            }
+            if (a.line, a.high) < (b.line, b.high) {
+                lowers = &lowers[1..];
+            } else {
+                uppers = &uppers[1..];
+            }
+        }
+    }
+}
