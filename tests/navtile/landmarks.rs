@@ -11,7 +11,7 @@ fn tiles(seed: u64, breached: bool) -> Vec<Tile> {
     let is_floor = |x: usize, z: usize| {
         let gap = if z % 40 == 10 { x < 5 } else { x > SIZE - 5 };
         let wall = z % 20 == 10 && !gap && !(breached && x.abs_diff(63) < 2);
-        let post = if seed % 2 == 0 { posts[z * SIZE + x] } else { x % 3 + z % 3 == 0 };
+        let post = if seed.is_multiple_of(2) { posts[z * SIZE + x] } else { x % 3 + z % 3 == 0 };
         !wall && !post
     };
     let grid = Grid::new(SIZE, SIZE, is_floor).unwrap();
