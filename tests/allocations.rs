@@ -41,7 +41,7 @@ fn relinking_allocates_nothing() {
 
 #[test]
 fn queries_allocate_nothing() {
-    let (mesh, mut query) = (forest(), Query::new());
+    let (mesh, mut query, mut draped) = (forest(), Query::new(), Vec::new());
     let count = allocations_once_warm(|| {
         let mut rng = fastrand::Rng::with_seed(1);
         let mut complete = 0;
@@ -49,6 +49,7 @@ fn queries_allocate_nothing() {
             let [from, to] = [(); 2].map(|()| [rng.f64() * 64.0, 0.0, rng.f64() * 64.0]);
             let start = mesh.nearest(from, 8.0).unwrap().unwrap();
             if let Some(path) = query.path(&mesh, start, to).unwrap().path() {
+                mesh.drape(path, &mut draped).unwrap();
                 complete += usize::from(!path.points().is_empty() && !path.corridor().is_empty());
             }
         }

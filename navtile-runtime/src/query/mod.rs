@@ -1,5 +1,6 @@
 //! The questions that a mesh answers.
 
+mod drape;
 mod locate;
 mod path;
 

@@ -21,6 +21,9 @@ pub struct FindPath {
     /// The goal
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = position)]
     to: DVec3,
+    /// Add the points that keep the path on hills and stairs
+    #[arg(long)]
+    drape: bool,
     /// Print the JSON object that `navtile run` would reply
     #[arg(long)]
     json: bool,
@@ -46,7 +49,14 @@ impl FindPath {
             destination.write(&picture.encode(&scene.draw(&mesh)?)?)?;
         }
 
-        let reply = PathReply::from(outcome);
+        let mut reply = PathReply::from(outcome);
+        if self.drape
+            && let (Some(path), PathReply::Complete { points, .. }) = (outcome.path(), &mut reply)
+        {
+            let mut draped = Vec::new();
+            mesh.drape(path, &mut draped)?;
+            *points = draped.iter().map(DVec3::to_array).collect();
+        }
         if self.json { print_json(&reply) } else { print_text(&reply) }
     }
 }

@@ -1,0 +1,115 @@
+//! Lays a path on the ground.
+
+use glam::{DVec3, Vec3Swizzles};
+use navtile_core::Fine;
+use navtile_core::predicates::cross;
+
+use super::Path;
+use crate::error::MeshError;
+use crate::linked::Face;
+use crate::snapshot::Snapshot;
+
+/// A point this many height steps or less off the line between its neighbours is not needed.
+const NEEDLESS: f64 = 1.0 / 16.0;
+
+impl Snapshot {
+    /// Sets `points` to those of `path`, and between them each place where the floor's slope
+    /// changes, so that straight lines through them stay on the floor. A step up or down gives two
+    /// points, one above the other. It allocates only to grow `points`.
+    ///
+    /// Fails, and leaves `points` alone, if a tile of the path has changed since it was found.
+    pub fn drape(&self, path: &Path, points: &mut Vec<DVec3>) -> Result<(), MeshError> {
+        path.corridor.iter().try_for_each(|&id| self.linked.resolve(id).map(drop))?;
+        points.clear();
+        points.extend(path.points.first());
+        let mut faces = path.corridor.iter().map(|id| self.linked.face(id.place)).peekable();
+        for ends in path.points.windows(2) {
+            let leg = Leg { from: self.plan(ends[0])?, to: self.plan(ends[1])? };
+            let (start, mut done) = (points.len() - 1, 0.0);
+            while let Some(face) = faces.peek() {
+                if let Some(exit) = leg.exit(face, done).filter(|&exit| exit > done) {
+                    self.lay(face, leg, [done, exit], points);
+                    done = exit;
+                }
+                if done == 1.0 {
+                    break;
+                }
+                faces.next();
+            }
+            points.push(ends[1]);
+            drop_needless(points, start, NEEDLESS * self.settings().height_step());
+        }
+        Ok(())
+    }
+
+    /// Appends the points of the stretch of `leg` between two shares of it, which is on `face`.
+    fn lay(&self, face: &Face, leg: Leg, shares: [f64; 2], points: &mut Vec<DVec3>) {
+        let ([from, to], start) = (shares, points.len());
+        // Until they are sorted, the new points hold only their share of the leg.
+        points.extend(shares.map(DVec3::splat));
+        let [a, b] = shares.map(|share| leg.at(share) - face.origin);
+        let heights = face.tile().heights(face.polygon);
+        heights.bends(a, b, |t| points.push(DVec3::splat(from + t * (to - from))));
+        points[start..].sort_unstable_by(|p, q| p.x.total_cmp(&q.x));
+        for point in &mut points[start..] {
+            *point = self.position(face, leg.at(point.x));
+        }
+    }
+}
+
+/// A straight part of a path.
+#[derive(Clone, Copy)]
+struct Leg {
+    from: Fine,
+    to: Fine,
+}
+
+impl Leg {
+    fn at(self, share: f64) -> Fine {
+        let way = (self.to - self.from).as_dvec2() * share;
+        self.from + Fine::round(way.x, way.y)
+    }
+
+    /// The share of the leg at which it leaves `face`, if it is on it at the share `done`.
+    ///
+    /// Each share is one division of exact integers, so two faces agree on where they meet.
+    fn exit(self, face: &Face, done: f64) -> Option<f64> {
+        let mut exit = 1.0_f64;
+        for k in 0..face.edges.len() {
+            let [a, b] = face.ends(k).map(|end| face.point(end));
+            let (depth, rate) = (cross(b - a, self.from - a), cross(b - a, self.to - self.from));
+            let share = -depth as f64 / rate as f64;
+            if (rate == 0 && depth < 0) || (rate > 0 && share > done) {
+                return None;
+            }
+            if rate < 0 {
+                exit = exit.min(share);
+            }
+        }
+        Some(exit)
+    }
+}
+
+/// Thins the points after `start`, which are on one line in plan, and keeps the last.
+fn drop_needless(points: &mut Vec<DVec3>, start: usize, tolerance: f64) {
+    let (origin, last) = (points[start].xz(), points.len() - 1);
+    let along = |point: DVec3| point.xz().distance(origin);
+    // The slopes from the latest kept point that pass all the points dropped since.
+    let (mut kept, mut slopes) = (start, [f64::MIN, f64::MAX]);
+    for index in start + 1..last {
+        let [anchor, point, next] = [kept, index, index + 1].map(|index| points[index]);
+        let (run, rise) = (along(point) - along(anchor), point.y - anchor.y);
+        let needless = if run > 0.0 {
+            slopes =
+                [slopes[0].max((rise - tolerance) / run), slopes[1].min((rise + tolerance) / run)];
+            (slopes[0]..=slopes[1]).contains(&((next.y - anchor.y) / (along(next) - along(anchor))))
+        } else {
+            rise.abs() <= tolerance
+        };
+        if !needless {
+            (kept, slopes) = (kept + 1, [f64::MIN, f64::MAX]);
+            points[kept] = point;
+        }
+    }
+    points.drain(kept + 1..last);
+}
