@@ -22,3 +22,7 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/baking.md")]
 struct Baking;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/obstacles.md")]
+struct Obstacles;

@@ -3,6 +3,7 @@
 mod bad_input;
 mod carving;
 mod far_worlds;
+mod hills;
 mod history;
 mod landmarks;
 mod layers;

@@ -100,6 +100,15 @@ impl Cells {
         self.layout.cover([a, b, b], |cell| self.of(cell).iter().copied().for_each(&mut each));
     }
 
+    /// Calls `each`, perhaps repeatedly, with triangles that together cover a box within the tile.
+    pub fn within(&self, [low, high]: [Fine; 2], mut each: impl FnMut(u32)) {
+        for row in self.layout.bands(low.z, high.z) {
+            for column in self.layout.bands(low.x, high.x) {
+                self.of(self.layout.cell(column, row)).iter().copied().for_each(&mut each);
+            }
+        }
+    }
+
     pub fn heap_bytes(&self) -> usize {
         size_of_val(&*self.starts) + size_of_val(&*self.triangles)
     }

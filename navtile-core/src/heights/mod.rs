@@ -142,6 +142,22 @@ impl Heights {
         halves.into_iter().flatten().chain(lifted)
     }
 
+    /// Calls `each`, perhaps repeatedly, with those of [`Self::triangles`] that are near a box
+    /// within the tile.
+    pub(crate) fn triangles_near(
+        &self,
+        span: u8,
+        bounds: [Fine; 2],
+        mut each: impl FnMut([(Vertex, i64); 3]),
+    ) {
+        let Form::Surface(surface) = &self.0 else { return self.triangles(span).for_each(each) };
+        let base = i64::from(surface.range[0]);
+        surface.cells.within(bounds, |triangle| {
+            let corners = surface.triangles[triangle as usize];
+            each(corners.map(|corner| (corner.vertex, base + i64::from(corner.rise))));
+        });
+    }
+
     /// Calls `each` with every fraction in (0, 1) of the way from `a` to `b` at which the slope may
     /// change, in any order and perhaps repeatedly.
     ///

@@ -24,7 +24,7 @@ pub(crate) struct Surface {
     pub creases: Box<[[u16; 2]]>,
     /// Ascending, each counter-clockwise from its least corner.
     pub triangles: Box<[[Sample; 3]]>,
-    cells: Cells,
+    pub(super) cells: Cells,
 }
 
 impl Surface {

@@ -2,10 +2,13 @@
 
 use glam::DVec2;
 
-use super::{Brush, Obstacle, Plan, ShapeError, Winding, check_ring};
+use super::{Brush, Obstacle, Plan, Reach, ShapeError, Winding, check_ring};
 use crate::overlay::ring_edges;
 use crate::predicates::cross;
-use crate::{Fine, Settings, TileCoord};
+use crate::{Agent, Fine, Settings, Tile, TileCoord};
+
+/// The error allowed for in baked heights, as a share of the agent's height.
+const HEIGHT_SLACK: f64 = 1.0 / 12.0;
 
 /// The ground that an obstacle denies to an agent's centre: the union of some rings.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,7 +18,7 @@ pub struct Footprint {
     starts: Vec<u32>,
     bounds: [Fine; 2],
     /// It blocks the floor that is strictly between these fine heights.
-    floors: [i64; 2],
+    pub(super) floors: [i64; 2],
 }
 
 impl Footprint {
@@ -66,10 +69,10 @@ impl Footprint {
         self.bounds
     }
 
-    /// Whether it blocks any floor between two heights, in height steps.
-    pub(crate) fn blocks(&self, range: [i32; 2]) -> bool {
-        let [low, high] = range.map(|y| i64::from(y) * Fine::PER_STEP);
-        self.floors[0] < high && low < self.floors[1]
+    /// Whether it is at the height of any layer of a tile that it [touches](Self::touches).
+    #[inline]
+    pub fn meets_in_height(&self, tile: &Tile) -> bool {
+        tile.layers().iter().any(|layer| self.reach(tile, layer.heights()) != Reach::Nowhere)
     }
 
     /// The lowest and the highest tile that the box round the rings reaches into.
@@ -118,7 +121,9 @@ fn floors(settings: &Settings, [low, high]: [f64; 2]) -> Result<[i64; 2], ShapeE
         let rule = "at least the lower height";
         return Err(ShapeError::Measure { name: "upper height", value: high, rule });
     }
-    Ok([low - settings.agent().height, high].map(|y| settings.height_to_fine(y)))
+    let Agent { height, climb, .. } = *settings.agent();
+    let slack = climb.min(height * HEIGHT_SLACK);
+    Ok([low - height, (high - slack).max(low + slack)].map(|y| settings.height_to_fine(y)))
 }
 
 fn positive(name: &'static str, value: f64) -> Result<f64, ShapeError> {

@@ -1,9 +1,11 @@
 //! Obstacles: as users give them, and as inflated rings on the world's lattice.
 
+mod band;
 mod brush;
 mod footprint;
 mod ring;
 
+pub(crate) use band::{Cutter, Reach};
 pub use brush::Brush;
 pub use footprint::Footprint;
 use glam::DVec2;
@@ -93,6 +95,10 @@ impl Obstacle {
 
     /// Limits the obstacle to the heights from `low` to `high`, so that it blocks only the floor
     /// where the agent would hit it. Without this it blocks every storey.
+    ///
+    /// Baked heights are not exact, so floor that is within a twelfth of the agent's height, or
+    /// its climb if that is less, of `low` is blocked as the floor that the obstacle stands on.
+    /// Other floor that is as near to `high` is left, as the floor that it reaches up to.
     pub fn between(self, low: f64, high: f64) -> Self {
         Self { heights: [low, high], ..self }
     }

@@ -6,7 +6,8 @@ use super::assemble::Assembler;
 use super::merge::{LiveLayer, Merger};
 use super::{Exit, Tile};
 use crate::overlay::{Memo, ring_edges};
-use crate::{Footprint, Overlay, Role};
+use crate::shape::{Cutter, Reach};
+use crate::{Footprint, Heights, Overlay, Role};
 
 /// The rounded edges and triangulations of one tile's layers, kept from edit to edit.
 ///
@@ -30,6 +31,7 @@ impl LiveTile {
 /// Carves tiles, one after another. Reuse it to keep its memory.
 #[derive(Debug, Default)]
 pub struct Carver {
+    cutter: Cutter,
     overlay: Overlay,
     merger: Merger,
     assembler: Assembler,
@@ -54,9 +56,8 @@ impl Carver {
         for (layer, (memo, live)) in live.layers[..base.layers().len()].iter_mut().enumerate() {
             self.overlay.begin(span.into());
             self.add_floor(base, layer);
-            let heights = base.layers()[layer].heights().range();
-            let blocking = footprints.clone().filter(|footprint| footprint.blocks(heights));
-            blocking.for_each(|footprint| self.add_footprint(base, footprint));
+            let heights = base.layers()[layer].heights();
+            footprints.clone().for_each(|footprint| self.add_footprint(base, heights, footprint));
             let outline = self.overlay.resolve_after(memo);
             let cdt = live.follow(outline, span).expect("snap-rounded boundaries never cross");
             self.merger.merge(cdt, outline, layer as u16, &mut self.assembler);
@@ -78,10 +79,18 @@ impl Carver {
         }
     }
 
-    fn add_footprint(&mut self, base: &Tile, footprint: &Footprint) {
-        let origin = base.settings().origin(base.coord);
-        for ring in footprint.rings() {
-            self.overlay.add_ring_from(Role::Block, ring, origin);
+    fn add_footprint(&mut self, base: &Tile, heights: &Heights, footprint: &Footprint) {
+        match footprint.reach(base, heights) {
+            Reach::Nowhere => {}
+            Reach::Partly => self.cutter.cut(footprint, base, heights, |from, to| {
+                self.overlay.add_edge(Role::Block, from, to);
+            }),
+            Reach::Wholly => {
+                let origin = base.settings().origin(base.coord);
+                for ring in footprint.rings() {
+                    self.overlay.add_ring_from(Role::Block, ring, origin);
+                }
+            }
         }
     }
 }
@@ -89,7 +98,7 @@ impl Carver {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Agent, Area, Heights, Obstacle, Outline, Settings, TileBuilder, TileCoord};
+    use crate::{Agent, Area, Obstacle, Outline, Settings, TileBuilder, TileCoord};
 
     /// The same polygons, with their neighbours found by matching edges.
     fn reassembled(tile: &Tile) -> Tile {

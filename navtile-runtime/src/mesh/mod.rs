@@ -162,8 +162,11 @@ impl Mesh {
         let obstacles = Arc::make_mut(&mut self.obstacles);
         for (id, new) in changes {
             for footprint in [obstacles.set(settings, id, new.clone()), new].iter().flatten() {
-                slots.for_each_in(footprint.tile_range(settings), |coord, _| {
-                    touched.extend(footprint.touches(settings, coord).then_some(coord));
+                slots.for_each_in(footprint.tile_range(settings), |coord, slot| {
+                    if footprint.touches(settings, coord) && footprint.meets_in_height(slot.base())
+                    {
+                        touched.push(coord);
+                    }
                 });
             }
         }
@@ -188,7 +191,8 @@ impl Mesh {
     #[inline]
     fn carve(&mut self, base: &Tile) -> Option<Tile> {
         let touching = self.obstacles.touching(self.now.settings(), base.coord());
-        let footprints: SmallVec<[&Footprint; 64]> = touching.map(Arc::as_ref).collect();
+        let meeting = touching.filter(|footprint| footprint.meets_in_height(base));
+        let footprints: SmallVec<[&Footprint; 64]> = meeting.map(Arc::as_ref).collect();
         if footprints.is_empty() {
             self.workshop.iter_mut().for_each(|workshop| workshop.release(base.coord()));
             return None;

@@ -1,0 +1,188 @@
+//! The part of a footprint where the floor is at a height for the agent to hit the obstacle.
+//!
+//! Each triangle of a layer's heights is cut at two contour lines, which leaves a convex patch. The
+//! patches are grown for rounding, so that they overlap, and the footprint is clipped to each.
+
+use glam::{DVec3, Vec3Swizzles};
+
+use super::{Brush, Footprint};
+use crate::overlay::ring_edges;
+use crate::predicates::{cross, dot};
+use crate::{Fine, Heights, Tile, Vertex};
+
+/// How much of a footprint blocks one layer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reach {
+    Nowhere,
+    Partly,
+    Wholly,
+}
+
+type Triangle = [(Vertex, i64); 3];
+
+impl Footprint {
+    /// Judges by the heights under the box round the footprint, in a tile that it touches.
+    #[inline]
+    pub(crate) fn reach(&self, tile: &Tile, heights: &Heights) -> Reach {
+        match self.reach_over(heights.range().map(|y| i64::from(y) * Fine::PER_STEP)) {
+            Reach::Partly => self.reach_over(self.heights_under(tile, heights)),
+            sure => sure,
+        }
+    }
+
+    #[inline]
+    fn reach_over(&self, [low, high]: [i64; 2]) -> Reach {
+        if high <= self.floors[0] || self.floors[1] <= low {
+            Reach::Nowhere
+        } else if self.floors[0] < low && high < self.floors[1] {
+            Reach::Wholly
+        } else {
+            Reach::Partly
+        }
+    }
+
+    /// The lowest and the highest fine height under the box.
+    fn heights_under(&self, tile: &Tile, heights: &Heights) -> [i64; 2] {
+        let (bounds, mut range) = (self.bounds_in(tile), [f64::MAX, f64::MIN]);
+        heights.triangles_near(tile.settings().span(), bounds, |triangle| {
+            for corner in Patch::new(triangle, bounds).corners() {
+                range = [range[0].min(corner.y), range[1].max(corner.y)];
+            }
+        });
+        [range[0].floor() as i64, range[1].ceil() as i64]
+    }
+
+    /// The part of the box that is in the tile, from the tile's origin.
+    fn bounds_in(&self, tile: &Tile) -> [Fine; 2] {
+        let (origin, span) = (tile.settings().origin(tile.coord()), tile.settings().fine_span());
+        self.bounds().map(|at| (at - origin).upper(Fine::default()).lower(Fine::new(span, span)))
+    }
+}
+
+/// A convex part of a height triangle, in sub-steps and fine heights.
+struct Patch {
+    corners: [DVec3; Self::ROOM],
+    count: usize,
+}
+
+impl Patch {
+    /// Each of six cuts adds a corner at most. The rest is for corners that rounding repeats.
+    const ROOM: usize = 16;
+
+    fn new(triangle: Triangle, [low, high]: [Fine; 2]) -> Self {
+        let mut patch = Self { corners: [DVec3::ZERO; Self::ROOM], count: 3 };
+        for (corner, (vertex, y)) in patch.corners.iter_mut().zip(triangle) {
+            *corner =
+                DVec3::new(vertex.x.into(), y as f64, vertex.z.into()) * Fine::PER_STEP as f64;
+        }
+        patch.keep_between(0, [low.x, high.x]);
+        patch.keep_between(2, [low.z, high.z]);
+        patch
+    }
+
+    fn corners(&self) -> &[DVec3] {
+        &self.corners[..self.count]
+    }
+
+    /// Leaves nothing unless some of it is strictly between the limits.
+    fn keep_between(&mut self, axis: usize, [low, high]: [i64; 2]) {
+        for (limit, sign) in [(low as f64, 1.0), (high as f64, -1.0)] {
+            let depth = |corner: DVec3| sign * (corner[axis] - limit);
+            if self.corners().iter().all(|&corner| depth(corner) > 0.0) {
+                continue;
+            }
+            let (before, count) = (self.corners, std::mem::take(&mut self.count));
+            if before[..count].iter().all(|&corner| depth(corner) <= 0.0) {
+                return;
+            }
+            for (from, to) in ring_edges(&before[..count]) {
+                let (start, end) = (depth(from), depth(to));
+                let crossing = (start * end < 0.0).then(|| {
+                    let mut at = from + (to - from) * (start / (start - end));
+                    at[axis] = limit;
+                    at
+                });
+                for corner in (start >= 0.0).then_some(from).into_iter().chain(crossing) {
+                    self.corners[self.count] = corner;
+                    self.count += 1;
+                }
+            }
+        }
+    }
+}
+
+/// Cuts footprints down to where they block. Reuse it to keep its memory.
+#[derive(Debug, Default)]
+pub(crate) struct Cutter {
+    triangles: Vec<Triangle>,
+    patch: Vec<Fine>,
+    grown: Vec<Fine>,
+    edges: Vec<[Fine; 2]>,
+    /// Where edges leave (1) and enter (-1) a half-plane, by their place along its line.
+    crossings: Vec<(i128, Fine, i32)>,
+}
+
+impl Cutter {
+    /// Gives the edges of closed rings that cover the blocked part of a layer, from its tile's
+    /// origin.
+    pub fn cut(
+        &mut self,
+        footprint: &Footprint,
+        tile: &Tile,
+        heights: &Heights,
+        mut each: impl FnMut(Fine, Fine),
+    ) {
+        let (bounds, origin) = (footprint.bounds_in(tile), tile.settings().origin(tile.coord()));
+        self.triangles.clear();
+        heights.triangles_near(tile.settings().span(), bounds, |found| self.triangles.push(found));
+        self.triangles.sort_unstable();
+        self.triangles.dedup();
+        while let Some(triangle) = self.triangles.pop() {
+            let mut patch = Patch::new(triangle, bounds);
+            patch.keep_between(1, footprint.floors);
+            self.patch.clear();
+            let plan = patch.corners().iter().map(|corner| corner.xz());
+            self.patch.extend(plan.map(|at| Fine::round(at.x, at.y)));
+            let runs = ring_edges(&self.patch).map(|(from, to)| to - from);
+            Brush::covering(0.0).enclose(&self.patch, runs, &mut self.grown);
+            if self.grown.is_empty() {
+                continue;
+            }
+            self.edges.clear();
+            let whole = footprint.rings().flat_map(ring_edges);
+            self.edges.extend(whole.map(|(from, to)| [from - origin, to - origin]));
+            for side in 0..self.grown.len() {
+                let (from, to) = (self.grown[side], self.grown[(side + 1) % self.grown.len()]);
+                // The line of a very short side may point anywhere. Left out, it costs a sliver.
+                let run = to - from;
+                if run.x.abs().max(run.z.abs()) >= Fine::PER_STEP / 4 {
+                    self.keep_left_of(from, to);
+                }
+            }
+            self.edges.iter().for_each(|&[from, to]| each(from, to));
+        }
+    }
+
+    /// Clips the edges to the left of a line, and closes them along it.
+    fn keep_left_of(&mut self, a: Fine, b: Fine) {
+        self.crossings.clear();
+        self.edges.retain_mut(|edge| {
+            let [start, end] = edge.map(|point| cross(b - a, point - a));
+            if (start > 0) != (end > 0) {
+                let (way, share) =
+                    ((edge[1] - edge[0]).as_dvec2(), start as f64 / (start - end) as f64);
+                let at = edge[0] + Fine::round(way.x * share, way.y * share);
+                edge[usize::from(start > 0)] = at;
+                self.crossings.push((dot(b - a, at - a), at, if start > 0 { 1 } else { -1 }));
+            }
+            start > 0 || end > 0
+        });
+        self.crossings.sort_unstable();
+        let mut winding = 0;
+        for pair in self.crossings.windows(2) {
+            winding += pair[0].2;
+            let edge = if winding > 0 { [pair[0].1, pair[1].1] } else { [pair[1].1, pair[0].1] };
+            self.edges.extend(std::iter::repeat_n(edge, winding.unsigned_abs() as usize));
+        }
+    }
+}
