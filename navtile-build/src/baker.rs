@@ -9,6 +9,7 @@ use crate::grid::GridSource;
 use crate::outlines::OutlineSource;
 use crate::scratch::{Scratch, Workers};
 use crate::voxel::VoxelSource;
+use crate::walkable::WalkableSource;
 use crate::{BakeError, BakeOptions, Level};
 
 /// A level laid out on a lattice, so that any tile can be baked without the others.
@@ -67,10 +68,10 @@ impl Baker {
         let source: Box<dyn Source> = match level.into() {
             Level::Grid(grid) => Box::new(GridSource::new(grid, options)?),
             Level::Outlines(outlines) => Box::new(OutlineSource::new(&outlines, options)?),
-            Level::Walkable(_) => return Err(BakeError::NoFloor("navmeshes cannot be baked yet")),
             Level::Triangles(triangles) => {
                 Box::new(VoxelSource::new(triangles, options, &[options.agent(Agent::PERSON)?])?)
             }
+            Level::Walkable(triangles) => Box::new(WalkableSource::new(&triangles, options)?),
         };
         let (pieces, stale) = ([PieceId::FIRST].into(), BTreeSet::new());
         let baker =

@@ -23,6 +23,7 @@ mod scratch;
 mod sizes;
 mod triangles;
 mod voxel;
+mod walkable;
 
 pub use baker::{Baker, PieceId};
 pub use error::BakeError;

@@ -12,6 +12,8 @@ mod obstacles;
 mod oracle;
 mod paths;
 mod published;
+mod rebake;
 mod scene;
 mod seams;
 mod triangles;
+mod walkable;

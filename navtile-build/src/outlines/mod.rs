@@ -16,7 +16,10 @@ mod weld;
 mod window;
 
 use navtile_core::{DVec2, RangeError, Winding, check_ring};
+pub(crate) use segment::Segment;
 pub(crate) use source::OutlineSource;
+pub(crate) use tile_size::round_sizes;
+pub(crate) use weld::Corners;
 
 use crate::BakeError;
 

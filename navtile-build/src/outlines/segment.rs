@@ -6,7 +6,7 @@ use navtile_core::{Fine, Overlay};
 
 /// An edge with the inside of its shape on the left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Segment {
+pub(crate) struct Segment {
     pub from: Fine,
     pub to: Fine,
 }

@@ -54,7 +54,7 @@ fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
 
 /// Descending sizes whose steps are 1, 2.5 or 5 times a power of ten, so that round coordinates
 /// lie on the lattice.
-fn round_sizes() -> impl Iterator<Item = f64> {
+pub(crate) fn round_sizes() -> impl Iterator<Item = f64> {
     (-12..=10_i32).rev().flat_map(|exponent| {
         let power = 10_u64.pow(exponent.unsigned_abs()) as f64;
         [24.0, 12.0, 6.0].map(|size| if exponent < 0 { size / power } else { size * power })

@@ -9,31 +9,34 @@ use navtile_core::predicates::{cross, dot};
 
 use super::segment::Segment;
 
-/// In sub-steps. Rounding moves the corner and the edge by less than one each.
-const DRIFT: i64 = 2;
 /// The width of a strip of the index, in sub-steps.
 const STRIP: i64 = 16 * Fine::PER_STEP;
 
-/// The corners of some floors, as sorted `(strip, z, x)`.
-pub(super) struct Corners(Vec<(i64, i64, i64)>);
+/// The corners of some floors.
+pub(crate) struct Corners {
+    /// Sorted `(strip, z, x)`.
+    keys: Vec<(i64, i64, i64)>,
+    /// How many sub-steps a corner may be from an edge that it lies on.
+    drift: i64,
+}
 
 impl Corners {
-    pub fn new(corners: impl Iterator<Item = Fine>) -> Self {
+    pub fn new(corners: impl Iterator<Item = Fine>, drift: i64) -> Self {
         let mut keys: Vec<_> = corners.map(|at| (at.x.div_euclid(STRIP), at.z, at.x)).collect();
         keys.sort_unstable();
         keys.dedup();
-        Self(keys)
+        Self { keys, drift }
     }
 
-    /// Appends `edge` to `out`, cut at each corner that lies on it.
-    pub fn weld(&self, edge: Segment, out: &mut Vec<Segment>) {
+    /// Appends `edge` to `out`, cut at each corner that lies on it and is `wanted`.
+    pub fn weld(&self, edge: Segment, wanted: impl Fn(Fine) -> bool, out: &mut Vec<Segment>) {
         let way = edge.direction();
         let mut stops = Vec::new();
         self.near(edge, |corner| {
             let (offset, length_squared) = (corner - edge.from, dot(way, way));
             let (along, across) = (dot(way, offset), cross(way, offset));
-            let close = across * across <= i128::from(DRIFT * DRIFT) * length_squared;
-            if close && 0 < along && along < length_squared {
+            let close = across * across <= i128::from(self.drift * self.drift) * length_squared;
+            if close && 0 < along && along < length_squared && wanted(corner) {
                 stops.push((along, across, corner));
             }
         });
@@ -44,17 +47,18 @@ impl Corners {
         }
     }
 
-    /// Visits at least the corners within [`DRIFT`] of `edge`. Empty strips cost nothing.
+    /// Visits at least the corners within the drift of `edge`. Empty strips cost nothing.
     fn near(&self, edge: Segment, mut each: impl FnMut(Fine)) {
+        let Self { keys, drift } = self;
         let from =
-            |strip: i64, z: i64| &self.0[self.0.partition_point(|at| (at.0, at.1) < (strip, z))..];
-        let mut next = (edge.low().x - DRIFT).div_euclid(STRIP);
-        let last = (edge.high().x + DRIFT).div_euclid(STRIP);
+            |strip: i64, z: i64| &keys[keys.partition_point(|at| (at.0, at.1) < (strip, z))..];
+        let mut next = (edge.low().x - drift).div_euclid(STRIP);
+        let last = (edge.high().x + drift).div_euclid(STRIP);
         while let Some(&(strip, ..)) = from(next, i64::MIN).first().filter(|at| at.0 <= last) {
-            let rows = edge.z_range(strip * STRIP - DRIFT, (strip + 1) * STRIP + DRIFT);
-            from(strip, rows.start() - DRIFT)
+            let rows = edge.z_range(strip * STRIP - drift, (strip + 1) * STRIP + drift);
+            from(strip, rows.start() - drift)
                 .iter()
-                .take_while(|at| (at.0, at.1) <= (strip, rows.end() + DRIFT))
+                .take_while(|at| (at.0, at.1) <= (strip, rows.end() + drift))
                 .for_each(|&(_, z, x)| each(Fine::new(x, z)));
             next = strip + 1;
         }

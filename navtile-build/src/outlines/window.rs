@@ -8,6 +8,9 @@ use super::segment::Segment;
 use super::shapes::Kind;
 use super::weld::Corners;
 
+/// In sub-steps. Rounding moves a corner and the edge that it lies on by less than one each.
+const DRIFT: i64 = 2;
+
 /// The shapes that bear on a tile and its apron.
 #[derive(Default)]
 pub(super) struct Window {
@@ -33,12 +36,13 @@ impl Window {
         }
         let floors = parts.iter().filter(|(_, part)| part.kind == Kind::Floor);
         let edges = floors.flat_map(|(bins, part)| bins.edges(part));
-        let corners = Corners::new(edges.flat_map(|edge| [edge.from - origin, edge.to - origin]));
+        let corners =
+            Corners::new(edges.flat_map(|edge| [edge.from - origin, edge.to - origin]), DRIFT);
         for (bins, part) in parts {
             let start = window.edges.len();
             for edge in bins.edges(part).map(|edge| edge.relative_to(origin)) {
                 match part.kind {
-                    Kind::Floor => corners.weld(edge, &mut window.edges),
+                    Kind::Floor => corners.weld(edge, |_| true, &mut window.edges),
                     Kind::Obstacle => window.edges.push(edge),
                 }
             }

@@ -1,0 +1,160 @@
+//! Ready navmeshes: triangles that already are the floor.
+//!
+//! The triangles are welded on the lattice and learn their neighbours (`surface`), and the places
+//! that rounding might close or open are found (`narrows`). Each tile then cuts its triangles into
+//! sheets that do not overlap themselves (`sheets`), and gives each sheet its heights (`relief`).
+
+mod narrows;
+mod relief;
+mod sheets;
+mod surface;
+
+use navtile_core::{Agent, DVec3, Fine, Overlay, Settings, SettingsError, TileCoord};
+
+use crate::baker::Source;
+use crate::outlines::{Segment, round_sizes};
+use crate::scratch::Scratch;
+use crate::{BakeError, BakeOptions, Baker, Triangles};
+use narrows::Narrows;
+use surface::Surface;
+
+/// The steps wanted along a middling edge.
+const STEPS_PER_EDGE: f64 = 32.0;
+/// The least and the greatest default tile size, in heights of the agent.
+const TILE_HEIGHTS: [f64; 2] = [1.0, 7.0];
+/// The height step is the agent's height over the first, or at worst over the second.
+const HEIGHT_STEPS_PER_AGENT: [f64; 2] = [180.0, 18.0];
+/// The height steps from the lowest vertex to the highest. A layer can hold a few more.
+const HEIGHT_STEPS_PER_LEVEL: f64 = 60_000.0;
+
+pub(crate) struct WalkableSource {
+    settings: Settings,
+    surface: Surface,
+    narrows: Narrows,
+    /// Each tile with each facet that may meet it, sorted.
+    bins: Vec<(TileCoord, u32)>,
+}
+
+impl WalkableSource {
+    pub fn new(triangles: &Triangles, options: &BakeOptions) -> Result<Self, BakeError> {
+        if triangles.is_empty() {
+            return Err(BakeError::NoFloor("it has no triangles"));
+        }
+        let settings = choose_settings(triangles, options)?;
+        require_few_tiles(triangles, &settings)?;
+        let surface = Surface::new(triangles, &settings)?;
+        let mut bins = Vec::new();
+        for (facet, index) in surface.facets.iter().zip(0..) {
+            squares(&facet.edges(), settings.fine_span(), 0, |[x, z]| {
+                bins.push((TileCoord::new(x as i32, z as i32), index));
+            });
+        }
+        bins.sort_unstable();
+        Ok(Self { settings, narrows: Narrows::new(&surface), surface, bins })
+    }
+}
+
+impl Source for WalkableSource {
+    fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    fn coords(&self) -> Box<dyn Iterator<Item = TileCoord> + '_> {
+        Box::new(self.bins.chunk_by(|a, b| a.0 == b.0).map(|bin| bin[0].0))
+    }
+
+    fn add_layers(&self, coord: TileCoord, scratch: &mut Scratch) {
+        let rest = &self.bins[self.bins.partition_point(|bin| bin.0 < coord)..];
+        let facets: Vec<_> =
+            rest.iter().take_while(|bin| bin.0 == coord).map(|bin| bin.1).collect();
+        let (origin, span) = (self.settings.origin(coord), self.settings.span());
+        sheets::Cutter { surface: &self.surface, narrows: &self.narrows, origin, span, scratch }
+            .add_tile(&facets);
+    }
+
+    fn why_empty(&self) -> BakeError {
+        BakeError::NoFloor(
+            "seen from above, no triangle is as wide as a step of the lattice: check the up axis, \
+             the units and the tile size",
+        )
+    }
+}
+
+fn all_corners(triangles: &Triangles) -> impl Iterator<Item = [DVec3; 3]> {
+    (0..triangles.len()).map(|index| triangles.corners(index))
+}
+
+fn plan_lengths([a, b, c]: [DVec3; 3]) -> [f64; 3] {
+    [b - a, c - b, a - c].map(|edge| edge.with_y(0.0).length())
+}
+
+fn choose_settings(
+    triangles: &Triangles,
+    options: &BakeOptions,
+) -> Result<Settings, SettingsError> {
+    let refuse = |name, value, rule| Err(SettingsError { name, value, rule });
+    if let Some(voxel) = options.voxel {
+        return refuse("voxel", voxel, "left out for a ready navmesh, which has no voxels");
+    }
+    let agent = options.agent(Agent::POINT)?;
+    let tile_size = options.tile_size.unwrap_or_else(|| {
+        let mut lengths: Vec<_> = all_corners(triangles).flat_map(plan_lengths).collect();
+        let median = *lengths.select_nth_unstable_by(triangles.len() * 3 / 2, f64::total_cmp).1;
+        let [least, most] = TILE_HEIGHTS.map(|heights| heights * agent.height);
+        let wanted =
+            (median / STEPS_PER_EDGE * f64::from(Settings::DEFAULT_SPAN)).clamp(least, most);
+        round_sizes().find(|&size| size <= wanted).unwrap_or(wanted)
+    });
+
+    let heights = all_corners(triangles).flatten().map(|corner| corner.y);
+    let (low, high) =
+        heights.fold((f64::MAX, f64::MIN), |(low, high), y| (y.min(low), y.max(high)));
+    let [finest, coarsest] = HEIGHT_STEPS_PER_AGENT.map(|steps| agent.height / steps);
+    let height_step = finest.max((high - low) / HEIGHT_STEPS_PER_LEVEL);
+    if height_step > coarsest {
+        let rule = "at most 3,333 times the agent's height: look for a stray vertex";
+        return refuse("level's height", high - low, rule);
+    }
+    if high.abs() / height_step > f64::from(1 << 30) {
+        return refuse("level's top", high, "within 2^30 height steps of 0");
+    }
+    let settings = Settings::new(tile_size, Settings::DEFAULT_SPAN, height_step, agent)?;
+    if agent.climb < 2.0 * (settings.step() + height_step) {
+        let rule = "at least two steps and two height steps, or rounding would part slopes at \
+                    the seams: raise it, or lower the tile size";
+        return refuse("climb", agent.climb, rule);
+    }
+    Ok(settings)
+}
+
+/// Refuses an absurd level from its area and its length alone, before anything is allocated.
+fn require_few_tiles(triangles: &Triangles, settings: &Settings) -> Result<(), BakeError> {
+    let (tile_size, mut tiles) = (settings.tile_size(), 0_usize);
+    for corners @ [a, b, c] in all_corners(triangles) {
+        let longest = plan_lengths(corners).into_iter().fold(0.0, f64::max);
+        if settings.length_to_fine(longest) > (Overlay::REACH / 2) as f64 {
+            let rule = "at most 4,369 tiles long: raise the tile size, or look for a stray vertex";
+            return Err(SettingsError { name: "longest edge", value: longest, rule }.into());
+        }
+        let area = (b - a).cross(c - a).y.abs() / 2.0;
+        tiles = tiles.saturating_add(((area / tile_size + longest) / tile_size) as usize);
+    }
+    if tiles > Baker::MAX_TILES { Err(BakeError::TooManyTiles { tile_size }) } else { Ok(()) }
+}
+
+/// Visits, as `[column, row]`, at least the squares of a grid that are within `pad` of the convex
+/// shape with these edges. Lengths are in sub-steps.
+fn squares(edges: &[Segment], size: i64, pad: i64, mut each: impl FnMut([i64; 2])) {
+    let bands = |low: i64, high: i64| (low - pad).div_euclid(size)..=(high + pad).div_euclid(size);
+    let widen =
+        |[low, high]: [Fine; 2], edge: &Segment| [low.lower(edge.low()), high.upper(edge.high())];
+    let [low, high] = edges.iter().fold([edges[0].from; 2], widen);
+    for column in bands(low.x, high.x) {
+        let (left, right) = (column * size - pad, (column + 1) * size + pad);
+        let near = edges.iter().filter(|edge| edge.low().x <= right && left <= edge.high().x);
+        let (bottom, top) = near
+            .map(|edge| edge.z_range(left, right).into_inner())
+            .fold((high.z, low.z), |(bottom, top), (low, high)| (bottom.min(low), top.max(high)));
+        bands(bottom, top).for_each(|row| each([column, row]));
+    }
+}

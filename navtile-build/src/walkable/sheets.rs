@@ -1,0 +1,200 @@
+//! Cuts one tile's facets into layers.
+//!
+//! A *sheet* is the facets that are joined within a rectangle. One that lies over itself, as a
+//! spiral does, has its rectangle split until no part does. Cuts are so along the axes, which is
+//! where layers join.
+
+use navtile_core::predicates::cross;
+use navtile_core::{Brush, Fine, Outline, Overlay, Point, Role};
+
+use super::narrows::Narrows;
+use super::relief::relief;
+use super::surface::Surface;
+use crate::outlines::Segment;
+use crate::scratch::{GROUND, Scratch};
+
+/// The lowest and the highest corner of a rectangle, in steps from the tile's origin.
+pub(super) type Rectangle = [Point; 2];
+
+/// A sheet that still lies over itself in a rectangle of so few steps is flattened. That happens
+/// where a ramp starts from the middle of a floor.
+const SMALLEST: i32 = 4;
+/// What is less than half a step inside a rectangle rounds to its border.
+const FRINGE: i64 = Fine::PER_STEP / 2 - 1;
+/// Corners whose fine heights differ by more are not one.
+const CLIFF: i64 = 2 * Fine::PER_STEP;
+
+pub(super) struct Cutter<'a> {
+    pub surface: &'a Surface,
+    pub narrows: &'a Narrows,
+    /// Of the tile, in world sub-steps.
+    pub origin: Fine,
+    pub span: u8,
+    pub scratch: &'a mut Scratch,
+}
+
+impl Cutter<'_> {
+    /// Adds the layers of the sorted `facets`.
+    pub fn add_tile(&mut self, facets: &[u32]) {
+        self.add_within([Point::default(), Point::new(self.span.into(), self.span.into())], facets);
+    }
+
+    fn add_within(&mut self, rectangle: Rectangle, facets: &[u32]) {
+        for sheet in self.sheets(rectangle, facets) {
+            let edges = self.outer_edges(&sheet);
+            match self.overlap(rectangle, &edges).and_then(|overlap| split(rectangle, overlap)) {
+                Some(halves) => halves.into_iter().for_each(|half| self.add_within(half, &sheet)),
+                None => self.add_layer(rectangle, &sheet, &edges),
+            }
+        }
+    }
+
+    /// Each is sorted.
+    fn sheets(&self, [low, high]: Rectangle, facets: &[u32]) -> Vec<Vec<u32>> {
+        let (surface, fringe) = (self.surface, Fine::new(FRINGE, FRINGE));
+        let inner = [self.origin + low.into() + fringe, self.origin + high.into() - fringe];
+        let meets_facet = |&facet: &u32| meets(&surface.facets[facet as usize].edges(), inner);
+        let mut waiting: Vec<_> = facets.iter().map(meets_facet).collect();
+        let mut sheets = Vec::new();
+        for seed in 0..facets.len() {
+            if !std::mem::take(&mut waiting[seed]) {
+                continue;
+            }
+            let (mut sheet, mut done) = (vec![facets[seed]], 0);
+            while let Some(&facet) = sheet.get(done) {
+                for rim in surface.rims_of(facet).flat_map(|rim| surface.across(rim)) {
+                    if let Ok(index) = facets.binary_search(&rim.facet)
+                        && waiting[index]
+                        && meets(&[rim.line, rim.line.reversed()], inner)
+                    {
+                        waiting[index] = false;
+                        sheet.push(rim.facet);
+                    }
+                }
+                done += 1;
+            }
+            sheet.sort_unstable();
+            sheets.push(sheet);
+        }
+        sheets
+    }
+
+    /// The rims from the tile's origin, less those that cancel within an area.
+    fn outer_edges(&self, sheet: &[u32]) -> Vec<(Role, Segment)> {
+        let surface = self.surface;
+        let rims = sheet.iter().flat_map(|&facet| &surface.rims[surface.rims_of(facet)]);
+        let mut all = Vec::from_iter(rims.map(|rim| {
+            let (area, line) = (surface.facets[rim.facet as usize].area, rim.line);
+            let upward = line.min(line.reversed());
+            ((area, upward.relative_to(self.origin)), if upward == line { 1 } else { -1 })
+        }));
+        all.sort_unstable();
+        let left_over = all.chunk_by(|a, b| a.0 == b.0).flat_map(|same| {
+            let ((area, line), count) = (same[0].0, same.iter().map(|it| it.1).sum::<isize>());
+            let line = if count > 0 { line } else { line.reversed() };
+            std::iter::repeat_n((Role::Floor(area), line), count.unsigned_abs())
+        });
+        left_over.collect()
+    }
+
+    /// The box round the places that the edges wind round more than once.
+    fn overlap(&mut self, rectangle: Rectangle, edges: &[(Role, Segment)]) -> Option<Rectangle> {
+        let overlay = &mut self.scratch.side_overlay;
+        begin_within(overlay, self.span, rectangle);
+        edges.iter().for_each(|(_, edge)| overlay.add_edge(GROUND, edge.from, edge.to));
+        let mut once_back = ring(surroundings(self.span));
+        once_back.reverse();
+        overlay.add_ring(GROUND, &once_back);
+        let Outline { boundaries, fill } = overlay.resolve();
+        let mut ends = boundaries.iter().flat_map(|boundary| [boundary.from, boundary.to]);
+        let Some(first) = ends.next() else { return fill.map(|_| rectangle) };
+        Some(ends.fold([first; 2], |[low, high], Point { x, z }| {
+            [Point::new(low.x.min(x), low.z.min(z)), Point::new(high.x.max(x), high.z.max(z))]
+        }))
+    }
+
+    fn add_layer(&mut self, rectangle: Rectangle, sheet: &[u32], edges: &[(Role, Segment)]) {
+        let (surface, overlay) = (self.surface, &mut self.scratch.overlay);
+        begin_within(overlay, self.span, rectangle);
+        edges.iter().for_each(|&(role, edge)| overlay.add_edge(role, edge.from, edge.to));
+
+        let mut corners =
+            Vec::from_iter(sheet.iter().flat_map(|&it| surface.facets[it as usize].corners));
+        corners.sort_unstable();
+        let is_torn = |at: Fine| {
+            let [from, to] =
+                [i64::MIN, i64::MAX].map(|y| corners.partition_point(|&it| it < (at, y)));
+            corners[to - 1].1 - corners[from].1 > CLIFF
+        };
+        let (brush, mut stroke) = (Brush::exact(Fine::PER_STEP as f64), Vec::new());
+        let mut facets = Vec::with_capacity(sheet.len());
+        for &index in sheet {
+            let facet = &surface.facets[index as usize];
+            let mut at_cliff = facet.corners.iter().any(|corner| is_torn(corner.0))
+                || surface.rims_of(index).any(|rim| {
+                    surface.across(rim).any(|other| surface.rims[rim].step_to(other) > CLIFF)
+                });
+            for narrow in self.narrows.of(index) {
+                let in_sheet = sheet.binary_search(&narrow.other).is_ok();
+                if narrow.is_level || in_sheet {
+                    let stretch @ Segment { from, to } = narrow.stretch.relative_to(self.origin);
+                    brush.sweep(&[from, to], &[stretch.direction()], &mut stroke);
+                    let role = if narrow.is_gap { Role::Block } else { Role::Floor(facet.area) };
+                    overlay.add_ring(role, &stroke);
+                    at_cliff |= narrow.is_gap && in_sheet;
+                }
+            }
+            facets.push((facet.corners.map(|(at, y)| (at - self.origin, y)), at_cliff));
+        }
+        self.scratch.builder.add_outline(relief(self.span, rectangle, &facets), overlay.resolve());
+    }
+}
+
+/// Whether the convex shape with these edges meets a box.
+fn meets(edges: &[Segment], [low, high]: [Fine; 2]) -> bool {
+    let corners = [low, Fine::new(high.x, low.z), high, Fine::new(low.x, high.z)];
+    let any = |test: &dyn Fn(Fine) -> bool| edges.iter().any(|edge| test(edge.from));
+    any(&|at| at.x >= low.x)
+        && any(&|at| at.x <= high.x)
+        && any(&|at| at.z >= low.z)
+        && any(&|at| at.z <= high.z)
+        && edges.iter().all(|it| corners.iter().any(|&at| cross(it.direction(), at - it.from) >= 0))
+}
+
+/// Splits a rectangle beside the overlap if that leaves a quarter of it clear, or else in the
+/// middle of its longer side.
+fn split(rectangle @ [low, high]: Rectangle, overlap: Rectangle) -> Option<[Rectangle; 2]> {
+    let along = |point: Point, axis: usize| [point.x, point.z][axis];
+    let length = |axis: usize| along(high, axis) - along(low, axis);
+    let longer = usize::from(length(1) > length(0));
+    if length(longer) <= SMALLEST {
+        return None;
+    }
+    let beside = [[0, 0], [0, 1], [1, 0], [1, 1]].map(|[axis, end]| {
+        let at = along(overlap[end], axis);
+        ((at - along(rectangle[end], axis)).abs(), axis, at)
+    });
+    let clear = beside.into_iter().filter(|&(clear, axis, _)| 0 < clear && clear < length(axis));
+    let middle = (0, longer, along(low, longer) + length(longer) / 2);
+    let (_, axis, at) =
+        clear.filter(|&(clear, axis, _)| 4 * clear >= length(axis)).max().unwrap_or(middle);
+    let cut = |Point { x, z }| if axis == 0 { Point::new(at, z) } else { Point::new(x, at) };
+    Some([[low, cut(high)], [cut(low), high]])
+}
+
+fn surroundings(span: u8) -> Rectangle {
+    [-1, i32::from(span) + 1].map(|at| Point::new(at, at))
+}
+
+fn ring([low, high]: Rectangle) -> [Fine; 4] {
+    [low, Point::new(high.x, low.z), high, Point::new(low.x, high.z)].map(Fine::from)
+}
+
+/// Begins a tile's overlay in which all but the rectangle is blocked.
+fn begin_within(overlay: &mut Overlay, span: u8, rectangle: Rectangle) {
+    overlay.begin(span.into());
+    let mut hole = ring(rectangle);
+    hole.reverse();
+    overlay.add_ring(Role::Block, &ring(surroundings(span)));
+    overlay.add_ring(Role::Block, &hole);
+}

@@ -1,0 +1,196 @@
+//! Triangles on the lattice, and which of them are joined.
+
+use std::collections::BTreeMap;
+
+use navtile_core::predicates::{cross, dot};
+use navtile_core::{Area, DVec2, Fine, RangeError, Settings};
+
+use crate::Triangles;
+use crate::outlines::{Corners, Segment};
+
+/// Points that are this many sub-steps apart in plan, or less, are at one place.
+pub(super) const WELD: i64 = Fine::PER_STEP / 16;
+
+/// A place in world sub-steps, and a fine height.
+pub(super) type Spot = (Fine, i64);
+
+/// A counter-clockwise triangle with some area in plan.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Facet {
+    /// The least comes first.
+    pub corners: [Spot; 3],
+    pub area: Area,
+}
+
+impl Facet {
+    pub fn edges(&self) -> [Segment; 3] {
+        [0, 1, 2].map(|k| Segment::new(self.corners[k].0, self.corners[(k + 1) % 3].0))
+    }
+}
+
+/// A facet's edge, or the part of it between T-junctions.
+#[derive(Clone, Copy)]
+pub(super) struct Rim {
+    pub facet: u32,
+    pub line: Segment,
+    /// The fine heights of its ends.
+    pub heights: [i64; 2],
+}
+
+impl Rim {
+    /// The fine height at the place on its line that is nearest to `point`.
+    pub fn height_near(&self, point: Fine) -> i64 {
+        let way = self.line.direction();
+        let share = dot(way, point - self.line.from).clamp(0, dot(way, way));
+        let rise = i128::from(self.heights[1] - self.heights[0]) * share / dot(way, way);
+        self.heights[0] + rise as i64
+    }
+
+    /// How far apart in height it is from a rim that runs the other way, at the worse end.
+    pub fn step_to(&self, other: &Self) -> i64 {
+        (self.heights[0] - other.heights[1]).abs().max((self.heights[1] - other.heights[0]).abs())
+    }
+}
+
+/// Nothing in it depends on the order or the winding of the triangles that it was made from.
+pub(super) struct Surface {
+    /// Sorted.
+    pub facets: Vec<Facet>,
+    /// Sorted by facet.
+    pub rims: Vec<Rim>,
+    /// Each pair of joined rims, both ways round, sorted.
+    joins: Vec<[u32; 2]>,
+    /// In fine heights.
+    pub climb: i64,
+}
+
+impl Surface {
+    pub fn new(triangles: &Triangles, settings: &Settings) -> Result<Self, RangeError> {
+        let facets = facets(triangles, settings)?;
+        let rims = facets.iter().zip(0..).flat_map(|(facet, index)| {
+            let heights = |k: usize| [k, (k + 1) % 3].map(|k| facet.corners[k].1);
+            [0, 1, 2].map(|k| Rim { facet: index, line: facet.edges()[k], heights: heights(k) })
+        });
+        let (rims, climb) = (rims.collect(), settings.height_to_fine(settings.agent().climb));
+        let mut surface = Self { facets, rims, joins: Vec::new(), climb };
+        surface.join();
+        surface.cut_at_junctions();
+        surface.join();
+        Ok(surface)
+    }
+
+    /// The indices of a facet's rims.
+    pub fn rims_of(&self, facet: u32) -> std::ops::Range<usize> {
+        let start = self.rims.partition_point(|rim| rim.facet < facet);
+        start..start + self.rims[start..].iter().take_while(|rim| rim.facet == facet).count()
+    }
+
+    /// The rims that the agent can step to from one. There are none at a wall.
+    pub fn across(&self, rim: usize) -> impl Iterator<Item = &Rim> {
+        let rest = &self.joins[self.joins.partition_point(|join| (join[0] as usize) < rim)..];
+        let own = rest.iter().take_while(move |join| join[0] as usize == rim);
+        own.map(|join| &self.rims[join[1] as usize])
+    }
+
+    pub fn is_wall(&self, rim: usize) -> bool {
+        self.across(rim).next().is_none()
+    }
+
+    /// Joins each rim to the one that runs back along it at the nearest height within the climb.
+    fn join(&mut self) {
+        let line = |&index: &u32| self.rims[index as usize].line;
+        let both_ways = |index: &u32| line(index).min(line(index).reversed());
+        let mut order: Vec<_> = (0..self.rims.len() as u32).collect();
+        order.sort_unstable_by_key(|index| (both_ways(index), *index));
+        self.joins.clear();
+        for stack in order.chunk_by(|a, b| both_ways(a) == both_ways(b)) {
+            for &own in stack {
+                let step = |other: u32| self.rims[own as usize].step_to(&self.rims[other as usize]);
+                let facing = stack.iter().filter(|&other| line(other) != line(&own));
+                let nearest = facing.map(|&other| (step(other), other)).min();
+                if let Some((_, other)) = nearest.filter(|&(step, _)| step <= self.climb) {
+                    self.joins.extend([[own, other], [other, own]]);
+                }
+            }
+        }
+        self.joins.sort_unstable();
+        self.joins.dedup();
+    }
+
+    /// Cuts each rim where a wall ends on it, so that the two sides of a T-junction match.
+    fn cut_at_junctions(&mut self) {
+        let walls = (0..self.rims.len()).filter(|&rim| self.is_wall(rim)).map(|rim| self.rims[rim]);
+        let mut ends: Vec<Spot> = walls
+            .flat_map(|rim| [(rim.line.from, rim.heights[0]), (rim.line.to, rim.heights[1])])
+            .collect();
+        ends.sort_unstable();
+        let corners = Corners::new(ends.iter().map(|end| end.0), WELD);
+        let (mut rims, mut parts) = (Vec::with_capacity(self.rims.len()), Vec::new());
+        for (index, rim) in self.rims.iter().enumerate() {
+            // Rims that are joined must be cut alike.
+            let is_level_with = |corner: Fine| {
+                self.across(index).chain([rim]).any(|rim| {
+                    let y = rim.height_near(corner);
+                    let below = ends.partition_point(|&end| end < (corner, y - self.climb));
+                    ends.get(below).is_some_and(|&end| end <= (corner, y + self.climb))
+                })
+            };
+            corners.weld(rim.line, is_level_with, &mut parts);
+            rims.extend(parts.drain(..).map(|line| Rim {
+                line,
+                heights: [line.from, line.to].map(|end| rim.height_near(end)),
+                ..*rim
+            }));
+        }
+        self.rims = rims;
+    }
+}
+
+/// The triangles that show from above, welded, each once.
+fn facets(triangles: &Triangles, settings: &Settings) -> Result<Vec<Facet>, RangeError> {
+    let mut loose = Vec::with_capacity(3 * triangles.len());
+    for corner in super::all_corners(triangles).flatten() {
+        let plan = settings.to_fine(DVec2::new(corner.x, corner.z))?;
+        loose.push((plan, settings.height_to_fine(corner.y)));
+    }
+    let places = weld(loose.iter().map(|spot| spot.0).collect());
+    let welded = |(at, y): Spot| (places[places.partition_point(|place| place[0] < at)][1], y);
+    let turn = |[a, b, c]: [Spot; 3]| cross(b.0 - a.0, c.0 - a.0);
+    let mut facets = Vec::with_capacity(triangles.len());
+    for (index, given) in loose.chunks_exact(3).enumerate() {
+        let given = [given[0], given[1], given[2]];
+        let mut corners = given.map(welded);
+        let flipped = turn(given).signum() != turn(corners).signum();
+        corners.sort_unstable();
+        if turn(corners) < 0 {
+            corners.swap(1, 2);
+        }
+        let facet = Facet { corners, area: triangles.area(index) };
+        let length = facet.edges().into_iter().map(Segment::extent).max().unwrap_or(0);
+        let is_thin = turn(corners) <= i128::from(length * WELD / 2);
+        let [a, b, c] = triangles.corners(index);
+        let normal = (b - a).cross(c - a).abs();
+        // The floors on the two sides of what is left out meet as a T-junction or a step.
+        if turn(corners) > 0 && !(is_thin && (flipped || normal.x.max(normal.z) > 4.0 * normal.y)) {
+            facets.push(facet);
+        }
+    }
+    facets.sort_unstable_by_key(|facet| (facet.corners, std::cmp::Reverse(facet.area)));
+    facets.dedup_by_key(|facet| facet.corners);
+    Ok(facets)
+}
+
+/// Each distinct point, sorted, with the point that stands for it and for those near it.
+fn weld(mut points: Vec<Fine>) -> Vec<[Fine; 2]> {
+    points.sort_unstable();
+    points.dedup();
+    // No two of those kept share a square.
+    let mut kept: BTreeMap<[i64; 2], Fine> = BTreeMap::new();
+    let stand_in = |point: Fine| {
+        let [x, z] = [point.x, point.z].map(|at| at.div_euclid(WELD));
+        let around = [x - 1, x].into_iter().flat_map(|x| kept.range([x, z - 1]..=[x, z + 1]));
+        let near = around.map(|(_, &at)| at).find(|&at| Segment::new(at, point).extent() <= WELD);
+        [point, near.unwrap_or_else(|| *kept.entry([x, z]).or_insert(point))]
+    };
+    points.into_iter().map(stand_in).collect()
+}
