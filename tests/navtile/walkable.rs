@@ -175,6 +175,19 @@ fn senseless_navmeshes_are_refused_with_the_cause() {
     }
 }
 
+#[test]
+fn triangles_that_cut_through_each_other_still_give_a_valid_mesh() {
+    for seed in 0..40 {
+        let mut rng = Rng::with_seed(seed);
+        let size = DVec3::new(14.0, 2.0, 14.0);
+        let points = [(); 7].map(|()| DVec3::new(rng.f64(), rng.f64(), rng.f64()) * size);
+        let soup = Vec::from_iter((0..12).map(|_| [(); 3].map(|()| points[rng.usize(..7)])));
+        let largest = soup.iter().map(|&corners| plan_area(&vec![corners])).fold(0.0, f64::max);
+        let area = bake(&soup).stats().area;
+        assert!((0.9 * largest..1.1 * plan_area(&soup)).contains(&area), "seed {seed}");
+    }
+}
+
 /// The parts that hang together by edges with the very same ends.
 fn count_islands(soup: &Soup) -> usize {
     let mut labels: Vec<_> = (0..soup.len()).collect();
