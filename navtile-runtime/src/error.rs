@@ -40,6 +40,12 @@ pub enum MeshError {
     /// The obstacle has been removed, or belongs to another mesh.
     #[error("the obstacle's handle is stale: it is not in this mesh")]
     StaleObstacle,
+    /// The off-mesh link has been removed, or belongs to another mesh.
+    #[error("the off-mesh link's handle is stale: it is not in this mesh")]
+    StaleLink,
+    /// A search was resumed that had not been begun, or was over.
+    #[error("there is no search to resume")]
+    NoSearch,
     /// The polygon's tile has been unloaded or rebuilt since the handle was given out.
     #[error("the polygon's handle is stale: tile {0} has been rebuilt or unloaded")]
     StalePolygon(TileCoord),
@@ -54,6 +60,12 @@ pub enum MeshError {
 }
 
 impl MeshError {
+    /// Passes a cost that sums of such costs cannot overflow with.
+    pub(crate) fn cost(name: &'static str, value: f64) -> Result<f64, Self> {
+        let refusal = Self::Measure { name, value, rule: "from 0 to 1e12" };
+        (0.0..=1e12).contains(&value).then_some(value).ok_or(refusal)
+    }
+
     /// Passes a length or a cost that is neither negative nor NaN.
     pub(crate) fn at_least_zero(name: &'static str, value: f64) -> Result<f64, Self> {
         (value >= 0.0).then_some(value).ok_or(Self::Measure { name, value, rule: "at least 0" })

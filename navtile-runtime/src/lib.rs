@@ -1,6 +1,7 @@
 //! The linked navtile mesh: obstacles, queries and world files.
 
 mod error;
+mod filter;
 mod islands;
 mod linked;
 mod mesh;
@@ -12,10 +13,11 @@ mod tile_map;
 mod world;
 
 pub use error::MeshError;
+pub use filter::Filter;
 pub use islands::IslandId;
-pub use linked::PolygonId;
+pub use linked::{Location, OffMeshId, OffMeshLink, OffMeshState, PolygonId};
 pub use mesh::Mesh;
 pub use obstacles::{Batch, ObstacleId};
-pub use query::{End, Location, Outcome, Path, Query};
+pub use query::{Crossing, End, Outcome, Path, PathOptions, Query};
 pub use snapshot::{Link, Snapshot, Stats};
 pub use world::{World, WorldError, WorldWriter};

@@ -4,12 +4,13 @@ use std::fmt;
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
 use glam::DVec3;
-use navtile_core::{Fine, Polygon, Settings, Side, Tile, TileCoord};
+use navtile_core::{Polygon, Settings, Side, Tile, TileCoord};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::error::MeshError;
+use crate::filter::Filter;
 use crate::islands::{IslandId, Islands};
-use crate::linked::{Face, Linked, Place, PolygonId};
+use crate::linked::{Linked, Location, Place, PolygonId};
 
 /// The loaded tiles and their links at one moment: what every query reads.
 ///
@@ -54,7 +55,20 @@ impl Snapshot {
     /// To be called after each change to a tile.
     #[inline]
     pub(crate) fn note(&mut self, coord: TileCoord) {
+        self.linked.moor_links_near(coord);
         self.islands.get_mut().unwrap_or_else(PoisonError::into_inner).note(coord, &self.linked);
+        self.note_moorings();
+    }
+
+    /// To be called after each change to the off-mesh links.
+    #[inline]
+    pub(crate) fn note_moorings(&mut self) {
+        while let Some(coord) = self.linked.off_mesh.take_changed() {
+            self.islands
+                .get_mut()
+                .unwrap_or_else(PoisonError::into_inner)
+                .note(coord, &self.linked);
+        }
     }
 
     #[inline]
@@ -69,17 +83,29 @@ impl Snapshot {
         }
     }
 
-    /// The position of a point on a polygon's floor.
-    #[inline]
-    pub(crate) fn position(&self, face: &Face, point: Fine) -> DVec3 {
-        let plan = self.settings().to_world(point);
-        DVec3::new(plan.x, self.settings().height_to_world(face.height(point)), plan.y)
-    }
-
     /// What the tiles were baked with.
     #[inline]
     pub fn settings(&self) -> &Settings {
         &self.linked.settings
+    }
+
+    /// Finds where an agent at `position` stands.
+    ///
+    /// It looks as far as the larger of the agent's radius and two steps in plan, and the agent's
+    /// height up and down.
+    pub fn locate(&self, position: impl Into<DVec3>) -> Result<Option<Location>, MeshError> {
+        self.linked.locate(position.into(), &Filter::new())
+    }
+
+    /// Finds the point of the mesh that is nearest to `position`, within `range` world units.
+    ///
+    /// Each polygon offers its nearest point in plan, and the nearest of those in space wins.
+    pub fn nearest(
+        &self,
+        position: impl Into<DVec3>,
+        range: f64,
+    ) -> Result<Option<Location>, MeshError> {
+        self.linked.nearest(position.into(), range, |_| true)
     }
 
     /// The loaded tile at `coord`, with its obstacles carved out.
@@ -137,7 +163,7 @@ impl Snapshot {
     /// The positions of a polygon's vertices.
     pub fn corners(&self, id: PolygonId) -> Result<impl Iterator<Item = DVec3>, MeshError> {
         let face = self.linked.resolve(id)?;
-        Ok(face.edges.iter().map(move |edge| self.position(&face, face.point(edge.from))))
+        Ok(face.edges.iter().map(move |edge| self.linked.position(&face, face.point(edge.from))))
     }
 
     /// The links across one side of a tile.

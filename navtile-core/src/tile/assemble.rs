@@ -119,6 +119,7 @@ impl Assembler {
             sides,
             components,
             fans,
+            has_many_areas: self.polygons.windows(2).any(|pair| pair[0].area != pair[1].area),
             whole_corners: self.count_whole_corners(ground.settings.span()),
             level,
             cuts: self.cuts[..].into(),

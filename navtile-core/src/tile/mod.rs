@@ -121,6 +121,7 @@ pub struct Tile {
     sides: [u32; 5],
     components: u32,
     fans: u16,
+    has_many_areas: bool,
     /// How many storeys fill each corner of the tile, by z and then x. Zero if a wall ends there.
     whole_corners: [u16; 4],
     /// The height of the floor, if it is the same everywhere.
@@ -214,6 +215,12 @@ impl Tile {
     #[inline]
     pub fn fans(&self) -> u16 {
         self.fans
+    }
+
+    /// Whether its polygons differ in area.
+    #[inline]
+    pub fn has_many_areas(&self) -> bool {
+        self.has_many_areas
     }
 
     /// The area of the floor in plan, in square world units.

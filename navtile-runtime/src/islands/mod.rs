@@ -8,7 +8,7 @@ mod graph;
 
 use navtile_core::{Side, TileCoord};
 
-use crate::linked::{Face, Linked};
+use crate::linked::{Absence, Face, Linked};
 pub use census::IslandId;
 use graph::{Bond, Entry, Graph, Label, Node, Walk};
 
@@ -182,15 +182,25 @@ fn find_bonds(coord: TileCoord, linked: &Linked, bonds: &mut Vec<Bond>) {
             }
         }
     }
+    for mooring in linked.off_mesh.moorings(coord) {
+        let Ok((other, _)) = mooring.other else { continue };
+        let component = slot.tile.polygons()[mooring.polygon as usize].component;
+        let to = Node { coord: other.coord, component: linked.face(other).polygon.component };
+        bonds.extend((to != Node { coord, component }).then_some(Bond { component, to }));
+    }
     bonds.sort_unstable();
     bonds.dedup();
 }
 
-/// For each of the tile's components, whether it has a portal towards a tile that is not loaded.
+/// For each of the tile's components, whether a portal or a link leads to a tile that is not loaded.
 fn find_open(coord: TileCoord, linked: &Linked, open: &mut Vec<bool>) {
     open.clear();
     let Some(slot) = linked.slots.get(coord) else { return };
     open.resize(slot.tile.components() as usize, false);
+    for mooring in linked.off_mesh.moorings(coord) {
+        let component = slot.tile.polygons()[mooring.polygon as usize].component;
+        open[component as usize] |= mooring.other == Err(Absence::Unloaded);
+    }
     for side in Side::ALL {
         let portals = slot.tile.portals(side);
         let unlinked = !portals.is_empty() && slot.joins[side as usize].is_empty();

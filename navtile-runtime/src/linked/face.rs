@@ -4,6 +4,7 @@ use navtile_core::{Edge, Exit, Fine, Join, Polygon, Tile, TileCoord, Vertex};
 
 use super::{Linked, Slot};
 use crate::error::MeshError;
+use crate::filter::Filter;
 
 /// Names a polygon until its tile is rebuilt, replaced or unloaded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -178,6 +179,11 @@ impl Linked {
     }
 
     #[inline]
+    pub fn id(&self, place: Place) -> PolygonId {
+        PolygonId { place, generation: self.slot(place.coord).generation }
+    }
+
+    #[inline]
     pub fn resolve(&self, id: PolygonId) -> Result<Face<'_>, MeshError> {
         let slot = self.slots.get(id.tile()).filter(|slot| slot.generation == id.generation);
         let slot = slot.ok_or(MeshError::StalePolygon(id.tile()))?;
@@ -209,6 +215,7 @@ impl Linked {
         k: usize,
         pivot: Fine,
         hand: Hand,
+        filter: &Filter,
     ) -> Option<(Face<'a>, usize)> {
         let Opening { beyond, entry, .. } = face.openings(k).find(|opening| {
             let [from, to] = opening.ends.map(|end| face.point(end));
@@ -216,7 +223,8 @@ impl Linked {
             // The three are on one line, so their order is that of their coordinates.
             pivot == near || (pivot != far && (near < pivot) == (pivot < far))
         })?;
-        let beyond = self.face_near(face, beyond);
+        let beyond =
+            Some(self.face_near(face, beyond)).filter(|it| filter.allows(it.polygon.area))?;
         let [start, end] = beyond.ends(entry).map(|end| beyond.point(end));
         let next = match hand {
             Hand::Right if pivot == end => beyond.after(entry),

@@ -4,6 +4,8 @@ mod closest;
 mod extent;
 mod face;
 mod landmarks;
+mod off_mesh;
+mod probe;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -16,6 +18,9 @@ pub use closest::{Holds, gap};
 pub use extent::Extent;
 pub use face::{Face, Hand, Opening, Place, PolygonId};
 pub use landmarks::{Distances, LANDMARKS, Landmarks, Measured};
+use off_mesh::OffMesh;
+pub use off_mesh::{OffMeshId, OffMeshLink, OffMeshState, Registered};
+pub use probe::{Absence, Location};
 
 /// The joins across one side of a tile, sorted.
 type Joins = SmallVec<[Join; 2]>;
@@ -67,6 +72,7 @@ impl Slot {
 pub struct Linked {
     pub settings: Settings,
     pub slots: TileMap<Slot>,
+    pub off_mesh: OffMesh,
     extent: Extent,
     landmarks: Option<Arc<Landmarks>>,
     /// How many loaded tiles have floor that the landmarks do not know.
@@ -79,20 +85,35 @@ impl Clone for Linked {
     fn clone(&self) -> Self {
         let (slots, landmarks) = (self.slots.clone(), self.landmarks.clone());
         let empty = Self::new(&self.settings, self.extent.clone());
-        Self { slots, landmarks, unmeasured: self.unmeasured, ..empty }
+        Self {
+            slots,
+            off_mesh: self.off_mesh.clone(),
+            landmarks,
+            unmeasured: self.unmeasured,
+            ..empty
+        }
     }
 }
 
 impl Linked {
     pub fn new(settings: &Settings, extent: Extent) -> Self {
-        let (slots, landmarks, unmeasured, spare_joins, bytes) = Default::default();
-        Self { settings: *settings, slots, extent, landmarks, unmeasured, spare_joins, bytes }
+        let (slots, off_mesh, landmarks, unmeasured, spare_joins, bytes) = Default::default();
+        Self {
+            settings: *settings,
+            slots,
+            off_mesh,
+            extent,
+            landmarks,
+            unmeasured,
+            spare_joins,
+            bytes,
+        }
     }
 
-    /// The landmarks, if they hold for the loaded tiles.
+    /// The landmarks, if they hold for the loaded tiles. Any off-mesh link may shorten a way.
     #[inline]
     pub fn landmarks(&self) -> Option<&Landmarks> {
-        self.landmarks.as_deref().filter(|_| self.unmeasured == 0)
+        self.landmarks.as_deref().filter(|_| self.unmeasured == 0 && self.off_mesh.is_empty())
     }
 
     /// Takes landmarks that were measured on the bases of exactly the loaded tiles.

@@ -1,5 +1,6 @@
 //! The mesh: tiles come and go, and obstacles are carved out of them.
 
+mod off_mesh;
 mod workshop;
 
 use std::fmt;
@@ -7,10 +8,11 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use navtile_core::{Footprint, Obstacle, Settings, Tile, TileCoord};
+use slotmap::SlotMap;
 use smallvec::SmallVec;
 
 use crate::error::MeshError;
-use crate::linked::{Extent, Linked};
+use crate::linked::{Extent, Linked, OffMeshId, Registered};
 use crate::obstacles::{Batch, Changes, ObstacleId, Obstacles};
 use crate::search::survey;
 use crate::snapshot::Snapshot;
@@ -24,6 +26,7 @@ use workshop::Workshop;
 pub struct Mesh {
     now: Snapshot,
     obstacles: Arc<Obstacles>,
+    links: Arc<SlotMap<OffMeshId, Arc<Registered>>>,
     rebuilt: Vec<TileCoord>,
     /// Made by the first carving.
     workshop: Option<Box<Workshop>>,
@@ -67,7 +70,13 @@ impl Mesh {
 
     fn within(settings: &Settings, extent: Extent) -> Self {
         let now = Snapshot::new(Linked::new(settings, extent));
-        Self { now, obstacles: Arc::default(), rebuilt: Vec::new(), workshop: None }
+        Self {
+            now,
+            obstacles: Arc::default(),
+            links: Arc::default(),
+            rebuilt: Vec::new(),
+            workshop: None,
+        }
     }
 
     /// Loads a tile at its coordinate, in place of any other, and carves the obstacles out of it.
@@ -105,7 +114,7 @@ impl Mesh {
     /// but rest while a tile is loaded that they were not measured on, so call this again after
     /// baking new floor.
     pub fn survey(&mut self) {
-        let landmarks = if self.obstacles.is_empty() {
+        let landmarks = if self.obstacles.is_empty() && self.links.is_empty() {
             let islands = self.now.islands();
             survey(&self.now.linked, |face| islands.of(face))
         } else {
@@ -213,7 +222,13 @@ impl Deref for Mesh {
 impl Clone for Mesh {
     fn clone(&self) -> Self {
         let (obstacles, rebuilt) = (Arc::clone(&self.obstacles), self.rebuilt.clone());
-        Self { now: self.now.clone(), obstacles, rebuilt, workshop: None }
+        Self {
+            now: self.now.clone(),
+            obstacles,
+            links: Arc::clone(&self.links),
+            rebuilt,
+            workshop: None,
+        }
     }
 }
 

@@ -1,93 +1,63 @@
 //! The questions that a mesh answers.
 
 mod drape;
-mod locate;
+mod end;
 mod path;
+mod route;
+mod trace;
 
 use glam::DVec3;
-use navtile_core::predicates::cross;
-use navtile_core::{Fine, TileCoord};
 
 use crate::error::MeshError;
-use crate::linked::Place;
-use crate::search::{Search, Terminal};
+use crate::filter::Filter;
+use crate::linked::Location;
 use crate::snapshot::Snapshot;
-pub use locate::Location;
-pub use path::{Outcome, Path};
+pub use end::End;
+pub use path::{Crossing, Outcome, Path, PathOptions};
+use route::Router;
 
-/// Where a query starts or ends. Vectors, arrays and locations all convert to it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum End {
-    /// A position, which snaps to the mesh as in [`Snapshot::locate`].
-    Position(DVec3),
-    /// A point that is already located.
-    Location(Location),
-}
-
-impl From<DVec3> for End {
-    fn from(position: DVec3) -> Self {
-        Self::Position(position)
-    }
-}
-
-impl From<[f64; 3]> for End {
-    fn from(position: [f64; 3]) -> Self {
-        Self::Position(position.into())
-    }
-}
-
-impl From<Location> for End {
-    fn from(location: Location) -> Self {
-        Self::Location(location)
-    }
-}
-
-/// Why an end has no place on the mesh. The greater reason decides.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Absence {
-    NoFloor,
-    Unloaded,
-}
-
-impl End {
-    fn find(self, mesh: &Snapshot, end: &mut Terminal) -> Result<Option<Absence>, MeshError> {
-        let location = match self {
-            Self::Location(location) => location,
-            Self::Position(position) => {
-                let point = mesh.plan(position)?;
-                match mesh.locate(position)? {
-                    Some(location) if location.point == point => location,
-                    // Snapping out of an unloaded tile would move an end that may be on its floor.
-                    _ if lies_in_unloaded_tile(mesh, point) => return Ok(Some(Absence::Unloaded)),
-                    Some(location) => location,
-                    None => return Ok(Some(Absence::NoFloor)),
-                }
-            }
-        };
-        end.point = location.point;
-        mesh.homes(&location, &mut end.homes)?;
-        Ok(None)
-    }
-}
-
-/// A point on a border lies in every tile that shares the border.
-fn lies_in_unloaded_tile(mesh: &Snapshot, point: Fine) -> bool {
-    let [low, high] = mesh.tiles_meeting(point, point);
-    (low.z..=high.z).any(|z| (low.x..=high.x).any(|x| mesh.linked.lacks(TileCoord::new(x, z))))
-}
-
-/// The memory of a search. Keep one for each thread: once warm, it allocates nothing.
+/// A filter and the memory of a search. Keep one for each thread: once warm, it allocates nothing.
 #[derive(Default)]
 pub struct Query {
-    search: Search,
-    path: Path,
-    corners: Vec<(Fine, Place)>,
+    router: Router,
+    /// The mesh as it was when the search that runs in slices began.
+    held: Option<Snapshot>,
 }
 
 impl Query {
-    /// A query that has not allocated yet.
+    /// A query that allows every area, and has not allocated yet.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Sets the filter of all later queries, and ends any search that runs in slices.
+    pub fn set_filter(&mut self, filter: &Filter) {
+        self.router.search.filter.clone_from(filter);
+        self.held = None;
+    }
+
+    /// The filter that its queries use.
+    pub fn filter(&self) -> &Filter {
+        &self.router.search.filter
+    }
+
+    /// As [`Snapshot::locate`], on the floor that the filter allows.
+    pub fn locate(
+        &self,
+        mesh: &Snapshot,
+        position: impl Into<DVec3>,
+    ) -> Result<Option<Location>, MeshError> {
+        mesh.linked.locate(position.into(), self.filter())
+    }
+
+    /// As [`Snapshot::nearest`], on the floor that the filter allows.
+    pub fn nearest(
+        &self,
+        mesh: &Snapshot,
+        position: impl Into<DVec3>,
+        range: f64,
+    ) -> Result<Option<Location>, MeshError> {
+        mesh.linked.nearest(position.into(), range, |face| self.filter().allows(face.polygon.area))
     }
 
     /// Finds the shortest path in plan between two ends.
@@ -97,74 +67,62 @@ impl Query {
         from: impl Into<End>,
         to: impl Into<End>,
     ) -> Result<Outcome<'_>, MeshError> {
-        self.path_between(mesh, from.into(), to.into())
+        self.path_with(mesh, from, [to], &PathOptions::default())
+    }
+
+    /// Finds the path to the nearest of any number of goals. Those off the mesh are passed over.
+    pub fn path_with(
+        &mut self,
+        mesh: &Snapshot,
+        from: impl Into<End>,
+        goals: impl IntoIterator<Item = impl Into<End>>,
+        options: &PathOptions,
+    ) -> Result<Outcome<'_>, MeshError> {
+        self.held = None;
+        self.router.ask(from.into(), goals.into_iter().map(Into::into), options)?;
+        self.router.begin(mesh)?;
+        while !self.router.resume(mesh, usize::MAX) {}
+        Ok(self.router.outcome())
+    }
+
+    /// Begins the search of [`Self::path_with`], for [`Self::resume`] to run in slices.
+    pub fn begin(
+        &mut self,
+        mesh: &Snapshot,
+        from: impl Into<End>,
+        goals: impl IntoIterator<Item = impl Into<End>>,
+        options: &PathOptions,
+    ) -> Result<(), MeshError> {
+        self.held = None;
+        self.router.ask(from.into(), goals.into_iter().map(Into::into), options)?;
+        self.router.begin(self.held.insert(mesh.clone())).inspect_err(|_| self.held = None)
+    }
+
+    /// Searches about `budget` more polygons, and gives the outcome once there is one.
+    ///
+    /// The mesh may change between slices. The search sees it as it was at the beginning, and
+    /// begins again if the path that it finds there no longer [holds](Snapshot::holds).
+    pub fn resume(
+        &mut self,
+        mesh: &Snapshot,
+        budget: usize,
+    ) -> Result<Option<Outcome<'_>>, MeshError> {
+        let held = self.held.as_ref().ok_or(MeshError::NoSearch)?;
+        if !self.router.resume(held, budget) {
+            return Ok(None);
+        }
+        self.held = None;
+        if self.router.outcome().path().is_some_and(|path| !mesh.holds(path)) {
+            self.router.forget_locations();
+            self.router.begin(mesh)?;
+            self.held = Some(mesh.clone());
+            return Ok(None);
+        }
+        Ok(Some(self.router.outcome()))
     }
 
     /// How many polygons the latest search entered. It is zero if none was needed.
     pub fn expansions(&self) -> usize {
-        self.search.expansions()
+        self.router.search.expansions()
     }
-
-    fn path_between(
-        &mut self,
-        mesh: &Snapshot,
-        from: End,
-        to: End,
-    ) -> Result<Outcome<'_>, MeshError> {
-        let search = &mut self.search;
-        search.clear();
-        match from.find(mesh, &mut search.start)?.max(to.find(mesh, &mut search.goal)?) {
-            Some(Absence::NoFloor) => return Ok(Outcome::OffMesh),
-            Some(Absence::Unloaded) => return Ok(Outcome::NeedsTiles),
-            None => {}
-        }
-        if let Some(outcome) = without_a_way(mesh, &search.start, &search.goal) {
-            return Ok(outcome);
-        }
-        if !search.run(&mesh.linked) {
-            return Ok(Outcome::Unreachable);
-        }
-        self.trace(mesh);
-        Ok(Outcome::Complete(&self.path))
-    }
-
-    /// Turns the search's trail into the path.
-    fn trace(&mut self, mesh: &Snapshot) {
-        let Self { search, path, corners } = self;
-        corners.clear();
-        for corner in search.corners_backward() {
-            // A way that grazes a corner without turning is one leg.
-            while let [.., (a, _), (b, _)] = corners[..]
-                && cross(b - a, corner.0 - b) == 0
-            {
-                corners.pop();
-            }
-            corners.push(corner);
-        }
-        corners.reverse();
-        let legs = corners.windows(2).map(|leg| leg[0].0.distance(leg[1].0));
-        path.length = mesh.settings().length_to_world(legs.sum());
-        path.points.clear();
-        let position = |&(point, place)| mesh.position(&mesh.linked.face(place), point);
-        path.points.extend(corners.iter().map(position));
-        path.corridor.clear();
-        path.corridor.extend(search.places_backward().map(|place| mesh.linked.face(place).id()));
-        path.corridor.dedup();
-        path.corridor.reverse();
-    }
-}
-
-/// The outcome, if the islands show that no way leads from `start` to `goal`.
-fn without_a_way(mesh: &Snapshot, start: &Terminal, goal: &Terminal) -> Option<Outcome<'static>> {
-    let islands = mesh.islands();
-    let island = |&place: &Place| islands.of(&mesh.linked.face(place));
-    if start.homes.iter().map(island).any(|own| goal.homes.iter().any(|it| island(it) == own)) {
-        return None;
-    }
-    // An end on a tile's border may also stand on floor beyond it that no portal leads to.
-    let is_open = |end: &Terminal| {
-        end.homes.iter().any(|home| islands.is_open(island(home)))
-            || lies_in_unloaded_tile(mesh, end.point)
-    };
-    Some(if is_open(start) && is_open(goal) { Outcome::NeedsTiles } else { Outcome::Unreachable })
 }

@@ -2,14 +2,40 @@
 
 use glam::DVec3;
 
-use crate::linked::PolygonId;
+use crate::linked::{OffMeshId, PolygonId};
+
+/// What to ask of a path beyond its ends. The default is the shortest, whatever it costs.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct PathOptions {
+    /// The most that the path may cost, in world units. The search goes no further.
+    pub limit: Option<f64>,
+    /// By what share the path may cost more than the cheapest, for a quicker search. 0.1 is 10%.
+    pub slack: f64,
+    /// Whether to lead to the closest reachable point when no goal can be reached.
+    pub closest: bool,
+}
+
+/// Where a path takes an off-mesh link.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Crossing {
+    /// The link leads from this one of the path's points to the next.
+    pub point: usize,
+    /// The link.
+    pub link: OffMeshId,
+    /// The link's [`user`](crate::OffMeshLink::user).
+    pub user: u64,
+}
 
 /// A way across the mesh.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Path {
     pub(crate) points: Vec<DVec3>,
     pub(crate) corridor: Vec<PolygonId>,
+    pub(crate) crossings: Vec<Crossing>,
     pub(crate) length: f64,
+    pub(crate) cost: f64,
+    pub(crate) goal: usize,
+    pub(crate) is_cheapest: bool,
 }
 
 impl Path {
@@ -23,9 +49,29 @@ impl Path {
         &self.corridor
     }
 
-    /// Its length in plan, in world units.
+    /// The off-mesh links that it takes, in order.
+    pub fn crossings(&self) -> &[Crossing] {
+        &self.crossings
+    }
+
+    /// Its length in plan, in world units, with the span of each off-mesh link.
     pub fn length(&self) -> f64 {
         self.length
+    }
+
+    /// Its cost in world units: its length, unless areas or links have costs of their own.
+    pub fn cost(&self) -> f64 {
+        self.cost
+    }
+
+    /// Which of the goals it leads to, or closest to, counting from zero.
+    pub fn goal(&self) -> usize {
+        self.goal
+    }
+
+    /// Whether no way is cheaper, for certain.
+    pub fn is_cheapest(&self) -> bool {
+        self.is_cheapest
     }
 }
 
@@ -34,6 +80,10 @@ impl Path {
 pub enum Outcome<'a> {
     /// The shortest path over the loaded tiles.
     Complete(&'a Path),
+    /// No goal can be reached, and this leads as close as can be. See [`PathOptions::closest`].
+    Partial(&'a Path),
+    /// There is no way within [`PathOptions::limit`].
+    OverLimit,
     /// There is no way, and loading more tiles would not make one.
     Unreachable,
     /// An end lies in a tile that is not loaded, or there is no way yet and the islands of both
@@ -47,7 +97,7 @@ impl<'a> Outcome<'a> {
     /// The path, if there is one.
     pub fn path(self) -> Option<&'a Path> {
         match self {
-            Self::Complete(path) => Some(path),
+            Self::Complete(path) | Self::Partial(path) => Some(path),
             _ => None,
         }
     }

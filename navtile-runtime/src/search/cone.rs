@@ -3,20 +3,15 @@
 //! Nearly every cone that is queued is also expanded, so estimating each would be a waste. Cones
 //! are followed at once, depth first, and meet the frontier only every few polygons.
 
-use std::hint::select_unpredictable;
-
 use navtile_core::predicates::cross;
 use navtile_core::{Corner, Edge, Exit, Fine, Polygon, TileCoord, Vertex};
 
 use super::Search;
-use super::flood::Glimpse;
+use super::aim::Rays;
 use crate::linked::{Face, Hand, Linked, Opening, Place, Slot};
 
 /// How many polygons a cone may cross before it is estimated again. It bounds the recursion.
 const FREE_STEPS: u8 = 6;
-
-/// The directions of a cone's right and left ray.
-pub type Rays = [Fine; 2];
 
 /// How a cone enters a polygon.
 #[derive(Clone, Copy)]
@@ -48,8 +43,10 @@ pub struct Sight<'a> {
     /// From the root to the tile's origin.
     shift: Fine,
     pub root: u32,
-    /// Whether the tile holds an end of the search, so that its dead ends matter.
+    /// Whether the tile holds an end of the search or of a link, so that its dead ends matter.
     pub holds_an_end: bool,
+    /// Whether the filter may make corners that the tile does not know.
+    pub is_filtered: bool,
 }
 
 /// A root looking across a polygon.
@@ -93,7 +90,10 @@ impl Search {
     ) -> Sight<'a> {
         let origin = mesh.settings.origin(coord);
         let shift = origin - self.roots[root as usize].point;
-        let holds_an_end = self.floods || self.end_tiles.contains(&coord);
+        let holds_an_end = self.floods
+            || self.aim.has_an_end_in(coord)
+            || !mesh.off_mesh.moorings(coord).is_empty();
+        let is_filtered = !self.filter.allows_all() && slot.tile.has_many_areas();
         Sight {
             mesh,
             slot,
@@ -103,6 +103,7 @@ impl Search {
             shift,
             root,
             holds_an_end,
+            is_filtered,
         }
     }
 
@@ -145,13 +146,8 @@ impl Search {
         free_steps: u8,
     ) {
         let ([right, left], view) = (rays, View { sight, polygon: entry.polygon, step });
-        if sight.holds_an_end && self.floods {
-            self.glimpses.push(Glimpse { step, root: sight.root, rays: Some(rays) });
-        } else if sight.holds_an_end && self.goal.homes.contains(&view.face().place) {
-            let goal = self.goal.point - self.roots[sight.root as usize].point;
-            if cross(right, goal) >= 0 && cross(left, goal) <= 0 {
-                return self.arrive(sight.root, step);
-            }
+        if sight.holds_an_end && self.spot_ends(view, Some(rays)) {
+            return;
         }
         let edges = sight.slot.tile.edges(&sight.polygons[entry.polygon as usize]);
         let after = |k: usize| if k + 1 == edges.len() { 0 } else { k + 1 };
@@ -166,7 +162,9 @@ impl Search {
                 to = sight.to(edges[next].from);
                 side = cross(right, to);
             }
-            if entry.grazes[0] & (grazes | (edges[first].corner != Corner::Never)) {
+            if entry.grazes[0]
+                & (grazes | sight.is_filtered | (edges[first].corner != Corner::Never))
+            {
                 self.graze(view, way_in, right, Hand::Right);
             }
         }
@@ -180,7 +178,7 @@ impl Search {
             (k, next, ray, grazes) = (next, after(next), to, true);
             to = sight.to(edges[next].from);
         }
-        let may_turn = (side == 0) | (edges[way_in].corner != Corner::Never);
+        let may_turn = (side == 0) | sight.is_filtered | (edges[way_in].corner != Corner::Never);
         if entry.grazes[1] & (next != way_in) & may_turn {
             self.graze(view, way_in, left, Hand::Left);
         }
@@ -201,7 +199,8 @@ impl Search {
         let sight = view.sight;
         if edge.exit == Exit::Polygon {
             let entry = Entry { polygon: edge.across, edge: edge.twin, grazes };
-            if sight.polygons[entry.polygon as usize].pocket & !sight.holds_an_end {
+            let Polygon { pocket, area, .. } = sight.polygons[entry.polygon as usize];
+            if (pocket & !sight.holds_an_end) || (sight.is_filtered && !self.filter.allows(area)) {
                 return;
             }
             if let Some(free_steps) = free_steps.checked_sub(1) {
@@ -231,6 +230,9 @@ impl Search {
     fn pass_openings(&mut self, view: View, k: usize, rays: Rays, free_steps: u8) {
         let (face, &Sight { mesh, root, .. }) = (view.face(), view.sight);
         for opening @ Opening { beyond, ends, entry } in face.openings(k) {
+            if !self.filter.allows_all() && !self.filter.allows(mesh.face(beyond).polygon.area) {
+                continue;
+            }
             let stretch = [view.to(ends[0]), view.to(ends[1])];
             let [mut right, mut left] = rays;
             if ends != face.ends(k) {
@@ -254,27 +256,9 @@ impl Search {
                 );
             } else {
                 let from = &self.roots[root as usize];
-                let ahead = match self.floods {
-                    // Half of the way there and back.
-                    true => through(stretch, rays, Fine::default()) / 2.0,
-                    false => through(stretch, rays, self.goal.point - from.point),
-                };
+                let ahead = self.aim.least_through(from.point, stretch, rays) * (1.0 + self.slack);
                 self.frontier.push_cone(from.cost + ahead, Cone { rays, ends, entry, step, root });
             }
         }
     }
-}
-
-/// The shortest way from the origin to `goal` that touches the part of `stretch` between `rays`.
-#[inline]
-fn through(stretch: [Fine; 2], rays: [Fine; 2], goal: Fine) -> f64 {
-    let (start, run) = (stretch[0].as_dvec2(), (stretch[1] - stretch[0]).as_dvec2());
-    let [right, left] = rays.map(Fine::as_dvec2);
-    // A goal on the near side is as far as its mirror image.
-    let near = run.perp_dot(goal.as_dvec2() - start).max(0.0);
-    let goal = goal.as_dvec2() - run.perp() * (2.0 * near / run.length_squared());
-    let ray = select_unpredictable(left.perp_dot(goal) > 0.0, left, goal);
-    let ray = select_unpredictable(right.perp_dot(goal) < 0.0, right, ray);
-    let bend = ray * (start.perp_dot(run) / ray.perp_dot(run));
-    bend.length() + bend.distance(goal)
 }

@@ -4,8 +4,8 @@ use navtile_core::predicates::{cross, dot};
 use navtile_core::{Corner, Exit, Fine, TileCoord, Vertex};
 
 use super::cone::View;
-use super::flood::Glimpse;
-use super::{NONE, Root, Search};
+use super::{Kind, NONE, Root, Search};
+use crate::filter::Filter;
 use crate::linked::{Face, Hand, Linked, Place};
 
 /// Names a fan of polygons that ends at a wall. A position would not do, with storeys and pinches.
@@ -16,6 +16,11 @@ impl CornerKey {
     /// By the number that its tile gave it.
     fn numbered(coord: TileCoord, fan: u16) -> Self {
         Self(coord, u64::MAX - u64::from(fan))
+    }
+
+    /// The far end of an off-mesh link is a root too, named by its mooring at the near end.
+    pub fn landing(coord: TileCoord, mooring: usize) -> Self {
+        Self(coord, 1 << 63 | mooring as u64)
     }
 
     /// By its last polygon and its place in that polygon's tile.
@@ -65,13 +70,21 @@ impl Search {
     pub(super) fn meet(&mut self, view: View, k: usize, at: Vertex, hand: Hand) {
         let face = view.face();
         let edge = &face.edges[if hand == Hand::Right { k } else { face.after(k) }];
-        let (key, mark) = match if edge.from == at { edge.corner } else { Corner::Unsure } {
+        let (key, mark) = match if edge.from == at && !view.sight.is_filtered {
+            edge.corner
+        } else {
+            Corner::Unsure
+        } {
             Corner::Never => return,
             Corner::Wall => {
                 (CornerKey::numbered(face.place.coord, edge.fan), face.slot.mark(edge.fan))
             }
-            Corner::Unsure if view.sight.mesh.is_clear_corner(&face, at) => return,
-            Corner::Unsure => match find_wall(view, k, at, hand) {
+            Corner::Unsure
+                if self.filter.allows_all() && view.sight.mesh.is_clear_corner(&face, at) =>
+            {
+                return;
+            }
+            Corner::Unsure => match find_wall(view, k, at, hand, &self.filter) {
                 Some(key) => (key, None),
                 None => return,
             },
@@ -79,11 +92,12 @@ impl Search {
         let (point, parent) = (face.point(at), view.sight.root);
         let from = &self.roots[parent as usize];
         let root = Root::plain(point, from.cost + from.point.distance(point), parent, view.step);
-        let root = Root { mark: mark.unwrap_or(NONE), edge: k as u16, hand, ..root };
+        let root =
+            Root { mark: mark.unwrap_or(NONE), edge: k as u16, kind: Kind::Turn(hand), ..root };
         self.queue_corner(view.sight.mesh, key, &root);
     }
 
-    fn queue_corner(&mut self, mesh: &Linked, key: CornerKey, root: &Root) {
+    pub(super) fn queue_corner(&mut self, mesh: &Linked, key: CornerKey, root: &Root) {
         let index = self.roots.len() as u32;
         let best = *self.corners.entry(key).or_insert(index);
         if best != index {
@@ -102,12 +116,14 @@ impl Search {
         if root.is_outdone {
             return;
         }
+        let Kind::Turn(hand) = root.kind else { return self.set_out(mesh, index) };
         let heading = root.point - self.roots[root.parent as usize].point;
         let mut face = mesh.face(self.steps[root.step as usize].place);
         let (mut k, mut step) = (usize::from(root.edge), root.step);
         loop {
-            self.shine(mesh, &face, index, step, Some((heading, root.hand)));
-            let Some(next) = turn_on(mesh, (&face, k), root.point, heading, root.hand) else {
+            self.shine(mesh, &face, index, step, Some((heading, hand)));
+            let Some(next) = turn_on(mesh, (&face, k), root.point, heading, hand, &self.filter)
+            else {
                 return;
             };
             (face, k) = next;
@@ -126,10 +142,8 @@ impl Search {
     ) {
         let sight = &self.sight(mesh, face.slot, face.place.coord, root);
         let view = View { sight, polygon: face.place.index, step };
-        if self.floods {
-            self.glimpses.push(Glimpse { step, root, rays: None });
-        } else if sight.holds_an_end && self.goal.homes.contains(&face.place) {
-            return self.arrive(root, step);
+        if sight.holds_an_end && self.spot_ends(view, None) {
+            return;
         }
         for k in (0..face.edges.len()).filter(|&k| face.edges[k].exit != Exit::Wall) {
             let mut rays @ [from, to] = face.ends(k).map(|end| view.to(end));
@@ -165,11 +179,12 @@ fn turn_on<'a>(
     pivot: Fine,
     heading: Fine,
     hand: Hand,
+    filter: &Filter,
 ) -> Option<(Face<'a>, usize)> {
     let spoke = spoke(face, k, pivot, hand);
     let side = towards(hand, heading, spoke);
     let is_ahead = side > 0 || (side == 0 && dot(heading, spoke) > 0);
-    is_ahead.then(|| mesh.turn(face, k, pivot, hand))?
+    is_ahead.then(|| mesh.turn(face, k, pivot, hand, filter))?
 }
 
 /// The direction in which edge `k` leads away from `pivot`.
@@ -179,12 +194,19 @@ fn spoke(face: &Face, k: usize, pivot: Fine, hand: Hand) -> Fine {
 }
 
 /// Walks half way round a point whose tile cannot tell whether a wall ends there.
-fn find_wall(view: View, mut k: usize, at: Vertex, hand: Hand) -> Option<CornerKey> {
+fn find_wall(
+    view: View,
+    mut k: usize,
+    at: Vertex,
+    hand: Hand,
+    filter: &Filter,
+) -> Option<CornerKey> {
     let (mut face, pivot, heading) = (view.face(), view.face().point(at), view.to(at));
-    while let Some(next) = turn_on(view.sight.mesh, (&face, k), pivot, heading, hand) {
+    while let Some(next) = turn_on(view.sight.mesh, (&face, k), pivot, heading, hand, filter) {
         (face, k) = next;
     }
     let side = towards(hand, heading, spoke(&face, k, pivot, hand));
-    let is_wall = side > 0 || (side == 0 && view.sight.mesh.turn(&face, k, pivot, hand).is_none());
+    let is_wall =
+        side > 0 || (side == 0 && view.sight.mesh.turn(&face, k, pivot, hand, filter).is_none());
     is_wall.then(|| CornerKey::ending(&face, pivot))
 }

@@ -1,10 +1,10 @@
 //! The search with no goal, which spreads evenly and records what each root sees.
 
-use navtile_core::predicates::cross;
 use navtile_core::{Corner, Fine};
 
 use super::Search;
-use super::cone::Rays;
+use super::aim::Rays;
+use super::ends::sees;
 use super::frontier::Node;
 use crate::linked::{Face, Linked, Place};
 
@@ -20,11 +20,11 @@ pub struct Glimpse {
 impl Search {
     pub(super) fn begin_flood(&mut self, mesh: &Linked, point: Fine, home: Place) {
         self.clear();
-        self.goal.homes.clear();
-        self.start.homes.clear();
-        self.start.homes.push(home);
-        (self.start.point, self.floods) = (point, true);
-        self.begin(mesh);
+        self.aim.clear();
+        self.starts.clear();
+        self.starts.push(home);
+        (self.start, self.floods, self.limit) = (point, true, f64::INFINITY);
+        self.light_start(mesh);
     }
 
     /// Floods what the start itself sees, until about `steps` have been taken.
@@ -41,14 +41,13 @@ impl Search {
     /// Visits each wall corner that the flood has seen, by its polygon and its fan, with the length
     /// of a way to it. The least for each corner is its distance from the start.
     pub(super) fn corners_seen(&self, mesh: &Linked, mut each: impl FnMut(&Face, u16, f64)) {
-        let Some(mut face) = self.start.homes.first().map(|&home| mesh.face(home)) else { return };
+        let Some(mut face) = self.starts.first().map(|&home| mesh.face(home)) else { return };
         for &Glimpse { step, root, rays } in &self.glimpses {
             face = mesh.face_near(&face, self.steps[step as usize].place);
             let root = &self.roots[root as usize];
             for edge in face.edges.iter().filter(|edge| edge.corner == Corner::Wall) {
                 let to = face.point(edge.from) - root.point;
-                if rays.is_none_or(|[right, left]| (cross(right, to) >= 0) & (cross(left, to) <= 0))
-                {
+                if sees(rays, to) {
                     each(&face, edge.fan, root.cost + to.as_dvec2().length());
                 }
             }

@@ -38,6 +38,8 @@ pub struct Frontier<C> {
     first_band: u32,
     /// All bands before this one are empty.
     band: usize,
+    /// Whether estimates never fall, but for rounding and a change of guide.
+    is_rising: bool,
     /// A rank above a root's index.
     corners: BinaryHeap<Reverse<u64>>,
 }
@@ -45,13 +47,14 @@ pub struct Frontier<C> {
 impl<C> Default for Frontier<C> {
     fn default() -> Self {
         let (cones, bands, corners) = Default::default();
-        Self { cones, free: NONE, bands, first_band: 0, band: 0, corners }
+        Self { cones, free: NONE, bands, first_band: 0, band: 0, is_rising: true, corners }
     }
 }
 
 impl<C: Copy> Frontier<C> {
     /// Empties it, for estimates of about `least` and more.
-    pub fn begin(&mut self, least: f64) {
+    pub fn begin(&mut self, least: f64, is_rising: bool) {
+        self.is_rising = is_rising;
         self.cones.clear();
         self.bands.clear();
         self.corners.clear();
@@ -61,7 +64,8 @@ impl<C: Copy> Frontier<C> {
     #[inline]
     pub fn push_cone(&mut self, estimate: f64, cone: C) {
         let band = (rank(estimate) >> BAND_BITS).saturating_sub(self.first_band) as usize;
-        let band = band.max(self.band);
+        let band = if self.is_rising { band.max(self.band) } else { band };
+        self.band = self.band.min(band);
         if band >= self.bands.len() {
             self.bands.resize(band + 1, NONE);
         }
@@ -80,6 +84,10 @@ impl<C: Copy> Frontier<C> {
         self.corners.push(Reverse(corner_entry(estimate, root)));
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.corners.is_empty() && self.bands.iter().all(|&first| first == NONE)
+    }
+
     /// Gives the waiting corners new estimates.
     pub fn estimate_corners(&mut self, estimate: impl Fn(u32) -> f64) {
         let mut corners = std::mem::take(&mut self.corners).into_vec();
@@ -89,10 +97,10 @@ impl<C: Copy> Frontier<C> {
         self.corners = corners.into();
     }
 
-    /// The next node, unless none could lead to a way shorter than `limit`.
+    /// The next node, unless none could lead to a way within `limit`.
     #[inline]
     pub fn pop(&mut self, limit: f64) -> Option<Node<C>> {
-        let is_short = |rank: u32| f64::from(f32::from_bits(rank)) < limit;
+        let is_short = |rank: u32| f64::from(f32::from_bits(rank)) <= limit;
         loop {
             let band = self.first_band + self.band as u32;
             let place = self.bands.get(self.band).copied().unwrap_or(NONE);

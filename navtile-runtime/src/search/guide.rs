@@ -53,10 +53,15 @@ impl Guide {
 impl Search {
     /// Lets the landmarks, if there are any, guide the rest of the search.
     pub(super) fn take_guide(&mut self, mesh: &Linked) {
-        let Some(landmarks) = mesh.landmarks() else { return };
+        // With slack, the guide would show in the path.
+        let (Some(landmarks), &[(goal, _)], 0.0) =
+            (mesh.landmarks(), &self.aim.goals[..], self.slack)
+        else {
+            return;
+        };
         let scout = self.scout.get_or_insert_default();
-        let guides = self.goal.homes.iter().map(|&home| {
-            scout.begin_flood(mesh, self.goal.point, home);
+        let guides = self.aim.homes.iter().map(|&(home, _)| {
+            scout.begin_flood(mesh, goal, home);
             scout.look_round(mesh, SCOUT_STEPS);
             Guide::seen(scout, mesh, landmarks)
         });

@@ -5,18 +5,22 @@
 //! a positive width and include both rays. A corner is a node of its own, and lights up its whole
 //! shadow at once; that is why a second way to it of equal length can be dropped.
 
+mod aim;
 mod cone;
 mod corner;
+mod ends;
 mod flood;
 mod frontier;
 mod guide;
 mod survey;
 mod ties;
 
-use navtile_core::{Fine, TileCoord};
+use navtile_core::Fine;
 use rustc_hash::FxHashMap;
 
-use crate::linked::{Hand, Linked, Place};
+use crate::filter::Filter;
+use crate::linked::{Hand, Linked, Place, Registered};
+pub use aim::Aim;
 use cone::Cone;
 use corner::CornerKey;
 use flood::Glimpse;
@@ -26,12 +30,34 @@ pub use survey::survey;
 
 const NONE: u32 = u32::MAX;
 
-/// One end of a search.
-#[derive(Default)]
-pub struct Terminal {
+/// What a way does at a root.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    /// It starts or ends.
+    End,
+    Turn(Hand),
+    /// It leaves by an off-mesh link.
+    Takeoff,
+    Landing,
+}
+
+/// A point of the way that was found.
+#[derive(Clone, Copy)]
+pub struct Stop<'a> {
     pub point: Fine,
-    /// The polygons that hold the point.
-    pub homes: Vec<Place>,
+    /// A polygon that holds it.
+    pub place: Place,
+    /// The off-mesh link that the way takes from here.
+    pub link: Option<&'a Registered>,
+}
+
+/// How a search ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Arrived,
+    /// Every way that is left costs more than the limit.
+    OverLimit,
+    Exhausted,
 }
 
 /// A point that a way has reached, and how.
@@ -44,11 +70,11 @@ struct Root {
     parent: u32,
     /// Its own step, into the polygon where it was met.
     step: u32,
-    /// Its place in the landmarks' distances.
+    /// A corner's place in the landmarks' distances, or a takeoff's among its tile's moorings.
     mark: u32,
     /// The edge of that polygon to turn through. See [`Linked::turn`].
     edge: u16,
-    hand: Hand,
+    kind: Kind,
     /// Whether a shorter way to it has been found since.
     is_outdone: bool,
 }
@@ -56,16 +82,7 @@ struct Root {
 impl Root {
     /// One that is no corner.
     fn plain(point: Fine, cost: f64, parent: u32, step: u32) -> Self {
-        Self {
-            point,
-            cost,
-            parent,
-            step,
-            mark: NONE,
-            edge: 0,
-            hand: Hand::Right,
-            is_outdone: false,
-        }
+        Self { point, cost, parent, step, mark: NONE, edge: 0, kind: Kind::End, is_outdone: false }
     }
 }
 
@@ -78,25 +95,35 @@ struct Step {
 
 #[derive(Default)]
 pub struct Search {
-    pub start: Terminal,
-    pub goal: Terminal,
+    pub start: Fine,
+    /// The polygons that hold the start.
+    pub starts: Vec<Place>,
+    pub aim: Aim,
+    pub filter: Filter,
+    /// The most that a way may cost, in sub-steps.
+    pub limit: f64,
+    /// By what share the way may be longer than the shortest.
+    pub slack: f64,
     frontier: Frontier<Cone>,
     roots: Vec<Root>,
     steps: Vec<Step>,
     /// The best root at each corner.
     corners: FxHashMap<CornerKey, u32>,
-    /// The tiles whose dead ends may matter.
-    end_tiles: Vec<TileCoord>,
     /// The best root at the goal.
     arrival: Option<u32>,
+    /// The caller's number for that goal.
+    goal: usize,
     /// The points that different ways reach at the same cost.
     ties: Vec<Fine>,
     guide: Option<Guide>,
+    /// Whether it has yet to look for a guide.
+    is_young: bool,
     /// Whether it spreads evenly and records what it sees, with no goal.
     floods: bool,
     glimpses: Vec<Glimpse>,
     /// Looks round the goal.
     scout: Option<Box<Search>>,
+    homes: Vec<Place>,
 }
 
 impl Search {
@@ -104,7 +131,6 @@ impl Search {
         self.roots.clear();
         self.steps.clear();
         self.corners.clear();
-        self.end_tiles.clear();
         self.ties.clear();
         self.glimpses.clear();
         (self.arrival, self.guide, self.floods) = (None, None, false);
@@ -114,31 +140,47 @@ impl Search {
         self.steps.len().saturating_sub(self.roots.len()) + usize::from(!self.steps.is_empty())
     }
 
-    /// Searches from `start` to `goal`, and tells whether there is a way.
-    pub fn run(&mut self, mesh: &Linked) -> bool {
-        self.begin(mesh);
-        if !self.advance(mesh, guide::UNGUIDED_STEPS) {
-            self.take_guide(mesh);
-            self.advance(mesh, usize::MAX);
-            // Landmarks must not choose between equals, since a mesh may or may not have them.
-            if self.guide.is_some() && self.has_an_equal() {
-                self.clear();
-                self.begin(mesh);
-                self.advance(mesh, usize::MAX);
-            }
-        }
-        self.arrival.is_some()
+    /// Starts from `start`, for the goals of `aim`.
+    pub fn begin(&mut self, mesh: &Linked) {
+        self.clear();
+        self.is_young = true;
+        self.light_start(mesh);
     }
 
-    fn begin(&mut self, mesh: &Linked) {
-        let homes = self.start.homes.iter().chain(&self.goal.homes);
-        self.end_tiles.extend(homes.map(|home| home.coord));
-        self.end_tiles.dedup();
-        let point = self.start.point;
-        self.roots.push(Root::plain(point, 0.0, NONE, 0));
-        self.frontier.begin(self.estimate(mesh, &self.roots[0]));
-        for home in 0..self.start.homes.len() {
-            let face = mesh.face(self.start.homes[home]);
+    /// Goes on for about `steps` more polygons, and tells how the search ended if it did.
+    pub fn resume(&mut self, mesh: &Linked, steps: usize) -> Option<Ending> {
+        let until = self.steps.len().saturating_add(steps.max(1));
+        let mut is_over = false;
+        if self.is_young {
+            is_over = self.advance(mesh, until.min(guide::UNGUIDED_STEPS));
+            if !is_over && self.steps.len() >= guide::UNGUIDED_STEPS {
+                self.is_young = false;
+                self.take_guide(mesh);
+            }
+        }
+        if !is_over && !self.advance(mesh, until) {
+            return None;
+        }
+        // Landmarks must not choose between equals, since a mesh may or may not have them.
+        if self.guide.is_some() && self.has_an_equal() {
+            let left = until.saturating_sub(self.steps.len());
+            self.clear();
+            self.light_start(mesh);
+            return self.resume(mesh, left);
+        }
+        Some(match self.cost() {
+            Some(cost) if cost <= self.limit => Ending::Arrived,
+            None if self.frontier.is_empty() => Ending::Exhausted,
+            _ => Ending::OverLimit,
+        })
+    }
+
+    fn light_start(&mut self, mesh: &Linked) {
+        self.aim.set(mesh, &self.starts);
+        self.roots.push(Root::plain(self.start, 0.0, NONE, 0));
+        self.frontier.begin(self.aim.least_from(self.start), self.slack == 0.0);
+        for home in 0..self.starts.len() {
+            let face = mesh.face(self.starts[home]);
             let step = self.step(face.place, NONE);
             self.shine(mesh, &face, 0, step, None);
         }
@@ -146,9 +188,10 @@ impl Search {
 
     /// Goes on until about `steps` have been taken in all, and tells whether the search is over.
     fn advance(&mut self, mesh: &Linked, steps: usize) -> bool {
+        let limit = self.limit * (1.0 + self.slack);
         while self.steps.len() < steps {
-            let best = self.arrival.map_or(f64::INFINITY, |root| self.roots[root as usize].cost);
-            match self.frontier.pop(best) {
+            let best = self.cost().filter(|&cost| cost <= self.limit);
+            match self.frontier.pop(best.unwrap_or(limit)) {
                 Some(Node::Cone(cone)) => self.expand_cone(mesh, cone),
                 Some(Node::Corner(root)) => self.expand_corner(mesh, root),
                 None => return true,
@@ -157,29 +200,28 @@ impl Search {
         false
     }
 
-    /// No way through the root is shorter than this.
+    /// No way through the root is shorter than this, but for the slack.
     #[inline]
     fn estimate(&self, mesh: &Linked, root: &Root) -> f64 {
-        if self.floods {
-            return root.cost;
-        }
         let guided = self.guide.as_ref().map_or(0.0, |guide| guide.least(mesh, root.mark));
-        root.cost + guided.max(root.point.distance(self.goal.point))
+        root.cost + guided.max(self.aim.least_from(root.point)) * (1.0 + self.slack)
+    }
+
+    /// The cost of the best way so far, in sub-steps.
+    #[inline]
+    pub fn cost(&self) -> Option<f64> {
+        self.arrival.map(|root| self.roots[root as usize].cost)
+    }
+
+    /// The caller's number for the goal that was reached.
+    pub fn goal(&self) -> usize {
+        self.goal
     }
 
     #[inline]
     fn step(&mut self, place: Place, parent: u32) -> u32 {
         self.steps.push(Step { place, parent });
         self.steps.len() as u32 - 1
-    }
-
-    /// Records that `parent` sees the goal.
-    fn arrive(&mut self, parent: u32, step: u32) {
-        let (from, point) = (&self.roots[parent as usize], self.goal.point);
-        let root = Root::plain(point, from.cost + from.point.distance(point), parent, step);
-        if self.arrival.is_none_or(|best| self.outdoes(&root, best)) {
-            self.arrival = Some(self.add_root(root));
-        }
     }
 
     /// A root gets a copy of its step, so that it can be led to another way.
@@ -197,10 +239,13 @@ impl Search {
         std::iter::successors(last.and_then(root), move |later| root(later.parent))
     }
 
-    /// The points of the way that was found, goal first, each with a polygon that holds it.
-    pub fn corners_backward(&self) -> impl Iterator<Item = (Fine, Place)> {
-        let roots = self.roots_backward(self.arrival);
-        roots.map(|root| (root.point, self.steps[root.step as usize].place))
+    /// The points of the way that was found, goal first.
+    pub fn stops_backward<'a>(&self, mesh: &'a Linked) -> impl Iterator<Item = Stop<'a>> {
+        self.roots_backward(self.arrival).map(|root| {
+            let place = self.steps[root.step as usize].place;
+            let link = || &*mesh.off_mesh.moorings(place.coord)[root.mark as usize].link;
+            Stop { point: root.point, place, link: (root.kind == Kind::Takeoff).then(link) }
+        })
     }
 
     /// The polygons of the way that was found, the goal's first.

@@ -7,7 +7,7 @@
 use navtile_core::Fine;
 use navtile_core::predicates::{cross, dot};
 
-use super::{Root, Search};
+use super::{Kind, Root, Search};
 
 /// The share of a length that summing its legs in another order could change.
 const ROUNDING: f64 = 1e-12;
@@ -34,6 +34,9 @@ impl Search {
     #[cold]
     fn settle_tie(&mut self, root: &Root, best: u32) {
         let rival = self.roots[best as usize];
+        if root.kind == Kind::Landing || root.point != rival.point {
+            return;
+        }
         if self.last_turn(root) != self.last_turn(&rival) {
             return self.ties.push(root.point);
         }

@@ -3,9 +3,9 @@
 use glam::{DVec2, DVec3};
 use navtile_core::{Fine, RangeError, TileCoord, Vertex};
 
+use super::{Face, Holds, Linked, Place, PolygonId, Slot, gap};
 use crate::error::MeshError;
-use crate::linked::{Face, Holds, Place, PolygonId, Slot, gap};
-use crate::snapshot::Snapshot;
+use crate::filter::Filter;
 
 /// A point on the mesh, with the polygon that holds it. It goes stale with that polygon.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +25,13 @@ impl Location {
     pub fn polygon(&self) -> PolygonId {
         self.polygon
     }
+}
+
+/// Why a position has no place on the mesh. Of two reasons, the greater decides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Absence {
+    NoFloor,
+    Unloaded,
 }
 
 /// Ranks the floor round a position. All lengths are in sub-steps.
@@ -79,9 +86,10 @@ impl Ranking for Cylinder {
 }
 
 /// A search for the best floor round one position.
-struct Probe<'a, R> {
-    mesh: &'a Snapshot,
+struct Probe<'a, R, A> {
+    mesh: &'a Linked,
     ranking: R,
+    admits: A,
     point: Fine,
     y: f64,
     rank: f64,
@@ -91,14 +99,19 @@ struct Probe<'a, R> {
     best: Option<(Face<'a>, Option<(usize, f64)>)>,
 }
 
-impl<'a, R: Ranking> Probe<'a, R> {
-    fn run(mesh: &'a Snapshot, position: DVec3, ranking: R) -> Result<Option<Location>, MeshError> {
-        let (settings, point) = (mesh.settings(), mesh.plan(position)?);
+impl<'a, R: Ranking, A: Fn(&Face) -> bool> Probe<'a, R, A> {
+    fn run(
+        mesh: &'a Linked,
+        position: DVec3,
+        ranking: R,
+        admits: A,
+    ) -> Result<Option<Location>, MeshError> {
+        let (settings, point) = (&mesh.settings, mesh.plan(position)?);
         let (rank, reach) = (f64::INFINITY, ranking.reach(f64::INFINITY));
         let (y, reach) = (position.y, reach * reach);
-        let mut probe = Self { mesh, ranking, point, y, rank, reach, best: None };
+        let mut probe = Self { mesh, ranking, admits, point, y, rank, reach, best: None };
         let home = settings.tile_of(point);
-        if let Some(slot) = mesh.linked.slots.get(home) {
+        if let Some(slot) = mesh.slots.get(home) {
             probe.look_over(home, slot);
             if probe.reach > 0.0 {
                 probe.look_around(home, slot);
@@ -111,7 +124,7 @@ impl<'a, R: Ranking> Probe<'a, R> {
             let half = Fine::new(reach.min(limit), reach.min(limit));
             let range = mesh.tiles_meeting(point - half, point + half);
             if range != searched {
-                mesh.linked.slots.for_each_in(range, |coord, slot| {
+                mesh.slots.for_each_in(range, |coord, slot| {
                     let [low, high] = searched;
                     if coord.x < low.x || coord.z < low.z || coord.x > high.x || coord.z > high.z {
                         probe.look_over(coord, slot);
@@ -132,13 +145,13 @@ impl<'a, R: Ranking> Probe<'a, R> {
     /// Tries the polygons that the position is over.
     #[inline]
     fn look_over(&mut self, coord: TileCoord, slot: &'a Slot) {
-        let (tile, origin) = (&slot.tile, self.mesh.settings().origin(coord));
+        let (tile, origin) = (&slot.tile, self.mesh.settings.origin(coord));
         let Some([below, above]) = steps_round(self.point - origin) else { return };
         for (polygon, index) in tile.polygons().iter().zip(0..) {
             let [low, high] = polygon.bounds;
             if (low.x <= below.x) & (low.z <= below.z) & (high.x >= above.x) & (high.z >= above.z) {
                 let face = Face::new(slot, Place { coord, index }, origin);
-                if face.holds(self.point) != Holds::Outside {
+                if face.holds(self.point) != Holds::Outside && (self.admits)(&face) {
                     self.offer(face, None, 0.0, self.point);
                     if tile.layers().len() == 1 {
                         return;
@@ -150,7 +163,7 @@ impl<'a, R: Ranking> Probe<'a, R> {
 
     /// Tries the borders of the others.
     fn look_around(&mut self, coord: TileCoord, slot: &'a Slot) {
-        let (origin, span) = (self.mesh.settings().origin(coord), self.mesh.settings().span());
+        let (origin, span) = (self.mesh.settings.origin(coord), self.mesh.settings.span());
         let local = self.point - origin;
         let distance = |bounds| gap(bounds, local).as_dvec2().length_squared();
         if distance([Vertex::default(), Vertex::new(span, span)]) > self.reach {
@@ -160,7 +173,7 @@ impl<'a, R: Ranking> Probe<'a, R> {
             if distance(polygon.bounds) <= self.reach {
                 let face = Face::new(slot, Place { coord, index }, origin);
                 let (k, along, plan) = face.closest_edge(self.point);
-                if plan <= self.reach && plan.is_finite() {
+                if plan <= self.reach && plan.is_finite() && (self.admits)(&face) {
                     let [from, to] = face.ends(k).map(|end| Fine::from(end).as_dvec2());
                     let near = from.lerp(to, along);
                     self.offer(face, Some((k, along)), plan, origin + Fine::round(near.x, near.y));
@@ -171,7 +184,7 @@ impl<'a, R: Ranking> Probe<'a, R> {
 
     #[inline]
     fn offer(&mut self, face: Face<'a>, border: Option<(usize, f64)>, plan: f64, at: Fine) {
-        let settings = self.mesh.settings();
+        let settings = &self.mesh.settings;
         let rise = (settings.height_to_world(face.height(at)) - self.y).abs();
         let rank = self.ranking.rank(plan, settings.length_to_fine(rise));
         let is_first = || self.best.is_some_and(|(best, _)| face.place < best.place);
@@ -193,70 +206,97 @@ fn steps_round(local: Fine) -> Option<[Vertex; 2]> {
     Some([below, Vertex::new(step(local.x + up)?, step(local.z + up)?)])
 }
 
-impl Snapshot {
-    /// Finds where an agent at `position` stands.
-    ///
-    /// It looks as far as the larger of the agent's radius and two steps in plan, and the agent's
-    /// height up and down.
-    pub fn locate(&self, position: impl Into<DVec3>) -> Result<Option<Location>, MeshError> {
-        let settings = self.settings();
-        let agent = settings.agent();
-        let [radius, height, climb] =
-            [agent.radius, agent.height, agent.climb].map(|length| settings.length_to_fine(length));
-        let radius = radius.max(2.0 * Fine::PER_STEP as f64);
-        Probe::run(self, position.into(), Cylinder { radius, height, climb })
+impl Linked {
+    /// How far in plan a position snaps to the mesh, in sub-steps.
+    #[inline]
+    pub fn snap_radius(&self) -> f64 {
+        self.settings.length_to_fine(self.settings.agent().radius).max(2.0 * Fine::PER_STEP as f64)
     }
 
-    /// Finds the point of the mesh that is nearest to `position`, within `range` world units.
-    ///
-    /// Each polygon offers its nearest point in plan, and the nearest of those in space wins.
+    /// Where an agent at `position` stands.
+    pub fn locate(&self, position: DVec3, filter: &Filter) -> Result<Option<Location>, MeshError> {
+        let agent = self.settings.agent();
+        let [height, climb] =
+            [agent.height, agent.climb].map(|it| self.settings.length_to_fine(it));
+        let cylinder = Cylinder { radius: self.snap_radius(), height, climb };
+        Probe::run(self, position, cylinder, |face| filter.allows(face.polygon.area))
+    }
+
+    /// The nearest point within `range` world units, of the polygons that `admits` passes.
     pub fn nearest(
         &self,
-        position: impl Into<DVec3>,
+        position: DVec3,
         range: f64,
+        admits: impl Fn(&Face) -> bool,
     ) -> Result<Option<Location>, MeshError> {
-        let radius = self.settings().length_to_fine(MeshError::at_least_zero("range", range)?);
-        Probe::run(self, position.into(), Sphere { radius })
+        let radius = self.settings.length_to_fine(MeshError::at_least_zero("range", range)?);
+        Probe::run(self, position, Sphere { radius }, admits)
+    }
+
+    /// Where an end of a path or of an off-mesh link lands, or why it does not.
+    pub fn land(
+        &self,
+        position: DVec3,
+        filter: &Filter,
+    ) -> Result<Result<Location, Absence>, MeshError> {
+        let point = self.plan(position)?;
+        Ok(match self.locate(position, filter)? {
+            Some(location) if location.point == point => Ok(location),
+            // Snapping out of an unloaded tile would move an end that may be on its floor.
+            _ if self.lacks_at(point) => Err(Absence::Unloaded),
+            location => location.ok_or(Absence::NoFloor),
+        })
+    }
+
+    /// Whether a point lies in a tile that is not loaded. One on a border lies in all that share it.
+    pub fn lacks_at(&self, point: Fine) -> bool {
+        let [low, high] = self.tiles_meeting(point, point);
+        (low.z..=high.z).any(|z| (low.x..=high.x).any(|x| self.lacks(TileCoord::new(x, z))))
+    }
+
+    /// The position of a point on a polygon's floor.
+    #[inline]
+    pub fn position(&self, face: &Face, point: Fine) -> DVec3 {
+        let plan = self.settings.to_world(point);
+        DVec3::new(plan.x, self.settings.height_to_world(face.height(point)), plan.y)
     }
 
     /// Checks a position, and gives its place in plan.
     #[inline]
-    pub(crate) fn plan(&self, position: DVec3) -> Result<Fine, MeshError> {
+    pub fn plan(&self, position: DVec3) -> Result<Fine, MeshError> {
         if !position.y.is_finite() {
             return Err(RangeError::NotFinite(position.y).into());
         }
-        Ok(self.settings().to_fine(DVec2::new(position.x, position.z))?)
+        Ok(self.settings.to_fine(DVec2::new(position.x, position.z))?)
     }
 
     #[inline]
-    pub(crate) fn location(&self, face: &Face, point: Fine) -> Location {
+    pub fn location(&self, face: &Face, point: Fine) -> Location {
         Location { position: self.position(face, point), point, polygon: face.id() }
     }
 
     /// The lowest and the highest tile that a box lies in or touches.
     #[inline]
-    pub(crate) fn tiles_meeting(&self, low: Fine, high: Fine) -> [TileCoord; 2] {
-        [low - Fine::new(1, 1), high].map(|corner| self.settings().tile_of(corner))
+    pub fn tiles_meeting(&self, low: Fine, high: Fine) -> [TileCoord; 2] {
+        [low - Fine::new(1, 1), high].map(|corner| self.settings.tile_of(corner))
     }
 
-    /// Lists the polygons that an agent at a location stands on: several, if it is on a border.
-    pub(crate) fn homes(&self, at: &Location, homes: &mut Vec<Place>) -> Result<(), MeshError> {
-        let own = self.linked.resolve(at.polygon)?;
+    /// Lists the polygons that an agent at `point` of `own` stands on: several, on a border.
+    pub fn homes(&self, own: &Face, point: Fine, filter: &Filter, homes: &mut Vec<Place>) {
         homes.clear();
-        if own.holds(at.point) == Holds::Inside {
-            homes.push(own.place);
-            return Ok(());
+        if own.holds(point) == Holds::Inside {
+            return homes.extend(filter.allows(own.polygon.area).then_some(own.place));
         }
-        let climb = self.settings().height_to_fine(self.settings().agent().climb);
-        let height = own.height(at.point);
-        self.linked.slots.for_each_in(self.tiles_meeting(at.point, at.point), |_, slot| {
-            let holding = self.linked.faces(slot).filter(|face| {
-                face.holds(at.point) == Holds::OnBorder
-                    && (face.height(at.point) - height).abs() <= climb
+        let climb = self.settings.height_to_fine(self.settings.agent().climb);
+        let height = own.height(point);
+        self.slots.for_each_in(self.tiles_meeting(point, point), |_, slot| {
+            let holding = self.faces(slot).filter(|face| {
+                face.holds(point) == Holds::OnBorder
+                    && filter.allows(face.polygon.area)
+                    && (face.height(point) - height).abs() <= climb
             });
             homes.extend(holding.map(|face| face.place));
         });
         homes.sort_unstable();
-        Ok(())
     }
 }

@@ -1,0 +1,265 @@
+//! Off-mesh links: jumps, ladders, lifts and teleports. They live outside the tiles.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+use navtile_core::{Area, Fine, TileCoord};
+use rustc_hash::FxHashSet;
+
+use super::{Absence, Linked, Location, Place};
+use crate::error::MeshError;
+use crate::filter::Filter;
+use crate::tile_map::TileMap;
+
+slotmap::new_key_type! {
+    /// Names an off-mesh link until it is removed.
+    pub struct OffMeshId;
+}
+
+/// A way between two points that does not follow the floor. It may have any length.
+///
+/// Its ends snap to the mesh as a path's do, and again whenever their tiles change.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct OffMeshLink {
+    /// Where it starts.
+    pub from: DVec3,
+    /// Where it leads.
+    pub to: DVec3,
+    /// Whether it also leads back.
+    pub two_way: bool,
+    /// What it costs, as a length in world units. `None` is its span in plan.
+    pub cost: Option<f64>,
+    /// The area by which filters know it.
+    pub area: Area,
+    /// Any number of the caller's, which paths report.
+    pub user: u64,
+}
+
+impl OffMeshLink {
+    /// A one-way link that costs its span.
+    pub fn new(from: impl Into<DVec3>, to: impl Into<DVec3>) -> Self {
+        let (from, to) = (from.into(), to.into());
+        Self { from, to, two_way: false, cost: None, area: Area::GROUND, user: 0 }
+    }
+}
+
+/// Whether an off-mesh link can be used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OffMeshState {
+    /// Both ends are on the mesh.
+    Attached,
+    /// An end lies in a tile that is not loaded.
+    NeedsTiles,
+    /// There is no floor at an end.
+    OffMesh,
+}
+
+/// A checked link in a mesh.
+#[derive(Debug)]
+pub struct Registered {
+    pub id: OffMeshId,
+    pub link: OffMeshLink,
+    /// Its ends in plan, before snapping.
+    pub points: [Fine; 2],
+    /// Its own cost, in sub-steps.
+    pub cost: Option<f64>,
+}
+
+/// An end of a link that has found floor.
+#[derive(Clone)]
+pub struct Mooring {
+    pub link: Arc<Registered>,
+    pub polygon: u32,
+    pub point: Fine,
+    /// Whether the link may be taken from here.
+    pub leads_out: bool,
+    pub other: Result<(Place, Fine), Absence>,
+}
+
+impl Mooring {
+    /// Where the link leads from here, and at what cost in sub-steps, if `filter` lets it.
+    #[inline]
+    pub fn exit(&self, mesh: &Linked, filter: &Filter) -> Option<(Place, Fine, f64)> {
+        let (place, point) = self.other.ok().filter(|_| self.leads_out)?;
+        let is_open = filter.allows_all()
+            || (filter.allows(self.link.link.area) && filter.allows(mesh.face(place).polygon.area));
+        is_open
+            .then(|| (place, point, self.link.cost.unwrap_or_else(|| self.point.distance(point))))
+    }
+
+    /// An order in which handles, and so history, play no part.
+    fn order(&self) -> impl Ord + use<> {
+        let OffMeshLink { area, user, .. } = self.link.link;
+        (
+            self.polygon,
+            self.point,
+            self.other,
+            self.leads_out,
+            self.link.cost.map(f64::to_bits),
+            area,
+            user,
+        )
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct OffMesh {
+    /// The links with an end that could snap into each tile, loaded or not.
+    near: TileMap<Arc<Vec<Arc<Registered>>>>,
+    /// Sorted, by polygon first.
+    moorings: TileMap<Arc<Vec<Mooring>>>,
+    /// The links that may cost less than their span.
+    shortcuts: Option<Arc<Vec<Arc<Registered>>>>,
+    /// The tiles whose moorings have changed.
+    changed: Vec<TileCoord>,
+}
+
+impl OffMesh {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.moorings.len() == 0
+    }
+
+    #[inline]
+    pub fn moorings(&self, coord: TileCoord) -> &[Mooring] {
+        self.moorings.get(coord).map_or(&[], |moorings| moorings)
+    }
+
+    /// The moorings on one polygon, each with its place among those of the tile.
+    #[inline]
+    pub fn moored_on(&self, place: Place) -> impl Iterator<Item = (usize, &Mooring)> {
+        let all = self.moorings(place.coord);
+        let first = all.partition_point(|mooring| mooring.polygon < place.index);
+        (first..).zip(&all[first..]).take_while(move |(_, mooring)| mooring.polygon == place.index)
+    }
+
+    #[inline]
+    pub fn shortcuts(&self) -> &[Arc<Registered>] {
+        self.shortcuts.as_ref().map_or(&[], |shortcuts| shortcuts)
+    }
+
+    #[inline]
+    pub fn take_changed(&mut self) -> Option<TileCoord> {
+        self.changed.pop()
+    }
+}
+
+/// Changes a tile's list, and drops the list if that leaves it empty.
+fn edit<T: Clone>(
+    map: &mut TileMap<Arc<Vec<T>>>,
+    coord: TileCoord,
+    change: impl FnOnce(&mut Vec<T>),
+) {
+    let mut list = map.remove(coord).unwrap_or_default();
+    change(Arc::make_mut(&mut list));
+    if !list.is_empty() {
+        map.insert(coord, list);
+    }
+}
+
+impl Linked {
+    /// Checks a link, and readies it to take the handle `id`.
+    pub fn register(&self, id: OffMeshId, link: &OffMeshLink) -> Result<Registered, MeshError> {
+        let points = [self.plan(link.from)?, self.plan(link.to)?];
+        let cost = link.cost.map(|cost| MeshError::cost("link's cost", cost)).transpose()?;
+        Ok(Registered {
+            id,
+            link: *link,
+            points,
+            cost: cost.map(|it| self.settings.length_to_fine(it)),
+        })
+    }
+
+    pub fn add_link(&mut self, link: &Arc<Registered>) {
+        for coord in self.tiles_near(link) {
+            edit(&mut self.off_mesh.near, coord, |links| links.push(Arc::clone(link)));
+        }
+        if self.is_shortcut(link) {
+            Arc::make_mut(self.off_mesh.shortcuts.get_or_insert_default()).push(Arc::clone(link));
+        }
+        self.moor(std::slice::from_ref(link), true);
+    }
+
+    pub fn remove_link(&mut self, link: &Arc<Registered>) {
+        let remove = |links: &mut Vec<Arc<Registered>>| links.retain(|other| other.id != link.id);
+        for coord in self.tiles_near(link) {
+            edit(&mut self.off_mesh.near, coord, remove);
+        }
+        if self.is_shortcut(link) {
+            remove(Arc::make_mut(self.off_mesh.shortcuts.get_or_insert_default()));
+        }
+        self.moor(std::slice::from_ref(link), false);
+    }
+
+    /// Snaps the ends afresh that a change to one tile may have moved.
+    #[inline]
+    pub fn moor_links_near(&mut self, coord: TileCoord) {
+        if let Some(links) = self.off_mesh.near.get(coord).cloned() {
+            self.moor(&links, true);
+        }
+    }
+
+    pub fn landings(&self, link: &Registered) -> [Result<Location, Absence>; 2] {
+        let land = |end| self.land(end, &Filter::new()).expect("its ends have been checked");
+        [link.link.from, link.link.to].map(land)
+    }
+
+    fn is_shortcut(&self, link: &Registered) -> bool {
+        let [from, to] = link.points;
+        link.cost.is_some_and(|cost| cost < from.distance(to) + 2.0 * self.snap_margin())
+    }
+
+    /// No end snaps further than this, in sub-steps.
+    pub fn snap_margin(&self) -> f64 {
+        self.snap_radius() + Fine::PER_STEP as f64
+    }
+
+    /// The tiles that its ends could snap into, once each.
+    fn tiles_near(&self, link: &Registered) -> Vec<TileCoord> {
+        let margin = Fine::new(self.snap_margin() as i64, self.snap_margin() as i64);
+        let mut coords = Vec::new();
+        for [low, high] in link.points.map(|end| self.tiles_meeting(end - margin, end + margin)) {
+            let row = |z| (low.x..=high.x).map(move |x| TileCoord::new(x, z));
+            coords.extend((low.z..=high.z).flat_map(row).filter(|coord| coord.in_range()));
+        }
+        coords.sort_unstable();
+        coords.dedup();
+        coords
+    }
+
+    /// Drops the links' moorings, and finds new ones if the links `stay`.
+    fn moor(&mut self, links: &[Arc<Registered>], stay: bool) {
+        let mut coords = Vec::from_iter(links.iter().flat_map(|link| self.tiles_near(link)));
+        coords.sort_unstable();
+        coords.dedup();
+        let mut found = Vec::new();
+        for link in links.iter().filter(|_| stay) {
+            let ends = self.landings(link).map(|end| end.map(|at| (at.polygon().place, at.point)));
+            for (here, other, leads_out) in
+                [(ends[0], ends[1], true), (ends[1], ends[0], link.link.two_way)]
+            {
+                let Ok((Place { coord, index: polygon }, point)) = here else { continue };
+                found.push((
+                    coord,
+                    Mooring { link: Arc::clone(link), polygon, point, leads_out, other },
+                ));
+            }
+        }
+        found.sort_unstable_by_key(|&(coord, _)| coord);
+        let ids = FxHashSet::from_iter(links.iter().map(|link| link.id));
+        let mut found = found.into_iter().peekable();
+        for coord in coords {
+            let gains = found.peek().is_some_and(|next| next.0 == coord);
+            if gains || !self.off_mesh.moorings(coord).is_empty() {
+                edit(&mut self.off_mesh.moorings, coord, |moorings| {
+                    moorings.retain(|mooring| !ids.contains(&mooring.link.id));
+                    while let Some((_, mooring)) = found.next_if(|next| next.0 == coord) {
+                        moorings.push(mooring);
+                    }
+                    moorings.sort_by_key(Mooring::order);
+                });
+                self.off_mesh.changed.push(coord);
+            }
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! The ends of a query.
+
+use glam::DVec3;
+
+use crate::error::MeshError;
+use crate::filter::Filter;
+use crate::linked::{Absence, Linked, Location, Place};
+
+/// Where a query starts or ends. Vectors, arrays and locations all convert to it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum End {
+    /// A position, which snaps to the mesh as in [`locate`](crate::Snapshot::locate).
+    Position(DVec3),
+    /// A point that is already located.
+    Location(Location),
+}
+
+impl From<DVec3> for End {
+    fn from(position: DVec3) -> Self {
+        Self::Position(position)
+    }
+}
+
+impl From<[f64; 3]> for End {
+    fn from(position: [f64; 3]) -> Self {
+        Self::Position(position.into())
+    }
+}
+
+impl From<Location> for End {
+    fn from(location: Location) -> Self {
+        Self::Location(location)
+    }
+}
+
+impl End {
+    pub(crate) fn position(self) -> DVec3 {
+        match self {
+            Self::Position(position) => position,
+            Self::Location(location) => location.position(),
+        }
+    }
+
+    /// Finds its place on the mesh, and lists the polygons that hold it there.
+    pub(crate) fn find(
+        self,
+        mesh: &Linked,
+        filter: &Filter,
+        homes: &mut Vec<Place>,
+    ) -> Result<Result<Location, Absence>, MeshError> {
+        let found = match self {
+            Self::Location(location) => Ok(location),
+            Self::Position(position) => mesh.land(position, filter)?,
+        };
+        let Ok(location) = found else { return Ok(found) };
+        mesh.homes(&mesh.resolve(location.polygon())?, location.point, filter, homes);
+        if homes.is_empty() {
+            // The filter excludes its polygon.
+            return Self::Position(location.position()).find(mesh, filter, homes);
+        }
+        Ok(found)
+    }
+}

@@ -1,0 +1,201 @@
+//! From a request for a path to its outcome: finds the ends, asks the islands, and searches.
+
+use rustc_hash::FxHashSet;
+
+use super::end::End;
+use super::path::{Outcome, Path, PathOptions};
+use super::trace::Tracer;
+use crate::error::MeshError;
+use crate::islands::Islands;
+use crate::linked::{Absence, Face, Linked, Location, Place};
+use crate::search::{Ending, Search};
+use crate::snapshot::Snapshot;
+
+/// How far a request has come.
+#[derive(Clone, Copy, Default)]
+enum Stage {
+    /// With the outcome for when the search finds no way.
+    Searching(Outcome<'static>),
+    SearchingClosest,
+    Complete,
+    Partial,
+    Failed(Outcome<'static>),
+    #[default]
+    Idle,
+}
+
+#[derive(Default)]
+pub struct Router {
+    pub search: Search,
+    /// The start, then the goals.
+    ends: Vec<End>,
+    options: PathOptions,
+    stage: Stage,
+    path: Path,
+    tracer: Tracer,
+    homes: Vec<Place>,
+    reached: FxHashSet<Place>,
+}
+
+impl Router {
+    pub fn ask(
+        &mut self,
+        from: End,
+        goals: impl Iterator<Item = End>,
+        options: &PathOptions,
+    ) -> Result<(), MeshError> {
+        MeshError::at_least_zero("limit", options.limit.unwrap_or(0.0))?;
+        MeshError::cost("slack", options.slack)?;
+        self.options = *options;
+        self.ends.clear();
+        self.ends.push(from);
+        self.ends.extend(goals);
+        Ok(())
+    }
+
+    /// Lets the ends outlive their polygons.
+    pub fn forget_locations(&mut self) {
+        self.ends.iter_mut().for_each(|end| *end = end.position().into());
+    }
+
+    pub fn begin(&mut self, mesh: &Snapshot) -> Result<(), MeshError> {
+        let Self { search, ends, options, homes, .. } = self;
+        let (linked, islands) = (&mesh.linked, mesh.islands());
+        search.clear();
+        search.aim.clear();
+        search.limit = linked.settings.length_to_fine(options.limit.unwrap_or(f64::INFINITY));
+        search.slack = options.slack;
+        let start = ends[0].find(linked, &search.filter, &mut search.starts)?;
+        let island = |&place: &Place| islands.of(&linked.face(place));
+        let (mut absence, mut has_floor, mut may_come) = (start.err(), false, false);
+        for (number, goal) in ends[1..].iter().enumerate() {
+            match goal.find(linked, &search.filter, homes)? {
+                Ok(goal) if start.is_ok() => {
+                    let is_near = |home| search.starts.iter().any(|it| island(it) == island(home));
+                    let is_near = homes.iter().any(is_near);
+                    if is_near {
+                        search.aim.add(goal.point, number, homes);
+                    }
+                    has_floor = true;
+                    may_come |= is_open(linked, &islands, &goal, homes);
+                }
+                found => absence = absence.max(found.err()),
+            }
+        }
+        let failure = match (start, absence) {
+            (_, Some(Absence::Unloaded)) => Outcome::NeedsTiles,
+            (Err(_), _) | (_, Some(Absence::NoFloor)) if !has_floor => Outcome::OffMesh,
+            (Ok(start), _) if may_come && is_open(linked, &islands, &start, &search.starts) => {
+                Outcome::NeedsTiles
+            }
+            _ => Outcome::Unreachable,
+        };
+        drop(islands);
+        self.stage = match start {
+            Ok(start) => {
+                search.start = start.point;
+                if search.aim.goals.is_empty() {
+                    self.give_up(mesh, failure)
+                } else {
+                    search.begin(linked);
+                    Stage::Searching(failure)
+                }
+            }
+            Err(_) => Stage::Failed(failure),
+        };
+        Ok(())
+    }
+
+    /// Tells whether there is an outcome.
+    pub fn resume(&mut self, mesh: &Snapshot, budget: usize) -> bool {
+        let (Stage::Searching(_) | Stage::SearchingClosest) = self.stage else { return true };
+        self.stage = match (self.search.resume(&mesh.linked, budget), self.stage) {
+            (None, _) => return false,
+            (Some(Ending::Arrived), stage) => {
+                self.tracer.trace(&mesh.linked, &self.search, &mut self.path);
+                if matches!(stage, Stage::SearchingClosest) {
+                    Stage::Partial
+                } else {
+                    Stage::Complete
+                }
+            }
+            (Some(Ending::OverLimit), _) => Stage::Failed(Outcome::OverLimit),
+            (Some(Ending::Exhausted), Stage::Searching(failure)) => self.give_up(mesh, failure),
+            (Some(Ending::Exhausted), _) => Stage::Failed(Outcome::Unreachable),
+        };
+        !matches!(self.stage, Stage::SearchingClosest)
+    }
+
+    pub fn outcome(&self) -> Outcome<'_> {
+        match self.stage {
+            Stage::Complete => Outcome::Complete(&self.path),
+            Stage::Partial => Outcome::Partial(&self.path),
+            Stage::Failed(outcome) => outcome,
+            Stage::Idle | Stage::Searching(_) | Stage::SearchingClosest => Outcome::Unreachable,
+        }
+    }
+
+    /// Fails, or makes for the closest reachable point if that was asked for.
+    fn give_up(&mut self, mesh: &Snapshot, failure: Outcome<'static>) -> Stage {
+        let closest = self.options.closest.then(|| self.closest(mesh)).flatten();
+        let Some((number, goal)) = closest else { return Stage::Failed(failure) };
+        let (linked, search) = (&mesh.linked, &mut self.search);
+        linked.homes(
+            &linked.face(goal.polygon().place),
+            goal.point,
+            &search.filter,
+            &mut self.homes,
+        );
+        search.aim.clear();
+        search.aim.add(goal.point, number, &self.homes);
+        search.begin(linked);
+        Stage::SearchingClosest
+    }
+
+    /// The reachable point that is closest to any goal, with that goal's number.
+    fn closest(&mut self, mesh: &Snapshot) -> Option<(usize, Location)> {
+        let (linked, islands) = (&mesh.linked, mesh.islands());
+        let is_by_island = self.search.filter.allows_all() && linked.off_mesh.is_empty();
+        if !is_by_island {
+            self.spread(linked);
+        }
+        let is_reached = |face: &Face| match is_by_island {
+            true => self
+                .search
+                .starts
+                .iter()
+                .any(|&it| islands.of(&linked.face(it)) == islands.of(face)),
+            false => self.reached.contains(&face.place),
+        };
+        let nearest = self.ends[1..].iter().enumerate().filter_map(|(number, goal)| {
+            let found = linked.nearest(goal.position(), f64::INFINITY, is_reached).ok()??;
+            Some((found.position().distance(goal.position()), number, found))
+        });
+        nearest.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, number, found)| (number, found))
+    }
+
+    /// Finds every polygon that the start leads to.
+    fn spread(&mut self, mesh: &Linked) {
+        let (filter, stack) = (&self.search.filter, &mut self.homes);
+        self.reached.clear();
+        stack.clone_from(&self.search.starts);
+        while let Some(place) = stack.pop() {
+            let face = mesh.face(place);
+            if filter.allows(face.polygon.area) && self.reached.insert(place) {
+                let openings = (0..face.edges.len()).flat_map(|k| face.openings(k));
+                stack.extend(openings.map(|opening| opening.beyond));
+                let exits =
+                    mesh.off_mesh.moored_on(place).filter_map(|(_, it)| it.exit(mesh, filter));
+                stack.extend(exits.map(|(beyond, ..)| beyond));
+            }
+        }
+    }
+}
+
+/// Whether loading a tile could add to what an end reaches.
+fn is_open(mesh: &Linked, islands: &Islands, end: &Location, homes: &[Place]) -> bool {
+    let on_border = |value: i64| value % mesh.settings.fine_span() == 0;
+    // An end on a tile's border may also stand on floor beyond it that no portal leads to.
+    homes.iter().any(|&home| islands.is_open(islands.of(&mesh.face(home))))
+        || ((on_border(end.point.x) || on_border(end.point.z)) && mesh.lacks_at(end.point))
+}

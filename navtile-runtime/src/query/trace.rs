@@ -1,0 +1,79 @@
+//! Turns a search's trail into a path, and tells later whether the path still holds.
+
+use navtile_core::Fine;
+use navtile_core::predicates::cross;
+
+use super::path::{Crossing, Path};
+use crate::linked::{Linked, OffMeshId, Place};
+use crate::search::Search;
+use crate::snapshot::Snapshot;
+
+#[derive(Default)]
+pub struct Tracer {
+    /// The points that are kept, each with a polygon and any link that leaves from it.
+    stops: Vec<(Fine, Place, Option<(OffMeshId, u64)>)>,
+}
+
+impl Tracer {
+    pub fn trace(&mut self, mesh: &Linked, search: &Search, path: &mut Path) {
+        let stops = &mut self.stops;
+        stops.clear();
+        for stop in search.stops_backward(mesh) {
+            let link = stop.link.map(|link| (link.id, link.link.user));
+            match stops[..] {
+                _ if link.is_some() => {}
+                // A way that stands still, or grazes a corner without turning, is one leg.
+                [.., (b, _, Some(_))] if b == stop.point => continue,
+                [.., (a, ..), (b, _, None)] if cross(b - a, stop.point - b) == 0 => _ = stops.pop(),
+                _ => {}
+            }
+            stops.push((stop.point, stop.place, link));
+        }
+        stops.reverse();
+        if let [.., (_, _, Some(_)), (a, _, None), (b, ..)] = stops[..]
+            && a == b
+        {
+            stops.pop();
+        }
+
+        let legs = stops.windows(2).map(|leg| leg[0].0.distance(leg[1].0));
+        path.length = mesh.settings.length_to_world(legs.sum());
+        path.points.clear();
+        path.points
+            .extend(stops.iter().map(|&(point, place, _)| mesh.position(&mesh.face(place), point)));
+        path.crossings.clear();
+        path.crossings.extend(
+            stops.iter().enumerate().filter_map(|(point, stop)| {
+                stop.2.map(|(link, user)| Crossing { point, link, user })
+            }),
+        );
+        let cost = search.cost().filter(|_| !path.crossings.is_empty());
+        path.cost = cost.map_or(path.length, |cost| mesh.settings.length_to_world(cost));
+        (path.goal, path.is_cheapest) = (search.goal(), search.slack == 0.0);
+        path.corridor.clear();
+        path.corridor.extend(search.places_backward().map(|place| mesh.id(place)));
+        path.corridor.dedup();
+        path.corridor.reverse();
+    }
+}
+
+impl Snapshot {
+    /// Whether a path's polygons and off-mesh links are all still in the mesh, unchanged.
+    pub fn holds(&self, path: &Path) -> bool {
+        let linked = &self.linked;
+        let mut tiles = path.corridor.chunk_by(|a, b| a.tile() == b.tile());
+        tiles.all(|ids| linked.resolve(ids[0]).is_ok())
+            && path.crossings.iter().all(|crossing| {
+                let end = |i: usize| linked.plan(path.points[crossing.point + i]);
+                let (Ok(from), Ok(to)) = (end(0), end(1)) else { return false };
+                let mut is_moored = false;
+                linked.slots.for_each_in(linked.tiles_meeting(from, from), |coord, _| {
+                    is_moored |= linked.off_mesh.moorings(coord).iter().any(|it| {
+                        (it.link.id, it.point) == (crossing.link, from)
+                            && it.other.is_ok_and(|other| other.1 == to)
+                    });
+                });
+                is_moored
+            })
+    }
+}

@@ -1,0 +1,131 @@
+//! What a search is after, and how far off that is at the least.
+
+use std::hint::select_unpredictable;
+
+use navtile_core::{Fine, TileCoord};
+
+use crate::linked::{Linked, Place};
+
+/// The directions of a cone's right and left ray.
+pub type Rays = [Fine; 2];
+
+/// With more beacons than this, estimating costs more than it saves.
+const MOST_BEACONS: usize = 32;
+
+/// The goals of a search. With none it spreads evenly.
+#[derive(Default)]
+pub struct Aim {
+    /// Each with the caller's number for it.
+    pub goals: Vec<(Fine, usize)>,
+    /// The polygons that hold the goals, each with an index into those. Sorted once it is set.
+    pub homes: Vec<(Place, u32)>,
+    /// The tiles whose dead ends may matter, sorted.
+    tiles: Vec<TileCoord>,
+    /// Every way ends at one of these points, or goes on from there for at least the given cost.
+    beacons: Vec<(Fine, f64)>,
+    /// The same for any point at all, in place of too many beacons.
+    anywhere: Option<f64>,
+}
+
+impl Aim {
+    pub fn clear(&mut self) {
+        self.goals.clear();
+        self.homes.clear();
+    }
+
+    pub fn add(&mut self, point: Fine, number: usize, homes: &[Place]) {
+        self.homes.extend(homes.iter().map(|&home| (home, self.goals.len() as u32)));
+        self.goals.push((point, number));
+    }
+
+    /// Readies the goals for a search that starts on `starts`.
+    pub fn set(&mut self, mesh: &Linked, starts: &[Place]) {
+        self.homes.sort_unstable();
+        self.tiles.clear();
+        let homes = self.homes.iter().map(|(home, _)| home);
+        self.tiles.extend(starts.iter().chain(homes).map(|home| home.coord));
+        self.tiles.sort_unstable();
+        self.tiles.dedup();
+        self.beacons.clear();
+        self.anywhere = None;
+        if (1..=MOST_BEACONS).contains(&self.goals.len()) {
+            self.beacons.extend(self.goals.iter().map(|&(point, _)| (point, 0.0)));
+            self.add_shortcuts(mesh);
+        } else {
+            self.anywhere = Some(0.0);
+        }
+    }
+
+    /// A link that costs less than its span brings the goal closer to its start.
+    fn add_shortcuts(&mut self, mesh: &Linked) {
+        let (margin, goals) = (mesh.snap_margin(), &self.goals);
+        let left = |from: Fine| {
+            goals.iter().fold(f64::MAX, |least, goal| least.min(from.distance(goal.0)))
+        };
+        let ways = mesh.off_mesh.shortcuts().iter().flat_map(|link| {
+            let ([from, to], cost) = (link.points, link.cost.unwrap_or(0.0));
+            [(from, to, cost), (to, from, cost)]
+                .into_iter()
+                .take(1 + usize::from(link.link.two_way))
+        });
+        let direct = |to: Fine| (left(to) - margin).max(0.0);
+        let by_a_last_link =
+            ways.clone().fold(f64::MAX, |least, (_, to, cost)| least.min(cost + direct(to)));
+        for (from, to, cost) in ways {
+            let rest = cost + direct(to).min(by_a_last_link) - margin;
+            self.beacons.extend((rest < left(from)).then_some((from, rest)));
+        }
+        if self.beacons.len() > MOST_BEACONS {
+            self.beacons.truncate(self.goals.len());
+            self.anywhere = Some(by_a_last_link);
+        }
+    }
+
+    #[inline]
+    pub fn has_an_end_in(&self, coord: TileCoord) -> bool {
+        match self.tiles[..] {
+            [only] => only == coord,
+            [a, b] => (a == coord) | (b == coord),
+            _ => self.tiles.binary_search(&coord).is_ok(),
+        }
+    }
+
+    /// The range of `homes` that name one polygon.
+    #[inline]
+    pub fn on(&self, place: Place) -> std::ops::Range<usize> {
+        let first = self.homes.partition_point(|&(home, _)| home < place);
+        first..first + self.homes[first..].iter().take_while(|&&(home, _)| home == place).count()
+    }
+
+    /// No way on from `point` costs less than this.
+    #[inline]
+    pub fn least_from(&self, point: Fine) -> f64 {
+        let by_beacon = self.beacons.iter().map(|&(beacon, rest)| point.distance(beacon) + rest);
+        by_beacon.fold(self.anywhere.unwrap_or(f64::MAX), f64::min).max(0.0)
+    }
+
+    /// The same for the ways from `root` through the part of `stretch` between `rays`.
+    #[inline]
+    pub fn least_through(&self, root: Fine, stretch: [Fine; 2], rays: Rays) -> f64 {
+        // Half of the way there and back is the way to the stretch's nearest point.
+        let anywhere =
+            self.anywhere.map(|rest| through(stretch, rays, Fine::default()) / 2.0 + rest);
+        let by_beacon =
+            self.beacons.iter().map(|&(at, rest)| through(stretch, rays, at - root) + rest);
+        by_beacon.fold(anywhere.unwrap_or(f64::MAX), f64::min).max(0.0)
+    }
+}
+
+/// The shortest way from the origin to `goal` that touches the part of `stretch` between `rays`.
+#[inline]
+fn through(stretch: [Fine; 2], rays: [Fine; 2], goal: Fine) -> f64 {
+    let (start, run) = (stretch[0].as_dvec2(), (stretch[1] - stretch[0]).as_dvec2());
+    let [right, left] = rays.map(Fine::as_dvec2);
+    // A goal on the near side is as far as its mirror image.
+    let near = run.perp_dot(goal.as_dvec2() - start).max(0.0);
+    let goal = goal.as_dvec2() - run.perp() * (2.0 * near / run.length_squared());
+    let ray = select_unpredictable(left.perp_dot(goal) > 0.0, left, goal);
+    let ray = select_unpredictable(right.perp_dot(goal) < 0.0, right, ray);
+    let bend = ray * (start.perp_dot(run) / ray.perp_dot(run));
+    bend.length() + bend.distance(goal)
+}
