@@ -16,7 +16,7 @@ pub use error::MeshError;
 pub use filter::Filter;
 pub use islands::IslandId;
 pub use linked::{Location, OffMeshId, OffMeshLink, OffMeshState, PolygonId};
-pub use mesh::Mesh;
+pub use mesh::{Mesh, Rebuild};
 pub use obstacles::{Batch, ObstacleId};
 pub use query::{Crossing, End, Outcome, Path, PathOptions, Query};
 pub use snapshot::{Link, Snapshot, Stats};

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::{Brush, Obstacle, Plan, Reach, ShapeError, Winding, check_ring};
 use crate::overlay::ring_edges;
 use crate::predicates::cross;
-use crate::{Agent, Fine, Settings, Tile, TileCoord};
+use crate::{Agent, Area, Fine, Role, Settings, Tile, TileCoord};
 
 /// The error allowed for in baked heights, as a share of the agent's height.
 const HEIGHT_SLACK: f64 = 1.0 / 12.0;
@@ -19,13 +19,15 @@ pub struct Footprint {
     bounds: [Fine; 2],
     /// It blocks the floor that is strictly between these fine heights.
     pub(super) floors: [i64; 2],
+    paint: Option<Area>,
 }
 
 impl Footprint {
     /// Checks the obstacle, and inflates it by the agent's radius and a margin for rounding.
     pub fn new(settings: &Settings, obstacle: &Obstacle) -> Result<Self, ShapeError> {
         let (ring, own_radius) = skeleton(settings, &obstacle.plan)?;
-        let mut radius = settings.length_to_fine(own_radius + settings.agent().radius);
+        let inflation = if obstacle.paint.is_some() { 0.0 } else { settings.agent().radius };
+        let mut radius = settings.length_to_fine(own_radius + inflation);
         let [low, high] = bounds(&ring);
         let across = (high.x - low.x).max(high.z - low.z) as f64 + 2.0 * radius;
         if across > (Obstacle::MAX_TILES_ACROSS * settings.fine_span()) as f64 {
@@ -38,7 +40,11 @@ impl Footprint {
 
         let brush = Brush::covering(radius);
         let run = |i: usize| ring[(i + 1) % ring.len()] - ring[i % ring.len()];
-        let mut footprint = Self { floors: floors(settings, obstacle.heights)?, ..Self::default() };
+        let mut footprint = Self {
+            floors: floors(settings, obstacle.heights)?,
+            paint: obstacle.paint,
+            ..Self::default()
+        };
         if (0..ring.len()).all(|i| cross(run(i), run(i + 1)) >= 0) {
             brush.enclose(&ring, (0..ring.len()).map(run), &mut footprint.points);
         } else {
@@ -55,6 +61,11 @@ impl Footprint {
         }
         footprint.bounds = bounds(&footprint.points);
         Ok(footprint)
+    }
+
+    /// What it does to the floor under it.
+    pub(crate) fn role(&self) -> Role {
+        self.paint.map_or(Role::Block, Role::Paint)
     }
 
     /// The counter-clockwise rings, in sub-steps from the world's origin.

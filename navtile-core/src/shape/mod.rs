@@ -11,7 +11,7 @@ pub use footprint::Footprint;
 use glam::DVec2;
 pub use ring::{Winding, check_ring};
 
-use crate::RangeError;
+use crate::{Area, RangeError};
 
 /// A shape that cannot be used.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -59,6 +59,7 @@ enum Plan {
 pub struct Obstacle {
     plan: Plan,
     heights: [f64; 2],
+    paint: Option<Area>,
 }
 
 impl Obstacle {
@@ -103,7 +104,14 @@ impl Obstacle {
         Self { heights: [low, high], ..self }
     }
 
+    /// Makes it a volume that gives the floor an area, such as mud or a door, and blocks nothing.
+    ///
+    /// It is not inflated by the agent's radius. Where volumes overlap, the highest area wins.
+    pub fn painting(self, area: Area) -> Self {
+        Self { paint: Some(area), ..self }
+    }
+
     fn new(plan: Plan) -> Self {
-        Self { plan, heights: [f64::NEG_INFINITY, f64::INFINITY] }
+        Self { plan, heights: [f64::NEG_INFINITY, f64::INFINITY], paint: None }
     }
 }

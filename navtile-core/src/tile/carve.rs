@@ -83,12 +83,12 @@ impl Carver {
         match footprint.reach(base, heights) {
             Reach::Nowhere => {}
             Reach::Partly => self.cutter.cut(footprint, base, heights, |from, to| {
-                self.overlay.add_edge(Role::Block, from, to);
+                self.overlay.add_edge(footprint.role(), from, to);
             }),
             Reach::Wholly => {
                 let origin = base.settings().origin(base.coord);
                 for ring in footprint.rings() {
-                    self.overlay.add_ring_from(Role::Block, ring, origin);
+                    self.overlay.add_ring_from(footprint.role(), ring, origin);
                 }
             }
         }

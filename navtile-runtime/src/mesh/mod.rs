@@ -1,22 +1,24 @@
 //! The mesh: tiles come and go, and obstacles are carved out of them.
 
+mod carve;
 mod off_mesh;
+mod rebuild;
 mod workshop;
 
 use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use navtile_core::{Footprint, Obstacle, Settings, Tile, TileCoord};
+use navtile_core::{Settings, Tile, TileCoord};
 use slotmap::SlotMap;
-use smallvec::SmallVec;
 
 use crate::error::MeshError;
 use crate::linked::{Extent, Linked, OffMeshId, Registered};
-use crate::obstacles::{Batch, Changes, ObstacleId, Obstacles};
+use crate::obstacles::Obstacles;
 use crate::search::survey;
 use crate::snapshot::Snapshot;
 use crate::world::{World, WorldError};
+pub use rebuild::Rebuild;
 use workshop::Workshop;
 
 /// The tiles that are loaded, linked to each other, with the obstacles carved out of them.
@@ -79,6 +81,14 @@ impl Mesh {
         }
     }
 
+    /// The mesh as it is now, for other threads to query while it changes.
+    ///
+    /// It costs the same for any size of world. While it lives, an edit first copies the few pages
+    /// that it writes to.
+    pub fn snapshot(&self) -> Snapshot {
+        self.now.clone()
+    }
+
     /// Loads a tile at its coordinate, in place of any other, and carves the obstacles out of it.
     pub fn insert_tile(&mut self, tile: impl Into<Arc<Tile>>) -> Result<(), MeshError> {
         let tile = tile.into();
@@ -129,84 +139,6 @@ impl Mesh {
             survey(&bare.now.linked, |face| islands.of(face))
         };
         landmarks.into_iter().for_each(|landmarks| self.now.linked.set_landmarks(landmarks));
-    }
-
-    /// Carves an obstacle out of the tiles that it touches, now or whenever they load.
-    pub fn add_obstacle(&mut self, obstacle: &Obstacle) -> Result<ObstacleId, MeshError> {
-        self.batch(|batch| batch.add_obstacle(obstacle))
-    }
-
-    /// Gives an obstacle another place or shape.
-    pub fn move_obstacle(&mut self, id: ObstacleId, to: &Obstacle) -> Result<(), MeshError> {
-        self.batch(|batch| batch.move_obstacle(id, to))
-    }
-
-    /// Removes an obstacle, and restores the floor that only it covered.
-    pub fn remove_obstacle(&mut self, id: ObstacleId) -> Result<(), MeshError> {
-        self.batch(|batch| batch.remove_obstacle(id))
-    }
-
-    /// Makes many changes to obstacles, and rebuilds each tile once. If `edit` returns an error,
-    /// none of them is made.
-    pub fn batch<T>(
-        &mut self,
-        edit: impl FnOnce(&mut Batch) -> Result<T, MeshError>,
-    ) -> Result<T, MeshError> {
-        let mut batch = Batch::new(self.now.settings(), Arc::make_mut(&mut self.obstacles));
-        let value = edit(&mut batch)?;
-        let changes = batch.finish();
-        self.apply(changes);
-        Ok(value)
-    }
-
-    /// The loaded tiles that the latest change to obstacles rebuilt, in ascending order.
-    pub fn rebuilt(&self) -> &[TileCoord] {
-        &self.rebuilt
-    }
-
-    fn apply(&mut self, changes: Changes) {
-        let mut touched = std::mem::take(&mut self.rebuilt);
-        touched.clear();
-        let Linked { settings, slots, .. } = &self.now.linked;
-        let obstacles = Arc::make_mut(&mut self.obstacles);
-        for (id, new) in changes {
-            for footprint in [obstacles.set(settings, id, new.clone()), new].iter().flatten() {
-                slots.for_each_in(footprint.tile_range(settings), |coord, slot| {
-                    if footprint.touches(settings, coord) && footprint.meets_in_height(slot.base())
-                    {
-                        touched.push(coord);
-                    }
-                });
-            }
-        }
-        touched.sort_unstable();
-        touched.dedup();
-        touched.iter().for_each(|&coord| self.rebuild(coord));
-        self.rebuilt = touched;
-    }
-
-    /// A tile that comes out as it was keeps its handles.
-    fn rebuild(&mut self, coord: TileCoord) {
-        let Some(slot) = self.now.linked.slots.get(coord) else { return };
-        let (base, before) = (Arc::clone(slot.base()), Arc::clone(&slot.tile));
-        let carved = self.carve(&base);
-        if *carved.as_ref().unwrap_or(&base) != *before {
-            self.now.linked.insert(base, carved.map(Arc::new));
-            self.now.note(coord);
-        }
-    }
-
-    /// `base` less the obstacles, if any touch it.
-    #[inline]
-    fn carve(&mut self, base: &Tile) -> Option<Tile> {
-        let touching = self.obstacles.touching(self.now.settings(), base.coord());
-        let meeting = touching.filter(|footprint| footprint.meets_in_height(base));
-        let footprints: SmallVec<[&Footprint; 64]> = meeting.map(Arc::as_ref).collect();
-        if footprints.is_empty() {
-            self.workshop.iter_mut().for_each(|workshop| workshop.release(base.coord()));
-            return None;
-        }
-        Some(self.workshop.get_or_insert_default().carve(base, &footprints))
     }
 }
 

@@ -3,11 +3,12 @@
 mod batch;
 mod index;
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use navtile_core::{Footprint, Settings, TileCoord};
 use slotmap::SlotMap;
 
+use crate::error::MeshError;
 pub use batch::Batch;
 pub(crate) use batch::Changes;
 use index::BoxIndex;
@@ -19,9 +20,11 @@ slotmap::new_key_type! {
 
 #[derive(Clone, Default)]
 pub struct Obstacles {
-    /// `None` holds the handle of an obstacle whose batch is still open.
+    /// `None` holds the handle of an obstacle whose batch has yet to take effect.
     footprints: SlotMap<ObstacleId, Option<Arc<Footprint>>>,
     index: BoxIndex<Arc<Footprint>>,
+    /// Those handles, for each prepared batch.
+    prepared: Vec<(Weak<()>, Vec<ObstacleId>)>,
 }
 
 impl Obstacles {
@@ -29,23 +32,18 @@ impl Obstacles {
         self.footprints.is_empty()
     }
 
-    /// The footprints that reach into a tile.
-    #[inline]
-    pub fn touching<'a>(
-        &'a self,
-        settings: &'a Settings,
-        coord: TileCoord,
-    ) -> impl Iterator<Item = &'a Arc<Footprint>> {
-        self.index.near(coord).filter(move |footprint| footprint.touches(settings, coord))
+    pub fn get(&self, id: ObstacleId) -> Option<&Arc<Footprint>> {
+        self.footprints.get(id)?.as_ref()
     }
 
-    /// Gives an obstacle a new footprint, or removes it. Returns the old one.
-    pub fn set(
-        &mut self,
-        settings: &Settings,
-        id: ObstacleId,
-        new: Option<Arc<Footprint>>,
-    ) -> Option<Arc<Footprint>> {
+    /// The footprints that reach into a tile, and some that only come near it.
+    #[inline]
+    pub fn near(&self, coord: TileCoord) -> impl Iterator<Item = &Arc<Footprint>> {
+        self.index.near(coord)
+    }
+
+    /// Gives an obstacle a new footprint, or removes it.
+    pub fn set(&mut self, settings: &Settings, id: ObstacleId, new: Option<Arc<Footprint>>) {
         let old = match new {
             Some(new) => {
                 self.index.insert(new.tile_range(settings), &new);
@@ -53,6 +51,37 @@ impl Obstacles {
             }
             None => self.footprints.remove(id).flatten(),
         };
-        old.inspect(|old| self.index.remove(old.tile_range(settings), |it| Arc::ptr_eq(it, old)))
+        if let Some(old) = old {
+            self.index.remove(old.tile_range(settings), |it| Arc::ptr_eq(it, &old));
+        }
+    }
+
+    /// The footprints that the changes would take away, and those that they would bring.
+    pub fn split(&self, settings: &Settings, changes: &Changes) -> [BoxIndex<Arc<Footprint>>; 2] {
+        let mut indices = [BoxIndex::default(), BoxIndex::default()];
+        for (&id, new) in changes {
+            for (index, footprint) in indices.iter_mut().zip([self.get(id), new.as_ref()]) {
+                footprint.into_iter().for_each(|it| index.insert(it.tile_range(settings), it));
+            }
+        }
+        indices
+    }
+
+    /// Keeps the new handles of a prepared batch for as long as `token` lives, and frees those of
+    /// the batches that were dropped.
+    pub fn set_aside(&mut self, changes: &Changes, token: &Arc<()>) {
+        for (_, ids) in self.prepared.extract_if(.., |(token, _)| token.strong_count() == 0) {
+            ids.into_iter().for_each(|id| _ = self.footprints.remove(id));
+        }
+        let new = changes.keys().copied().filter(|&id| self.get(id).is_none()).collect();
+        self.prepared.push((Arc::downgrade(token), new));
+    }
+
+    /// Checks that a prepared batch can still be made, and forgets that it was prepared.
+    pub fn take_up(&mut self, changes: &Changes, token: &Arc<()>) -> Result<(), MeshError> {
+        let place = self.prepared.iter().position(|it| it.0.as_ptr() == Arc::as_ptr(token));
+        let place = place.filter(|_| changes.keys().all(|&id| self.footprints.contains_key(id)));
+        self.prepared.swap_remove(place.ok_or(MeshError::StaleObstacle)?);
+        Ok(())
     }
 }

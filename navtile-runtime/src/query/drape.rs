@@ -24,7 +24,7 @@ impl Snapshot {
         points.extend(path.points.first());
         let mut faces = path.corridor.iter().map(|id| self.linked.face(id.place)).peekable();
         for ends in path.points.windows(2) {
-            let leg = Leg { from: self.plan(ends[0])?, to: self.plan(ends[1])? };
+            let leg = Leg { from: self.linked.plan(ends[0])?, to: self.linked.plan(ends[1])? };
             let (start, mut done) = (points.len() - 1, 0.0);
             while let Some(face) = faces.peek() {
                 if let Some(exit) = leg.exit(face, done).filter(|&exit| exit > done) {
@@ -52,7 +52,7 @@ impl Snapshot {
         heights.bends(a, b, |t| points.push(DVec3::splat(from + t * (to - from))));
         points[start..].sort_unstable_by(|p, q| p.x.total_cmp(&q.x));
         for point in &mut points[start..] {
-            *point = self.position(face, leg.at(point.x));
+            *point = self.linked.position(face, leg.at(point.x));
         }
     }
 }

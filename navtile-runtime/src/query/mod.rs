@@ -2,6 +2,8 @@
 
 mod drape;
 mod end;
+#[cfg(feature = "parallel")]
+mod parallel;
 mod path;
 mod route;
 mod trace;

@@ -8,10 +8,13 @@ use crate::linked::{Linked, OffMeshId, Place};
 use crate::search::Search;
 use crate::snapshot::Snapshot;
 
+/// The handle and the user's number of an off-mesh link.
+type Leaving = (OffMeshId, u64);
+
 #[derive(Default)]
 pub struct Tracer {
     /// The points that are kept, each with a polygon and any link that leaves from it.
-    stops: Vec<(Fine, Place, Option<(OffMeshId, u64)>)>,
+    stops: Vec<(Fine, Place, Option<Leaving>)>,
 }
 
 impl Tracer {

@@ -22,7 +22,7 @@ impl From<Outcome<'_>> for PathReply {
                 length: path.length(),
                 points: path.points().iter().map(|point| point.to_array()).collect(),
             },
-            Outcome::Unreachable => Self::Unreachable,
+            Outcome::Unreachable | Outcome::Partial(_) | Outcome::OverLimit => Self::Unreachable,
             Outcome::NeedsTiles => Self::NeedsTiles,
             Outcome::OffMesh => Self::OffMesh,
         }

@@ -1,0 +1,122 @@
+//! Keeps the loaded tiles carved as obstacles come, move and go.
+
+use std::sync::Arc;
+
+use navtile_core::{Footprint, Obstacle, Tile, TileCoord};
+use smallvec::SmallVec;
+
+use super::Mesh;
+use crate::error::MeshError;
+use crate::obstacles::{Batch, Changes, ObstacleId};
+
+/// A tile carved ahead of time, with what it was made from.
+pub(super) struct Carving {
+    pub base: Arc<Tile>,
+    /// Sorted by address.
+    pub footprints: Vec<Arc<Footprint>>,
+    pub result: Option<Tile>,
+}
+
+impl Mesh {
+    /// Carves an obstacle out of the tiles that it touches, now or whenever they load.
+    pub fn add_obstacle(&mut self, obstacle: &Obstacle) -> Result<ObstacleId, MeshError> {
+        self.batch(|batch| batch.add_obstacle(obstacle))
+    }
+
+    /// Gives an obstacle another place or shape.
+    pub fn move_obstacle(&mut self, id: ObstacleId, to: &Obstacle) -> Result<(), MeshError> {
+        self.batch(|batch| batch.move_obstacle(id, to))
+    }
+
+    /// Removes an obstacle, and restores the floor that only it covered.
+    pub fn remove_obstacle(&mut self, id: ObstacleId) -> Result<(), MeshError> {
+        self.batch(|batch| batch.remove_obstacle(id))
+    }
+
+    /// Makes many changes to obstacles, and rebuilds each tile once. If `edit` returns an error,
+    /// none of them is made.
+    pub fn batch<T>(
+        &mut self,
+        edit: impl FnOnce(&mut Batch) -> Result<T, MeshError>,
+    ) -> Result<T, MeshError> {
+        let mut batch = Batch::new(self.now.settings(), Arc::make_mut(&mut self.obstacles));
+        let value = edit(&mut batch)?;
+        let changes = batch.finish();
+        self.apply(changes, Vec::new());
+        Ok(value)
+    }
+
+    /// The loaded tiles that the latest change to obstacles rebuilt, in ascending order.
+    pub fn rebuilt(&self) -> &[TileCoord] {
+        &self.rebuilt
+    }
+
+    /// Makes the changes, with whichever of the `ready` tiles still fit. Those are sorted.
+    pub(super) fn apply(&mut self, changes: Changes, ready: Vec<Carving>) {
+        let mut touched = std::mem::take(&mut self.rebuilt);
+        self.find_touched(&changes, &mut touched);
+        let obstacles = Arc::make_mut(&mut self.obstacles);
+        changes.into_iter().for_each(|(id, new)| obstacles.set(self.now.settings(), id, new));
+        let mut ready = ready.into_iter().peekable();
+        for &coord in &touched {
+            while ready.next_if(|it| it.base.coord() < coord).is_some() {}
+            self.rebuild(coord, ready.next_if(|it| it.base.coord() == coord));
+        }
+        self.rebuilt = touched;
+    }
+
+    /// Lists the loaded tiles that the changes affect, in ascending order.
+    pub(super) fn find_touched(&self, changes: &Changes, touched: &mut Vec<TileCoord>) {
+        touched.clear();
+        let (settings, slots) = (self.settings(), &self.now.linked.slots);
+        for (&id, new) in changes {
+            for footprint in self.obstacles.get(id).into_iter().chain(new) {
+                slots.for_each_in(footprint.tile_range(settings), |coord, slot| {
+                    touched.extend(meets(footprint, slot.base()).then_some(coord));
+                });
+            }
+        }
+        touched.sort_unstable();
+        touched.dedup();
+    }
+
+    /// A tile that comes out as it was keeps its handles.
+    fn rebuild(&mut self, coord: TileCoord, ready: Option<Carving>) {
+        let Some(slot) = self.now.linked.slots.get(coord) else { return };
+        let (base, before) = (Arc::clone(slot.base()), Arc::clone(&slot.tile));
+        let ready = ready.filter(|ready| {
+            let is_known =
+                |it| ready.footprints.binary_search_by_key(&Arc::as_ptr(it), Arc::as_ptr).is_ok();
+            Arc::ptr_eq(&ready.base, &base)
+                && self
+                    .obstacles
+                    .near(coord)
+                    .filter(|it| meets(it, &base))
+                    .try_fold(0, |count, it| is_known(it).then_some(count + 1))
+                    == Some(ready.footprints.len())
+        });
+        let carved = ready.and_then(|ready| ready.result).or_else(|| self.carve(&base));
+        if *carved.as_ref().unwrap_or(&base) != *before {
+            self.now.linked.insert(base, carved.map(Arc::new));
+            self.now.note(coord);
+        }
+    }
+
+    /// `base` less the obstacles, if any touch it.
+    #[inline]
+    pub(super) fn carve(&mut self, base: &Tile) -> Option<Tile> {
+        let meeting = self.obstacles.near(base.coord()).filter(|it| meets(it, base));
+        let footprints: SmallVec<[&Footprint; 64]> = meeting.map(Arc::as_ref).collect();
+        if footprints.is_empty() {
+            self.workshop.iter_mut().for_each(|workshop| workshop.release(base.coord()));
+            return None;
+        }
+        Some(self.workshop.get_or_insert_default().carve(base, &footprints))
+    }
+}
+
+/// Whether a footprint reaches a tile, in plan and in height.
+#[inline]
+pub(super) fn meets(footprint: &Footprint, base: &Tile) -> bool {
+    footprint.touches(base.settings(), base.coord()) && footprint.meets_in_height(base)
+}

@@ -1,0 +1,72 @@
+//! Changes to obstacles whose tiles are rebuilt on another thread.
+
+use std::sync::Arc;
+
+use navtile_core::{Carver, LiveTile};
+
+use super::Mesh;
+use super::carve::{Carving, meets};
+use crate::error::MeshError;
+use crate::obstacles::{Batch, Changes};
+
+/// A batch of changes to obstacles that has yet to take effect, from [`Mesh::prepare`].
+///
+/// It borrows nothing, so it can [run](Self::run) on any thread while the mesh is queried and
+/// edited. Dropping it abandons the changes.
+#[must_use = "it does nothing until it is committed"]
+pub struct Rebuild {
+    changes: Changes,
+    carvings: Vec<Carving>,
+    /// Tells the mesh whether the handles that it has set aside are still wanted.
+    token: Arc<()>,
+}
+
+impl Rebuild {
+    /// Carves the tiles, which is nearly all the work.
+    pub fn run(&mut self) {
+        let (mut carver, mut live) = (Carver::default(), LiveTile::default());
+        for Carving { base, footprints, result } in &mut self.carvings {
+            if result.is_none() && !footprints.is_empty() {
+                live.forget();
+                *result = Some(carver.carve(base, footprints.iter().map(Arc::as_ref), &mut live));
+            }
+        }
+    }
+}
+
+impl Mesh {
+    /// As [`Self::batch`], but nothing changes until [`Self::commit`]. The handles of new obstacles
+    /// are stale until then.
+    pub fn prepare<T>(
+        &mut self,
+        edit: impl FnOnce(&mut Batch) -> Result<T, MeshError>,
+    ) -> Result<(T, Rebuild), MeshError> {
+        let mut batch = Batch::new(self.now.settings(), Arc::make_mut(&mut self.obstacles));
+        let value = edit(&mut batch)?;
+        let (changes, token) = (batch.finish(), Arc::new(()));
+        Arc::make_mut(&mut self.obstacles).set_aside(&changes, &token);
+
+        let mut touched = Vec::new();
+        self.find_touched(&changes, &mut touched);
+        let [leaving, coming] = self.obstacles.split(self.settings(), &changes);
+        let carvings = touched.into_iter().map(|coord| {
+            let base = Arc::clone(self.now.linked.slot(coord).base());
+            let is_staying = |it: &&Arc<_>| !leaving.near(coord).any(|old| Arc::ptr_eq(old, it));
+            let near = self.obstacles.near(coord).filter(is_staying).chain(coming.near(coord));
+            let mut footprints = Vec::from_iter(near.filter(|it| meets(it, &base)).cloned());
+            footprints.sort_unstable_by_key(Arc::as_ptr);
+            Carving { base, footprints, result: None }
+        });
+        Ok((value, Rebuild { carvings: carvings.collect(), changes, token }))
+    }
+
+    /// Makes all the changes of a prepared batch at once. Any tile that has been loaded or edited
+    /// since it was prepared, or that it has not run for, is carved here.
+    ///
+    /// Fails if it was prepared on another mesh, or one of its obstacles has since been removed.
+    pub fn commit(&mut self, rebuild: Rebuild) -> Result<(), MeshError> {
+        Arc::make_mut(&mut self.obstacles).take_up(&rebuild.changes, &rebuild.token)?;
+        self.apply(rebuild.changes, rebuild.carvings);
+        Ok(())
+    }
+}
