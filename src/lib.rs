@@ -26,3 +26,7 @@ struct Baking;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/obstacles.md")]
 struct Obstacles;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/level-files.md")]
+struct LevelFiles;

@@ -78,7 +78,7 @@ impl<'a> Model<'a> {
                 _ => format!("{place} and {} more: {warning}", count - 1),
             })
             .collect();
-        let ReadOptions { scale, up, exclude, only, .. } = self.options;
+        let ReadOptions { scale, up, exclude, only, walkable } = self.options;
         if self.triangles.is_empty() {
             let cause = match warnings.first() {
                 _ if !(exclude.is_empty() && only.is_empty()) => "the parts chosen have no faces",
@@ -95,7 +95,8 @@ impl<'a> Model<'a> {
         }
         let triangles = Triangles::new(self.vertices, self.triangles)
             .map_err(|cause| ReadError::Geometry { place: "the triangles".to_owned(), cause })?;
-        Ok(triangles.with_warnings(warnings).into())
+        let triangles = triangles.with_warnings(warnings);
+        Ok(if *walkable { Level::Walkable(triangles) } else { Level::Triangles(triangles) })
     }
 
     /// A mistyped name would otherwise leave in what was meant to go.

@@ -12,6 +12,8 @@ pub struct ReadOptions {
     pub exclude: Vec<String>,
     /// If not empty, the names of the only parts to take, less those in `exclude`.
     pub only: Vec<String>,
+    /// Whether the file is a ready navmesh, to be read as [`Level::Walkable`](crate::Level).
+    pub walkable: bool,
 }
 
 /// The axis that points up in a file.
@@ -26,7 +28,7 @@ pub enum UpAxis {
 
 impl Default for ReadOptions {
     fn default() -> Self {
-        Self { scale: 1.0, up: UpAxis::Y, exclude: Vec::new(), only: Vec::new() }
+        Self { scale: 1.0, up: UpAxis::Y, exclude: Vec::new(), only: Vec::new(), walkable: false }
     }
 }
 
