@@ -16,6 +16,11 @@ use crate::{BakeError, BakeOptions, Level};
 pub(crate) trait Source: Send + Sync {
     fn settings(&self) -> &Settings;
 
+    /// The width of a voxel, for a source that has them.
+    fn voxel(&self) -> Option<f64> {
+        None
+    }
+
     /// The tiles that may hold floor, each once, in any order.
     fn coords(&self) -> Box<dyn Iterator<Item = TileCoord> + '_>;
 
@@ -83,6 +88,11 @@ impl Baker {
     /// The settings that the options and the level led to.
     pub fn settings(&self) -> &Settings {
         self.source.settings()
+    }
+
+    /// The width of a voxel that they led to. Only [`Level::Triangles`] has one.
+    pub fn voxel(&self) -> Option<f64> {
+        self.source.voxel()
     }
 
     /// The tiles that may hold floor, sorted. All others are empty.

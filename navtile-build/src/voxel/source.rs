@@ -95,6 +95,10 @@ impl Source for VoxelSource {
         self.agent_settings(0)
     }
 
+    fn voxel(&self) -> Option<f64> {
+        Some(self.lattice.voxel)
+    }
+
     fn coords(&self) -> Box<dyn Iterator<Item = TileCoord> + '_> {
         Box::new(Cover::union(self.pieces.iter().flatten().map(|piece| &piece.floor)).into_tiles())
     }

@@ -62,7 +62,7 @@ impl SettingsReply {
     /// The settings as rows of a table.
     pub fn rows(&self) -> Vec<(&'static str, String)> {
         vec![
-            ("tile size", self.tile_size.to_string()),
+            ("tile size", Rounded(self.tile_size).to_string()),
             ("step", format!("{} ({} to a tile)", Rounded(self.step), self.span)),
             ("height step", Rounded(self.height_step).to_string()),
             ("radius", self.radius.to_string()),

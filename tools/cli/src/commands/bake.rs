@@ -4,22 +4,22 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use navtile::{BakeOptions, Baker, Level, WorldWriter};
+use navtile::{BakeOptions, Baker, DVec3, Level, ReadOptions, UpAxis, WorldWriter};
 
 use crate::input::cannot_read;
-use crate::output::{Destination, print_table, report};
+use crate::output::{Destination, Rounded, print_table, report};
 use crate::reply::SettingsReply;
 
 /// Bake a level to a world file
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true, after_help = "Lengths are in world units.")]
 pub struct Bake {
-    /// A grid (.map) or polygons (.geojson)
+    /// A 3D level (.obj, .gltf, .glb), a grid (.map) or polygons (.geojson)
     level: PathBuf,
     /// The world file to write
     #[arg(short, long, value_name = "WORLD")]
     output: PathBuf,
-    /// How far the agent's centre stays from walls [default: 0]
+    /// How far the agent's centre stays from walls [default: 0.4 for a 3D level, else 0]
     #[arg(long)]
     radius: Option<f64>,
     /// The headroom that the agent needs [default: 1.8]
@@ -31,12 +31,74 @@ pub struct Bake {
     /// The steepest ground that the agent walks, in degrees [default: 45]
     #[arg(long)]
     slope: Option<f64>,
-    /// The width of a tile; for a grid, 1 to 255 whole cells [default: 30 cells; for polygons, follows from their detail]
+    /// The width of a tile; for a grid, 1 to 255 whole cells [default: follows from the level and the agent]
     #[arg(long)]
     tile_size: Option<f64>,
     /// How many threads bake; the file is the same for any number [default: one for each core]
     #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    #[command(flatten, next_help_heading = "3D levels")]
+    model: Model,
+}
+
+#[derive(clap::Args)]
+struct Model {
+    /// The width of a voxel; smaller ones find narrower ways [default: follows from the radius]
+    #[arg(long, conflicts_with = "walkable")]
+    voxel: Option<f64>,
+    /// World units in one unit of the file; 0.01 turns centimetres into metres
+    #[arg(long, default_value_t = 1.0)]
+    scale: f64,
+    /// The axis that points up in the file
+    #[arg(long, value_name = "AXIS", default_value = "y", ignore_case = true)]
+    up: Up,
+    /// Leave out the node, mesh, object or group of this name; may be repeated
+    #[arg(long, value_name = "NAME")]
+    exclude: Vec<String>,
+    /// Take only the node, mesh, object or group of this name; may be repeated
+    #[arg(long, value_name = "NAME")]
+    only: Vec<String>,
+    /// The triangles are a ready navmesh: keep them and their joins, with no erosion
+    #[arg(long)]
+    walkable: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Up {
+    Y,
+    Z,
+}
+
+impl Model {
+    fn read_options(&self) -> ReadOptions {
+        ReadOptions {
+            scale: self.scale,
+            up: match self.up {
+                Up::Y => UpAxis::Y,
+                Up::Z => UpAxis::Z,
+            },
+            exclude: self.exclude.clone(),
+            only: self.only.clone(),
+            walkable: self.walkable,
+        }
+    }
+
+    /// How a 3D level was read, as rows of a table. Its size shows a wrong scale or axis at once.
+    fn rows(&self, level: &Level) -> Vec<(&'static str, String)> {
+        let (Level::Triangles(triangles) | Level::Walkable(triangles)) = level else {
+            return Vec::new();
+        };
+        let [low, high] = [DVec3::min, DVec3::max]
+            .map(|pick| triangles.vertices().iter().copied().reduce(pick).unwrap_or_default());
+        let DVec3 { x, y, z } = high - low;
+        let kind = if self.walkable { ", taken as walkable" } else { "" };
+        vec![
+            ("triangles", format!("{}{kind}", triangles.len())),
+            ("extent", format!("{x:.2} by {z:.2}, and {y:.2} high")),
+            ("scale", self.scale.to_string()),
+            ("up", format!("{:?}", self.read_options().up).to_lowercase()),
+        ]
+    }
 }
 
 impl Bake {
@@ -46,10 +108,12 @@ impl Bake {
             .num_threads(self.threads.map_or(0, usize::from))
             .build()
             .context("cannot start the threads")?;
-        let level = Level::read(&self.level).with_context(|| cannot_read(&self.level))?;
+        let level = Level::read_with(&self.level, &self.model.read_options())
+            .with_context(|| cannot_read(&self.level))?;
         for warning in level.warnings() {
             report(format_args!("warning: {}: {warning}", self.level.display()));
         }
+        let mut rows = self.model.rows(&level);
         let (baker, baked) = threads
             .install(|| {
                 let baker = Baker::new(level, &self.options())?;
@@ -57,7 +121,8 @@ impl Bake {
             })
             .with_context(|| format!("cannot bake {}", self.level.display()))?;
 
-        let mut rows = SettingsReply::from(baker.settings()).rows();
+        rows.extend(baker.voxel().map(|voxel| ("voxel", Rounded(voxel).to_string())));
+        rows.extend(SettingsReply::from(baker.settings()).rows());
         rows.extend([
             ("tiles", baked.tiles.to_string()),
             ("polygons", baked.polygons.to_string()),
@@ -68,7 +133,7 @@ impl Bake {
 
     fn options(&self) -> BakeOptions {
         let Self { radius, height, climb, slope, tile_size, .. } = *self;
-        BakeOptions { radius, height, climb, slope, tile_size, ..BakeOptions::default() }
+        BakeOptions { radius, height, climb, slope, tile_size, voxel: self.model.voxel }
     }
 }
 

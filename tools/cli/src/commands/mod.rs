@@ -3,6 +3,7 @@
 mod bake;
 mod check;
 mod demo;
+mod export;
 mod info;
 mod path;
 mod render;
@@ -17,6 +18,7 @@ pub enum Command {
     Run(run::Run),
     Info(info::Info),
     Render(render::Render),
+    Export(export::Export),
     Check(check::Check),
 }
 
@@ -29,6 +31,7 @@ impl Command {
             Self::Run(command) => command.execute(),
             Self::Info(command) => command.execute(),
             Self::Render(command) => command.execute(),
+            Self::Export(command) => command.execute(),
             Self::Check(command) => command.execute(),
         }
     }

@@ -7,7 +7,7 @@ use navtile::{DVec3, Query};
 
 use crate::input::load_world;
 use crate::output::{Destination, print, print_json};
-use crate::picture::{PictureFile, Scene, plan};
+use crate::picture::{Cut, PictureFile, Scene, plan};
 use crate::reply::PathReply;
 
 /// Find the shortest path between two positions
@@ -40,8 +40,11 @@ impl FindPath {
 
         if let Some(picture) = &self.picture {
             let destination = Destination::new(picture.path(), &[&self.world])?;
+            let path = outcome.path().map_or(&[][..], |path| path.points());
+            let highest = path.iter().fold(self.from.y.max(self.to.y), |y, point| y.max(point.y));
             let scene = Scene {
-                path: outcome.path().map_or(&[], |path| path.points()),
+                path,
+                cuts: &[Cut::over_head(&mesh, highest)],
                 ends: Some([self.from, self.to].map(plan)),
                 close_up: true,
                 ..Scene::default()

@@ -10,6 +10,14 @@ impl Colour {
     pub fn channels(self) -> [u8; 4] {
         self.0.to_be_bytes()
     }
+
+    /// Mixed with white by `light`, up to 1, or with black, down to -1.
+    pub fn lit(self, light: f32) -> Self {
+        let [red, green, blue, opacity] = self.channels();
+        let goal = if light > 0.0 { 255.0 } else { 0.0 };
+        let mix = |value: u8| (f32::from(value) + (goal - f32::from(value)) * light.abs()) as u8;
+        Self(u32::from_be_bytes([mix(red), mix(green), mix(blue), opacity]))
+    }
 }
 
 /// How figures are painted. Lines have round ends and joins, and a width in pixels.
@@ -72,6 +80,16 @@ pub struct Drawing {
 }
 
 impl Drawing {
+    /// Paints another drawing's marks, with its top left corner at `corner`.
+    pub fn paste(&mut self, other: Self, corner: Pixel) {
+        for mut mark in other.marks {
+            for point in &mut mark.figures.points {
+                *point = [point[0] + corner[0], point[1] + corner[1]];
+            }
+            self.marks.push(mark);
+        }
+    }
+
     /// Paints `figures` over what is there.
     pub fn add(&mut self, name: &'static str, pen: Pen, colour: Colour, figures: Figures) {
         if !figures.ends.is_empty() {

@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
-use navtile::{DVec2, Fine, IslandId, Link, Mesh, Polygon, Side, Tile, Vertex};
+use navtile::{DVec2, Exit, Fine, IslandId, Link, Mesh, Polygon, Side, Tile, Vertex};
 
 use super::drawing::{Colour, Drawing, Figures, Pen};
 use super::frame::{Bounds, Frame};
+use super::storeys::{Cut, height};
 
 /// The island with the most polygons in view has the first colour; the others share the rest.
 const ISLANDS: [Colour; 8] = [
@@ -21,6 +22,7 @@ const ISLANDS: [Colour; 8] = [
     Colour(0x9aa5b8ff),
 ];
 const EDGE: Colour = Colour(0x0b1a2a70);
+const BRINK: Colour = Colour(0x05090eff);
 const TILE_BORDER: Colour = Colour(0xffffff24);
 const PORTAL: Colour = Colour(0xffd166d0);
 
@@ -30,6 +32,18 @@ const POLYGONS_FROM: f64 = 3.0;
 const LINES_FROM: f64 = 8.0;
 /// The least width of a block in pixels, so that a lone tile in a vast world still shows.
 const BLOCK: f64 = 1.5;
+
+/// The most bands of height in one picture.
+const BANDS: f64 = 256.0;
+
+/// The polygons within one band of height. Bands are painted upward, so high floors hide low ones.
+#[derive(Default)]
+struct Band {
+    fills: [Figures; ISLANDS.len()],
+    edges: Figures,
+    brinks: Figures,
+    portals: Figures,
+}
 
 /// The corners of a polygon, in world units.
 pub fn corners(tile: &Tile, polygon: &Polygon) -> impl Iterator<Item = DVec2> {
@@ -47,6 +61,8 @@ pub struct Floor<'a> {
     frame: &'a Frame,
     tiles: Vec<&'a Tile>,
     tile_pixels: f64,
+    /// The lowest and the highest polygon in view, in world units.
+    heights: [f64; 2],
 }
 
 impl<'a> Floor<'a> {
@@ -57,28 +73,51 @@ impl<'a> Floor<'a> {
             frame.view.intersection(Bounds { low, high: low + size }).is_some()
         };
         let tiles = mesh.tiles().filter(in_view).collect();
-        Self { mesh, frame, tiles, tile_pixels: size * frame.scale }
+        let floor = Self { mesh, frame, tiles, tile_pixels: size * frame.scale, heights: [0.0; 2] };
+        let heights = [f64::min, f64::max].map(|pick| {
+            floor.polygons().map(|(tile, p)| height(tile, p)).reduce(pick).unwrap_or_default()
+        });
+        Self { heights, ..floor }
     }
 
-    pub fn draw(&self, drawing: &mut Drawing) -> Result<()> {
+    /// Draws what `cut` leaves.
+    pub fn draw(&self, cut: Cut, drawing: &mut Drawing) -> Result<()> {
         let shades = self.shades()?;
-        let fills = if self.tile_pixels < POLYGONS_FROM {
-            self.blocks(&shades)
-        } else {
-            self.fills(&shades)
-        };
-        for (colour, figures) in ISLANDS.into_iter().zip(fills) {
-            drawing.add("islands", Pen::Fill, colour, figures);
+        if self.tile_pixels < POLYGONS_FROM {
+            for (colour, figures) in ISLANDS.into_iter().zip(self.blocks(&shades, cut)) {
+                drawing.add("islands", Pen::Fill, colour, figures);
+            }
+            return Ok(());
         }
-        if self.tile_pixels >= LINES_FROM {
-            // Lines thin out as polygons crowd, so that the floor's shape stays the subject.
-            let crowding = (self.tiles.len() as f64 / shades.len().max(1) as f64).sqrt();
-            let width = (self.tile_pixels * crowding / 40.0).clamp(0.2, 1.0) as f32;
-            drawing.add("polygons", Pen::Line(width), EDGE, self.edges());
+        // Lines thin out as polygons crowd, so that the floor's shape stays the subject.
+        let crowding = (self.tiles.len() as f64 / shades.len().max(1) as f64).sqrt();
+        let width = (self.tile_pixels * crowding / 40.0).clamp(0.2, 1.0) as f32;
+        let has_lines = self.tile_pixels >= LINES_FROM;
+        let bands = self.bands(&shades, cut)?;
+        let highest = bands.keys().last().copied().unwrap_or_default();
+        for (number, band) in bands {
+            let light =
+                if highest == 0 { 0.0 } else { 0.8 * number as f32 / highest as f32 - 0.35 };
+            for (colour, figures) in ISLANDS.into_iter().zip(band.fills) {
+                drawing.add("islands", Pen::Fill, colour.lit(light), figures);
+            }
+            if has_lines {
+                drawing.add("polygons", Pen::Line(width), EDGE, band.edges);
+                drawing.add("brinks", Pen::Line(2.0 * width), BRINK, band.brinks);
+                drawing.add("portals", Pen::Line(1.3 * width), PORTAL, band.portals);
+            }
+        }
+        if has_lines {
             drawing.add("tile-borders", Pen::Line(width.max(0.5)), TILE_BORDER, self.borders());
-            drawing.add("portals", Pen::Line(1.3 * width), PORTAL, self.portals());
         }
         Ok(())
+    }
+
+    /// The band that a polygon is painted in, from 0, unless `cut` removes it.
+    fn band(&self, tile: &Tile, polygon: &Polygon, cut: Cut) -> Option<u32> {
+        let ([low, high], height) = (self.heights, height(tile, polygon));
+        let thickness = ((high - low) / BANDS).max(self.mesh.settings().agent().height / 4.0);
+        cut.keeps(height).then_some(((height - low) / thickness) as u32)
     }
 
     fn polygons(&self) -> impl Iterator<Item = (&Tile, &Polygon)> {
@@ -101,20 +140,33 @@ impl<'a> Floor<'a> {
         Ok(islands.into_iter().map(shade).collect())
     }
 
-    fn fills(&self, shades: &[usize]) -> Vec<Figures> {
-        let mut fills = vec![Figures::default(); ISLANDS.len()];
+    fn bands(&self, shades: &[usize], cut: Cut) -> Result<BTreeMap<u32, Band>> {
+        let mut bands: BTreeMap<u32, Band> = BTreeMap::new();
+        let is_flat = self.heights[0] == self.heights[1];
         for ((tile, polygon), &shade) in self.polygons().zip(shades) {
-            fills[shade].push(corners(tile, polygon).map(|corner| self.frame.pixel(corner)));
+            let Some(number) = self.band(tile, polygon, cut) else { continue };
+            let band = bands.entry(number).or_default();
+            let mut ring: Vec<_> = corners(tile, polygon).map(|at| self.frame.pixel(at)).collect();
+            band.fills[shade].push(ring.iter().copied());
+            ring.push(ring[0]);
+            for (edge, ends) in tile.edges(polygon).iter().zip(ring.windows(2)) {
+                if edge.exit == Exit::Wall && !is_flat {
+                    band.brinks.push(ends.iter().copied());
+                }
+            }
+            band.edges.push(ring);
         }
-        fills
+        self.add_portals(&mut bands, cut)?;
+        Ok(bands)
     }
 
     /// Squares of whole tiles that hold any floor, joined into runs along x.
-    fn blocks(&self, shades: &[usize]) -> Vec<Figures> {
+    fn blocks(&self, shades: &[usize], cut: Cut) -> Vec<Figures> {
         let tiles_across = (BLOCK / self.tile_pixels).ceil();
         let index = |coord: i32| i64::from(coord).div_euclid(tiles_across as i64);
         let mut blocks = BTreeMap::new();
-        for ((tile, _), &shade) in self.polygons().zip(shades) {
+        let kept = self.polygons().zip(shades).filter(|((tile, p), _)| cut.keeps(height(tile, p)));
+        for ((tile, _), &shade) in kept {
             let block = blocks.entry((index(tile.coord().z), index(tile.coord().x)));
             block.and_modify(|other| *other = shade.min(*other)).or_insert(shade);
         }
@@ -129,15 +181,6 @@ impl<'a> Floor<'a> {
             fills[shade].push([(x, z), (end, z), (end, z + 1), (x, z + 1)].map(corner));
         }
         fills
-    }
-
-    fn edges(&self) -> Figures {
-        let mut edges = Figures::default();
-        for (tile, polygon) in self.polygons() {
-            let ring = corners(tile, polygon).chain(corners(tile, polygon).take(1));
-            edges.push(ring.map(|corner| self.frame.pixel(corner)));
-        }
-        edges
     }
 
     fn borders(&self) -> Figures {
@@ -156,22 +199,24 @@ impl<'a> Floor<'a> {
     }
 
     /// The stretches of tile borders that lead somewhere, shortened so that each stands apart.
-    fn portals(&self) -> Figures {
+    fn add_portals(&self, bands: &mut BTreeMap<u32, Band>, cut: Cut) -> Result<()> {
         let span = self.mesh.settings().span();
-        let mut portals = Figures::default();
         for tile in &self.tiles {
             for side in [Side::PosX, Side::PosZ] {
                 let end = |along| match side {
                     Side::PosX => place(tile, Vertex::new(span, along)),
                     _ => place(tile, Vertex::new(along, span)),
                 };
-                for Link { low, high, .. } in self.mesh.links(tile.coord(), side) {
+                for Link { low, high, from, to } in self.mesh.links(tile.coord(), side) {
+                    let band = |id| self.mesh.polygon(id).map(|(tile, p)| self.band(tile, p, cut));
+                    let Some(number) = band(from)?.max(band(to)?) else { continue };
+                    let portals = &mut bands.entry(number).or_default().portals;
                     let (from, to) = (end(low), end(high));
                     let gap = ((to - from) * 0.15).clamp_length_max(2.5 / self.frame.scale);
                     portals.push([from + gap, to - gap].map(|end| self.frame.pixel(end)));
                 }
             }
         }
-        portals
+        Ok(())
     }
 }

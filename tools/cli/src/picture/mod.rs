@@ -5,6 +5,7 @@ mod floor;
 mod frame;
 mod png;
 mod scene;
+mod storeys;
 mod svg;
 
 use std::path::{Path, PathBuf};
@@ -15,6 +16,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 pub use drawing::Drawing;
 pub use frame::plan;
 pub use scene::Scene;
+pub use storeys::Cut;
 
 #[derive(Clone, Copy)]
 enum Format {

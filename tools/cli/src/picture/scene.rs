@@ -6,8 +6,10 @@ use navtile::{DVec2, DVec3, Mesh};
 use super::drawing::{Colour, Drawing, Figures, Pen};
 use super::floor::{Floor, corners};
 use super::frame::{Bounds, Frame, plan};
+use super::storeys::Cut;
 
 const BACKGROUND: Colour = Colour(0x111820ff);
+const PANEL_BORDER: Colour = Colour(0x6b7787ff);
 const OBSTACLE: Colour = Colour(0xef476fff);
 const PATH: Colour = Colour(0xffffffff);
 const FORMER_PATH: Colour = Colour(0xffb3c1ff);
@@ -26,6 +28,8 @@ pub struct Scene<'a> {
     pub ends: Option<[DVec2; 2]>,
     /// Whether to show only the surroundings of the path and its ends.
     pub close_up: bool,
+    /// A panel for each of these. With none, one panel shows everything.
+    pub cuts: &'a [Cut],
     /// The picture's longer side, in pixels.
     pub size: Option<u32>,
 }
@@ -34,12 +38,29 @@ impl Scene<'_> {
     pub fn draw(&self, mesh: &Mesh) -> Result<Drawing> {
         let subject = self.subject(mesh);
         let tiles_across = subject.longer_side() / mesh.settings().tile_size();
-        let size = self.size.unwrap_or((tiles_across * 128.0).clamp(1280.0, 2400.0) as u32);
-        let frame = Frame::new(subject, size);
+        let cuts = if self.cuts.is_empty() { &[Cut::NONE] } else { self.cuts };
+        let (columns, rows, spread) = layout(subject, cuts.len() as u32);
+        let natural = (tiles_across * 128.0).max(if cuts.len() == 1 { 1280.0 } else { 800.0 });
+        let size = self.size.unwrap_or((natural * spread).clamp(1280.0, 2400.0) as u32);
+        let panel_size = (f64::from(size) / spread) as u32;
+        let frame = Frame::new(subject, panel_size);
+        let floor = Floor::new(mesh, &frame);
 
-        let mut drawing = Drawing { size: frame.size, background: BACKGROUND, marks: Vec::new() };
-        Floor::new(mesh, &frame).draw(&mut drawing)?;
-        self.annotate(&frame, size as f32 / 500.0, &mut drawing);
+        let blank = |size| Drawing { size, background: BACKGROUND, marks: Vec::new() };
+        let [width, height] = frame.size;
+        let mut drawing = blank([columns * width, rows * height]);
+        for (number, &cut) in (0..).zip(cuts) {
+            let mut panel = blank(frame.size);
+            floor.draw(cut, &mut panel)?;
+            self.annotate(&frame, panel_size as f32 / 500.0, &mut panel);
+            if cuts.len() > 1 {
+                let [x, y] = frame.size.map(|pixels| pixels as f32);
+                let border = Figures::one([[0.0, 0.0], [x, 0.0], [x, y], [0.0, y], [0.0, 0.0]]);
+                panel.add("panel", Pen::Line(3.0), PANEL_BORDER, border);
+            }
+            let corner = [number % columns * width, number / columns * height];
+            drawing.paste(panel, corner.map(|pixels| pixels as f32));
+        }
         Ok(drawing)
     }
 
@@ -78,4 +99,16 @@ impl Scene<'_> {
             drawing.add("end", Pen::Line(5.0 * width), colour, dot);
         }
     }
+}
+
+/// The columns and rows that show `panels` of `subject` largest, and how many times longer than
+/// one panel the picture then is.
+fn layout(subject: Bounds, panels: u32) -> (u32, u32, f64) {
+    let view = Frame::new(subject, 1).view;
+    let shape = (view.high - view.low) / view.longer_side();
+    let layouts = (1..=panels).rev().map(|columns| {
+        let rows = panels.div_ceil(columns);
+        (columns, rows, (shape * DVec2::new(columns.into(), rows.into())).max_element())
+    });
+    layouts.min_by(|a, b| a.2.total_cmp(&b.2)).unwrap_or((1, 1, 1.0))
 }

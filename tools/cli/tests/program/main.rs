@@ -2,6 +2,7 @@
 
 mod bake;
 mod inspect;
+mod levels_3d;
 mod path;
 mod pictures;
 mod run;

@@ -1,5 +1,6 @@
 //! `navtile demo`
 
+mod masonry;
 mod town;
 
 use std::fs;
@@ -36,7 +37,8 @@ impl Demo {
 
         story.bake(&Destination::new(&world_path, &[])?)?;
         let mut mesh = story.stream(&open_world(&world_path)?)?;
-        let before = story.find_way(&mesh, "Found the shortest way across the river")?;
+        let before =
+            story.find_way(&mesh, "Found the shortest way over the river and up the hall")?;
         let wagon = town::wagon();
         story.drop_wagon(&mut mesh, &wagon)?;
         let after = story.find_way(&mesh, "Found the way again, by another bridge")?;

@@ -1,15 +1,17 @@
-//! The demo's level, in metres: an island town that a river cuts in two, with three bridges.
+//! The demo's level, in metres: an island town that a river cuts in two, with three arched
+//! bridges and a hall of three storeys.
 
 use std::f64::consts::{PI, TAU};
 
 use anyhow::Result;
-use navtile::{DVec2, DVec3, Outlines};
+use navtile::{DVec2, DVec3, Triangles};
+
+use super::masonry::Masonry;
 
 pub const START: DVec3 = DVec3::new(-49.0, 0.0, 6.0);
-pub const GOAL: DVec3 = DVec3::new(47.0, 0.0, -7.5);
+pub const GOAL: DVec3 = DVec3::new(44.0, 6.0, -6.0);
 
 const SQUARE: DVec2 = DVec2::new(-27.0, 0.0);
-const KEEP: DVec2 = DVec2::new(41.0, -6.0);
 const ORCHARD: DVec2 = DVec2::new(26.0, 19.0);
 
 /// The z of each bridge, and its turn in radians. The wagon blocks the second.
@@ -26,22 +28,44 @@ const HOUSES: [[f64; 5]; 7] = [
     [44.0, 11.5, 7.0, 4.0, -0.6],
 ];
 
-pub fn level() -> Result<Outlines> {
-    let mut floors = vec![bank(-1.0), bank(1.0)];
-    floors.extend(BRIDGES.map(|(z, turn)| rectangle(DVec2::new(river(z), z), 16.0, 4.0, turn)));
-    floors.push(islet(DVec2::new(-52.0, -30.0), 5.5));
-    floors.push(islet(DVec2::new(53.0, 30.0), 4.5));
-
-    let mut outlines = Outlines::default();
-    for floor in floors {
-        outlines.add_floor(&floor, &[])?;
+pub fn level() -> Result<Triangles> {
+    let mut town = Masonry::default();
+    for side in [-1.0, 1.0] {
+        town.ground(DVec2::new(30.0 * side, 0.0), &bank(side));
+    }
+    for (centre, radius) in [(DVec2::new(-52.0, -30.0), 5.5), (DVec2::new(53.0, 30.0), 4.5)] {
+        town.ground(centre, &islet(centre, radius));
+    }
+    for (z, turn) in BRIDGES {
+        let arch = [(-8.0, 0.0), (-2.0, 1.5), (2.0, 1.5), (8.0, 0.0)].map(|(along, y)| {
+            let at = DVec2::new(river(z), z) + heading(turn) * along;
+            [at.x, y, at.y]
+        });
+        town.way(&arch, 4.0);
     }
     let houses =
         HOUSES.map(|[x, z, length, width, turn]| rectangle(DVec2::new(x, z), length, width, turn));
-    for obstacle in houses.into_iter().chain(market()).chain(orchard()).chain([keep()]) {
-        outlines.add_obstacle(&obstacle, &[])?;
+    for outline in houses.into_iter().chain(market()).chain(orchard()) {
+        town.block(&outline);
     }
-    Ok(outlines)
+    hall(&mut town);
+    Ok(town.finish()?)
+}
+
+/// Two floors on columns, with stairs outside, and a footbridge over the road to the first.
+fn hall(town: &mut Masonry) {
+    for [x, z] in [[35.0, -11.0], [45.0, -11.0], [35.0, -1.0], [45.0, -1.0]] {
+        town.block(&rectangle(DVec2::new(x, z), 0.8, 0.8, 0.0));
+    }
+    town.way(&[[34.0, 3.0, -6.0], [46.0, 3.0, -6.0]], 12.0);
+    town.way(&[[36.0, 6.0, -8.0], [46.0, 6.0, -8.0]], 8.0);
+    town.way(&[[20.0, 0.0, -7.0], [26.0, 3.0, -7.0], [34.0, 3.0, -7.0]], 2.4);
+
+    town.stairs([35.0, 0.0, 1.2], [41.0, 3.0, 1.2], 2.4);
+    town.way(&[[41.0, 3.0, 1.2], [44.0, 3.0, 1.2]], 2.4);
+    town.way(&[[34.0, 3.0, -13.2], [37.0, 3.0, -13.2]], 2.4);
+    town.stairs([37.0, 3.0, -13.2], [43.0, 6.0, -13.2], 2.4);
+    town.way(&[[43.0, 6.0, -13.2], [46.0, 6.0, -13.2]], 2.4);
 }
 
 /// The outline of a wagon that lies across the middle bridge.
@@ -88,13 +112,6 @@ fn orchard() -> impl Iterator<Item = Vec<DVec2>> {
             disc(ORCHARD + along * (f64::from(column) - 0.5) + along.perp() * row, 0.8, 5)
         })
     })
-}
-
-/// A round wall with its gate to the south-west.
-fn keep() -> Vec<DVec2> {
-    let arc =
-        |radius: f64| (0..=10).map(move |i| KEEP + heading(2.7 + 0.55 * f64::from(i)) * radius);
-    arc(9.5).chain(arc(8.3).rev()).collect()
 }
 
 fn rectangle(centre: DVec2, length: f64, width: f64, turn: f64) -> Vec<DVec2> {
