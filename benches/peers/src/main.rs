@@ -1,6 +1,7 @@
 //! Runs navtile beside Recast/Detour, polyanya and spade in one process, and checks every answer.
 
 mod cases;
+mod heap;
 mod level;
 mod peers;
 mod report;

@@ -1,5 +1,6 @@
 //! A case's result, as a line of JSON or of a table.
 
+use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
 
 use crate::cases::Case;
@@ -22,7 +23,32 @@ impl Report {
             .with("ratio_range", [0.0, 1.0].map(|end| rounded(quantile(times.ratios(), end))))
     }
 
-    /// The same, with each side's 99th percentile.
+    /// Both sides' sizes.
+    pub fn of_bytes(navtile: usize, other: usize) -> Self {
+        Self { navtile: navtile as f64, other: other as f64, unit: "bytes", detail: Map::new() }
+    }
+
+    /// The geometric mean of the times that `measure` gives for each level's name and rounds. Each
+    /// detail is then listed by level.
+    pub fn across<const N: usize>(
+        levels: [(&'static str, usize); N],
+        measure: impl Fn(&'static str, usize) -> Result<Self>,
+    ) -> Result<Self> {
+        let mut all = Self { navtile: 1.0, other: 1.0, unit: "us", detail: Map::new() };
+        for (level, rounds) in levels {
+            let one = measure(level, rounds).context(level)?;
+            let (navtile, other, ratio) = (one.navtile, one.other, one.ratio());
+            all.navtile *= libm::pow(navtile, 1.0 / N as f64);
+            all.other *= libm::pow(other, 1.0 / N as f64);
+            let one = one.with("levels", ratio).with_both("us", rounded(navtile), rounded(other));
+            for (name, value) in one.detail {
+                all.detail.entry(name).or_insert(Value::Null)[level] = value;
+            }
+        }
+        Ok(all)
+    }
+
+    /// The same as [`Self::new`], with each side's 99th percentile.
     pub fn with_tails(times: &Comparison) -> Self {
         Self::new(times).with_both(
             "p99_us",

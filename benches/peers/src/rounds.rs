@@ -18,7 +18,8 @@ impl Round {
         result
     }
 
-    fn mean(&self) -> f64 {
+    /// The microseconds that an operation took on average.
+    pub fn mean(&self) -> f64 {
         mean(&self.0)
     }
 }

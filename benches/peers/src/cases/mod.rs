@@ -1,10 +1,16 @@
 //! The cases. Each sets up both sides, checks their answers and times them.
 
+mod bake_3d;
+mod both;
+mod bytes_resident;
+mod bytes_stored;
 mod cdt_squares;
+mod nearest;
 mod obstacle;
 mod obstacle_crowded;
 mod path_long;
 mod path_polyanya;
+mod path_short;
 mod relink;
 mod unreachable;
 
@@ -29,9 +35,14 @@ pub const CASES: &[Case] = &[
     Case { name: "obstacle", peer: "DetourTileCache", run: obstacle::run },
     Case { name: "obstacle_crowded", peer: "DetourTileCache", run: obstacle_crowded::run },
     Case { name: "path_long", peer: "Detour", run: path_long::run },
+    Case { name: "path_short", peer: "Detour", run: path_short::run },
     Case { name: "path_polyanya", peer: "polyanya", run: path_polyanya::run },
     Case { name: "unreachable", peer: "Detour", run: unreachable::run },
+    Case { name: "nearest", peer: "Detour", run: nearest::run },
+    Case { name: "bake_3d", peer: "Recast", run: bake_3d::run },
     Case { name: "cdt_squares", peer: "spade", run: cdt_squares::run },
+    Case { name: "bytes_stored", peer: "Detour", run: bytes_stored::run },
+    Case { name: "bytes_resident", peer: "Detour", run: bytes_resident::run },
 ];
 
 /// The same random choices in every run.

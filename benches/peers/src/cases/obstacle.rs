@@ -24,7 +24,7 @@ const LOOK: f64 = 2.0;
 
 pub fn run() -> Result<Report> {
     let cells = Cells::read("Aurora")?;
-    let level = Level::of_grid(&cells)?;
+    let level = Level::of_grid(&cells);
     let floor: Vec<_> = cells.all().filter(|&cell| cells.is_roomy(cell)).collect();
     let mut random = random();
     let places = Vec::from_iter((0..PLACES).map(|_| {
@@ -36,7 +36,7 @@ pub fn run() -> Result<Report> {
 
 /// Times a cylinder at each of `places`, among others that stand at `crowd` throughout.
 pub fn compare(level: &Level, crowd: &[[f64; 3]], places: &[[f64; 3]]) -> Result<Report> {
-    let baked = level.bake(AGENT.radius)?;
+    let baked = level.bake()?;
     let mut cache =
         crowded(TileCache::bake(&Recast::new(&level.triangles), crowd.len() + 1)?, crowd)?;
     let mut mesh = crowded(baked.mesh()?, crowd)?;

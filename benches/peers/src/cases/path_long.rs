@@ -5,7 +5,7 @@ use navtile::Query;
 use serde_json::json;
 
 use super::{distance, narrow, random};
-use crate::level::{AGENT, Cells, Level, centre};
+use crate::level::{Cells, Level, centre};
 use crate::peers::detour::Detour;
 use crate::peers::recast::Recast;
 use crate::report::{Report, rounded};
@@ -19,8 +19,8 @@ const CHECK_SPACING: f64 = 0.1;
 
 pub fn run() -> Result<Report> {
     let cells = Cells::read("Aurora")?;
-    let level = Level::of_grid(&cells)?;
-    let mesh = level.bake(AGENT.radius)?.mesh()?;
+    let level = Level::of_grid(&cells);
+    let mesh = level.bake()?.mesh()?;
     let mut query = Query::new();
     let mut detour = Detour::bake(&Recast::new(&level.triangles))?;
     let pairs = reachable_pairs(&cells)?;

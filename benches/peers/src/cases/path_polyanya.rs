@@ -2,9 +2,9 @@
 //! the same floor, so each checks the other.
 
 use anyhow::{Context, Result, ensure};
-use navtile::Query;
+use navtile::{BakeOptions, Grid, Query};
 
-use crate::level::{Cells, Level, centre, read_data};
+use crate::level::{Baked, Cells, centre, read_data};
 use crate::peers::polyanya::Polyanya;
 use crate::report::{Report, rounded};
 use crate::rounds::{Comparison, mean};
@@ -22,9 +22,12 @@ struct Scenario {
 }
 
 pub fn run() -> Result<Report> {
-    let level = Level::of_grid(&Cells::read("Aurora")?)?;
-    let scenarios = scenarios(&read_data(&format!("grid/{}.map.scen", level.name))?)?;
-    let mesh = level.bake(0.0)?.mesh()?;
+    let cells = Cells::read("Aurora")?;
+    let scenarios = scenarios(&read_data(&format!("grid/{}.map.scen", cells.name))?)?;
+    // polyanya's mesh is exactly the floor cells, which voxels would not give.
+    let is_floor = |x, z| cells.is_floor([x as i32, z as i32]);
+    let grid = Grid::new(cells.width as usize, cells.depth as usize, is_floor)?;
+    let mesh = Baked::new(grid, &BakeOptions::default())?.mesh()?;
     let mut query = Query::new();
     let polyanya = Polyanya::aurora()?;
 
@@ -55,7 +58,7 @@ pub fn run() -> Result<Report> {
         );
     }
     Ok(Report::with_tails(&times)
-        .on(level.name)
+        .on(cells.name)
         .with("pairs", scenarios.len())
         .with("navtile_mean_expansions", rounded(mean(&expansions)))
         .with_both("polygons", mesh.stats().polygons, polyanya.polygon_count()))

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use navtile::{Mesh, Side, TileCoord};
 
 use super::{random, settle};
-use crate::level::{AGENT, Cells, Level};
+use crate::level::Level;
 use crate::peers::detour::Detour;
 use crate::peers::recast::Recast;
 use crate::report::Report;
@@ -18,8 +18,8 @@ const ROUNDS: usize = 31;
 const CHECKED_REMOVALS: usize = 20;
 
 pub fn run() -> Result<Report> {
-    let level = Level::of_grid(&Cells::read("Aurora")?)?;
-    let mut mesh = level.bake(AGENT.radius)?.mesh()?;
+    let level = Level::read("Aurora")?;
+    let mut mesh = level.bake()?.mesh()?;
     let mut detour = Detour::bake(&Recast::new(&level.triangles))?;
     let coords: Vec<_> = mesh.tiles().map(|tile| [tile.coord().x, tile.coord().z]).collect();
     let ours: Vec<TileCoord> =

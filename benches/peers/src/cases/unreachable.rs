@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use navtile::{Outcome, Query};
 
 use super::{narrow, random};
-use crate::level::{AGENT, Cell, Cells, Level, centre};
+use crate::level::{Cell, Cells, Level, centre};
 use crate::peers::detour::Detour;
 use crate::peers::recast::Recast;
 use crate::report::Report;
@@ -21,8 +21,8 @@ const SMALLEST_ROOM: usize = 16;
 
 pub fn run() -> Result<Report> {
     let cells = Cells::read("Aurora")?;
-    let level = Level::of_grid(&cells)?;
-    let mesh = level.bake(AGENT.radius)?.mesh()?;
+    let level = Level::of_grid(&cells);
+    let mesh = level.bake()?.mesh()?;
     let mut query = Query::new();
     let mut detour = Detour::bake(&Recast::new(&level.triangles))?;
 

@@ -1,57 +1,70 @@
 //! The levels that both sides bake, and the agent that they bake them for.
 
 mod cells;
+mod surface;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use navtile::{Agent, BakeOptions, Baker, Grid, Mesh, Settings, Tile};
+use anyhow::{Context, Result, bail};
+use navtile::{
+    Agent, BakeOptions, Baker, Mesh, ReadOptions, Settings, Tile, Triangles, WorldWriter,
+};
 
 pub use cells::{Cell, Cells, centre};
+pub use surface::Surface;
 
 /// The agent of Recast's demo, in metres.
 pub const AGENT: Agent = Agent { radius: 0.6, height: 2.0, climb: 0.9, slope: 45.0 };
-
-/// The width of navtile's tiles: the whole number of cells nearest to Detour's 19.2 m.
-pub const TILE_CELLS: i32 = 19;
+/// The width of a voxel on both sides, in metres.
+pub const VOXEL: f64 = 0.3;
+/// The width of a tile on both sides, in voxels.
+pub const TILE_VOXELS: i32 = 64;
+/// The same in metres.
+pub const TILE_SIZE: f64 = TILE_VOXELS as f64 * VOXEL;
 
 /// Three corners, which run counter-clockwise when seen from above if it is floor.
 pub type Triangle = [[f32; 3]; 3];
 
-/// One place, in the forms that the two sides bake from. Each kind of level is a constructor.
+/// The triangles that both sides bake.
 pub struct Level {
     pub name: &'static str,
-    /// What Recast bakes.
     pub triangles: Vec<Triangle>,
-    /// What navtile bakes.
-    source: navtile::Level,
-    /// navtile's tile and voxel sizes, as near to Recast's as this kind of level allows.
-    sizes: BakeOptions,
 }
 
 impl Level {
-    /// The level of a grid, at a metre a cell.
-    pub fn of_grid(cells: &Cells) -> Result<Self> {
-        let is_floor = |x, z| cells.is_floor([x as i32, z as i32]);
-        Ok(Self {
-            name: cells.name,
-            triangles: cells.extrude(),
-            source: Grid::new(cells.width as usize, cells.depth as usize, is_floor)?.into(),
-            sizes: BakeOptions { tile_size: Some(TILE_CELLS.into()), ..BakeOptions::default() },
-        })
+    /// A level of the data directory.
+    pub fn read(name: &'static str) -> Result<Self> {
+        let scale = match name {
+            "Aurora" => return Ok(Self::of_grid(&Cells::read(name)?)),
+            "pandora" => 0.05,
+            _ => 1.0,
+        };
+        let path = data_path(&format!("levels/{name}.obj"))?;
+        let level = navtile::Level::read_with(&path, &ReadOptions { scale, ..Default::default() })
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        let navtile::Level::Triangles(level) = level else { bail!("{name} is not 3D") };
+        let narrow = |at| level.corners(at).map(|corner| corner.as_vec3().to_array());
+        Ok(Self { name, triangles: (0..level.len()).map(narrow).collect() })
     }
 
-    /// Bakes navtile's tiles for [`AGENT`], but with the given radius.
-    pub fn bake(&self, radius: f64) -> Result<Baked> {
+    /// A grid with walls round its floor, at a metre a cell.
+    pub fn of_grid(cells: &Cells) -> Self {
+        Self { name: cells.name, triangles: cells.extrude() }
+    }
+
+    /// Bakes navtile's tiles for [`AGENT`], on rayon's current pool.
+    pub fn bake(&self) -> Result<Baked> {
+        let vertices = self.triangles.as_flattened().iter().map(|corner| corner.map(f64::from));
+        let indices = (0..self.triangles.len() as u32).map(|at| [0, 1, 2].map(|k| 3 * at + k));
         let options = BakeOptions {
-            radius: Some(radius),
+            radius: Some(AGENT.radius),
             height: Some(AGENT.height),
             climb: Some(AGENT.climb),
             slope: Some(AGENT.slope),
-            ..self.sizes
+            tile_size: Some(TILE_SIZE),
+            voxel: Some(VOXEL),
         };
-        let baker = Baker::new(self.source.clone(), &options)?;
-        Ok(Baked { settings: *baker.settings(), tiles: baker.bake()? })
+        Baked::new(Triangles::new(vertices, indices)?, &options)
     }
 }
 
@@ -62,18 +75,40 @@ pub struct Baked {
 }
 
 impl Baked {
+    /// Bakes any kind of level.
+    pub fn new(level: impl Into<navtile::Level>, options: &BakeOptions) -> Result<Self> {
+        let baker = Baker::new(level, options)?;
+        Ok(Self { settings: *baker.settings(), tiles: baker.bake()? })
+    }
+
     /// A new mesh of all the tiles, which has never been edited and has no upkeep pending.
     pub fn mesh(&self) -> Result<Mesh> {
         let mesh = Mesh::from_tiles(&self.settings, self.tiles.iter().cloned())?;
         std::hint::black_box(mesh.island_count());
         Ok(mesh)
     }
+
+    /// The bytes of the world file.
+    pub fn world_file(&self) -> Result<Vec<u8>> {
+        let mut writer = WorldWriter::new(Vec::new(), &self.settings)?;
+        self.tiles.iter().try_for_each(|tile| writer.add(tile))?;
+        Ok(writer.finish()?)
+    }
+
+    /// The number of polygons.
+    pub fn polygon_count(&self) -> usize {
+        self.tiles.iter().map(|tile| tile.polygons().len()).sum()
+    }
 }
 
 /// The text of a file in the data directory.
 pub fn read_data(file: &str) -> Result<String> {
+    let path = data_path(file)?;
+    std::fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn data_path(file: &str) -> Result<PathBuf> {
     let directory = std::env::var_os("NAVTILE_DATA")
         .context("NAVTILE_DATA is not set; it names the directory that holds grid/Aurora.map")?;
-    let path = PathBuf::from(directory).join(file);
-    std::fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))
+    Ok(PathBuf::from(directory).join(file))
 }

@@ -1,8 +1,10 @@
 //! Detour's navmesh and its queries.
 
+use std::collections::HashSet;
 use std::ptr::null_mut;
 
 use anyhow::{Context, Result, ensure};
+use navtile::DVec3;
 use recastnavigation_sys::*;
 
 use super::recast::{Coord, Recast};
@@ -36,6 +38,12 @@ impl TileData {
     pub(super) unsafe fn new(coord: Coord, bytes: *mut u8, len: i32) -> Self {
         // SAFETY: Detour allocated the bytes with `dtAlloc`.
         Self { coord, bytes: unsafe { Owned::new(bytes.cast(), dtFree) }, len, reference: 0 }
+    }
+
+    /// The tile as it would be stored.
+    pub fn bytes(&self) -> &[u8] {
+        // SAFETY: Detour zeroes all `len` bytes before it fills them.
+        unsafe { std::slice::from_raw_parts(self.bytes.as_ptr().cast(), self.len as usize) }
     }
 }
 
@@ -84,8 +92,11 @@ impl Detour {
 
     /// Bakes and loads the whole level.
     pub fn bake(recast: &Recast) -> Result<Self> {
-        let tiles = recast.coords().filter_map(|coord| recast.bake_tile(coord).transpose());
-        let tiles = tiles.collect::<Result<Vec<_>>>()?;
+        Self::load(recast, recast.bake_tiles()?)
+    }
+
+    /// Loads the tiles that `recast` baked.
+    pub fn load(recast: &Recast, tiles: Vec<TileData>) -> Result<Self> {
         let mut detour = Self::empty(recast, tiles.len())?;
         detour.tiles = tiles;
         (0..detour.tiles.len()).try_for_each(|tile| detour.add_tile(tile))?;
@@ -125,6 +136,54 @@ impl Detour {
     /// The number of loaded polygons.
     pub fn polygon_count(&self) -> usize {
         self.loaded_tiles().map(|(_, header)| header.polyCount as usize).sum()
+    }
+
+    /// The size of the loaded tiles, without the navmesh's tables or the query's nodes.
+    pub fn tile_bytes(&self) -> usize {
+        self.loaded_tiles().map(|(tile, _)| tile.dataSize as usize).sum()
+    }
+
+    /// The corners of the polygons of each set that links join.
+    pub fn islands(&self) -> Vec<Vec<Vec<DVec3>>> {
+        let mut seen = HashSet::new();
+        let mut islands = Vec::new();
+        for (tile, header) in self.loaded_tiles() {
+            // SAFETY: the tile is one of the mesh's.
+            let first = unsafe { self.mesh.getPolyRefBase(tile) };
+            for seed in (0..header.polyCount as dtPolyRef).map(|index| first | index) {
+                let mut pending = Vec::from_iter(seen.insert(seed).then_some(seed));
+                let mut island = Vec::new();
+                while let Some(polygon) = pending.pop() {
+                    let each = |next| pending.extend(seen.insert(next).then_some(next));
+                    // SAFETY: a seed is a polygon of a loaded tile, and so is a link's far end.
+                    island.push(unsafe { self.visit(polygon, each) });
+                }
+                islands.extend((!island.is_empty()).then_some(island));
+            }
+        }
+        islands
+    }
+
+    /// Gives a polygon's corners, and calls `each` with its neighbours.
+    ///
+    /// # Safety
+    /// `reference` names a loaded polygon.
+    unsafe fn visit(&self, reference: dtPolyRef, mut each: impl FnMut(dtPolyRef)) -> Vec<DVec3> {
+        let (mut tile, mut polygon) = (std::ptr::null(), std::ptr::null());
+        // SAFETY: the reference is valid, and a polygon's indices stay within its tile's arrays.
+        unsafe {
+            self.mesh.getTileAndPolyByRefUnsafe(reference, &mut tile, &mut polygon);
+            let (tile, polygon) = (&*tile, &*polygon);
+            let mut next = polygon.firstLink;
+            while next != DT_NULL_LINK {
+                let link = &*tile.links.add(next as usize);
+                each(link.ref_);
+                next = link.next;
+            }
+            let corner = |&at: &u16| *tile.verts.cast::<[f32; 3]>().add(at.into());
+            let corners = polygon.verts[..polygon.vertCount.into()].iter().map(corner);
+            corners.map(|corner| corner.map(f64::from).into()).collect()
+        }
     }
 
     /// The number of links that cross a tile's border, each way counted.

@@ -1,4 +1,4 @@
-//! The other libraries, each behind a small safe interface. All unsafe code is in here.
+//! The other libraries, each behind a small safe interface. All calls to C++ are in here.
 
 pub mod detour;
 pub mod polyanya;

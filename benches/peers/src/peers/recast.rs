@@ -7,16 +7,14 @@ use recastnavigation_sys::*;
 
 use super::Owned;
 use super::detour::{TileData, WALKABLE};
-use crate::level::{AGENT, Triangle};
+use crate::level::{self, AGENT, TILE_VOXELS, Triangle};
 
 /// The width of a voxel, in metres.
-pub const VOXEL: f32 = 0.3;
+pub const VOXEL: f32 = level::VOXEL as f32;
 /// The height of a voxel, in metres.
 pub const VOXEL_HEIGHT: f32 = 0.2;
 /// How far a simplified contour may stray, in voxels.
 pub const CONTOUR_ERROR: f32 = 1.3;
-/// The width of a tile, in voxels.
-pub const TILE_VOXELS: i32 = 64;
 
 const LONGEST_EDGE_VOXELS: i32 = 40;
 const SMALLEST_REGION_VOXELS: i32 = 8 * 8;
@@ -100,8 +98,13 @@ impl Recast {
         reached.map(|(index, _)| [index % self.columns, index / self.columns])
     }
 
+    /// Bakes every tile that has floor.
+    pub fn bake_tiles(&self) -> Result<Vec<TileData>> {
+        self.coords().filter_map(|coord| self.bake_tile(coord).transpose()).collect()
+    }
+
     /// Bakes one tile with its detail mesh and bounding tree. `None` if it has no floor.
-    pub fn bake_tile(&self, coord: Coord) -> Result<Option<TileData>> {
+    fn bake_tile(&self, coord: Coord) -> Result<Option<TileData>> {
         let context = self.context.as_ptr();
         let field = self.walkable_field(coord)?;
         // SAFETY: each object is new and paired with its destructor, and each stage gets the

@@ -11,9 +11,9 @@ use lz4_flex::block;
 use recastnavigation_sys::*;
 
 use super::detour::{Detour, WALKABLE};
-use super::recast::{CONTOUR_ERROR, Recast, TILE_VOXELS, VOXEL, VOXEL_HEIGHT};
+use super::recast::{CONTOUR_ERROR, Recast, VOXEL, VOXEL_HEIGHT};
 use super::{Owned, succeeded};
-use crate::level::AGENT;
+use crate::level::{AGENT, TILE_VOXELS};
 
 /// Layers that a tile may have on average, as in Recast's demo.
 const LAYERS_PER_TILE: usize = 4;
@@ -27,6 +27,7 @@ pub struct TileCache {
     compressor: Owned<dtTileCacheCompressor>,
     _flagger: Owned<dtTileCacheMeshProcess>,
     detour: Detour,
+    layer_bytes: usize,
 }
 
 impl TileCache {
@@ -53,6 +54,7 @@ impl TileCache {
                         &mut len,
                     );
                     succeeded(status, "dtBuildTileCacheLayer")?;
+                    this.layer_bytes += len as usize;
                     succeeded(this.cache.addTile(bytes, len, owned, null_mut()), "addTile")
                         .map(drop)
                 }
@@ -106,6 +108,7 @@ impl TileCache {
                 compressor: Owned::new(compressor, DeleteTileCacheCompressor),
                 _flagger: Owned::new(flagger, DeleteTileCacheMeshProcess),
                 detour,
+                layer_bytes: 0,
             };
             succeeded(this.cache.init(&parameters, allocator, compressor, flagger), "tile cache")?;
             Ok(this)
@@ -115,6 +118,11 @@ impl TileCache {
     /// The navmesh, as carved.
     pub fn detour(&self) -> &Detour {
         &self.detour
+    }
+
+    /// The size of the compressed layers.
+    pub fn layer_bytes(&self) -> usize {
+        self.layer_bytes
     }
 
     /// Carves an upright cylinder that stands on `base`. The cache does not inflate it.

@@ -1,0 +1,102 @@
+//! Bakes each level from its triangles to tiles with heights, on one thread.
+
+use anyhow::{Context, Result, ensure};
+use navtile::DVec3;
+use serde_json::json;
+
+use super::{narrow, random};
+use crate::level::{AGENT, Level, Surface, VOXEL};
+use crate::peers::detour::{Detour, TileData};
+use crate::peers::recast::Recast;
+use crate::report::{Report, rounded};
+use crate::rounds::{Comparison, Round};
+
+/// Each level, and its number of rounds.
+const LEVELS: [(&str, usize); 5] =
+    [("nav_test", 21), ("dungeon", 21), ("undulating", 21), ("pandora", 11), ("Aurora", 5)];
+
+/// How many places of each side's largest island are checked.
+const PLACES: usize = 500;
+/// The share of them that must pass. Voxels bridge cracks, and the sides differ at the margins.
+const LEAST_SHARE: f64 = 0.9;
+
+pub fn run() -> Result<Report> {
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
+    Report::across(LEVELS, |name, rounds| one_thread.install(|| compare(name, rounds)))
+}
+
+fn compare(name: &'static str, rounds: usize) -> Result<Report> {
+    let level = Level::read(name)?;
+    let (baked, tiles) = (level.bake()?, bake_recast(&level)?);
+    let recast = Recast::new(&level.triangles);
+    let mut loads = [Round::default(), Round::default()];
+    let mesh = loads[0].time(|| baked.mesh())?;
+    let detour = loads[1].time(|| Detour::load(&recast, tiles))?;
+    let (ours, theirs) = (Surface::of_mesh(&mesh)?, Surface::largest(detour.islands())?);
+
+    let on_ours = |at: DVec3| Ok(mesh.nearest(at, AGENT.height)?.map(|floor| floor.position()));
+    let on_theirs = |at: DVec3| {
+        let floor = detour.nearest(narrow(at.into()), AGENT.radius as f32)?;
+        Ok(floor.map(|floor| floor.position.map(f64::from).into()))
+    };
+    check(&level, &ours, on_ours, on_theirs).context("navtile")?;
+    check(&level, &theirs, on_theirs, on_ours).context("Recast")?;
+
+    let (polygons, tile_count) = (baked.polygon_count(), detour.coords().len());
+    let times = Comparison::run(
+        rounds,
+        |round| {
+            ensure!(round.time(|| level.bake())?.polygon_count() == polygons, "navtile varies");
+            Ok(())
+        },
+        |round| {
+            ensure!(round.time(|| bake_recast(&level))?.len() == tile_count, "Recast varies");
+            Ok(())
+        },
+    )?;
+    let [our_load, their_load] = loads.map(|load| rounded(load.mean()));
+    let [share, ours, theirs] = [ours.area() / theirs.area(), ours.area(), theirs.area()];
+    Ok(Report::new(&times)
+        .with("triangles", level.triangles.len())
+        .with_both("polygons", polygons, detour.polygon_count())
+        .with_both("load_us", our_load, their_load)
+        .with(
+            "largest_island",
+            json!({ "navtile": rounded(ours), "other": rounded(theirs), "share": rounded(share) }),
+        ))
+}
+
+fn bake_recast(level: &Level) -> Result<Vec<TileData>> {
+    Recast::new(&level.triangles).bake_tiles()
+}
+
+/// One side's island must lie on the level's triangles, and the other side must have floor there.
+fn check(
+    level: &Level,
+    island: &Surface,
+    on_own: impl Fn(DVec3) -> Result<Option<DVec3>>,
+    on_other: impl Fn(DVec3) -> Result<Option<DVec3>>,
+) -> Result<()> {
+    let mut random = random();
+    let (mut grounded, mut shared) = (0, 0);
+    for _ in 0..PLACES {
+        let Some(at) = on_own(island.place(&mut random))? else { continue };
+        grounded += usize::from(is_on_ground(level, at));
+        let is_near = |other: DVec3| other.distance(at) <= AGENT.climb + VOXEL;
+        shared += usize::from(on_other(at)?.is_some_and(is_near));
+    }
+    let least = (LEAST_SHARE * PLACES as f64) as usize;
+    ensure!(grounded >= least, "only {grounded} of {PLACES} places are on the level's triangles");
+    ensure!(shared >= least, "only {shared} of {PLACES} places are on the other side's mesh");
+    Ok(())
+}
+
+/// Whether some triangle lies within a climb above or below `at`.
+fn is_on_ground(level: &Level, at: DVec3) -> bool {
+    level.triangles.iter().any(|triangle| {
+        let [a, b, c] = triangle.map(|corner| DVec3::from(corner.map(f64::from)) - at);
+        let weights = DVec3::new(b.cross(c).y, c.cross(a).y, a.cross(b).y);
+        let rise = weights.dot(DVec3::new(a.y, b.y, c.y)) / weights.element_sum();
+        weights.min_element() >= 0.0 && rise.abs() <= AGENT.climb
+    })
+}

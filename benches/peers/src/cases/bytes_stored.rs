@@ -1,0 +1,28 @@
+//! Aurora's world file, against Detour's tiles compressed one by one so that they too can stream.
+
+use anyhow::{Result, ensure};
+use navtile::{Mesh, World};
+
+use crate::level::Level;
+use crate::peers::detour::Detour;
+use crate::peers::recast::Recast;
+use crate::report::Report;
+
+pub fn run() -> Result<Report> {
+    let level = Level::read("Aurora")?;
+    let baked = level.bake()?;
+    let world = World::from_bytes(baked.world_file()?)?;
+    let is_whole = Mesh::load(&world)?.digest() == baked.mesh()?.digest();
+    ensure!(is_whole, "navtile's file does not hold the mesh");
+
+    // Before they are linked, the tiles' links are all zeros and compress best.
+    let recast = Recast::new(&level.triangles);
+    let tiles = recast.bake_tiles()?;
+    let raw: usize = tiles.iter().map(|tile| tile.bytes().len()).sum();
+    let packed = tiles.iter().map(|tile| lz4_flex::block::compress(tile.bytes()).len()).sum();
+    let polygons = Detour::load(&recast, tiles)?.polygon_count();
+    Ok(Report::of_bytes(world.byte_len() as usize, packed)
+        .on(level.name)
+        .with("detour_uncompressed", raw)
+        .with_both("polygons", baked.polygon_count(), polygons))
+}
