@@ -16,4 +16,5 @@ mod rebake;
 mod scene;
 mod seams;
 mod triangles;
+mod voxels;
 mod walkable;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use navtile::{BakeOptions, Baker, Level, Mesh, Query};
 
-fn data(name: &str) -> PathBuf {
+pub fn data(name: &str) -> PathBuf {
     let folder = std::env::var_os("NAVTILE_DATA").expect("NAVTILE_DATA names the levels' folder");
     Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).join(name)
 }
