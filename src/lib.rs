@@ -30,3 +30,7 @@ struct Obstacles;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/level-files.md")]
 struct LevelFiles;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/baking-3d.md")]
+struct Baking3d;

@@ -95,7 +95,8 @@ impl Triangles {
     /// If `triangle` is not below [`Self::len`].
     #[inline]
     pub fn corners(&self, triangle: usize) -> [DVec3; 3] {
-        self.indices[triangle].map(|index| self.vertices[index as usize])
+        let [a, b, c] = self.indices[triangle];
+        [self.vertices[a as usize], self.vertices[b as usize], self.vertices[c as usize]]
     }
 
     /// The area of one triangle's floor.

@@ -21,7 +21,7 @@ pub(super) struct Bins {
 }
 
 /// The cells that an item over `tiles` goes into.
-pub(super) fn cells([low, high]: Tiles) -> impl Iterator<Item = Cell> {
+fn cells([low, high]: Tiles) -> impl Iterator<Item = Cell> {
     let across = high.x.abs_diff(low.x).max(high.z.abs_diff(low.z));
     let grid = u32::BITS - (across / 4).leading_zeros();
     let row = move |z| (low.x >> grid..(high.x >> grid) + 1).map(move |x| (grid, z, x));
@@ -29,24 +29,6 @@ pub(super) fn cells([low, high]: Tiles) -> impl Iterator<Item = Cell> {
 }
 
 impl Bins {
-    /// Bins the items by their position in `items`, passing over those that are `None`.
-    pub fn new(items: impl Iterator<Item = Option<Tiles>>) -> Self {
-        let mut bins = Self::default();
-        // Neighbours in a list are mostly neighbours in space, and can be filed together.
-        let (mut run, mut place) = (Vec::new(), None);
-        for (index, tiles) in (0..).zip(items).filter_map(|(index, tiles)| Some((index, tiles?))) {
-            if let Some(old) = place.replace(tiles).filter(|&old| old != tiles) {
-                bins.insert(old, &run);
-                run.clear();
-            }
-            run.push(index);
-        }
-        if let Some(tiles) = place {
-            bins.insert(tiles, &run);
-        }
-        bins
-    }
-
     pub fn insert(&mut self, tiles: Tiles, items: &[u32]) {
         for cell in cells(tiles) {
             self.grids |= 1 << cell.0;
@@ -64,10 +46,10 @@ impl Bins {
         }
     }
 
-    /// Each item that is over `tile`, once, and some that are near it.
-    pub fn near(&self, tile: TileCoord) -> impl Iterator<Item = u32> {
+    /// Lists that together hold each item that is over `tile`, once, and some that are near it.
+    pub fn near(&self, tile: TileCoord) -> impl Iterator<Item = &Vec<u32>> {
         let grids = (0..u32::BITS).filter(|grid| self.grids >> grid & 1 == 1);
         let cell = move |grid| self.cells.get(&(grid, tile.z >> grid, tile.x >> grid));
-        grids.filter_map(cell).flatten().copied()
+        grids.filter_map(cell)
     }
 }

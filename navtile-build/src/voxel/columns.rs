@@ -78,8 +78,9 @@ impl Columns {
     pub fn add(&mut self, column: usize, low: i32, top: i32, tread: Tread) {
         let new = Span { tread, low, top, next: 0 };
         let first = &mut self.spans[column];
-        if first.low == Span::FAR {
-            *first = new;
+        let touches = (first.top + self.headroom > low) & (top + self.headroom > first.low);
+        if (first.low == Span::FAR) | (touches & (first.next == 0)) {
+            first.absorb(new);
         } else {
             self.insert(column, new);
         }
@@ -108,6 +109,16 @@ impl Columns {
             span.next = above.next;
         }
         self.spans[at] = span;
+    }
+
+    /// Whether one span of `column` already covers all between two heights.
+    #[inline(always)]
+    pub fn covers(&self, column: usize, low: i32, top: i32) -> bool {
+        let mut span = &self.spans[column];
+        while (span.top < top) & (span.next != 0) {
+            span = &self.spans[span.next as usize];
+        }
+        (span.top >= top) & (span.low <= low)
     }
 
     /// Whether anything in `column` lies between two heights.

@@ -1,6 +1,6 @@
 //! A triangle on the lattice, and its slices between rows.
 
-use navtile_core::{Area, DVec3};
+use navtile_core::{DVec2, DVec3};
 
 use super::lattice::Lattice;
 
@@ -8,25 +8,32 @@ use super::lattice::Lattice;
 /// border lies exactly on it.
 const PARTS: f64 = 1024.0;
 
-/// `f64::floor` is a library call on baseline x86-64.
-#[inline]
+/// The nearest integer to a value within ±2⁵¹. Adding this much leaves no bits for a fraction,
+/// which is several times quicker than a cast or `f64::round` on baseline x86-64.
+#[inline(always)]
+pub(super) fn round(value: f64) -> i64 {
+    const SHIFT: f64 = (3_u64 << 51) as f64;
+    (value + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()) as i64
+}
+
+/// The voxel that holds a coordinate within ±2³⁹. One that is all but on a border is on it.
+#[inline(always)]
 pub(super) fn floor(value: f64) -> i64 {
-    let truncated = value as i64;
-    truncated - i64::from(truncated as f64 > value)
+    round(value * 4096.0) >> 12
 }
 
 /// The voxels whose insides meet `low..=high`, or the one that starts there.
-#[inline]
+#[inline(always)]
 pub(super) fn covered(low: f64, high: f64) -> [i64; 2] {
     let first = floor(low);
-    [first, first.max(-floor(-high) - 1)]
+    [first, first.max((round(high * 4096.0) - 1) >> 12)]
 }
 
 /// A position in voxels along x and z, and in height steps along y.
 #[inline]
 pub(super) fn place(lattice: &Lattice, position: DVec3) -> DVec3 {
-    let parts = |value: f64| (value * (PARTS / lattice.voxel) + 0.5).clamp(-1e18, 1e18);
-    let snap = |value: f64| floor(parts(value)) as f64 / PARTS;
+    let parts = |value: f64| (value * (PARTS / lattice.voxel)).clamp(-1e15, 1e15);
+    let snap = |value: f64| round(parts(value)) as f64 / PARTS;
     DVec3::new(snap(position.x), position.y / lattice.height_step, snap(position.z))
 }
 
@@ -43,7 +50,24 @@ pub(super) fn is_walkable(lattice: &Lattice, normal: DVec3) -> bool {
     y > 0.0 && x * x + z * z <= lattice.steepest * y * y
 }
 
-/// A triangle in the units of [`place`].
+/// The lowest and highest corner of the box round a triangle.
+#[inline(always)]
+pub(super) fn bounds([a, b, c]: [DVec3; 3]) -> [DVec3; 2] {
+    [a.min(b).min(c), a.max(b).max(c)]
+}
+
+/// Moves a wall that lies on the border between two voxels into the one behind it.
+#[inline(always)]
+pub(super) fn set_back(corners: &mut [DVec3; 3], front: DVec3) {
+    let [a, b, c] = *corners;
+    let shift = |is_flush: bool| f64::from(u8::from(is_flush)) * (0.5 / PARTS);
+    let x = shift((front.x > 0.0) & (a.x == b.x) & (a.x == c.x));
+    let z = shift((front.z > 0.0) & (a.z == b.z) & (a.z == c.z));
+    let shift = DVec3::new(x, 0.0, z);
+    *corners = [a - shift, b - shift, c - shift];
+}
+
+/// A triangle in the units of [`place`], ready to be sliced along z.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Facet {
     /// The voxel that the corners count from. It is the same for every tile, so that neighbours
@@ -51,72 +75,57 @@ pub(super) struct Facet {
     pub origin: [i64; 2],
     /// Ascending in z.
     pub corners: [DVec3; 3],
-    /// Its area, if it can be floor.
-    pub floor: Option<Area>,
+    /// The change in x and y for each unit of z along the long side, the lower and the upper.
+    slopes: [DVec2; 3],
 }
-
-/// The part of a facet between two values of z: a convex ring, whose points may repeat.
-pub(super) type Slice = [DVec3; 5];
 
 impl Facet {
-    /// `front` is the normal in world units.
-    #[inline]
-    pub fn new(mut corners: [DVec3; 3], front: DVec3, floor_area: Option<Area>) -> Self {
-        // A wall on the border between two voxels belongs to the one behind it.
-        for axis in [0, 2] {
-            let at = corners[0][axis];
-            if front[axis] > 0.0 && corners[1][axis] == at && corners[2][axis] == at {
-                corners.iter_mut().for_each(|corner| corner[axis] -= 0.5 / PARTS);
-            }
-        }
-        for [i, j] in [[0, 1], [1, 2], [0, 1]] {
-            if corners[i].z > corners[j].z {
-                corners.swap(i, j);
-            }
-        }
-        let origin = [floor(corners[0].x), floor(corners[0].z)];
-        let offset = DVec3::new(origin[0] as f64, 0.0, origin[1] as f64);
-        Self { origin, corners: corners.map(|corner| corner - offset), floor: floor_area }
-    }
-
-    /// The first and last row, from the origin.
-    #[inline]
-    pub fn rows(&self) -> [i64; 2] {
-        covered(self.corners[0].z, self.corners[2].z)
-    }
-
-    /// Cuts slices out of the facet.
-    #[inline]
-    pub fn slicer(&self) -> Slicer {
-        let [a, b, c] = self.corners;
-        let slope = |run: DVec3| if run.z > 0.0 { run * (1.0 / run.z) } else { DVec3::ZERO };
-        Slicer { corners: self.corners, slopes: [slope(c - a), slope(b - a), slope(c - b)] }
-    }
-}
-
-pub(super) struct Slicer {
-    corners: [DVec3; 3],
-    /// The change for each unit of z along the long side, the lower and the upper.
-    slopes: [DVec3; 3],
-}
-
-impl Slicer {
-    /// The part from `near` to `far` in z, which must meet the facet.
     #[inline(always)]
-    pub fn slice(&self, near: f64, far: f64) -> Slice {
-        let ([a, b, c], [long, lower, upper]) = (self.corners, self.slopes);
-        let short = |z: f64| b + if z < b.z { lower } else { upper } * (z - b.z);
-        let start = if near <= a.z { [a; 2] } else { [a + long * (near - a.z), short(near)] };
-        let end = if far >= c.z { [c; 2] } else { [a + long * (far - a.z), short(far)] };
-        let bend = if near <= b.z && b.z <= far { b } else { start[1] };
-        [start[0], start[1], bend, end[1], end[0]]
+    pub fn new(corners: [DVec3; 3]) -> Self {
+        let [a, b, c] = corners;
+        let [ab, ac, bc] = [usize::from(a.z > b.z), usize::from(a.z > c.z), usize::from(b.z > c.z)];
+        let mut sorted = corners;
+        (sorted[ab + ac], sorted[1 - ab + bc], sorted[2 - ac - bc]) = (a, b, c);
+        let origin = [floor(sorted[0].x), floor(sorted[0].z)];
+        let offset = DVec3::new(origin[0] as f64, 0.0, origin[1] as f64);
+        let [a, b, c] = [sorted[0] - offset, sorted[1] - offset, sorted[2] - offset];
+        // A side along x is only ever followed for no distance, so any finite slope will do.
+        let slope = |run: DVec3| run.truncate() / (run.z + f64::from(u8::from(run.z == 0.0)));
+        Self { origin, corners: [a, b, c], slopes: [slope(c - a), slope(b - a), slope(c - b)] }
+    }
+
+    /// The least and the greatest x and y on the line at `z`, which must meet the facet.
+    #[inline(always)]
+    pub fn section(&self, z: f64) -> [DVec2; 2] {
+        let [a, b, _] = self.corners;
+        let long = a.truncate() + self.slopes[0] * (z - a.z);
+        let short = b.truncate() + self.slopes[1 + usize::from(z >= b.z)] * (z - b.z);
+        [long.min(short), long.max(short)]
+    }
+
+    /// As [`Self::section`], for all from `near` to `far`, whose own sections are `ends`.
+    #[inline(always)]
+    pub fn slice(&self, [near, far]: [f64; 2], ends: [[DVec2; 2]; 2]) -> [DVec2; 2] {
+        let b = self.corners[1];
+        let bend = [ends[0][0], b.truncate()][usize::from((near <= b.z) & (b.z <= far))];
+        [ends[0][0].min(ends[1][0]).min(bend), ends[0][1].max(ends[1][1]).max(bend)]
+    }
+
+    /// The nearest z that meets the facet.
+    #[inline(always)]
+    pub fn clamp(&self, z: f64) -> f64 {
+        lesser(greater(z, self.corners[0].z), self.corners[2].z)
     }
 }
 
-/// The least and greatest of some values, none of which is NaN.
+/// As `f64::min` without its care for NaN, which costs more than the comparison.
 #[inline(always)]
-pub(super) fn extent<const N: usize>(values: [f64; N]) -> [f64; 2] {
-    values[1..].iter().fold([values[0]; 2], |[low, high], &value| {
-        [if value < low { value } else { low }, if value > high { value } else { high }]
-    })
+pub(super) fn lesser(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
+/// See [`lesser`].
+#[inline(always)]
+pub(super) fn greater(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
 }

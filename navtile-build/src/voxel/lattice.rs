@@ -145,7 +145,9 @@ fn divide(options: &BakeOptions, usual_voxel: f64) -> Result<(f64, usize), Setti
         require("tile size", tile_size, whole, "a whole number of voxels")?;
         exact.round()
     } else {
-        (exact - ROUNDING).ceil()
+        // A tile too large for the usual voxel gets a coarser one, up to about the radius.
+        let voxels = (exact - ROUNDING).ceil();
+        if voxels <= 3.0 * 255.0 { voxels.clamp(4.0, 255.0) } else { voxels }
     };
     let rule = "from 4 to 255 voxels: change it or the voxel";
     require("tile size", tile_size, (4.0..=255.0).contains(&voxels), rule)?;

@@ -4,8 +4,9 @@ use navtile_core::{DVec3, TileCoord};
 
 use super::bins::{Bins, Tiles};
 use super::columns::Span;
-use super::facet::{Facet, extent, floor, is_walkable, normal, place};
+use super::facet::{Facet, bounds, covered, floor, is_walkable, normal, place};
 use super::lattice::Lattice;
+use super::raster::Raster;
 use crate::{BakeError, Baker, Triangles, Volume};
 
 /// The most tiles that one triangle or volume may stretch across.
@@ -18,6 +19,8 @@ pub(super) struct Piece {
     pub triangles: Triangles,
     /// By vertex: see [`place`].
     placed: Vec<DVec3>,
+    /// By triangle.
+    is_walkable: Vec<bool>,
     facets: Bins,
     volumes: Bins,
     /// The tiles whose windows it may reach into, if any.
@@ -81,65 +84,73 @@ impl Cover {
 impl Piece {
     pub fn new(triangles: Triangles, lattice: &Lattice) -> Result<Self, BakeError> {
         let placed = triangles.vertices().iter().map(|&vertex| place(lattice, vertex)).collect();
+        let is_walkable = vec![false; triangles.len()];
         let (facets, volumes, floor) = Default::default();
-        let mut piece = Self { triangles, placed, facets, volumes, bounds: None, floor };
-        let (mut floor, mut fault) = (Cover::default(), Ok(()));
-        let mut bounds = None;
-        let mut keep = |found: Result<Option<Tiles>, BakeError>| {
-            let tiles = found.unwrap_or_else(|error| {
-                fault = std::mem::replace(&mut fault, Ok(())).and(Err(error));
-                None
-            })?;
-            let [low, high] = bounds.unwrap_or(tiles);
-            let low = TileCoord::new(low.x.min(tiles[0].x), low.z.min(tiles[0].z));
-            bounds = Some([low, TileCoord::new(high.x.max(tiles[1].x), high.z.max(tiles[1].z))]);
-            Some(tiles)
-        };
-        let mut is_full = false;
-        let facets = Bins::new((0..piece.triangles.len()).map_while(|index| {
-            let found = (!is_full).then(|| piece.admit(index, lattice, &mut floor))?;
-            is_full = found.is_err();
-            Some(keep(found))
-        }));
-        let volumes = piece.triangles.volumes().iter();
-        let volumes =
-            Bins::new(volumes.map(|volume| keep(volume_tiles(volume, lattice).map(Some))));
-        fault?;
-        floor.settle(lattice)?;
-        (piece.facets, piece.volumes, piece.bounds, piece.floor) = (facets, volumes, bounds, floor);
+        let mut piece =
+            Self { triangles, placed, is_walkable, facets, volumes, bounds: None, floor };
+        piece.floor = piece.bin_triangles(lattice)?;
+        for index in 0..piece.triangles.volumes().len() {
+            let tiles = volume_tiles(&piece.triangles.volumes()[index], lattice)?;
+            piece.volumes.insert(tiles, &[index as u32]);
+            piece.include(tiles);
+        }
         Ok(piece)
     }
 
-    /// Checks a triangle, adds it to `cover` if it is walkable, and gives the tiles that it bears on.
-    #[inline]
-    fn admit(
-        &self,
-        index: usize,
-        lattice: &Lattice,
-        cover: &mut Cover,
-    ) -> Result<Option<Tiles>, BakeError> {
-        let world = self.triangles.corners(index);
-        let front = normal(world);
-        if front == DVec3::ZERO {
-            return Ok(None);
-        }
-        let corners = self.corners(index);
-        let (low, high) = (corners[0].min(corners[1]), corners[0].max(corners[1]));
-        let (low, high) = (low.min(corners[2]), high.max(corners[2]));
-        let tiles = reach(lattice, [low.x, high.x], [low.z, high.z], lattice.margin());
-        let Some(tiles) = tiles.filter(|_| high.y.max(-low.y) <= MAX_HEIGHT) else {
-            let size = |corner: &DVec3| corner.abs().max_element();
-            let far = world.iter().max_by(|a, b| size(a).total_cmp(&size(b))).unwrap_or(&world[0]);
-            return Err(BakeError::Stray { triangle: index, position: far.to_array() });
-        };
-        if is_walkable(lattice, front) {
-            if tiles[0] == tiles[1] {
-                cover.add(lattice, tiles)?;
-            } else {
-                self.cover(index, lattice, 0.0, cover)?;
+    /// Checks and bins the triangles that have area, and gives the tiles under the walkable ones.
+    fn bin_triangles(&mut self, lattice: &Lattice) -> Result<Cover, BakeError> {
+        let mut cover = Cover::default();
+        // Neighbours in a list are mostly neighbours in space, and can be filed together.
+        let (mut run, mut place) = (Vec::new(), None);
+        for index in 0..self.triangles.len() {
+            let front = normal(self.triangles.corners(index));
+            if front == DVec3::ZERO {
+                continue;
             }
+            let [low, high] = bounds(self.corners(index));
+            let tiles = reach(lattice, [low.x, high.x], [low.z, high.z], lattice.margin());
+            let in_range = high.y <= MAX_HEIGHT && low.y >= -MAX_HEIGHT;
+            let tiles = tiles.filter(|_| in_range).ok_or_else(|| self.stray(index))?;
+            if is_walkable(lattice, front) {
+                self.is_walkable[index] = true;
+                let [x, z] = [[low.x, high.x], [low.z, high.z]];
+                let (x, z) = (tile_range(lattice, x, 0.0), tile_range(lattice, z, 0.0));
+                if x[0] == x[1] || z[0] == z[1] {
+                    let tile = |end: usize| TileCoord::new(x[end] as i32, z[end] as i32);
+                    cover.add(lattice, [tile(0), tile(1)])?;
+                } else {
+                    self.cover(index, lattice, 0.0, &mut cover)?;
+                }
+            }
+            if let Some(old) = place.replace(tiles).filter(|&old| old != tiles) {
+                self.file(old, &mut run);
+            }
+            run.push(index as u32);
         }
-        Ok(Some(tiles))
+        if let Some(tiles) = place {
+            self.file(tiles, &mut run);
+        }
+        cover.settle(lattice)?;
+        Ok(cover)
+    }
+
+    fn file(&mut self, tiles: Tiles, run: &mut Vec<u32>) {
+        self.facets.insert(tiles, run);
+        self.include(tiles);
+        run.clear();
+    }
+
+    fn include(&mut self, tiles: Tiles) {
+        let [low, high] = self.bounds.unwrap_or(tiles);
+        let low = TileCoord::new(low.x.min(tiles[0].x), low.z.min(tiles[0].z));
+        self.bounds = Some([low, TileCoord::new(high.x.max(tiles[1].x), high.z.max(tiles[1].z))]);
+    }
+
+    fn stray(&self, triangle: usize) -> BakeError {
+        let size = |corner: DVec3| corner.abs().max_element();
+        let farther = |a, b| if size(b) > size(a) { b } else { a };
+        let [a, b, c] = self.triangles.corners(triangle);
+        BakeError::Stray { triangle, position: farther(farther(a, b), c).to_array() }
     }
 
     /// Adds the tiles that are within `margin` voxels of a triangle.
@@ -150,14 +161,16 @@ impl Piece {
         margin: f64,
         cover: &mut Cover,
     ) -> Result<(), BakeError> {
-        let facet = Facet::new(self.corners(index), DVec3::ZERO, None);
-        let ([x, z], size) = (facet.origin.map(|at| at as f64), lattice.voxels as f64);
-        let rows = [facet.corners[0].z + z, facet.corners[2].z + z];
-        let ([first, last], slicer) = (tile_range(lattice, rows, margin), facet.slicer());
+        let (facet, size) = (Facet::new(self.corners(index)), lattice.voxels as f64);
+        let (x, z) = (facet.origin[0] as f64, facet.origin[1] as f64);
+        let [least, most] = bounds(facet.corners);
+        let [first, last] = tile_range(lattice, [least.z + z, most.z + z], margin);
         for row in first..=last {
             let near = row as f64 * size - z;
-            let slice = slicer.slice(near - margin, near + size + margin);
-            let columns = tile_range(lattice, extent(slice.map(|point| point.x + x)), margin);
+            let ends = [facet.clamp(near - margin), facet.clamp(near + size + margin)];
+            let [low, high] = facet.slice(ends, [facet.section(ends[0]), facet.section(ends[1])]);
+            let [low, high] = if least.z == most.z { [least.x, most.x] } else { [low.x, high.x] };
+            let columns = tile_range(lattice, [low + x, high + x], margin);
             cover.add(lattice, columns.map(|column| TileCoord::new(column as i32, row as i32)))?;
         }
         Ok(())
@@ -178,44 +191,30 @@ impl Piece {
         Ok(cover)
     }
 
-    /// Gives the facets that may reach into the window of `tile`, which starts at `origin`.
-    #[inline]
-    pub fn facets(
-        &self,
-        tile: TileCoord,
-        origin: [i64; 2],
-        lattice: &Lattice,
-        mut each: impl FnMut(&Facet),
-    ) {
-        let meets = |values: [f64; 3], start: i64| {
-            let [low, high] = extent(values);
-            high >= start as f64 && low <= (start + lattice.width() as i64) as f64
-        };
-        self.facets.near(tile).for_each(|index| {
-            let (index, corners) = (index as usize, self.corners(index as usize));
-            if meets(corners.map(|c| c.x), origin[0]) && meets(corners.map(|c| c.z), origin[1]) {
-                let front = normal(self.triangles.corners(index));
-                let area = is_walkable(lattice, front).then(|| self.triangles.area(index));
-                each(&Facet::new(corners, front, area));
-            }
-        });
+    /// Adds the triangles that may reach into the window of `tile`.
+    pub fn rasterise(&self, tile: TileCoord, raster: &mut Raster) {
+        for index in self.facets.near(tile).flatten().map(|&index| index as usize) {
+            let area = self.is_walkable[index].then(|| self.triangles.area(index));
+            raster.add(self.corners(index), area);
+        }
     }
 
     pub fn volumes(&self, tile: TileCoord) -> impl Iterator<Item = &Volume> {
-        self.volumes.near(tile).map(|index| &self.triangles.volumes()[index as usize])
+        self.volumes.near(tile).flatten().map(|&index| &self.triangles.volumes()[index as usize])
     }
 
     #[inline]
     fn corners(&self, index: usize) -> [DVec3; 3] {
-        self.triangles.indices()[index].map(|vertex| self.placed[vertex as usize])
+        let [a, b, c] = self.triangles.indices()[index];
+        [self.placed[a as usize], self.placed[b as usize], self.placed[c as usize]]
     }
 }
 
 /// The first and last tile whose inside is within `margin` of a range of voxels.
 #[inline]
 fn tile_range(lattice: &Lattice, [low, high]: [f64; 2], margin: f64) -> [i64; 2] {
-    let size = lattice.voxels as f64;
-    super::facet::covered((low - margin) / size, (high + margin) / size)
+    let per_voxel = (lattice.voxels as f64).recip();
+    covered((low - margin) * per_voxel, (high + margin) * per_voxel)
 }
 
 /// The tiles within `margin` of a box of voxels, unless they are too many or too far out.
@@ -225,9 +224,10 @@ fn reach(lattice: &Lattice, x: [f64; 2], z: [f64; 2], margin: f64) -> Option<Til
     let across = f64::from(MAX_TILES_ACROSS) * lattice.voxels as f64;
     let fits = |[low, high]: [f64; 2]| -limit < low && high < limit && high - low <= across;
     (fits(x) && fits(z)).then(|| {
-        let tile = |voxel: f64| floor(voxel / lattice.voxels as f64) as i32;
-        [(0, -margin), (1, margin)]
-            .map(|(end, by)| TileCoord::new(tile(x[end] + by), tile(z[end] + by)))
+        let per_voxel = (lattice.voxels as f64).recip();
+        let tile = |voxel: f64| floor(voxel * per_voxel) as i32;
+        let corner = |end: usize, by: f64| TileCoord::new(tile(x[end] + by), tile(z[end] + by));
+        [corner(0, -margin), corner(1, margin)]
     })
 }
 

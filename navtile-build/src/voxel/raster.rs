@@ -1,36 +1,26 @@
-//! Scan-converts facets into columns. A facet fills every voxel that it passes through.
+//! Scan-converts triangles into columns. A triangle fills every voxel that it passes through.
 
 use navtile_core::{Area, DVec3};
 
-use super::columns::{Columns, Span, Tread};
-use super::facet::{Facet, Slice, covered, extent, floor, normal};
+use super::columns::{Columns, Tread};
+use super::facet::{Facet, bounds, covered, greater, lesser, normal, round, set_back};
 use super::lattice::Lattice;
 
-/// The nearest height step. The offset makes truncation round down on both sides of zero.
-#[inline(always)]
-fn round(y: f64) -> i32 {
-    ((y + (f64::from(Span::FAR) + 0.5)) as i32).wrapping_sub(Span::FAR)
-}
-
-#[inline(always)]
-fn clamp(y: f64, [low, high]: [f64; 2]) -> f64 {
-    extent([extent([y, low])[1], high])[0]
-}
+/// A facet steeper than this many height steps to a voxel is taken as upright.
+const UPRIGHT: f64 = 1e6;
 
 /// The voxels of one row that a facet passes through, as far as they are in the window.
 #[derive(Clone, Copy)]
 struct Row {
-    /// The first and last, from the facet's origin.
-    voxels: [i64; 2],
-    /// The column of the first.
+    /// The first, from the facet's origin.
+    x: i64,
+    z: i64,
+    /// The column of the first, the way to the next, and how many there are.
     column: usize,
-}
-
-impl Row {
-    #[inline(always)]
-    fn columns(self) -> std::ops::Range<usize> {
-        self.column..self.column + (self.voxels[1] - self.voxels[0] + 1) as usize
-    }
+    stride: usize,
+    count: usize,
+    /// The facet's lowest and highest point in the whole row.
+    heights: [f64; 2],
 }
 
 #[derive(Debug, Default)]
@@ -38,116 +28,136 @@ pub(super) struct Raster {
     pub columns: Columns,
     /// The window's first voxel.
     origin: [i64; 2],
-    /// The height steps in a voxel's width.
-    diagonal: f64,
-    /// The heights in each voxel of the row in work.
-    ranges: Vec<[f64; 2]>,
 }
 
 impl Raster {
     pub fn begin(&mut self, lattice: &Lattice, origin: [i64; 2]) {
         self.columns.begin(lattice.width(), lattice.headroom);
-        (self.origin, self.diagonal) = (origin, lattice.voxel / lattice.height_step);
+        self.origin = origin;
     }
 
-    pub fn add(&mut self, facet: &Facet) {
-        let DVec3 { x, y, z } = normal(facet.corners);
-        let gradient = if y == 0.0 { [f64::INFINITY; 2] } else { [-x / y, -z / y] };
-        let rise = gradient[0].abs().max(gradient[1].abs());
-        let tread = facet.floor.map(|area| (area, (rise + 2.0) as u16));
-        let [low, top] = extent(facet.corners.map(|corner| corner.y)).map(round);
+    /// Adds a placed triangle, which has an area if it can be floor.
+    #[inline]
+    pub fn add(&mut self, mut corners: [DVec3; 3], area: Option<Area>) {
+        let mut front = normal(corners);
+        set_back(&mut corners, front);
+        let ([low, high], width) = (bounds(corners), self.columns.width as i64);
+        let (x, z) = (covered(low.x, high.x), covered(low.z, high.z));
+        let [x, z] = [
+            [x[0] - self.origin[0], x[1] - self.origin[0]],
+            [z[0] - self.origin[1], z[1] - self.origin[1]],
+        ];
+        if (x[1] < 0) | (z[1] < 0) | (x[0] >= width) | (z[0] >= width) {
+            return;
+        }
+        let (low, top) = (round(low.y) as i32, round(high.y) as i32);
+        if (x[0] == x[1]) & (z[0] == z[1]) & (area.is_none() | (low == top)) {
+            let tread = area.map_or(Tread::NONE, |area| Tread::new(top, area, 0));
+            return self.columns.add((z[0] * width + x[0]) as usize, low, top, tread);
+        }
+        // Most of a detailed model's small triangles add nothing to what their neighbours left.
+        let is_small = (x[1] - x[0] <= 1) & (z[1] - z[0] <= 1);
+        if area.is_none() & is_small & (x[0].min(z[0]) >= 0) & (x[1].max(z[1]) < width) {
+            let covers = |x, z| self.columns.covers((z * width + x) as usize, low, top);
+            if covers(x[0], z[0]) & covers(x[1], z[0]) & covers(x[0], z[1]) & covers(x[1], z[1]) {
+                return;
+            }
+        }
+
+        // Rows cross a wall rather than run along it, so that each has its own lowest and highest
+        // point. For floor, the fewer the better.
+        let is_turned = if area.is_some() || low == top {
+            z[1] - z[0] > 2 * (x[1] - x[0])
+        } else {
+            front.z.abs() > front.x.abs()
+        };
+        if is_turned {
+            let turn = |DVec3 { x, y, z }| DVec3::new(z, y, x);
+            (corners, front) =
+                ([turn(corners[0]), turn(corners[1]), turn(corners[2])], turn(front));
+        }
+        let facet = Facet::new(corners);
         if low == top {
-            let tread = facet.floor.map_or(Tread::NONE, |area| Tread::new(top, area, 0));
-            self.scan(facet, |raster, row, _, _| {
-                row.columns().for_each(|column| raster.columns.add(column, low, top, tread));
-            });
-        } else if y != 0.0 && (facet.floor.is_some() || rise <= self.diagonal) {
-            let a = facet.corners[0];
-            self.scan(facet, |raster, row, z, slice| {
-                let x = row.voxels[0] as f64;
-                let first = a.y + gradient[0] * (x + 0.5 - a.x) + gradient[1] * (z + 0.5 - a.z);
-                raster.add_gentle(row, slice, first, gradient, tread);
+            let tread = area.map_or(Tread::NONE, |area| Tread::new(top, area, 0));
+            self.scan(&facet, is_turned, |columns, row| fill(columns, row, low, top, tread));
+        } else if front.x.abs() + front.z.abs() >= UPRIGHT * front.y.abs() {
+            self.scan(&facet, is_turned, |columns, row| {
+                let [low, top] = row.heights;
+                fill(columns, row, round(low) as i32, round(top) as i32, Tread::NONE);
             });
         } else {
-            self.scan(facet, |raster, row, _, slice| raster.add_steep(row, slice));
+            self.add_sloping(&facet, is_turned, [-front.x / front.y, -front.z / front.y], area);
         }
     }
 
+    /// Takes heights from the facet's plane. A floor's top is its height in the middle of the
+    /// voxel, so that ramps are not raised.
     #[inline(always)]
-    fn scan(&mut self, facet: &Facet, mut each: impl FnMut(&mut Self, Row, f64, &Slice)) {
-        let width = self.columns.width as i64;
-        let [left, near] = [0, 1].map(|axis| self.origin[axis] - facet.origin[axis]);
-        let ([first, last], slicer) = (facet.rows(), facet.slicer());
-        for z in first.max(near)..last.min(near + width - 1) + 1 {
-            let slice = slicer.slice(z as f64, z as f64 + 1.0);
-            let [low, high] = extent(slice.map(|point| point.x));
-            let [first, last] = covered(low, high);
-            let voxels = [first.max(left), last.min(left + width - 1)];
-            if voxels[0] <= voxels[1] {
-                let column = ((z - near) * width + voxels[0] - left) as usize;
-                each(self, Row { voxels, column }, z as f64, &slice);
-            }
-        }
-    }
-
-    /// Takes heights from the facet's plane, which is at `first` in the middle of the first voxel.
-    /// A floor's top is its height in the middle, so that ramps are not raised.
-    #[inline(always)]
-    fn add_gentle(
+    fn add_sloping(
         &mut self,
-        row: Row,
-        slice: &Slice,
-        first: f64,
-        gradient: [f64; 2],
-        tread: Option<(Area, u16)>,
+        facet: &Facet,
+        is_turned: bool,
+        [dx, dz]: [f64; 2],
+        area: Option<Area>,
     ) {
-        let range = extent(slice.map(|point| point.y));
-        let spread = 0.5 * (gradient[0].abs() + gradient[1].abs());
-        let lift = if tread.is_some() { 0.0 } else { spread };
-        for (column, along) in row.columns().zip(0..) {
-            let middle = first + gradient[0] * f64::from(along);
-            let [low, top] = [middle - spread, middle + lift].map(|y| round(clamp(y, range)));
-            let tread = tread.map_or(Tread::NONE, |(area, rise)| Tread::new(top, area, rise));
-            self.columns.add(column, low, top, tread);
-        }
-    }
-
-    /// Takes heights from the slice's sides: a steep plane says little about where a facet ends.
-    #[inline(always)]
-    fn add_steep(&mut self, row: Row, slice: &Slice) {
-        let [first, last] = row.voxels;
-        let [left, right] = extent(slice.map(|point| point.x));
-        if left >= first as f64 && right <= first as f64 + 1.0 {
-            let [low, top] = extent(slice.map(|point| point.y)).map(round);
-            return self.columns.add(row.column, low, top, Tread::NONE);
-        }
-        self.ranges.clear();
-        self.ranges.resize(row.columns().len(), [f64::INFINITY, f64::NEG_INFINITY]);
-        let mut widen = |voxel: i64, y: f64| {
-            if let Some([low, top]) = self.ranges.get_mut((voxel - first) as usize) {
-                (*low, *top) = (extent([*low, y])[0], extent([*top, y])[1]);
-            }
-        };
-        let mut from = slice[4];
-        for &to in slice {
-            let voxel = floor(to.x);
-            widen(voxel, to.y);
-            if voxel as f64 == to.x {
-                widen(voxel - 1, to.y);
-            }
-            let [start, end] = [voxel.min(floor(from.x)), voxel.max(floor(from.x))];
-            if start < end {
-                let slope = (to.y - from.y) / (to.x - from.x);
-                for border in (start + 1).max(first)..end.min(last + 1) + 1 {
-                    let y = from.y + slope * (border as f64 - from.x);
-                    widen(border - 1, y);
-                    widen(border, y);
+        let (a, spread) = (facet.corners[0], 0.5 * (dx.abs() + dz.abs()));
+        let at_origin = a.y + dx * (0.5 - a.x) + dz * (0.5 - a.z);
+        let rise = round(lesser(greater(dx.abs(), dz.abs()) + spread + 1.5, 6e4)) as u16;
+        self.scan(facet, is_turned, |columns, row| {
+            let [least, most] = row.heights;
+            let first = at_origin + dz * row.z as f64;
+            for along in 0..row.count {
+                let middle = first + dx * (row.x + along as i64) as f64;
+                let low = round(lesser(greater(middle - spread, least), most)) as i32;
+                let column = row.column + along * row.stride;
+                if let Some(area) = area {
+                    let top = round(lesser(middle, most)) as i32;
+                    columns.add(column, low.min(top), top, Tread::new(top, area, rise));
+                } else {
+                    let top = round(lesser(greater(middle + spread, least), most)) as i32;
+                    columns.add(column, low, top, Tread::NONE);
                 }
             }
-            from = to;
+        });
+    }
+
+    /// If `is_turned`, the facet has x and z swapped.
+    #[inline(always)]
+    fn scan(&mut self, facet: &Facet, is_turned: bool, mut each: impl FnMut(&mut Columns, Row)) {
+        let (width, turn) = (self.columns.width as i64, usize::from(is_turned));
+        let (left, near) =
+            (self.origin[turn] - facet.origin[0], self.origin[1 - turn] - facet.origin[1]);
+        let (stride, row_stride) = if is_turned { (width, 1) } else { (1, width) };
+        let [first, last] = covered(facet.corners[0].z, facet.corners[2].z);
+        let [least, most] = bounds(facet.corners);
+        let mut from = facet.clamp(first.max(near) as f64);
+        let mut before = facet.section(from);
+        for z in first.max(near)..last.min(near + width - 1) + 1 {
+            let to = lesser((z + 1) as f64, facet.corners[2].z);
+            let after = facet.section(to);
+            let [mut low, mut high] = facet.slice([from, to], [before, after]);
+            if first == last {
+                // The facet may have no extent in z, and then its sections miss a corner.
+                (low, high) = (least.truncate(), most.truncate());
+            }
+            (from, before) = (to, after);
+            let [start, end] = covered(low.x, high.x);
+            let (x, end) = (start.max(left), end.min(left + width - 1));
+            if x <= end {
+                // Rounding must not take a facet past its own corners.
+                let within = |y: f64| lesser(greater(y, least.y), most.y);
+                let heights = [within(low.y), within(high.y)];
+                let column = ((z - near) * row_stride + (x - left) * stride) as usize;
+                let (stride, count) = (stride as usize, (end - x + 1) as usize);
+                each(&mut self.columns, Row { x, z, column, stride, count, heights });
+            }
         }
-        for (column, &[low, top]) in row.columns().zip(&self.ranges) {
-            self.columns.add(column, round(low), round(top), Tread::NONE);
-        }
+    }
+}
+
+#[inline(always)]
+fn fill(columns: &mut Columns, row: Row, low: i32, top: i32, tread: Tread) {
+    for along in 0..row.count {
+        columns.add(row.column + along * row.stride, low, top, tread);
     }
 }

@@ -4,13 +4,34 @@ use navtile_core::cdt::Cdt;
 use navtile_core::predicates::orient;
 use navtile_core::{Heights, Point, Vertex};
 
-use super::facet::{extent, floor};
+use super::facet::{greater, lesser, round};
 use super::floors::Floors;
 use super::lattice::{Body, Lattice};
 use super::strips::Strip;
 
 /// How far heights may stray from the voxels' corners, in voxels.
-const TOLERANCE: f64 = 0.5;
+const TOLERANCE: f64 = 2.0 / 3.0;
+
+/// The weight of a sample that has become a vertex. It is exact, whatever rounding says.
+const SETTLED: f32 = 1e-9;
+
+/// A weighted error above the place of its sample, so that the greatest is the worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Miss(u64);
+
+impl Miss {
+    /// The greatest error that is allowed.
+    const NONE: Self = Self((1_f32.to_bits() as u64) << 32 | u32::MAX as u64);
+
+    #[inline(always)]
+    fn new(error: f32, x: usize, z: usize) -> Self {
+        Self(u64::from(error.abs().to_bits()) << 32 | (z << 8 | x) as u64)
+    }
+
+    fn place(self) -> Option<Point> {
+        (self > Self::NONE).then(|| Point::new((self.0 as u8).into(), ((self.0 >> 8) as u8).into()))
+    }
+}
 
 /// The height at the tile's origin, and its change for each voxel along x and along z.
 type Plane = [f64; 3];
@@ -125,34 +146,24 @@ impl Relief {
 
     fn as_plane(&self, [y, dx, dz]: Plane, base: i32, span: u8) -> Option<Heights> {
         let size = (self.rows.len() - 1) as f64;
-        let ends = [y, y + dx * size, y + dz * size].map(|y| floor(y + 0.5) as f64);
+        let ends = [y, y + dx * size, y + dz * size].map(|y| round(y) as f64);
         let plane = [ends[0], (ends[1] - ends[0]) / size, (ends[2] - ends[0]) / size];
-        let fits = (0..self.rows.len()).all(|z| {
-            let mut worst = (1.0, None);
-            self.scan(plane, z, self.rows[z], &mut worst);
-            worst.1.is_none()
-        });
+        let fits = (0..self.rows.len()).all(|z| self.scan(plane, z, self.rows[z]) == Miss::NONE);
         let [origin, x_end, z_end] = ends.map(|y| base.saturating_add(y as i32));
         fits.then(|| Heights::plane(span, origin, x_end, z_end))
     }
 
-    /// Raises `worst` to the greatest weighted error along part of a row.
-    #[inline]
-    fn scan(
-        &self,
-        plane: Plane,
-        z: usize,
-        [start, end]: [usize; 2],
-        worst: &mut (f32, Option<Point>),
-    ) {
-        let Some(samples) = self.samples[z * self.rows.len()..].get(start..end) else { return };
-        let first = (plane[0] + plane[1] * start as f64 + plane[2] * z as f64) as f32;
-        for (sample, along) in samples.iter().zip(0..) {
-            let error = (first + plane[1] as f32 * along as f32 - sample.y).abs() * sample.weight;
-            if error > worst.0 {
-                *worst = (error, Some(Point::new(start as i32 + along, z as i32)));
-            }
+    /// The worst miss along part of a row.
+    #[inline(always)]
+    fn scan(&self, plane: Plane, z: usize, [start, end]: [usize; 2]) -> Miss {
+        let row = z * self.rows.len();
+        let mut y = plane[0] + plane[1] * f64::from(start as i32) + plane[2] * f64::from(z as i32);
+        let mut worst = Miss::NONE;
+        for (sample, x) in self.samples[row + start.min(end)..row + end].iter().zip(start..) {
+            worst = worst.max(Miss::new((y as f32 - sample.y) * sample.weight, x, z));
+            y += plane[1];
         }
+        worst
     }
 
     /// Adds the worst sample of each triangle, round after round, until all are near enough.
@@ -166,7 +177,9 @@ impl Relief {
             let sample = &mut self.samples[(z * (size + 1) + x) as usize];
             if sample.weight == 0.0 {
                 let y = plane[0] + plane[1] * f64::from(x) + plane[2] * f64::from(z);
-                sample.y = floor(y + 0.5).clamp(0, (high - low).into()) as f32;
+                sample.y = round(y).clamp(0, (high - low).into()) as f32;
+            } else {
+                sample.weight = SETTLED;
             }
         }
         let (min, max) = (self.chosen[0], self.chosen[3]);
@@ -177,9 +190,9 @@ impl Relief {
             let known = self.chosen.len();
             self.seen.resize(cdt.face_slots(), Default::default());
             for edge in cdt.faces() {
-                let corners = [edge, edge.next(), edge.prev()].map(|edge| cdt.origin(edge));
+                let corners = [cdt.origin(edge), cdt.origin(edge.next()), cdt.origin(edge.prev())];
                 if std::mem::replace(&mut self.seen[edge.face()], corners) != corners {
-                    self.chosen.extend(self.worst(corners));
+                    self.chosen.extend(self.worst(corners).or_else(|| self.worst_side(corners)));
                 }
             }
             if self.chosen.len() == known {
@@ -187,8 +200,7 @@ impl Relief {
             }
             for &point in &self.chosen[known..] {
                 cdt.insert(point).expect(INSIDE);
-                // A vertex is exact, whatever the rounding of a scan says.
-                self.samples[(point.z * (size + 1) + point.x) as usize].weight = 0.0;
+                self.samples[(point.z * (size + 1) + point.x) as usize].weight = SETTLED;
             }
         }
         self.cdt = Some(cdt);
@@ -204,26 +216,68 @@ impl Relief {
         self.samples[point.z as usize * self.rows.len() + point.x as usize].y.into()
     }
 
-    /// The sample that a triangle misses by most, if that is too much.
-    fn worst(&self, mut corners: [Point; 3]) -> Option<Point> {
-        corners.sort_unstable_by_key(|corner| corner.z);
-        let [a, b, c] = corners;
-        let (area, [ya, yb, yc]) = (orient(a, b, c) as f64, corners.map(|corner| self.y(corner)));
-        let [ux, uz, vx, vz] = [b.x - a.x, b.z - a.z, c.x - a.x, c.z - a.z].map(f64::from);
-        let dx = ((yb - ya) * vz - (yc - ya) * uz) / area;
-        let dz = ((yc - ya) * ux - (yb - ya) * vx) / area;
+    /// A sample that a triangle misses by too much: the worst, or nearly.
+    fn worst(&self, [a, b, c]: [Point; 3]) -> Option<Point> {
+        let order = |p: Point, q: Point| if p.z <= q.z { (p, q) } else { (q, p) };
+        let (a, b) = order(a, b);
+        let (b, c) = order(b, c);
+        let (a, b) = order(a, b);
+        let (area, ya) = (orient(a, b, c) as f64, self.y(a));
+        let from_a = |p: Point| (f64::from(p.x - a.x), self.y(p) - ya, f64::from(p.z - a.z));
+        let ((ux, uy, uz), (vx, vy, vz)) = (from_a(b), from_a(c));
+        let (dx, dz) = ((uy * vz - vy * uz) / area, (vy * ux - uy * vx) / area);
         let plane = [ya - dx * f64::from(a.x) - dz * f64::from(a.z), dx, dz];
-        let slopes = [vx / vz, ux / uz.max(1.0), (vx - ux) / (vz - uz).max(1.0)];
-        let mut worst = (1.0, None);
-        for z in a.z..c.z + 1 {
+        let slopes = [vx / vz, ux / greater(uz, 1.0), (vx - ux) / greater(vz - uz, 1.0)];
+        let scan_row = |z: i32| {
             let [start, end] = self.rows[z as usize];
             let long = f64::from(a.x) + slopes[0] * f64::from(z - a.z);
-            let short = f64::from(b.x) + slopes[if z < b.z { 1 } else { 2 }] * f64::from(z - b.z);
+            let short = f64::from(b.x) + slopes[1 + usize::from(z >= b.z)] * f64::from(z - b.z);
             // A crossing that is not whole misses by at least 1/255, so these round exactly.
-            let [left, right] = extent([long, short]);
-            let within = [(left + 0.999) as i32 as usize, (right + 1.001) as i32 as usize];
-            self.scan(plane, z as usize, [start.max(within[0]), end.min(within[1])], &mut worst);
+            let left = round(lesser(long, short) + 0.499) as usize;
+            let right = round(greater(long, short) + 0.501) as usize;
+            self.scan(plane, z as usize, [start.max(left), end.min(right)])
+        };
+        // A large triangle is nearly always far off, and a few of its rows show that.
+        let stride = (c.z - a.z) as usize / 6;
+        if stride > 1 {
+            let rough = (a.z..c.z + 1).step_by(stride).map(scan_row).fold(Miss::NONE, Miss::max);
+            if rough > Miss::NONE {
+                return rough.place();
+            }
         }
-        worst.1
+        (a.z..c.z + 1).map(scan_row).fold(Miss::NONE, Miss::max).place()
+    }
+
+    /// A sample beside a place where a side of the triangle strays too far. A thin triangle can
+    /// pass between samples and hold none.
+    fn worst_side(&self, [a, b, c]: [Point; 3]) -> Option<Point> {
+        let (side, mut worst) = (self.rows.len(), Miss::NONE);
+        // The triangle beyond takes the sides that run the other way.
+        for (from, to) in [(a, b), (b, c), (c, a)].into_iter().filter(|(from, to)| from < to) {
+            let (run, rise) = (to.x - from.x, to.z - from.z);
+            let (count, y) = (run.max(rise.abs()), self.y(from));
+            let per_step = |change: f64| change / f64::from(count);
+            let (dx, dy, dz) =
+                (per_step(run.into()), per_step(self.y(to) - y), per_step(rise.into()));
+            let across = if run == count { side } else { 1 };
+            for along in (1..count).map(f64::from) {
+                let (x, z) = (f64::from(from.x) + dx * along, f64::from(from.z) + dz * along);
+                let (column, row) = (round(x - 0.499), round(z - 0.499));
+                let part = (x - column as f64 + z - row as f64) as f32;
+                let at = row as usize * side + column as usize;
+                if part < 1e-3 {
+                    continue;
+                }
+                let (near, far) = (self.samples[at], self.samples[at + across]);
+                let error = (y + dy * along) as f32 - near.y - (far.y - near.y) * part;
+                let error = error.abs() * near.weight.max(far.weight);
+                if error > 1.0 && near.weight > 0.0 && far.weight > 0.0 {
+                    let takes_far = near.weight == SETTLED || (part > 0.5 && far.weight != SETTLED);
+                    let at = if takes_far { at + across } else { at };
+                    worst = worst.max(Miss::new(error, at % side, at / side));
+                }
+            }
+        }
+        worst.place()
     }
 }

@@ -48,7 +48,7 @@ impl VoxelSource {
         let (raster, origin) = (&mut scratch.stages.raster, self.lattice.origin(tile));
         raster.begin(&self.lattice, origin);
         for piece in self.near(tile) {
-            piece.facets(tile, origin, &self.lattice, |facet| raster.add(facet));
+            piece.rasterise(tile, raster);
         }
     }
 
@@ -66,7 +66,7 @@ impl VoxelSource {
     }
 
     fn near(&self, tile: TileCoord) -> impl Iterator<Item = &Piece> {
-        self.bins.near(tile).filter_map(|slot| self.pieces[slot as usize].as_ref())
+        self.bins.near(tile).flatten().filter_map(|&slot| self.pieces[slot as usize].as_ref())
     }
 
     fn insert(&mut self, id: PieceId, piece: Piece) {

@@ -107,7 +107,8 @@ impl Strips {
         while x < end {
             let (behind, far) = (clear(near), ahead(near));
             let before = clear(far);
-            if behind.iter().chain(&before).filter(|&&clear| clear).count() < 3 {
+            let count = behind.iter().chain(&before).filter(|&&clear| clear).count();
+            if count < 3 || (count == 3 && is_bevel(all, lines, [near, far])) {
                 break;
             }
             let area = floors[near[0] as usize].area;
@@ -183,4 +184,21 @@ impl Strips {
             }
         }
     }
+}
+
+/// Whether a half voxel only bevels a square corner, and has floor all round it. Leaving it out
+/// saves a vertex that paths would turn at. Its `corners` are by x, then z.
+fn is_bevel(all: &Floors, lines: &[u32], corners: [[u32; 2]; 2]) -> bool {
+    let is_clear = |corner: u32| lines[corner as usize] != 0;
+    let [x, z] = [corners[0], [corners[0][0], corners[1][0]]]
+        .map(|near_side| !near_side.into_iter().all(is_clear));
+    let at = |corner: u32| &all.floors[corner as usize];
+    let along_x = |corner, east: bool| if east { at(corner).east } else { at(corner).west };
+    let along_z = |corner, north: bool| if north { at(corner).north } else { at(corner).south };
+    // The corner opposite the missing one, and from there away from it or back.
+    let tip = corners[usize::from(x)][usize::from(z)];
+    let (out_x, out_z) = (along_x(tip, x), along_z(tip, z));
+    let around = [out_x, out_z, along_z(out_x, z), along_z(out_x, !z), along_x(out_z, !x)];
+    let flanks = [along_x(along_x(tip, !x), !x), along_z(along_z(tip, !z), !z)];
+    around.into_iter().chain(flanks).all(is_clear)
 }

@@ -51,7 +51,9 @@ fn any_sensible_tile_size_is_kept() {
         let mesh =
             bake(yard().level(), &BakeOptions { tile_size: Some(size), ..Default::default() });
         assert_eq!(mesh.settings().tile_size(), size);
-        assert!((330.0..362.0).contains(&mesh.stats().area), "{}", mesh.stats().area);
+        // The yard's rim, of 80, and the block's, of 10, each cost the radius and up to two voxels.
+        let lost = (400.0 - 4.0 - mesh.stats().area) / 90.0;
+        assert!((0.38..0.4 + 2.0 * f64::max(size / 255.0, 0.4 / 3.0)).contains(&lost), "{lost}");
     }
 }
 

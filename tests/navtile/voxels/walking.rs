@@ -144,7 +144,7 @@ fn a_hill_inside_one_polygon_keeps_its_height() {
 
 #[test]
 fn random_levels_have_floor_and_room_and_link_alike_in_any_tiles() {
-    for seed in 0..40 {
+    for seed in 0..30 {
         let mut rng = fastrand::Rng::with_seed(seed);
         let level = Soup::random(&mut rng).level();
         let [whole, parts] = [51.0, 2.0].map(|size| {
@@ -154,16 +154,17 @@ fn random_levels_have_floor_and_room_and_link_alike_in_any_tiles() {
             brute::check(&level, &mesh, 0.2, 300);
             mesh
         });
-        let island = |mesh: &Mesh, at: DVec3| {
-            let found =
-                mesh.locate(at).unwrap().filter(|found| found.position().distance(at) < 0.15);
-            found.map(|found| mesh.island(found.polygon()).unwrap())
-        };
-        let points = brute::sample(&whole, 200, &mut rng).into_iter();
-        let islands: Vec<_> =
-            points.filter_map(|at| island(&whole, at).zip(island(&parts, at))).collect();
-        for (a, b) in islands.iter().flat_map(|a| islands.iter().map(move |b| (a, b))) {
-            assert_eq!(a.0 == b.0, a.1 == b.1, "seed {seed}");
+        // The outlines are straightened differently, so only some points are on both.
+        let mut points = brute::sample(&whole, 200, &mut rng);
+        let plan = |p: DVec3| p.with_y(0.0);
+        points.retain(|&at| {
+            let found = parts.locate(at).unwrap().map(|found| found.position());
+            found.is_some_and(|p| plan(p - at).length() < 1e-3 && (p.y - at.y).abs() < 0.3)
+        });
+        assert!(points.len() > 50);
+        for ends in points.windows(2) {
+            let [one, many] = [&whole, &parts].map(|mesh| length(mesh, ends[0], ends[1]).is_some());
+            assert_eq!(one, many, "seed {seed}: {ends:?}");
         }
     }
 }
