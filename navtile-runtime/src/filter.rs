@@ -1,12 +1,19 @@
-//! Which ground an agent may walk on.
+//! Which ground an agent may walk on, and what that costs.
+
+use std::sync::Arc;
 
 use navtile_core::Area;
 
-/// The areas that an agent may enter. The default allows all. It is cheap to clone.
+use crate::error::MeshError;
+
+/// The areas that an agent may enter, and the cost of each. The default allows all, at a cost of
+/// one for each world unit. It is cheap to clone.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Filter {
     /// A bit for each area.
     excluded: [u64; 4],
+    costs: Option<Arc<[f64; 256]>>,
+    shuns_links: bool,
 }
 
 impl Filter {
@@ -25,6 +32,44 @@ impl Filter {
     pub fn including(mut self, area: Area) -> Self {
         self.excluded[usize::from(area.0 / 64)] &= !(1 << (area.0 % 64));
         self
+    }
+
+    /// Sets what a world unit of an area costs, from 0 to 1e12. It also multiplies the cost of the
+    /// off-mesh links that have the area.
+    ///
+    /// Paths are quickest to find when most of the ground has the lowest cost.
+    pub fn costing(mut self, area: Area, cost: f64) -> Result<Self, MeshError> {
+        let costs = self.costs.get_or_insert_with(|| Arc::new([1.0; 256]));
+        Arc::make_mut(costs)[usize::from(area.0)] = MeshError::cost("area's cost", cost)?;
+        Ok(self)
+    }
+
+    /// What a world unit of an area costs.
+    #[inline]
+    pub fn cost(&self, area: Area) -> f64 {
+        self.costs.as_ref().map_or(1.0, |costs| costs[usize::from(area.0)])
+    }
+
+    /// The lowest cost of an allowed area, unless none was ever set.
+    pub(crate) fn least_cost(&self) -> Option<f64> {
+        self.costs.as_ref()?;
+        (0..=u8::MAX)
+            .map(Area)
+            .filter(|&area| self.allows(area))
+            .map(|area| self.cost(area))
+            .reduce(f64::min)
+    }
+
+    /// Allows only the ground of one cost, and no off-mesh links.
+    pub(crate) fn only_at(&self, cost: f64) -> Self {
+        let others = (0..=u8::MAX).map(Area).filter(|&area| self.cost(area) != cost);
+        others
+            .fold(Self { excluded: self.excluded, costs: None, shuns_links: true }, Self::excluding)
+    }
+
+    #[inline]
+    pub(crate) fn takes_links(&self) -> bool {
+        !self.shuns_links
     }
 
     /// Whether an agent may enter the area.

@@ -6,6 +6,7 @@ mod islands;
 mod linked;
 mod mesh;
 mod obstacles;
+mod priced;
 mod query;
 mod search;
 mod snapshot;
@@ -18,6 +19,8 @@ pub use islands::IslandId;
 pub use linked::{Location, OffMeshId, OffMeshLink, OffMeshState, PolygonId};
 pub use mesh::{Mesh, Rebuild};
 pub use obstacles::{Batch, ObstacleId};
-pub use query::{Crossing, End, Outcome, Path, PathOptions, Query};
+pub use query::{
+    Crossing, End, Hit, Move, NearestWall, Outcome, Path, PathOptions, Query, Reached, Wall,
+};
 pub use snapshot::{Link, Snapshot, Stats};
 pub use world::{World, WorldError, WorldWriter};

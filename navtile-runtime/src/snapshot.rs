@@ -108,6 +108,16 @@ impl Snapshot {
         self.linked.nearest(position.into(), range, |_| true)
     }
 
+    /// The point of one polygon that is closest in plan to `position`, at the height of its floor.
+    pub fn closest_on(
+        &self,
+        polygon: PolygonId,
+        position: impl Into<DVec3>,
+    ) -> Result<Location, MeshError> {
+        let face = self.linked.resolve(polygon)?;
+        Ok(self.linked.location(&face, face.closest(self.linked.plan(position.into())?)))
+    }
+
     /// The loaded tile at `coord`, with its obstacles carved out.
     pub fn tile(&self, coord: TileCoord) -> Option<&Tile> {
         self.linked.slots.get(coord).map(|slot| &*slot.tile)

@@ -144,7 +144,7 @@ impl Heights {
 
     /// Calls `each`, perhaps repeatedly, with those of [`Self::triangles`] that are near a box
     /// within the tile.
-    pub(crate) fn triangles_near(
+    pub fn triangles_near(
         &self,
         span: u8,
         bounds: [Fine; 2],

@@ -61,6 +61,15 @@ impl Face<'_> {
         best
     }
 
+    /// The sub-step of the polygon that is closest to `point`.
+    pub fn closest(&self, point: Fine) -> Fine {
+        if self.holds(point) != Holds::Outside {
+            return point;
+        }
+        let (k, along, _) = self.closest_edge(point);
+        self.point_on_edge(k, along)
+    }
+
     /// A sub-step that the polygon holds, next to the point a fraction `along` edge `k`.
     pub fn point_on_edge(&self, k: usize, along: f64) -> Fine {
         let [from, to] = self.ends(k).map(|end| self.point(end));

@@ -1,5 +1,6 @@
 //! A polygon in its place in the mesh, and the ways out of it.
 
+use navtile_core::predicates::{cross, dot};
 use navtile_core::{Edge, Exit, Fine, Join, Polygon, Tile, TileCoord, Vertex};
 
 use super::{Linked, Slot};
@@ -232,6 +233,27 @@ impl Linked {
             _ => entry,
         };
         Some((beyond, next))
+    }
+
+    /// Lists the polygons round `point` of `own` that can be reached without leaving the point.
+    pub fn fan(&self, own: &Face, point: Fine, filter: &Filter, fan: &mut Vec<Place>) {
+        fan.clear();
+        fan.push(own.place);
+        let mut done = 0;
+        while let Some(&place) = fan.get(done) {
+            let face = self.face_near(own, place);
+            for opening in (0..face.edges.len()).flat_map(|k| face.openings(k)) {
+                let [from, to] = opening.ends.map(|end| face.point(end) - point);
+                if cross(from, to) == 0
+                    && dot(from, to) <= 0
+                    && !fan.contains(&opening.beyond)
+                    && filter.allows(self.face_near(&face, opening.beyond).polygon.area)
+                {
+                    fan.push(opening.beyond);
+                }
+            }
+            done += 1;
+        }
     }
 
     /// Whether `at` is a corner of the tile with floor all round it, on every storey.

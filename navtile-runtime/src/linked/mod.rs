@@ -1,5 +1,6 @@
 //! The loaded tiles and the links between them.
 
+mod cast;
 mod closest;
 mod extent;
 mod face;
@@ -14,6 +15,7 @@ use navtile_core::{Join, Settings, Side, Tile, TileCoord};
 use smallvec::SmallVec;
 
 use crate::tile_map::TileMap;
+pub use cast::Impact;
 pub use closest::{Holds, gap};
 pub use extent::Extent;
 pub use face::{Face, Hand, Opening, Place, PolygonId};
@@ -73,6 +75,8 @@ pub struct Linked {
     pub settings: Settings,
     pub slots: TileMap<Slot>,
     pub off_mesh: OffMesh,
+    /// Differs between any two states whose tiles differ.
+    pub revision: u64,
     extent: Extent,
     landmarks: Option<Arc<Landmarks>>,
     /// How many loaded tiles have floor that the landmarks do not know.
@@ -89,6 +93,7 @@ impl Clone for Linked {
             slots,
             off_mesh: self.off_mesh.clone(),
             landmarks,
+            revision: self.revision,
             unmeasured: self.unmeasured,
             ..empty
         }
@@ -100,6 +105,7 @@ impl Linked {
         let (slots, off_mesh, landmarks, unmeasured, spare_joins, bytes) = Default::default();
         Self {
             settings: *settings,
+            revision: 0,
             slots,
             off_mesh,
             extent,
@@ -168,7 +174,7 @@ impl Linked {
             sealed[side as usize] = [near[0] & far[0], near[1] & far[1]];
             neighbour.sealed[side.opposite() as usize] = sealed[side as usize];
         }
-        let generation = GENERATION.fetch_add(1, Ordering::Relaxed);
+        let generation = self.revise();
         let slot = Slot { tile, base, generation, joins, sealed, measured };
         self.unmeasured += usize::from(slot.is_unmeasured());
         let old = self.slots.insert(coord, slot);
@@ -176,9 +182,15 @@ impl Linked {
         self.extent.add(coord);
     }
 
+    fn revise(&mut self) -> u64 {
+        self.revision = GENERATION.fetch_add(1, Ordering::Relaxed) + 1;
+        self.revision
+    }
+
     /// Unlinks a tile, and gives its base.
     pub fn remove(&mut self, coord: TileCoord) -> Option<Arc<Tile>> {
         let slot = self.slots.remove(coord)?;
+        self.revise();
         self.unmeasured -= usize::from(slot.is_unmeasured());
         let Slot { tile, base, mut joins, .. } = slot;
         for (side, mine) in Side::ALL.into_iter().zip(&mut joins) {

@@ -80,7 +80,7 @@ impl Mooring {
     /// Where the link leads from here, and at what cost in sub-steps, if `filter` lets it.
     #[inline]
     pub fn exit(&self, mesh: &Linked, filter: &Filter) -> Option<(Place, Fine, f64)> {
-        let (place, point) = self.other.ok().filter(|_| self.leads_out)?;
+        let (place, point) = self.other.ok().filter(|_| self.leads_out && filter.takes_links())?;
         let is_open = filter.allows_all()
             || (filter.allows(self.link.link.area) && filter.allows(mesh.face(place).polygon.area));
         is_open

@@ -1,10 +1,14 @@
 //! The questions that a mesh answers.
 
+mod around;
 mod drape;
 mod end;
 #[cfg(feature = "parallel")]
 mod parallel;
 mod path;
+mod random;
+mod ray;
+mod region;
 mod route;
 mod trace;
 
@@ -12,10 +16,15 @@ use glam::DVec3;
 
 use crate::error::MeshError;
 use crate::filter::Filter;
-use crate::linked::Location;
+use crate::linked::{Linked, Location, Place, PolygonId};
 use crate::snapshot::Snapshot;
+use around::Ripple;
+pub use around::{NearestWall, Wall};
 pub use end::End;
 pub use path::{Crossing, Outcome, Path, PathOptions};
+use random::Lottery;
+pub use ray::{Hit, Move};
+pub use region::Reached;
 use route::Router;
 
 /// A filter and the memory of a search. Keep one for each thread: once warm, it allocates nothing.
@@ -24,6 +33,13 @@ pub struct Query {
     router: Router,
     /// The mesh as it was when the search that runs in slices began.
     held: Option<Snapshot>,
+    ripple: Ripple,
+    lottery: Lottery,
+    /// The polygons that hold the point from [`Self::stand`].
+    homes: Vec<Place>,
+    polygons: Vec<PolygonId>,
+    walls: Vec<Wall>,
+    reached: Vec<Reached>,
 }
 
 impl Query {
@@ -123,8 +139,13 @@ impl Query {
         Ok(Some(self.router.outcome()))
     }
 
+    /// Finds where a query that is not for a path starts.
+    fn stand(&mut self, mesh: &Linked, at: End) -> Result<Option<Location>, MeshError> {
+        Ok(at.find(mesh, &self.router.search.filter, &mut self.homes)?.ok())
+    }
+
     /// How many polygons the latest search entered. It is zero if none was needed.
     pub fn expansions(&self) -> usize {
-        self.router.search.expansions()
+        self.router.expansions()
     }
 }

@@ -1,5 +1,6 @@
 //! From a request for a path to its outcome: finds the ends, asks the islands, and searches.
 
+use navtile_core::Fine;
 use rustc_hash::FxHashSet;
 
 use super::end::End;
@@ -8,6 +9,7 @@ use super::trace::Tracer;
 use crate::error::MeshError;
 use crate::islands::Islands;
 use crate::linked::{Absence, Face, Linked, Location, Place};
+use crate::priced::Priced;
 use crate::search::{Ending, Search};
 use crate::snapshot::Snapshot;
 
@@ -17,8 +19,13 @@ enum Stage {
     /// With the outcome for when the search finds no way.
     Searching(Outcome<'static>),
     SearchingClosest,
-    Complete,
-    Partial,
+    /// The shortest way is over dear ground, and a cheaper one is sought.
+    Pricing {
+        is_partial: bool,
+    },
+    Found {
+        is_partial: bool,
+    },
     Failed(Outcome<'static>),
     #[default]
     Idle,
@@ -27,6 +34,7 @@ enum Stage {
 #[derive(Default)]
 pub struct Router {
     pub search: Search,
+    priced: Priced,
     /// The start, then the goals.
     ends: Vec<End>,
     options: PathOptions,
@@ -59,11 +67,16 @@ impl Router {
     }
 
     pub fn begin(&mut self, mesh: &Snapshot) -> Result<(), MeshError> {
+        self.priced.clear();
+        let limit = self.limit(&mesh.linked);
         let Self { search, ends, options, homes, .. } = self;
         let (linked, islands) = (&mesh.linked, mesh.islands());
         search.clear();
         search.aim.clear();
-        search.limit = linked.settings.length_to_fine(options.limit.unwrap_or(f64::INFINITY));
+        search.limit = match search.filter.least_cost() {
+            Some(0.0) => f64::INFINITY,
+            least => limit / least.unwrap_or(1.0),
+        };
         search.slack = options.slack;
         let start = ends[0].find(linked, &search.filter, &mut search.starts)?;
         let island = |&place: &Place| islands.of(&linked.face(place));
@@ -106,32 +119,103 @@ impl Router {
         Ok(())
     }
 
+    /// In sub-steps.
+    fn limit(&self, mesh: &Linked) -> f64 {
+        mesh.settings.length_to_fine(self.options.limit.unwrap_or(f64::INFINITY))
+    }
+
     /// Tells whether there is an outcome.
     pub fn resume(&mut self, mesh: &Snapshot, budget: usize) -> bool {
-        let (Stage::Searching(_) | Stage::SearchingClosest) = self.stage else { return true };
-        self.stage = match (self.search.resume(&mesh.linked, budget), self.stage) {
+        let linked = &mesh.linked;
+        let ending = match self.stage {
+            Stage::Searching(_) | Stage::SearchingClosest => self.search.resume(linked, budget),
+            Stage::Pricing { .. } => self.priced.resume(linked, &self.search, budget),
+            _ => return true,
+        };
+        self.stage = match (ending, self.stage) {
             (None, _) => return false,
+            (Some(Ending::Arrived), Stage::Pricing { is_partial }) => {
+                self.take_priced(linked, is_partial)
+            }
             (Some(Ending::Arrived), stage) => {
-                self.tracer.trace(&mesh.linked, &self.search, &mut self.path);
-                if matches!(stage, Stage::SearchingClosest) {
-                    Stage::Partial
-                } else {
-                    Stage::Complete
-                }
+                self.take_shortest(linked, matches!(stage, Stage::SearchingClosest))
             }
             (Some(Ending::OverLimit), _) => Stage::Failed(Outcome::OverLimit),
             (Some(Ending::Exhausted), Stage::Searching(failure)) => self.give_up(mesh, failure),
             (Some(Ending::Exhausted), _) => Stage::Failed(Outcome::Unreachable),
         };
-        !matches!(self.stage, Stage::SearchingClosest)
+        matches!(self.stage, Stage::Found { .. } | Stage::Failed(_))
+    }
+
+    /// The shortest way is also the cheapest if it keeps to the cheapest ground.
+    fn take_shortest(&mut self, mesh: &Linked, is_partial: bool) -> Stage {
+        let limit = self.limit(mesh);
+        let Self { search, tracer, path, .. } = self;
+        let least = search.filter.least_cost();
+        if let Some(least) = least {
+            let ground = search.places_backward().map(|place| mesh.face(place).polygon.area);
+            let links = search.stops_backward(mesh).filter_map(|stop| Some(stop.link?.link.area));
+            if ground.chain(links).any(|area| search.filter.cost(area) > least) {
+                self.priced.begin(search, limit);
+                return Stage::Pricing { is_partial };
+            }
+        }
+        tracer.begin(path);
+        tracer.prepend(mesh, search, None, path);
+        tracer.finish(mesh, path);
+        // Without links the length will do, and its last bits do not depend on the search's order.
+        let cost = search.cost().filter(|_| !path.crossings.is_empty());
+        path.cost =
+            least.unwrap_or(1.0) * cost.map_or(path.length, |it| mesh.settings.length_to_world(it));
+        (path.goal, path.is_cheapest) = (search.goal(), search.slack == 0.0);
+        Stage::Found { is_partial }
+    }
+
+    fn take_priced(&mut self, mesh: &Linked, is_partial: bool) -> Stage {
+        let limit = self.limit(mesh);
+        let Self { search, priced, tracer, path, .. } = self;
+        tracer.begin(path);
+        let (cost, goal) =
+            priced.refine(mesh, &search.filter, |run, link| tracer.prepend(mesh, run, link, path));
+        tracer.finish(mesh, path);
+        (path.cost, path.goal, path.is_cheapest) =
+            (mesh.settings.length_to_world(cost), goal, false);
+        if cost <= limit { Stage::Found { is_partial } } else { Stage::Failed(Outcome::OverLimit) }
     }
 
     pub fn outcome(&self) -> Outcome<'_> {
         match self.stage {
-            Stage::Complete => Outcome::Complete(&self.path),
-            Stage::Partial => Outcome::Partial(&self.path),
+            Stage::Found { is_partial: false } => Outcome::Complete(&self.path),
+            Stage::Found { is_partial: true } => Outcome::Partial(&self.path),
             Stage::Failed(outcome) => outcome,
-            Stage::Idle | Stage::Searching(_) | Stage::SearchingClosest => Outcome::Unreachable,
+            _ => Outcome::Unreachable,
+        }
+    }
+
+    pub fn expansions(&self) -> usize {
+        self.search.expansions() + self.priced.expansions()
+    }
+
+    /// Visits the polygons within `limit` of a point and some beyond, perhaps many times each, with
+    /// the cost of a way to them. Both are in sub-steps.
+    pub fn flood(
+        &mut self,
+        mesh: &Linked,
+        start: Fine,
+        homes: &[Place],
+        limit: f64,
+        mut each: impl FnMut(Place, f64),
+    ) {
+        let Self { search, priced, .. } = self;
+        priced.clear();
+        search.slack = 0.0;
+        search.begin_flood(mesh, start, homes);
+        if search.filter.least_cost().is_some() {
+            priced.begin(search, limit);
+            while priced.resume(mesh, search, usize::MAX).is_none() {}
+            priced.entered().for_each(|(place, cost)| each(place, cost));
+        } else {
+            search.flood(mesh, limit, each);
         }
     }
 

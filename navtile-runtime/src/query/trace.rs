@@ -1,10 +1,10 @@
 //! Turns a search's trail into a path, and tells later whether the path still holds.
 
 use navtile_core::Fine;
-use navtile_core::predicates::cross;
+use navtile_core::predicates::{cross, dot};
 
 use super::path::{Crossing, Path};
-use crate::linked::{Linked, OffMeshId, Place};
+use crate::linked::{Linked, OffMeshId, Place, Registered};
 use crate::search::Search;
 use crate::snapshot::Snapshot;
 
@@ -18,20 +18,41 @@ pub struct Tracer {
 }
 
 impl Tracer {
-    pub fn trace(&mut self, mesh: &Linked, search: &Search, path: &mut Path) {
+    pub fn begin(&mut self, path: &mut Path) {
+        self.stops.clear();
+        path.corridor.clear();
+    }
+
+    /// Puts the way of a search before those that were added already. `onward` leads from it to them.
+    pub fn prepend(
+        &mut self,
+        mesh: &Linked,
+        search: &Search,
+        mut onward: Option<&Registered>,
+        path: &mut Path,
+    ) {
+        path.corridor.extend(search.places_backward().map(|place| mesh.id(place)));
         let stops = &mut self.stops;
-        stops.clear();
         for stop in search.stops_backward(mesh) {
-            let link = stop.link.map(|link| (link.id, link.link.user));
+            let link = onward.take().or(stop.link).map(|link| (link.id, link.link.user));
             match stops[..] {
                 _ if link.is_some() => {}
                 // A way that stands still, or grazes a corner without turning, is one leg.
                 [.., (b, _, Some(_))] if b == stop.point => continue,
-                [.., (a, ..), (b, _, None)] if cross(b - a, stop.point - b) == 0 => _ = stops.pop(),
+                [.., (a, ..), (b, _, None)]
+                    if cross(b - a, stop.point - b) == 0 && dot(b - a, stop.point - b) >= 0 =>
+                {
+                    _ = stops.pop()
+                }
                 _ => {}
             }
             stops.push((stop.point, stop.place, link));
         }
+    }
+
+    /// Sets the path's points, crossings and length.
+    pub fn finish(&mut self, mesh: &Linked, path: &mut Path) {
+        let stops = &mut self.stops;
         stops.reverse();
         if let [.., (_, _, Some(_)), (a, _, None), (b, ..)] = stops[..]
             && a == b
@@ -50,11 +71,6 @@ impl Tracer {
                 stop.2.map(|(link, user)| Crossing { point, link, user })
             }),
         );
-        let cost = search.cost().filter(|_| !path.crossings.is_empty());
-        path.cost = cost.map_or(path.length, |cost| mesh.settings.length_to_world(cost));
-        (path.goal, path.is_cheapest) = (search.goal(), search.slack == 0.0);
-        path.corridor.clear();
-        path.corridor.extend(search.places_backward().map(|place| mesh.id(place)));
         path.corridor.dedup();
         path.corridor.reverse();
     }

@@ -107,13 +107,17 @@ impl Aim {
     /// The same for the ways from `root` through the part of `stretch` between `rays`.
     #[inline]
     pub fn least_through(&self, root: Fine, stretch: [Fine; 2], rays: Rays) -> f64 {
-        // Half of the way there and back is the way to the stretch's nearest point.
-        let anywhere =
-            self.anywhere.map(|rest| through(stretch, rays, Fine::default()) / 2.0 + rest);
+        let anywhere = self.anywhere.map(|rest| nearest_through(stretch, rays) + rest);
         let by_beacon =
             self.beacons.iter().map(|&(at, rest)| through(stretch, rays, at - root) + rest);
         by_beacon.fold(anywhere.unwrap_or(f64::MAX), f64::min).max(0.0)
     }
+}
+
+/// The distance from the origin to the part of `stretch` between `rays`: half the way there and back.
+#[inline]
+pub fn nearest_through(stretch: [Fine; 2], rays: Rays) -> f64 {
+    through(stretch, rays, Fine::default()) / 2.0
 }
 
 /// The shortest way from the origin to `goal` that touches the part of `stretch` between `rays`.

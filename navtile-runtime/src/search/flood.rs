@@ -1,9 +1,10 @@
 //! The search with no goal, which spreads evenly and records what each root sees.
 
+use navtile_core::predicates::cross;
 use navtile_core::{Corner, Fine};
 
 use super::Search;
-use super::aim::Rays;
+use super::aim::{Rays, nearest_through};
 use super::ends::sees;
 use super::frontier::Node;
 use crate::linked::{Face, Linked, Place};
@@ -18,13 +19,37 @@ pub struct Glimpse {
 }
 
 impl Search {
-    pub(super) fn begin_flood(&mut self, mesh: &Linked, point: Fine, home: Place) {
+    pub fn begin_flood(&mut self, mesh: &Linked, point: Fine, homes: &[Place]) {
         self.clear();
         self.aim.clear();
         self.starts.clear();
-        self.starts.push(home);
+        self.starts.extend(homes);
         (self.start, self.floods, self.limit) = (point, true, f64::INFINITY);
         self.light_start(mesh);
+    }
+
+    /// Floods as far as `limit`, and visits each look at a polygon with the cost of the way to the
+    /// nearest point that it shows.
+    pub fn flood(&mut self, mesh: &Linked, limit: f64, mut each: impl FnMut(Place, f64)) {
+        self.limit = limit;
+        self.advance(mesh, usize::MAX);
+        for &Glimpse { step, root, rays } in &self.glimpses {
+            let (face, root) =
+                (mesh.face(self.steps[step as usize].place), &self.roots[root as usize]);
+            let near_edges = rays.into_iter().flat_map(|[right, left]| {
+                (0..face.edges.len()).filter_map(move |k| {
+                    let [to, from] = face.ends(k).map(|end| face.point(end) - root.point);
+                    let right = if cross(right, from) > 0 { from } else { right };
+                    let left = if cross(left, to) < 0 { to } else { left };
+                    (cross(from, to) > 0
+                        && cross(right, left) > 0
+                        && sees(rays, right)
+                        && sees(rays, left))
+                    .then(|| nearest_through([from, to], [right, left]))
+                })
+            });
+            each(face.place, root.cost + near_edges.reduce(f64::min).unwrap_or(0.0));
+        }
     }
 
     /// Floods what the start itself sees, until about `steps` have been taken.

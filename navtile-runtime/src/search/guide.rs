@@ -61,7 +61,7 @@ impl Search {
         };
         let scout = self.scout.get_or_insert_default();
         let guides = self.aim.homes.iter().map(|&(home, _)| {
-            scout.begin_flood(mesh, goal, home);
+            scout.begin_flood(mesh, goal, &[home]);
             scout.look_round(mesh, SCOUT_STEPS);
             Guide::seen(scout, mesh, landmarks)
         });

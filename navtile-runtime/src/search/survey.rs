@@ -76,7 +76,7 @@ impl Surveyor<'_> {
             let next =
                 (0..sites.len()).rev().max_by(|&a, &b| remoteness[a].total_cmp(&remoteness[b]));
             let (face, point, _) = sites[next?];
-            self.search.begin_flood(self.mesh, point, face.place);
+            self.search.begin_flood(self.mesh, point, &[face.place]);
             let is_whole = self.search.advance(self.mesh, self.budget);
             self.budget = self.budget.saturating_sub(self.search.steps.len());
             is_whole.then_some(())?;

@@ -1,0 +1,129 @@
+//! Straight moves along the floor: rays, which stop at a wall, and slides, which follow it.
+
+use glam::DVec3;
+use navtile_core::predicates::dot;
+use navtile_core::{Exit, Fine};
+
+use super::{End, Query};
+use crate::error::MeshError;
+use crate::linked::{Face, Impact, Linked, Location, PolygonId};
+use crate::snapshot::Snapshot;
+
+/// Where a ray or a slide ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Move<'a> {
+    /// The target, if nothing was in the way.
+    pub end: Location,
+    /// What stopped a ray, or the last wall that a slide met.
+    pub hit: Option<Hit>,
+    /// The polygons that it crossed, from the start's to the end's.
+    pub polygons: &'a [PolygonId],
+}
+
+/// What a move ran into.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    /// Of unit length, away from the wall. It is vertical if the target is on another storey.
+    pub normal: DVec3,
+    /// Whether the wall is only the border of a tile that is not loaded.
+    pub needs_tile: bool,
+}
+
+impl Hit {
+    fn of(mesh: &Linked, face: &Face, wall: Impact) -> Self {
+        let inward = face.run(wall.edge).as_dvec2().perp().normalize();
+        let needs_tile = matches!(face.edges[wall.edge].exit, Exit::Portal(side) if mesh.lacks(face.place.coord.neighbour(side)));
+        Self { normal: DVec3::new(inward.x, 0.0, inward.y), needs_tile }
+    }
+}
+
+impl Query {
+    /// Goes straight from `from` towards `to`, along the floor, as far as the first wall. Gives
+    /// nothing if `from` is off the mesh.
+    ///
+    /// The height of `to` counts only where another storey is nearer to it: then the ray has not
+    /// arrived, and reports a hit at its end.
+    pub fn raycast(
+        &mut self,
+        mesh: &Snapshot,
+        from: impl Into<End>,
+        to: impl Into<DVec3>,
+    ) -> Result<Option<Move<'_>>, MeshError> {
+        let (mesh, to) = (&mesh.linked, to.into());
+        let Some((face, line)) = self.set_off(mesh, from.into(), to)? else { return Ok(None) };
+        let filter = &self.router.search.filter;
+        let (face, wall) = mesh.cast(face, line, filter, &mut self.polygons);
+        let end =
+            mesh.location(&face, wall.map_or(line[1], |it| face.point_on_edge(it.edge, it.along)));
+        let mut hit = wall.map(|wall| Hit::of(mesh, &face, wall));
+        let (climb, y) = (mesh.settings.agent().climb, end.position().y);
+        if hit.is_none() && (to.y - y).abs() > climb {
+            let storey = mesh.locate(to, filter)?.map(|other| other.position().y);
+            let storey = storey.filter(|&other| {
+                (other - y).abs() > climb && (other - to.y).abs() < (y - to.y).abs()
+            });
+            hit = storey
+                .map(|other| Hit { normal: DVec3::Y * (y - other).signum(), needs_tile: false });
+        }
+        Ok(Some(Move { end, hit, polygons: &self.polygons }))
+    }
+
+    /// Moves from `from` towards `to` as a character does: at a wall, what is left of the move goes
+    /// along it. The end is always on the mesh, and the way there no longer than the move. Gives
+    /// nothing if `from` is off the mesh.
+    pub fn slide(
+        &mut self,
+        mesh: &Snapshot,
+        from: impl Into<End>,
+        to: impl Into<DVec3>,
+    ) -> Result<Option<Move<'_>>, MeshError> {
+        let mesh = &mesh.linked;
+        let Some((mut face, mut line)) = self.set_off(mesh, from.into(), to.into())? else {
+            return Ok(None);
+        };
+        let (push, mut hit) = (line[1] - line[0], None);
+        let end = loop {
+            let wall;
+            (face, wall) = mesh.cast(face, line, &self.router.search.filter, &mut self.polygons);
+            let Some(wall @ Impact { edge, along }) = wall else { break line[1] };
+            hit = Some(Hit::of(mesh, &face, wall));
+            let (run, wanted) =
+                (face.run(edge), face.share(edge, (line[1] - face.origin).as_dvec2()));
+            // Never against the push, as it would be up the far side of a blunt corner.
+            if (wanted - along) * dot(run, push) as f64 <= 0.0 {
+                break face.point_on_edge(edge, along);
+            }
+            if (0.0..=1.0).contains(&wanted) {
+                break face.point_on_edge(edge, wanted);
+            }
+            let ends = face.ends(edge).map(|end| face.point(end));
+            let (corner, rest) = (ends[usize::from(wanted > 1.0)], run.as_dvec2() * wanted);
+            let target = ends[0] + Fine::round(rest.x, rest.y);
+            // Rounding must not send it to and fro.
+            if dot(corner - line[0], push) <= 0 || dot(target - corner, push) <= 0 {
+                break corner;
+            }
+            line = [corner, target];
+        };
+        Ok(Some(Move { end: mesh.location(&face, end), hit, polygons: &self.polygons }))
+    }
+
+    /// The polygon that a move starts on, and its ends in plan.
+    fn set_off<'a>(
+        &mut self,
+        mesh: &'a Linked,
+        from: End,
+        to: DVec3,
+    ) -> Result<Option<(Face<'a>, [Fine; 2])>, MeshError> {
+        let to = mesh.plan(to)?;
+        let Some(start) = self.stand(mesh, from)? else { return Ok(None) };
+        let mut face = mesh.face(self.homes[0]);
+        if self.homes.len() > 1 {
+            let mut homes = self.homes.iter().map(|&home| mesh.face(home));
+            face = homes.find(|home| home.leads(start.point, to - start.point)).unwrap_or(face);
+        }
+        self.polygons.clear();
+        self.polygons.push(face.id());
+        Ok(Some((face, [start.point, to])))
+    }
+}
