@@ -1,5 +1,8 @@
 //! The linked navtile mesh: obstacles, queries and world files.
 
+#[cfg(not(target_arch = "wasm32"))]
+mod atomic;
+mod edits;
 mod error;
 mod filter;
 mod islands;
@@ -13,6 +16,7 @@ mod snapshot;
 mod tile_map;
 mod world;
 
+pub use edits::EditsError;
 pub use error::MeshError;
 pub use filter::Filter;
 pub use islands::IslandId;
@@ -23,4 +27,4 @@ pub use query::{
     Crossing, End, Hit, Move, NearestWall, Outcome, Path, PathOptions, Query, Reached, Wall,
 };
 pub use snapshot::{Link, Snapshot, Stats};
-pub use world::{World, WorldError, WorldWriter};
+pub use world::{Shard, World, WorldError, WorldWriter};

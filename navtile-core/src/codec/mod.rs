@@ -14,9 +14,10 @@ mod tests;
 pub use error::DecodeError;
 pub use header::{HEADER_LEN, read_header, write_header};
 pub use payload::write_payload;
-pub use reader::{Reader, write_signed, write_varint};
+pub use reader::{Reader, write_floats, write_signed, write_varint};
 pub use record::{read_record, write_record};
 
+pub use crate::shape::{read_obstacle, write_obstacle};
 use crate::{Tile, TileCoord};
 
 const MAGIC: [u8; 8] = *b"NAV-TILE";

@@ -18,6 +18,11 @@ pub fn write_signed(out: &mut Vec<u8>, value: i64) {
     write_varint(out, ((value << 1) ^ (value >> 63)) as u64);
 }
 
+/// Appends floats, with every zero as +0 so that equal values have equal bytes.
+pub fn write_floats(out: &mut Vec<u8>, floats: impl IntoIterator<Item = f64>) {
+    out.extend(floats.into_iter().flat_map(|float| (float + 0.0).to_le_bytes()));
+}
+
 /// Takes values off the front of some bytes.
 #[derive(Clone, Debug)]
 pub struct Reader<'a>(&'a [u8]);
@@ -43,6 +48,15 @@ impl<'a> Reader<'a> {
         };
         self.0 = rest;
         Ok(*taken)
+    }
+
+    /// Takes `N` floats, which may be NaN or infinite.
+    pub fn floats<const N: usize>(&mut self) -> Result<[f64; N], DecodeError> {
+        let mut floats = [0.0; N];
+        for float in &mut floats {
+            *float = f64::from_le_bytes(self.array()?);
+        }
+        Ok(floats)
     }
 
     /// Takes what [`write_varint`] wrote, which must be below 2⁶³.

@@ -2,11 +2,13 @@
 
 mod band;
 mod brush;
+mod bytes;
 mod footprint;
 mod ring;
 
 pub(crate) use band::{Cutter, Reach};
 pub use brush::Brush;
+pub use bytes::{read_obstacle, write_obstacle};
 pub use footprint::Footprint;
 use glam::DVec2;
 pub use ring::{Winding, check_ring};
@@ -60,6 +62,7 @@ pub struct Obstacle {
     plan: Plan,
     heights: [f64; 2],
     paint: Option<Area>,
+    user: u64,
 }
 
 impl Obstacle {
@@ -111,7 +114,17 @@ impl Obstacle {
         Self { paint: Some(area), ..self }
     }
 
+    /// Gives it any number of the caller's, by which to know it after it is saved and restored.
+    pub fn with_user(self, user: u64) -> Self {
+        Self { user, ..self }
+    }
+
+    /// The number from [`Self::with_user`], or 0.
+    pub fn user(&self) -> u64 {
+        self.user
+    }
+
     fn new(plan: Plan) -> Self {
-        Self { plan, heights: [f64::NEG_INFINITY, f64::INFINITY], paint: None }
+        Self { plan, heights: [f64::NEG_INFINITY, f64::INFINITY], paint: None, user: 0 }
     }
 }

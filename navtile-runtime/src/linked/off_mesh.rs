@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use glam::DVec3;
-use navtile_core::{Area, Fine, TileCoord};
+use navtile_core::{Area, Fine, Settings, TileCoord};
 use rustc_hash::FxHashSet;
 
-use super::{Absence, Linked, Location, Place};
+use super::{Absence, Extent, Linked, Location, Place};
 use crate::error::MeshError;
 use crate::filter::Filter;
 use crate::tile_map::TileMap;
@@ -40,6 +40,11 @@ impl OffMeshLink {
     pub fn new(from: impl Into<DVec3>, to: impl Into<DVec3>) -> Self {
         let (from, to) = (from.into(), to.into());
         Self { from, to, two_way: false, cost: None, area: Area::GROUND, user: 0 }
+    }
+
+    /// Whether a mesh with these settings would take it.
+    pub(crate) fn check(&self, settings: &Settings) -> Result<(), MeshError> {
+        Linked::new(settings, Extent::Everywhere).register(OffMeshId::default(), self).map(drop)
     }
 }
 
@@ -170,25 +175,29 @@ impl Linked {
         })
     }
 
-    pub fn add_link(&mut self, link: &Arc<Registered>) {
-        for coord in self.tiles_near(link) {
-            edit(&mut self.off_mesh.near, coord, |links| links.push(Arc::clone(link)));
+    pub fn add_links(&mut self, links: &[Arc<Registered>]) {
+        for link in links {
+            for coord in self.tiles_near(link) {
+                edit(&mut self.off_mesh.near, coord, |links| links.push(Arc::clone(link)));
+            }
+            if self.is_shortcut(link) {
+                let shortcuts = self.off_mesh.shortcuts.get_or_insert_default();
+                Arc::make_mut(shortcuts).push(Arc::clone(link));
+            }
         }
-        if self.is_shortcut(link) {
-            Arc::make_mut(self.off_mesh.shortcuts.get_or_insert_default()).push(Arc::clone(link));
-        }
-        self.moor(std::slice::from_ref(link), true);
+        self.moor(links, true);
     }
 
-    pub fn remove_link(&mut self, link: &Arc<Registered>) {
-        let remove = |links: &mut Vec<Arc<Registered>>| links.retain(|other| other.id != link.id);
-        for coord in self.tiles_near(link) {
+    pub fn remove_links(&mut self, links: &[Arc<Registered>]) {
+        let ids = FxHashSet::from_iter(links.iter().map(|link| link.id));
+        let remove = |links: &mut Vec<Arc<Registered>>| links.retain(|it| !ids.contains(&it.id));
+        for coord in FxHashSet::from_iter(links.iter().flat_map(|link| self.tiles_near(link))) {
             edit(&mut self.off_mesh.near, coord, remove);
         }
-        if self.is_shortcut(link) {
+        if links.iter().any(|link| self.is_shortcut(link)) {
             remove(Arc::make_mut(self.off_mesh.shortcuts.get_or_insert_default()));
         }
-        self.moor(std::slice::from_ref(link), false);
+        self.moor(links, false);
     }
 
     /// Snaps the ends afresh that a change to one tile may have moved.

@@ -7,13 +7,13 @@ use smallvec::SmallVec;
 
 use super::Mesh;
 use crate::error::MeshError;
-use crate::obstacles::{Batch, Changes, ObstacleId};
+use crate::obstacles::{Batch, Changes, ObstacleId, Placed};
 
 /// A tile carved ahead of time, with what it was made from.
 pub(super) struct Carving {
     pub base: Arc<Tile>,
     /// Sorted by address.
-    pub footprints: Vec<Arc<Footprint>>,
+    pub footprints: Vec<Arc<Placed>>,
     pub result: Option<Tile>,
 }
 
@@ -44,6 +44,11 @@ impl Mesh {
         let changes = batch.finish();
         self.apply(changes, Vec::new());
         Ok(value)
+    }
+
+    /// The obstacles and painted volumes as they were given, in no fixed order.
+    pub fn obstacles(&self) -> impl Iterator<Item = (ObstacleId, &Obstacle)> {
+        self.obstacles.iter()
     }
 
     /// The loaded tiles that the latest change to obstacles rebuilt, in ascending order.
@@ -106,7 +111,7 @@ impl Mesh {
     #[inline]
     pub(super) fn carve(&mut self, base: &Tile) -> Option<Tile> {
         let meeting = self.obstacles.near(base.coord()).filter(|it| meets(it, base));
-        let footprints: SmallVec<[&Footprint; 64]> = meeting.map(Arc::as_ref).collect();
+        let footprints: SmallVec<[&Footprint; 64]> = meeting.map(|it| &it.footprint).collect();
         if footprints.is_empty() {
             self.workshop.iter_mut().for_each(|workshop| workshop.release(base.coord()));
             return None;

@@ -3,6 +3,7 @@
 mod carve;
 mod off_mesh;
 mod rebuild;
+mod save;
 mod workshop;
 
 use std::fmt;
@@ -13,7 +14,7 @@ use navtile_core::{Settings, Tile, TileCoord};
 use slotmap::SlotMap;
 
 use crate::error::MeshError;
-use crate::linked::{Extent, Linked, OffMeshId, Registered};
+use crate::linked::{Extent, Linked, OffMeshId, OffMeshLink, Registered};
 use crate::obstacles::Obstacles;
 use crate::search::survey;
 use crate::snapshot::Snapshot;
@@ -29,6 +30,8 @@ pub struct Mesh {
     now: Snapshot,
     obstacles: Arc<Obstacles>,
     links: Arc<SlotMap<OffMeshId, Arc<Registered>>>,
+    /// The links that came with the world, whether or not they are still here.
+    baked_links: Arc<[OffMeshLink]>,
     rebuilt: Vec<TileCoord>,
     /// Made by the first carving.
     workshop: Option<Box<Workshop>>,
@@ -42,9 +45,12 @@ impl Mesh {
         Self::within(settings, Extent::Everywhere)
     }
 
-    /// An empty mesh that knows where `world` has tiles to load.
+    /// An empty mesh that knows where `world` has tiles to load, and has its off-mesh links.
     pub fn for_world(world: &World) -> Self {
-        Self::within(world.settings(), Extent::of(world.coords()))
+        let mut mesh = Self::within(world.settings(), Extent::of(world.coords()));
+        mesh.exchange_links(&[], world.links());
+        mesh.baked_links = world.links().into();
+        mesh
     }
 
     /// A mesh with every tile of `world` loaded.
@@ -76,6 +82,7 @@ impl Mesh {
             now,
             obstacles: Arc::default(),
             links: Arc::default(),
+            baked_links: Arc::default(),
             rebuilt: Vec::new(),
             workshop: None,
         }
@@ -158,6 +165,7 @@ impl Clone for Mesh {
             now: self.now.clone(),
             obstacles,
             links: Arc::clone(&self.links),
+            baked_links: Arc::clone(&self.baked_links),
             rebuilt,
             workshop: None,
         }

@@ -12,7 +12,7 @@ impl Mesh {
         let linked = &mut self.now.linked;
         let links = Arc::make_mut(&mut self.links);
         let id = links.try_insert_with_key(|id| linked.register(id, link).map(Arc::new))?;
-        linked.add_link(&links[id]);
+        linked.add_links(std::slice::from_ref(&links[id]));
         self.now.note_moorings();
         Ok(id)
     }
@@ -20,9 +20,24 @@ impl Mesh {
     /// Removes an off-mesh link.
     pub fn remove_link(&mut self, id: OffMeshId) -> Result<(), MeshError> {
         let link = Arc::make_mut(&mut self.links).remove(id).ok_or(MeshError::StaleLink)?;
-        self.now.linked.remove_link(&link);
+        self.now.linked.remove_links(&[link]);
         self.now.note_moorings();
         Ok(())
+    }
+
+    /// Removes links that are in the mesh and adds links that have been checked, in one pass.
+    pub(super) fn exchange_links(&mut self, old: &[OffMeshId], new: &[OffMeshLink]) {
+        if old.is_empty() && new.is_empty() {
+            return;
+        }
+        let (linked, links) = (&mut self.now.linked, Arc::make_mut(&mut self.links));
+        linked.remove_links(&Vec::from_iter(old.iter().filter_map(|&id| links.remove(id))));
+        let new = Vec::from_iter(new.iter().map(|link| {
+            let id = links.try_insert_with_key(|id| linked.register(id, link).map(Arc::new));
+            Arc::clone(&links[id.expect("the link has been checked")])
+        }));
+        linked.add_links(&new);
+        self.now.note_moorings();
     }
 
     /// Whether an off-mesh link can be used now, and if not, why.

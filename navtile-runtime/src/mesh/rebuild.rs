@@ -28,7 +28,8 @@ impl Rebuild {
         for Carving { base, footprints, result } in &mut self.carvings {
             if result.is_none() && !footprints.is_empty() {
                 live.forget();
-                *result = Some(carver.carve(base, footprints.iter().map(Arc::as_ref), &mut live));
+                *result =
+                    Some(carver.carve(base, footprints.iter().map(|it| &it.footprint), &mut live));
             }
         }
     }

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use navtile_core::{Footprint, Obstacle, Settings};
+use navtile_core::{Obstacle, Settings};
 use rustc_hash::FxHashMap;
 
-use super::{ObstacleId, Obstacles};
+use super::{ObstacleId, Obstacles, Placed};
 use crate::error::MeshError;
 
 /// The footprint that each changed obstacle is to have. `None` removes it.
-pub(crate) type Changes = FxHashMap<ObstacleId, Option<Arc<Footprint>>>;
+pub(crate) type Changes = FxHashMap<ObstacleId, Option<Arc<Placed>>>;
 
 /// Collects changes to obstacles inside [`Mesh::batch`](crate::Mesh::batch).
 pub struct Batch<'a> {
@@ -29,7 +29,7 @@ impl<'a> Batch<'a> {
 
     /// As [`Mesh::add_obstacle`](crate::Mesh::add_obstacle).
     pub fn add_obstacle(&mut self, obstacle: &Obstacle) -> Result<ObstacleId, MeshError> {
-        let footprint = Footprint::new(self.settings, obstacle)?;
+        let footprint = Placed::new(self.settings, obstacle)?;
         let id = self.obstacles.footprints.insert(None);
         self.changes.insert(id, Some(Arc::new(footprint)));
         Ok(id)
@@ -37,7 +37,7 @@ impl<'a> Batch<'a> {
 
     /// As [`Mesh::move_obstacle`](crate::Mesh::move_obstacle).
     pub fn move_obstacle(&mut self, id: ObstacleId, to: &Obstacle) -> Result<(), MeshError> {
-        self.change(id, Some(Arc::new(Footprint::new(self.settings, to)?)))
+        self.change(id, Some(Arc::new(Placed::new(self.settings, to)?)))
     }
 
     /// As [`Mesh::remove_obstacle`](crate::Mesh::remove_obstacle).
@@ -45,7 +45,7 @@ impl<'a> Batch<'a> {
         self.change(id, None)
     }
 
-    fn change(&mut self, id: ObstacleId, to: Option<Arc<Footprint>>) -> Result<(), MeshError> {
+    fn change(&mut self, id: ObstacleId, to: Option<Arc<Placed>>) -> Result<(), MeshError> {
         match self.changes.get(&id).or(self.obstacles.footprints.get(id)) {
             Some(Some(_)) => _ = self.changes.insert(id, to),
             _ => return Err(MeshError::StaleObstacle),

@@ -3,9 +3,10 @@
 mod batch;
 mod index;
 
+use std::ops::Deref;
 use std::sync::{Arc, Weak};
 
-use navtile_core::{Footprint, Settings, TileCoord};
+use navtile_core::{Footprint, Obstacle, Settings, ShapeError, TileCoord};
 use slotmap::SlotMap;
 
 use crate::error::MeshError;
@@ -18,11 +19,32 @@ slotmap::new_key_type! {
     pub struct ObstacleId;
 }
 
+/// A footprint, and the obstacle that it was made from.
+pub struct Placed {
+    pub footprint: Footprint,
+    given: Obstacle,
+}
+
+impl Placed {
+    fn new(settings: &Settings, obstacle: &Obstacle) -> Result<Self, ShapeError> {
+        Ok(Self { footprint: Footprint::new(settings, obstacle)?, given: obstacle.clone() })
+    }
+}
+
+impl Deref for Placed {
+    type Target = Footprint;
+
+    #[inline]
+    fn deref(&self) -> &Footprint {
+        &self.footprint
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Obstacles {
     /// `None` holds the handle of an obstacle whose batch has yet to take effect.
-    footprints: SlotMap<ObstacleId, Option<Arc<Footprint>>>,
-    index: BoxIndex<Arc<Footprint>>,
+    footprints: SlotMap<ObstacleId, Option<Arc<Placed>>>,
+    index: BoxIndex<Arc<Placed>>,
     /// Those handles, for each prepared batch.
     prepared: Vec<(Weak<()>, Vec<ObstacleId>)>,
 }
@@ -32,18 +54,22 @@ impl Obstacles {
         self.footprints.is_empty()
     }
 
-    pub fn get(&self, id: ObstacleId) -> Option<&Arc<Footprint>> {
+    pub fn iter(&self) -> impl Iterator<Item = (ObstacleId, &Obstacle)> {
+        self.footprints.iter().filter_map(|(id, placed)| Some((id, &placed.as_ref()?.given)))
+    }
+
+    pub fn get(&self, id: ObstacleId) -> Option<&Arc<Placed>> {
         self.footprints.get(id)?.as_ref()
     }
 
     /// The footprints that reach into a tile, and some that only come near it.
     #[inline]
-    pub fn near(&self, coord: TileCoord) -> impl Iterator<Item = &Arc<Footprint>> {
+    pub fn near(&self, coord: TileCoord) -> impl Iterator<Item = &Arc<Placed>> {
         self.index.near(coord)
     }
 
     /// Gives an obstacle a new footprint, or removes it.
-    pub fn set(&mut self, settings: &Settings, id: ObstacleId, new: Option<Arc<Footprint>>) {
+    pub fn set(&mut self, settings: &Settings, id: ObstacleId, new: Option<Arc<Placed>>) {
         let old = match new {
             Some(new) => {
                 self.index.insert(new.tile_range(settings), &new);
@@ -57,7 +83,7 @@ impl Obstacles {
     }
 
     /// The footprints that the changes would take away, and those that they would bring.
-    pub fn split(&self, settings: &Settings, changes: &Changes) -> [BoxIndex<Arc<Footprint>>; 2] {
+    pub fn split(&self, settings: &Settings, changes: &Changes) -> [BoxIndex<Arc<Placed>>; 2] {
         let mut indices = [BoxIndex::default(), BoxIndex::default()];
         for (&id, new) in changes {
             for (index, footprint) in indices.iter_mut().zip([self.get(id), new.as_ref()]) {

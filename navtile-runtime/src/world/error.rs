@@ -4,6 +4,9 @@ use std::io;
 
 use navtile_core::{DecodeError, TileCoord};
 
+use super::Shard;
+use crate::error::MeshError;
+
 /// Why a world cannot be read or written. The messages leave the file's path to the caller.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -17,6 +20,15 @@ pub enum WorldError {
     /// The file is something else.
     #[error("this is not a navtile world: its header does not start with \"NAVWORLD\"")]
     NotAWorld,
+    /// The file holds only some of a world's tiles.
+    #[error("this is only {0} of a sharded bake: join the parts with `navtile merge`")]
+    OnlyAPart(Shard),
+    /// The file is a whole world, where a part was expected.
+    #[error("this is a whole world, not a part of a sharded bake")]
+    NotAPart,
+    /// An off-mesh link is one that no mesh would take.
+    #[error("the off-mesh link is refused: {0}")]
+    Link(MeshError),
     /// The file is in a later version of the format.
     #[error("{}", DecodeError::NewerVersion(*.0))]
     NewerVersion(u16),

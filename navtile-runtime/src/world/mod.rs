@@ -1,8 +1,11 @@
 //! The world file. `docs/format.md` is the specification.
 
+mod copy;
 mod directory;
 mod error;
+mod links;
 mod sections;
+mod shard;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -16,18 +19,22 @@ use std::sync::Arc;
 use navtile_core::codec::read_record;
 use navtile_core::{DecodeError, Settings, Tile, TileCoord};
 
+use crate::linked::OffMeshLink;
 use directory::{Directory, Entry};
 pub use error::WorldError;
+pub(crate) use links::{link_record, read_link};
 use sections::{Sections, Tag};
+pub use shard::Shard;
 use source::Source;
 pub use writer::WorldWriter;
 
 /// An open world file, from which any number of threads read tiles by coordinate.
 ///
-/// Only the list of tiles is held in memory, at a few bytes each.
+/// Only its off-mesh links and the list of tiles, at a few bytes each, are held in memory.
 pub struct World {
     sections: Sections,
     directory: Directory,
+    links: Vec<OffMeshLink>,
 }
 
 impl World {
@@ -41,13 +48,28 @@ impl World {
         Self::new(Source::Memory(bytes.into()))
     }
 
+    /// Opens a part of a sharded bake, which [`Self::open`] refuses, for [`WorldWriter::add_world`].
+    pub fn open_part(path: impl AsRef<Path>) -> Result<(Shard, Self), WorldError> {
+        let sections = Sections::open(Source::open(path.as_ref())?)?;
+        let shard = sections.parse(Tag::PART, Shard::from_bytes)?.ok_or(WorldError::NotAPart)?;
+        Ok((shard, Self::from_sections(sections)?))
+    }
+
     fn new(source: Source) -> Result<Self, WorldError> {
         let sections = Sections::open(source)?;
+        match sections.parse(Tag::PART, Shard::from_bytes)? {
+            Some(shard) => Err(WorldError::OnlyAPart(shard)),
+            None => Self::from_sections(sections),
+        }
+    }
+
+    fn from_sections(sections: Sections) -> Result<Self, WorldError> {
+        let links = sections.parse(Tag::LINKS, |it| links::read_links(it, &sections.settings))?;
         let records = sections.require(Tag::TILES)?.range.clone();
         let entries = sections.read(sections.require(Tag::DIRECTORY)?)?;
         let directory = Directory::new(entries.into(), records)
             .map_err(|cause| WorldError::damaged(Tag::DIRECTORY, cause))?;
-        Ok(Self { sections, directory })
+        Ok(Self { links: links.unwrap_or_default(), sections, directory })
     }
 
     /// The settings that every tile was baked with.
@@ -58,6 +80,11 @@ impl World {
     /// The coordinates of the tiles, in ascending order.
     pub fn coords(&self) -> impl Iterator<Item = TileCoord> {
         self.directory.entries().map(|(coord, _)| coord)
+    }
+
+    /// The off-mesh links that were baked into it.
+    pub fn links(&self) -> &[OffMeshLink] {
+        &self.links
     }
 
     /// The number of tiles. Tiles without floor are not stored.

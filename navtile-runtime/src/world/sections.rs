@@ -30,7 +30,9 @@ pub(super) struct Tag(pub [u8; 4]);
 impl Tag {
     pub const TILES: Self = Self(*b"TILE");
     pub const DIRECTORY: Self = Self(*b"DIRE");
-    const KNOWN: [Self; 2] = [Self::TILES, Self::DIRECTORY];
+    pub const LINKS: Self = Self(*b"LINK");
+    pub const PART: Self = Self(*b"PART");
+    const KNOWN: [Self; 4] = [Self::TILES, Self::DIRECTORY, Self::LINKS, Self::PART];
 }
 
 impl fmt::Display for Tag {
@@ -96,6 +98,16 @@ impl Sections {
         let bytes = self.source.read(section.range.clone())?;
         section.expect(crc32fast::hash(&bytes))?;
         Ok(bytes)
+    }
+
+    /// What `parse` makes of a section, if the file has it.
+    pub fn parse<T>(
+        &self,
+        tag: Tag,
+        parse: impl FnOnce(&[u8]) -> Result<T, DecodeError>,
+    ) -> Result<Option<T>, WorldError> {
+        let Some(section) = self.find(tag) else { return Ok(None) };
+        parse(&self.read(section)?).map(Some).map_err(|cause| WorldError::damaged(tag, cause))
     }
 
     /// Verifies every section's checksum, a piece at a time.

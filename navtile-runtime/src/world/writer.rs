@@ -1,14 +1,16 @@
 //! Writing a world file.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::io::Write;
 
 use navtile_core::codec::write_record;
 use navtile_core::{Settings, Tile, TileCoord};
 
-use super::WorldError;
 use super::directory::write_entry;
 use super::sections::{SectionWriter, Tag};
+use super::{Shard, WorldError, link_record};
+use crate::linked::OffMeshLink;
 
 /// Writes a world in one pass, keeping only a few bytes for each tile.
 ///
@@ -18,6 +20,8 @@ pub struct WorldWriter<W: Write> {
     settings: Settings,
     directory: Vec<u8>,
     record: Vec<u8>,
+    links: BTreeSet<Vec<u8>>,
+    shard: Option<Shard>,
     last_added: Option<TileCoord>,
     last_stored: Option<TileCoord>,
     /// The file behind the output. Dropping it leaves the old one in place.
@@ -33,6 +37,8 @@ impl<W: Write> WorldWriter<W> {
             settings: *settings,
             directory: Vec::new(),
             record: Vec::new(),
+            links: BTreeSet::new(),
+            shard: None,
             last_added: None,
             last_stored: None,
             #[cfg(not(target_arch = "wasm32"))]
@@ -65,17 +71,37 @@ impl<W: Write> WorldWriter<W> {
         Ok(())
     }
 
+    /// Adds an off-mesh link, at any time, for [`Mesh::load`](crate::Mesh::load) and
+    /// [`Mesh::for_world`](crate::Mesh::for_world) to add. Equal links are stored once.
+    pub fn add_link(&mut self, link: &OffMeshLink) -> Result<(), WorldError> {
+        link.check(&self.settings).map_err(WorldError::Link)?;
+        self.links.insert(link_record(link));
+        Ok(())
+    }
+
+    /// Marks the output as a part of a sharded bake, which only
+    /// [`World::open_part`](super::World::open_part) opens.
+    pub fn set_shard(&mut self, shard: Shard) {
+        self.shard = Some(shard);
+    }
+
     /// Completes the world and gives back the output, flushed.
     pub fn finish(mut self) -> Result<W, WorldError> {
         self.sections.end_section(Tag::TILES);
         self.sections.write(&self.directory)?;
         self.sections.end_section(Tag::DIRECTORY);
+        if !self.links.is_empty() {
+            self.links.iter().try_for_each(|record| self.sections.write(record))?;
+            self.sections.end_section(Tag::LINKS);
+        }
+        if let Some(shard) = self.shard {
+            self.sections.write(&shard.to_bytes())?;
+            self.sections.end_section(Tag::PART);
+        }
         let out = self.sections.finish()?;
         #[cfg(not(target_arch = "wasm32"))]
         if let Some(replacement) = self.replacement {
-            // `commit` syncs too, but leaves its temporary file behind if the disk then proves full.
-            replacement.sync_all()?;
-            replacement.commit()?;
+            crate::atomic::commit(replacement)?;
         }
         Ok(out)
     }
@@ -91,15 +117,7 @@ impl WorldWriter<std::fs::File> {
         path: impl AsRef<std::path::Path>,
         settings: &Settings,
     ) -> Result<Self, WorldError> {
-        let mut path = path.as_ref().to_owned();
-        if path.try_exists()? {
-            // The rename would replace a link or a device itself, and fail late on a directory.
-            if !path.is_file() {
-                return Err(WorldError::NotAFile);
-            }
-            path = path.canonicalize()?;
-        }
-        let replacement = atomic_write_file::AtomicWriteFile::open(path)?;
+        let replacement = crate::atomic::begin(path.as_ref())?.ok_or(WorldError::NotAFile)?;
         let writer = Self::new(replacement.as_file().try_clone()?, settings)?;
         Ok(Self { replacement: Some(replacement), ..writer })
     }
