@@ -42,7 +42,7 @@ fn fault(level: &Triangles, mesh: &Mesh, voxel: f64, point: DVec3) -> Option<Str
     let near = around(2.0 * voxel, -2.0 * agent.climb - voxel, 2.0 * agent.climb + voxel).flatten();
     let (low, high) =
         near.fold((f64::MAX, f64::MIN), |(low, high), p| (low.min(p.y), high.max(p.y)));
-    let error = voxel * 2.0 / 3.0 + mesh.settings().height_step();
+    let error = voxel;
     if !(low - error..=high + error).contains(&point.y) {
         return Some(format!("the floor near {point} is from {low} to {high}"));
     }

@@ -161,7 +161,9 @@ fn random_levels_have_floor_and_room_and_link_alike_in_any_tiles() {
             let found = parts.locate(at).unwrap().map(|found| found.position());
             found.is_some_and(|p| plan(p - at).length() < 1e-3 && (p.y - at.y).abs() < 0.3)
         });
-        assert!(points.len() > 50);
+        // A vertex may be where two islands touch, and so belong to either.
+        points.retain(|at| (at.x / 0.2 - (at.x / 0.2).round()).abs() > 0.01);
+        assert!(points.len() > 20);
         for ends in points.windows(2) {
             let [one, many] = [&whole, &parts].map(|mesh| length(mesh, ends[0], ends[1]).is_some());
             assert_eq!(one, many, "seed {seed}: {ends:?}");
