@@ -13,6 +13,7 @@ mod priced;
 mod query;
 mod search;
 mod snapshot;
+mod stream;
 mod tile_map;
 mod world;
 
@@ -27,4 +28,7 @@ pub use query::{
     Crossing, End, Hit, Move, NearestWall, Outcome, Path, PathOptions, Query, Reached, Wall,
 };
 pub use snapshot::{Link, Snapshot, Stats};
+pub use stream::{
+    Interest, LoadError, SourceError, StreamOptions, StreamReport, Streamer, TileSource,
+};
 pub use world::{Shard, World, WorldError, WorldWriter};

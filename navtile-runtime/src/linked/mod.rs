@@ -30,6 +30,10 @@ type Joins = SmallVec<[Join; 2]>;
 /// How many unloaded tiles' lists of joins are kept for the next tiles to load.
 const SPARE_JOINS: usize = 256;
 
+/// The allowance for a live triangulation, for each layer and each polygon.
+const LIVE_LAYER_BYTES: usize = 4096;
+const LIVE_POLYGON_BYTES: usize = 768;
+
 /// Counts for the whole process, so that no handle fits a different tile in a copy of its mesh.
 static GENERATION: AtomicU64 = AtomicU64::new(0);
 
@@ -59,6 +63,17 @@ impl Slot {
         self.measured.filter(|_| self.base.is_none()).map(|first| first + u32::from(fan))
     }
 
+    /// What obstacles add to the tile's memory: the carved copy, and an allowance for the
+    /// triangulations that its mesh keeps for the next edit.
+    #[inline]
+    pub fn carved_bytes(&self) -> usize {
+        self.base.as_ref().map_or(0, |base| {
+            let polygons = self.tile.polygons().len().max(base.polygons().len());
+            let live = LIVE_LAYER_BYTES * base.layers().len() + LIVE_POLYGON_BYTES * polygons;
+            size_of::<(usize, usize, Tile)>() + self.tile.heap_bytes() + live
+        })
+    }
+
     fn is_unmeasured(&self) -> bool {
         self.measured.is_none() && !self.base().is_empty()
     }
@@ -77,6 +92,8 @@ pub struct Linked {
     pub off_mesh: OffMesh,
     /// Differs between any two states whose tiles differ.
     pub revision: u64,
+    /// The sum of [`Slot::carved_bytes`].
+    pub carved_bytes: usize,
     extent: Extent,
     landmarks: Option<Arc<Landmarks>>,
     /// How many loaded tiles have floor that the landmarks do not know.
@@ -95,6 +112,7 @@ impl Clone for Linked {
             landmarks,
             revision: self.revision,
             unmeasured: self.unmeasured,
+            carved_bytes: self.carved_bytes,
             ..empty
         }
     }
@@ -108,6 +126,7 @@ impl Linked {
             revision: 0,
             slots,
             off_mesh,
+            carved_bytes: 0,
             extent,
             landmarks,
             unmeasured,
@@ -177,7 +196,9 @@ impl Linked {
         let generation = self.revise();
         let slot = Slot { tile, base, generation, joins, sealed, measured };
         self.unmeasured += usize::from(slot.is_unmeasured());
+        self.carved_bytes += slot.carved_bytes();
         let old = self.slots.insert(coord, slot);
+        self.carved_bytes -= old.as_ref().map_or(0, Slot::carved_bytes);
         self.unmeasured -= usize::from(old.is_some_and(|old| old.is_unmeasured()));
         self.extent.add(coord);
     }
@@ -192,6 +213,7 @@ impl Linked {
         let slot = self.slots.remove(coord)?;
         self.revise();
         self.unmeasured -= usize::from(slot.is_unmeasured());
+        self.carved_bytes -= slot.carved_bytes();
         let Slot { tile, base, mut joins, .. } = slot;
         for (side, mine) in Side::ALL.into_iter().zip(&mut joins) {
             if !mine.is_empty()

@@ -1,0 +1,79 @@
+//! What loaded tiles cost.
+
+use navtile_core::{Join, Side, Tile, TileCoord};
+use rustc_hash::FxHashMap;
+
+use super::ledger::Ledger;
+use crate::linked::Slot;
+use crate::snapshot::Snapshot;
+
+/// The mesh keeps slots and island entries in pages of four by four tiles, under branches.
+const PAGE_BYTES: usize = 16 * (size_of::<Slot>() + 112) + 512;
+/// A join and an island bond for each portal, in lists that may be half empty.
+const PORTAL_BYTES: usize = 2 * (size_of::<Join>() + 16);
+/// A label and a row of the census for each connected part.
+const COMPONENT_BYTES: usize = 48;
+
+#[derive(Default)]
+pub struct Budget {
+    pub limit: usize,
+    /// For the tiles in flight.
+    pub reserved: usize,
+    /// For the loaded tiles and their pages, less carved copies, which the mesh counts.
+    held: usize,
+    /// How many loaded tiles each page has.
+    pages: FxHashMap<TileCoord, u8>,
+    largest: usize,
+}
+
+impl Budget {
+    pub fn new(limit: usize) -> Self {
+        Self { limit, ..Self::default() }
+    }
+
+    pub fn used(&self, mesh: &Snapshot) -> usize {
+        self.held + self.reserved + mesh.linked.carved_bytes
+    }
+
+    /// What `tile` will cost once it is linked.
+    pub fn weigh(&mut self, tile: &Tile) -> usize {
+        let portals: usize = Side::ALL.into_iter().map(|side| tile.portals(side).len()).sum();
+        let bytes = size_of::<(usize, usize, Tile)>()
+            + tile.heap_bytes()
+            + portals * PORTAL_BYTES
+            + tile.components() as usize * COMPONENT_BYTES
+            + Ledger::TILE_BYTES;
+        self.largest = self.largest.max(bytes);
+        bytes
+    }
+
+    /// What to set aside for a tile that has not been seen. One giant must not shut out the rest.
+    pub fn guess(&self) -> Option<usize> {
+        (self.largest > 0).then_some(self.largest.min(self.limit / 8))
+    }
+
+    /// What a tile of `bytes` needs, with a page of its own if it comes `alone`.
+    pub fn need(bytes: usize, alone: bool) -> usize {
+        bytes + usize::from(alone) * PAGE_BYTES
+    }
+
+    pub fn is_alone(&self, coord: TileCoord) -> bool {
+        !self.pages.contains_key(&page(coord))
+    }
+
+    pub fn add(&mut self, coord: TileCoord, bytes: usize) {
+        self.held += Self::need(bytes, self.is_alone(coord));
+        *self.pages.entry(page(coord)).or_default() += 1;
+    }
+
+    pub fn subtract(&mut self, coord: TileCoord, bytes: usize) {
+        if let Some(count @ 2..) = self.pages.remove(&page(coord)) {
+            self.pages.insert(page(coord), count - 1);
+        }
+        self.held -= Self::need(bytes, self.is_alone(coord));
+    }
+}
+
+fn page(coord: TileCoord) -> TileCoord {
+    TileCoord::new(coord.x >> 2, coord.z >> 2)
+}

@@ -1,0 +1,194 @@
+//! Keeps the tiles round points of interest loaded, within a budget.
+
+mod budget;
+mod frame;
+mod interest;
+mod ledger;
+mod readers;
+mod source;
+
+use std::sync::Arc;
+use std::time::Duration;
+use std::{fmt, io};
+
+use navtile_core::TileCoord;
+
+use crate::error::MeshError;
+use crate::mesh::Mesh;
+use budget::Budget;
+use interest::Disc;
+pub use interest::Interest;
+use ledger::{Ledger, Rank};
+use readers::Readers;
+pub use source::{LoadError, SourceError, TileSource};
+
+/// The budgets of a [`Streamer`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct StreamOptions {
+    /// The most bytes for the loaded tiles, their links, their carved copies and the tiles in
+    /// flight. The default is 64 MiB.
+    pub memory: usize,
+    /// How many tiles beyond an interest's radius a loaded tile stays. The default is 1.
+    pub hysteresis: u8,
+    /// The most tiles that an update links, and that it unloads unless memory is short. At least
+    /// 1, and 32 by default.
+    pub tiles_per_update: usize,
+    /// An update links no further tile after this long. It needs a clock, which
+    /// `wasm32-unknown-unknown` lacks, and is not deterministic. The default is none.
+    pub time_per_update: Option<Duration>,
+    /// The threads that call the source, up to 256. With 0 each update does, and the same calls
+    /// always load the same tiles. The default is 1, and 0 on WebAssembly.
+    pub threads: usize,
+}
+
+impl Default for StreamOptions {
+    fn default() -> Self {
+        Self {
+            memory: 64 << 20,
+            hysteresis: 1,
+            tiles_per_update: 32,
+            time_per_update: None,
+            threads: usize::from(!cfg!(target_family = "wasm")),
+        }
+    }
+}
+
+/// What one update did.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct StreamReport {
+    /// The tiles that came into the mesh. None of them is also in `unloaded`, unless it was
+    /// unloaded first.
+    pub loaded: Vec<TileCoord>,
+    /// The tiles that left it.
+    pub unloaded: Vec<TileCoord>,
+    /// The tiles that could not be loaded. None is tried again while it stays in range.
+    pub failed: Vec<(TileCoord, LoadError)>,
+    /// How many wanted tiles have yet to come.
+    pub pending: usize,
+    /// Whether the next of those does not fit in the budget.
+    pub is_full: bool,
+    /// The bytes that count against [`StreamOptions::memory`] now.
+    pub memory: usize,
+}
+
+/// Loads the tiles round points of interest into one mesh, nearest first, and unloads the rest.
+///
+/// Leave the loading and unloading of that mesh to it. Obstacles and links can change at any time.
+pub struct Streamer {
+    options: StreamOptions,
+    readers: Readers,
+    ledger: Ledger,
+    budget: Budget,
+    discs: Vec<Disc>,
+    next_discs: Vec<Disc>,
+    prefetched: Vec<TileCoord>,
+    outdated: Vec<TileCoord>,
+    report: StreamReport,
+}
+
+impl Streamer {
+    /// Starts a streamer. It fails if an option is out of range or a thread cannot be started.
+    pub fn new(source: impl TileSource + 'static, options: &StreamOptions) -> io::Result<Self> {
+        let refuse = |rule| Err(io::Error::new(io::ErrorKind::InvalidInput, rule));
+        if options.tiles_per_update == 0 {
+            return refuse("tiles_per_update must be at least 1");
+        }
+        if options.threads > 256 {
+            return refuse("threads must be at most 256");
+        }
+        Ok(Self {
+            options: *options,
+            readers: Readers::new(Arc::new(source), options.threads)?,
+            ledger: Ledger::default(),
+            budget: Budget::new(options.memory),
+            discs: Vec::new(),
+            next_discs: Vec::new(),
+            prefetched: Vec::new(),
+            outdated: Vec::new(),
+            report: StreamReport::default(),
+        })
+    }
+
+    /// Does one frame's work, and never waits for a thread. An interest that keeps its place in the
+    /// list, its tile and its radius costs next to nothing.
+    ///
+    /// If a position or a radius is refused, nothing changes.
+    pub fn update(
+        &mut self,
+        mesh: &mut Mesh,
+        interests: &[Interest],
+    ) -> Result<&StreamReport, MeshError> {
+        self.follow(mesh, interests)?;
+        self.work(mesh, false);
+        Ok(&self.report)
+    }
+
+    /// As [`Self::update`], but goes on until every wanted tile that fits has come or has failed.
+    pub fn settle(
+        &mut self,
+        mesh: &mut Mesh,
+        interests: &[Interest],
+    ) -> Result<&StreamReport, MeshError> {
+        self.follow(mesh, interests)?;
+        self.work(mesh, true);
+        Ok(&self.report)
+    }
+
+    /// Loads a tile ahead of all others, and keeps it until it is unpinned as many times. The
+    /// budget holds for pins too.
+    pub fn pin(&mut self, coord: TileCoord) {
+        self.ledger.claim((coord, Rank::Pinned));
+    }
+
+    /// Undoes one [`Self::pin`], if there is one.
+    pub fn unpin(&mut self, coord: TileCoord) {
+        self.ledger.release((coord, Rank::Pinned));
+    }
+
+    /// Wants these tiles too, in this order and after those round the interests. They replace the
+    /// previous list.
+    pub fn prefetch(&mut self, tiles: impl IntoIterator<Item = TileCoord>) {
+        let tiles = Vec::from_iter(tiles);
+        if tiles != self.prefetched {
+            let ranks = || (0..).map(Rank::Prefetched);
+            tiles.iter().copied().zip(ranks()).for_each(|claim| self.ledger.claim(claim));
+            let old = std::mem::replace(&mut self.prefetched, tiles);
+            old.into_iter().zip(ranks()).for_each(|claim| self.ledger.release(claim));
+        }
+    }
+
+    /// Has the next update drop a tile and ask the source again: after a failure, or a re-bake.
+    pub fn reload(&mut self, coord: TileCoord) {
+        self.outdated.push(coord);
+    }
+
+    /// Moves the claims of the interests that have changed.
+    fn follow(&mut self, mesh: &Mesh, interests: &[Interest]) -> Result<(), MeshError> {
+        let Self { discs: old, next_discs: new, ledger, .. } = self;
+        new.clear();
+        for interest in interests {
+            new.push(Disc::new(interest, mesh.settings(), self.options.hysteresis)?);
+        }
+        // Claims come before releases, so that a tile in both is not forgotten in between.
+        changed(new, old).for_each(|claim| ledger.claim(claim));
+        changed(old, new).for_each(|claim| ledger.release(claim));
+        std::mem::swap(old, new);
+        Ok(())
+    }
+}
+
+/// The claims of those `discs` that `others` does not have in the same place.
+fn changed(discs: &[Disc], others: &[Disc]) -> impl Iterator<Item = (TileCoord, Rank)> {
+    let changed = discs.iter().enumerate().filter(|&(i, disc)| others.get(i) != Some(disc));
+    changed.flat_map(|(_, disc)| disc.claims())
+}
+
+impl fmt::Debug for Streamer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Streamer")
+            .field("options", &self.options)
+            .field("loaded", &self.ledger.loaded.len())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,85 @@
+//! Calls a source, on threads of its own or on the caller's.
+
+use std::collections::VecDeque;
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex};
+
+use navtile_core::{Tile, TileCoord};
+
+use super::source::{LoadError, TileSource};
+
+pub type Reading = Result<Option<Arc<Tile>>, LoadError>;
+
+pub struct Readers {
+    source: Arc<dyn TileSource>,
+    /// Dropping it ends each thread after its present tile. The mutex only makes it `Sync`.
+    threads: Option<(Sender<TileCoord>, Mutex<Receiver<(TileCoord, Reading)>>)>,
+    /// What is left to the caller's thread.
+    own: VecDeque<TileCoord>,
+    in_flight: usize,
+}
+
+impl Readers {
+    pub fn new(source: Arc<dyn TileSource>, threads: usize) -> io::Result<Self> {
+        let ((requests, inbox), (outbox, results)) = (channel(), channel());
+        let inbox = Arc::new(Mutex::new(inbox));
+        for _ in 0..threads {
+            let (source, inbox, outbox) = (Arc::clone(&source), Arc::clone(&inbox), outbox.clone());
+            std::thread::Builder::new().name("navtile-stream".into()).spawn(move || {
+                let next = || inbox.lock().ok()?.recv().ok();
+                std::iter::from_fn(next)
+                    .all(|coord| outbox.send((coord, read(&*source, coord))).is_ok())
+            })?;
+        }
+        let threads = (threads > 0).then_some((requests, Mutex::new(results)));
+        Ok(Self { source, threads, own: VecDeque::new(), in_flight: 0 })
+    }
+
+    pub fn in_flight(&self) -> usize {
+        self.in_flight
+    }
+
+    pub fn has_threads(&self) -> bool {
+        self.threads.is_some()
+    }
+
+    /// A source that panics here is asked for the tile, where its failure can be reported.
+    pub fn may_have(&self, coord: TileCoord) -> bool {
+        catch_unwind(AssertUnwindSafe(|| self.source.may_have(coord))).unwrap_or(true)
+    }
+
+    pub fn request(&mut self, coord: TileCoord) {
+        self.in_flight += 1;
+        if self.threads.as_ref().is_none_or(|(requests, _)| requests.send(coord).is_err()) {
+            self.own.push_back(coord);
+        }
+    }
+
+    /// A tile that was requested, if one is ready or the caller will `wait` for one.
+    pub fn take(&mut self, wait: bool) -> Option<(TileCoord, Reading)> {
+        let left = self.in_flight.checked_sub(1)?;
+        let result = match self.own.pop_front() {
+            Some(coord) => (coord, read(&*self.source, coord)),
+            None => {
+                let results = self.threads.as_mut()?.1.get_mut().ok()?;
+                if wait { results.recv().ok()? } else { results.try_recv().ok()? }
+            }
+        };
+        self.in_flight = left;
+        Some(result)
+    }
+}
+
+fn read(source: &dyn TileSource, coord: TileCoord) -> Reading {
+    match catch_unwind(AssertUnwindSafe(|| source.load(coord))) {
+        Ok(Ok(Some(tile))) if tile.coord() != coord => Err(LoadError::OtherTile(tile.coord())),
+        Ok(result) => result.map_err(LoadError::Source),
+        Err(panic) => {
+            let text = panic.downcast_ref::<String>().map(String::as_str);
+            let text = text.or(panic.downcast_ref::<&str>().copied());
+            Err(LoadError::Panicked(text.unwrap_or("no message").into()))
+        }
+    }
+}
