@@ -5,11 +5,11 @@ use navtile::DVec3;
 use serde_json::json;
 
 use super::{narrow, random};
-use crate::level::{AGENT, Level, Surface, VOXEL};
+use crate::level::{AGENT, Level, Surface, TILE_SIZE, VOXEL};
 use crate::peers::detour::{Detour, TileData};
 use crate::peers::recast::Recast;
 use crate::report::{Report, rounded};
-use crate::rounds::{Comparison, Round};
+use crate::rounds::{Comparison, Round, quantile};
 
 /// Each level, and its number of rounds.
 const LEVELS: [(&str, usize); 5] =
@@ -34,13 +34,14 @@ fn compare(name: &'static str, rounds: usize) -> Result<Report> {
     let detour = loads[1].time(|| Detour::load(&recast, tiles))?;
     let (ours, theirs) = (Surface::of_mesh(&mesh)?, Surface::largest(detour.islands())?);
 
-    let on_ours = |at: DVec3| Ok(mesh.nearest(at, AGENT.height)?.map(|floor| floor.position()));
+    // On hills the floor can be far above or below a place that is level with its corners.
+    let on_ours = |at: DVec3| Ok(mesh.nearest(at, TILE_SIZE)?.map(|floor| floor.position()));
     let on_theirs = |at: DVec3| {
         let floor = detour.nearest(narrow(at.into()), AGENT.radius as f32)?;
         Ok(floor.map(|floor| floor.position.map(f64::from).into()))
     };
-    check(&level, &ours, on_ours, on_theirs).context("navtile")?;
-    check(&level, &theirs, on_theirs, on_ours).context("Recast")?;
+    let our_error = check(&level, &ours, on_ours, on_theirs).context("navtile")?;
+    let their_error = check(&level, &theirs, on_theirs, on_ours).context("Recast")?;
 
     let (polygons, tile_count) = (baked.polygon_count(), detour.coords().len());
     let times = Comparison::run(
@@ -59,6 +60,7 @@ fn compare(name: &'static str, rounds: usize) -> Result<Report> {
     Ok(Report::new(&times)
         .with("triangles", level.triangles.len())
         .with_both("polygons", polygons, detour.polygon_count())
+        .with_both("median_height_error", rounded(our_error), rounded(their_error))
         .with_both("load_us", our_load, their_load)
         .with(
             "largest_island",
@@ -71,32 +73,35 @@ fn bake_recast(level: &Level) -> Result<Vec<TileData>> {
 }
 
 /// One side's island must lie on the level's triangles, and the other side must have floor there.
+/// Gives the median distance from the island to the triangles, in metres.
 fn check(
     level: &Level,
     island: &Surface,
     on_own: impl Fn(DVec3) -> Result<Option<DVec3>>,
     on_other: impl Fn(DVec3) -> Result<Option<DVec3>>,
-) -> Result<()> {
+) -> Result<f64> {
     let mut random = random();
-    let (mut grounded, mut shared) = (0, 0);
+    let (mut errors, mut shared) = (Vec::new(), 0);
     for _ in 0..PLACES {
         let Some(at) = on_own(island.place(&mut random))? else { continue };
-        grounded += usize::from(is_on_ground(level, at));
+        errors.push(height_error(level, at));
         let is_near = |other: DVec3| other.distance(at) <= AGENT.climb + VOXEL;
         shared += usize::from(on_other(at)?.is_some_and(is_near));
     }
+    let grounded = errors.iter().filter(|&&error| error <= AGENT.climb).count();
     let least = (LEAST_SHARE * PLACES as f64) as usize;
     ensure!(grounded >= least, "only {grounded} of {PLACES} places are on the level's triangles");
     ensure!(shared >= least, "only {shared} of {PLACES} places are on the other side's mesh");
-    Ok(())
+    Ok(quantile(errors, 0.5))
 }
 
-/// Whether some triangle lies within a climb above or below `at`.
-fn is_on_ground(level: &Level, at: DVec3) -> bool {
-    level.triangles.iter().any(|triangle| {
+/// The distance to the nearest triangle straight above or below `at` that faces up.
+fn height_error(level: &Level, at: DVec3) -> f64 {
+    let errors = level.triangles.iter().filter_map(|triangle| {
         let [a, b, c] = triangle.map(|corner| DVec3::from(corner.map(f64::from)) - at);
         let weights = DVec3::new(b.cross(c).y, c.cross(a).y, a.cross(b).y);
         let rise = weights.dot(DVec3::new(a.y, b.y, c.y)) / weights.element_sum();
-        weights.min_element() >= 0.0 && rise.abs() <= AGENT.climb
-    })
+        (weights.min_element() >= 0.0).then_some(rise.abs())
+    });
+    errors.fold(f64::INFINITY, f64::min)
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use navtile::DVec3;
 
 use super::both::Both;
-use super::{narrow, random};
+use super::{distance, narrow, random};
 use crate::level::AGENT;
 use crate::report::Report;
 use crate::rounds::Comparison;
@@ -19,7 +19,8 @@ const PLACES: usize = 10_000;
 const RANGE: f64 = AGENT.height;
 /// How far a position is from a place on the floor along each axis, in metres. It stays in range.
 const SCATTER: f64 = 1.0;
-/// How much the two meshes' distances from a position may usually differ, in metres.
+/// How far apart in plan the two answers may usually be, in metres. They need only be on the same
+/// storey, as Recast's floor floats above the ground.
 const AGREEMENT: f64 = 0.6;
 
 pub fn run() -> Result<Report> {
@@ -37,11 +38,13 @@ fn compare(name: &'static str, rounds: usize) -> Result<Report> {
 
     let mut agreed = 0;
     for (&at, &place) in positions.iter().zip(&places) {
-        let ours = mesh.nearest(at, RANGE)?.map(|floor| floor.position().distance(at));
+        let ours = mesh.nearest(at, RANGE)?.map(|floor| floor.position().to_array());
         ensure!(ours.is_some(), "navtile finds nothing from {at}, though {place} is in range");
         let theirs = detour.nearest(narrow(at.into()), RANGE as f32)?;
-        let theirs = theirs.map(|floor| at.distance(floor.position.map(f64::from).into()));
-        agreed += usize::from(ours.zip(theirs).is_some_and(|(a, b)| (a - b).abs() <= AGREEMENT));
+        let theirs = theirs.map(|floor| floor.position.map(f64::from));
+        agreed += usize::from(ours.zip(theirs).is_some_and(|(ours, theirs)| {
+            distance(ours, theirs) <= AGREEMENT && (ours[1] - theirs[1]).abs() < AGENT.height
+        }));
     }
     ensure!(100 * agreed >= 95 * positions.len(), "the sides agree at only {agreed} positions");
 

@@ -19,7 +19,7 @@ pub struct Bake {
     /// The world file to write
     #[arg(short, long, value_name = "WORLD")]
     output: PathBuf,
-    /// How far the agent's centre stays from walls [default: 0.4 for a 3D level, else 0]
+    /// How far the agent's centre stays from walls [default: 0.4 for a 3D level; 0 for a flat or walkable one]
     #[arg(long)]
     radius: Option<f64>,
     /// The headroom that the agent needs [default: 1.8]
