@@ -13,6 +13,7 @@
 //! ```
 
 mod baker;
+mod digest;
 mod error;
 mod grid;
 mod level;

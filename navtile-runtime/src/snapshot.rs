@@ -52,6 +52,11 @@ impl Snapshot {
         Self { linked, islands: RwLock::default() }
     }
 
+    /// A copy has none of the spare pages and lists.
+    pub(crate) fn shrink(&mut self) {
+        *self = self.clone();
+    }
+
     /// To be called after each change to a tile.
     #[inline]
     pub(crate) fn note(&mut self, coord: TileCoord) {

@@ -22,6 +22,7 @@ pub(crate) use tile_size::round_sizes;
 pub(crate) use weld::Corners;
 
 use crate::BakeError;
+use crate::digest::Digest;
 
 /// A flat level at height 0: the union of some floors, less some obstacles.
 ///
@@ -56,6 +57,15 @@ impl Outlines {
         }
         self.fences.push(points.to_vec());
         Ok(())
+    }
+
+    pub(crate) fn add_to(&self, digest: &mut Digest) {
+        let Self { floors, obstacles, fences, warnings: _ } = self;
+        for regions in [floors, obstacles] {
+            digest.count(regions.len());
+            regions.iter().for_each(|region| digest.rings(&region.rings));
+        }
+        digest.rings(fences);
     }
 
     /// What the level's file held that plays no part in the bake, as sentences to show the user.

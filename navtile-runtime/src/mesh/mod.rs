@@ -124,6 +124,13 @@ impl Mesh {
         Some(base)
     }
 
+    /// Frees the working memory that makes the next obstacle edit faster. It suits the many clones
+    /// of one map that are edited once and then only queried.
+    pub fn shrink(&mut self) {
+        self.workshop = None;
+        self.now.shrink();
+    }
+
     /// Measures the way to a few landmarks, which makes long searches several times faster and
     /// changes no answer. It takes up to a few tenths of a second.
     ///

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use navtile::{BakeOptions, Baker, DVec3, Level, ReadOptions, UpAxis, WorldWriter};
+use navtile::{BakeOptions, Baker, DVec3, Level, ReadOptions, Shard, UpAxis, WorldWriter};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::input::cannot_read;
 use crate::output::{Destination, Rounded, print_table, report};
@@ -37,6 +38,9 @@ pub struct Bake {
     /// How many threads bake; the file is the same for any number [default: one for each core]
     #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    /// Bake only part I of N, counting from 1, for `navtile merge` to join
+    #[arg(long, value_name = "I/N", value_parser = parse_shard)]
+    shard: Option<Shard>,
     #[command(flatten, next_help_heading = "3D levels")]
     model: Model,
 }
@@ -116,13 +120,18 @@ impl Bake {
         let mut rows = self.model.rows(&level);
         let (baker, baked) = threads
             .install(|| {
+                let part = self.shard.map(|shard| (shard, level.digest()));
                 let baker = Baker::new(level, &self.options())?;
-                write_world(&baker, &destination).map(|baked| (baker, baked))
+                let shard = part.and_then(|(shard, level)| {
+                    Shard::new(shard.index(), shard.count(), job(level, &baker))
+                });
+                write_world(&baker, shard, &destination).map(|baked| (baker, baked))
             })
             .with_context(|| format!("cannot bake {}", self.level.display()))?;
 
         rows.extend(baker.voxel().map(|voxel| ("voxel", Rounded(voxel).to_string())));
         rows.extend(SettingsReply::from(baker.settings()).rows());
+        rows.extend(self.shard.map(|shard| ("shard", shard.to_string())));
         rows.extend([
             ("tiles", baked.tiles.to_string()),
             ("polygons", baked.polygons.to_string()),
@@ -137,6 +146,19 @@ impl Bake {
     }
 }
 
+/// The job is not known until the level has been read.
+fn parse_shard(text: &str) -> Result<Shard, &'static str> {
+    let parse =
+        |(index, count): (&str, &str)| Shard::new(index.parse().ok()?, count.parse().ok()?, 0);
+    text.split_once('/').and_then(parse).ok_or("expected I/N with I from 1 to N, such as 2/8")
+}
+
+/// Hashes what the tiles depend on besides their settings.
+fn job(level: u64, baker: &Baker) -> u64 {
+    let numbers = [level, baker.voxel().map_or(0, f64::to_bits)].map(u64::to_le_bytes);
+    xxh3_64(&[numbers.as_flattened(), env!("CARGO_PKG_VERSION").as_bytes()].concat())
+}
+
 /// What went into a world file.
 #[derive(Default)]
 pub struct Baked {
@@ -144,25 +166,32 @@ pub struct Baked {
     pub polygons: usize,
 }
 
-/// Bakes every tile straight into the file, showing progress if standard error is a terminal.
-pub fn write_world(baker: &Baker, destination: &Destination) -> Result<Baked> {
+/// Bakes every tile, or the shard's share, straight into the file. Shows progress if standard error
+/// is a terminal.
+pub fn write_world(
+    baker: &Baker,
+    shard: Option<Shard>,
+    destination: &Destination,
+) -> Result<Baked> {
     let cannot_write = || destination.cannot_write();
     let mut writer =
         WorldWriter::create(destination.path(), baker.settings()).with_context(cannot_write)?;
     let coords = baker.coords();
+    let coords = &coords[shard.map_or(0..coords.len(), |shard| shard.share(coords.len()))];
+    shard.into_iter().for_each(|shard| writer.set_shard(shard));
     let progress = ProgressBar::new(coords.len() as u64)
         .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} tiles, {eta} left")?)
         .with_finish(ProgressFinish::AndClear);
 
     let mut baked = Baked::default();
-    baker.bake_each(&coords, |tile| {
+    baker.bake_each(coords, |tile| {
         baked.tiles += usize::from(!tile.is_empty());
         baked.polygons += tile.polygons().len();
         progress.inc(1);
         writer.add(&tile).with_context(cannot_write)
     })?;
     let radius = baker.settings().agent().radius;
-    ensure!(baked.tiles > 0, "it has no floor for an agent of radius {radius}");
+    ensure!(baked.tiles > 0 || shard.is_some(), "it has no floor for an agent of radius {radius}");
     writer.finish().with_context(cannot_write)?;
     Ok(baked)
 }

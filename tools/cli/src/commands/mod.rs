@@ -5,6 +5,7 @@ mod check;
 mod demo;
 mod export;
 mod info;
+mod merge;
 mod path;
 mod render;
 mod run;
@@ -14,6 +15,7 @@ mod run;
 pub enum Command {
     Demo(demo::Demo),
     Bake(bake::Bake),
+    Merge(merge::Merge),
     Path(path::FindPath),
     Run(run::Run),
     Info(info::Info),
@@ -27,6 +29,7 @@ impl Command {
         match self {
             Self::Demo(command) => command.execute(),
             Self::Bake(command) => command.execute(),
+            Self::Merge(command) => command.execute(),
             Self::Path(command) => command.execute(),
             Self::Run(command) => command.execute(),
             Self::Info(command) => command.execute(),

@@ -24,7 +24,7 @@ fn house(place: fn([f64; 3]) -> [f64; 3]) -> String {
     text
 }
 
-fn with_house() -> Sandbox {
+pub fn with_house() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("house.obj", house(|corner| corner));
     sandbox.succeed("bake house.obj -o world.nav");

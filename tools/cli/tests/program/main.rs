@@ -7,3 +7,4 @@ mod path;
 mod pictures;
 mod run;
 mod sandbox;
+mod shards;

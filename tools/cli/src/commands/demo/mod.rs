@@ -81,7 +81,7 @@ impl Story {
             BakeOptions { radius: Some(0.4), tile_size: Some(12.0), ..BakeOptions::default() };
         let level = town::level()?;
         let start = Instant::now();
-        let baked = write_world(&Baker::new(level, &options)?, destination)?;
+        let baked = write_world(&Baker::new(level, &options)?, None, destination)?;
         let (polygons, tiles) = (baked.polygons, baked.tiles);
         let text = format!("Baked and saved a river town: {polygons} polygons in {tiles} tiles");
         self.note(start.elapsed(), text);

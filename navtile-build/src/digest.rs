@@ -1,0 +1,68 @@
+//! A hash of a level's geometry, the same on every platform.
+
+use navtile_core::DVec2;
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::{Grid, Level, Triangles};
+
+#[derive(Default)]
+pub(crate) struct Digest(Xxh3);
+
+impl Level {
+    /// A hash of its kind and its geometry, in their order. Warnings play no part.
+    pub fn digest(&self) -> u64 {
+        let mut digest = Digest::default();
+        let kind = match self {
+            Self::Grid(_) => 0,
+            Self::Outlines(_) => 1,
+            Self::Triangles(_) => 2,
+            Self::Walkable(_) => 3,
+        };
+        digest.count(kind);
+        match self {
+            Self::Grid(grid) => digest.grid(grid),
+            Self::Outlines(outlines) => outlines.add_to(&mut digest),
+            Self::Triangles(triangles) | Self::Walkable(triangles) => digest.triangles(triangles),
+        }
+        digest.0.digest()
+    }
+}
+
+impl Digest {
+    pub fn count(&mut self, count: usize) {
+        self.0.update(&(count as u64).to_le_bytes());
+    }
+
+    pub fn rings(&mut self, rings: &[Vec<DVec2>]) {
+        self.count(rings.len());
+        for ring in rings {
+            self.count(ring.len());
+            self.floats(ring.iter().flat_map(DVec2::to_array));
+        }
+    }
+
+    fn floats(&mut self, floats: impl IntoIterator<Item = f64>) {
+        floats.into_iter().for_each(|float| self.0.update(&float.to_le_bytes()));
+    }
+
+    fn grid(&mut self, grid: &Grid) {
+        self.count(grid.width());
+        for z in 0..grid.depth() {
+            let row = (0..grid.width()).map(|x| u8::from(grid.is_floor(x, z)));
+            self.0.update(&Vec::from_iter(row));
+        }
+    }
+
+    fn triangles(&mut self, triangles: &Triangles) {
+        self.count(triangles.len());
+        for index in 0..triangles.len() {
+            self.floats(triangles.corners(index).into_iter().flat_map(|at| at.to_array()));
+            self.0.update(&[triangles.area(index).0]);
+        }
+        for volume in triangles.volumes() {
+            self.rings(std::slice::from_ref(&volume.ring));
+            self.floats(volume.heights);
+            self.0.update(&[volume.area.0]);
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! Meshes shared between threads, instances and runs: snapshots, rebuilds, saves and world files.
+
+mod files;
+mod rebuilds;
+mod saves;
+mod threads;
+mod yard;
