@@ -1,6 +1,6 @@
 //! The answers that more than one command gives.
 
-use navtile::{Outcome, Settings};
+use navtile::{Crossing, OffMeshId, Outcome, Settings};
 use serde::Serialize;
 
 use crate::output::Rounded;
@@ -9,18 +9,51 @@ use crate::output::Rounded;
 #[derive(Serialize)]
 #[serde(tag = "status", rename_all = "snake_case")]
 pub enum PathReply {
-    Complete { length: f64, points: Vec<[f64; 3]> },
+    Complete {
+        length: f64,
+        points: Vec<[f64; 3]>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        links: Vec<LinkReply>,
+    },
     Unreachable,
     NeedsTiles,
     OffMesh,
 }
 
+/// An off-mesh link that a path takes, from one of its points to the next.
+#[derive(Serialize)]
+pub struct LinkReply {
+    point: usize,
+    #[serde(flatten)]
+    name: LinkName,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum LinkName {
+    /// As a script gave it.
+    Id(String),
+    /// The number of a link that came with the world.
+    User(u64),
+}
+
 impl From<Outcome<'_>> for PathReply {
     fn from(outcome: Outcome<'_>) -> Self {
+        Self::new(outcome, |_| None)
+    }
+}
+
+impl PathReply {
+    pub fn new(outcome: Outcome<'_>, name: impl Fn(OffMeshId) -> Option<String>) -> Self {
+        let reply = |it: &Crossing| LinkReply {
+            point: it.point,
+            name: name(it.link).map_or(LinkName::User(it.user), LinkName::Id),
+        };
         match outcome {
             Outcome::Complete(path) => Self::Complete {
                 length: path.length(),
                 points: path.points().iter().map(|point| point.to_array()).collect(),
+                links: path.crossings().iter().map(reply).collect(),
             },
             Outcome::Unreachable | Outcome::Partial(_) | Outcome::OverLimit => Self::Unreachable,
             Outcome::NeedsTiles => Self::NeedsTiles,

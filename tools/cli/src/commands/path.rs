@@ -74,7 +74,7 @@ fn position(text: &str) -> Result<DVec3, String> {
 
 fn print_text(reply: &PathReply) -> Result<()> {
     match reply {
-        PathReply::Complete { length, points } => {
+        PathReply::Complete { length, points, .. } => {
             print(format_args!("complete: length {length}"))?;
             points.iter().try_for_each(|[x, y, z]| print(format_args!("{x},{y},{z}")))
         }

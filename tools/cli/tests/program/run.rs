@@ -74,6 +74,46 @@ fn nearest_looks_a_tile_far_unless_told_otherwise() {
 }
 
 #[test]
+fn a_ray_stops_at_a_wall_and_a_slide_follows_it() {
+    let ray = r#"{"op":"raycast","from":[4.5,0,3],"to":[6.5,0,3.5]}"#;
+    let (slide, outside) = (ray.replace("raycast", "slide"), ray.replace("4.5", "-9"));
+    let unload = r#"{"op":"unload","tile":[1,0]}"#;
+    let script = [ray, WALL, ray, &slide, &outside, unload, &ACROSS.replace("path", "raycast")];
+    let replies = replies("", 0, script.join("\n"));
+    assert_eq!(replies[0], json!({ "hit": null, "status": "clear" }));
+    for (point, z) in [(&replies[2]["hit"], 3.125), (&replies[3]["point"], 3.5)] {
+        assert_near(&point[0], 5.0);
+        assert_near(&point[2], z);
+    }
+    assert_eq!(replies[2]["normal"], json!([-1.0, 0.0, 0.0]));
+    assert_eq!(replies[4], json!({ "hit": [-9.0, 0.0, 3.0], "status": "off_mesh" }));
+    assert_eq!(replies[6]["status"], "needs_tiles");
+}
+
+#[test]
+fn a_path_names_the_link_that_it_takes() {
+    let link = r#"{"op":"add_link","id":"jump","from":[4.5,0,3],"to":[6.5,0,3]}"#;
+    let back = r#"{"op":"path","from":[7,0,3],"to":[1,0,3]}"#;
+    let remove = r#"{"op":"remove_link","id":"jump"}"#;
+    let [two_way, negative] =
+        [r#","two_way":true}"#, r#","cost":-1}"#].map(|it| link.replace('}', it));
+    let void = link.replace("6.5", "60").replace("jump", "fall");
+    let script =
+        [WALL, link, ACROSS, back, link, remove, ACROSS, remove, &negative, &two_way, back, &void];
+    let replies = replies("", 1, script.join("\n"));
+    assert_eq!([1, 11].map(|index| &replies[index]["state"]), ["attached", "off_mesh"]);
+    for (index, x) in [(2, 4.5), (10, 6.5)] {
+        assert_near(&replies[index]["length"], 6.0);
+        assert_eq!(replies[index]["links"], json!([{ "point": 1, "id": "jump" }]));
+        assert_near(&replies[index]["points"][1][0], x);
+    }
+    assert_eq!([3, 6].map(|index| &replies[index]["status"]), ["unreachable"; 2]);
+    for (index, cause) in [(4, "already"), (7, "no link"), (8, "cost")] {
+        assert!(replies[index]["error"].as_str().unwrap().contains(cause), "{}", replies[index]);
+    }
+}
+
+#[test]
 fn a_bad_line_is_answered_and_changes_nothing() {
     let long = format!("{}{NO_WALL}", " ".repeat(17 << 20));
     let bad: &[(&[u8], &str)] = &[

@@ -13,6 +13,10 @@ pub enum Request {
     Load { tile: TileName },
     Unload { tile: TileName },
     Nearest { at: Position, range: Option<f64> },
+    Raycast { from: Position, to: Position },
+    Slide { from: Position, to: Position },
+    AddLink { id: String, from: Position, to: Position, two_way: Option<bool>, cost: Option<f64> },
+    RemoveLink { id: String },
     // Without the braces, serde would let unknown fields pass.
     Stats {},
 }

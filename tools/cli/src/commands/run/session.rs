@@ -4,7 +4,10 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use navtile::{DVec3, Mesh, Obstacle, ObstacleId, Query, TileCoord, World};
+use navtile::{
+    DVec3, Mesh, Move, Obstacle, ObstacleId, OffMeshId, OffMeshLink, OffMeshState, Query,
+    TileCoord, World,
+};
 use serde::Serialize;
 
 use super::request::{HeightRange, Request};
@@ -15,10 +18,56 @@ use crate::reply::PathReply;
 #[serde(untagged)]
 pub enum Reply {
     Path(PathReply),
-    Changed { tiles: Vec<[i32; 2]> },
-    Nearest { point: Option<[f64; 3]> },
+    Changed {
+        tiles: Vec<[i32; 2]>,
+    },
+    Nearest {
+        point: Option<[f64; 3]>,
+    },
+    Ray {
+        hit: Option<[f64; 3]>,
+        #[serde(flatten)]
+        contact: Contact,
+    },
+    Slide {
+        point: [f64; 3],
+        #[serde(flatten)]
+        contact: Contact,
+    },
+    Link {
+        state: &'static str,
+    },
     // The digest is text because many JSON readers would round 64 bits.
-    Stats { tiles: usize, polygons: usize, area: f64, digest: String },
+    Stats {
+        tiles: usize,
+        polygons: usize,
+        area: f64,
+        digest: String,
+    },
+}
+
+/// What a ray or a slide met.
+#[derive(Serialize)]
+pub struct Contact {
+    status: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    normal: Option<[f64; 3]>,
+}
+
+impl Contact {
+    /// With the point where the move ends. One that starts off the mesh gets nowhere.
+    fn of(from: DVec3, moved: Option<Move>) -> ([f64; 3], Self) {
+        let hit = moved.and_then(|moved| moved.hit);
+        let status = match hit {
+            Some(hit) if hit.needs_tile => "needs_tiles",
+            Some(_) => "blocked",
+            None if moved.is_some() => "clear",
+            None => "off_mesh",
+        };
+        // Adding zero turns -0 into 0.
+        let normal = hit.map(|hit| (hit.normal + 0.0).to_array());
+        (moved.map_or(from, |moved| moved.end.position()).to_array(), Self { status, normal })
+    }
 }
 
 impl Reply {
@@ -33,11 +82,14 @@ pub struct Session {
     mesh: Mesh,
     query: Query,
     obstacles: HashMap<String, ObstacleId>,
+    links: HashMap<String, OffMeshId>,
+    link_names: HashMap<OffMeshId, String>,
 }
 
 impl Session {
     pub fn new(world_path: PathBuf, world: World, mesh: Mesh) -> Self {
-        Self { world_path, world, mesh, query: Query::new(), obstacles: HashMap::new() }
+        let (query, obstacles, links, link_names) = Default::default();
+        Self { world_path, world, mesh, query, obstacles, links, link_names }
     }
 
     /// Carries out a request. One that fails changes nothing.
@@ -55,12 +107,52 @@ impl Session {
             Request::Load { tile } => self.load(tile.into()),
             Request::Unload { tile } => Ok(self.unload(tile.into())),
             Request::Nearest { at, range } => self.nearest(at.into(), range),
+            Request::Raycast { from, to } => self.raycast(from.into(), to.into()),
+            Request::Slide { from, to } => self.slide(from.into(), to.into()),
+            Request::AddLink { id, from, to, two_way, cost } => {
+                let two_way = two_way.unwrap_or(false);
+                self.add_link(id, &OffMeshLink { two_way, cost, ..OffMeshLink::new(from, to) })
+            }
+            Request::RemoveLink { id } => self.remove_link(&id),
             Request::Stats {} => Ok(self.stats()),
         }
     }
 
     fn path(&mut self, from: DVec3, to: DVec3) -> Result<Reply> {
-        Ok(Reply::Path(self.query.path(&self.mesh, from, to)?.into()))
+        let outcome = self.query.path(&self.mesh, from, to)?;
+        Ok(Reply::Path(PathReply::new(outcome, |link| self.link_names.get(&link).cloned())))
+    }
+
+    fn raycast(&mut self, from: DVec3, to: DVec3) -> Result<Reply> {
+        let moved = self.query.raycast(&self.mesh, from, to)?;
+        let (end, contact) = Contact::of(from, moved);
+        Ok(Reply::Ray { hit: moved.is_none_or(|it| it.hit.is_some()).then_some(end), contact })
+    }
+
+    fn slide(&mut self, from: DVec3, to: DVec3) -> Result<Reply> {
+        let (point, contact) = Contact::of(from, self.query.slide(&self.mesh, from, to)?);
+        Ok(Reply::Slide { point, contact })
+    }
+
+    fn add_link(&mut self, id: String, link: &OffMeshLink) -> Result<Reply> {
+        ensure!(!self.links.contains_key(&id), "there is already a link {id:?}");
+        let handle =
+            self.mesh.add_link(link).with_context(|| format!("cannot add the link {id:?}"))?;
+        self.links.insert(id.clone(), handle);
+        self.link_names.insert(handle, id);
+        let state = match self.mesh.link_state(handle)? {
+            OffMeshState::Attached => "attached",
+            OffMeshState::NeedsTiles => "needs_tiles",
+            OffMeshState::OffMesh => "off_mesh",
+        };
+        Ok(Reply::Link { state })
+    }
+
+    fn remove_link(&mut self, id: &str) -> Result<Reply> {
+        let handle = self.links.remove(id).with_context(|| format!("there is no link {id:?}"))?;
+        self.link_names.remove(&handle);
+        self.mesh.remove_link(handle)?;
+        Ok(Reply::Link { state: "removed" })
     }
 
     fn add_obstacle(&mut self, id: String, obstacle: &Obstacle) -> Result<Reply> {
