@@ -11,6 +11,7 @@ mod mesh;
 mod obstacles;
 mod priced;
 mod query;
+mod route;
 mod search;
 mod snapshot;
 mod stream;
@@ -27,6 +28,7 @@ pub use obstacles::{Batch, ObstacleId};
 pub use query::{
     Crossing, End, Hit, Move, NearestWall, Outcome, Path, PathOptions, Query, Reached, Wall,
 };
+pub use route::{Planner, Route, RouteError};
 pub use snapshot::{Link, Snapshot, Stats};
 pub use stream::{
     Interest, LoadError, SourceError, StreamOptions, StreamReport, Streamer, TileSource,

@@ -130,6 +130,11 @@ impl OffMesh {
         self.moorings.get(coord).map_or(&[], |moorings| moorings)
     }
 
+    /// The links with an end that could snap into a tile, loaded or not.
+    pub fn near(&self, coord: TileCoord) -> &[Arc<Registered>] {
+        self.near.get(coord).map_or(&[], |links| links)
+    }
+
     /// The moorings on one polygon, each with its place among those of the tile.
     #[inline]
     pub fn moored_on(&self, place: Place) -> impl Iterator<Item = (usize, &Mooring)> {

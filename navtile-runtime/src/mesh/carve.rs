@@ -107,6 +107,11 @@ impl Mesh {
         }
     }
 
+    /// The footprints that reach into a tile in plan, loaded or not.
+    pub(crate) fn footprints(&self, coord: TileCoord) -> impl Iterator<Item = &Arc<Placed>> {
+        self.obstacles.near(coord).filter(move |it| it.touches(self.settings(), coord))
+    }
+
     /// `base` less the obstacles, if any touch it.
     #[inline]
     pub(super) fn carve(&mut self, base: &Tile) -> Option<Tile> {

@@ -20,6 +20,7 @@ slotmap::new_key_type! {
 }
 
 /// A footprint, and the obstacle that it was made from.
+#[derive(Debug)]
 pub struct Placed {
     pub footprint: Footprint,
     given: Obstacle,

@@ -57,8 +57,7 @@ impl Default for StreamOptions {
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct StreamReport {
-    /// The tiles that came into the mesh. None of them is also in `unloaded`, unless it was
-    /// unloaded first.
+    /// The tiles that came into the mesh. One that is also in `unloaded` left first.
     pub loaded: Vec<TileCoord>,
     /// The tiles that left it.
     pub unloaded: Vec<TileCoord>,

@@ -103,6 +103,13 @@ impl Directory {
         (found == coord).then_some(record)
     }
 
+    /// How many tiles come before this one.
+    pub fn number(&self, coord: TileCoord) -> Option<usize> {
+        let mark = self.bookmarks.partition_point(|it| it.previous < coord).checked_sub(1)?;
+        let mut entries = self.entries_from(self.bookmarks[mark]).take(ENTRIES_PER_BOOKMARK);
+        Some(mark * ENTRIES_PER_BOOKMARK + entries.position(|entry| entry.0 == coord)?)
+    }
+
     /// Every entry has been read once before, so the only error left is reaching the end.
     fn entries_from(&self, mut cursor: Cursor) -> impl Iterator<Item = Entry> {
         std::iter::from_fn(move || cursor.advance(&self.bytes).ok())

@@ -7,6 +7,7 @@ mod links;
 mod sections;
 mod shard;
 mod source;
+mod summaries;
 #[cfg(test)]
 mod tests;
 mod writer;
@@ -26,6 +27,7 @@ pub(crate) use links::{link_record, read_link};
 use sections::{Sections, Tag};
 pub use shard::Shard;
 use source::Source;
+pub(crate) use summaries::Stored;
 pub use writer::WorldWriter;
 
 /// An open world file, from which any number of threads read tiles by coordinate.
@@ -116,7 +118,8 @@ impl World {
             tile.verify()
                 .map_err(|cause| WorldError::DamagedTile { coord, cause: cause.into() })?;
         }
-        self.sections.check()
+        self.sections.check()?;
+        self.check_summaries()
     }
 
     fn read_entry(&self, (coord, record): Entry) -> Result<Tile, WorldError> {

@@ -105,7 +105,9 @@ fn every_flipped_bit_is_caught_and_placed() {
         write_record(&mut record, &tile(coord));
         places.resize(places.len() + record.len(), format!("tile {coord}"));
     }
-    for (from_end, place) in [(45, "tile directory"), (8, "section table"), (0, "footer")] {
+    for (from_end, place) in
+        [(85, "tile directory"), (61, "section rout"), (8, "section table"), (0, "footer")]
+    {
         places.resize(bytes.len() - from_end, place.to_owned());
     }
     for bit in 0..8 * bytes.len() {

@@ -9,16 +9,18 @@ use navtile_core::{Settings, Tile, TileCoord};
 
 use super::directory::write_entry;
 use super::sections::{SectionWriter, Tag};
+use super::summaries::SummaryWriter;
 use super::{Shard, WorldError, link_record};
 use crate::linked::OffMeshLink;
 
-/// Writes a world in one pass, keeping only a few bytes for each tile.
+/// Writes a world in one pass, keeping two rows of tiles and some tens of bytes for each other.
 ///
 /// The output is not a world until [`Self::finish`] has succeeded.
 pub struct WorldWriter<W: Write> {
     sections: SectionWriter<W>,
     settings: Settings,
     directory: Vec<u8>,
+    summaries: SummaryWriter,
     record: Vec<u8>,
     links: BTreeSet<Vec<u8>>,
     shard: Option<Shard>,
@@ -36,6 +38,7 @@ impl<W: Write> WorldWriter<W> {
             sections: SectionWriter::new(out, settings)?,
             settings: *settings,
             directory: Vec::new(),
+            summaries: SummaryWriter::default(),
             record: Vec::new(),
             links: BTreeSet::new(),
             shard: None,
@@ -65,6 +68,7 @@ impl<W: Write> WorldWriter<W> {
             write_record(&mut self.record, tile);
             self.sections.write(&self.record)?;
             write_entry(&mut self.directory, self.last_stored, coord, self.record.len());
+            self.summaries.add(tile);
             self.last_stored = Some(coord);
         }
         self.last_added = Some(coord);
@@ -90,6 +94,7 @@ impl<W: Write> WorldWriter<W> {
         self.sections.end_section(Tag::TILES);
         self.sections.write(&self.directory)?;
         self.sections.end_section(Tag::DIRECTORY);
+        self.summaries.finish(&mut self.sections)?;
         if !self.links.is_empty() {
             self.links.iter().try_for_each(|record| self.sections.write(record))?;
             self.sections.end_section(Tag::LINKS);

@@ -1,0 +1,6 @@
+//! The streamer, and routes over ground that is not loaded.
+
+mod failures;
+mod loading;
+mod routes;
+mod scene;
