@@ -82,25 +82,28 @@ fn reports_add_up_to_the_mesh_and_a_full_budget_comes_to_rest() {
 }
 
 #[test]
-fn the_budget_covers_what_the_allocator_sees() {
-    let (world, memory) = (open(forest_bytes()), 500_000);
-    for obstacles in [0, 400, 4000] {
-        let (mut mesh, mut rng) = (Mesh::for_world(&world), fastrand::Rng::with_seed(1));
-        for _ in 0..obstacles {
-            let centre = [rng.f64() * 200.0, rng.f64() * 200.0];
-            mesh.add_obstacle(&Obstacle::circle(centre, 0.5)).unwrap();
-        }
-        let options = StreamOptions { memory, ..options(0) };
-        let mut streamer = Streamer::new(Arc::clone(&world), &options).unwrap();
-        let heap = allocation_counter::measure(|| {
-            for step in 5..15 {
-                assert!(streamer.settle(&mut mesh, &at(step, step, 14.0)).unwrap().is_full);
+fn more_budget_takes_no_more_heap_than_it_allows() {
+    let world = open(forest_bytes());
+    for (obstacles, extra) in [(0, 350_000), (400, 2_000_000), (4000, 3_000_000)] {
+        let heap = |memory| {
+            let (mut mesh, mut rng) = (Mesh::for_world(&world), fastrand::Rng::with_seed(1));
+            for _ in 0..obstacles {
+                let centre = [rng.f64() * 200.0, rng.f64() * 200.0];
+                mesh.add_obstacle(&Obstacle::circle(centre, 0.5)).unwrap();
             }
-        });
-        let held = heap.bytes_current as usize;
-        println!("{obstacles} obstacles: {held} bytes, {} at most", heap.bytes_max);
-        // The allowance is for the scratch and the claims, which the budget leaves out.
-        assert!((memory / 2..memory + 150_000).contains(&held), "{obstacles}: {held} bytes");
+            let options = StreamOptions { memory, ..options(0) };
+            let mut streamer = Streamer::new(Arc::clone(&world), &options).unwrap();
+            let heap = allocation_counter::measure(|| {
+                for step in 5..15 {
+                    assert!(streamer.settle(&mut mesh, &at(step, step, 14.0)).unwrap().is_full);
+                }
+            });
+            heap.bytes_max as usize
+        };
+        // The difference leaves out the scratch and the claims, as the budget does.
+        let grown = heap(150_000 + extra) - heap(150_000);
+        println!("{obstacles} obstacles: {grown} more bytes for a budget {extra} larger");
+        assert!((extra / 2..=extra).contains(&grown), "{obstacles} obstacles: {grown} bytes");
     }
 }
 

@@ -32,7 +32,7 @@ const SPARE_JOINS: usize = 256;
 
 /// The allowance for a live triangulation, for each layer and each polygon.
 const LIVE_LAYER_BYTES: usize = 4096;
-const LIVE_POLYGON_BYTES: usize = 768;
+const LIVE_POLYGON_BYTES: usize = 1024;
 
 /// Counts for the whole process, so that no handle fits a different tile in a copy of its mesh.
 static GENERATION: AtomicU64 = AtomicU64::new(0);
