@@ -34,3 +34,7 @@ struct LevelFiles;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/baking-3d.md")]
 struct Baking3d;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/streaming.md")]
+struct Streaming;
