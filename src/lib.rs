@@ -38,3 +38,11 @@ struct Baking3d;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/streaming.md")]
 struct Streaming;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/saving.md")]
+struct Saving;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/threads.md")]
+struct Threads;
