@@ -127,6 +127,29 @@ fn storeys_stay_apart_but_for_their_ramp() {
 }
 
 #[test]
+fn a_search_too_wide_to_be_exact_still_finds_the_way_or_the_lack_of_one() {
+    let settings = Settings::new(TILE, 240, 0.01, Agent::POINT).unwrap();
+    let corners = [(0, 0), (240, 0), (240, 240), (0, 240)].map(|(x, z)| Vertex::new(x, z));
+    let mut builder = TileBuilder::default();
+    let tile = |coord| {
+        builder.begin(&settings, coord);
+        builder.add_layer(Heights::level(0));
+        builder.add_polygon(Area::GROUND, &corners);
+        builder.finish().unwrap()
+    };
+    let coords = square(0, 0, 50).into_iter().filter(|it| it.x != 0 || it.z == 50);
+    let world = open(write(&settings, &Vec::from_iter(coords.map(tile))));
+    let (mut mesh, mut planner) = (Mesh::for_world(&world), Planner::new(world));
+    let (from, to) = ([-95.0, 0.0, -400.0], [105.0, 0.0, -400.0]);
+    let mut route = Route::new(to);
+    planner.follow(&mesh, &mut route, from).unwrap();
+    assert!((1820.0..1820.0 * 1.2).contains(&route.cost().unwrap()), "{:?}", route.cost());
+    let fence = [[80.0, -420.0], [130.0, -420.0], [105.0, -350.0]];
+    (0..3).for_each(|i| _ = mesh.add_obstacle(&Obstacle::wall(fence[i], fence[(i + 1) % 3], 1.0)));
+    assert_eq!(planner.follow(&mesh, &mut route, from).unwrap(), Outcome::Unreachable);
+}
+
+#[test]
 fn a_damaged_summary_is_an_error_and_spares_the_tiles() {
     let mut bytes = forest_bytes();
     let last_block = bytes.len() - 61 - 8 * 14 - 10;

@@ -145,7 +145,7 @@ impl Streamer {
                 freed += self.cost(mesh, coord).unwrap_or(0);
                 freed >= excess
             });
-            if !is_enough && !(is_all && Budget::need(bytes, true) <= self.budget.limit) {
+            if !(is_enough || (is_all && Budget::need(bytes, true) <= self.budget.limit)) {
                 return None;
             }
             self.unload(mesh, least);

@@ -11,11 +11,12 @@ use navtile_core::{Tile, TileCoord};
 use super::source::{LoadError, TileSource};
 
 pub type Reading = Result<Option<Arc<Tile>>, LoadError>;
+type Results = Receiver<(TileCoord, Reading)>;
 
 pub struct Readers {
     source: Arc<dyn TileSource>,
     /// Dropping it ends each thread after its present tile. The mutex only makes it `Sync`.
-    threads: Option<(Sender<TileCoord>, Mutex<Receiver<(TileCoord, Reading)>>)>,
+    threads: Option<(Sender<TileCoord>, Mutex<Results>)>,
     /// What is left to the caller's thread.
     own: VecDeque<TileCoord>,
     in_flight: usize,
