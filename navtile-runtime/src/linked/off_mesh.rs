@@ -70,7 +70,7 @@ pub struct Registered {
     pub cost: Option<f64>,
 }
 
-/// An end of a link that has found floor.
+/// An end of a link that has found floor, for one pair of the polygons that hold its two ends.
 #[derive(Clone)]
 pub struct Mooring {
     pub link: Arc<Registered>,
@@ -241,6 +241,18 @@ impl Linked {
         coords
     }
 
+    /// Each polygon that an end stands on, or why there is none. On a border a filter or a pinch
+    /// may leave an agent only one of them.
+    fn berths(&self, end: Result<Location, Absence>) -> Vec<Result<(Place, Fine), Absence>> {
+        let at = match end {
+            Ok(at) => at,
+            Err(absence) => return vec![Err(absence)],
+        };
+        let mut homes = Vec::new();
+        self.homes(&self.face(at.polygon().place), at.point, &Filter::new(), &mut homes);
+        homes.into_iter().map(|home| Ok((home, at.point))).collect()
+    }
+
     /// Drops the links' moorings, and finds new ones if the links `stay`.
     fn moor(&mut self, links: &[Arc<Registered>], stay: bool) {
         let mut coords = Vec::from_iter(links.iter().flat_map(|link| self.tiles_near(link)));
@@ -248,15 +260,14 @@ impl Linked {
         coords.dedup();
         let mut found = Vec::new();
         for link in links.iter().filter(|_| stay) {
-            let ends = self.landings(link).map(|end| end.map(|at| (at.polygon().place, at.point)));
-            for (here, other, leads_out) in
-                [(ends[0], ends[1], true), (ends[1], ends[0], link.link.two_way)]
-            {
-                let Ok((Place { coord, index: polygon }, point)) = here else { continue };
-                found.push((
-                    coord,
-                    Mooring { link: Arc::clone(link), polygon, point, leads_out, other },
-                ));
+            let [from, to] = self.landings(link).map(|end| self.berths(end));
+            for (near, far, leads_out) in [(&from, &to, true), (&to, &from, link.link.two_way)] {
+                for &(Place { coord, index: polygon }, point) in near.iter().flatten() {
+                    found.extend(far.iter().map(|&other| {
+                        let link = Arc::clone(link);
+                        (coord, Mooring { link, polygon, point, leads_out, other })
+                    }));
+                }
             }
         }
         found.sort_unstable_by_key(|&(coord, _)| coord);

@@ -6,7 +6,7 @@ use navtile_core::predicates::cross;
 
 use super::Path;
 use crate::error::MeshError;
-use crate::linked::Face;
+use crate::linked::{Face, Holds};
 use crate::snapshot::Snapshot;
 
 /// A point this many height steps or less off the line between its neighbours is not needed.
@@ -15,7 +15,8 @@ const NEEDLESS: f64 = 1.0 / 16.0;
 impl Snapshot {
     /// Sets `points` to those of `path`, and between them each place where the floor's slope
     /// changes, so that straight lines through them stay on the floor. A step up or down gives two
-    /// points, one above the other. It allocates only to grow `points`.
+    /// points, one above the other, and an off-mesh link only its ends. It allocates only to grow
+    /// `points`.
     ///
     /// Fails, and leaves `points` alone, if a tile of the path has changed since it was found.
     pub fn drape(&self, path: &Path, points: &mut Vec<DVec3>) -> Result<(), MeshError> {
@@ -23,8 +24,18 @@ impl Snapshot {
         points.clear();
         points.extend(path.points.first());
         let mut faces = path.corridor.iter().map(|id| self.linked.face(id.place)).peekable();
-        for ends in path.points.windows(2) {
+        let mut takeoffs = path.crossings.iter().map(|crossing| crossing.point).peekable();
+        for (index, ends) in path.points.windows(2).enumerate() {
             let leg = Leg { from: self.linked.plan(ends[0])?, to: self.linked.plan(ends[1])? };
+            if takeoffs.next_if_eq(&index).is_some() {
+                let lands_on = |face: &Face| {
+                    face.holds(leg.to) != Holds::Outside
+                        && self.linked.position(face, leg.to) == ends[1]
+                };
+                while faces.next_if(|face| !lands_on(face)).is_some() {}
+                points.push(ends[1]);
+                continue;
+            }
             let (start, mut done) = (points.len() - 1, 0.0);
             while let Some(face) = faces.peek() {
                 if let Some(exit) = leg.exit(face, done).filter(|&exit| exit > done) {

@@ -105,7 +105,26 @@ impl Query {
             }
             line = [corner, target];
         };
+        let end = self.short_of_pinch(mesh, &face, end);
         Ok(Some(Move { end: mesh.location(&face, end), hit, polygons: &self.polygons }))
+    }
+
+    /// Steps back from a point where blocked corners touch, since the next move could leave it on
+    /// the far side.
+    fn short_of_pinch(&mut self, mesh: &Linked, face: &Face, point: Fine) -> Fine {
+        let is_here = |&k: &usize| face.point(face.edges[k].from) == point;
+        let Some(k) = (0..face.edges.len()).find(is_here) else { return point };
+        let filter = &self.router.search.filter;
+        mesh.fan(face, point, filter, &mut self.homes);
+        let joined = self.homes.len();
+        mesh.homes(face, point, filter, &mut self.homes);
+        if self.homes.len() <= joined {
+            return point;
+        }
+        let mut ways = (0..=8).map(|doublings| f64::from(1 << doublings));
+        let length = face.run(k).as_dvec2().length();
+        ways.find_map(|way| Some(face.point_on_edge(k, way / length)).filter(|&at| at != point))
+            .unwrap_or(point)
     }
 
     /// The polygon that a move starts on, and its ends in plan.

@@ -60,14 +60,7 @@ impl Search {
 
     /// Looks all round from the far end of a link.
     pub(super) fn set_out(&mut self, mesh: &Linked, root: u32) {
-        let Root { point, step, .. } = self.roots[root as usize];
-        let own = mesh.face(self.steps[step as usize].place);
-        let mut homes = std::mem::take(&mut self.homes);
-        mesh.homes(&own, point, &self.filter, &mut homes);
-        for &home in &homes {
-            let step = self.step(home, step);
-            self.shine(mesh, &mesh.face_near(&own, home), root, step, None);
-        }
-        self.homes = homes;
+        let step = self.roots[root as usize].step;
+        self.shine(mesh, &mesh.face(self.steps[step as usize].place), root, step, None);
     }
 }

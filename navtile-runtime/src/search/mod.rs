@@ -123,7 +123,6 @@ pub struct Search {
     glimpses: Vec<Glimpse>,
     /// Looks round the goal.
     scout: Option<Box<Search>>,
-    homes: Vec<Place>,
 }
 
 impl Search {
