@@ -38,7 +38,7 @@ pub struct NearestWall {
 pub(super) struct Ripple {
     /// By the bits of their distance, which order as it does.
     waiting: BinaryHeap<Reverse<(u64, Place)>>,
-    seen: FxHashSet<Place>,
+    pub seen: FxHashSet<Place>,
 }
 
 /// A polygon as seen from the centre of a circle.

@@ -1,13 +1,15 @@
-//! The polygons in a box, and those within a cost of travel.
+//! The polygons in a box or a convex shape, and those within a cost of travel.
 
 use glam::DVec3;
 use navtile_core::Fine;
-use navtile_core::predicates::cross;
+use navtile_core::predicates::{cross, dot};
 
 use super::{End, Query};
 use crate::error::MeshError;
 use crate::linked::{Face, PolygonId};
 use crate::snapshot::Snapshot;
+
+const MOST_CORNERS: usize = 32;
 
 /// A polygon that can be reached.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,6 +46,41 @@ impl Query {
         Ok(&self.polygons)
     }
 
+    /// The polygons that the convex hull of `corners` reaches in plan without leaving the floor,
+    /// starting at `from`, which should lie within it. There are none if `from` is off the mesh.
+    ///
+    /// It takes from 1 to 32 corners, in any order.
+    pub fn polygons_within(
+        &mut self,
+        mesh: &Snapshot,
+        from: impl Into<End>,
+        corners: &[DVec3],
+    ) -> Result<&[PolygonId], MeshError> {
+        let (mesh, mut hull) = (&mesh.linked, [Fine::default(); MOST_CORNERS]);
+        let (name, value) = ("number of corners", corners.len() as f64);
+        let hull = hull.get_mut(..corners.len()).filter(|hull| !hull.is_empty());
+        let hull = hull.ok_or(MeshError::Measure { name, value, rule: "from 1 to 32" })?;
+        for (point, &corner) in hull.iter_mut().zip(corners) {
+            *point = mesh.plan(corner)?;
+        }
+        self.polygons.clear();
+        if self.stand(mesh, from.into())?.is_none() {
+            return Ok(&self.polygons);
+        }
+        let (filter, seen) = (&self.router.search.filter, &mut self.ripple.seen);
+        seen.clear();
+        while let Some(place) = self.homes.pop() {
+            let face = mesh.face(place);
+            if filter.allows(face.polygon.area) && seen.insert(place) {
+                self.polygons.push(face.id());
+                let openings = (0..face.edges.len()).flat_map(|k| face.openings(k));
+                let open = openings.filter(|it| meets(hull, it.ends.map(|end| face.point(end))));
+                self.homes.extend(open.map(|opening| opening.beyond));
+            }
+        }
+        Ok(&self.polygons)
+    }
+
     /// Every polygon that a way from `from` reaches at no more than `cost`, cheapest first, off-mesh
     /// links included. The costs are exact unless areas differ in cost; then they are a little high.
     pub fn reachable(
@@ -72,6 +109,24 @@ impl Query {
         self.reached.sort_unstable_by(|a, b| by_cost(a, b).then(by_place(a, b)));
         Ok(&self.reached)
     }
+}
+
+/// Whether a segment meets the convex hull of `points`.
+fn meets(points: &[Fine], [a, b]: [Fine; 2]) -> bool {
+    // The hull cuts the segment's line between the extreme crossings of its chords.
+    let (mut starts_before_b, mut ends_after_a) = (false, false);
+    let side = |&point: &Fine| cross(b - a, point - a);
+    for &left in points.iter().filter(|point| side(point) >= 0) {
+        for &right in points.iter().filter(|point| side(point) <= 0) {
+            let beyond = |end: Fine| match cross(b - a, left - right) {
+                0 => dot(b - a, left - end),
+                _ => cross(right - end, left - end),
+            };
+            starts_before_b |= beyond(b) <= 0;
+            ends_after_a |= beyond(a) >= 0;
+        }
+    }
+    starts_before_b && ends_after_a
 }
 
 fn touches(face: &Face, plan: [Fine; 2], [bottom, top]: [i64; 2]) -> bool {
