@@ -65,7 +65,7 @@ impl Convex {
     }
 
     /// The fractions of the way from `a` to `b` between which the segment is inside.
-    fn clip(&self, a: Fine, b: Fine) -> Option<[Fraction; 2]> {
+    pub fn clip(&self, a: Fine, b: Fine) -> Option<[Fraction; 2]> {
         let (mut enter, mut leave) = ((0, 1), (1, 1));
         for (c, d) in sides(&self.0) {
             let (at_a, at_b) = (orient(c, d, a), orient(c, d, b));

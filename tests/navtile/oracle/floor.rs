@@ -92,7 +92,10 @@ pub struct Floor {
 
 impl Floor {
     pub fn of(mesh: &Snapshot) -> Self {
-        let polygons: Vec<Convex> = mesh.tiles().flat_map(Convex::all_of).collect();
+        Self::new(mesh.tiles().flat_map(Convex::all_of).collect())
+    }
+
+    pub fn new(polygons: Vec<Convex>) -> Self {
         let pieces = edge_pieces(&polygons);
         let islands = label_islands(polygons.len(), &pieces);
         let walls = pieces

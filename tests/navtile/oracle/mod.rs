@@ -7,7 +7,7 @@ mod convex;
 mod floor;
 mod shape;
 mod verdict;
-mod visibility;
+pub mod visibility;
 
 pub use convex::Convex;
 pub use floor::Floor;
