@@ -46,3 +46,7 @@ struct Saving;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/threads.md")]
 struct Threads;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/queries.md")]
+struct Queries;
