@@ -28,6 +28,10 @@ struct Baking;
 struct Obstacles;
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/following.md")]
+struct Following;
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/level-files.md")]
 struct LevelFiles;
 

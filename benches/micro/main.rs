@@ -2,6 +2,7 @@
 
 mod cdt;
 mod decode;
+mod following;
 mod levels;
 mod paths;
 mod rebuild;
@@ -14,6 +15,7 @@ fn main() {
     rebuild::bench(&mut criterion);
     decode::bench(&mut criterion);
     paths::bench(&mut criterion);
+    following::bench(&mut criterion);
     cdt::bench(&mut criterion);
     criterion.final_summary();
 }

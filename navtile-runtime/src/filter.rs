@@ -50,6 +50,11 @@ impl Filter {
         self.costs.as_ref().map_or(1.0, |costs| costs[usize::from(area.0)])
     }
 
+    #[inline]
+    pub(crate) fn has_costs(&self) -> bool {
+        self.costs.is_some()
+    }
+
     /// The lowest cost of an allowed area, unless none was ever set.
     pub(crate) fn least_cost(&self) -> Option<f64> {
         self.costs.as_ref()?;

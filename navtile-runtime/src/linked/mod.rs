@@ -7,6 +7,7 @@ mod face;
 mod landmarks;
 mod off_mesh;
 mod probe;
+mod sight;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -90,7 +91,7 @@ pub struct Linked {
     pub settings: Settings,
     pub slots: TileMap<Slot>,
     pub off_mesh: OffMesh,
-    /// Differs between any two states whose tiles differ.
+    /// Differs between any two states whose tiles or off-mesh links differ.
     pub revision: u64,
     /// The sum of [`Slot::carved_bytes`].
     pub carved_bytes: usize,

@@ -191,6 +191,7 @@ impl Linked {
             }
         }
         self.moor(links, true);
+        self.revise();
     }
 
     pub fn remove_links(&mut self, links: &[Arc<Registered>]) {
@@ -203,6 +204,18 @@ impl Linked {
             remove(Arc::make_mut(self.off_mesh.shortcuts.get_or_insert_default()));
         }
         self.moor(links, false);
+        self.revise();
+    }
+
+    /// Whether a link is in the mesh, with its ends at these points.
+    pub fn is_moored(&self, link: OffMeshId, from: Fine, to: Fine) -> bool {
+        let mut is_moored = false;
+        self.slots.for_each_in(self.tiles_meeting(from, from), |coord, _| {
+            is_moored |= self.off_mesh.moorings(coord).iter().any(|it| {
+                (it.link.id, it.point) == (link, from) && it.other.is_ok_and(|other| other.1 == to)
+            });
+        });
+        is_moored
     }
 
     /// Snaps the ends afresh that a change to one tile may have moved.

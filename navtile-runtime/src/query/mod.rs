@@ -2,6 +2,7 @@
 
 mod around;
 mod drape;
+mod ease;
 mod end;
 #[cfg(feature = "parallel")]
 mod parallel;
@@ -10,6 +11,7 @@ mod random;
 mod ray;
 mod region;
 mod route;
+mod stops;
 mod trace;
 
 use glam::DVec3;
@@ -40,6 +42,7 @@ pub struct Query {
     polygons: Vec<PolygonId>,
     walls: Vec<Wall>,
     reached: Vec<Reached>,
+    pub(crate) following: crate::follow::Scratch,
 }
 
 impl Query {

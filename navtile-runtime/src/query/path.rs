@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use crate::error::MeshError;
 use crate::linked::{OffMeshId, PolygonId};
 
 /// What to ask of a path beyond its ends. The default is the shortest, whatever it costs.
@@ -13,6 +14,23 @@ pub struct PathOptions {
     pub slack: f64,
     /// Whether to lead to the closest reachable point when no goal can be reached.
     pub closest: bool,
+    /// How far to keep from the walls that the path turns round, beyond the agent's radius, in
+    /// world units. In a narrower passage it takes the middle.
+    pub clearance: f64,
+    /// How far, at most, corners and the middles of long legs move aside at random, in world units,
+    /// so that a group does not walk in single file.
+    pub variation: f64,
+    /// Decides the variation. Give each agent its own.
+    pub seed: u64,
+}
+
+impl PathOptions {
+    pub(crate) fn check(&self) -> Result<(), MeshError> {
+        MeshError::at_least_zero("limit", self.limit.unwrap_or(0.0))?;
+        MeshError::cost("slack", self.slack)?;
+        MeshError::cost("clearance", self.clearance)?;
+        MeshError::cost("variation", self.variation).map(drop)
+    }
 }
 
 /// Where a path takes an off-mesh link.

@@ -3,6 +3,7 @@
 use navtile_core::Fine;
 use rustc_hash::FxHashSet;
 
+use super::ease::Easer;
 use super::end::End;
 use super::path::{Outcome, Path, PathOptions};
 use super::trace::Tracer;
@@ -41,6 +42,7 @@ pub struct Router {
     stage: Stage,
     path: Path,
     tracer: Tracer,
+    easer: Easer,
     homes: Vec<Place>,
     reached: FxHashSet<Place>,
 }
@@ -52,8 +54,7 @@ impl Router {
         goals: impl Iterator<Item = End>,
         options: &PathOptions,
     ) -> Result<(), MeshError> {
-        MeshError::at_least_zero("limit", options.limit.unwrap_or(0.0))?;
-        MeshError::cost("slack", options.slack)?;
+        options.check()?;
         self.options = *options;
         self.ends.clear();
         self.ends.push(from);
@@ -144,6 +145,9 @@ impl Router {
             (Some(Ending::Exhausted), Stage::Searching(failure)) => self.give_up(mesh, failure),
             (Some(Ending::Exhausted), _) => Stage::Failed(Outcome::Unreachable),
         };
+        if let Stage::Found { .. } = self.stage {
+            self.easer.ease(linked, &self.search.filter, &self.options, &mut self.path);
+        }
         matches!(self.stage, Stage::Found { .. } | Stage::Failed(_))
     }
 

@@ -85,14 +85,7 @@ impl Snapshot {
             && path.crossings.iter().all(|crossing| {
                 let end = |i: usize| linked.plan(path.points[crossing.point + i]);
                 let (Ok(from), Ok(to)) = (end(0), end(1)) else { return false };
-                let mut is_moored = false;
-                linked.slots.for_each_in(linked.tiles_meeting(from, from), |coord, _| {
-                    is_moored |= linked.off_mesh.moorings(coord).iter().any(|it| {
-                        (it.link.id, it.point) == (crossing.link, from)
-                            && it.other.is_ok_and(|other| other.1 == to)
-                    });
-                });
-                is_moored
+                linked.is_moored(crossing.link, from, to)
             })
     }
 }

@@ -1,0 +1,177 @@
+//! Keeps an agent on its way while it is pushed about, its goal moves and the mesh changes.
+
+mod escape;
+mod update;
+mod way;
+
+use glam::DVec3;
+
+use crate::error::MeshError;
+use crate::filter::Filter;
+use crate::linked::{Location, OffMeshId, PolygonId};
+use crate::query::{Outcome, Path, PathOptions};
+use crate::snapshot::Snapshot;
+use escape::Escape;
+use way::Way;
+
+/// The memory that the followers of one [`Query`](crate::Query) share.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    escape: Escape,
+    crossed: Vec<PolygonId>,
+}
+
+/// What an agent should do next.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Guidance {
+    /// Go straight towards this corner. No wall is in between.
+    Walk(DVec3),
+    /// It stands at an off-mesh link: see [`Follower::take_link`].
+    Link {
+        /// The link.
+        link: OffMeshId,
+        /// The link's [`user`](crate::OffMeshLink::user).
+        user: u64,
+        /// Where it leads.
+        to: DVec3,
+    },
+    /// It is at its goal.
+    Arrived,
+    /// It has no goal.
+    Idle,
+    /// There is no way, or no more of a partial one, for this reason. [`Outcome::OffMesh`] is about
+    /// the goal. It tries again when the mesh, the filter or the goal changes.
+    Waiting(Outcome<'static>),
+    /// There is no floor under the agent, or its tile is not loaded.
+    Lost,
+}
+
+/// One agent's place on the mesh and its way to a goal. Call [`Self::update`] once a frame.
+///
+/// It does not move the agent, and knows nothing of other agents.
+#[derive(Clone, Debug, Default)]
+pub struct Follower {
+    options: PathOptions,
+    reach: Option<f64>,
+    at: Option<Location>,
+    goal: Option<DVec3>,
+    way: Way,
+    /// Why the way does not end at the goal.
+    failure: Option<Outcome<'static>>,
+    /// The goal that the way was made for. With none, a search is due.
+    aim: Option<DVec3>,
+    /// The filter that the way was made for. With none, any will do.
+    filter: Option<Filter>,
+    /// The state of the mesh that the way was last checked against.
+    revision: Option<u64>,
+    /// How far the way's ends have strayed since the search, in sub-steps.
+    drift: f64,
+    /// Whether the latest guidance was [`Guidance::Link`].
+    is_at_link: bool,
+    searches: u64,
+}
+
+impl Follower {
+    /// A follower with no goal. Its first update finds it on the mesh.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the options of its searches.
+    pub fn set_options(&mut self, options: &PathOptions) -> Result<(), MeshError> {
+        options.check()?;
+        if self.options != *options {
+            (self.options, self.aim) = (*options, None);
+        }
+        Ok(())
+    }
+
+    /// Sets how near in plan it must come to its goal or to a link, in world units. The default is
+    /// the agent's radius, and it is never less than a sixteenth of a step.
+    pub fn set_reach(&mut self, reach: f64) -> Result<(), MeshError> {
+        self.reach = Some(MeshError::at_least_zero("reach", reach)?);
+        Ok(())
+    }
+
+    /// Sets or moves the goal. A small move only changes the end of the way, so a chaser can call
+    /// this every frame.
+    pub fn set_goal(&mut self, mesh: &Snapshot, goal: impl Into<DVec3>) -> Result<(), MeshError> {
+        let goal = goal.into();
+        mesh.linked.plan(goal)?;
+        self.goal = Some(goal);
+        Ok(())
+    }
+
+    /// Follows a path that was found elsewhere, such as in slices or on another thread. Its end
+    /// becomes the goal. The agent may have moved since. Fails if one of its tiles has changed.
+    pub fn set_path(&mut self, mesh: &Snapshot, path: &Path) -> Result<(), MeshError> {
+        path.corridor.iter().try_for_each(|&id| mesh.linked.resolve(id).map(drop))?;
+        self.stop();
+        if let Some(&goal) = path.points.last() {
+            self.way.append(&mesh.linked, path);
+            (self.goal, self.aim) = (Some(goal), Some(goal));
+            (self.filter, self.revision) = (None, None);
+        }
+        Ok(())
+    }
+
+    /// Drops the goal. Updates still keep the agent on the mesh.
+    pub fn stop(&mut self) {
+        self.way.clear();
+        (self.goal, self.aim, self.failure) = (None, None, None);
+        (self.drift, self.is_at_link) = (0.0, false);
+    }
+
+    /// Makes the next update search afresh, as for a short cut that has opened away from its way.
+    pub fn replan(&mut self) {
+        self.aim = None;
+    }
+
+    /// Makes the next update find the agent wherever it is, after a teleport or a fall.
+    pub fn relocate(&mut self) {
+        self.way.clear();
+        (self.at, self.aim, self.is_at_link) = (None, None, false);
+    }
+
+    /// After [`Guidance::Link`], puts it at the link's far end and gives that. Otherwise it does
+    /// nothing. Move the agent there in your own time, and only then update again.
+    pub fn take_link(&mut self) -> Option<DVec3> {
+        std::mem::take(&mut self.is_at_link).then(|| {
+            self.way.pop_front();
+            let landing = self.way.stops[0].at;
+            self.way.reroute(&[landing.polygon()]);
+            self.at.insert(landing).position()
+        })
+    }
+
+    /// Where the latest update left the agent on the mesh.
+    pub fn location(&self) -> Option<Location> {
+        self.at
+    }
+
+    /// The goal, as it was given.
+    pub fn goal(&self) -> Option<DVec3> {
+        self.goal
+    }
+
+    /// Whether it has a way, and that ends at the goal.
+    pub fn is_complete(&self) -> bool {
+        self.failure.is_none() && !self.way.stops.is_empty()
+    }
+
+    /// The corners ahead and the way's end, each with any off-mesh link that leads on from it.
+    pub fn corners(&self) -> impl ExactSizeIterator<Item = (DVec3, Option<OffMeshId>)> {
+        self.way.stops.iter().map(|stop| (stop.at.position(), stop.link.map(|(link, _)| link)))
+    }
+
+    /// The polygons ahead, from the agent's on.
+    pub fn corridor(&self) -> impl Iterator<Item = PolygonId> {
+        let mut last = None;
+        self.way.polygons.iter().copied().filter(move |&id| last.replace(id) != Some(id))
+    }
+
+    /// How many times it has searched for the whole way.
+    pub fn searches(&self) -> u64 {
+        self.searches
+    }
+}

@@ -1,0 +1,301 @@
+//! One frame of a follower: it moves, mends both ends of its way, and searches only if it must.
+
+use glam::DVec3;
+use navtile_core::Fine;
+use navtile_core::predicates::cross;
+
+use super::{Follower, Guidance};
+use crate::error::MeshError;
+use crate::linked::{Linked, Location};
+use crate::query::{Outcome, PathOptions, Query};
+use crate::snapshot::Snapshot;
+
+/// An agent this many sub-steps from a corner is on it. Positions that pass through `f32` miss.
+const ON_CORNER: f64 = Fine::PER_STEP as f64 / 16.0;
+
+/// Mending keeps a way on the same side of every wall. So once its ends have strayed by this share
+/// of its length, it is sought afresh.
+const MOST_DRIFT: f64 = 0.25;
+
+impl Follower {
+    /// Takes the agent's position, and tells it what to do.
+    ///
+    /// The follower [slides](Query::slide) from where it was towards `position`, so it never passes
+    /// a wall. If an obstacle or the filter has taken its floor, it goes to the nearest floor that
+    /// it could have walked to instead. [`Self::location`] tells where it ended up.
+    ///
+    /// It uses the filter of `query`, and ends any search that runs in slices there if it searches.
+    pub fn update(
+        &mut self,
+        mesh: &Snapshot,
+        query: &mut Query,
+        position: impl Into<DVec3>,
+    ) -> Result<Guidance, MeshError> {
+        let (linked, position) = (&mesh.linked, position.into());
+        linked.plan(position)?;
+        self.is_at_link = false;
+        if self.filter.as_ref() != Some(query.filter())
+            && self.filter.replace(query.filter().clone()).is_some()
+        {
+            self.aim = None;
+        }
+        let before = self.at;
+        self.at = self.stand(mesh, query, position)?;
+        let Some(at) = self.at else {
+            self.relocate();
+            return Ok(Guidance::Lost);
+        };
+        let Some(goal) = self.goal else { return Ok(Guidance::Idle) };
+
+        let has_changed = self.revision.replace(linked.revision) != Some(linked.revision);
+        let is_kept = self.aim.is_some()
+            && (!has_changed || self.way.holds(linked))
+            && self.mend_start(mesh, query, before.unwrap_or(at).point)?
+            && self.mend_end(mesh, query, goal, has_changed)?
+            && !self.has_strayed(linked, query);
+        if !is_kept {
+            self.search(mesh, query, goal)?;
+        }
+        self.aim = Some(goal);
+        Ok(self.guide(linked))
+    }
+
+    fn here(&self) -> Location {
+        self.at.expect("the agent is on the mesh")
+    }
+
+    fn reach(&self, mesh: &Linked) -> f64 {
+        let reach = self.reach.unwrap_or(mesh.settings.agent().radius);
+        mesh.settings.length_to_fine(reach).max(ON_CORNER)
+    }
+
+    /// Where the agent is now.
+    fn stand(
+        &mut self,
+        mesh: &Snapshot,
+        query: &mut Query,
+        position: DVec3,
+    ) -> Result<Option<Location>, MeshError> {
+        let (linked, filter) = (&mesh.linked, query.filter());
+        let is_open = |at: &Location| {
+            linked.resolve(at.polygon()).is_ok_and(|face| filter.allows(face.polygon.area))
+        };
+        let start = match self.at {
+            Some(at) if is_open(&at) => at,
+            Some(at) => match linked.locate(at.position(), filter)? {
+                Some(same)
+                    if same.point == at.point
+                        && linked.is_level(same.position(), at.position()) =>
+                {
+                    same
+                }
+                _ => return self.escape(linked, query, at.position()),
+            },
+            None => return self.escape(linked, query, position),
+        };
+        if start.point == linked.plan(position)? {
+            return Ok(Some(start));
+        }
+        Ok(query.slide(mesh, start, position)?.map(|moved| moved.end))
+    }
+
+    /// Finds floor for an agent that has none.
+    fn escape(
+        &mut self,
+        mesh: &Linked,
+        query: &mut Query,
+        position: DVec3,
+    ) -> Result<Option<Location>, MeshError> {
+        let (point, filter) = (mesh.plan(position)?, query.filter().clone());
+        if self.at.is_some() {
+            self.aim = None;
+        }
+        let out = query.following.escape.find(mesh, &filter, position, point);
+        Ok(out.or(mesh.land(position, &filter)?.ok()))
+    }
+
+    /// Drops the corners that the agent has passed since it was at `before`, and joins it to the
+    /// next. Tells whether there is still a way.
+    fn mend_start(
+        &mut self,
+        mesh: &Snapshot,
+        query: &mut Query,
+        before: Fine,
+    ) -> Result<bool, MeshError> {
+        let (linked, mut at) = (&mesh.linked, self.here());
+        let Some(first) = self.way.stops.front() else { return Ok(true) };
+        self.drift +=
+            (at.point.distance(first.at.point) - before.distance(first.at.point)).max(0.0);
+        let reach = self.reach(linked);
+        while let Some(next) = self.way.stops.get(1).map(|stop| stop.at)
+            && self.way.stops[0].link.is_none()
+        {
+            let corner = self.way.stops[0].at;
+            let distance = at.point.distance(corner.point);
+            if distance <= ON_CORNER && query.sight(linked, [&at, &corner]).is_some() {
+                at = *self.at.insert(corner);
+            } else if !(unbends([before, at.point], corner.point, next.point)
+                || (distance <= reach && query.sight(linked, [&at, &next]).is_some()))
+            {
+                break;
+            }
+            self.way.pop_front();
+        }
+        if query.sight(linked, [&at, &self.way.stops[0].at]).is_some() {
+            self.way.reroute(&query.following.crossed);
+            return Ok(true);
+        }
+        // The corner that is out of sight may not be on the best way to the one after it.
+        if self.way.stops.len() > 1 && self.way.stops[0].link.is_none() {
+            self.way.pop_front();
+        }
+        let to = self.way.stops[0].at;
+        let Some(path) = query.path_with(mesh, at, [to], &self.mending())?.path() else {
+            return Ok(false);
+        };
+        self.way.prepend(linked, path);
+        Ok(true)
+    }
+
+    /// Moves the way's end to the goal. Tells whether there is still a way.
+    fn mend_end(
+        &mut self,
+        mesh: &Snapshot,
+        query: &mut Query,
+        goal: DVec3,
+        has_changed: bool,
+    ) -> Result<bool, MeshError> {
+        let (linked, aim) = (&mesh.linked, self.aim.unwrap_or(goal));
+        if aim == goal && !has_changed {
+            return Ok(true);
+        }
+        self.drift += linked.settings.length_to_fine(aim.distance(goal));
+        let Some(last) = self.way.before_last(0) else { return Ok(false) };
+        if self.failure.is_some() {
+            return self.retry(mesh, query, goal);
+        }
+        // A goal that had to snap to the mesh may have got floor of its own.
+        if aim == goal && last.at.point == linked.plan(goal)? {
+            return Ok(true);
+        }
+        let Ok(end) = linked.land(goal, query.filter())? else { return Ok(false) };
+        if end.position() == last.at.position() {
+            return Ok(true);
+        }
+        if self.has_strayed(linked, query) {
+            return Ok(false);
+        }
+        // The far end of a link stays.
+        let is_loose = |way: &super::Way| way.before_last(1).is_none_or(|it| it.link.is_none());
+        if is_loose(&self.way) {
+            self.way.pop_back();
+            while let Some(corner) = self.way.before_last(0)
+                && let from = self.way.before_last(1).map_or(self.here(), |stop| stop.at)
+                && is_loose(&self.way)
+                && unbends([last.at.point, end.point], corner.at.point, from.point)
+            {
+                self.way.pop_back();
+            }
+        }
+        let from = self.way.before_last(0).map_or(self.here(), |stop| stop.at);
+        if let Some(end) = query.sight(linked, [&from, &end]) {
+            self.way.push_back(end, None, &query.following.crossed);
+            return Ok(true);
+        }
+        let Some(path) = query.path_with(mesh, from, [end], &self.mending())?.path() else {
+            return Ok(false);
+        };
+        // A goal that has stepped over a wall may be nearer by another way altogether.
+        self.drift += linked.settings.length_to_fine(path.length) - from.point.distance(end.point);
+        self.way.append(linked, path);
+        Ok(true)
+    }
+
+    /// Tells whether a partial way is worth keeping. The islands refuse most searches at once.
+    fn retry(&self, mesh: &Snapshot, query: &mut Query, goal: DVec3) -> Result<bool, MeshError> {
+        let options = PathOptions { closest: false, ..self.options };
+        Ok(!self.is_at_end(&mesh.linked)
+            && query.path_with(mesh, self.here(), [goal], &options)?.path().is_none())
+    }
+
+    /// The options of a search that replaces a leg or two.
+    fn mending(&self) -> PathOptions {
+        PathOptions { clearance: self.options.clearance, ..PathOptions::default() }
+    }
+
+    fn has_strayed(&self, mesh: &Linked, query: &Query) -> bool {
+        let is_straight = || {
+            self.way.stops.len() == 1
+                && self.failure.is_none()
+                && mesh.off_mesh.shortcuts().is_empty()
+                && !query.filter().has_costs()
+        };
+        let here = self.here().point;
+        // The first test spares most frames the sum.
+        self.way
+            .stops
+            .back()
+            .is_some_and(|end| self.drift > MOST_DRIFT * here.distance(end.at.point))
+            && !is_straight()
+            && self.drift > MOST_DRIFT * self.way.length(here)
+    }
+
+    fn search(&mut self, mesh: &Snapshot, query: &mut Query, goal: DVec3) -> Result<(), MeshError> {
+        let options = self.options;
+        self.way.clear();
+        (self.drift, self.searches) = (0.0, self.searches + 1);
+        let mut outcome = query.path_with(
+            mesh,
+            self.here(),
+            [goal],
+            &PathOptions { closest: false, ..options },
+        )?;
+        self.failure = match outcome {
+            Outcome::Complete(_) => None,
+            Outcome::Partial(_) | Outcome::Unreachable => Some(Outcome::Unreachable),
+            Outcome::OverLimit => Some(Outcome::OverLimit),
+            Outcome::NeedsTiles => Some(Outcome::NeedsTiles),
+            Outcome::OffMesh => Some(Outcome::OffMesh),
+        };
+        // A partial outcome would not have told why.
+        if self.failure.is_some() && options.closest {
+            outcome = query.path_with(mesh, self.here(), [goal], &options)?;
+        }
+        outcome.path().into_iter().for_each(|path| self.way.append(&mesh.linked, path));
+        Ok(())
+    }
+
+    fn is_at_end(&self, mesh: &Linked) -> bool {
+        self.way.stops.len() == 1
+            && self.here().point.distance(self.way.stops[0].at.point) <= self.reach(mesh)
+    }
+
+    fn guide(&mut self, mesh: &Linked) -> Guidance {
+        let Some(next) = self.way.stops.front().filter(|_| !self.is_at_end(mesh)) else {
+            return self.failure.map_or(Guidance::Arrived, Guidance::Waiting);
+        };
+        match next.link {
+            Some((link, user)) if self.here().point.distance(next.at.point) <= self.reach(mesh) => {
+                self.is_at_link = true;
+                Guidance::Link { link, user, to: self.way.stops[1].at.position() }
+            }
+            _ => Guidance::Walk(next.at.position()),
+        }
+    }
+}
+
+/// Whether the turn at `corner`, between a moving end and `other`, straightens during the move.
+fn unbends(ends: [Fine; 2], corner: Fine, other: Fine) -> bool {
+    let [before, after] = ends.map(|end| cross(corner - end, other - corner).signum());
+    before * after <= 0
+}
+
+impl Query {
+    /// As [`Linked::sight`], with the polygons left in the followers' scratch.
+    fn sight(&mut self, mesh: &Linked, ends: [&Location; 2]) -> Option<Location> {
+        let mut crossed = std::mem::take(&mut self.following.crossed);
+        let end = mesh.sight(ends, self.filter(), &mut crossed);
+        self.following.crossed = crossed;
+        end
+    }
+}

@@ -1,0 +1,100 @@
+//! What is left of a path: corners and polygons that can be changed at both ends.
+
+use std::collections::VecDeque;
+
+use navtile_core::Fine;
+
+use crate::linked::{Linked, Location, OffMeshId, PolygonId};
+use crate::query::Path;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Stop {
+    pub at: Location,
+    /// The off-mesh link that leads from here to the next stop, with its user's number.
+    pub link: Option<(OffMeshId, u64)>,
+    /// How many polygons the leg that ends here has.
+    polygons: usize,
+}
+
+/// The first leg starts at the agent.
+#[derive(Clone, Debug, Default)]
+pub struct Way {
+    pub stops: VecDeque<Stop>,
+    /// Those of each leg in turn, from its start's to its end's.
+    pub polygons: VecDeque<PolygonId>,
+}
+
+impl Way {
+    pub fn clear(&mut self) {
+        self.stops.clear();
+        self.polygons.clear();
+    }
+
+    /// Adds a path that starts where the way ends.
+    pub fn append(&mut self, mesh: &Linked, path: &Path) {
+        let (mut crossings, mut start) = (path.crossings.iter().peekable(), 0);
+        for (number, (at, end)) in path.stops(mesh).enumerate() {
+            let link = crossings.next_if(|it| it.point == number).map(|it| (it.link, it.user));
+            if number > 0 || link.is_some() || path.points.len() == 1 {
+                self.push_back(at, link, &path.corridor[start..=end]);
+                start = end;
+            }
+        }
+    }
+
+    /// Puts a path in place of the first leg.
+    pub fn prepend(&mut self, mesh: &Linked, path: &Path) {
+        let link = self.pop_front().and_then(|stop| stop.link);
+        let kept = (self.stops.len(), self.polygons.len());
+        self.append(mesh, path);
+        self.stops.back_mut().expect("a path has an end").link = link;
+        self.stops.rotate_left(kept.0);
+        self.polygons.rotate_left(kept.1);
+    }
+
+    /// Gives the first leg other polygons.
+    pub fn reroute(&mut self, polygons: &[PolygonId]) {
+        if let Some(stop) = self.pop_front() {
+            polygons.iter().rev().for_each(|&id| self.polygons.push_front(id));
+            self.stops.push_front(Stop { polygons: polygons.len(), ..stop });
+        }
+    }
+
+    pub fn push_back(&mut self, at: Location, link: Option<(OffMeshId, u64)>, leg: &[PolygonId]) {
+        self.stops.push_back(Stop { at, link, polygons: leg.len() });
+        self.polygons.extend(leg);
+    }
+
+    pub fn pop_front(&mut self) -> Option<Stop> {
+        self.stops.pop_front().inspect(|stop| drop(self.polygons.drain(..stop.polygons)))
+    }
+
+    pub fn pop_back(&mut self) {
+        if let Some(stop) = self.stops.pop_back() {
+            self.polygons.truncate(self.polygons.len() - stop.polygons);
+        }
+    }
+
+    /// The stop that is `count` before the last.
+    pub fn before_last(&self, count: usize) -> Option<Stop> {
+        self.stops.iter().rev().nth(count).copied()
+    }
+
+    /// In sub-steps.
+    pub fn length(&self, mut from: Fine) -> f64 {
+        let legs = self.stops.iter().map(|stop| stop.at.point);
+        legs.map(|to| std::mem::replace(&mut from, to).distance(to)).sum()
+    }
+
+    /// Whether its polygons and links are all still in the mesh, unchanged.
+    pub fn holds(&self, mesh: &Linked) -> bool {
+        let mut tile = None;
+        // A stop on a tile's border may name a polygon that neither of its legs has.
+        let ids = self.polygons.iter().copied().chain(self.stops.iter().map(|it| it.at.polygon()));
+        ids.filter(|id| tile.replace(id.tile()) != Some(id.tile()))
+            .all(|id| mesh.resolve(id).is_ok())
+            && self.stops.iter().zip(self.stops.iter().skip(1)).all(|(from, to)| {
+                from.link.is_none_or(|(link, _)| mesh.is_moored(link, from.at.point, to.at.point))
+            })
+    }
+}

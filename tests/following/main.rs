@@ -1,0 +1,35 @@
+//! Followers, and the options that ease a path off its corners.
+
+mod crowd;
+mod easing;
+mod one_agent;
+
+use navtile::{BakeOptions, Baker, DVec3, Grid, Level, Mesh};
+
+fn bake(level: impl Into<Level>, tile_size: Option<f64>) -> Mesh {
+    let baker = Baker::new(level, &BakeOptions { tile_size, ..Default::default() }).unwrap();
+    Mesh::from_tiles(baker.settings(), baker.bake().unwrap()).unwrap()
+}
+
+/// Forty by forty cells, in five by five tiles.
+fn grid(is_floor: impl Fn(usize, usize) -> bool) -> Mesh {
+    bake(Grid::new(40, 40, is_floor).unwrap(), Some(8.0))
+}
+
+/// A wall from x = 20 to 21, with a gap from z = 30 on.
+fn walled() -> Mesh {
+    grid(|x, z| x != 20 || z >= 30)
+}
+
+/// One cell in six is blocked.
+fn scattered(seed: u64) -> Mesh {
+    grid(|x, z| fastrand::Rng::with_seed(seed << 16 | (x * 40 + z) as u64).u8(..6) != 0)
+}
+
+fn at(x: f64, z: f64) -> DVec3 {
+    DVec3::new(x, 0.0, z)
+}
+
+fn plan_distance(a: DVec3, b: DVec3) -> f64 {
+    (a - b).with_y(0.0).length()
+}
