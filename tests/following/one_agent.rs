@@ -62,7 +62,7 @@ fn it_walks_the_shortest_way_on_one_search() {
 
 #[test]
 fn a_push_back_round_a_corner_restores_it_and_one_into_a_wall_stops_there() {
-    let mut walker = Walker::new(walled(), at(20.5, 31.0), at(31.0, 10.0));
+    let mut walker = Walker::new(walled(), at(20.2, 30.5), at(31.0, 10.0));
     assert_eq!(walker.update(), Guidance::Walk(at(21.0, 30.0)));
     for position in [at(19.0, 30.5), at(19.0, 29.0), at(22.0, 29.0)] {
         walker.position = position;
