@@ -1,0 +1,60 @@
+//! Large worlds, streaming, threads and instances. `docs/scale.md` has the method.
+//!
+//! Arguments choose among the cases. A wrong answer ends the run with a panic.
+
+mod aurora;
+mod ground;
+mod size;
+mod walk;
+
+use std::time::Instant;
+
+#[global_allocator]
+static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
+
+/// `walk` is first, because it watches the memory of the process.
+const CASES: [(&str, fn()); 4] = [
+    ("walk", walk::run),
+    ("size", size::run),
+    ("batch", aurora::batch),
+    ("instances", aurora::instances),
+];
+
+fn main() {
+    let chosen = Vec::from_iter(std::env::args().skip(1).filter(|it| !it.starts_with('-')));
+    for name in &chosen {
+        assert!(CASES.iter().any(|case| case.0 == name), "there is no case named {name}");
+    }
+    for (name, run) in CASES {
+        if chosen.is_empty() || chosen.iter().any(|it| it == name) {
+            println!("\n{name}");
+            run();
+        }
+    }
+}
+
+/// What `make` gives, the bytes of heap that it leaves allocated, and the most that it had.
+fn weigh<T>(make: impl FnOnce() -> T) -> (T, usize, usize) {
+    let before = HEAP.current_usage();
+    HEAP.reset_peak_usage();
+    let made = make();
+    (made, HEAP.current_usage().saturating_sub(before), HEAP.peak_usage() - before)
+}
+
+/// What `work` gives, and its time in microseconds.
+fn time<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let start = Instant::now();
+    (work(), start.elapsed().as_secs_f64() * 1e6)
+}
+
+fn percentile(samples: &mut [f64], percent: usize) -> f64 {
+    *samples.select_nth_unstable_by((samples.len() - 1) * percent / 100, f64::total_cmp).1
+}
+
+fn megabytes(bytes: usize) -> String {
+    format!("{:.2} MB", bytes as f64 / 1e6)
+}
+
+fn verdict(is_met: bool) -> &'static str {
+    if is_met { "met" } else { "MISSED" }
+}
