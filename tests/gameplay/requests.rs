@@ -28,7 +28,7 @@ fn the_nearest_goal_wins_within_the_limit_and_the_slack() {
             let least = costs.iter().copied().fold(f64::INFINITY, f64::min);
             let case = format!("{}: {from} to {count} goals at {least}", stage.seed);
             let mut ask = |limit, slack| {
-                let options = PathOptions { limit, slack, closest: false };
+                let options = PathOptions { limit, slack, ..Default::default() };
                 match stage.query.path_with(&stage.mesh, from, goals.clone(), &options).unwrap() {
                     Outcome::Complete(path) => {
                         assert_eq!(path.points().last(), Some(&goals[path.goal()]), "{case}");
