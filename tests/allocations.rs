@@ -1,7 +1,10 @@
 //! What allocates nothing once warm. It is a binary of its own because it replaces the allocator.
 
 use allocation_counter::measure;
-use navtile::{BakeOptions, Baker, Grid, Mesh, Obstacle, Query, TileCoord};
+use navtile::{
+    Area, BakeOptions, Baker, Filter, Grid, Mesh, Obstacle, OffMeshLink, PathOptions, Query,
+    TileCoord,
+};
 
 /// Eight by eight tiles, with a post in every fourth cell, and a wall that parts the last rows.
 fn forest() -> Mesh {
@@ -89,4 +92,37 @@ fn memory_stays_flat_while_a_million_obstacles_come_and_go_off_the_mesh() {
     churn(0..1000);
     let growth = measure(|| churn(1000..1_001_000)).bytes_max;
     assert!(growth < 16_384, "{growth} bytes");
+}
+
+#[test]
+fn gameplay_queries_allocate_nothing() {
+    let (mut mesh, mut query, mut draped) = (forest(), Query::new(), Vec::new());
+    mesh.add_obstacle(&Obstacle::circle([20.0, 20.0], 9.0).painting(Area(1))).unwrap();
+    mesh.add_obstacle(&Obstacle::circle([45.0, 30.0], 5.0).painting(Area(2))).unwrap();
+    let teleport = OffMeshLink::new([2.5, 0.0, 2.5], [40.5, 0.0, 50.5]);
+    mesh.add_link(&OffMeshLink { cost: Some(1.0), ..teleport }).unwrap();
+    let shut = Filter::new().excluding(Area(2));
+    let filters = [Filter::new(), shut.clone(), shut.costing(Area(1), 4.0).unwrap()];
+    let options = PathOptions { closest: true, ..Default::default() };
+    let count = allocations_once_warm(|| {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for filter in filters.iter().cycle().take(18) {
+            query.set_filter(filter);
+            let at = query.random_point(&mesh, || rng.f64()).unwrap().unwrap();
+            let goals = [(); 2].map(|()| [rng.f64() * 64.0, 0.0, rng.f64() * 64.0]);
+            assert!(query.raycast(&mesh, at, goals[0]).unwrap().is_some());
+            assert!(query.slide(&mesh, at, goals[0]).unwrap().is_some());
+            assert!(query.nearest_wall(&mesh, at, 9.0).unwrap().is_some());
+            assert!(!query.walls(&mesh, at, 9.0).unwrap().is_empty());
+            assert!(!query.polygons_around(&mesh, at, 9.0).unwrap().is_empty());
+            assert!(!query.polygons_in_box(&mesh, at.position(), goals[0]).unwrap().is_empty());
+            assert!(!query.reachable(&mesh, at, 9.0).unwrap().is_empty());
+            assert!(query.random_point_around(&mesh, at, 9.0, || rng.f64()).unwrap().is_some());
+            let path = query.path_with(&mesh, at, goals, &options).unwrap().path().unwrap();
+            mesh.drape(path, &mut draped).unwrap();
+            query.begin(&mesh, at, goals, &options).unwrap();
+            while query.resume(&mesh, 50).unwrap().is_none() {}
+        }
+    });
+    assert_eq!(count, 0);
 }
