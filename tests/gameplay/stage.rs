@@ -36,8 +36,9 @@ impl Stage {
             let area = if rng.u8(..3) == 0 { DOOR } else { Area(rng.u8(1..5)) };
             mesh.add_obstacle(&scene.shape(&mut rng).obstacle().painting(area)).unwrap();
         }
-        let unloaded = if seed % 3 == 0 { scene.unload_some(&mut mesh, &mut rng) } else { vec![] };
-        if seed % 2 == 0 {
+        let unloaded =
+            if seed.is_multiple_of(3) { scene.unload_some(&mut mesh, &mut rng) } else { vec![] };
+        if seed.is_multiple_of(2) {
             query.set_filter(&Filter::new().excluding(DOOR));
         }
         let ids = polygons(&mesh).filter(|&id| query.filter().allows(area(&mesh, id)));
