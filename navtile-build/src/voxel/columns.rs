@@ -121,6 +121,16 @@ impl Columns {
         (span.top >= top) & (span.low <= low)
     }
 
+    /// The lowest tread of `column` between two heights.
+    #[inline]
+    pub fn tread(&self, column: usize, low: i32, high: i32) -> Option<Tread> {
+        let mut span = &self.spans[column];
+        while span.tread.y() < low && span.next != 0 {
+            span = &self.spans[span.next as usize];
+        }
+        (low..=high).contains(&span.tread.y()).then_some(span.tread)
+    }
+
     /// Whether anything in `column` lies between two heights.
     #[inline]
     pub fn is_solid(&self, column: usize, low: i32, high: i32) -> bool {

@@ -62,7 +62,7 @@ impl Floors {
             starts.clear();
             starts.resize(width + 1, 1);
         }
-        for row in columns.spans[..width * width].chunks_exact(width) {
+        for (z, row) in columns.spans[..width * width].chunks_exact(width).enumerate() {
             self.rows.push(count);
             self.starts.swap(0, 1);
             let [before, starts] = &mut self.starts;
@@ -75,7 +75,14 @@ impl Floors {
                     tread = tread.max(span.tread);
                     let above = (span.next != 0).then(|| &columns.spans[span.next as usize]);
                     let (y, ceiling) = (span.top, above.map_or(Span::FAR, |above| above.low));
-                    if tread.y() >= y - body.climb && ceiling >= y + body.height {
+                    let footing = if tread.y() >= y - body.climb {
+                        Some(tread)
+                    } else if span.low == Span::FAR {
+                        None
+                    } else {
+                        riser(columns, [x, z], y, body.climb)
+                    };
+                    if let Some(tread) = footing.filter(|_| ceiling >= y + body.height) {
                         let (area, rise) = (tread.area(), tread.rise());
                         let mut new =
                             Floor { y, ceiling, x: x as u16, rise, area, ..Floor::default() };
@@ -147,6 +154,19 @@ impl Floors {
             crowding[index] = crowding[index].max(from_south);
         }
     }
+}
+
+/// A stand-in tread for a steep voxel between two treads that are within a step of it and of each
+/// other. A riser that leans, or a bevelled kerb, is then a step as an upright one is.
+fn riser(columns: &Columns, [x, z]: [usize; 2], y: i32, climb: i32) -> Option<Tread> {
+    let (width, column) = (columns.width, z * columns.width + x);
+    let between = |(at, stride): (usize, usize)| {
+        (0 < at && at + 1 < width).then_some(())?;
+        let before = columns.tread(column - stride, y - climb, y + climb)?;
+        let after = columns.tread(column + stride, y - climb, y + climb)?;
+        ((before.y() - after.y()).abs() <= climb).then(|| before.max(after).area())
+    };
+    [(x, 1), (z, width)].into_iter().find_map(between).map(|area| Tread::new(y, area, 0))
 }
 
 /// Which of a neighbouring column's floors the agent can step to, or 0. No two can qualify.

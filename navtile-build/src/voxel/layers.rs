@@ -12,6 +12,9 @@ const NONE: u32 = u32::MAX;
 /// A layer's heights must fit in 16 bits, so it stays this near to where it started.
 const MAX_RISE: i32 = 30_000;
 
+/// The least area of an island, in radii squared: the square that the agent takes up.
+const SPECK: f64 = 4.0;
+
 /// Connected strips that do not overlap.
 #[derive(Clone, Debug)]
 struct Patch {
@@ -54,7 +57,7 @@ impl Layers {
                 }
                 (low, high) = (low.min(strip.heights[0]), high.max(strip.heights[1]));
             }
-            let is_speck = f64::from(doubled_area) < 2.0 * body.radius * body.radius;
+            let is_speck = f64::from(doubled_area) < 2.0 * SPECK * body.radius * body.radius;
             if is_cut || at_border || !is_speck {
                 let level = (low == high && !is_cut).then_some(low);
                 self.patches.push(Patch { level, members: start..self.members.len() });

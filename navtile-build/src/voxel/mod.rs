@@ -15,6 +15,7 @@ mod relief;
 mod simplify;
 mod source;
 mod strips;
+mod trim;
 
 use navtile_core::{TileBuilder, TileCoord};
 

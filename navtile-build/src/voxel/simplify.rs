@@ -8,6 +8,7 @@ use navtile_core::{Area, Boundary, Outline, Point};
 
 use super::contour::{Beyond, Chain, Contour, along_border};
 use super::lattice::Lattice;
+use super::trim::Trimmer;
 
 /// How far a wall may move into the floor, in voxels.
 const WALL_TOLERANCE: f64 = 2.0;
@@ -28,6 +29,7 @@ pub(super) struct Simplifier {
     kept: Vec<usize>,
     pending: Vec<usize>,
     size: i32,
+    trimmer: Trimmer,
 }
 
 impl Simplifier {
@@ -43,20 +45,22 @@ impl Simplifier {
         self.straight.clear();
         let straight = contour.chains.iter().filter(|chain| chain.points.len() == 2);
         self.straight.extend(straight.map(|chain| ends(&points[chain.points.clone()])));
+        self.trimmer.clear();
+        let steps = i32::from(lattice.steps);
         for chain in &contour.chains {
             self.choose(points, chain);
-            let (left, steps) = (Some(chain.sides.0), i32::from(lattice.steps));
-            let right = if let Beyond::Floor(area) = chain.sides.1 { Some(area) } else { None };
-            self.outline.boundaries.extend(self.kept.windows(2).map(|pair| {
-                let [from, to] = [pair[0], pair[1]].map(|at| points[at]);
-                let [from, to] = [from, to].map(|p| Point::new(p.x * steps, p.z * steps));
-                if from < to {
-                    Boundary { from, to, left, right }
-                } else {
-                    Boundary { from: to, to: from, left: right, right: left }
-                }
-            }));
+            let in_steps = |&at: &usize| Point::new(points[at].x * steps, points[at].z * steps);
+            self.trimmer.add(self.kept.iter().map(in_steps), chain.sides);
         }
+        self.outline.boundaries.extend(self.trimmer.trim(lattice).map(|side| {
+            let (from, to, left) = (side.from, side.to, Some(side.sides.0));
+            let right = if let Beyond::Floor(area) = side.sides.1 { Some(area) } else { None };
+            if from < to {
+                Boundary { from, to, left, right }
+            } else {
+                Boundary { from: to, to: from, left: right, right: left }
+            }
+        }));
         self.outline.boundaries.sort_unstable_by_key(|boundary| (boundary.from, boundary.to));
         &self.outline
     }

@@ -35,6 +35,18 @@ fn a_step_is_taken_up_to_the_climb_wherever_it_lies() {
 }
 
 #[test]
+fn a_leaning_riser_is_a_step_but_a_steep_bank_is_not() {
+    for x in [15.7, 15.85, 16.0, 7.03] {
+        for (rise, run, open) in [(0.4, 0.25, true), (0.55, 0.25, false), (1.0, 0.6, false)] {
+            let soup = Soup::default().floor([-10.0, x], [1.0, 5.0], 0.0);
+            let soup = soup.ramp([x, x + run], [1.0, 5.0], [0.0, rise]);
+            let soup = soup.floor([x + run, 26.0], [1.0, 5.0], rise);
+            assert_eq!(is_open(&soup, &BakeOptions::default(), rise), open, "{rise} at {x}");
+        }
+    }
+}
+
+#[test]
 fn a_thin_wall_blocks_wherever_it_lies() {
     for x in [0.0, 16.0, 15.99, 7.03] {
         for radius in [0.0, 0.4] {
@@ -169,4 +181,21 @@ fn random_levels_have_floor_and_room_and_link_alike_in_any_tiles() {
             assert_eq!(one, many, "seed {seed}: {ends:?}");
         }
     }
+}
+
+#[test]
+fn a_slanting_room_needs_few_polygons() {
+    let room = Soup::default().floor([-5.0, 5.0], [-4.0, 4.0], 0.0);
+    let room = room.block([-1.0, 1.0], [-0.7, 0.7], [0.0, 1.0]);
+    let polygons = (1..=12).map(|turn| {
+        let soup = room.clone().turned(0.12 * f64::from(turn));
+        let soup = soup.map(|p| p + DVec3::new(8.0, 0.0, 8.0));
+        let mesh = usual(&soup);
+        brute::check(&soup.level(), &mesh, VOXEL, 200);
+        // All of the floor is 9.2 by 7.2, less about 2.8 by 2.2.
+        assert!(mesh.stats().area > 0.8 * 60.0, "{}", mesh.stats().area);
+        mesh.stats().polygons
+    });
+    let polygons: usize = polygons.sum();
+    assert!(polygons <= 12 * 9, "{polygons}");
 }
