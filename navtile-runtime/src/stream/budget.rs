@@ -3,12 +3,13 @@
 use navtile_core::{Join, Side, Tile, TileCoord};
 use rustc_hash::FxHashMap;
 
-use super::ledger::Ledger;
+use super::block::Block;
 use crate::linked::Slot;
 use crate::snapshot::Snapshot;
 
-/// The mesh keeps slots and island entries in pages of four by four tiles, under branches.
-const PAGE_BYTES: usize = 16 * (size_of::<Slot>() + 112) + 512;
+/// The mesh keeps slots and island entries in pages of four by four tiles, under branches. At
+/// worst, each page also has a block of the ledger to itself.
+const PAGE_BYTES: usize = 16 * (size_of::<Slot>() + 112) + 512 + size_of::<Block>();
 /// A join and an island bond for each portal, in lists that may be half empty.
 const PORTAL_BYTES: usize = 2 * (size_of::<Join>() + 16);
 /// A label and a row of the census for each connected part.
@@ -41,8 +42,7 @@ impl Budget {
         let bytes = size_of::<(usize, usize, Tile)>()
             + tile.heap_bytes()
             + portals * PORTAL_BYTES
-            + tile.components() as usize * COMPONENT_BYTES
-            + Ledger::TILE_BYTES;
+            + tile.components() as usize * COMPONENT_BYTES;
         self.largest = self.largest.max(bytes);
         bytes
     }

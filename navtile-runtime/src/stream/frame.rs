@@ -6,8 +6,9 @@ use std::time::Instant;
 use navtile_core::{Tile, TileCoord};
 
 use super::Streamer;
+use super::block::State;
 use super::budget::Budget;
-use super::ledger::{Rank, Standing, State};
+use super::rank::Rank;
 use super::readers::Reading;
 use super::source::LoadError;
 use crate::linked::Slot;
@@ -24,10 +25,11 @@ impl Streamer {
         self.report.loaded.clear();
         self.report.unloaded.clear();
         self.report.failed.clear();
+        self.least_new = Rank::PINNED;
 
         self.drop_outdated(mesh);
         for _ in 0..most {
-            let Some(&(Rank::Unwanted, coord)) = self.ledger.loaded.last() else { break };
+            let Some((Rank::UNWANTED, coord)) = self.ledger.least() else { break };
             self.unload(mesh, coord);
         }
         self.shrink(mesh);
@@ -42,14 +44,14 @@ impl Streamer {
         }
         // Otherwise the next query would inherit this work.
         drop(mesh.islands());
-        self.report.pending = self.ledger.queue.len() + self.readers.in_flight();
+        self.report.pending = self.ledger.pending() + self.readers.in_flight();
         self.report.memory = self.budget.used(mesh);
     }
 
     fn drop_outdated(&mut self, mesh: &mut Mesh) {
         while let Some(coord) = self.outdated.pop() {
             self.unload(mesh, coord);
-            let state = match self.ledger.get(coord).state {
+            let state = match self.ledger.get(coord).1 {
                 State::Reading { reserved, .. } => State::Reading { reserved, is_outdated: true },
                 _ => State::Missing(None),
             };
@@ -60,7 +62,7 @@ impl Streamer {
     /// Asks for the most wanted tiles, as far as there is room for them.
     fn request(&mut self, mesh: &mut Mesh) {
         self.report.is_full = false;
-        while let Some(&(rank, coord)) = self.ledger.queue.first() {
+        while let Some((rank, coord)) = self.ledger.next() {
             // Tiles are read one by one until the size of one is known.
             let ahead = match self.readers.has_threads() && self.budget.guess().is_some() {
                 true => self.options.tiles_per_update.min(MOST_IN_FLIGHT),
@@ -73,7 +75,7 @@ impl Streamer {
                 self.ledger.set(coord, State::Closed);
                 continue;
             }
-            let State::Missing(known) = self.ledger.get(coord).state else { return };
+            let (_, State::Missing(known)) = self.ledger.get(coord) else { return };
             let bytes = known.or(self.budget.guess()).unwrap_or(0);
             if known.is_some() && Budget::need(bytes, true) > self.budget.limit {
                 self.fail(coord, LoadError::TooLarge(Budget::need(bytes, true)));
@@ -90,11 +92,11 @@ impl Streamer {
     }
 
     fn receive(&mut self, mesh: &mut Mesh, coord: TileCoord, reading: Reading) {
-        let Standing { rank, state } = self.ledger.get(coord);
+        let (rank, state) = self.ledger.get(coord);
         let State::Reading { reserved, is_outdated } = state else { return };
         self.budget.reserved -= reserved;
         let tile = match reading {
-            _ if is_outdated || rank == Rank::Unwanted => {
+            _ if is_outdated || rank == Rank::UNWANTED => {
                 return self.ledger.set(coord, State::Missing(None));
             }
             Err(error) => return self.fail(coord, error),
@@ -112,6 +114,7 @@ impl Streamer {
         self.budget.add(coord, bytes);
         self.ledger.set(coord, State::Loaded(bytes));
         self.report.loaded.push(coord);
+        self.least_new = self.least_new.max(rank);
         self.shrink(mesh);
     }
 
@@ -135,16 +138,14 @@ impl Streamer {
             if excess == 0 {
                 return Some(need);
             }
-            let lesser = self.ledger.loaded.iter().rev().take_while(|it| it.0 > rank);
-            let mut freed = 0;
-            let mut lesser = lesser.map(|&(_, coord)| coord).peekable();
-            let least = *lesser.peek()?;
-            // With nothing else loaded, their pages go too.
-            let is_all = self.ledger.loaded.first().is_some_and(|first| first.0 > rank);
-            let is_enough = lesser.any(|coord| {
-                freed += self.cost(mesh, coord).unwrap_or(0);
+            let (_, least) = self.ledger.least().filter(|least| least.0 > rank)?;
+            let (mut freed, mut count) = (0, 0);
+            let is_enough = self.ledger.lesser(rank).any(|coord| {
+                (freed, count) = (freed + self.cost(mesh, coord).unwrap_or(0), count + 1);
                 freed >= excess
             });
+            // With nothing else loaded, their pages go too.
+            let is_all = count == self.ledger.loaded();
             if !(is_enough || (is_all && Budget::need(bytes, true) <= self.budget.limit)) {
                 return None;
             }
@@ -155,7 +156,7 @@ impl Streamer {
     /// Unloads the least wanted tiles while carving has the mesh over its budget.
     fn shrink(&mut self, mesh: &mut Mesh) {
         while self.budget.used(mesh) > self.budget.limit
-            && let Some(&(_, coord)) = self.ledger.loaded.last()
+            && let Some((_, coord)) = self.ledger.least()
         {
             self.unload(mesh, coord);
         }
@@ -163,17 +164,18 @@ impl Streamer {
 
     /// Of a loaded tile, with its carved copy.
     fn cost(&self, mesh: &Mesh, coord: TileCoord) -> Option<usize> {
-        let State::Loaded(bytes) = self.ledger.get(coord).state else { return None };
+        let (_, State::Loaded(bytes)) = self.ledger.get(coord) else { return None };
         Some(bytes + mesh.linked.slots.get(coord).map_or(0, Slot::carved_bytes))
     }
 
     fn unload(&mut self, mesh: &mut Mesh, coord: TileCoord) {
-        let State::Loaded(bytes) = self.ledger.get(coord).state else { return };
+        let (rank, State::Loaded(bytes)) = self.ledger.get(coord) else { return };
         // Remembering the cost keeps a tile that does not fit from being read again and again.
         self.ledger.set(coord, State::Missing(self.cost(mesh, coord)));
         self.budget.subtract(coord, bytes);
         mesh.remove_tile(coord);
-        match self.report.loaded.iter().rposition(|&it| it == coord) {
+        let new = if rank <= self.least_new { &self.report.loaded[..] } else { &[] };
+        match new.iter().rposition(|&it| it == coord) {
             Some(place) => _ = self.report.loaded.remove(place),
             None => self.report.unloaded.push(coord),
         }

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3Swizzles};
 use navtile_core::{Settings, TileCoord};
 
-use super::ledger::Rank;
+use super::rank::Rank;
 use crate::error::MeshError;
 
 /// A place round which tiles are wanted: a player, a camera, an agent.
@@ -45,18 +45,31 @@ impl Disc {
         Ok(Self { centre, wanted, kept })
     }
 
-    pub fn claims(self) -> impl Iterator<Item = (TileCoord, Rank)> {
-        let reach = self.kept.isqrt() + 1;
-        let offsets = (-reach..=reach).flat_map(move |z| (-reach..=reach).map(move |x| (x, z)));
-        offsets.filter_map(move |(x, z)| {
-            let gap = (x.abs() - 1).max(0).pow(2) + (z.abs() - 1).max(0).pow(2);
-            let distance = (x * x + z * z).unsigned_abs();
-            let rank = match gap < self.wanted || distance == 0 {
-                true => Rank::Near(distance),
-                false => (gap < self.kept).then_some(Rank::Kept(distance))?,
-            };
-            let coord = TileCoord::new(self.centre.x + x, self.centre.z + z);
-            coord.in_range().then_some((coord, rank))
-        })
+    /// The lowest and the highest tile of a box round all that it claims.
+    pub fn corners(self) -> [TileCoord; 2] {
+        let reach = if self.kept > 0 { (self.kept - 1).isqrt() + 1 } else { 0 };
+        let limit = |index: i32| index.clamp(-TileCoord::LIMIT, TileCoord::LIMIT);
+        let TileCoord { x, z } = self.centre;
+        [-reach, reach].map(|reach| TileCoord::new(limit(x + reach), limit(z + reach)))
+    }
+
+    /// Adds its claims to the ranks of a square of tiles that starts at `origin`, row by row.
+    pub fn claim_square(self, origin: TileCoord, width: i32, ranks: &mut [Rank]) {
+        let [low, high] = self.corners();
+        for z in low.z.max(origin.z)..high.z.min(origin.z + width - 1) + 1 {
+            for x in low.x.max(origin.x)..high.x.min(origin.x + width - 1) + 1 {
+                let best = &mut ranks[((z - origin.z) * width + (x - origin.x)) as usize];
+                *best = self.rank(x - self.centre.x, z - self.centre.z).min(*best);
+            }
+        }
+    }
+
+    fn rank(self, x: i32, z: i32) -> Rank {
+        let gap = (x.abs() - 1).max(0).pow(2) + (z.abs() - 1).max(0).pow(2);
+        match (x * x + z * z).unsigned_abs() {
+            distance if gap < self.wanted || distance == 0 => Rank::near(distance),
+            distance if gap < self.kept => Rank::kept(distance),
+            _ => Rank::UNWANTED,
+        }
     }
 }

@@ -1,9 +1,11 @@
 //! Keeps the tiles round points of interest loaded, within a budget.
 
+mod block;
 mod budget;
 mod frame;
 mod interest;
 mod ledger;
+mod rank;
 mod readers;
 mod source;
 
@@ -15,10 +17,12 @@ use navtile_core::TileCoord;
 
 use crate::error::MeshError;
 use crate::mesh::Mesh;
+use block::Claim;
 use budget::Budget;
 use interest::Disc;
 pub use interest::Interest;
-use ledger::{Ledger, Rank};
+use ledger::Ledger;
+use rank::Rank;
 use readers::Readers;
 pub use source::{LoadError, SourceError, TileSource};
 
@@ -84,6 +88,8 @@ pub struct Streamer {
     prefetched: Vec<TileCoord>,
     outdated: Vec<TileCoord>,
     report: StreamReport,
+    /// The rank of the least wanted tile that this update has loaded.
+    least_new: Rank,
 }
 
 impl Streamer {
@@ -106,6 +112,7 @@ impl Streamer {
             prefetched: Vec::new(),
             outdated: Vec::new(),
             report: StreamReport::default(),
+            least_new: Rank::PINNED,
         })
     }
 
@@ -137,12 +144,12 @@ impl Streamer {
     /// Loads a tile ahead of all others, and keeps it until it is unpinned as many times. The
     /// budget holds for pins too.
     pub fn pin(&mut self, coord: TileCoord) {
-        self.ledger.claim((coord, Rank::Pinned));
+        self.ledger.claim(Claim::Tile(coord, Rank::PINNED));
     }
 
     /// Undoes one [`Self::pin`], if there is one.
     pub fn unpin(&mut self, coord: TileCoord) {
-        self.ledger.release((coord, Rank::Pinned));
+        self.ledger.release(Claim::Tile(coord, Rank::PINNED));
     }
 
     /// Wants these tiles too, in this order and after those round the interests. They replace the
@@ -150,10 +157,10 @@ impl Streamer {
     pub fn prefetch(&mut self, tiles: impl IntoIterator<Item = TileCoord>) {
         let tiles = Vec::from_iter(tiles);
         if tiles != self.prefetched {
-            let ranks = || (0..).map(Rank::Prefetched);
-            tiles.iter().copied().zip(ranks()).for_each(|claim| self.ledger.claim(claim));
+            let claim = |(coord, place)| Claim::Tile(coord, Rank::prefetched(place));
+            tiles.iter().copied().zip(0..).for_each(|it| self.ledger.claim(claim(it)));
             let old = std::mem::replace(&mut self.prefetched, tiles);
-            old.into_iter().zip(ranks()).for_each(|claim| self.ledger.release(claim));
+            old.into_iter().zip(0..).for_each(|it| self.ledger.release(claim(it)));
         }
     }
 
@@ -169,25 +176,25 @@ impl Streamer {
         for interest in interests {
             new.push(Disc::new(interest, mesh.settings(), self.options.hysteresis)?);
         }
-        // Claims come before releases, so that a tile in both is not forgotten in between.
-        changed(new, old).for_each(|claim| ledger.claim(claim));
         changed(old, new).for_each(|claim| ledger.release(claim));
+        changed(new, old).for_each(|claim| ledger.claim(claim));
+        ledger.rank();
         std::mem::swap(old, new);
         Ok(())
     }
 }
 
 /// The claims of those `discs` that `others` does not have in the same place.
-fn changed(discs: &[Disc], others: &[Disc]) -> impl Iterator<Item = (TileCoord, Rank)> {
+fn changed(discs: &[Disc], others: &[Disc]) -> impl Iterator<Item = Claim> {
     let changed = discs.iter().enumerate().filter(|&(i, disc)| others.get(i) != Some(disc));
-    changed.flat_map(|(_, disc)| disc.claims())
+    changed.map(|(_, &disc)| Claim::Disc(disc))
 }
 
 impl fmt::Debug for Streamer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Streamer")
             .field("options", &self.options)
-            .field("loaded", &self.ledger.loaded.len())
+            .field("loaded", &self.ledger.loaded())
             .finish_non_exhaustive()
     }
 }
