@@ -78,6 +78,22 @@ fn another_island_is_unreachable_until_a_link_leads_there() {
 }
 
 #[test]
+fn a_baked_link_is_taken_before_its_tiles_are_loaded() {
+    let (plain, link) = (walled(false), OffMeshLink::new([55.0, 0.0, 65.0], [165.0, 0.0, 65.0]));
+    let mut writer = WorldWriter::new(Vec::new(), plain.settings()).unwrap();
+    writer.add_world(&plain, &[]).unwrap();
+    writer.add_link(&link).unwrap();
+    let (mut walker, mut route) = (Walker::new(&open(writer.finish().unwrap())), Route::new(EAST));
+    let outcome = walker.planner.follow(&walker.mesh, &mut route, WEST).unwrap();
+    assert_eq!(outcome, Outcome::NeedsTiles);
+    walker.prefetch = 3;
+    let best = DVec3::from(WEST).distance(link.from) + 110.0 + link.to.distance(EAST.into());
+    assert!((route.cost().unwrap() / best - 1.0).abs() < 0.02);
+    assert!((walker.walk(WEST, EAST).unwrap() / best - 1.0).abs() < 0.02);
+    assert_eq!(walker.walk(EAST, WEST), None);
+}
+
+#[test]
 fn a_teleport_behind_the_agent_is_taken() {
     let mut walker = Walker::new(&walled(true));
     let link = OffMeshLink::new([5.0, 0.0, 45.0], [195.0, 0.0, 45.0]);
@@ -158,6 +174,31 @@ fn a_damaged_summary_is_an_error_and_spares_the_tiles() {
     let mesh = Mesh::load(&world).unwrap();
     let error = Planner::new(world).follow(&mesh, &mut Route::new([195.0, 0.0, 195.0]), WEST).err();
     assert!(error.unwrap().to_string().contains("section rout is damaged"));
+}
+
+#[test]
+fn no_damage_to_the_summaries_goes_unseen_and_no_forgery_panics() {
+    let sound = bake(Grid::new(30, 30, |x, z| x % 5 != 2 || z % 7 > 3).unwrap(), TILE);
+    // They are the last section, and one block: its checksum, then its two offsets.
+    let end = sound.len() - 61;
+    let len = u64::from_le_bytes(sound[end - 8..end].try_into().unwrap()) as usize;
+    let (start, checksum) = (end - 16 - len, end - 20);
+    let (mesh, mut forgeries_used) = (Mesh::load(&open(sound.clone())).unwrap(), 0);
+    let plan = |bytes: &[u8]| {
+        let (mut planner, mut route) =
+            (Planner::new(open(bytes.into())), Route::new([29.0, 0.0, 29.0]));
+        planner.follow(&mesh, &mut route, [1.0, 0.0, 1.0]).map(drop)
+    };
+    plan(&sound).unwrap();
+    for (place, bit) in (start..end).flat_map(|place| (0..8).map(move |bit| (place, bit))) {
+        let mut bytes = sound.clone();
+        bytes[place] ^= 1 << bit;
+        assert!(plan(&bytes).unwrap_err().to_string().contains("section rout is damaged"));
+        let forged = crc32fast::hash(&bytes[start..checksum]);
+        bytes[checksum..checksum + 4].copy_from_slice(&forged.to_le_bytes());
+        forgeries_used += usize::from(place < checksum && plan(&bytes).is_ok());
+    }
+    assert!(forgeries_used > 0);
 }
 
 #[test]
