@@ -1,13 +1,31 @@
 //! Generated square worlds that repeat one pattern of ten by ten tiles.
 
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+
 use navtile::{BakeOptions, Baker, Grid, TileBuilder, TileCoord, World, WorldWriter};
 use tempfile::TempDir;
 
 /// The width of a tile, in metres.
 pub const TILE: f64 = 15.0;
 
+/// The world of 1,000,000 tiles, written when a case first needs it.
+#[derive(Default)]
+pub struct Large(OnceCell<(TempDir, PathBuf)>);
+
+impl Large {
+    pub fn path(&self) -> &Path {
+        let write = || {
+            let (world, micros) = crate::time(|| generate(1000));
+            println!("  writing 1,000,000 tiles and their summaries takes {:.1} s", micros / 1e6);
+            world
+        };
+        &self.0.get_or_init(write).1
+    }
+}
+
 /// A world file of `side` by `side` tiles. Each has three pillars, and a clear lane round its edge.
-pub fn generate(side: i32) -> (TempDir, std::path::PathBuf) {
+pub fn generate(side: i32) -> (TempDir, PathBuf) {
     let is_pillar = |x: usize, z: usize| {
         let mut rng = fastrand::Rng::with_seed((z / 15 * 10 + x / 15) as u64);
         let pillars = [2, 6, 10].map(|left| (left + rng.usize(..2), rng.usize(2..11)));

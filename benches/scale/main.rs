@@ -12,12 +12,14 @@ use std::time::Instant;
 #[global_allocator]
 static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
 
+type Case = fn(&ground::Large);
+
 /// `walk` is first, because it watches the memory of the process.
-const CASES: [(&str, fn()); 4] = [
+const CASES: [(&str, Case); 4] = [
     ("walk", walk::run),
     ("size", size::run),
-    ("batch", aurora::batch),
-    ("instances", aurora::instances),
+    ("batch", |_| aurora::batch()),
+    ("instances", |_| aurora::instances()),
 ];
 
 fn main() {
@@ -25,10 +27,11 @@ fn main() {
     for name in &chosen {
         assert!(CASES.iter().any(|case| case.0 == name), "there is no case named {name}");
     }
+    let large = ground::Large::default();
     for (name, run) in CASES {
         if chosen.is_empty() || chosen.iter().any(|it| it == name) {
             println!("\n{name}");
-            run();
+            run(&large);
         }
     }
 }

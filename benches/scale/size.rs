@@ -1,10 +1,11 @@
 //! The same work in worlds of 10,000 and 1,000,000 tiles, all loaded.
 
 use std::hint::black_box;
+use std::path::Path;
 
 use navtile::{Mesh, Obstacle, Query, TileCoord, World};
 
-use crate::ground::{at, generate};
+use crate::ground::{Large, at, generate};
 use crate::{megabytes, percentile, time, verdict, weigh};
 
 const ROUNDS: usize = 101;
@@ -20,8 +21,9 @@ const WORK: [(&str, Work); 4] = [
     ("short path", path),
 ];
 
-pub fn run() {
-    let mut meshes = [100, 1000].map(load);
+pub fn run(large: &Large) {
+    let (_folder, small) = generate(100);
+    let mut meshes = [small.as_path(), large.path()].map(load);
     for (title, reach) in [("the same places in both", 1), ("new places all over each world", 10)] {
         println!("  {title}; median µs for 10,000 and 1,000,000 tiles");
         WORK.into_iter().for_each(|work| compare(&mut meshes, work, reach));
@@ -29,9 +31,8 @@ pub fn run() {
     meshes[0].validate().unwrap();
 }
 
-fn load(side: i32) -> Mesh {
-    let (_folder, path) = generate(side);
-    let open = || World::open(&path).map(|world| (Mesh::for_world(&world), world)).unwrap();
+fn load(path: &Path) -> Mesh {
+    let open = || World::open(path).map(|world| (Mesh::for_world(&world), world)).unwrap();
     let (((_, world), micros), held, peak) = weigh(|| time(open));
     println!(
         "  {} tiles in a file of {}: opening takes {:.1} ms, holds {} and peaks at {} (under 20 MB: {})",

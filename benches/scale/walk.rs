@@ -4,7 +4,7 @@ use std::path::Path;
 
 use navtile::{Interest, Mesh, Query, StreamOptions, Streamer, TileCoord, World};
 
-use crate::ground::{TILE, at, generate};
+use crate::ground::{Large, TILE, at};
 use crate::{HEAP, megabytes, percentile, time, verdict};
 
 const BUDGET: usize = 16_000_000;
@@ -13,10 +13,9 @@ const LOADS: usize = 1_000_000;
 const CIRCLE: f64 = 400.0 * TILE;
 const STRIDE: f64 = 3.0;
 
-pub fn run() {
-    let (_folder, path) = generate(1000);
+pub fn run(large: &Large) {
     // The second radius wants more tiles than fit.
-    [300.0, 900.0].into_iter().for_each(|radius| walk(&path, radius));
+    [300.0, 900.0].into_iter().for_each(|radius| walk(large.path(), radius));
 }
 
 fn walk(path: &Path, radius: f64) {
