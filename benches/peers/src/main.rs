@@ -6,6 +6,7 @@ mod level;
 mod peers;
 mod report;
 mod rounds;
+mod trial;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -33,7 +34,7 @@ fn main() -> Result<ExitCode> {
     }
     let mut exit = ExitCode::SUCCESS;
     for case in CASES.iter().filter(|case| only.is_none_or(|only| only == case.name)) {
-        match (case.run)() {
+        match case.measure() {
             Ok(report) => {
                 writeln!(out, "{}", if json { report.json(case) } else { report.row(case) })?
             }

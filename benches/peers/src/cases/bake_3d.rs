@@ -1,4 +1,5 @@
-//! Bakes each level from its triangles to tiles with heights, on one thread.
+//! Bakes each level from its triangles to tiles with heights and loads them, on one thread.
+//! Loading is counted because navtile measures its landmarks then.
 
 use anyhow::{Context, Result, ensure};
 use navtile::DVec3;
@@ -6,10 +7,11 @@ use serde_json::json;
 
 use super::{narrow, random};
 use crate::level::{AGENT, Level, Surface, TILE_SIZE, VOXEL};
-use crate::peers::detour::{Detour, TileData};
+use crate::peers::detour::Detour;
 use crate::peers::recast::Recast;
 use crate::report::{Report, rounded};
 use crate::rounds::{Comparison, Round, quantile};
+use crate::trial::Trial;
 
 /// Each level, and its number of rounds.
 const LEVELS: [(&str, usize); 5] =
@@ -20,15 +22,15 @@ const PLACES: usize = 500;
 /// The share of them that must pass. Voxels bridge cracks, and the sides differ at the margins.
 const LEAST_SHARE: f64 = 0.9;
 
-pub fn run() -> Result<Report> {
+pub fn run(trial: Trial) -> Result<Report> {
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
-    Report::across(LEVELS, |name, rounds| one_thread.install(|| compare(name, rounds)))
+    Report::across(LEVELS, |name, rounds| one_thread.install(|| compare(trial, name, rounds)))
 }
 
-fn compare(name: &'static str, rounds: usize) -> Result<Report> {
+fn compare(trial: Trial, name: &'static str, rounds: usize) -> Result<Report> {
     let level = Level::read(name)?;
-    let (baked, tiles) = (level.bake()?, bake_recast(&level)?);
-    let recast = Recast::new(&level.triangles);
+    let recast = Recast::new(&level.triangles, trial.peer_tile);
+    let (baked, tiles) = (level.bake()?, recast.bake_tiles()?);
     let mut loads = [Round::default(), Round::default()];
     let mesh = loads[0].time(|| baked.mesh())?;
     let detour = loads[1].time(|| Detour::load(&recast, tiles))?;
@@ -45,13 +47,16 @@ fn compare(name: &'static str, rounds: usize) -> Result<Report> {
 
     let (polygons, tile_count) = (baked.polygon_count(), detour.coords().len());
     let times = Comparison::run(
-        rounds,
+        trial.rounds(rounds),
         |round| {
-            ensure!(round.time(|| level.bake())?.polygon_count() == polygons, "navtile varies");
+            let mesh = round.time(|| level.bake()?.into_mesh())?;
+            ensure!(mesh.stats().polygons == polygons, "navtile varies");
             Ok(())
         },
         |round| {
-            ensure!(round.time(|| bake_recast(&level))?.len() == tile_count, "Recast varies");
+            let detour =
+                round.time(|| Detour::bake(&Recast::new(&level.triangles, trial.peer_tile)))?;
+            ensure!(detour.coords().len() == tile_count, "Recast varies");
             Ok(())
         },
     )?;
@@ -66,10 +71,6 @@ fn compare(name: &'static str, rounds: usize) -> Result<Report> {
             "largest_island",
             json!({ "navtile": rounded(ours), "other": rounded(theirs), "share": rounded(share) }),
         ))
-}
-
-fn bake_recast(level: &Level) -> Result<Vec<TileData>> {
-    Recast::new(&level.triangles).bake_tiles()
 }
 
 /// One side's island must lie on the level's triangles, and the other side must have floor there.

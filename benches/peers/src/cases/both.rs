@@ -7,6 +7,7 @@ use super::{distance, narrow, random};
 use crate::level::{AGENT, Level, Surface};
 use crate::peers::detour::Detour;
 use crate::peers::recast::Recast;
+use crate::trial::Trial;
 
 /// The two meshes.
 pub struct Both {
@@ -16,9 +17,9 @@ pub struct Both {
 
 impl Both {
     /// Bakes the level of that name.
-    pub fn bake(name: &'static str) -> Result<Self> {
+    pub fn bake(trial: Trial, name: &'static str) -> Result<Self> {
         let level = Level::read(name)?;
-        let detour = Detour::bake(&Recast::new(&level.triangles))?;
+        let detour = Detour::bake(&Recast::new(&level.triangles, trial.peer_tile))?;
         Ok(Self { mesh: level.bake()?.mesh()?, detour })
     }
 

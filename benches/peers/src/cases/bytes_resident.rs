@@ -11,8 +11,9 @@ use crate::peers::detour::Detour;
 use crate::peers::recast::Recast;
 use crate::peers::tile_cache::TileCache;
 use crate::report::Report;
+use crate::trial::Trial;
 
-pub fn run() -> Result<Report> {
+pub fn run(trial: Trial) -> Result<Report> {
     let level = Level::read("Aurora")?;
     let baked = level.bake()?;
     let file = baked.world_file()?;
@@ -27,7 +28,7 @@ pub fn run() -> Result<Report> {
     let in_tiles: usize = mesh.tiles().map(|tile| tile.heap_bytes()).sum();
     ensure!(ours >= in_tiles, "the count of {ours} bytes misses some of the tiles' {in_tiles}");
 
-    let recast = Recast::new(&level.triangles);
+    let recast = Recast::new(&level.triangles, trial.peer_tile);
     let cache = TileCache::bake(&recast, 1)?;
     let (tiles, layers) = (cache.detour().tile_bytes(), cache.layer_bytes());
     Ok(Report::of_bytes(ours, tiles + layers)

@@ -7,8 +7,9 @@ use crate::level::Level;
 use crate::peers::detour::Detour;
 use crate::peers::recast::Recast;
 use crate::report::Report;
+use crate::trial::Trial;
 
-pub fn run() -> Result<Report> {
+pub fn run(trial: Trial) -> Result<Report> {
     let level = Level::read("Aurora")?;
     let baked = level.bake()?;
     let world = World::from_bytes(baked.world_file()?)?;
@@ -16,7 +17,7 @@ pub fn run() -> Result<Report> {
     ensure!(is_whole, "navtile's file does not hold the mesh");
 
     // Before they are linked, the tiles' links are all zeros and compress best.
-    let recast = Recast::new(&level.triangles);
+    let recast = Recast::new(&level.triangles, trial.peer_tile);
     let tiles = recast.bake_tiles()?;
     let raw: usize = tiles.iter().map(|tile| tile.bytes().len()).sum();
     let packed = tiles.iter().map(|tile| lz4_flex::block::compress(tile.bytes()).len()).sum();

@@ -13,6 +13,7 @@ use crate::level::Cells;
 use crate::peers::spade::{Corner, Spade};
 use crate::report::Report;
 use crate::rounds::Comparison;
+use crate::trial::Trial;
 
 const SIZE: i32 = 100;
 const SQUARES: usize = 3000;
@@ -20,7 +21,7 @@ const ROUNDS: usize = 21;
 
 type Edge = [Corner; 2];
 
-pub fn run() -> Result<Report> {
+pub fn run(trial: Trial) -> Result<Report> {
     let mut cells: Vec<_> = Cells::open(SIZE).all().collect();
     random().shuffle(&mut cells);
     let edges = Vec::from_iter(cells[..SQUARES].iter().flat_map(|&[x, z]| {
@@ -38,12 +39,12 @@ pub fn run() -> Result<Report> {
     Ok(report.with("squares", SQUARES).with("spade_hint", hint))
 }
 
-fn compare(mut spade: impl Constrain, edges: &[Edge]) -> Result<Report> {
+fn compare(trial: Trial, mut spade: impl Constrain, edges: &[Edge]) -> Result<Report> {
     let mut cdt = Cdt::new(Point::new(0, 0), Point::new(SIZE, SIZE))?;
     check_stages(&mut cdt, edges).context("navtile")?;
     check_stages(&mut spade, edges).context("spade")?;
     let times = Comparison::run(
-        ROUNDS,
+        trial.rounds(ROUNDS),
         |round| round.time(|| cdt.add(edges).and_then(|()| cdt.take(edges))),
         |round| round.time(|| spade.add(edges).and_then(|()| spade.take(edges))),
     )?;

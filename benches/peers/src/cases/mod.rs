@@ -11,39 +11,75 @@ mod obstacle_crowded;
 mod path_long;
 mod path_polyanya;
 mod path_short;
+mod raycast;
 mod relink;
 mod unreachable;
 
 use std::hint::black_box;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use navtile::{Mesh, TileCoord};
+use serde_json::{Map, json};
 
 use crate::report::Report;
+use crate::trial::Trial;
 
 /// One row of the comparison.
 pub struct Case {
     pub name: &'static str,
     pub peer: &'static str,
     /// Fails if either side gives a wrong answer.
-    pub run: fn() -> Result<Report>,
+    run: fn(Trial) -> Result<Report>,
+    /// Other widths of the peer's tiles that may suit it better, in voxels.
+    peer_tiles: &'static [i32],
 }
+
+/// Small tiles make edits cheap.
+const SMALL: &[i32] = &[32, 48];
+/// Large tiles make fewer polygons, and rasterise less twice.
+const LARGE: &[i32] = &[128, 240];
 
 /// Every case, in the order of the table.
 pub const CASES: &[Case] = &[
-    Case { name: "relink", peer: "Detour", run: relink::run },
-    Case { name: "obstacle", peer: "DetourTileCache", run: obstacle::run },
-    Case { name: "obstacle_crowded", peer: "DetourTileCache", run: obstacle_crowded::run },
-    Case { name: "path_long", peer: "Detour", run: path_long::run },
-    Case { name: "path_short", peer: "Detour", run: path_short::run },
-    Case { name: "path_polyanya", peer: "polyanya", run: path_polyanya::run },
-    Case { name: "unreachable", peer: "Detour", run: unreachable::run },
-    Case { name: "nearest", peer: "Detour", run: nearest::run },
-    Case { name: "bake_3d", peer: "Recast", run: bake_3d::run },
-    Case { name: "cdt_squares", peer: "spade", run: cdt_squares::run },
-    Case { name: "bytes_stored", peer: "Detour", run: bytes_stored::run },
-    Case { name: "bytes_resident", peer: "Detour", run: bytes_resident::run },
+    Case { name: "relink", peer: "Detour", run: relink::run, peer_tiles: SMALL },
+    Case { name: "obstacle", peer: "DetourTileCache", run: obstacle::run, peer_tiles: SMALL },
+    Case {
+        name: "obstacle_crowded",
+        peer: "DetourTileCache",
+        run: obstacle_crowded::run,
+        peer_tiles: SMALL,
+    },
+    Case { name: "path_long", peer: "Detour", run: path_long::run, peer_tiles: LARGE },
+    Case { name: "path_short", peer: "Detour", run: path_short::run, peer_tiles: LARGE },
+    Case { name: "path_polyanya", peer: "polyanya", run: path_polyanya::run, peer_tiles: &[] },
+    Case { name: "unreachable", peer: "Detour", run: unreachable::run, peer_tiles: &[240] },
+    Case { name: "nearest", peer: "Detour", run: nearest::run, peer_tiles: &[32, 128] },
+    Case { name: "raycast", peer: "Detour", run: raycast::run, peer_tiles: LARGE },
+    Case { name: "bake_3d", peer: "Recast", run: bake_3d::run, peer_tiles: &[128] },
+    Case { name: "cdt_squares", peer: "spade", run: cdt_squares::run, peer_tiles: &[] },
+    Case { name: "bytes_stored", peer: "Detour", run: bytes_stored::run, peer_tiles: &[240] },
+    Case { name: "bytes_resident", peer: "Detour", run: bytes_resident::run, peer_tiles: &[128] },
 ];
+
+impl Case {
+    /// Runs it with equal tiles, and adds the ratio at the peer's best tile size as a detail.
+    pub fn measure(&self) -> Result<Report> {
+        let report = (self.run)(Trial::MAIN)?;
+        let mut ratios = vec![(Trial::MAIN.peer_tile, report.ratio())];
+        for &peer_tile in self.peer_tiles {
+            let other = (self.run)(Trial { peer_tile });
+            ratios.push((
+                peer_tile,
+                other.with_context(|| format!("peer's tiles of {peer_tile}"))?.ratio(),
+            ));
+        }
+        let best = ratios.iter().min_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| ratios.len() > 1);
+        let Some(&(voxels, ratio)) = best else { return Ok(report) };
+        let tried = Map::from_iter(ratios.iter().map(|it| (it.0.to_string(), it.1.into())));
+        Ok(report
+            .with("peer_best_tile", json!({ "voxels": voxels, "ratio": ratio, "tried": tried })))
+    }
+}
 
 /// The same random choices in every run.
 fn random() -> fastrand::Rng {

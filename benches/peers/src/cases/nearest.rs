@@ -10,6 +10,7 @@ use super::{distance, narrow, random};
 use crate::level::AGENT;
 use crate::report::Report;
 use crate::rounds::Comparison;
+use crate::trial::Trial;
 
 /// Each level, and its number of rounds.
 const LEVELS: [(&str, usize); 3] = [("Aurora", 21), ("nav_test", 21), ("undulating", 21)];
@@ -23,12 +24,12 @@ const SCATTER: f64 = 1.0;
 /// storey, as Recast's floor floats above the ground.
 const AGREEMENT: f64 = 0.6;
 
-pub fn run() -> Result<Report> {
-    Report::across(LEVELS, compare)
+pub fn run(trial: Trial) -> Result<Report> {
+    Report::across(LEVELS, |name, rounds| compare(trial, name, rounds))
 }
 
-fn compare(name: &'static str, rounds: usize) -> Result<Report> {
-    let both = Both::bake(name)?;
+fn compare(trial: Trial, name: &'static str, rounds: usize) -> Result<Report> {
+    let both = Both::bake(trial, name)?;
     let mut random = random();
     let mut scatter = || DVec3::from([(); 3].map(|()| (2.0 * random.f64() - 1.0) * SCATTER));
     let places = both.places(PLACES)?;
@@ -50,7 +51,7 @@ fn compare(name: &'static str, rounds: usize) -> Result<Report> {
 
     // A round is timed whole, as reading the clock would be a good part of one answer.
     let times = Comparison::run(
-        rounds,
+        trial.rounds(rounds),
         |round| {
             let find = |&at| mesh.nearest(at, RANGE).map(|floor| _ = black_box(floor));
             Ok(round.time(|| positions.iter().try_for_each(find))?)

@@ -10,6 +10,7 @@ use crate::peers::recast::Recast;
 use crate::peers::tile_cache::TileCache;
 use crate::report::Report;
 use crate::rounds::{Comparison, Round};
+use crate::trial::Trial;
 
 const PLACES: usize = 1000;
 const ROUNDS: usize = 9;
@@ -22,7 +23,7 @@ const SUNK: f64 = 0.5;
 /// How far the checks look for floor, in metres.
 const LOOK: f64 = 2.0;
 
-pub fn run() -> Result<Report> {
+pub fn run(trial: Trial) -> Result<Report> {
     let cells = Cells::read("Aurora")?;
     let level = Level::of_grid(&cells);
     let floor: Vec<_> = cells.all().filter(|&cell| cells.is_roomy(cell)).collect();
@@ -31,21 +32,28 @@ pub fn run() -> Result<Report> {
         let [x, z] = floor[random.usize(..floor.len())].map(|low| f64::from(low) + random.f64());
         [x, 0.0, z]
     }));
-    compare(&level, &[], &places)
+    compare(trial, &level, &[], &places)
 }
 
 /// Times a cylinder at each of `places`, among others that stand at `crowd` throughout.
-pub fn compare(level: &Level, crowd: &[[f64; 3]], places: &[[f64; 3]]) -> Result<Report> {
+pub fn compare(
+    trial: Trial,
+    level: &Level,
+    crowd: &[[f64; 3]],
+    places: &[[f64; 3]],
+) -> Result<Report> {
     let baked = level.bake()?;
-    let mut cache =
-        crowded(TileCache::bake(&Recast::new(&level.triangles), crowd.len() + 1)?, crowd)?;
+    let mut cache = crowded(
+        TileCache::bake(&Recast::new(&level.triangles, trial.peer_tile), crowd.len() + 1)?,
+        crowd,
+    )?;
     let mut mesh = crowded(baked.mesh()?, crowd)?;
     let (digest, polygons) = (mesh.digest(), cache.detour().polygon_count());
     check(&mut mesh, places).context("navtile")?;
     check(&mut cache, places).context("DetourTileCache")?;
 
     let times = Comparison::run(
-        ROUNDS,
+        trial.rounds(ROUNDS),
         |round| {
             // A new mesh, so that every round pays for the first edit of each tile.
             let mut mesh = crowded(baked.mesh()?, crowd)?;

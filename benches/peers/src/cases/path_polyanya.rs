@@ -8,6 +8,7 @@ use crate::level::{Baked, Cells, centre, read_data};
 use crate::peers::polyanya::Polyanya;
 use crate::report::{Report, rounded};
 use crate::rounds::{Comparison, mean};
+use crate::trial::Trial;
 
 const ROUNDS: usize = 3;
 
@@ -21,7 +22,7 @@ struct Scenario {
     octile: f64,
 }
 
-pub fn run() -> Result<Report> {
+pub fn run(trial: Trial) -> Result<Report> {
     let cells = Cells::read("Aurora")?;
     let scenarios = scenarios(&read_data(&format!("grid/{}.map.scen", cells.name))?)?;
     // polyanya's mesh is exactly the floor cells, which voxels would not give.
@@ -33,7 +34,7 @@ pub fn run() -> Result<Report> {
 
     let (mut ours, mut theirs, mut expansions) = (Vec::new(), Vec::new(), Vec::new());
     let times = Comparison::run(
-        ROUNDS,
+        trial.rounds(ROUNDS),
         |round| {
             for &Scenario { from, to, .. } in &scenarios {
                 let outcome = round.time(|| query.path(&mesh, from, to))?;

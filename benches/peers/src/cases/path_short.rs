@@ -8,6 +8,7 @@ use super::both::Both;
 use super::{distance, narrow, random};
 use crate::report::{Report, rounded};
 use crate::rounds::{Comparison, mean, quantile};
+use crate::trial::Trial;
 
 /// Each level, and its number of rounds.
 const LEVELS: [(&str, usize); 3] = [("Aurora", 9), ("nav_test", 15), ("dungeon", 15)];
@@ -17,12 +18,12 @@ const PAIRS: usize = 2000;
 /// The least and the greatest distance between the ends in plan, in metres.
 const REACH: std::ops::RangeInclusive<f64> = 1.0..=50.0;
 
-pub fn run() -> Result<Report> {
-    Report::across(LEVELS, compare)
+pub fn run(trial: Trial) -> Result<Report> {
+    Report::across(LEVELS, |name, rounds| compare(trial, name, rounds))
 }
 
-fn compare(name: &'static str, rounds: usize) -> Result<Report> {
-    let both = Both::bake(name)?;
+fn compare(trial: Trial, name: &'static str, rounds: usize) -> Result<Report> {
+    let both = Both::bake(trial, name)?;
     let places = both.places(PLACES)?;
     let Both { mesh, mut detour } = both;
     let mut query = Query::new();
@@ -50,7 +51,7 @@ fn compare(name: &'static str, rounds: usize) -> Result<Report> {
     ensure!((-2.0..10.0).contains(&median), "Detour's median path is {median}% longer");
 
     let times = Comparison::run(
-        rounds,
+        trial.rounds(rounds),
         |round| {
             pairs.iter().try_for_each(|&[from, to]| {
                 let outcome = round.time(|| query.path(&mesh, from, to))?;

@@ -11,16 +11,17 @@ use crate::peers::detour::Detour;
 use crate::peers::recast::Recast;
 use crate::report::Report;
 use crate::rounds::Comparison;
+use crate::trial::Trial;
 
 const ROUNDS: usize = 31;
 
 /// Counting the links of the whole mesh is slow, so only this many removals are checked one by one.
 const CHECKED_REMOVALS: usize = 20;
 
-pub fn run() -> Result<Report> {
+pub fn run(trial: Trial) -> Result<Report> {
     let level = Level::read("Aurora")?;
     let mut mesh = level.bake()?.mesh()?;
-    let mut detour = Detour::bake(&Recast::new(&level.triangles))?;
+    let mut detour = Detour::bake(&Recast::new(&level.triangles, trial.peer_tile))?;
     let coords: Vec<_> = mesh.tiles().map(|tile| [tile.coord().x, tile.coord().z]).collect();
     let ours: Vec<TileCoord> =
         surrounded(&coords).into_iter().map(|at| coords[at].into()).collect();
@@ -39,7 +40,7 @@ pub fn run() -> Result<Report> {
     }
 
     let times = Comparison::run(
-        ROUNDS,
+        trial.rounds(ROUNDS),
         |round| ours.iter().try_for_each(|&coord| round.time(|| relink(&mut mesh, coord))),
         |round| {
             theirs.iter().try_for_each(|&tile| {

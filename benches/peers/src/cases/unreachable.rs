@@ -12,6 +12,7 @@ use crate::peers::detour::Detour;
 use crate::peers::recast::Recast;
 use crate::report::Report;
 use crate::rounds::Comparison;
+use crate::trial::Trial;
 
 const PAIRS: usize = 200;
 const ROUNDS: usize = 7;
@@ -19,12 +20,12 @@ const ROUNDS: usize = 7;
 /// Recast leaves out specks of floor, so a place must be among this many joined, roomy cells.
 const SMALLEST_ROOM: usize = 16;
 
-pub fn run() -> Result<Report> {
+pub fn run(trial: Trial) -> Result<Report> {
     let cells = Cells::read("Aurora")?;
     let level = Level::of_grid(&cells);
     let mesh = level.bake()?.mesh()?;
     let mut query = Query::new();
-    let mut detour = Detour::bake(&Recast::new(&level.triangles))?;
+    let mut detour = Detour::bake(&Recast::new(&level.triangles, trial.peer_tile))?;
 
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
     for [from, to] in parted_pairs(&cells)? {
@@ -35,7 +36,7 @@ pub fn run() -> Result<Report> {
     }
     // A round is timed whole, as one of navtile's answers takes about as long as reading the clock.
     let times = Comparison::run(
-        ROUNDS,
+        trial.rounds(ROUNDS),
         |round| {
             round.time(|| {
                 ours.iter().try_for_each(|&[from, to]| {

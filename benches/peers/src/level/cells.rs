@@ -36,6 +36,13 @@ impl Cells {
         Ok(Self { name, width: width as i32, depth: rows.len() as i32, floor })
     }
 
+    /// The first `size` by `size` cells, each made `factor` cells wide.
+    pub fn enlarged(&self, factor: i32, size: i32) -> Self {
+        let mut large = Self { name: self.name, ..Self::open(factor * size) };
+        large.floor = large.all().map(|cell| self.is_floor(cell.map(|at| at / factor))).collect();
+        large
+    }
+
     /// Whether a cell is floor.
     pub fn is_floor(&self, cell @ [x, z]: Cell) -> bool {
         (0..self.width).contains(&x) && (0..self.depth).contains(&z) && self.floor[self.index(cell)]

@@ -83,7 +83,12 @@ impl Baked {
 
     /// A new mesh of all the tiles, which has never been edited and has no upkeep pending.
     pub fn mesh(&self) -> Result<Mesh> {
-        let mesh = Mesh::from_tiles(&self.settings, self.tiles.iter().cloned())?;
+        Self { settings: self.settings, tiles: self.tiles.clone() }.into_mesh()
+    }
+
+    /// The same, without copying the tiles.
+    pub fn into_mesh(self) -> Result<Mesh> {
+        let mesh = Mesh::from_tiles(&self.settings, self.tiles)?;
         std::hint::black_box(mesh.island_count());
         Ok(mesh)
     }

@@ -71,8 +71,8 @@ impl Detour {
         ensure!(tile_bits < REFERENCE_BITS, "Detour cannot hold {tile_count} tiles");
         let parameters = dtNavMeshParams {
             orig: recast.origin(),
-            tileWidth: Recast::TILE_SIZE,
-            tileHeight: Recast::TILE_SIZE,
+            tileWidth: recast.tile_size(),
+            tileHeight: recast.tile_size(),
             maxTiles: 1 << tile_bits,
             maxPolys: 1 << (REFERENCE_BITS - tile_bits),
         };
@@ -244,6 +244,26 @@ impl Detour {
         let status = succeeded(status, "findPath")?;
         ensure!(status & (DT_OUT_OF_NODES | DT_BUFFER_TOO_SMALL) == 0, "Detour ran out of nodes");
         Ok((status & DT_PARTIAL_RESULT == 0).then(|| &self.corridor[..len as usize]))
+    }
+
+    /// The share of the way to `to` that is clear. Like navtile, it lists the polygons crossed.
+    pub fn raycast(&mut self, from: Location, to: [f32; 3]) -> Result<f32> {
+        let (mut share, mut normal, mut len) = (0.0, [0.0; 3], 0);
+        // SAFETY: Detour checks the reference, and is told the buffer's length.
+        let status = unsafe {
+            self.query.raycast(
+                from.polygon,
+                from.position.as_ptr(),
+                to.as_ptr(),
+                &FILTER,
+                &mut share,
+                normal.as_mut_ptr(),
+                self.corridor.as_mut_ptr(),
+                &mut len,
+                self.corridor.len() as i32,
+            )
+        };
+        succeeded(status, "raycast").map(|_| share.min(1.0))
     }
 
     /// The corners of the way between two positions, ends included. `None` if there is no way.

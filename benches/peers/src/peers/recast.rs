@@ -7,7 +7,7 @@ use recastnavigation_sys::*;
 
 use super::Owned;
 use super::detour::{TileData, WALKABLE};
-use crate::level::{self, AGENT, TILE_VOXELS, Triangle};
+use crate::level::{self, AGENT, Triangle};
 
 /// The width of a voxel, in metres.
 pub const VOXEL: f32 = level::VOXEL as f32;
@@ -40,6 +40,8 @@ pub struct Recast {
     low: [f32; 3],
     high: [f32; 3],
     columns: i32,
+    /// The width of a tile.
+    pub tile_voxels: i32,
     /// For each tile, row by row, the triangles that reach it or its border.
     bins: Vec<Vec<[i32; 3]>>,
     vertices: Vec<[f32; 3]>,
@@ -50,21 +52,20 @@ pub struct Recast {
 }
 
 impl Recast {
-    /// The width of a tile, in metres.
-    pub const TILE_SIZE: f32 = TILE_VOXELS as f32 * VOXEL;
-
-    /// Bins the triangles by tile.
-    pub fn new(triangles: &[Triangle]) -> Self {
+    /// Bins the triangles by tiles that are `tile_voxels` wide.
+    pub fn new(triangles: &[Triangle], tile_voxels: i32) -> Self {
+        let tile_size = tile_voxels as f32 * VOXEL;
         let vertices = triangles.as_flattened().to_vec();
         let [low, high] = bounds(&vertices);
         let [columns, rows] =
-            [0, 2].map(|axis| (((high[axis] - low[axis]) / Self::TILE_SIZE).ceil() as i32).max(1));
+            [0, 2].map(|axis| (((high[axis] - low[axis]) / tile_size).ceil() as i32).max(1));
         let mut recast = Self {
             // SAFETY: a new context, with its own destructor. `false` turns logs and timers off.
             context: unsafe { Owned::new(CreateContext(false), DeleteContext) },
             low,
             high,
             columns,
+            tile_voxels,
             bins: vec![Vec::new(); (columns * rows) as usize],
             vertices,
             radius: (AGENT.radius as f32 / VOXEL).ceil() as i32,
@@ -75,7 +76,7 @@ impl Recast {
         for (first, triangle) in (0..).step_by(3).zip(triangles) {
             let [from, to] = bounds(triangle);
             let reach = |axis: usize, count: i32| {
-                let tile = |at: f32| ((at - low[axis]) / Self::TILE_SIZE).floor() as i32;
+                let tile = |at: f32| ((at - low[axis]) / tile_size).floor() as i32;
                 tile(from[axis] - border).max(0)..=tile(to[axis] + border).min(count - 1)
             };
             for z in reach(2, rows) {
@@ -85,6 +86,11 @@ impl Recast {
             }
         }
         recast
+    }
+
+    /// The width of a tile, in metres.
+    pub fn tile_size(&self) -> f32 {
+        self.tile_voxels as f32 * VOXEL
     }
 
     /// Where tile (0, 0) starts.
@@ -200,11 +206,12 @@ impl Recast {
         let bin = &self.bins[(z * self.columns + x) as usize];
         let border = self.border() as f32 * VOXEL;
         let corner = |tiles: i32, margin: f32, y: f32| {
-            let at = |axis: usize, tile: i32| self.low[axis] + tile as f32 * Self::TILE_SIZE;
+            let at = |axis: usize, tile: i32| self.low[axis] + tile as f32 * self.tile_size();
             [at(0, x + tiles) + margin, y, at(2, z + tiles) + margin]
         };
         let (low, high) = (corner(0, -border, self.low[1]), corner(1, border, self.high[1]));
-        let (low, high, width) = (low.as_ptr(), high.as_ptr(), TILE_VOXELS + 2 * self.border());
+        let (low, high, width) =
+            (low.as_ptr(), high.as_ptr(), self.tile_voxels + 2 * self.border());
         let (vertices, vertex_count) = (self.vertices.as_ptr().cast(), self.vertices.len() as i32);
         let (triangles, count) = (bin.as_ptr().cast(), bin.len() as i32);
         let mut areas = vec![0; bin.len()];

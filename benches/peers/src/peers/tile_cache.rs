@@ -13,7 +13,7 @@ use recastnavigation_sys::*;
 use super::detour::{Detour, WALKABLE};
 use super::recast::{CONTOUR_ERROR, Recast, VOXEL, VOXEL_HEIGHT};
 use super::{Owned, succeeded};
-use crate::level::{AGENT, TILE_VOXELS};
+use crate::level::AGENT;
 
 /// Layers that a tile may have on average, as in Recast's demo.
 const LAYERS_PER_TILE: usize = 4;
@@ -74,8 +74,8 @@ impl TileCache {
             orig: recast.origin(),
             cs: VOXEL,
             ch: VOXEL_HEIGHT,
-            width: TILE_VOXELS,
-            height: TILE_VOXELS,
+            width: recast.tile_voxels,
+            height: recast.tile_voxels,
             walkableHeight: AGENT.height as f32,
             walkableRadius: AGENT.radius as f32,
             walkableClimb: AGENT.climb as f32,
