@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::link::{Join, Line, steppable, sweep};
 use super::merge::ends;
-use super::{Corner, Edge, Exit, Ground, Polygon, Portal, Tile, TileError};
+use super::edge::{Draft, MAX_FANS};
+use super::{Corner, Exit, Ground, Polygon, Portal, Tile, TileError};
 use crate::predicates::orient;
 use crate::{Area, Side, TileCoord, Vertex};
 
@@ -20,7 +21,7 @@ struct Facing {
 #[derive(Debug, Default)]
 pub(super) struct Assembler {
     polygons: Vec<Polygon>,
-    edges: Vec<Edge>,
+    edges: Vec<Draft>,
     /// An open hash table from an edge's layer and ends to its polygon and place there.
     table: Vec<(u64, u32, u16)>,
     borders: Vec<Facing>,
@@ -50,7 +51,7 @@ impl Assembler {
             low = Vertex::new(low.x.min(from.x), low.z.min(from.z));
             high = Vertex::new(high.x.max(from.x), high.z.max(from.z));
             let (exit, corner) = (Exit::Wall, Corner::Never);
-            self.edges.push(Edge { from, exit, corner, across: 0, twin: 0, fan: 0 });
+            self.edges.push(Draft { from, exit, corner, across: 0, twin: 0 });
         }
         let (first, count) = (first as u32, (self.edges.len() - first) as u16);
         let (component, bounds) = (NONE, [low, high]);
@@ -92,8 +93,8 @@ impl Assembler {
                     let fault = "overlaps another in its layer";
                     return Err(TileError::Polygon { index: index as usize, fault });
                 }
-                *other = Edge { exit: Exit::Polygon, across: index, twin: k, ..*other };
-                self.edges[at] = Edge { exit: Exit::Polygon, across, twin, ..self.edges[at] };
+                *other = Draft { exit: Exit::Polygon, across: index, twin: k, ..*other };
+                self.edges[at] = Draft { exit: Exit::Polygon, across, twin, ..self.edges[at] };
             }
         }
         Ok(())
@@ -111,10 +112,14 @@ impl Assembler {
             [only] => only.heights.as_level(),
             _ => None,
         };
+        let mut edges = Vec::with_capacity(self.edges.len());
+        for (polygon, own) in self.polygons.iter().zip(0..) {
+            edges.extend(self.edges[polygon.edge_range()].iter().map(|edge| edge.pack(own)));
+        }
         Tile {
             coord,
             polygons: self.polygons[..].into(),
-            edges: self.edges[..].into(),
+            edges: edges.into(),
             portals: self.portals[..].into(),
             sides,
             components,
@@ -268,14 +273,13 @@ impl Assembler {
                     && orient(arriving.from.into(), leaving.from.into(), after.into()) == 0;
                 let corner = match [arriving.exit, leaving.exit].map(|exit| exit == Exit::Wall) {
                     [true, true] if !bends_right && !doubles_back => Corner::Never,
-                    [true, _] | [_, true] if fans < u16::MAX => Corner::Wall,
+                    [true, _] | [_, true] if fans < MAX_FANS => Corner::Wall(fans),
                     _ => Corner::Unsure,
                 };
                 for edge in self.stack.drain(..) {
-                    let edge = &mut self.edges[edge as usize];
-                    (edge.corner, edge.fan) = (corner, fans);
+                    self.edges[edge as usize].corner = corner;
                 }
-                fans += u16::from(corner == Corner::Wall);
+                fans += u16::from(corner == Corner::Wall(fans));
             }
         }
         fans
@@ -286,7 +290,7 @@ impl Assembler {
         for &Facing { line, portal } in &self.borders {
             let polygon = &self.polygons[portal.polygon as usize];
             for k in [portal.edge, polygon.after(portal.edge)] {
-                let Edge { from, corner, .. } = self.edges[polygon.edge(k)];
+                let Draft { from, corner, .. } = self.edges[polygon.edge(k)];
                 if [from.x, from.z].iter().all(|&value| value == 0 || value == span) {
                     let count = &mut counts[2 * usize::from(from.z > 0) + usize::from(from.x > 0)];
                     *count = match corner {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::assemble::Assembler;
+use super::edge::MAX_LAYER_POLYGONS;
 use super::merge::{LiveLayer, Merger};
 use super::{Ground, Layer, Tile, TileError};
 use crate::overlay::ring_edges;
@@ -16,6 +17,8 @@ use crate::{Area, Heights, Outline, Point, Settings, TileCoord, Vertex};
 pub struct TileBuilder {
     place: Option<(Settings, TileCoord)>,
     layers: Vec<Layer>,
+    /// The number of polygons before the latest layer.
+    layer_start: usize,
     fault: Option<TileError>,
     assembler: Assembler,
     live: LiveLayer,
@@ -50,6 +53,7 @@ impl TileBuilder {
     pub fn add_layer(&mut self, heights: Heights) {
         if self.layers.len() < Tile::MAX_LAYERS {
             self.layers.push(Layer { heights });
+            self.layer_start = self.assembler.polygon_count();
         } else {
             self.fault.get_or_insert(TileError::TooManyLayers);
         }
@@ -63,6 +67,8 @@ impl TileBuilder {
             "belongs to no layer"
         } else if vertices.iter().any(|vertex| vertex.x.max(vertex.z) > settings.span()) {
             "has a vertex outside the tile"
+        } else if self.assembler.polygon_count() - self.layer_start >= MAX_LAYER_POLYGONS {
+            "overlaps another in its layer"
         } else if !is_convex(vertices) {
             "is not convex and counter-clockwise"
         } else {

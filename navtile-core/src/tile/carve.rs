@@ -67,10 +67,11 @@ impl Carver {
     }
 
     fn add_floor(&mut self, base: &Tile, layer: usize) {
-        for polygon in base.layer_polygons(layer) {
+        let first = base.polygons.partition_point(|polygon| usize::from(polygon.layer) < layer);
+        for (polygon, own) in base.layer_polygons(layer).iter().zip(first as u32..) {
             for (edge, next) in ring_edges(base.edges(polygon)) {
-                let inside = edge.exit == Exit::Polygon
-                    && base.polygons[edge.across as usize].area == polygon.area;
+                let inside = edge.exit() == Exit::Polygon
+                    && base.polygons[edge.across(own).0 as usize].area == polygon.area;
                 if !inside {
                     let role = Role::Floor(polygon.area);
                     self.overlay.add_edge(role, edge.from.into(), next.from.into());

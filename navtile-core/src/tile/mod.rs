@@ -3,6 +3,7 @@
 mod assemble;
 mod builder;
 mod carve;
+mod edge;
 mod error;
 mod link;
 mod merge;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 pub use builder::TileBuilder;
 pub use carve::{Carver, LiveTile};
+pub use edge::{Corner, Edge, Exit};
 pub use error::TileError;
 pub use link::Join;
 
@@ -46,47 +48,6 @@ pub struct Polygon {
     pub area: Area,
     /// Whether it lies in a dead end: no shortest path between other tiles enters it.
     pub pocket: bool,
-}
-
-/// What lies beyond an edge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Exit {
-    /// Nothing.
-    Wall,
-    /// The polygon `across`, whose edge `twin` is this one reversed.
-    Polygon,
-    /// Other layers, by the tile's own joins that name `across` as their portal.
-    Cut,
-    /// Another tile: this edge is portal `across` of that side.
-    Portal(Side),
-}
-
-/// Whether a path may need to turn at a vertex, as far as one tile can tell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Corner {
-    /// No: floor surrounds the vertex, or spans at most a half turn between two walls.
-    Never,
-    /// Yes: a wall ends here.
-    Wall,
-    /// It depends on what the portals or cuts here are joined to.
-    Unsure,
-}
-
-/// One edge of a polygon, from its vertex to the next edge's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Edge {
-    /// Where it starts.
-    pub from: Vertex,
-    /// What lies beyond it.
-    pub exit: Exit,
-    /// What `from` is to a path.
-    pub corner: Corner,
-    /// See [`Exit`].
-    pub across: u32,
-    /// See [`Exit::Polygon`].
-    pub twin: u16,
-    /// At a [`Corner::Wall`], names the fan of polygons round `from` within the tile.
-    pub fan: u16,
 }
 
 /// An edge on the tile's border.
@@ -211,7 +172,7 @@ impl Tile {
         self.components
     }
 
-    /// The number of fans that [`Edge::fan`] names.
+    /// The number of fans that [`Corner::Wall`] numbers.
     #[inline]
     pub fn fans(&self) -> u16 {
         self.fans

@@ -145,12 +145,12 @@ impl<'a> Face<'a> {
     #[inline(always)]
     pub fn openings(&self, k: usize) -> Openings<'a> {
         let (edge, coord) = (&self.edges[k], self.place.coord);
-        let (whole, joins, coord) = match edge.exit {
+        let (whole, joins, coord) = match edge.exit() {
             Exit::Wall => (None, &[][..], coord),
-            Exit::Polygon => (Some((edge.across, edge.twin)), &[][..], coord),
-            Exit::Cut => (None, Join::of_portal(self.tile().cuts(), edge.across), coord),
+            Exit::Polygon => (Some(edge.across(self.place.index)), &[][..], coord),
+            Exit::Cut => (None, Join::of_portal(self.tile().cuts(), edge.portal()), coord),
             Exit::Portal(side) => {
-                let joins = Join::of_portal(&self.slot.joins[side as usize], edge.across);
+                let joins = Join::of_portal(&self.slot.joins[side as usize], edge.portal());
                 (None, joins, coord.neighbour(side))
             }
         };

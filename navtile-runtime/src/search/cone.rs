@@ -163,7 +163,7 @@ impl Search {
                 side = cross(right, to);
             }
             if entry.grazes[0]
-                & (grazes | sight.is_filtered | (edges[first].corner != Corner::Never))
+                & (grazes | sight.is_filtered | (edges[first].corner() != Corner::Never))
             {
                 self.graze(view, way_in, right, Hand::Right);
             }
@@ -178,7 +178,7 @@ impl Search {
             (k, next, ray, grazes) = (next, after(next), to, true);
             to = sight.to(edges[next].from);
         }
-        let may_turn = (side == 0) | sight.is_filtered | (edges[way_in].corner != Corner::Never);
+        let may_turn = (side == 0) | sight.is_filtered | (edges[way_in].corner() != Corner::Never);
         if entry.grazes[1] & (next != way_in) & may_turn {
             self.graze(view, way_in, left, Hand::Left);
         }
@@ -197,8 +197,9 @@ impl Search {
         free_steps: u8,
     ) {
         let sight = view.sight;
-        if edge.exit == Exit::Polygon {
-            let entry = Entry { polygon: edge.across, edge: edge.twin, grazes };
+        if edge.exit() == Exit::Polygon {
+            let (polygon, twin) = edge.across(view.polygon);
+            let entry = Entry { polygon, edge: twin, grazes };
             let Polygon { pocket, area, .. } = sight.polygons[entry.polygon as usize];
             if (pocket & !sight.holds_an_end) || (sight.is_filtered && !self.filter.allows(area)) {
                 return;
@@ -208,7 +209,7 @@ impl Search {
                 return self.cross_polygon(sight, entry, step, rays, free_steps);
             }
         }
-        if edge.exit != Exit::Wall {
+        if edge.exit() != Exit::Wall {
             self.pass_openings(view, k, rays, free_steps);
         }
     }

@@ -71,13 +71,13 @@ impl Search {
         let face = view.face();
         let edge = &face.edges[if hand == Hand::Right { k } else { face.after(k) }];
         let (key, mark) = match if edge.from == at && !view.sight.is_filtered {
-            edge.corner
+            edge.corner()
         } else {
             Corner::Unsure
         } {
             Corner::Never => return,
-            Corner::Wall => {
-                (CornerKey::numbered(face.place.coord, edge.fan), face.slot.mark(edge.fan))
+            Corner::Wall(fan) => {
+                (CornerKey::numbered(face.place.coord, fan), face.slot.mark(fan))
             }
             Corner::Unsure
                 if self.filter.allows_all() && view.sight.mesh.is_clear_corner(&face, at) =>
@@ -145,12 +145,12 @@ impl Search {
         if sight.holds_an_end && self.spot_ends(view, None) {
             return;
         }
-        for k in (0..face.edges.len()).filter(|&k| face.edges[k].exit != Exit::Wall) {
+        for k in (0..face.edges.len()).filter(|&k| face.edges[k].exit() != Exit::Wall) {
             let mut rays @ [from, to] = face.ends(k).map(|end| view.to(end));
             let sides = shadow.map(|(heading, hand)| rays.map(|end| towards(hand, heading, end)));
             if cross(from, to) == 0 {
                 let is_lit = sides.is_none_or(|[from, to]| from.min(to) >= 0 || from.max(to) > 0);
-                if is_lit && (face.edges[k].exit != Exit::Polygon || dot(from, to) > 0) {
+                if is_lit && (face.edges[k].exit() != Exit::Polygon || dot(from, to) > 0) {
                     self.run_along(view, k, Hand::Right);
                     self.run_along(view, k, Hand::Left);
                 }

@@ -70,10 +70,11 @@ impl Search {
         for &Glimpse { step, root, rays } in &self.glimpses {
             face = mesh.face_near(&face, self.steps[step as usize].place);
             let root = &self.roots[root as usize];
-            for edge in face.edges.iter().filter(|edge| edge.corner == Corner::Wall) {
+            for edge in face.edges {
+                let Corner::Wall(fan) = edge.corner() else { continue };
                 let to = face.point(edge.from) - root.point;
                 if sees(rays, to) {
-                    each(&face, edge.fan, root.cost + to.as_dvec2().length());
+                    each(&face, fan, root.cost + to.as_dvec2().length());
                 }
             }
         }

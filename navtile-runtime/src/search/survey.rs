@@ -65,8 +65,11 @@ pub fn survey<I: std::hash::Hash + Eq>(
 impl Surveyor<'_> {
     fn measure_island(&mut self, faces: &[Face]) -> Option<()> {
         let mark = |face: &Face| {
-            let corner = face.edges.iter().find(|edge| edge.corner == Corner::Wall)?;
-            Some(self.tiles[&face.place.coord].first as usize + usize::from(corner.fan))
+            let fan = face.edges.iter().find_map(|edge| match edge.corner() {
+                Corner::Wall(fan) => Some(fan),
+                _ => None,
+            })?;
+            Some(self.tiles[&face.place.coord].first as usize + usize::from(fan))
         };
         let sites = faces.iter().filter_map(|face| Some((face, face.middle()?, mark(face)?)));
         let sites: Vec<(&Face, Fine, usize)> = sites.collect();

@@ -150,7 +150,7 @@ impl<'a> Floor<'a> {
             band.fills[shade].push(ring.iter().copied());
             ring.push(ring[0]);
             for (edge, ends) in tile.edges(polygon).iter().zip(ring.windows(2)) {
-                if edge.exit == Exit::Wall && !is_flat {
+                if edge.exit() == Exit::Wall && !is_flat {
                     band.brinks.push(ends.iter().copied());
                 }
             }

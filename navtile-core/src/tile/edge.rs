@@ -1,0 +1,116 @@
+//! A polygon's edge, in eight bytes. Edges are most of a mesh's memory, and of what a search reads.
+
+use crate::{Side, Vertex};
+
+/// The most polygons that fit in one layer without overlapping: two to each square of the lattice.
+pub(super) const MAX_LAYER_POLYGONS: usize = 2 * 255 * 255;
+
+const EXIT_BITS: u32 = 3;
+/// A convex polygon has at most 4 × 255 lattice points on its border.
+const TWIN_BITS: u32 = 10;
+
+const NEVER: u16 = u16::MAX;
+const UNSURE: u16 = u16::MAX - 1;
+/// How many fans a tile can number.
+pub(super) const MAX_FANS: u16 = UNSURE;
+
+/// What lies beyond an edge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    /// Nothing.
+    Wall,
+    /// Another polygon of the layer, which [`Edge::across`] names.
+    Polygon,
+    /// Other layers, by the tile's own joins that have this edge's [`portal`](Edge::portal).
+    Cut,
+    /// Another tile: this edge is a [`portal`](Edge::portal) of that side.
+    Portal(Side),
+}
+
+/// Whether a path may need to turn at a vertex, as far as one tile can tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Corner {
+    /// No: floor surrounds the vertex, or spans at most a half turn between two walls.
+    Never,
+    /// Yes: a wall ends here. The number names the fan of polygons round it within the tile.
+    Wall(u16),
+    /// It depends on what the portals or cuts here are joined to.
+    Unsure,
+}
+
+/// One edge of a polygon, from its vertex to the next edge's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Edge {
+    /// Where it starts.
+    pub from: Vertex,
+    corner: u16,
+    /// The exit, under either the portal, or the twin and the offset to its polygon.
+    way: u32,
+}
+
+/// An edge while its tile is assembled.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Draft {
+    pub from: Vertex,
+    pub exit: Exit,
+    pub corner: Corner,
+    /// The polygon beyond, or the portal.
+    pub across: u32,
+    pub twin: u16,
+}
+
+impl Draft {
+    /// `own` is the index of its polygon.
+    #[inline]
+    pub fn pack(&self, own: u32) -> Edge {
+        let (exit, rest) = match self.exit {
+            Exit::Wall => (0, 0),
+            Exit::Polygon => (1, self.across.wrapping_sub(own) << TWIN_BITS | u32::from(self.twin)),
+            Exit::Cut => (2, self.across),
+            Exit::Portal(side) => (4 + side as u32, self.across),
+        };
+        let corner = match self.corner {
+            Corner::Never => NEVER,
+            Corner::Unsure => UNSURE,
+            Corner::Wall(fan) => fan,
+        };
+        Edge { from: self.from, corner, way: rest << EXIT_BITS | exit }
+    }
+}
+
+impl Edge {
+    /// What lies beyond it.
+    #[inline]
+    pub fn exit(&self) -> Exit {
+        match self.way % (1 << EXIT_BITS) {
+            0 => Exit::Wall,
+            1 => Exit::Polygon,
+            2 | 3 => Exit::Cut,
+            side => Exit::Portal(Side::ALL[side as usize % 4]),
+        }
+    }
+
+    /// What its start is to a path.
+    #[inline]
+    pub fn corner(&self) -> Corner {
+        match self.corner {
+            NEVER => Corner::Never,
+            UNSURE => Corner::Unsure,
+            fan => Corner::Wall(fan),
+        }
+    }
+
+    /// At an [`Exit::Polygon`] of the polygon `own`: the polygon beyond, and its edge that is this
+    /// one reversed.
+    #[inline]
+    pub fn across(&self, own: u32) -> (u32, u16) {
+        let offset = self.way.cast_signed() >> (EXIT_BITS + TWIN_BITS);
+        (own.wrapping_add_signed(offset), (self.way >> EXIT_BITS) as u16 % (1 << TWIN_BITS))
+    }
+
+    /// At an [`Exit::Cut`] or [`Exit::Portal`], the number of the portal.
+    #[inline]
+    pub fn portal(&self) -> u32 {
+        self.way >> EXIT_BITS
+    }
+}
