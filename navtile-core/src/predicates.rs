@@ -29,6 +29,15 @@ pub fn cross(u: Fine, v: Fine) -> i128 {
     i128::from(u.x) * i128::from(v.z) - i128::from(u.z) * i128::from(v.x)
 }
 
+/// [`cross`], where the line along `u` passes through the tile that holds `v`.
+///
+/// The products may wrap, but their difference is at most `u` times a tile's diagonal. So it is
+/// exact while `u` is shorter than 2²⁹ tiles, which no line of sight over loaded tiles is.
+#[inline]
+pub fn cross_near(u: Fine, v: Fine) -> i64 {
+    u.x.wrapping_mul(v.z).wrapping_sub(u.z.wrapping_mul(v.x))
+}
+
 /// Positive when offsets `u` and `v` make an acute angle. Exact across the whole world.
 #[inline]
 pub fn dot(u: Fine, v: Fine) -> i128 {

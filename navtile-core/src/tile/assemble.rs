@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use super::edge::{Draft, MAX_FANS};
 use super::link::{Join, Line, steppable, sweep};
 use super::merge::ends;
-use super::edge::{Draft, MAX_FANS};
 use super::{Corner, Exit, Ground, Polygon, Portal, Tile, TileError};
 use crate::predicates::orient;
 use crate::{Area, Side, TileCoord, Vertex};

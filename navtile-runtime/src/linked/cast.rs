@@ -1,10 +1,12 @@
 //! Walks a straight line along the floor, exactly.
 
-use glam::DVec2;
-use navtile_core::Fine;
-use navtile_core::predicates::{cross, dot};
+use std::hint::select_unpredictable;
 
-use super::{Face, Hand, Linked, PolygonId};
+use glam::DVec2;
+use navtile_core::predicates::{cross, cross_near, dot};
+use navtile_core::{Exit, Fine};
+
+use super::{Face, Hand, Linked, Place, PolygonId};
 use crate::filter::Filter;
 
 /// Where a line meets a wall.
@@ -47,26 +49,36 @@ impl Face<'_> {
     }
 
     /// `side` is positive left of the line, which meets the polygon.
+    ///
+    /// Which edge it is cannot be predicted, so all are tested, with no branch.
     #[inline]
-    fn leaving(&self, side: impl Fn(Fine) -> i128) -> Leaving {
-        let mut k = self.edges.len() - 1;
-        let mut before = side(self.edges[k].from.into());
+    fn leaving(&self, side: impl Fn(Fine) -> i64) -> Leaving {
+        let mut before = side(self.edges[self.edges.len() - 1].from.into());
+        let mut found = (0, 0, 0);
         for (next, edge) in self.edges.iter().enumerate() {
             let after = side(edge.from.into());
-            if (before <= 0) & (after >= 0) & (before != after) {
-                return match (before, after) {
-                    (0, _) => Leaving::Vertex(k),
-                    (_, 0) => Leaving::Vertex(next),
-                    _ => Leaving::Edge(k),
-                };
-            }
-            (k, before) = (next, after);
+            let leaves = (before <= 0) & (after >= 0) & (before != after);
+            (found, before) = (select_unpredictable(leaves, (next, before, after), found), after);
         }
-        unreachable!("a line that meets a polygon leaves it")
+        match found {
+            (next, 0, _) => Leaving::Vertex(self.before(next)),
+            (next, _, 0) => Leaving::Vertex(next),
+            (next, ..) => Leaving::Edge(self.before(next)),
+        }
     }
 }
 
+/// A line is followed at most this far, in sub-steps. No mesh that fits in memory is so long.
+const LONGEST: i64 = 1 << 44;
+
 impl Linked {
+    /// Of the polygons that hold `from`, one from which a line to `to` can set off, if any can.
+    #[inline]
+    pub fn leading(&self, homes: &[Place], [from, to]: [Fine; 2]) -> Face<'_> {
+        let mut others = homes[1..].iter().map(|&home| self.face(home));
+        others.find(|home| home.leads(from, to - from)).unwrap_or_else(|| self.face(homes[0]))
+    }
+
     /// Goes from `from`, which is on `face`, straight towards `to`, and adds the polygons that it
     /// enters to `crossed`. Gives the last of them, and the wall that stops it if one does.
     pub fn cast<'a>(
@@ -76,23 +88,36 @@ impl Linked {
         filter: &Filter,
         crossed: &mut Vec<PolygonId>,
     ) -> (Face<'a>, Option<Impact>) {
-        let heading = to - from;
+        let mut heading = to - from;
+        while heading.x.abs().max(heading.z.abs()) > LONGEST {
+            heading = Fine::new(heading.x / 2, heading.z / 2);
+        }
+        let to = from + heading;
         if from == to {
             return (face, None);
         }
         loop {
             let (shift, end) = (face.origin - from, to - face.origin);
-            let side = |local: Fine| cross(heading, shift + local);
+            let side = |local: Fine| cross_near(heading, shift + local);
             face = match face.leaving(side) {
                 Leaving::Edge(k) if cross(face.run(k), end - face.edges[k].from.into()) >= 0 => {
                     break;
                 }
                 Leaving::Edge(k) => {
-                    let ways = face.openings(k).filter(|way| {
-                        side(way.ends[0].into()) <= 0 && side(way.ends[1].into()) >= 0
-                    });
-                    let mut beyond = ways.map(|way| self.face_near(&face, way.beyond));
-                    let Some(beyond) = beyond.find(|it| filter.allows(it.polygon.area)) else {
+                    let edge = &face.edges[k];
+                    let beyond = match edge.exit() {
+                        Exit::Wall => None,
+                        Exit::Polygon => Some(face.sibling(edge.across(face.place.index).0)),
+                        Exit::Portal(border) => match face.slot.whole_join(border, edge.portal()) {
+                            Some(join) => Some(self.face(Place {
+                                coord: face.place.coord.neighbour(border),
+                                index: join.polygon,
+                            })),
+                            None => self.pass(&face, k, side, filter),
+                        },
+                        Exit::Cut => self.pass(&face, k, side, filter),
+                    };
+                    let Some(beyond) = beyond.filter(|it| filter.allows(it.polygon.area)) else {
                         let [right, left] = face.ends(k).map(|end| side(end.into()) as f64);
                         return (face, Some(Impact { edge: k, along: right / (right - left) }));
                     };
@@ -107,6 +132,21 @@ impl Linked {
             };
         }
         (face, None)
+    }
+
+    /// The polygon beyond the place where a line crosses edge `k`.
+    #[inline(never)]
+    fn pass<'a>(
+        &'a self,
+        face: &Face<'a>,
+        k: usize,
+        side: impl Fn(Fine) -> i64,
+        filter: &Filter,
+    ) -> Option<Face<'a>> {
+        let ways = face
+            .openings(k)
+            .filter(|way| side(way.ends[0].into()) <= 0 && side(way.ends[1].into()) >= 0);
+        ways.map(|way| self.face_near(face, way.beyond)).find(|it| filter.allows(it.polygon.area))
     }
 
     /// Finds the polygon that `heading` leads into from the start of edge `k`, or else the wall

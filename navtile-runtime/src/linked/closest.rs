@@ -1,6 +1,8 @@
 //! The point of one polygon that is closest in plan to another, on the lattice of sub-steps.
 
-use navtile_core::predicates::{cross, dot};
+use std::hint::select_unpredictable;
+
+use navtile_core::predicates::{cross, cross_near, dot};
 use navtile_core::{Fine, Vertex};
 
 use super::Face;
@@ -76,6 +78,15 @@ impl Face<'_> {
         let run = to - from;
         let exact = run.as_dvec2() * along;
         let nearest = Fine::round(exact.x, exact.y);
+        let first = nearest
+            + select_unpredictable(
+                cross_near(run, nearest) >= 0,
+                Fine::default(),
+                Fine::new(-run.z.signum(), 0),
+            );
+        if self.holds(from + first) != Holds::Outside {
+            return from + first;
+        }
         let inward = [Fine::new(-run.z.signum(), 0), Fine::new(0, run.x.signum())];
         let offsets = [Fine::default(), inward[0], inward[1], inward[0] + inward[1]];
         let candidates = offsets.map(|offset| nearest + offset);

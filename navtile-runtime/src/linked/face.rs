@@ -167,7 +167,7 @@ impl<'a> Face<'a> {
 impl Linked {
     /// # Panics
     /// If `place` is not from this state of the mesh.
-    #[inline]
+    #[inline(always)]
     pub fn face(&self, place: Place) -> Face<'_> {
         Face::new(self.slot(place.coord), place, self.settings.origin(place.coord))
     }

@@ -10,8 +10,8 @@ use navtile_core::{Tile, TileCoord};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-/// The most landmarks on one island.
-pub const LANDMARKS: usize = 16;
+/// The most landmarks on one island. Twice as many save only a tenth of the work on Aurora.
+pub const LANDMARKS: usize = 8;
 
 /// A distance to each landmark of the island, in [`Landmarks::unit`]s, rounded down.
 pub type Distances = [u16; LANDMARKS];

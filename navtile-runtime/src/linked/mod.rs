@@ -12,7 +12,7 @@ mod sight;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use navtile_core::{Join, Settings, Side, Tile, TileCoord};
+use navtile_core::{Join, Portal, Settings, Side, Tile, TileCoord};
 use smallvec::SmallVec;
 
 use crate::tile_map::TileMap;
@@ -49,6 +49,8 @@ pub struct Slot {
     pub joins: [Joins; 4],
     /// For the low and the high end of each side, whether no wall comes to it from either tile.
     sealed: [[bool; 2]; 4],
+    /// For each side, whether every portal faces one just like it, as is usual.
+    matched: [bool; 4],
     /// Where the base's fans start in the landmarks' distances, if it was measured.
     measured: Option<u32>,
 }
@@ -79,12 +81,25 @@ impl Slot {
         self.measured.is_none() && !self.base().is_empty()
     }
 
+    /// The one join that takes up all of a portal and all of the portal beyond, if that is known.
+    #[inline]
+    pub fn whole_join(&self, side: Side, portal: u32) -> Option<&Join> {
+        self.joins[side as usize].get(portal as usize).filter(|_| self.matched[side as usize])
+    }
+
     /// Whether both sides are sealed at the corner that is high or low in `x` and in `z`.
     #[inline]
     fn is_sealed_at(&self, x: bool, z: bool) -> bool {
         let (x, z) = (usize::from(x), usize::from(z));
         self.sealed[x][z] & self.sealed[2 + z][x]
     }
+}
+
+/// Whether each portal has one join, along all of it.
+#[inline]
+fn are_whole(joins: &[Join], portals: &[Portal]) -> bool {
+    let wanted = portals.iter().zip(0..).map(|(portal, index)| (index, portal.low, portal.high));
+    joins.iter().map(|join| (join.portal, join.low, join.high)).eq(wanted)
 }
 
 pub struct Linked {
@@ -171,7 +186,7 @@ impl Linked {
         };
         let old = self.slots.get_mut(coord).map(|old| std::mem::take(&mut old.joins));
         let mut joins = old.or_else(|| self.spare_joins.pop()).unwrap_or_default();
-        let mut sealed = [[false; 2]; 4];
+        let (mut sealed, mut matched) = ([[false; 2]; 4], [false; 4]);
         for (side, mine) in Side::ALL.into_iter().zip(&mut joins) {
             if tile.portals(side).is_empty() && mine.is_empty() {
                 continue;
@@ -193,9 +208,12 @@ impl Linked {
             let far = neighbour.tile.sealed_ends(side.opposite(), theirs);
             sealed[side as usize] = [near[0] & far[0], near[1] & far[1]];
             neighbour.sealed[side.opposite() as usize] = sealed[side as usize];
+            matched[side as usize] = are_whole(mine, tile.portals(side))
+                && are_whole(theirs, neighbour.tile.portals(side.opposite()));
+            neighbour.matched[side.opposite() as usize] = matched[side as usize];
         }
         let generation = self.revise();
-        let slot = Slot { tile, base, generation, joins, sealed, measured };
+        let slot = Slot { tile, base, generation, joins, sealed, matched, measured };
         self.unmeasured += usize::from(slot.is_unmeasured());
         self.carved_bytes += slot.carved_bytes();
         let old = self.slots.insert(coord, slot);
@@ -222,6 +240,7 @@ impl Linked {
             {
                 neighbour.joins[side.opposite() as usize].clear();
                 neighbour.sealed[side.opposite() as usize] = [false; 2];
+                neighbour.matched[side.opposite() as usize] = false;
             }
             mine.clear();
         }

@@ -6,7 +6,7 @@ use navtile_core::{Exit, Fine};
 
 use super::{End, Query};
 use crate::error::MeshError;
-use crate::linked::{Face, Impact, Linked, Location, PolygonId};
+use crate::linked::{Face, Holds, Impact, Linked, Location, PolygonId};
 use crate::snapshot::Snapshot;
 
 /// Where a ray or a slide ended.
@@ -128,6 +128,7 @@ impl Query {
     }
 
     /// The polygon that a move starts on, and its ends in plan.
+    #[inline(always)]
     fn set_off<'a>(
         &mut self,
         mesh: &'a Linked,
@@ -135,14 +136,23 @@ impl Query {
         to: DVec3,
     ) -> Result<Option<(Face<'a>, [Fine; 2])>, MeshError> {
         let to = mesh.plan(to)?;
-        let Some(start) = self.stand(mesh, from)? else { return Ok(None) };
-        let mut face = mesh.face(self.homes[0]);
-        if self.homes.len() > 1 {
-            let mut homes = self.homes.iter().map(|&home| mesh.face(home));
-            face = homes.find(|home| home.leads(start.point, to - start.point)).unwrap_or(face);
-        }
+        let own = match from {
+            End::Location(at) => Some((mesh.resolve(at.polygon())?, at.point)),
+            End::Position(_) => None,
+        };
+        let (face, start) = match own {
+            Some((face, at))
+                if face.holds(at) == Holds::Inside && self.filter().allows(face.polygon.area) =>
+            {
+                (face, at)
+            }
+            _ => {
+                let Some(Location { point, .. }) = self.stand(mesh, from)? else { return Ok(None) };
+                (mesh.leading(&self.homes, [point, to]), point)
+            }
+        };
         self.polygons.clear();
         self.polygons.push(face.id());
-        Ok(Some((face, [start.point, to])))
+        Ok(Some((face, [start, to])))
     }
 }

@@ -3,7 +3,7 @@
 //! Nearly every cone that is queued is also expanded, so estimating each would be a waste. Cones
 //! are followed at once, depth first, and meet the frontier only every few polygons.
 
-use navtile_core::predicates::cross;
+use navtile_core::predicates::cross_near;
 use navtile_core::{Corner, Edge, Exit, Fine, Polygon, TileCoord, Vertex};
 
 use super::Search;
@@ -12,6 +12,10 @@ use crate::linked::{Face, Hand, Linked, Opening, Place, Slot};
 
 /// How many polygons a cone may cross before it is estimated again. It bounds the recursion.
 const FREE_STEPS: u8 = 6;
+
+/// The same for the first polygons of a search, when a short one would feel the waste.
+const EARLY_FREE_STEPS: u8 = 2;
+const EARLY_STEPS: usize = 100;
 
 /// How a cone enters a polygon.
 #[derive(Clone, Copy)]
@@ -115,14 +119,21 @@ impl Search {
         }
         let Place { coord, index: polygon } = self.steps[step as usize].place;
         let sight = &self.sight(mesh, mesh.slot(coord), coord, root);
-        self.enter(View { sight, polygon, step }, entry, ends, rays, FREE_STEPS);
+        self.enter(View { sight, polygon, step }, entry, ends, rays, self.free_steps());
+    }
+
+    #[inline]
+    fn free_steps(&self) -> u8 {
+        if self.steps.len() < EARLY_STEPS { EARLY_FREE_STEPS } else { FREE_STEPS }
     }
 
     /// Enters a polygon through the stretch between `ends` of one of its edges.
     #[inline(always)]
     fn enter(&mut self, view: View, edge: u16, ends: [Vertex; 2], rays: Rays, free_steps: u8) {
-        let mut grazes =
-            [cross(rays[0], view.to(ends[0])) == 0, cross(rays[1], view.to(ends[1])) == 0];
+        let mut grazes = [
+            cross_near(rays[0], view.to(ends[0])) == 0,
+            cross_near(rays[1], view.to(ends[1])) == 0,
+        ];
         let [start, end] = view.face().ends(edge.into());
         if ends != [end, start] {
             for (i, vertex, hand) in [(0, end, Hand::Right), (1, start, Hand::Left)] {
@@ -155,12 +166,12 @@ impl Search {
         let first = after(way_in);
         let (mut k, mut next) = (first, after(first));
         let mut to = sight.to(edges[next].from);
-        let mut side = cross(right, to);
+        let mut side = cross_near(right, to);
         if side <= 0 {
             while side <= 0 {
                 (k, next, grazes) = (next, after(next), side == 0);
                 to = sight.to(edges[next].from);
-                side = cross(right, to);
+                side = cross_near(right, to);
             }
             if entry.grazes[0]
                 & (grazes | sight.is_filtered | (edges[first].corner() != Corner::Never))
@@ -170,7 +181,7 @@ impl Search {
         }
         let mut ray = right;
         loop {
-            side = cross(left, to);
+            side = cross_near(left, to);
             if side >= 0 {
                 break;
             }
@@ -210,6 +221,37 @@ impl Search {
             }
         }
         if edge.exit() != Exit::Wall {
+            self.pass_border(view, k, edge, rays, grazes, free_steps);
+        }
+    }
+
+    /// The same for an edge that is not simply crossed. Most are portals with one just like them.
+    #[inline(never)]
+    fn pass_border(
+        &mut self,
+        view: View,
+        k: usize,
+        edge: &Edge,
+        rays: Rays,
+        grazes: [bool; 2],
+        free_steps: u8,
+    ) {
+        let &Sight { mesh, slot, coord, root, .. } = view.sight;
+        if let Exit::Portal(side) = edge.exit()
+            && let Some(join) = slot.whole_join(side, edge.portal())
+            && let (Some(free_steps), true) = (free_steps.checked_sub(1), self.filter.allows_all())
+        {
+            let (coord, polygon) = (coord.neighbour(side), join.polygon);
+            let step = self.step(Place { coord, index: polygon }, view.step);
+            let sight = &self.sight(mesh, mesh.slot(coord), coord, root);
+            self.cross_polygon(
+                sight,
+                Entry { polygon, edge: join.edge, grazes },
+                step,
+                rays,
+                free_steps,
+            );
+        } else {
             self.pass_openings(view, k, rays, free_steps);
         }
     }
@@ -224,7 +266,7 @@ impl Search {
         rays: Rays,
         grazes: [bool; 2],
     ) {
-        self.look_through(view, k, edge, rays, grazes, FREE_STEPS);
+        self.look_through(view, k, edge, rays, grazes, self.free_steps());
     }
 
     #[inline(never)]
@@ -237,11 +279,11 @@ impl Search {
             let stretch = [view.to(ends[0]), view.to(ends[1])];
             let [mut right, mut left] = rays;
             if ends != face.ends(k) {
-                if cross(right, stretch[1]) <= 0 || cross(left, stretch[0]) >= 0 {
+                if cross_near(right, stretch[1]) <= 0 || cross_near(left, stretch[0]) >= 0 {
                     continue;
                 }
-                right = if cross(right, stretch[0]) > 0 { stretch[0] } else { right };
-                left = if cross(left, stretch[1]) < 0 { stretch[1] } else { left };
+                right = if cross_near(right, stretch[0]) > 0 { stretch[0] } else { right };
+                left = if cross_near(left, stretch[1]) < 0 { stretch[1] } else { left };
             }
             let (rays, entry) = ([right, left], entry as u16);
             let ends = opening.ends_beyond(face.place.coord, mesh.settings.span());

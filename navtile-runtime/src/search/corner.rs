@@ -76,9 +76,7 @@ impl Search {
             Corner::Unsure
         } {
             Corner::Never => return,
-            Corner::Wall(fan) => {
-                (CornerKey::numbered(face.place.coord, fan), face.slot.mark(fan))
-            }
+            Corner::Wall(fan) => (CornerKey::numbered(face.place.coord, fan), face.slot.mark(fan)),
             Corner::Unsure
                 if self.filter.allows_all() && view.sight.mesh.is_clear_corner(&face, at) =>
             {

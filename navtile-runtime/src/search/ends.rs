@@ -7,7 +7,7 @@ use super::aim::Rays;
 use super::cone::View;
 use super::corner::CornerKey;
 use super::flood::Glimpse;
-use super::{Kind, Root, Search};
+use super::{Kind, NONE, Root, Search};
 use crate::linked::Linked;
 
 /// Whether a root with these `rays` sees the point at `offset`. With none it sees all its polygon.
@@ -50,6 +50,28 @@ impl Search {
             }
         }
         has_arrived && self.aim.goals.len() == 1 && mesh.off_mesh.shortcuts().is_empty()
+    }
+
+    /// Tries the straight line, which is far quicker than a search and often the answer.
+    pub(super) fn walk_straight(&mut self, mesh: &Linked) -> bool {
+        let (&[(goal, number)], []) = (&self.aim.goals[..], mesh.off_mesh.shortcuts()) else {
+            return false;
+        };
+        let first = mesh.leading(&self.starts, [self.start, goal]);
+        self.crossed.clear();
+        let (last, wall) = mesh.cast(first, [self.start, goal], &self.filter, &mut self.crossed);
+        if wall.is_some() || !self.aim.homes.iter().any(|&(home, _)| home == last.place) {
+            return false;
+        }
+        self.aim.set(mesh, &self.starts);
+        self.frontier.begin(0.0, true);
+        self.roots.push(Root::plain(self.start, 0.0, NONE, 0));
+        let mut step = self.step(first.place, NONE);
+        for index in 0..self.crossed.len() {
+            step = self.step(self.crossed[index].place, step);
+        }
+        self.arrive(&Root::plain(goal, self.start.distance(goal), 0, step), number);
+        true
     }
 
     fn arrive(&mut self, root: &Root, goal: usize) {

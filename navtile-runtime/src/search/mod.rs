@@ -19,7 +19,7 @@ use navtile_core::Fine;
 use rustc_hash::FxHashMap;
 
 use crate::filter::Filter;
-use crate::linked::{Hand, Linked, Place, Registered};
+use crate::linked::{Hand, Linked, Place, PolygonId, Registered};
 pub use aim::Aim;
 use cone::Cone;
 use corner::CornerKey;
@@ -123,6 +123,7 @@ pub struct Search {
     glimpses: Vec<Glimpse>,
     /// Looks round the goal.
     scout: Option<Box<Search>>,
+    crossed: Vec<PolygonId>,
 }
 
 impl Search {
@@ -143,7 +144,9 @@ impl Search {
     pub fn begin(&mut self, mesh: &Linked) {
         self.clear();
         self.is_young = true;
-        self.light_start(mesh);
+        if !self.walk_straight(mesh) {
+            self.light_start(mesh);
+        }
     }
 
     /// Goes on for about `steps` more polygons, and tells how the search ended if it did.

@@ -7,13 +7,13 @@ use super::Search;
 use crate::linked::{Face, LANDMARKS, Landmarks, Linked, Measured};
 
 /// The most polygons that a whole survey enters, so that it takes a fraction of a second.
-const BUDGET: usize = 2_000_000;
+const BUDGET: usize = 1_000_000;
 
 /// Searches on an island with fewer polygons are quick enough unguided.
 const LEAST_POLYGONS: usize = 1_000;
 
 /// On a mesh with more polygons the budget would buy too few landmarks to be of use.
-const MOST_POLYGONS: usize = BUDGET / 8;
+const MOST_POLYGONS: usize = BUDGET / 4;
 
 struct Surveyor<'a> {
     mesh: &'a Linked,
