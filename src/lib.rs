@@ -1,15 +1,43 @@
-//! A tiled, streaming navigation mesh with shortest paths.
+//! A tiled, streaming navigation mesh. It puts right answers first, then speed, then a small API.
 //!
-//! This is the one dependency that a game adds. It re-exports three crates, flat:
+//! ```
+//! use navtile::{BakeOptions, Baker, Grid, Mesh, Obstacle, Query};
 //!
-//! - `navtile-build` bakes a [`Grid`] or [`Outlines`] into [`Tile`]s, with a [`Baker`].
-//! - `navtile-runtime` stores tiles in a [`World`] file, links the loaded ones, carves
-//!   [`Obstacle`]s and answers queries.
-//! - `navtile-core` holds the geometry, including a dynamic triangulation, [`cdt`], that is usable
-//!   alone.
+//! let baker = Baker::new(Grid::new(90, 60, |_x, _z| true)?, &BakeOptions::default())?;
+//! let mut mesh = Mesh::from_tiles(baker.settings(), baker.bake()?)?;
+//! mesh.add_obstacle(&Obstacle::circle([45.0, 30.0], 5.0))?;
 //!
-//! Y is up and the plan is XZ. Positions are `f64`, in the level's own units.
+//! let mut query = Query::new();
+//! let path = query.path(&mesh, [5.0, 0.0, 30.0], [85.0, 0.0, 30.0])?.path().ok_or("no way")?;
+//! assert!(path.points().len() > 2);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | bake a [`Grid`], [`Outlines`] or [`Triangles`] into [`Tile`]s | [`Baker`] |
+//! | store tiles, and read them by coordinate | [`WorldWriter`], [`World`] |
+//! | link tiles, and add [`Obstacle`]s and [`OffMeshLink`]s | [`Mesh`] |
+//! | find paths, cast rays and slide along walls | [`Query`], [`Filter`] |
+//! | lead an agent along a path | [`Follower`] |
+//! | load the tiles round players, and route beyond them | [`Streamer`], [`Planner`] |
+//! | query from other threads | [`Snapshot`] |
+//! | triangulate, with no mesh | [`cdt`] |
+//!
+//! Y is up and the plan is XZ. Positions are `f64`, in the level's own units: glam vectors or plain
+//! arrays going in, and glam vectors with a `to_array` coming out.
+//!
+//! # Features
+//!
+//! All are on by default. A game that only loads tiles needs none.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `bake` | the baker |
+//! | `obj`, `gltf`, `geojson`, `moving-ai` | a reader of level files each, and the baker |
+//! | `parallel` | baking and [`Snapshot::paths`] on rayon's threads |
 
+#[cfg(feature = "bake")]
 pub use navtile_build::*;
 pub use navtile_core::*;
 pub use navtile_runtime::*;
