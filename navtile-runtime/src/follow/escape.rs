@@ -37,17 +37,17 @@ impl<'a> Baked<'a> {
     /// Visits the baked polygons beyond edge `k`.
     fn neighbours(&self, mesh: &Linked, k: usize, mut each: impl FnMut(Place)) {
         let (base, edge, coord) = (self.0.slot.base(), &self.0.edges[k], self.0.place.coord);
-        match edge.exit {
+        match edge.exit() {
             Exit::Wall => {}
-            Exit::Polygon => each(Place { coord, index: edge.across }),
-            Exit::Cut => Join::of_portal(base.cuts(), edge.across)
+            Exit::Polygon => each(Place { coord, index: edge.across(self.0.place.index).0 }),
+            Exit::Cut => Join::of_portal(base.cuts(), edge.portal())
                 .iter()
                 .for_each(|join| each(Place { coord, index: join.polygon })),
             Exit::Portal(side) => {
                 let coord = coord.neighbour(side);
                 let Some(other) = mesh.slots.get(coord) else { return };
                 base.join(side, other.base(), |join, _| {
-                    if join.portal == edge.across {
+                    if join.portal == edge.portal() {
                         each(Place { coord, index: join.polygon });
                     }
                 });
