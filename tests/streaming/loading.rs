@@ -84,7 +84,7 @@ fn reports_add_up_to_the_mesh_and_a_full_budget_comes_to_rest() {
 #[test]
 fn more_budget_takes_no_more_heap_than_it_allows() {
     let world = open(forest_bytes());
-    for (obstacles, extra) in [(0, 350_000), (400, 2_000_000), (4000, 3_000_000)] {
+    for (obstacles, extra) in [(0, 350_000), (400, 350_000), (4000, 700_000)] {
         let heap = |memory| {
             let (mut mesh, mut rng) = (Mesh::for_world(&world), fastrand::Rng::with_seed(1));
             for _ in 0..obstacles {
@@ -105,6 +105,35 @@ fn more_budget_takes_no_more_heap_than_it_allows() {
         println!("{obstacles} obstacles: {grown} more bytes for a budget {extra} larger");
         assert!((extra / 2..=extra).contains(&grown), "{obstacles} obstacles: {grown} bytes");
     }
+}
+
+#[test]
+fn the_budget_holds_on_the_heap_as_crowds_of_obstacles_come_and_go() {
+    let (memory, mut rng) = (4_000_000, fastrand::Rng::with_seed(1));
+    let (mut mesh, mut streamer) = start(StreamOptions { memory, ..options(0) });
+    let mut heap = 0;
+    for row in 0..20 {
+        // A crowd passes and leaves one obstacle in each tile, whose triangulation stays large.
+        let mut circle = |x: i32| {
+            let centre = [x, row].map(|index| (f64::from(index) + 0.1 + 0.8 * rng.f64()) * TILE);
+            Obstacle::circle(centre, 0.2)
+        };
+        let crowd = Vec::from_iter((0..20 * 15).map(|number| circle(number % 20)));
+        let step = allocation_counter::measure(|| {
+            streamer.settle(&mut mesh, &at(10, row, 14.0)).unwrap();
+            let ids: Vec<_> = mesh
+                .batch(|batch| crowd.iter().map(|it| batch.add_obstacle(it)).collect())
+                .unwrap();
+            mesh.batch(|batch| ids[20..].iter().try_for_each(|&id| batch.remove_obstacle(id)))
+                .unwrap();
+            assert!(streamer.settle(&mut mesh, &at(10, row, 14.0)).unwrap().memory <= memory);
+        });
+        heap += step.bytes_current;
+        println!("{heap} bytes after row {row}");
+        // The rest is for the obstacles and the scratch.
+        assert!(heap <= memory as i64 + 1_000_000);
+    }
+    assert!(heap > memory as i64 / 2);
 }
 
 #[test]

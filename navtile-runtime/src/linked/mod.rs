@@ -31,9 +31,10 @@ type Joins = SmallVec<[Join; 2]>;
 /// How many unloaded tiles' lists of joins are kept for the next tiles to load.
 const SPARE_JOINS: usize = 256;
 
-/// The allowance for a live triangulation, for each layer and each polygon.
-const LIVE_LAYER_BYTES: usize = 4096;
-const LIVE_POLYGON_BYTES: usize = 1024;
+/// A join and an island bond for each portal, in lists that may be half empty.
+const PORTAL_BYTES: usize = 2 * (size_of::<Join>() + 16);
+/// A label and a row of the census for each connected part.
+const COMPONENT_BYTES: usize = 48;
 
 /// Counts for the whole process, so that no handle fits a different tile in a copy of its mesh.
 static GENERATION: AtomicU64 = AtomicU64::new(0);
@@ -66,15 +67,19 @@ impl Slot {
         self.measured.filter(|_| self.base.is_none()).map(|first| first + u32::from(fan))
     }
 
-    /// What obstacles add to the tile's memory: the carved copy, and an allowance for the
-    /// triangulations that its mesh keeps for the next edit.
+    /// The memory of a tile with its joins and its part of the islands.
+    pub fn bytes_for(tile: &Tile) -> usize {
+        let portals: usize = Side::ALL.into_iter().map(|side| tile.portals(side).len()).sum();
+        size_of::<(usize, usize, Tile)>()
+            + tile.heap_bytes()
+            + portals * PORTAL_BYTES
+            + tile.components() as usize * COMPONENT_BYTES
+    }
+
+    /// The same for the carved copy, if there is one.
     #[inline]
     pub fn carved_bytes(&self) -> usize {
-        self.base.as_ref().map_or(0, |base| {
-            let polygons = self.tile.polygons().len().max(base.polygons().len());
-            let live = LIVE_LAYER_BYTES * base.layers().len() + LIVE_POLYGON_BYTES * polygons;
-            size_of::<(usize, usize, Tile)>() + self.tile.heap_bytes() + live
-        })
+        self.base.as_ref().map_or(0, |_| Self::bytes_for(&self.tile))
     }
 
     fn is_unmeasured(&self) -> bool {

@@ -112,6 +112,17 @@ impl Mesh {
         self.obstacles.near(coord).filter(move |it| it.touches(self.settings(), coord))
     }
 
+    /// What obstacles add to the loaded tiles' memory: carved copies and live triangulations.
+    pub(crate) fn carved_bytes(&self) -> usize {
+        self.now.linked.carved_bytes + self.workshop.as_ref().map_or(0, |it| it.bytes())
+    }
+
+    /// One tile's share of that.
+    pub(crate) fn carved_bytes_at(&self, coord: TileCoord) -> usize {
+        let copy = self.now.linked.slots.get(coord).map_or(0, |slot| slot.carved_bytes());
+        copy + self.workshop.as_ref().map_or(0, |it| it.bytes_at(coord))
+    }
+
     /// `base` less the obstacles, if any touch it.
     #[inline]
     pub(super) fn carve(&mut self, base: &Tile) -> Option<Tile> {

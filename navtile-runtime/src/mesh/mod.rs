@@ -112,6 +112,8 @@ impl Mesh {
 
     fn install(&mut self, base: Arc<Tile>) {
         let (coord, carved) = (base.coord(), self.carve(&base));
+        // Most tiles that are loaded are never edited, and a triangulation is many times their size.
+        self.workshop.iter_mut().for_each(|workshop| workshop.release(coord));
         self.now.linked.insert(base, carved.map(Arc::new));
         self.now.note(coord);
     }

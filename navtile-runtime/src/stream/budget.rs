@@ -1,19 +1,15 @@
 //! What loaded tiles cost.
 
-use navtile_core::{Join, Side, Tile, TileCoord};
+use navtile_core::{Tile, TileCoord};
 use rustc_hash::FxHashMap;
 
 use super::block::Block;
 use crate::linked::Slot;
-use crate::snapshot::Snapshot;
+use crate::mesh::Mesh;
 
 /// The mesh keeps slots and island entries in pages of four by four tiles, under branches. At
 /// worst, each page also has a block of the ledger to itself.
 const PAGE_BYTES: usize = 16 * (size_of::<Slot>() + 112) + 512 + size_of::<Block>();
-/// A join and an island bond for each portal, in lists that may be half empty.
-const PORTAL_BYTES: usize = 2 * (size_of::<Join>() + 16);
-/// A label and a row of the census for each connected part.
-const COMPONENT_BYTES: usize = 48;
 
 #[derive(Default)]
 pub struct Budget {
@@ -32,17 +28,13 @@ impl Budget {
         Self { limit, ..Self::default() }
     }
 
-    pub fn used(&self, mesh: &Snapshot) -> usize {
-        self.held + self.reserved + mesh.linked.carved_bytes
+    pub fn used(&self, mesh: &Mesh) -> usize {
+        self.held + self.reserved + mesh.carved_bytes()
     }
 
     /// What `tile` will cost once it is linked.
     pub fn weigh(&mut self, tile: &Tile) -> usize {
-        let portals: usize = Side::ALL.into_iter().map(|side| tile.portals(side).len()).sum();
-        let bytes = size_of::<(usize, usize, Tile)>()
-            + tile.heap_bytes()
-            + portals * PORTAL_BYTES
-            + tile.components() as usize * COMPONENT_BYTES;
+        let bytes = Slot::bytes_for(tile);
         self.largest = self.largest.max(bytes);
         bytes
     }

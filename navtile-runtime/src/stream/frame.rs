@@ -11,7 +11,6 @@ use super::budget::Budget;
 use super::rank::Rank;
 use super::readers::Reading;
 use super::source::LoadError;
-use crate::linked::Slot;
 use crate::mesh::Mesh;
 
 /// The most tiles that threads read ahead, as what is asked for cannot be reordered.
@@ -165,7 +164,7 @@ impl Streamer {
     /// Of a loaded tile, with its carved copy.
     fn cost(&self, mesh: &Mesh, coord: TileCoord) -> Option<usize> {
         let (_, State::Loaded(bytes)) = self.ledger.get(coord) else { return None };
-        Some(bytes + mesh.linked.slots.get(coord).map_or(0, Slot::carved_bytes))
+        Some(bytes + mesh.carved_bytes_at(coord))
     }
 
     fn unload(&mut self, mesh: &mut Mesh, coord: TileCoord) {
