@@ -2,6 +2,7 @@
 
 #[cfg(not(target_arch = "wasm32"))]
 mod atomic;
+pub mod debug;
 mod edits;
 mod error;
 mod filter;

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod carving;
+mod debug;
 mod far_worlds;
 mod hills;
 mod history;

@@ -59,6 +59,21 @@ impl Outlines {
         Ok(())
     }
 
+    /// The rings of each floor: the outer one, then its holes. None repeats its first point.
+    pub fn floors(&self) -> impl Iterator<Item = &[Vec<DVec2>]> {
+        self.floors.iter().map(|region| &region.rings[..])
+    }
+
+    /// The rings of each obstacle, as for [`Self::floors`].
+    pub fn obstacles(&self) -> impl Iterator<Item = &[Vec<DVec2>]> {
+        self.obstacles.iter().map(|region| &region.rings[..])
+    }
+
+    /// The points of each fence.
+    pub fn fences(&self) -> &[Vec<DVec2>] {
+        &self.fences
+    }
+
     pub(crate) fn add_to(&self, digest: &mut Digest) {
         let Self { floors, obstacles, fences, warnings: _ } = self;
         for regions in [floors, obstacles] {

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
-use navtile::{DVec2, Exit, Fine, IslandId, Link, Mesh, Polygon, Side, Tile, Vertex};
+use navtile::{DVec2, Exit, IslandId, Link, Mesh, Polygon, Tile, debug};
 
 use super::drawing::{Colour, Drawing, Figures, Pen};
-use super::frame::{Bounds, Frame};
+use super::frame::{Bounds, Frame, plan};
 use super::storeys::{Cut, height};
 
 /// The island with the most polygons in view has the first colour; the others share the rest.
@@ -45,16 +45,6 @@ struct Band {
     portals: Figures,
 }
 
-/// The corners of a polygon, in world units.
-pub fn corners(tile: &Tile, polygon: &Polygon) -> impl Iterator<Item = DVec2> {
-    tile.vertices(polygon).map(|vertex| place(tile, vertex))
-}
-
-fn place(tile: &Tile, vertex: Vertex) -> DVec2 {
-    let settings = tile.settings();
-    settings.to_world(settings.origin(tile.coord()) + Fine::from(vertex))
-}
-
 /// The part of a mesh that lies in a frame.
 pub struct Floor<'a> {
     mesh: &'a Mesh,
@@ -69,7 +59,7 @@ impl<'a> Floor<'a> {
     pub fn new(mesh: &'a Mesh, frame: &'a Frame) -> Self {
         let size = mesh.settings().tile_size();
         let in_view = |tile: &&Tile| {
-            let low = place(tile, Vertex::new(0, 0));
+            let low = mesh.settings().to_world(mesh.settings().origin(tile.coord()));
             frame.view.intersection(Bounds { low, high: low + size }).is_some()
         };
         let tiles = mesh.tiles().filter(in_view).collect();
@@ -82,7 +72,7 @@ impl<'a> Floor<'a> {
 
     /// Draws what `cut` leaves.
     pub fn draw(&self, cut: Cut, drawing: &mut Drawing) -> Result<()> {
-        let shades = self.shades()?;
+        let shades = self.shades();
         if self.tile_pixels < POLYGONS_FROM {
             for (colour, figures) in ISLANDS.into_iter().zip(self.blocks(&shades, cut)) {
                 drawing.add("islands", Pen::Fill, colour, figures);
@@ -125,19 +115,19 @@ impl<'a> Floor<'a> {
     }
 
     /// For each of [`Self::polygons`], its index into [`ISLANDS`].
-    fn shades(&self) -> Result<Vec<usize>> {
+    fn shades(&self) -> Vec<usize> {
         // Numbering islands as they are met keeps their ids and hash order out of the picture.
         let mut numbers: HashMap<IslandId, usize> = HashMap::new();
         let mut islands = Vec::new();
-        for id in self.tiles.iter().flat_map(|tile| self.mesh.polygon_ids(tile.coord())) {
+        for island in self.tiles.iter().flat_map(|tile| debug::islands(self.mesh, tile.coord())) {
             let next = numbers.len();
-            islands.push(*numbers.entry(self.mesh.island(id)?).or_insert(next));
+            islands.push(*numbers.entry(island).or_insert(next));
         }
         let mut sizes = vec![0_usize; numbers.len()];
         islands.iter().for_each(|&island| sizes[island] += 1);
         let largest = (0..sizes.len()).min_by_key(|&island| Reverse(sizes[island]));
         let shade = |n| if Some(n) == largest { 0 } else { 1 + n % (ISLANDS.len() - 1) };
-        Ok(islands.into_iter().map(shade).collect())
+        islands.into_iter().map(shade).collect()
     }
 
     fn bands(&self, shades: &[usize], cut: Cut) -> Result<BTreeMap<u32, Band>> {
@@ -146,7 +136,8 @@ impl<'a> Floor<'a> {
         for ((tile, polygon), &shade) in self.polygons().zip(shades) {
             let Some(number) = self.band(tile, polygon, cut) else { continue };
             let band = bands.entry(number).or_default();
-            let mut ring: Vec<_> = corners(tile, polygon).map(|at| self.frame.pixel(at)).collect();
+            let mut ring: Vec<_> =
+                debug::corners(tile, polygon).map(|at| self.frame.pixel(plan(at))).collect();
             band.fills[shade].push(ring.iter().copied());
             ring.push(ring[0]);
             for (edge, ends) in tile.edges(polygon).iter().zip(ring.windows(2)) {
@@ -200,21 +191,14 @@ impl<'a> Floor<'a> {
 
     /// The stretches of tile borders that lead somewhere, shortened so that each stands apart.
     fn add_portals(&self, bands: &mut BTreeMap<u32, Band>, cut: Cut) -> Result<()> {
-        let span = self.mesh.settings().span();
         for tile in &self.tiles {
-            for side in [Side::PosX, Side::PosZ] {
-                let end = |along| match side {
-                    Side::PosX => place(tile, Vertex::new(span, along)),
-                    _ => place(tile, Vertex::new(along, span)),
-                };
-                for Link { low, high, from, to } in self.mesh.links(tile.coord(), side) {
-                    let band = |id| self.mesh.polygon(id).map(|(tile, p)| self.band(tile, p, cut));
-                    let Some(number) = band(from)?.max(band(to)?) else { continue };
-                    let portals = &mut bands.entry(number).or_default().portals;
-                    let (from, to) = (end(low), end(high));
-                    let gap = ((to - from) * 0.15).clamp_length_max(2.5 / self.frame.scale);
-                    portals.push([from + gap, to - gap].map(|end| self.frame.pixel(end)));
-                }
+            for (line, Link { from, to, .. }) in debug::overlaps(self.mesh, tile.coord()) {
+                let band = |id| self.mesh.polygon(id).map(|(tile, p)| self.band(tile, p, cut));
+                let Some(number) = band(from)?.max(band(to)?) else { continue };
+                let portals = &mut bands.entry(number).or_default().portals;
+                let [from, to] = line.map(plan);
+                let gap = ((to - from) * 0.15).clamp_length_max(2.5 / self.frame.scale);
+                portals.push([from + gap, to - gap].map(|end| self.frame.pixel(end)));
             }
         }
         Ok(())

@@ -1,10 +1,10 @@
 //! Composes a picture: its frame, the mesh, and what is shown on top.
 
 use anyhow::Result;
-use navtile::{DVec2, DVec3, Mesh};
+use navtile::{DVec2, DVec3, Mesh, debug};
 
 use super::drawing::{Colour, Drawing, Figures, Pen};
-use super::floor::{Floor, corners};
+use super::floor::Floor;
 use super::frame::{Bounds, Frame, plan};
 use super::storeys::Cut;
 
@@ -68,7 +68,9 @@ impl Scene<'_> {
     fn subject(&self, mesh: &Mesh) -> Bounds {
         let tile_size = mesh.settings().tile_size();
         let floor = Bounds::around(
-            mesh.tiles().flat_map(|tile| tile.polygons().iter().flat_map(|p| corners(tile, p))),
+            mesh.tiles()
+                .flat_map(|tile| tile.polygons().iter().flat_map(|p| debug::corners(tile, p)))
+                .map(plan),
         );
         let points = self.path.iter().copied().map(plan).chain(self.ends.into_iter().flatten());
         let Some(route) = Bounds::around(points) else {

@@ -1,14 +1,12 @@
 //! `navtile demo`
 
-mod masonry;
-mod town;
-
 use std::fs;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use navtile::{BakeOptions, Baker, DVec2, Mesh, Obstacle, Path, Query, World};
+use navtile::{Baker, DVec2, Mesh, Obstacle, Path, Query, World};
+use navtile_town as town;
 
 use super::bake::write_world;
 use crate::input::open_world;
@@ -77,11 +75,9 @@ impl Story {
     }
 
     fn bake(&mut self, destination: &Destination) -> Result<()> {
-        let options =
-            BakeOptions { radius: Some(0.4), tile_size: Some(12.0), ..BakeOptions::default() };
         let level = town::level()?;
         let start = Instant::now();
-        let baked = write_world(&Baker::new(level, &options)?, None, destination)?;
+        let baked = write_world(&Baker::new(level, &town::options())?, None, destination)?;
         let (polygons, tiles) = (baked.polygons, baked.tiles);
         let text = format!("Baked and saved a river town: {polygons} polygons in {tiles} tiles");
         self.note(start.elapsed(), text);

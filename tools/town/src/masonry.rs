@@ -1,4 +1,4 @@
-//! The pieces that the demo's town is built from, as triangles.
+//! The pieces that the town is built from, as triangles.
 
 use navtile::{BakeError, DVec2, DVec3, Triangles};
 

@@ -1,14 +1,17 @@
-//! The demo's level, in metres: an island town that a river cuts in two, with three arched
+//! The built-in level, in metres: an island town that a river cuts in two, with three arched
 //! bridges and a hall of three storeys.
+
+mod masonry;
 
 use std::f64::consts::{PI, TAU};
 
-use anyhow::Result;
-use navtile::{DVec2, DVec3, Triangles};
+use navtile::{BakeError, BakeOptions, DVec2, DVec3, Triangles};
 
-use super::masonry::Masonry;
+use masonry::Masonry;
 
+/// A place on the west bank.
 pub const START: DVec3 = DVec3::new(-49.0, 0.0, 6.0);
+/// The top floor of the hall.
 pub const GOAL: DVec3 = DVec3::new(44.0, 6.0, -6.0);
 
 const SQUARE: DVec2 = DVec2::new(-27.0, 0.0);
@@ -28,7 +31,13 @@ const HOUSES: [[f64; 5]; 7] = [
     [44.0, 11.5, 7.0, 4.0, -0.6],
 ];
 
-pub fn level() -> Result<Triangles> {
+/// The options that suit the town.
+pub fn options() -> BakeOptions {
+    BakeOptions { radius: Some(0.4), tile_size: Some(12.0), ..BakeOptions::default() }
+}
+
+/// The town as triangles.
+pub fn level() -> Result<Triangles, BakeError> {
     let mut town = Masonry::default();
     for side in [-1.0, 1.0] {
         town.ground(DVec2::new(30.0 * side, 0.0), &bank(side));
@@ -49,7 +58,7 @@ pub fn level() -> Result<Triangles> {
         town.block(&outline);
     }
     hall(&mut town);
-    Ok(town.finish()?)
+    town.finish()
 }
 
 /// Two floors on columns, with stairs outside, and a footbridge over the road to the first.

@@ -1,0 +1,79 @@
+//! The polygons of a flat level, in a form that can be edited and saved.
+
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::Result;
+use atomic_write_file::AtomicWriteFile;
+use navtile::{DVec2, Level, Outlines};
+use serde_json::json;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Kind {
+    #[default]
+    Floor,
+    Obstacle,
+    Fence,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Figure {
+    pub kind: Kind,
+    /// The outer ring and the holes, or a fence's one line.
+    pub rings: Vec<Vec<DVec2>>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Sketch(pub Vec<Figure>);
+
+impl Sketch {
+    pub fn one_room() -> Self {
+        let ring = [[0.0, 0.0], [40.0, 0.0], [40.0, 30.0], [0.0, 30.0]].map(DVec2::from);
+        Self(vec![Figure { kind: Kind::Floor, rings: vec![ring.into()] }])
+    }
+
+    pub fn of(level: &Level) -> Option<Self> {
+        let Level::Outlines(outlines) = level else { return None };
+        let figure = |kind| move |rings: &[Vec<DVec2>]| Figure { kind, rings: rings.into() };
+        let fences = outlines.fences().chunks(1).map(figure(Kind::Fence));
+        let obstacles = outlines.obstacles().map(figure(Kind::Obstacle));
+        Some(Self(
+            outlines.floors().map(figure(Kind::Floor)).chain(obstacles).chain(fences).collect(),
+        ))
+    }
+
+    pub fn level(&self) -> Result<Level> {
+        let mut outlines = Outlines::default();
+        for Figure { kind, rings } in &self.0 {
+            match kind {
+                Kind::Floor => outlines.add_floor(&rings[0], &rings[1..])?,
+                Kind::Obstacle => outlines.add_obstacle(&rings[0], &rings[1..])?,
+                Kind::Fence => outlines.add_fence(&rings[0])?,
+            }
+        }
+        Ok(outlines.into())
+    }
+
+    /// Writes GeoJSON. Going through the level winds outer rings and holes as the format asks.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let figures = Self::of(&self.level()?).into_iter().flat_map(|sketch| sketch.0);
+        let features = Vec::from_iter(figures.map(|Figure { kind, rings }| {
+            let line = |ring: &[DVec2]| Vec::from_iter(ring.iter().map(DVec2::to_array));
+            let closed = rings.iter().map(|ring| line(&[&ring[..], &ring[..1]].concat()));
+            let (shape, coordinates) = match (kind, &rings[0][..]) {
+                (Kind::Fence, [post]) => ("Point", json!(post.to_array())),
+                (Kind::Fence, points) => ("LineString", json!(line(points))),
+                _ => ("Polygon", json!(Vec::from_iter(closed))),
+            };
+            json!({
+                "type": "Feature",
+                "properties": { "obstacle": kind != Kind::Floor },
+                "geometry": { "type": shape, "coordinates": coordinates },
+            })
+        }));
+        let mut file = AtomicWriteFile::open(path)?;
+        let text = json!({ "type": "FeatureCollection", "features": features }).to_string();
+        file.write_all(text.as_bytes())?;
+        Ok(file.commit()?)
+    }
+}

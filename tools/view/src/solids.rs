@@ -1,0 +1,92 @@
+//! The shapes of levels and of boxes.
+
+use eframe::egui::Color32;
+use navtile::{DVec2, DVec3, Level, Obstacle};
+
+use crate::camera::{Bounds, Ray};
+use crate::gpu::Shapes;
+use crate::palette;
+
+/// A box that stands on the floor.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Block {
+    /// The middle of its base.
+    pub foot: DVec3,
+    pub size: DVec3,
+    pub degrees: f64,
+}
+
+impl Block {
+    pub fn obstacle(&self) -> Obstacle {
+        let half = plan(self.size) / 2.0;
+        // It reaches below its foot, to meet the floor on a slope.
+        Obstacle::rotated_box(plan(self.foot), half, self.degrees.to_radians())
+            .between(self.foot.y - self.size.y / 4.0, self.foot.y + self.size.y)
+    }
+
+    /// How far away a ray enters it.
+    pub fn hit(&self, ray: Ray) -> Option<f64> {
+        let [origin, direction] =
+            [ray.origin - self.foot, ray.direction].map(|it| turned(it, -self.degrees));
+        let half = self.size / 2.0;
+        let bounds = Bounds { low: (-half).with_y(0.0), high: half.with_y(self.size.y) };
+        Ray { origin, direction }.enters(bounds)
+    }
+
+    pub fn draw(&self, colour: Color32, shapes: &mut Shapes) {
+        let base = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]
+            .map(|(x, z)| self.foot + turned(self.size * DVec3::new(x, 0.0, z), self.degrees));
+        let top = base.map(|corner| corner + DVec3::Y * self.size.y);
+        shapes.quad(top, colour);
+        for (a, b) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
+            shapes.quad([base[a], base[b], top[b], top[a]], colour);
+        }
+    }
+}
+
+/// Turns from x towards z.
+fn turned(point: DVec3, degrees: f64) -> DVec3 {
+    let (sin, cos) = libm::sincos(degrees.to_radians());
+    raise(DVec2::new(cos, sin).rotate(plan(point)), point.y)
+}
+
+pub fn plan(point: DVec3) -> DVec2 {
+    DVec2::new(point.x, point.z)
+}
+
+pub fn raise(point: DVec2, y: f64) -> DVec3 {
+    DVec3::new(point.x, y, point.y)
+}
+
+/// What a mesh was baked from.
+pub fn level(level: &Level) -> Shapes {
+    let mut shapes = Shapes::default();
+    match level {
+        Level::Triangles(triangles) | Level::Walkable(triangles) => {
+            (0..triangles.len())
+                .for_each(|k| shapes.triangle(triangles.corners(k), palette::LEVEL));
+        }
+        Level::Grid(grid) => {
+            for z in 0..grid.depth() {
+                let row = Vec::from_iter((0..grid.width()).map(|x| (x, grid.is_floor(x, z))));
+                for run in row.chunk_by(|a, b| a.1 == b.1).filter(|run| !run[0].1) {
+                    let (x, end) = (run[0].0, run[0].0 + run.len());
+                    let corners = [(x, z), (x, z + 1), (end, z + 1), (end, z)]
+                        .map(|(x, z)| DVec3::new(x as f64, 0.0, z as f64));
+                    shapes.quad(corners, palette::FLAT_LEVEL);
+                }
+            }
+        }
+        Level::Outlines(outlines) => {
+            let rings = outlines.floors().chain(outlines.obstacles()).flatten();
+            let closed = rings.map(|ring| [&ring[..], &ring[..1]].concat());
+            for line in closed.chain(outlines.fences().iter().cloned()) {
+                for ends in line.windows(2) {
+                    shapes.line([ends[0], ends[1]].map(|at| raise(at, 0.0)), 1.5, palette::LEVEL);
+                }
+            }
+        }
+        _ => {}
+    }
+    shapes
+}
