@@ -29,8 +29,8 @@ pub fn run(trial: Trial) -> Result<Report> {
         [[a, b], [b, c], [c, d], [d, a]]
     }));
     // Spade has two ways to start a search, and is compared at the one that suits it better.
-    let last_used = compare(Spade::<LastUsedVertexHintGenerator>::new(SIZE)?, &edges)?;
-    let hierarchy = compare(Spade::<HierarchyHintGenerator<f64>>::new(SIZE)?, &edges)?;
+    let last_used = compare(trial, Spade::<LastUsedVertexHintGenerator>::new(SIZE)?, &edges)?;
+    let hierarchy = compare(trial, Spade::<HierarchyHintGenerator<f64>>::new(SIZE)?, &edges)?;
     let (hint, report) = if last_used.ratio() < hierarchy.ratio() {
         ("last used vertex", last_used)
     } else {
