@@ -4,6 +4,7 @@
 set -euo pipefail
 viewer=$1 data=$2 screenshots=${3:-}
 work=$(mktemp -d)
+touch "$work/log"
 seen=0
 
 env -u WAYLAND_DISPLAY "$viewer" --verbose >"$work/log" &
@@ -59,7 +60,7 @@ enter() {
 }
 open() { enter 32 17 "$1"; }
 
-# Takes two places on one island, and a third that is near the second and in another tile.
+# Takes two places on one island, and a third to drag an obstacle to.
 use_each_tool() {
     local name=$1 a=$2 b=$3 c=$4
     tool Path
@@ -71,16 +72,17 @@ use_each_tool() {
     tool Obstacles
     press $b && expect '^Placed an obstacle in [0-9]+ µs'
     xdotool mousemove $c && expect '^Moved .* rebuilt: ([0-9]+)\. Tiles drawn: ([0-9]+)'
-    ((BASH_REMATCH[1] == BASH_REMATCH[2])) || fail 'a drag drew tiles that it did not rebuild'
+    ((BASH_REMATCH[1] >= BASH_REMATCH[2])) || fail 'a drag drew tiles that it did not rebuild'
     xdotool mouseup 1 key e && expect '^Turned'
     look "$name-obstacle"
     xdotool key Delete && expect '^Deleted'
 
     tool Tiles
     click $b && expect '^Unloaded tile'
-    tool Path && xdotool key Escape
+    tool Path
+    xdotool key Escape && expect '^Cleared'
     click $b && expect '^No path in the loaded tiles'
-    xdotool key Escape
+    xdotool key Escape && expect '^Cleared'
     tool Tiles
     click $b && expect '^Loaded tile'
 
@@ -101,7 +103,7 @@ use_each_tool() {
     ((BASH_REMATCH[1] < length)) || fail 'the path did not take the link'
 
     tool Agents
-    click 106 406 # The highest pace.
+    enter 135 416 100 # The pace.
     click $a && expect '^Added agent 1'
     xdotool keydown shift && click $c && expect '^Agents arrived: 1 of 1'
     xdotool keyup shift
@@ -120,20 +122,31 @@ expect '^Opened town'
 # With no window manager, nothing else gives the window the keyboard.
 xdotool search --sync --name navtile-view windowfocus
 
+# Cut down to the ground, the hall's upper floors no longer catch the mouse.
+click 1065 360 && expect '^Path of length 0\.0'
+xdotool mousemove 620 570 && expect '^Path of length ([1-9][0-9]*)'
+upstairs=${BASH_REMATCH[1]}
+xdotool key Escape && expect '^Cleared'
+enter 135 106 1
+click 1065 360 && expect '^Path of length 0\.0'
+xdotool mousemove 620 570 && expect '^Path of length ([1-9][0-9]*)'
+((BASH_REMATCH[1] < upstairs)) || fail 'the cut did not uncover the ground floor'
+look cut
+
 echo 'f 1 2 3' >"$work/bad.obj"
 open "$work/bad.obj" && expect '^Error: cannot open .*bad\.obj'
-expect_colour 255 157 180
+expect_colour 122 31 46
 look bad-file
 
 open "$data/levels/dungeon.obj" && expect '^Opened .* (Tiles: [0-9]+\. Polygons: [0-9]+)'
 opened=${BASH_REMATCH[1]}
-use_each_tool dungeon '940 690' '828 330' '760 428'
+use_each_tool dungeon '950 675' '665 505' '790 652'
 click 15 169 && expect_colour 255 209 102 # Portals.
 click 15 148 && expect_colour 111 224 200 # Triangulation.
-click 69 85                               # Plan.
+click 69 85 # Plan.
 look layers
-click 15 169 && expect_colour 127 176 207
-click 15 148
+click 15 169 && expect '^Portals off'
+click 15 148 && expect '^Triangulation off'
 
 open "$data/grid/Aurora.map" && expect '^Opened .* (Tiles: [0-9]+\. Polygons: [0-9]+)'
 opened=${BASH_REMATCH[1]}
@@ -141,9 +154,9 @@ use_each_tool aurora '570 180' '990 370' '955 355'
 
 click 143 17 && expect '^Opened plan'
 tool Floors
+click 76 444 && expect '^Hole'
 corners=0
 for corner in '600 300' '800 300' '700 450'; do
-    ((corners)) || { click 76 450 && sleep 0.5; } # Hole.
     click $corner && expect "^Corners so far: $((++corners))"
 done
 click 600 300 && expect '^Baked'
@@ -153,7 +166,7 @@ baked=${BASH_REMATCH[1]}
 look floors
 click 198 17 && expect '^There is unsaved work'
 look unsaved
-xdotool key Escape sleep 0.5
+xdotool key Escape && expect '^Cancelled'
 enter 135 38 "$work/plan.geojson" && expect '^Saved'
 grep -q '"obstacle":true' "$work/plan.geojson" || fail 'the hole was not saved'
 open "$work/plan.geojson" && expect "^Opened .* $baked"

@@ -15,9 +15,11 @@ use crate::dialog::{Departure, Dialogs};
 use crate::document::Document;
 use crate::gpu::{Batch, Gpu, Shapes};
 use crate::job::{Job, Source};
+use crate::palette;
 use crate::scenery::{Layers, Scenery};
 use crate::tools::{Bench, Input, Overlay, Tools};
 
+pub const TYPING: &str = "Type, then press Enter";
 const TURN_DEGREES: f64 = 15.0;
 
 pub struct App {
@@ -39,9 +41,9 @@ pub struct App {
     pub status: String,
     pub error: Option<String>,
     /// A status that waits for the scenery to catch up, and the tiles drawn since.
-    news: Option<String>,
+    pub news: Option<String>,
     redrawn: usize,
-    is_typing: bool,
+    pub is_typing: bool,
     verbose: bool,
     gpu: Gpu,
     scenery: Scenery,
@@ -251,13 +253,13 @@ impl eframe::App for App {
         self.check(answered);
         let is_typing = ctx.wants_keyboard_input();
         if !std::mem::replace(&mut self.is_typing, is_typing) && is_typing {
-            self.report("Type, then press Enter".into());
+            self.print(TYPING);
         }
         if self.error.is_some() {
             let area = Area::new("error".into()).pivot(Align2::LEFT_TOP);
             area.fixed_pos(self.camera.screen.shrink(10.0).min).show(ctx, |ui| {
                 ui.set_max_width(self.camera.screen.width() - 40.0);
-                Frame::popup(ui.style()).show(ui, |ui| self.error_bar(ui));
+                Frame::popup(ui.style()).fill(palette::ERROR).show(ui, |ui| self.error_bar(ui));
             });
         }
         if self.job.is_some() {

@@ -59,6 +59,7 @@ impl App {
             Purpose::SaveWorld => self.path.with_extension("nav"),
             Purpose::SaveFloors => self.path.with_extension("geojson"),
         };
+        self.is_typing = false;
         self.dialogs.naming = Some((purpose, name.display().to_string()));
     }
 
@@ -78,6 +79,10 @@ impl App {
                 Some(Departure::Quit) => {
                     self.document = None;
                     ctx.send_viewport_cmd(ViewportCommand::Close);
+                }
+                None if !self.dialogs.is_open() => {
+                    self.news = Some("Cancelled".into());
+                    ctx.request_repaint();
                 }
                 None => {}
             }
@@ -119,7 +124,7 @@ impl App {
         let saved = if is_world { document.save_world(path) } else { document.save_sketch(path) };
         saved.with_context(|| format!("cannot write {}", path.display()))?;
         self.error = None;
-        self.report(format!("Saved {}", path.display()));
+        self.news = Some(format!("Saved {}", path.display()));
         Ok(())
     }
 }

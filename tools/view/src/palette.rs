@@ -7,6 +7,7 @@ const fn rgb(hex: u32) -> Color32 {
 }
 
 pub const BACKGROUND: Color32 = rgb(0x111820);
+pub const ERROR: Color32 = rgb(0x7a1f2e);
 pub const LEVEL: Color32 = rgb(0x77808c);
 pub const FLAT_LEVEL: Color32 = rgb(0x3a424d);
 pub const EDGE: Color32 = rgb(0x23506e);

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use eframe::egui::{Align, Button, DragValue, Grid, Layout, ProgressBar, RichText, Slider, Ui};
+use eframe::egui::{
+    Align, Button, Color32, DragValue, Grid, Layout, ProgressBar, RichText, Slider, Ui,
+};
 use navtile::BakeOptions;
 
-use crate::app::App;
+use crate::app::{App, TYPING};
 use crate::dialog::{Departure, Purpose};
 use crate::job::{Job, Source};
-use crate::palette;
 use crate::tools::Tool;
 
 fn heading(ui: &mut Ui, text: &str) {
@@ -101,14 +102,18 @@ impl App {
             (&mut self.layers.areas, "Areas"),
             (&mut self.shows_links, "Off-mesh links"),
         ];
+        let mut news = None;
         Grid::new("layers").show(ui, |ui| {
             for row in toggles.chunks_mut(2) {
                 for (is_on, name) in row {
-                    ui.checkbox(is_on, *name);
+                    if ui.checkbox(is_on, *name).changed() {
+                        news = Some(format!("{name} {}", if **is_on { "on" } else { "off" }));
+                    }
                 }
                 ui.end_row();
             }
         });
+        news.into_iter().for_each(|news| self.report(news));
         ui.label("Right: orbit.  Middle: pan.  Wheel: zoom.");
     }
 
@@ -163,6 +168,8 @@ impl App {
                 if ui.button("Cancel").clicked() {
                     self.job = None;
                 }
+            } else if ui.ctx().wants_keyboard_input() {
+                ui.label(TYPING);
             } else {
                 ui.label(RichText::new(&self.status).strong());
             }
@@ -177,7 +184,7 @@ impl App {
     pub fn error_bar(&mut self, ui: &mut Ui) {
         ui.horizontal_wrapped(|ui| {
             let is_dismissed = ui.button("Dismiss").clicked();
-            ui.colored_label(palette::SELECTED, self.error.as_deref().unwrap_or_default());
+            ui.colored_label(Color32::WHITE, self.error.as_deref().unwrap_or_default());
             self.error.take_if(|_| is_dismissed);
         });
     }

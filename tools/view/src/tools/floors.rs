@@ -28,7 +28,7 @@ pub struct Floors {
 }
 
 impl Floors {
-    pub fn controls(&mut self, ui: &mut Ui, bench: &Bench) {
+    pub fn controls(&mut self, ui: &mut Ui, bench: &mut Bench) {
         if bench.document.sketch.is_none() {
             let text =
                 "This level is not made of polygons. Open a .geojson file, or choose New plan.";
@@ -36,8 +36,11 @@ impl Floors {
             return;
         }
         ui.horizontal(|ui| {
-            ui.radio_value(&mut self.kind, Kind::Floor, "Floor");
-            ui.radio_value(&mut self.kind, Kind::Obstacle, "Hole");
+            for (kind, name) in [(Kind::Floor, "Floor"), (Kind::Obstacle, "Hole")] {
+                if ui.radio_value(&mut self.kind, kind, name).clicked() {
+                    bench.say(format!("{name}: click its corners"));
+                }
+            }
         });
     }
 

@@ -163,7 +163,7 @@ impl Tools {
 
     pub fn handle(&mut self, input: &Input, bench: &mut Bench) -> Result<()> {
         match self.active {
-            Tool::Path => self.path.handle(input),
+            Tool::Path => self.path.handle(input, bench),
             Tool::Obstacles => self.obstacles.handle(input, bench)?,
             Tool::Tiles => self.tiles.toggle(input, bench)?,
             Tool::Stream => self.tiles.drag(input, bench)?,

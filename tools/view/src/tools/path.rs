@@ -21,7 +21,7 @@ pub struct PathTool {
 }
 
 impl PathTool {
-    pub fn handle(&mut self, input: &Input) {
+    pub fn handle(&mut self, input: &Input, bench: &mut Bench) {
         let before = self.ends;
         if let Some(floor) = input.floor {
             match &mut self.ends {
@@ -33,6 +33,7 @@ impl PathTool {
         }
         if input.escape {
             *self = Self::default();
+            bench.say("Cleared the path");
         }
         self.is_stale |= self.ends != before;
     }
