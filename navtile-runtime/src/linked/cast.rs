@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use glam::DVec2;
 use navtile_core::predicates::{cross, cross_near, dot};
-use navtile_core::{Exit, Fine};
+use navtile_core::{Edge, Exit, Fine, Vertex};
 
 use super::{Face, Hand, Linked, Place, PolygonId};
 use crate::filter::Filter;
@@ -18,12 +18,23 @@ pub struct Impact {
     pub along: f64,
 }
 
-/// Where a line leaves a polygon.
-enum Leaving {
-    /// Between the ends of this edge.
-    Edge(usize),
-    /// At the start of this edge.
-    Vertex(usize),
+/// The edge where a line leaves a polygon that it meets, and the `side` of the line that each end
+/// of that edge is on: positive on the left, and zero for an end that the line leaves through.
+///
+/// Which edge it is cannot be predicted, so all are tested, with no branch.
+#[inline(always)]
+fn leaving(edges: &[Edge], side: impl Fn(Vertex) -> i64) -> (usize, [Vertex; 2], [i64; 2]) {
+    let (mut before, mut end) = (side(edges[edges.len() - 1].from), 0);
+    for (next, edge) in edges.iter().enumerate() {
+        let after = side(edge.from);
+        (end, before) = (
+            select_unpredictable((before <= 0) & (after >= 0) & (before != after), next, end),
+            after,
+        );
+    }
+    let k = select_unpredictable(end == 0, edges.len(), end) - 1;
+    let ends = [edges[k].from, edges[end].from];
+    (k, ends, [side(ends[0]), side(ends[1])])
 }
 
 impl Face<'_> {
@@ -47,25 +58,6 @@ impl Face<'_> {
                 || cross(self.run(k), heading) >= 0
         })
     }
-
-    /// `side` is positive left of the line, which meets the polygon.
-    ///
-    /// Which edge it is cannot be predicted, so all are tested, with no branch.
-    #[inline]
-    fn leaving(&self, side: impl Fn(Fine) -> i64) -> Leaving {
-        let mut before = side(self.edges[self.edges.len() - 1].from.into());
-        let mut found = (0, 0, 0);
-        for (next, edge) in self.edges.iter().enumerate() {
-            let after = side(edge.from.into());
-            let leaves = (before <= 0) & (after >= 0) & (before != after);
-            (found, before) = (select_unpredictable(leaves, (next, before, after), found), after);
-        }
-        match found {
-            (next, 0, _) => Leaving::Vertex(self.before(next)),
-            (next, _, 0) => Leaving::Vertex(next),
-            (next, ..) => Leaving::Edge(self.before(next)),
-        }
-    }
 }
 
 /// A line is followed at most this far, in sub-steps. No mesh that fits in memory is so long.
@@ -81,9 +73,10 @@ impl Linked {
 
     /// Goes from `from`, which is on `face`, straight towards `to`, and adds the polygons that it
     /// enters to `crossed`. Gives the last of them, and the wall that stops it if one does.
+    #[inline]
     pub fn cast<'a>(
         &'a self,
-        mut face: Face<'a>,
+        face: Face<'a>,
         [from, to]: [Fine; 2],
         filter: &Filter,
         crossed: &mut Vec<PolygonId>,
@@ -96,61 +89,80 @@ impl Linked {
         if from == to {
             return (face, None);
         }
+        // Most steps are within a tile or through a whole portal, and need no `Face`.
+        let (mut slot, mut place, mut origin) = (face.slot, face.place, face.origin);
+        let mut polygon = face.polygon;
         loop {
-            let (shift, end) = (face.origin - from, to - face.origin);
-            let side = |local: Fine| cross_near(heading, shift + local);
-            face = match face.leaving(side) {
-                Leaving::Edge(k) if cross(face.run(k), end - face.edges[k].from.into()) >= 0 => {
-                    break;
+            let (shift, end) = (origin - from, to - origin);
+            let side = |vertex: Vertex| cross_near(heading, shift + vertex.into());
+            let edges = slot.tile.edges(polygon);
+            let (k, ends, [right, left]) = leaving(edges, side);
+            let here = |slot, place, origin| Face { slot, place, polygon, edges, origin };
+            if (right == 0) | (left == 0) {
+                let face = here(slot, place, origin);
+                let k = if right == 0 { k } else { face.after(k) };
+                if dot(heading, end - edges[k].from.into()) <= 0 {
+                    return (face, None);
                 }
-                Leaving::Edge(k) => {
-                    let edge = &face.edges[k];
-                    let beyond = match edge.exit() {
-                        Exit::Wall => None,
-                        Exit::Polygon => Some(face.sibling(edge.across(face.place.index).0)),
-                        Exit::Portal(border) => match face.slot.whole_join(border, edge.portal()) {
-                            Some(join) => Some(self.face(Place {
-                                coord: face.place.coord.neighbour(border),
-                                index: join.polygon,
-                            })),
-                            None => self.pass(&face, k, side, filter),
-                        },
-                        Exit::Cut => self.pass(&face, k, side, filter),
-                    };
-                    let Some(beyond) = beyond.filter(|it| filter.allows(it.polygon.area)) else {
-                        let [right, left] = face.ends(k).map(|end| side(end.into()) as f64);
-                        return (face, Some(Impact { edge: k, along: right / (right - left) }));
-                    };
-                    crossed.push(beyond.id());
-                    beyond
-                }
-                Leaving::Vertex(k) if dot(heading, end - face.edges[k].from.into()) <= 0 => break,
-                Leaving::Vertex(k) => match self.round_vertex(&face, k, heading, filter, crossed) {
-                    (beyond, None) => beyond,
+                match self.round_vertex(&face, k, heading, filter, crossed) {
+                    (beyond, None) => Face { slot, place, origin, polygon, .. } = beyond,
                     stopped => return stopped,
-                },
+                }
+                continue;
+            }
+            let [start, finish] = [Fine::from(ends[0]), Fine::from(ends[1])];
+            if cross(finish - start, end - start) >= 0 {
+                return (here(slot, place, origin), None);
+            }
+            let beyond = match edges[k].exit() {
+                Exit::Wall => None,
+                Exit::Polygon => {
+                    Some((slot, Place { index: edges[k].across(place.index).0, ..place }))
+                }
+                exit => {
+                    let whole = match exit {
+                        Exit::Portal(border) => {
+                            slot.whole_join(border, edges[k].portal()).map(|join| Place {
+                                coord: place.coord.neighbour(border),
+                                index: join.polygon,
+                            })
+                        }
+                        _ => None,
+                    };
+                    whole
+                        .or_else(|| self.pass(&here(slot, place, origin), k, side, filter))
+                        .map(|place| (self.slot(place.coord), place))
+                }
             };
+            let beyond = beyond
+                .map(|(slot, place)| (slot, place, &slot.tile.polygons()[place.index as usize]));
+            let Some(beyond) = beyond.filter(|it| filter.allows(it.2.area)) else {
+                let along = right as f64 / (right - left) as f64;
+                return (here(slot, place, origin), Some(Impact { edge: k, along }));
+            };
+            (slot, place, polygon) = beyond;
+            origin = self.settings.origin(place.coord);
+            crossed.push(slot.id(place));
         }
-        (face, None)
     }
 
     /// The polygon beyond the place where a line crosses edge `k`.
     #[inline(never)]
-    fn pass<'a>(
-        &'a self,
-        face: &Face<'a>,
+    fn pass(
+        &self,
+        face: &Face,
         k: usize,
-        side: impl Fn(Fine) -> i64,
+        side: impl Fn(Vertex) -> i64,
         filter: &Filter,
-    ) -> Option<Face<'a>> {
-        let ways = face
-            .openings(k)
-            .filter(|way| side(way.ends[0].into()) <= 0 && side(way.ends[1].into()) >= 0);
-        ways.map(|way| self.face_near(face, way.beyond)).find(|it| filter.allows(it.polygon.area))
+    ) -> Option<Place> {
+        let ways = face.openings(k).filter(|way| side(way.ends[0]) <= 0 && side(way.ends[1]) >= 0);
+        ways.map(|way| way.beyond)
+            .find(|&it| filter.allows_all() || filter.allows(self.face(it).polygon.area))
     }
 
     /// Finds the polygon that `heading` leads into from the start of edge `k`, or else the wall
     /// there that is most nearly its way.
+    #[cold]
     fn round_vertex<'a>(
         &'a self,
         start: &Face<'a>,

@@ -73,9 +73,9 @@ impl Face<'_> {
     }
 
     /// A sub-step that the polygon holds, next to the point a fraction `along` edge `k`.
+    #[inline]
     pub fn point_on_edge(&self, k: usize, along: f64) -> Fine {
-        let [from, to] = self.ends(k).map(|end| self.point(end));
-        let run = to - from;
+        let (from, run) = (self.point(self.edges[k].from), self.run(k));
         let exact = run.as_dvec2() * along;
         let nearest = Fine::round(exact.x, exact.y);
         let first = nearest
@@ -87,6 +87,13 @@ impl Face<'_> {
         if self.holds(from + first) != Holds::Outside {
             return from + first;
         }
+        self.point_in_corner(k, nearest)
+    }
+
+    /// The same where another edge is close by. `nearest` is from the start of edge `k`.
+    #[cold]
+    fn point_in_corner(&self, k: usize, nearest: Fine) -> Fine {
+        let (from, run) = (self.point(self.edges[k].from), self.run(k));
         let inward = [Fine::new(-run.z.signum(), 0), Fine::new(0, run.x.signum())];
         let offsets = [Fine::default(), inward[0], inward[1], inward[0] + inward[1]];
         let candidates = offsets.map(|offset| nearest + offset);

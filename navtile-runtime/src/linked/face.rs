@@ -96,6 +96,13 @@ impl Iterator for Openings<'_> {
     }
 }
 
+impl Slot {
+    #[inline]
+    pub fn id(&self, place: Place) -> PolygonId {
+        PolygonId { place, generation: self.generation }
+    }
+}
+
 impl<'a> Face<'a> {
     #[inline]
     pub fn new(slot: &'a Slot, place: Place, origin: Fine) -> Self {
@@ -116,7 +123,7 @@ impl<'a> Face<'a> {
 
     #[inline]
     pub fn id(&self) -> PolygonId {
-        PolygonId { place: self.place, generation: self.slot.generation }
+        self.slot.id(self.place)
     }
 
     #[inline]
@@ -181,7 +188,7 @@ impl Linked {
 
     #[inline]
     pub fn id(&self, place: Place) -> PolygonId {
-        PolygonId { place, generation: self.slot(place.coord).generation }
+        self.slot(place.coord).id(place)
     }
 
     #[inline]

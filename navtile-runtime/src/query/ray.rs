@@ -30,6 +30,7 @@ pub struct Hit {
 }
 
 impl Hit {
+    #[inline]
     fn of(mesh: &Linked, face: &Face, wall: Impact) -> Self {
         let inward = face.run(wall.edge).as_dvec2().perp().normalize();
         let needs_tile = matches!(face.edges[wall.edge].exit(), Exit::Portal(side) if mesh.lacks(face.place.coord.neighbour(side)));

@@ -6,10 +6,10 @@ use super::Search;
 use crate::linked::{Distances, LANDMARKS, Landmarks, Linked};
 
 /// A search this short is over before looking round the goal would pay.
-pub const UNGUIDED_STEPS: usize = 150;
+pub const UNGUIDED_STEPS: usize = 80;
 
 /// How far the scout looks round the goal.
-const SCOUT_STEPS: usize = 40;
+const SCOUT_STEPS: usize = 24;
 
 /// Bounds on the goal's distances to the landmarks, widened for rounding.
 #[derive(Clone, Copy)]
