@@ -175,9 +175,22 @@ impl Search {
             }
             if entry.grazes[0]
                 & (grazes | sight.is_filtered | (edges[first].corner() != Corner::Never))
+                && let Some(better) = self.graze(view, way_in, right, Hand::Right)
+                && self.is_overtaken(sight, [edges[first].from, edges[way_in].from], left, better)
             {
-                self.graze(view, way_in, right, Hand::Right);
+                return;
             }
+        }
+        side = cross_near(
+            left,
+            sight.to(edges[way_in.checked_sub(1).unwrap_or(edges.len() - 1)].from),
+        );
+        let may_turn = (side == 0) | sight.is_filtered | (edges[way_in].corner() != Corner::Never);
+        if entry.grazes[1] & (side >= 0) & may_turn
+            && let Some(better) = self.graze(view, way_in, left, Hand::Left)
+            && self.is_overtaken(sight, [edges[way_in].from, edges[first].from], right, better)
+        {
+            return;
         }
         let mut ray = right;
         loop {
@@ -189,11 +202,18 @@ impl Search {
             (k, next, ray, grazes) = (next, after(next), to, true);
             to = sight.to(edges[next].from);
         }
-        let may_turn = (side == 0) | sight.is_filtered | (edges[way_in].corner() != Corner::Never);
-        if entry.grazes[1] & (next != way_in) & may_turn {
-            self.graze(view, way_in, left, Hand::Left);
-        }
         self.look_through(view, k, &edges[k], [ray, left], [grazes, side == 0], free_steps);
+    }
+
+    /// Whether a way that reaches the first of an entry's `ends` at the cost `better` is shorter to
+    /// all of the cone's stretch. It gains least at the far end, where `ray` crosses the entry.
+    fn is_overtaken(&self, sight: &Sight, ends: [Vertex; 2], ray: Fine, better: f64) -> bool {
+        let (near, ray) = (sight.to(ends[0]).as_dvec2(), ray.as_dvec2());
+        let run = sight.to(ends[1]).as_dvec2() - near;
+        let far = ray * (near.perp_dot(run) / ray.perp_dot(run));
+        // The margin keeps rounding from deciding between equals.
+        (better + near.distance(far)) * (1.0 + 1e-9)
+            < self.roots[sight.root as usize].cost + far.length()
     }
 
     /// Passes on what is seen between `rays` through `edge`, which is the polygon's `k`th.

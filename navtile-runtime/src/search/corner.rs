@@ -38,20 +38,22 @@ fn towards(hand: Hand, ray: Fine, offset: Fine) -> i128 {
 
 impl Search {
     /// Follows a cone's `ray` on one `hand` from the end of its entry, which lies on the ray.
+    /// Gives the cost of a better way to that end, if it is a corner and has one.
     #[inline(always)]
-    pub(super) fn graze(&mut self, view: View, entry: usize, ray: Fine, hand: Hand) {
+    pub(super) fn graze(&mut self, view: View, entry: usize, ray: Fine, hand: Hand) -> Option<f64> {
         let (face, far) = (view.face(), usize::from(hand == Hand::Right));
         let onward = |k| if hand == Hand::Right { face.after(k) } else { face.before(k) };
         let mut k = onward(entry);
         let mut side = towards(hand, ray, view.to(face.ends(k)[far]));
         if side > 0 {
-            self.meet(view, k, face.ends(entry)[far], hand);
+            return self.meet(view, k, face.ends(entry)[far], hand);
         }
         while side == 0 {
             self.run_along(view, k, hand);
             k = onward(k);
             side = towards(hand, ray, view.to(face.ends(k)[far]));
         }
+        None
     }
 
     /// Edge `k` lies along a ray, so sight reaches what is beyond it only by turning.
@@ -65,9 +67,10 @@ impl Search {
         }
     }
 
-    /// Queues a turn at the point `at` of edge `k`, if it is a corner.
+    /// Queues a turn at the point `at` of edge `k`, if it is a corner. Gives the cost of the best
+    /// way to it instead, if this way is not the best.
     #[inline(always)]
-    pub(super) fn meet(&mut self, view: View, k: usize, at: Vertex, hand: Hand) {
+    pub(super) fn meet(&mut self, view: View, k: usize, at: Vertex, hand: Hand) -> Option<f64> {
         let face = view.face();
         let edge = &face.edges[if hand == Hand::Right { k } else { face.after(k) }];
         let (key, mark) = match if edge.from == at && !view.sight.is_filtered {
@@ -75,37 +78,40 @@ impl Search {
         } else {
             Corner::Unsure
         } {
-            Corner::Never => return,
+            Corner::Never => return None,
             Corner::Wall(fan) => (CornerKey::numbered(face.place.coord, fan), face.slot.mark(fan)),
             Corner::Unsure
                 if self.filter.allows_all() && view.sight.mesh.is_clear_corner(&face, at) =>
             {
-                return;
+                return None;
             }
-            Corner::Unsure => match find_wall(view, k, at, hand, &self.filter) {
-                Some(key) => (key, None),
-                None => return,
-            },
+            Corner::Unsure => (find_wall(view, k, at, hand, &self.filter)?, None),
         };
         let (point, parent) = (face.point(at), view.sight.root);
         let from = &self.roots[parent as usize];
         let root = Root::plain(point, from.cost + from.point.distance(point), parent, view.step);
         let root =
             Root { mark: mark.unwrap_or(NONE), edge: k as u16, kind: Kind::Turn(hand), ..root };
-        self.queue_corner(view.sight.mesh, key, &root);
+        self.queue_corner(view.sight.mesh, key, &root)
     }
 
-    pub(super) fn queue_corner(&mut self, mesh: &Linked, key: CornerKey, root: &Root) {
+    pub(super) fn queue_corner(
+        &mut self,
+        mesh: &Linked,
+        key: CornerKey,
+        root: &Root,
+    ) -> Option<f64> {
         let index = self.roots.len() as u32;
         let best = *self.corners.entry(key).or_insert(index);
         if best != index {
             if !self.outdoes(root, best) {
-                return;
+                return Some(self.roots[best as usize].cost);
             }
             self.corners.insert(key, index);
         }
         self.frontier.push_corner(self.estimate(mesh, root), index);
         self.add_root(*root);
+        None
     }
 
     /// Sweeps from the direction in which the corner was met, round to the wall.
