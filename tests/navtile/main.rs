@@ -4,6 +4,7 @@ mod bad_input;
 mod carving;
 mod debug;
 mod far_worlds;
+mod golden;
 mod hills;
 mod history;
 mod landmarks;
