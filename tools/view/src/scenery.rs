@@ -95,7 +95,9 @@ impl Scenery {
             }
             let mut shapes = Shapes::default();
             if layers.borders || mesh.tile(coord).is_none() {
-                for line in debug::border(mesh, coord, bounds.low.y) {
+                // Just below the floor, so that the seams drawn on it win.
+                let y = bounds.low.y - mesh.settings().agent().height / 30.0;
+                for line in debug::border(mesh, coord, y) {
                     shapes.line(line, 1.0, palette::BORDER);
                 }
             }
