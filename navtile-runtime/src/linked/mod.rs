@@ -7,6 +7,7 @@ mod face;
 mod landmarks;
 mod off_mesh;
 mod probe;
+mod recarve;
 mod sight;
 
 use std::sync::Arc;
@@ -90,6 +91,30 @@ impl Slot {
     #[inline]
     pub fn whole_join(&self, side: Side, portal: u32) -> Option<&Join> {
         self.joins[side as usize].get(portal as usize).filter(|_| self.matched[side as usize])
+    }
+
+    /// Joins it afresh to `tile`, whose `side` it lies beyond. Fills that side's empty list of
+    /// `joins`, and gives whether it is sealed and matched.
+    #[inline]
+    fn link(&mut self, tile: &Tile, side: Side, joins: &mut Joins) -> ([bool; 2], bool) {
+        let back = side.opposite();
+        let own = &mut self.joins[back as usize];
+        own.clear();
+        tile.join(side, &self.tile, |near, far| {
+            joins.push(near);
+            own.push(far);
+        });
+        // Only stacked floors come out of order.
+        if !own.is_sorted() || !joins.is_sorted() {
+            joins.sort_unstable();
+            own.sort_unstable();
+        }
+        let (near, far) = (tile.sealed_ends(side, joins), self.tile.sealed_ends(back, own));
+        let sealed = [near[0] & far[0], near[1] & far[1]];
+        let matched =
+            are_whole(joins, tile.portals(side)) && are_whole(own, self.tile.portals(back));
+        (self.sealed[back as usize], self.matched[back as usize]) = (sealed, matched);
+        (sealed, matched)
     }
 
     /// Whether both sides are sealed at the corner that is high or low in `x` and in `z`.
@@ -198,24 +223,7 @@ impl Linked {
             }
             mine.clear();
             let Some(neighbour) = self.slots.get_mut(coord.neighbour(side)) else { continue };
-            let theirs = &mut neighbour.joins[side.opposite() as usize];
-            theirs.clear();
-            tile.join(side, &neighbour.tile, |near, far| {
-                mine.push(near);
-                theirs.push(far);
-            });
-            // Only stacked floors come out of order.
-            if !theirs.is_sorted() || !mine.is_sorted() {
-                mine.sort_unstable();
-                theirs.sort_unstable();
-            }
-            let near = tile.sealed_ends(side, mine);
-            let far = neighbour.tile.sealed_ends(side.opposite(), theirs);
-            sealed[side as usize] = [near[0] & far[0], near[1] & far[1]];
-            neighbour.sealed[side.opposite() as usize] = sealed[side as usize];
-            matched[side as usize] = are_whole(mine, tile.portals(side))
-                && are_whole(theirs, neighbour.tile.portals(side.opposite()));
-            neighbour.matched[side.opposite() as usize] = matched[side as usize];
+            (sealed[side as usize], matched[side as usize]) = neighbour.link(&tile, side, mine);
         }
         let generation = self.revise();
         let slot = Slot { tile, base, generation, joins, sealed, matched, measured };

@@ -101,8 +101,9 @@ impl Mesh {
                     == Some(ready.footprints.len())
         });
         let carved = ready.and_then(|ready| ready.result).or_else(|| self.carve(&base));
-        if *carved.as_ref().unwrap_or(&base) != *before {
-            self.now.linked.insert(base, carved.map(Arc::new));
+        if *carved.as_ref().unwrap_or(&base) != *before
+            && self.now.linked.recarve(coord, carved.map(Arc::new))
+        {
             self.now.note(coord);
         }
     }

@@ -1,0 +1,80 @@
+//! Swaps a loaded tile for another carving of its base.
+//!
+//! Most edits leave most of a tile's border as it was. There the joins only need new polygon
+//! numbers, so the neighbour's tile, which is seldom in the cache, is not read.
+
+use std::sync::Arc;
+
+use navtile_core::{Portal, Side, Tile, TileCoord};
+
+use super::{Linked, Slot};
+
+impl Linked {
+    /// Gives a loaded tile a new carved form, or its base again, and links it. Returns false only
+    /// if the islands and the off-mesh links' moorings still hold as they are.
+    pub fn recarve(&mut self, coord: TileCoord, carved: Option<Arc<Tile>>) -> bool {
+        let generation = self.revise();
+        let Some(slot) = self.slots.get_mut(coord) else { return false };
+        self.carved_bytes -= slot.carved_bytes();
+        let base = slot.base.take().unwrap_or_else(|| Arc::clone(&slot.tile));
+        let tile;
+        (tile, slot.base) = match carved {
+            Some(carved) => (carved, Some(base)),
+            None => (base, None),
+        };
+        let before = std::mem::replace(&mut slot.tile, Arc::clone(&tile));
+        slot.generation = generation;
+        self.carved_bytes += slot.carved_bytes();
+
+        let are_kept = Side::ALL.map(|side| slot.keeps_border(&before, side));
+        let mut joins = std::mem::take(&mut slot.joins);
+        let (mut sealed, mut matched) = (slot.sealed, slot.matched);
+        let mut is_changed =
+            !self.off_mesh.near(coord).is_empty() || before.components() != tile.components();
+        for ((side, is_kept), mine) in Side::ALL.into_iter().zip(are_kept).zip(&mut joins) {
+            is_changed |= !is_kept || !components(&before, side).eq(components(&tile, side));
+            if is_kept && before.portals(side) == tile.portals(side) {
+                continue;
+            }
+            let Some(neighbour) = self.slots.get_mut(coord.neighbour(side)) else { continue };
+            if is_kept && matched[side as usize] {
+                neighbour.renumber(side.opposite(), tile.portals(side));
+            } else {
+                mine.clear();
+                (sealed[side as usize], matched[side as usize]) = neighbour.link(&tile, side, mine);
+            }
+        }
+        if let Some(slot) = self.slots.get_mut(coord) {
+            (slot.joins, slot.sealed, slot.matched) = (joins, sealed, matched);
+        }
+        is_changed
+    }
+}
+
+impl Slot {
+    /// Whether a side's joins, which were made for the carving `before`, still hold.
+    fn keeps_border(&self, before: &Tile, side: Side) -> bool {
+        let (old, new) = (before.portals(side), self.tile.portals(side));
+        let joins = &self.joins[side as usize];
+        // Only in one layer does a portal's stretch tell its height.
+        (old.is_empty() || before.layers().len() == 1)
+            && old.iter().map(stretch).eq(new.iter().map(stretch))
+            && before.sealed_ends(side, joins) == self.tile.sealed_ends(side, joins)
+    }
+
+    /// Points the joins of a matched side at the `portals` beyond it, which are of one layer.
+    fn renumber(&mut self, side: Side, portals: &[Portal]) {
+        for (join, portal) in self.joins[side as usize].iter_mut().zip(portals) {
+            (join.polygon, join.edge) = (portal.polygon, portal.edge);
+        }
+    }
+}
+
+fn stretch(portal: &Portal) -> [u8; 2] {
+    [portal.low, portal.high]
+}
+
+/// The component behind each portal of a side.
+fn components(tile: &Tile, side: Side) -> impl Iterator<Item = u32> {
+    tile.portals(side).iter().map(|portal| tile.polygons()[portal.polygon as usize].component)
+}
