@@ -107,8 +107,8 @@ fn slices_give_the_same_path_as_one_go() {
 
 #[test]
 fn a_search_in_slices_goes_round_an_obstacle_that_came_meanwhile() {
-    mesh.add_obstacle(&block([50.0, 28.0, 52.0, 33.0])).unwrap();
     let (mut mesh, mut query) = (open_floor(&lattice(4, 0.0), 0..16), Query::new());
+    mesh.add_obstacle(&block([50.0, 28.0, 52.0, 33.0])).unwrap();
     let (from, to) = (mesh.locate([1.0, 0.0, 30.0]).unwrap().unwrap(), [63.0, 0.0, 30.0]);
     query.begin(&mesh, from, [to], &PathOptions::default()).unwrap();
     assert_eq!(query.resume(&mesh, 1), Ok(None));
