@@ -1,5 +1,7 @@
 //! A tiled, streaming navigation mesh. It puts right answers first, then speed, then a small API.
 //!
+//! This is the one crate that a game or a tool depends on.
+//!
 //! ```
 //! use navtile::{BakeOptions, Baker, Grid, Mesh, Obstacle, Query};
 //!
@@ -22,6 +24,8 @@
 //! | lead an agent along a path | [`Follower`] |
 //! | load the tiles round players, and route beyond them | [`Streamer`], [`Planner`] |
 //! | query from other threads | [`Snapshot`] |
+//! | draw a mesh | [`debug`] |
+//! | make a tile from polygons of your own | [`TileBuilder`] |
 //! | triangulate, with no mesh | [`cdt`] |
 //!
 //! Y is up and the plan is XZ. Positions are `f64`, in the level's own units: glam vectors or plain
@@ -37,10 +41,27 @@
 //! | `obj`, `gltf`, `geojson`, `moving-ai` | a reader of level files each, and the baker |
 //! | `parallel` | baking and [`Snapshot::paths`] on rayon's threads |
 
+#[cfg(feature = "geojson")]
+pub use navtile_build::read_geojson;
+#[cfg(feature = "moving-ai")]
+pub use navtile_build::read_grid;
 #[cfg(feature = "bake")]
-pub use navtile_build::*;
-pub use navtile_core::*;
-pub use navtile_runtime::*;
+pub use navtile_build::{
+    BakeError, BakeOptions, Baker, Grid, Level, Outlines, PieceId, ReadError, ReadOptions,
+    SizesBaker, Triangles, UpAxis, Volume,
+};
+pub use navtile_core::{
+    Agent, Area, DVec2, DVec3, DecodeError, Edge, Exit, Fine, Heights, HeightsError, Layer,
+    Obstacle, Point, Polygon, Portal, RangeError, Settings, SettingsError, ShapeError, Side, Tile,
+    TileBuilder, TileCoord, TileError, Vertex, cdt,
+};
+pub use navtile_runtime::{
+    Batch, Crossing, EditsError, End, Filter, Follower, Guidance, Hit, Interest, IslandId, Link,
+    LoadError, Location, Mesh, MeshError, Move, NearestWall, ObstacleId, OffMeshId, OffMeshLink,
+    OffMeshState, Outcome, Path, PathOptions, Planner, PolygonId, Query, Reached, Rebuild, Route,
+    RouteError, Shard, Snapshot, SourceError, Stats, StreamOptions, StreamReport, Streamer,
+    TileSource, Wall, World, WorldError, WorldWriter, debug,
+};
 
 // The manual's examples run as tests.
 #[cfg(doctest)]

@@ -90,7 +90,7 @@ impl Baker {
         self.source.settings()
     }
 
-    /// The width of a voxel that they led to. Only [`Level::Triangles`] has one.
+    /// The width of a voxel, in world units. Only [`Level::Triangles`] has one.
     pub fn voxel(&self) -> Option<f64> {
         self.source.voxel()
     }

@@ -1,7 +1,10 @@
 //! Bakes levels into tiles.
 //!
-//! Describe a level as a [`Grid`] or as [`Outlines`], or read one with [`Level::read`], and hand
-//! it to a [`Baker`].
+//! Depend on it directly only in a tool that makes tiles, and neither queries them nor writes world
+//! files. `navtile` re-exports all of it.
+//!
+//! Describe a level as a [`Grid`], [`Outlines`] or [`Triangles`], or read one with [`Level::read`],
+//! and hand it to a [`Baker`].
 //!
 //! ```
 //! use navtile_build::{BakeOptions, Baker, Grid};

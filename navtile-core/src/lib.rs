@@ -1,10 +1,14 @@
-//! Exact lattice geometry for navtile.
+//! Exact lattice geometry for navtile: the tile, its bytes, and the [triangulation](cdt).
+//!
+//! Depend on it directly only to use the triangulation alone. `navtile` re-exports all that is
+//! documented here. The hidden items serve navtile's other crates, and may change in any release.
 
 pub mod cdt;
 #[doc(hidden)]
 pub mod codec;
 mod heights;
 mod overlay;
+#[doc(hidden)]
 pub mod predicates;
 mod settings;
 mod shape;
@@ -14,11 +18,14 @@ mod tile;
 pub use codec::DecodeError;
 pub use glam::{DVec2, DVec3};
 pub use heights::{Heights, HeightsError};
-pub use overlay::{Boundary, Outline, Overlay, Role};
 pub use settings::{Agent, RangeError, Settings, SettingsError};
-pub use shape::{Brush, Footprint, Obstacle, ShapeError, Winding, check_ring};
+pub use shape::{Obstacle, ShapeError};
 pub use space::{Area, Fine, Point, Side, TileCoord, Vertex};
-pub use tile::{
-    Carver, Corner, Edge, Exit, Join, Layer, LiveTile, Polygon, Portal, Tile, TileBuilder,
-    TileError,
+pub use tile::{Edge, Exit, Layer, Polygon, Portal, Tile, TileBuilder, TileError};
+
+#[doc(hidden)]
+pub use {
+    overlay::{Boundary, Outline, Overlay, Role},
+    shape::{Brush, Footprint, Winding, check_ring},
+    tile::{Carver, Corner, Join, LiveTile},
 };

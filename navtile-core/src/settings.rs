@@ -64,6 +64,7 @@ fn require_length(name: &'static str, value: f64) -> Result<(), SettingsError> {
 
 /// A coordinate that no world can hold.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 pub enum RangeError {
     /// It is NaN or infinite.
     #[error("the coordinate {0} is not finite")]

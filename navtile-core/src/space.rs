@@ -90,6 +90,7 @@ impl Side {
 
     /// Whether an edge that faces this way runs along z.
     #[inline]
+    #[doc(hidden)]
     pub fn runs_along_z(self) -> bool {
         matches!(self, Self::NegX | Self::PosX)
     }
@@ -164,18 +165,21 @@ impl Fine {
 
     /// The sub-step nearest to `(x, z)`, which are in sub-steps too.
     #[inline]
+    #[doc(hidden)]
     pub fn round(x: f64, z: f64) -> Self {
         Self::new(round(x), round(z))
     }
 
     /// The lesser of each coordinate.
     #[inline]
+    #[doc(hidden)]
     pub fn lower(self, other: Self) -> Self {
         Self::new(self.x.min(other.x), self.z.min(other.z))
     }
 
     /// The greater of each coordinate.
     #[inline]
+    #[doc(hidden)]
     pub fn upper(self, other: Self) -> Self {
         Self::new(self.x.max(other.x), self.z.max(other.z))
     }

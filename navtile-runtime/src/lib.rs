@@ -1,4 +1,7 @@
 //! The linked navtile mesh: obstacles, queries and world files.
+//!
+//! Depend on `navtile` instead: with its default features off, it is this crate and the types of
+//! `navtile-core` that this one takes and gives.
 
 #[cfg(not(target_arch = "wasm32"))]
 mod atomic;

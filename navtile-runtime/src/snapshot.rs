@@ -36,6 +36,7 @@ pub struct Stats {
 
 /// A stretch of a tile's border where an agent can cross.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Link {
     /// Where it starts along the side, in steps.
     pub low: u8,

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, mpsc};
 
 use navtile::*;
+use navtile_core::codec;
 
 use crate::scene::*;
 

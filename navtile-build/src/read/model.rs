@@ -93,9 +93,9 @@ impl<'a> Model<'a> {
             }
             *vertex *= *scale;
         }
-        let triangles = Triangles::new(self.vertices, self.triangles)
+        let mut triangles = Triangles::new(self.vertices, self.triangles)
             .map_err(|cause| ReadError::Geometry { place: "the triangles".to_owned(), cause })?;
-        let triangles = triangles.with_warnings(warnings);
+        triangles.warnings = warnings;
         Ok(if *walkable { Level::Walkable(triangles) } else { Level::Triangles(triangles) })
     }
 

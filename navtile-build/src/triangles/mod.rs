@@ -18,7 +18,7 @@ pub struct Triangles {
     /// One for each triangle, or empty.
     areas: Vec<Area>,
     volumes: Vec<Volume>,
-    warnings: Vec<String>,
+    pub(crate) warnings: Vec<String>,
 }
 
 impl Triangles {
@@ -61,12 +61,6 @@ impl Triangles {
     /// The volumes.
     pub fn volumes(&self) -> &[Volume] {
         &self.volumes
-    }
-
-    /// Adds sentences for [`Self::warnings`].
-    pub fn with_warnings(mut self, warnings: impl IntoIterator<Item = String>) -> Self {
-        self.warnings.extend(warnings);
-        self
     }
 
     /// The vertices, in world units.

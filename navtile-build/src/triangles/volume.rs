@@ -16,6 +16,7 @@ pub struct Volume {
 
 impl Volume {
     /// The prism over a polygon of `(x, z)` points, between two heights, which may be infinite.
+    /// All are in world units.
     ///
     /// Fails if the polygon is not a simple outline, or the heights are not in order.
     pub fn new(

@@ -118,7 +118,7 @@ impl Heights {
     }
 
     /// The memory held outside the value itself, in bytes.
-    pub fn heap_bytes(&self) -> usize {
+    pub(crate) fn heap_bytes(&self) -> usize {
         match &self.0 {
             Form::Surface(surface) => size_of::<Surface>() + surface.heap_bytes(),
             _ => 0,
@@ -144,6 +144,7 @@ impl Heights {
 
     /// Calls `each`, perhaps repeatedly, with those of [`Self::triangles`] that are near a box
     /// within the tile.
+    #[doc(hidden)]
     pub fn triangles_near(
         &self,
         span: u8,
@@ -163,6 +164,7 @@ impl Heights {
     ///
     /// The ends are in sub-steps from the tile's origin, and are first clamped into the tile.
     #[inline]
+    #[doc(hidden)]
     pub fn bends(&self, a: Fine, b: Fine, each: impl FnMut(f64)) {
         if let Form::Surface(surface) = &self.0 {
             surface.bends(clamp(a, surface.span), clamp(b, surface.span), each);

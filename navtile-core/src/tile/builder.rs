@@ -10,7 +10,7 @@ use crate::overlay::ring_edges;
 use crate::predicates::orient;
 use crate::{Area, Heights, Outline, Point, Settings, TileCoord, Vertex};
 
-/// Makes tiles, one after another. Reuse it to keep its memory.
+/// Makes tiles from ready polygons, one after another. Reuse it to keep its memory.
 ///
 /// The first fault in what is added comes back from [`Self::finish`].
 #[derive(Debug, Default)]
@@ -35,6 +35,7 @@ impl TileBuilder {
     }
 
     /// Adds a layer with the floor of `outline`, whose window is the tile. No floor adds no layer.
+    #[doc(hidden)]
     pub fn add_outline(&mut self, heights: Heights, outline: &Outline) {
         if outline.boundaries.is_empty() && outline.fill.is_none() {
             return;

@@ -19,11 +19,11 @@ pub(super) const MAX_FANS: u16 = UNSURE;
 pub enum Exit {
     /// Nothing.
     Wall,
-    /// Another polygon of the layer, which [`Edge::across`] names.
+    /// Another polygon of the layer.
     Polygon,
-    /// Other layers, by the tile's own joins that have this edge's [`portal`](Edge::portal).
+    /// Another layer of the tile, along at least a part of the edge.
     Cut,
-    /// Another tile: this edge is a [`portal`](Edge::portal) of that side.
+    /// The tile beyond this side, if that is loaded and has floor there.
     Portal(Side),
 }
 
@@ -92,6 +92,7 @@ impl Edge {
 
     /// What its start is to a path.
     #[inline]
+    #[doc(hidden)]
     pub fn corner(&self) -> Corner {
         match self.corner {
             NEVER => Corner::Never,
@@ -103,6 +104,7 @@ impl Edge {
     /// At an [`Exit::Polygon`] of the polygon `own`: the polygon beyond, and its edge that is this
     /// one reversed.
     #[inline]
+    #[doc(hidden)]
     pub fn across(&self, own: u32) -> (u32, u16) {
         let offset = self.way.cast_signed() >> (EXIT_BITS + TWIN_BITS);
         (own.wrapping_add_signed(offset), (self.way >> EXIT_BITS) as u16 % (1 << TWIN_BITS))
@@ -110,6 +112,7 @@ impl Edge {
 
     /// At an [`Exit::Cut`] or [`Exit::Portal`], the number of the portal.
     #[inline]
+    #[doc(hidden)]
     pub fn portal(&self) -> u32 {
         self.way >> EXIT_BITS
     }

@@ -18,6 +18,7 @@ pub enum TileError {
     TooManyLayers,
     /// The outline of this layer leaves the tile or crosses itself.
     #[error("the outline of layer {0} leaves the tile or crosses itself")]
+    #[doc(hidden)]
     Outline(usize),
     /// One polygon is at fault.
     #[error("polygon {index} {fault}")]

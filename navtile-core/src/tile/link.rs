@@ -50,6 +50,7 @@ impl Tile {
     /// Finds the joins with `other`, which lies beyond `side`, and gives each as seen from this
     /// tile and from the other.
     #[inline]
+    #[doc(hidden)]
     pub fn join(&self, side: Side, other: &Self, mut each: impl FnMut(Join, Join)) {
         let (near, far) = (self.portals(side), other.portals(side.opposite()));
         let level = self.level.is_some() && self.level == other.level;
@@ -77,6 +78,7 @@ impl Tile {
     /// For the low and the high end of a side, whether floor reaches that corner of the tile, no
     /// wall comes to it, and the sorted `joins` of that side carry every storey across there.
     #[inline]
+    #[doc(hidden)]
     pub fn sealed_ends(&self, side: Side, joins: &[Join]) -> [bool; 2] {
         let (across, span) = (side as usize % 2, self.settings().span());
         [0, 1].map(|end| {

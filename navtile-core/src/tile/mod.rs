@@ -42,11 +42,12 @@ pub struct Polygon {
     pub layer: u16,
     /// Equal for the polygons that are connected inside the tile. Those with portals count first.
     pub component: u32,
-    /// The lowest and the highest corner of the box round it.
+    /// The lowest and the highest corner of the box round it, in steps from its tile's origin.
     pub bounds: [Vertex; 2],
     /// Its kind of ground.
     pub area: Area,
     /// Whether it lies in a dead end: no shortest path between other tiles enters it.
+    #[doc(hidden)]
     pub pocket: bool,
 }
 
@@ -131,7 +132,7 @@ impl Tile {
     }
 
     /// The polygons of one layer.
-    pub fn layer_polygons(&self, layer: usize) -> &[Polygon] {
+    pub(crate) fn layer_polygons(&self, layer: usize) -> &[Polygon] {
         let before = |layer| self.polygons.partition_point(|p| usize::from(p.layer) < layer);
         &self.polygons[before(layer)..before(layer + 1)]
     }
@@ -162,11 +163,12 @@ impl Tile {
 
     /// The joins between the tile's own layers, sorted by portal.
     #[inline]
+    #[doc(hidden)]
     pub fn cuts(&self) -> &[Join] {
         &self.cuts
     }
 
-    /// The number of connected components.
+    /// The number of connected parts that [`Polygon::component`] numbers.
     #[inline]
     pub fn components(&self) -> u32 {
         self.components
@@ -174,12 +176,14 @@ impl Tile {
 
     /// The number of fans that [`Corner::Wall`] numbers.
     #[inline]
+    #[doc(hidden)]
     pub fn fans(&self) -> u16 {
         self.fans
     }
 
     /// Whether its polygons differ in area.
     #[inline]
+    #[doc(hidden)]
     pub fn has_many_areas(&self) -> bool {
         self.has_many_areas
     }
@@ -192,6 +196,7 @@ impl Tile {
     }
 
     /// Twice the area of one of this tile's polygons, in square steps.
+    #[doc(hidden)]
     pub fn doubled_area(&self, polygon: &Polygon) -> i64 {
         let edges = crate::overlay::ring_edges(self.edges(polygon));
         let origin = crate::Point::default();

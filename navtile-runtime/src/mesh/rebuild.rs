@@ -1,5 +1,6 @@
 //! Changes to obstacles whose tiles are rebuilt on another thread.
 
+use std::fmt;
 use std::sync::Arc;
 
 use navtile_core::{Carver, LiveTile};
@@ -69,5 +70,11 @@ impl Mesh {
         Arc::make_mut(&mut self.obstacles).take_up(&rebuild.changes, &rebuild.token)?;
         self.apply(rebuild.changes, rebuild.carvings);
         Ok(())
+    }
+}
+
+impl fmt::Debug for Rebuild {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Rebuild").field("changes", &self.changes.len()).finish_non_exhaustive()
     }
 }

@@ -1,5 +1,6 @@
 //! Changes to obstacles that take effect together or not at all.
 
+use std::fmt;
 use std::sync::Arc;
 
 use navtile_core::{Obstacle, Settings};
@@ -62,5 +63,11 @@ impl Drop for Batch<'_> {
                 self.obstacles.footprints.remove(id);
             }
         }
+    }
+}
+
+impl fmt::Debug for Batch<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Batch").field("changes", &self.changes.len()).finish_non_exhaustive()
     }
 }

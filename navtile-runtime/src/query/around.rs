@@ -24,6 +24,7 @@ pub struct Wall {
 
 /// The point of a wall that is nearest to a position.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct NearestWall {
     /// The point, at the height of the floor.
     pub position: DVec3,
@@ -115,7 +116,7 @@ impl Ripple {
 
 impl Query {
     /// The polygons that a circle round `centre` reaches without leaving the floor, nearest first.
-    /// There are none if `centre` is off the mesh.
+    /// There are none if `centre` is off the mesh. The radius is in world units.
     pub fn polygons_around(
         &mut self,
         mesh: &Snapshot,

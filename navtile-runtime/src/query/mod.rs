@@ -14,6 +14,8 @@ mod route;
 mod stops;
 mod trace;
 
+use std::fmt;
+
 use glam::DVec3;
 
 use crate::error::MeshError;
@@ -150,5 +152,11 @@ impl Query {
     /// How many polygons the latest search entered. It is zero if none was needed.
     pub fn expansions(&self) -> usize {
         self.router.expansions()
+    }
+}
+
+impl fmt::Debug for Query {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Query").field("filter", self.filter()).finish_non_exhaustive()
     }
 }

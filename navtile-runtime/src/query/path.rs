@@ -35,6 +35,7 @@ impl PathOptions {
 
 /// Where a path takes an off-mesh link.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Crossing {
     /// The link leads from this one of the path's points to the next.
     pub point: usize,

@@ -117,8 +117,9 @@ impl Query {
         lottery.draw(mesh, &mut random)
     }
 
-    /// A random point within `radius` of `centre` in plan, on the floor that can be reached from
-    /// there through [`Self::polygons_around`]. Gives nothing if `centre` is off the mesh.
+    /// A random point within `radius` world units of `centre` in plan, on the floor that can be
+    /// reached from there through [`Self::polygons_around`]. Gives nothing if `centre` is off the
+    /// mesh.
     pub fn random_point_around(
         &mut self,
         mesh: &Snapshot,

@@ -13,6 +13,7 @@ const MOST_CORNERS: usize = 32;
 
 /// A polygon that can be reached.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Reached {
     /// The polygon.
     pub polygon: PolygonId,
@@ -81,8 +82,9 @@ impl Query {
         Ok(&self.polygons)
     }
 
-    /// Every polygon that a way from `from` reaches at no more than `cost`, cheapest first, off-mesh
-    /// links included. The costs are exact unless areas differ in cost; then they are a little high.
+    /// Every polygon that a way from `from` reaches at no more than `cost` world units, cheapest
+    /// first, off-mesh links included. The costs are exact unless areas differ in cost; then they
+    /// are a little high.
     pub fn reachable(
         &mut self,
         mesh: &Snapshot,
