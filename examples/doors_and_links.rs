@@ -17,7 +17,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut mesh = Mesh::from_tiles(baker.settings(), baker.bake()?)?;
     mesh.add_obstacle(&Obstacle::rotated_box([10.5, 5.0], [1.0, 1.0], 0.0).painting(DOOR))?;
     let window = OffMeshLink::new([9.0, 0.0, 15.0], [12.0, 0.0, 15.0]);
-    mesh.add_link(&OffMeshLink { area: WINDOW, two_way: true, ..window })?;
+    mesh.add_off_mesh_link(&OffMeshLink { area: WINDOW, two_way: true, ..window })?;
 
     let mut query = Query::new();
     for (name, barred) in [("guard", WINDOW), ("thief", DOOR)] {
@@ -27,9 +27,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         loop {
             match follower.update(&mesh, &mut query, position)? {
                 Guidance::Walk(corner) => position = position.move_towards(corner, SPEED),
-                Guidance::Link { to, .. } => {
+                Guidance::OffMeshLink { to, .. } => {
                     println!("the {name} climbs from {position:.1} to {to:.1}");
-                    follower.take_link();
+                    follower.take_off_mesh_link();
                     position = to;
                 }
                 end => break println!("the {name}: {end:?} at {position:.1}"),

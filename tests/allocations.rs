@@ -100,7 +100,7 @@ fn gameplay_queries_allocate_nothing() {
     mesh.add_obstacle(&Obstacle::circle([20.0, 20.0], 9.0).painting(Area(1))).unwrap();
     mesh.add_obstacle(&Obstacle::circle([45.0, 30.0], 5.0).painting(Area(2))).unwrap();
     let teleport = OffMeshLink::new([2.5, 0.0, 2.5], [40.5, 0.0, 50.5]);
-    mesh.add_link(&OffMeshLink { cost: Some(1.0), ..teleport }).unwrap();
+    mesh.add_off_mesh_link(&OffMeshLink { cost: Some(1.0), ..teleport }).unwrap();
     let shut = Filter::new().excluding(Area(2));
     let filters = [Filter::new(), shut.clone(), shut.costing(Area(1), 4.0).unwrap()];
     let options = PathOptions { closest: true, ..Default::default() };

@@ -27,5 +27,5 @@ pub use tile::{Edge, Exit, Layer, Polygon, Portal, Tile, TileBuilder, TileError}
 pub use {
     overlay::{Boundary, Outline, Overlay, Role},
     shape::{Brush, Footprint, Winding, check_ring},
-    tile::{Carver, Corner, Join, LiveTile},
+    tile::{Carver, Corner, HalfLink, LiveTile},
 };

@@ -30,7 +30,7 @@ pub type Line = [DVec3; 2];
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stamp(PolygonId);
 
-/// The stamp of a loaded tile that has floor. A tile's [`overlaps`] also depend on its neighbours,
+/// The stamp of a loaded tile that has floor. A tile's [`links`] also depend on its neighbours,
 /// and its [`islands`] on the whole mesh.
 pub fn stamp(mesh: &Snapshot, coord: TileCoord) -> Option<Stamp> {
     mesh.polygon_ids(coord).next().map(Stamp)
@@ -98,9 +98,8 @@ pub fn border(mesh: &Snapshot, coord: TileCoord, y: f64) -> [Line; 4] {
     [[a, b], [b, c], [c, d], [d, a]]
 }
 
-/// The stretches where a tile's portals overlap those of its neighbours towards +x and +z. Over all
-/// tiles, that gives each stretch once.
-pub fn overlaps(mesh: &Snapshot, coord: TileCoord) -> impl Iterator<Item = (Line, Link)> {
+/// The links from a tile to its neighbours towards +x and +z. Over all tiles, that gives each once.
+pub fn links(mesh: &Snapshot, coord: TileCoord) -> impl Iterator<Item = (Line, Link)> {
     let span = mesh.settings().span();
     [Side::PosX, Side::PosZ].into_iter().flat_map(move |side| {
         mesh.links(coord, side).filter_map(move |link| {

@@ -42,7 +42,7 @@ pub enum MeshError {
     StaleObstacle,
     /// The off-mesh link has been removed, or belongs to another mesh.
     #[error("the off-mesh link's handle is stale: it is not in this mesh")]
-    StaleLink,
+    StaleOffMeshLink,
     /// A search was resumed that had not been begun, or was over.
     #[error("there is no search to resume")]
     NoSearch,

@@ -185,11 +185,11 @@ impl Snapshot {
     /// The links across one side of a tile.
     pub fn links(&self, coord: TileCoord, side: Side) -> impl Iterator<Item = Link> {
         self.linked.slots.get(coord).into_iter().flat_map(move |slot| {
-            slot.joins[side as usize].iter().map(move |join| {
+            slot.links[side as usize].iter().map(move |link| {
                 let id = |coord, index| self.linked.face(Place { coord, index }).id();
-                let from = id(coord, slot.tile.portals(side)[join.portal as usize].polygon);
-                let to = id(coord.neighbour(side), join.polygon);
-                Link { low: join.low, high: join.high, from, to }
+                let from = id(coord, slot.tile.portals(side)[link.portal as usize].polygon);
+                let to = id(coord.neighbour(side), link.polygon);
+                Link { low: link.low, high: link.high, from, to }
             })
         })
     }
@@ -200,7 +200,7 @@ impl Snapshot {
         for (coord, slot) in self.linked.slots.sorted() {
             let fault = match slot.tile.verify() {
                 Err(fault) => fault.to_string(),
-                _ if !self.linked.joins_are_right(slot) => "its links are out of date".into(),
+                _ if !self.linked.links_are_right(slot) => "its links are out of date".into(),
                 _ if !islands.are_right_at(coord, &self.linked) => "its islands are wrong".into(),
                 _ => continue,
             };

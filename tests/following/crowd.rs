@@ -78,8 +78,8 @@ impl Crowd {
                     *position = position.move_towards(corner, self.speed);
                     moving += 1;
                 }
-                Guidance::Link { .. } => {
-                    *position = follower.take_link().unwrap();
+                Guidance::OffMeshLink { .. } => {
+                    *position = follower.take_off_mesh_link().unwrap();
                     moving += 1;
                 }
                 _ => {}
@@ -146,7 +146,7 @@ fn a_small_crowd_stays_on_the_mesh_and_arrives() {
         for number in 0..seed {
             let link = OffMeshLink::new(crowd.spot(), crowd.spot());
             let cost = (number % 2 == 0).then_some(1.0);
-            crowd.mesh.add_link(&OffMeshLink { cost, two_way: true, ..link }).unwrap();
+            crowd.mesh.add_off_mesh_link(&OffMeshLink { cost, two_way: true, ..link }).unwrap();
         }
         crowd.endure(60, 1.0, 8);
     }

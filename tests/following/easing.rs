@@ -71,8 +71,12 @@ fn eased_paths_keep_to_open_floor_their_links_and_their_limit_and_know_their_cos
         }
         let [from, to, a, b] =
             [(); 4].map(|()| query.random_point(&mesh, || rng.f64()).unwrap().unwrap().position());
-        mesh.add_link(&OffMeshLink { two_way: true, cost: Some(1.0), ..OffMeshLink::new(a, b) })
-            .unwrap();
+        mesh.add_off_mesh_link(&OffMeshLink {
+            two_way: true,
+            cost: Some(1.0),
+            ..OffMeshLink::new(a, b)
+        })
+        .unwrap();
         let Some(first) = query.path(&mesh, from, to).unwrap().path().cloned() else { continue };
         let limit = (seed % 5 == 0).then_some(first.cost() * 1.03);
         let (clearance, variation) = (if seed == 1 { 1e12 } else { rng.f64() }, rng.f64() * 2.0);

@@ -138,14 +138,14 @@ fn it_reports_a_link_and_notices_one_come_and_go() {
     let jump = OffMeshLink { user: 9, ..OffMeshLink::new(at(19.0, 12.0), at(22.0, 12.0)) };
     for stays in [false, true] {
         assert_eq!(walker.update(), Guidance::Waiting(Outcome::Unreachable));
-        assert_eq!(walker.follower.take_link(), None);
-        let link = walker.mesh.add_link(&jump).unwrap();
-        assert_eq!(walker.walk().0, Guidance::Link { link, user: 9, to: jump.to });
+        assert_eq!(walker.follower.take_off_mesh_link(), None);
+        let link = walker.mesh.add_off_mesh_link(&jump).unwrap();
+        assert_eq!(walker.walk().0, Guidance::OffMeshLink { link, user: 9, to: jump.to });
         if !stays {
-            walker.mesh.remove_link(link).unwrap();
+            walker.mesh.remove_off_mesh_link(link).unwrap();
         }
     }
-    walker.position = walker.follower.take_link().unwrap();
+    walker.position = walker.follower.take_off_mesh_link().unwrap();
     assert_eq!(walker.update(), Guidance::Walk(at(31.0, 10.0)));
 }
 

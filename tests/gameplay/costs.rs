@@ -111,7 +111,7 @@ fn costs_that_make_no_sense_are_refused() {
     for cost in [-1.0, f64::NAN, f64::INFINITY] {
         assert!(Filter::new().costing(Area(1), cost).is_err());
         let link = OffMeshLink { cost: Some(cost), ..OffMeshLink::new([1.0; 3], [2.0; 3]) };
-        assert!(mesh.add_link(&link).is_err());
+        assert!(mesh.add_off_mesh_link(&link).is_err());
         let options = PathOptions { slack: cost, ..Default::default() };
         assert!(Query::new().path_with(&mesh, [1.0; 3], [[2.0; 3]], &options).is_err());
     }
@@ -140,7 +140,7 @@ fn a_strip_costs_its_width_at_any_price_and_links_pay_their_area() {
         assert!((1.0..1.05).contains(&(cost / (due - 10.0) + 1e-12)), "{cost} at {rate}");
     }
     let bridge = OffMeshLink::new([9.0, 0.0, 8.0], [21.0, 0.0, 8.0]);
-    mesh.add_link(&OffMeshLink { area: Area(2), ..bridge }).unwrap();
+    mesh.add_off_mesh_link(&OffMeshLink { area: Area(2), ..bridge }).unwrap();
     for (toll, due, links) in [(2.0, 40.0, 1), (9.0, 68.0, 0)] {
         let filter = Filter::new().costing(Area(1), 5.0).unwrap();
         query.set_filter(&filter.costing(Area(2), toll).unwrap());

@@ -18,8 +18,8 @@ pub fn add_links(stage: &mut Stage, count: u64) -> Vec<OffMeshLink> {
         let area = if rng.u8(..5) == 0 { DOOR } else { Area::GROUND };
         let link =
             OffMeshLink { from, to, two_way: rng.bool(), cost: costs[rng.usize(..4)], area, user };
-        let id = mesh.add_link(&link).unwrap();
-        assert_eq!(mesh.link_state(id), Ok(OffMeshState::Attached));
+        let id = mesh.add_off_mesh_link(&link).unwrap();
+        assert_eq!(mesh.off_mesh_state(id), Ok(OffMeshState::Attached));
         link
     }))
 }
@@ -110,7 +110,7 @@ fn the_order_of_links_and_loads_never_shows() {
         let mut links = add_links(&mut stage, count);
         // Twins differ only in their number.
         links.push(OffMeshLink { user: 99, ..links[0] });
-        stage.mesh.add_link(&links[links.len() - 1]).unwrap();
+        stage.mesh.add_off_mesh_link(&links[links.len() - 1]).unwrap();
         if stage.seed % 4 == 1 {
             stage.set_costs();
         }
@@ -121,9 +121,9 @@ fn the_order_of_links_and_loads_never_shows() {
         stage.rng.shuffle(&mut links);
         for coord in coords {
             stage.scene.load(&mut other, coord);
-            links.pop().map(|link| other.add_link(&link).unwrap());
+            links.pop().map(|link| other.add_off_mesh_link(&link).unwrap());
         }
-        links.iter().for_each(|link| _ = other.add_link(link).unwrap());
+        links.iter().for_each(|link| _ = other.add_off_mesh_link(link).unwrap());
         stage.unloaded.iter().for_each(|&coord| _ = other.remove_tile(coord));
         other.validate().unwrap();
         for _ in 0..20 {
@@ -152,14 +152,14 @@ fn a_link_over_four_tiles_works_exactly_while_both_ends_are_loaded() {
     let orders = (0..256).map(|code| [0, 2, 4, 6].map(|shift| code >> shift & 3));
     for order in orders.filter(|order| (0..4).all(|x| order.contains(&x))) {
         let (mut mesh, mut query) = (Mesh::new(&settings), Query::new());
-        let id = mesh.add_link(&OffMeshLink::new(from, to)).unwrap();
+        let id = mesh.add_off_mesh_link(&OffMeshLink::new(from, to)).unwrap();
         for x in order.into_iter().chain(order) {
             if mesh.remove_tile(tiles[x].coord()).is_none() {
                 mesh.insert_tile(tiles[x].clone()).unwrap();
             }
             let works = [0, 3].iter().all(|&x| mesh.tile(TileCoord::new(x, 0)).is_some());
             let state = if works { OffMeshState::Attached } else { OffMeshState::NeedsTiles };
-            assert_eq!(mesh.link_state(id), Ok(state));
+            assert_eq!(mesh.off_mesh_state(id), Ok(state));
             match query.path(&mesh, from, to).unwrap() {
                 Outcome::Complete(path) => assert!(works && path.length() == 24.0),
                 outcome => assert!(!works && outcome == Outcome::NeedsTiles),
@@ -175,7 +175,7 @@ fn eight_links_from_one_tiny_tile_all_work_and_so_do_its_portals() {
     let ends = |i: u8| [[0.2 * f64::from(i), 0.0, 1.0], [f64::from(i) * 4.0 - 15.0, 0.0, 15.0]];
     for (i, [from, to]) in (0..8).map(|i| (i, ends(i))) {
         let link = OffMeshLink { cost: Some(0.0), user: i.into(), ..OffMeshLink::new(from, to) };
-        mesh.add_link(&link).unwrap();
+        mesh.add_off_mesh_link(&link).unwrap();
     }
     for i in 0..8 {
         let path = query.path(&mesh, [1.0, 0.0, -3.0], ends(i)[1]).unwrap().path().unwrap();
@@ -189,22 +189,22 @@ fn eight_links_from_one_tiny_tile_all_work_and_so_do_its_portals() {
 fn a_link_with_an_end_in_the_void_is_reported_and_never_taken() {
     let (mut mesh, mut query) = (storeys(), Query::new());
     let [low, high] = [[8.0, 0.0, 8.0], [8.0, 4.0, 8.0]];
-    let void = mesh.add_link(&OffMeshLink::new(low, [8.0, 40.0, 8.0])).unwrap();
-    assert_eq!(mesh.link_state(void), Ok(OffMeshState::OffMesh));
+    let void = mesh.add_off_mesh_link(&OffMeshLink::new(low, [8.0, 40.0, 8.0])).unwrap();
+    assert_eq!(mesh.off_mesh_state(void), Ok(OffMeshState::OffMesh));
     assert_eq!(query.path(&mesh, low, high), Ok(Outcome::Unreachable));
-    assert!(mesh.add_link(&OffMeshLink::new(low, [f64::NAN; 3])).is_err());
+    assert!(mesh.add_off_mesh_link(&OffMeshLink::new(low, [f64::NAN; 3])).is_err());
 
-    let ladder = mesh.add_link(&OffMeshLink::new(low, high)).unwrap();
+    let ladder = mesh.add_off_mesh_link(&OffMeshLink::new(low, high)).unwrap();
     let path = query.path(&mesh, low, high).unwrap().path().unwrap().clone();
     assert_eq!(path.points(), [low, high].map(DVec3::from));
     let lid = mesh.add_obstacle(&block([4.0, 4.0, 12.0, 12.0]).between(4.0, 5.0)).unwrap();
-    assert_eq!(mesh.link_state(ladder), Ok(OffMeshState::OffMesh));
+    assert_eq!(mesh.off_mesh_state(ladder), Ok(OffMeshState::OffMesh));
     assert_eq!(query.path(&mesh, low, [20.0, 4.0, 8.0]), Ok(Outcome::Unreachable));
     mesh.remove_obstacle(lid).unwrap();
     let path = query.path(&mesh, low, high).unwrap().path().unwrap().clone();
     assert!(mesh.holds(&path));
-    mesh.remove_link(ladder).unwrap();
-    assert!(!mesh.holds(&path) && mesh.remove_link(ladder).is_err());
+    mesh.remove_off_mesh_link(ladder).unwrap();
+    assert!(!mesh.holds(&path) && mesh.remove_off_mesh_link(ladder).is_err());
 }
 
 #[test]
@@ -214,7 +214,7 @@ fn a_way_that_may_go_on_by_a_link_into_an_unloaded_tile_needs_tiles() {
     let mut mesh = Mesh::from_tiles(&settings, tiles).unwrap();
     let [a, b, c] = [4.0, 12.0, 20.0].map(|x| [x, 0.0, 4.0]);
     for (from, to) in [(a, b), (b, c)] {
-        mesh.add_link(&OffMeshLink::new(from, to)).unwrap();
+        mesh.add_off_mesh_link(&OffMeshLink::new(from, to)).unwrap();
     }
     assert_eq!(query.path(&mesh, a, c).unwrap().path().unwrap().crossings().len(), 2);
     mesh.remove_tile(TileCoord::new(1, 0));
@@ -232,7 +232,7 @@ fn a_draped_path_follows_the_ground_on_both_sides_of_a_link_but_not_under_it() {
     let mut mesh = Mesh::from_tiles(&settings, tiles).unwrap();
     let way = [(8.0, 1.0), (16.0, 2.0), (24.0, 1.0), (4.0, 8.5), (16.0, 10.0), (28.0, 8.5)];
     let way = way.map(|(x, y)| DVec3::new(x, y, 8.0));
-    mesh.add_link(&OffMeshLink::new(way[2], way[3])).unwrap();
+    mesh.add_off_mesh_link(&OffMeshLink::new(way[2], way[3])).unwrap();
     let (mut query, mut draped) = (Query::new(), Vec::new());
     mesh.drape(query.path(&mesh, way[0], way[5]).unwrap().path().unwrap(), &mut draped).unwrap();
     assert_eq!(draped, way);

@@ -15,8 +15,7 @@ fn shapes_add_up_to_the_level() {
     let mesh = yard();
     let (mut area, mut walls, mut overlaps) = (0.0, 0.0, 0.0);
     for tile in mesh.tiles() {
-        overlaps +=
-            debug::overlaps(&mesh, tile.coord()).map(|([a, b], _)| a.distance(b)).sum::<f64>();
+        overlaps += debug::links(&mesh, tile.coord()).map(|([a, b], _)| a.distance(b)).sum::<f64>();
         for polygon in tile.polygons() {
             for [a, b, c] in debug::triangles(tile, polygon) {
                 area += (b - a).cross(c - a).y / 2.0;

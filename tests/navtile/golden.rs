@@ -30,7 +30,7 @@ fn world_file() -> Vec<u8> {
     let baker = Baker::new(level(), &BakeOptions::default()).unwrap();
     let mut writer = WorldWriter::new(Vec::new(), baker.settings()).unwrap();
     baker.bake().unwrap().iter().for_each(|tile| writer.add(tile).unwrap());
-    writer.add_link(&baked_link()).unwrap();
+    writer.add_off_mesh_link(&baked_link()).unwrap();
     writer.finish().unwrap()
 }
 
@@ -51,7 +51,7 @@ fn added_link() -> OffMeshLink {
 
 fn edit(mesh: &mut Mesh) {
     obstacles().iter().for_each(|obstacle| _ = mesh.add_obstacle(obstacle).unwrap());
-    mesh.add_link(&added_link()).unwrap();
+    mesh.add_off_mesh_link(&added_link()).unwrap();
 }
 
 /// A checksum of a bake, the mesh after some edits, and every bit of 200 paths.
@@ -90,7 +90,7 @@ const TILE_1: &[u8] = include_bytes!("version-1/tile.bin");
 fn a_world_of_version_1_opens_whole() {
     let world = World::from_bytes(WORLD_1).unwrap();
     world.check().unwrap();
-    assert_eq!(world.links(), [baked_link()]);
+    assert_eq!(world.off_mesh_links(), [baked_link()]);
     let mesh = Mesh::load(&world).unwrap();
     let stats = mesh.stats();
     assert_eq!((stats.tiles, stats.polygons, mesh.digest()), (6, 35, 5_610_666_135_982_827_643));

@@ -17,7 +17,7 @@ fn baked_links_are_as_links_added_by_hand() {
     let bytes = world_bytes(&baker, &links());
     assert_eq!(bytes, world_bytes(&baker, &[e, a, d, c, b, a]));
     let (world, mut by_hand) = (World::from_bytes(bytes).unwrap(), yard::mesh());
-    links().iter().for_each(|link| _ = by_hand.add_link(link).unwrap());
+    links().iter().for_each(|link| _ = by_hand.add_off_mesh_link(link).unwrap());
     assert_alike(&Mesh::load(&world).unwrap(), &by_hand);
     let mut streamed = Mesh::for_world(&world);
     assert_eq!(streamed.off_mesh_links().count(), 5);
@@ -25,7 +25,7 @@ fn baked_links_are_as_links_added_by_hand() {
     assert_alike(&streamed, &by_hand);
 
     let mut writer = WorldWriter::new(Vec::new(), baker.settings()).unwrap();
-    let refusal = writer.add_link(&OffMeshLink { cost: Some(-1.0), ..a }).unwrap_err();
+    let refusal = writer.add_off_mesh_link(&OffMeshLink { cost: Some(-1.0), ..a }).unwrap_err();
     assert!(refusal.to_string().contains("cost is -1"));
 }
 
@@ -74,7 +74,7 @@ fn parts_with_links_join_into_the_whole() {
         let mut part = WorldWriter::create(&path, baker.settings()).unwrap();
         part.set_shard(shard);
         tiles[shard.share(tiles.len())].iter().for_each(|tile| part.add(tile).unwrap());
-        [link, links()[0]].iter().for_each(|link| part.add_link(link).unwrap());
+        [link, links()[0]].iter().for_each(|link| part.add_off_mesh_link(link).unwrap());
         part.finish().unwrap();
         assert!(matches!(World::open(&path), Err(WorldError::OnlyAPart(it)) if it == shard));
         whole.add_world(&World::open_part(&path).unwrap().1, &[]).unwrap();

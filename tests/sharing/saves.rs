@@ -8,7 +8,7 @@ use crate::yard::{self, assert_alike};
 fn edited(seed: u64, edits: usize) -> Mesh {
     let (mut mesh, rng) = (yard::mesh(), &mut Rng::with_seed(seed));
     (0..edits).for_each(|_| yard::edit(&mut mesh, rng));
-    mesh.add_link(&yard::link(rng)).unwrap();
+    mesh.add_off_mesh_link(&yard::link(rng)).unwrap();
     mesh
 }
 
@@ -69,8 +69,8 @@ fn a_save_holds_only_its_changes_to_the_baked_links() {
     let untouched = mesh.edits_to_bytes();
     assert_eq!(untouched, yard::mesh().edits_to_bytes());
     let (first, _) = mesh.off_mesh_links().find(|it| it.1.user == 0).unwrap();
-    mesh.remove_link(first).unwrap();
-    mesh.add_link(&links[3]).unwrap();
+    mesh.remove_off_mesh_link(first).unwrap();
+    mesh.add_off_mesh_link(&links[3]).unwrap();
 
     // The world has since gained a link.
     let mut later = load(&links[..3]);

@@ -30,7 +30,7 @@ pub fn mesh() -> Mesh {
 pub fn world_bytes(baker: &Baker, links: &[OffMeshLink]) -> Vec<u8> {
     let mut writer = WorldWriter::new(Vec::new(), baker.settings()).unwrap();
     baker.bake().unwrap().iter().for_each(|tile| writer.add(tile).unwrap());
-    links.iter().for_each(|link| writer.add_link(link).unwrap());
+    links.iter().for_each(|link| writer.add_off_mesh_link(link).unwrap());
     writer.finish().unwrap()
 }
 
@@ -64,8 +64,8 @@ pub fn edit(mesh: &mut Mesh, rng: &mut Rng) {
     let old = mesh.obstacles().nth(rng.usize(..12)).map(|it| it.0);
     let old_link = mesh.off_mesh_links().nth(rng.usize(..4)).map(|it| it.0);
     match (rng.u8(..5), old, old_link) {
-        (0, _, Some(id)) => mesh.remove_link(id).unwrap(),
-        (0, _, None) => _ = mesh.add_link(&link(rng)).unwrap(),
+        (0, _, Some(id)) => mesh.remove_off_mesh_link(id).unwrap(),
+        (0, _, None) => _ = mesh.add_off_mesh_link(&link(rng)).unwrap(),
         (1 | 2, Some(id), _) => mesh.move_obstacle(id, &obstacle(rng)).unwrap(),
         (_, Some(id), _) => mesh.remove_obstacle(id).unwrap(),
         (_, None, _) => _ = mesh.add_obstacle(&obstacle(rng)).unwrap(),

@@ -68,12 +68,13 @@ fn another_island_is_unreachable_until_a_link_leads_there() {
     assert_eq!(walker.walk(WEST, EAST), None);
     assert!(walker.planner.tiles_read() <= 4);
     let link = OffMeshLink::new([55.0, 0.0, 65.0], [165.0, 0.0, 65.0]);
-    let id = walker.mesh.add_link(&link).unwrap();
+    let id = walker.mesh.add_off_mesh_link(&link).unwrap();
     walker.prefetch = 3;
     let best = DVec3::from(WEST).distance(link.from) + 110.0 + link.to.distance(EAST.into());
     assert!((walker.walk(WEST, EAST).unwrap() / best - 1.0).abs() < 0.02);
     assert_eq!(walker.walk(EAST, WEST), None);
-    let collapse = |mesh: &mut Mesh, here: DVec3| _ = (here.x > 20.0).then(|| mesh.remove_link(id));
+    let collapse =
+        |mesh: &mut Mesh, here: DVec3| _ = (here.x > 20.0).then(|| mesh.remove_off_mesh_link(id));
     assert_eq!(walker.walk_with(WEST, EAST, collapse), None);
 }
 
@@ -82,7 +83,7 @@ fn a_baked_link_is_taken_before_its_tiles_are_loaded() {
     let (plain, link) = (walled(false), OffMeshLink::new([55.0, 0.0, 65.0], [165.0, 0.0, 65.0]));
     let mut writer = WorldWriter::new(Vec::new(), plain.settings()).unwrap();
     writer.add_world(&plain, &[]).unwrap();
-    writer.add_link(&link).unwrap();
+    writer.add_off_mesh_link(&link).unwrap();
     let (mut walker, mut route) = (Walker::new(&open(writer.finish().unwrap())), Route::new(EAST));
     let outcome = walker.planner.follow(&walker.mesh, &mut route, WEST).unwrap();
     assert_eq!(outcome, Outcome::NeedsTiles);
@@ -97,7 +98,7 @@ fn a_baked_link_is_taken_before_its_tiles_are_loaded() {
 fn a_teleport_behind_the_agent_is_taken() {
     let mut walker = Walker::new(&walled(true));
     let link = OffMeshLink::new([5.0, 0.0, 45.0], [195.0, 0.0, 45.0]);
-    walker.mesh.add_link(&OffMeshLink { cost: Some(1.0), ..link }).unwrap();
+    walker.mesh.add_off_mesh_link(&OffMeshLink { cost: Some(1.0), ..link }).unwrap();
     let mut route = Route::new(EAST);
     walker.planner.follow(&walker.mesh, &mut route, WEST).unwrap();
     assert!((70.0..73.0).contains(&route.cost().unwrap()), "{:?}", route.cost());

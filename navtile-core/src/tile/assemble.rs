@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::edge::{Draft, MAX_FANS};
-use super::link::{Join, Line, steppable, sweep};
+use super::link::{HalfLink, Line, steppable, sweep};
 use super::merge::ends;
 use super::{Corner, Exit, Ground, Polygon, Portal, Tile, TileError};
 use crate::predicates::orient;
@@ -27,7 +27,7 @@ pub(super) struct Assembler {
     borders: Vec<Facing>,
     inner: Vec<Facing>,
     portals: Vec<Portal>,
-    cuts: Vec<Join>,
+    cuts: Vec<HalfLink>,
     stack: Vec<u32>,
     exits: Vec<u32>,
 }
@@ -104,7 +104,7 @@ impl Assembler {
     pub fn finish(&mut self, coord: TileCoord, ground: Arc<Ground>) -> Tile {
         self.find_facings(&ground);
         let sides = self.number_portals();
-        self.join_layers(&ground);
+        self.link_layers(&ground);
         let components = self.number_components();
         let fans = self.mark_corners();
         self.mark_pockets();
@@ -175,8 +175,8 @@ impl Assembler {
         sides
     }
 
-    /// Joins the layers wherever their axis-aligned edges face each other, as tiles are joined.
-    fn join_layers(&mut self, ground: &Ground) {
+    /// Links the layers wherever their axis-aligned edges face each other, as tiles are linked.
+    fn link_layers(&mut self, ground: &Ground) {
         self.cuts.clear();
         self.inner.sort_unstable_by_key(Facing::key);
         let heights = |p: &Portal| {
@@ -198,7 +198,7 @@ impl Assembler {
                         [(line, heights(&a), a), (facing, heights(&b), b)],
                         |low, high| {
                             let portal = first + index as u32;
-                            self.cuts.push(Join {
+                            self.cuts.push(HalfLink {
                                 portal,
                                 low,
                                 high,
@@ -238,8 +238,8 @@ impl Assembler {
                     match edge.exit {
                         Exit::Polygon => self.stack.push(edge.across),
                         Exit::Cut => {
-                            let joins = Join::of_portal(&self.cuts, edge.across);
-                            self.stack.extend(joins.iter().map(|join| join.polygon));
+                            let links = HalfLink::of_portal(&self.cuts, edge.across);
+                            self.stack.extend(links.iter().map(|link| link.polygon));
                         }
                         Exit::Wall | Exit::Portal(_) => {}
                     }

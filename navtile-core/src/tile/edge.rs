@@ -34,7 +34,7 @@ pub enum Corner {
     Never,
     /// Yes: a wall ends here. The number names the fan of polygons round it within the tile.
     Wall(u16),
-    /// It depends on what the portals or cuts here are joined to.
+    /// It depends on what the portals or cuts here are linked to.
     Unsure,
 }
 

@@ -4,9 +4,9 @@ use super::{Portal, Tile};
 use crate::space::floor;
 use crate::{Fine, Heights, Settings, Side, Vertex};
 
-/// A stretch of a portal that leads to another polygon. Sorts by portal, then along it.
+/// A link as one of its two portals sees it. Sorts by portal, then along it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Join {
+pub struct HalfLink {
     /// The portal that it is part of.
     pub portal: u32,
     /// Where it starts along the portal's line, in steps.
@@ -19,12 +19,12 @@ pub struct Join {
     pub polygon: u32,
 }
 
-impl Join {
-    /// Those of the sorted `joins` that are part of one portal.
+impl HalfLink {
+    /// Those of the sorted `links` that are part of one portal.
     #[inline]
-    pub fn of_portal(joins: &[Self], portal: u32) -> &[Self] {
-        let rest = &joins[joins.partition_point(|join| join.portal < portal)..];
-        &rest[..rest.iter().take_while(|join| join.portal == portal).count()]
+    pub fn of_portal(links: &[Self], portal: u32) -> &[Self] {
+        let rest = &links[links.partition_point(|link| link.portal < portal)..];
+        &rest[..rest.iter().take_while(|link| link.portal == portal).count()]
     }
 }
 
@@ -47,11 +47,11 @@ impl Line {
 }
 
 impl Tile {
-    /// Finds the joins with `other`, which lies beyond `side`, and gives each as seen from this
+    /// Finds the links with `other`, which lies beyond `side`, and gives each as seen from this
     /// tile and from the other.
     #[inline]
     #[doc(hidden)]
-    pub fn join(&self, side: Side, other: &Self, mut each: impl FnMut(Join, Join)) {
+    pub fn link(&self, side: Side, other: &Self, mut each: impl FnMut(HalfLink, HalfLink)) {
         let (near, far) = (self.portals(side), other.portals(side.opposite()));
         let level = self.level.is_some() && self.level == other.level;
         sweep(
@@ -61,8 +61,8 @@ impl Tile {
             |[i, j], a, b| {
                 let mut emit = |low, high| {
                     each(
-                        Join { portal: i as u32, low, high, edge: b.edge, polygon: b.polygon },
-                        Join { portal: j as u32, low, high, edge: a.edge, polygon: a.polygon },
+                        HalfLink { portal: i as u32, low, high, edge: b.edge, polygon: b.polygon },
+                        HalfLink { portal: j as u32, low, high, edge: a.edge, polygon: a.polygon },
                     );
                 };
                 if level {
@@ -76,17 +76,17 @@ impl Tile {
     }
 
     /// For the low and the high end of a side, whether floor reaches that corner of the tile, no
-    /// wall comes to it, and the sorted `joins` of that side carry every storey across there.
+    /// wall comes to it, and the sorted `links` of that side carry every storey across there.
     #[inline]
     #[doc(hidden)]
-    pub fn sealed_ends(&self, side: Side, joins: &[Join]) -> [bool; 2] {
+    pub fn sealed_ends(&self, side: Side, links: &[HalfLink]) -> [bool; 2] {
         let (across, span) = (side as usize % 2, self.settings().span());
         [0, 1].map(|end| {
             let (x, z) = if side.runs_along_z() { (across, end) } else { (end, across) };
             let (mut count, mut last) = (0, u32::MAX);
-            for join in joins {
-                if [join.low == 0, join.high == span][end] && join.portal != last {
-                    (count, last) = (count + 1, join.portal);
+            for link in links {
+                if [link.low == 0, link.high == span][end] && link.portal != last {
+                    (count, last) = (count + 1, link.portal);
                 }
             }
             count > 0 && count == self.whole_corners[2 * z + x]

@@ -15,7 +15,7 @@ pub use builder::TileBuilder;
 pub use carve::{Carver, LiveTile};
 pub use edge::{Corner, Edge, Exit};
 pub use error::TileError;
-pub use link::Join;
+pub use link::HalfLink;
 
 use crate::{Area, Heights, Settings, Side, TileCoord, Vertex};
 
@@ -88,7 +88,7 @@ pub struct Tile {
     whole_corners: [u16; 4],
     /// The height of the floor, if it is the same everywhere.
     level: Option<i32>,
-    cuts: Box<[Join]>,
+    cuts: Box<[HalfLink]>,
     ground: Arc<Ground>,
 }
 
@@ -161,10 +161,10 @@ impl Tile {
         &self.portals[self.sides[side as usize] as usize..self.sides[side as usize + 1] as usize]
     }
 
-    /// The joins between the tile's own layers, sorted by portal.
+    /// The links between the tile's own layers, sorted by portal.
     #[inline]
     #[doc(hidden)]
-    pub fn cuts(&self) -> &[Join] {
+    pub fn cuts(&self) -> &[HalfLink] {
         &self.cuts
     }
 

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::DVec3;
-use navtile_core::{Exit, Fine, Join};
+use navtile_core::{Exit, Fine, HalfLink};
 use rustc_hash::FxHashSet;
 
 use crate::filter::Filter;
@@ -40,15 +40,15 @@ impl<'a> Baked<'a> {
         match edge.exit() {
             Exit::Wall => {}
             Exit::Polygon => each(Place { coord, index: edge.across(self.0.place.index).0 }),
-            Exit::Cut => Join::of_portal(base.cuts(), edge.portal())
+            Exit::Cut => HalfLink::of_portal(base.cuts(), edge.portal())
                 .iter()
-                .for_each(|join| each(Place { coord, index: join.polygon })),
+                .for_each(|link| each(Place { coord, index: link.polygon })),
             Exit::Portal(side) => {
                 let coord = coord.neighbour(side);
                 let Some(other) = mesh.slots.get(coord) else { return };
-                base.join(side, other.base(), |join, _| {
-                    if join.portal == edge.portal() {
-                        each(Place { coord, index: join.polygon });
+                base.link(side, other.base(), |link, _| {
+                    if link.portal == edge.portal() {
+                        each(Place { coord, index: link.polygon });
                     }
                 });
             }

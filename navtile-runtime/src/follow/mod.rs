@@ -26,8 +26,8 @@ pub(crate) struct Scratch {
 pub enum Guidance {
     /// Go straight towards this corner. No wall is in between.
     Walk(DVec3),
-    /// It stands at an off-mesh link: see [`Follower::take_link`].
-    Link {
+    /// It stands at an off-mesh link: see [`Follower::take_off_mesh_link`].
+    OffMeshLink {
         /// The link.
         link: OffMeshId,
         /// The link's [`user`](crate::OffMeshLink::user).
@@ -66,7 +66,7 @@ pub struct Follower {
     revision: Option<u64>,
     /// How far the way's ends have strayed since the search, in sub-steps.
     drift: f64,
-    /// Whether the latest guidance was [`Guidance::Link`].
+    /// Whether the latest guidance was [`Guidance::OffMeshLink`].
     is_at_link: bool,
     searches: u64,
 }
@@ -133,9 +133,9 @@ impl Follower {
         (self.at, self.aim, self.is_at_link) = (None, None, false);
     }
 
-    /// After [`Guidance::Link`], puts it at the link's far end and gives that. Otherwise it does
+    /// After [`Guidance::OffMeshLink`], puts it at the link's far end and gives that. Otherwise it does
     /// nothing. Move the agent there in your own time, and only then update again.
-    pub fn take_link(&mut self) -> Option<DVec3> {
+    pub fn take_off_mesh_link(&mut self) -> Option<DVec3> {
         std::mem::take(&mut self.is_at_link).then(|| {
             self.way.pop_front();
             let landing = self.way.stops[0].at;

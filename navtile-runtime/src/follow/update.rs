@@ -277,7 +277,7 @@ impl Follower {
         match next.link {
             Some((link, user)) if self.here().point.distance(next.at.point) <= self.reach(mesh) => {
                 self.is_at_link = true;
-                Guidance::Link { link, user, to: self.way.stops[1].at.position() }
+                Guidance::OffMeshLink { link, user, to: self.way.stops[1].at.position() }
             }
             _ => Guidance::Walk(next.at.position()),
         }

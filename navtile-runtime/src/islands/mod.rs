@@ -169,12 +169,12 @@ impl Islands {
 fn find_bonds(coord: TileCoord, linked: &Linked, bonds: &mut Vec<Bond>) {
     bonds.clear();
     let Some(slot) = linked.slots.get(coord) else { return };
-    for (side, joins) in Side::ALL.into_iter().zip(&slot.joins) {
+    for (side, links) in Side::ALL.into_iter().zip(&slot.links) {
         let coord = coord.neighbour(side);
-        let (false, Some(other)) = (joins.is_empty(), linked.slots.get(coord)) else { continue };
-        for join in joins {
-            let polygon = slot.tile.portals(side)[join.portal as usize].polygon;
-            let component = other.tile.polygons()[join.polygon as usize].component;
+        let (false, Some(other)) = (links.is_empty(), linked.slots.get(coord)) else { continue };
+        for link in links {
+            let polygon = slot.tile.portals(side)[link.portal as usize].polygon;
+            let component = other.tile.polygons()[link.polygon as usize].component;
             let to = Node { coord, component };
             let bond = Bond { component: slot.tile.polygons()[polygon as usize].component, to };
             if bonds.last() != Some(&bond) {
@@ -192,7 +192,8 @@ fn find_bonds(coord: TileCoord, linked: &Linked, bonds: &mut Vec<Bond>) {
     bonds.dedup();
 }
 
-/// For each of the tile's components, whether a portal or a link leads to a tile that is not loaded.
+/// For each of the tile's components, whether a portal or an off-mesh link leads to a tile that is
+/// not loaded.
 fn find_open(coord: TileCoord, linked: &Linked, open: &mut Vec<bool>) {
     open.clear();
     let Some(slot) = linked.slots.get(coord) else { return };
@@ -203,7 +204,7 @@ fn find_open(coord: TileCoord, linked: &Linked, open: &mut Vec<bool>) {
     }
     for side in Side::ALL {
         let portals = slot.tile.portals(side);
-        let unlinked = !portals.is_empty() && slot.joins[side as usize].is_empty();
+        let unlinked = !portals.is_empty() && slot.links[side as usize].is_empty();
         if unlinked && linked.lacks(coord.neighbour(side)) {
             for portal in portals {
                 open[slot.tile.polygons()[portal.polygon as usize].component as usize] = true;

@@ -122,7 +122,7 @@ impl Linked {
                 exit => {
                     let whole = match exit {
                         Exit::Portal(border) => {
-                            slot.whole_join(border, edges[k].portal()).map(|join| Place {
+                            slot.whole_link(border, edges[k].portal()).map(|join| Place {
                                 coord: place.coord.neighbour(border),
                                 index: join.polygon,
                             })

@@ -1,7 +1,7 @@
 //! A polygon in its place in the mesh, and the ways out of it.
 
 use navtile_core::predicates::{cross, dot};
-use navtile_core::{Edge, Exit, Fine, Join, Polygon, Tile, TileCoord, Vertex};
+use navtile_core::{Edge, Exit, Fine, HalfLink, Polygon, Tile, TileCoord, Vertex};
 
 use super::{Linked, Slot};
 use crate::error::MeshError;
@@ -71,7 +71,7 @@ pub struct Openings<'a> {
     coord: TileCoord,
     /// The polygon and the edge beyond, if they are in the same layer.
     whole: Option<(u32, u16)>,
-    joins: std::slice::Iter<'a, Join>,
+    links: std::slice::Iter<'a, HalfLink>,
 }
 
 impl Iterator for Openings<'_> {
@@ -82,14 +82,14 @@ impl Iterator for Openings<'_> {
         let ((index, entry), ends) = match self.whole.take() {
             Some(beyond) => (beyond, self.ends),
             None => {
-                let (join, [from, to]) = (self.joins.next()?, self.ends);
-                // Along its line the edge holds the join, and across it the edge has no width.
+                let (link, [from, to]) = (self.links.next()?, self.ends);
+                // Along its line the edge holds the link, and across it the edge has no width.
                 let (low, high) = (from.min(to), from.max(to));
                 let clip = |end: Vertex| {
-                    let [x, z] = [end.x, end.z].map(|value| value.max(join.low).min(join.high));
+                    let [x, z] = [end.x, end.z].map(|value| value.max(link.low).min(link.high));
                     Vertex::new(x.max(low.x).min(high.x), z.max(low.z).min(high.z))
                 };
-                ((join.polygon, join.edge), [clip(from), clip(to)])
+                ((link.polygon, link.edge), [clip(from), clip(to)])
             }
         };
         Some(Opening { ends, beyond: Place { coord: self.coord, index }, entry: entry.into() })
@@ -152,16 +152,16 @@ impl<'a> Face<'a> {
     #[inline(always)]
     pub fn openings(&self, k: usize) -> Openings<'a> {
         let (edge, coord) = (&self.edges[k], self.place.coord);
-        let (whole, joins, coord) = match edge.exit() {
+        let (whole, links, coord) = match edge.exit() {
             Exit::Wall => (None, &[][..], coord),
             Exit::Polygon => (Some(edge.across(self.place.index)), &[][..], coord),
-            Exit::Cut => (None, Join::of_portal(self.tile().cuts(), edge.portal()), coord),
+            Exit::Cut => (None, HalfLink::of_portal(self.tile().cuts(), edge.portal()), coord),
             Exit::Portal(side) => {
-                let joins = Join::of_portal(&self.slot.joins[side as usize], edge.portal());
-                (None, joins, coord.neighbour(side))
+                let links = HalfLink::of_portal(&self.slot.links[side as usize], edge.portal());
+                (None, links, coord.neighbour(side))
             }
         };
-        Openings { ends: self.ends(k), coord, whole, joins: joins.iter() }
+        Openings { ends: self.ends(k), coord, whole, links: links.iter() }
     }
 
     /// The fine height of the floor at `point`.

@@ -13,7 +13,7 @@ mod sight;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use navtile_core::{Join, Portal, Settings, Side, Tile, TileCoord};
+use navtile_core::{HalfLink, Portal, Settings, Side, Tile, TileCoord};
 use smallvec::SmallVec;
 
 use crate::tile_map::TileMap;
@@ -26,14 +26,14 @@ use off_mesh::OffMesh;
 pub use off_mesh::{OffMeshId, OffMeshLink, OffMeshState, Registered};
 pub use probe::{Absence, Location};
 
-/// The joins across one side of a tile, sorted.
-type Joins = SmallVec<[Join; 2]>;
+/// The links across one side of a tile, sorted.
+type Links = SmallVec<[HalfLink; 2]>;
 
-/// How many unloaded tiles' lists of joins are kept for the next tiles to load.
-const SPARE_JOINS: usize = 256;
+/// How many unloaded tiles' lists of links are kept for the next tiles to load.
+const SPARE_LINKS: usize = 256;
 
-/// A join and an island bond for each portal, in lists that may be half empty.
-const PORTAL_BYTES: usize = 2 * (size_of::<Join>() + 16);
+/// A link and an island bond for each portal, in lists that may be half empty.
+const PORTAL_BYTES: usize = 2 * (size_of::<HalfLink>() + 16);
 /// A label and a row of the census for each connected part.
 const COMPONENT_BYTES: usize = 48;
 
@@ -48,7 +48,7 @@ pub struct Slot {
     /// The tile as baked, if that differs.
     base: Option<Arc<Tile>>,
     pub generation: u64,
-    pub joins: [Joins; 4],
+    pub links: [Links; 4],
     /// For the low and the high end of each side, whether no wall comes to it from either tile.
     sealed: [[bool; 2]; 4],
     /// For each side, whether every portal faces one just like it, as is usual.
@@ -68,7 +68,7 @@ impl Slot {
         self.measured.filter(|_| self.base.is_none()).map(|first| first + u32::from(fan))
     }
 
-    /// The memory of a tile with its joins and its part of the islands.
+    /// The memory of a tile with its links and its part of the islands.
     pub fn bytes_for(tile: &Tile) -> usize {
         let portals: usize = Side::ALL.into_iter().map(|side| tile.portals(side).len()).sum();
         size_of::<(usize, usize, Tile)>()
@@ -87,32 +87,32 @@ impl Slot {
         self.measured.is_none() && !self.base().is_empty()
     }
 
-    /// The one join that takes up all of a portal and all of the portal beyond, if that is known.
+    /// The one link that takes up all of a portal and all of the portal beyond, if that is known.
     #[inline]
-    pub fn whole_join(&self, side: Side, portal: u32) -> Option<&Join> {
-        self.joins[side as usize].get(portal as usize).filter(|_| self.matched[side as usize])
+    pub fn whole_link(&self, side: Side, portal: u32) -> Option<&HalfLink> {
+        self.links[side as usize].get(portal as usize).filter(|_| self.matched[side as usize])
     }
 
-    /// Joins it afresh to `tile`, whose `side` it lies beyond. Fills that side's empty list of
-    /// `joins`, and gives whether it is sealed and matched.
+    /// Links it afresh to `tile`, whose `side` it lies beyond. Fills that side's empty list of
+    /// `links`, and gives whether it is sealed and matched.
     #[inline]
-    fn link(&mut self, tile: &Tile, side: Side, joins: &mut Joins) -> ([bool; 2], bool) {
+    fn link(&mut self, tile: &Tile, side: Side, links: &mut Links) -> ([bool; 2], bool) {
         let back = side.opposite();
-        let own = &mut self.joins[back as usize];
+        let own = &mut self.links[back as usize];
         own.clear();
-        tile.join(side, &self.tile, |near, far| {
-            joins.push(near);
+        tile.link(side, &self.tile, |near, far| {
+            links.push(near);
             own.push(far);
         });
         // Only stacked floors come out of order.
-        if !own.is_sorted() || !joins.is_sorted() {
-            joins.sort_unstable();
+        if !own.is_sorted() || !links.is_sorted() {
+            links.sort_unstable();
             own.sort_unstable();
         }
-        let (near, far) = (tile.sealed_ends(side, joins), self.tile.sealed_ends(back, own));
+        let (near, far) = (tile.sealed_ends(side, links), self.tile.sealed_ends(back, own));
         let sealed = [near[0] & far[0], near[1] & far[1]];
         let matched =
-            are_whole(joins, tile.portals(side)) && are_whole(own, self.tile.portals(back));
+            are_whole(links, tile.portals(side)) && are_whole(own, self.tile.portals(back));
         (self.sealed[back as usize], self.matched[back as usize]) = (sealed, matched);
         (sealed, matched)
     }
@@ -125,11 +125,11 @@ impl Slot {
     }
 }
 
-/// Whether each portal has one join, along all of it.
+/// Whether each portal has one link, along all of it.
 #[inline]
-fn are_whole(joins: &[Join], portals: &[Portal]) -> bool {
+fn are_whole(links: &[HalfLink], portals: &[Portal]) -> bool {
     let wanted = portals.iter().zip(0..).map(|(portal, index)| (index, portal.low, portal.high));
-    joins.iter().map(|join| (join.portal, join.low, join.high)).eq(wanted)
+    links.iter().map(|link| (link.portal, link.low, link.high)).eq(wanted)
 }
 
 pub struct Linked {
@@ -144,7 +144,7 @@ pub struct Linked {
     landmarks: Option<Arc<Landmarks>>,
     /// How many loaded tiles have floor that the landmarks do not know.
     unmeasured: usize,
-    spare_joins: Vec<[Joins; 4]>,
+    spare_links: Vec<[Links; 4]>,
     bytes: Vec<u8>,
 }
 
@@ -166,7 +166,7 @@ impl Clone for Linked {
 
 impl Linked {
     pub fn new(settings: &Settings, extent: Extent) -> Self {
-        let (slots, off_mesh, landmarks, unmeasured, spare_joins, bytes) = Default::default();
+        let (slots, off_mesh, landmarks, unmeasured, spare_links, bytes) = Default::default();
         Self {
             settings: *settings,
             revision: 0,
@@ -176,7 +176,7 @@ impl Linked {
             extent,
             landmarks,
             unmeasured,
-            spare_joins,
+            spare_links,
             bytes,
         }
     }
@@ -214,10 +214,10 @@ impl Linked {
             Some(carved) => (carved, Some(base)),
             None => (base, None),
         };
-        let old = self.slots.get_mut(coord).map(|old| std::mem::take(&mut old.joins));
-        let mut joins = old.or_else(|| self.spare_joins.pop()).unwrap_or_default();
+        let old = self.slots.get_mut(coord).map(|old| std::mem::take(&mut old.links));
+        let mut links = old.or_else(|| self.spare_links.pop()).unwrap_or_default();
         let (mut sealed, mut matched) = ([[false; 2]; 4], [false; 4]);
-        for (side, mine) in Side::ALL.into_iter().zip(&mut joins) {
+        for (side, mine) in Side::ALL.into_iter().zip(&mut links) {
             if tile.portals(side).is_empty() && mine.is_empty() {
                 continue;
             }
@@ -226,7 +226,7 @@ impl Linked {
             (sealed[side as usize], matched[side as usize]) = neighbour.link(&tile, side, mine);
         }
         let generation = self.revise();
-        let slot = Slot { tile, base, generation, joins, sealed, matched, measured };
+        let slot = Slot { tile, base, generation, links, sealed, matched, measured };
         self.unmeasured += usize::from(slot.is_unmeasured());
         self.carved_bytes += slot.carved_bytes();
         let old = self.slots.insert(coord, slot);
@@ -246,32 +246,32 @@ impl Linked {
         self.revise();
         self.unmeasured -= usize::from(slot.is_unmeasured());
         self.carved_bytes -= slot.carved_bytes();
-        let Slot { tile, base, mut joins, .. } = slot;
-        for (side, mine) in Side::ALL.into_iter().zip(&mut joins) {
+        let Slot { tile, base, mut links, .. } = slot;
+        for (side, mine) in Side::ALL.into_iter().zip(&mut links) {
             if !mine.is_empty()
                 && let Some(neighbour) = self.slots.get_mut(coord.neighbour(side))
             {
-                neighbour.joins[side.opposite() as usize].clear();
+                neighbour.links[side.opposite() as usize].clear();
                 neighbour.sealed[side.opposite() as usize] = [false; 2];
                 neighbour.matched[side.opposite() as usize] = false;
             }
             mine.clear();
         }
-        if self.spare_joins.len() < SPARE_JOINS {
-            self.spare_joins.push(joins);
+        if self.spare_links.len() < SPARE_LINKS {
+            self.spare_links.push(links);
         }
         Some(base.unwrap_or(tile))
     }
 
-    /// Holds one tile's joins against a fresh sweep.
-    pub fn joins_are_right(&self, slot: &Slot) -> bool {
+    /// Holds one tile's links against a fresh sweep.
+    pub fn links_are_right(&self, slot: &Slot) -> bool {
         Side::ALL.into_iter().all(|side| {
-            let mut joins = Joins::new();
+            let mut links = Links::new();
             if let Some(neighbour) = self.slots.get(slot.tile.coord().neighbour(side)) {
-                slot.tile.join(side, &neighbour.tile, |near, _| joins.push(near));
+                slot.tile.link(side, &neighbour.tile, |near, _| links.push(near));
             }
-            joins.sort_unstable();
-            joins == slot.joins[side as usize]
+            links.sort_unstable();
+            links == slot.links[side as usize]
         })
     }
 }

@@ -180,7 +180,7 @@ impl Linked {
         })
     }
 
-    pub fn add_links(&mut self, links: &[Arc<Registered>]) {
+    pub fn add_off_mesh_links(&mut self, links: &[Arc<Registered>]) {
         for link in links {
             for coord in self.tiles_near(link) {
                 edit(&mut self.off_mesh.near, coord, |links| links.push(Arc::clone(link)));
@@ -194,7 +194,7 @@ impl Linked {
         self.revise();
     }
 
-    pub fn remove_links(&mut self, links: &[Arc<Registered>]) {
+    pub fn remove_off_mesh_links(&mut self, links: &[Arc<Registered>]) {
         let ids = FxHashSet::from_iter(links.iter().map(|link| link.id));
         let remove = |links: &mut Vec<Arc<Registered>>| links.retain(|it| !ids.contains(&it.id));
         for coord in FxHashSet::from_iter(links.iter().flat_map(|link| self.tiles_near(link))) {

@@ -1,6 +1,6 @@
 //! Swaps a loaded tile for another carving of its base.
 //!
-//! Most edits leave most of a tile's border as it was. There the joins only need new polygon
+//! Most edits leave most of a tile's border as it was. There the links only need new polygon
 //! numbers, so the neighbour's tile, which is seldom in the cache, is not read.
 
 use std::sync::Arc;
@@ -27,11 +27,11 @@ impl Linked {
         self.carved_bytes += slot.carved_bytes();
 
         let are_kept = Side::ALL.map(|side| slot.keeps_border(&before, side));
-        let mut joins = std::mem::take(&mut slot.joins);
+        let mut links = std::mem::take(&mut slot.links);
         let (mut sealed, mut matched) = (slot.sealed, slot.matched);
         let mut is_changed =
             !self.off_mesh.near(coord).is_empty() || before.components() != tile.components();
-        for ((side, is_kept), mine) in Side::ALL.into_iter().zip(are_kept).zip(&mut joins) {
+        for ((side, is_kept), mine) in Side::ALL.into_iter().zip(are_kept).zip(&mut links) {
             is_changed |= !is_kept || !components(&before, side).eq(components(&tile, side));
             if is_kept && before.portals(side) == tile.portals(side) {
                 continue;
@@ -45,27 +45,27 @@ impl Linked {
             }
         }
         if let Some(slot) = self.slots.get_mut(coord) {
-            (slot.joins, slot.sealed, slot.matched) = (joins, sealed, matched);
+            (slot.links, slot.sealed, slot.matched) = (links, sealed, matched);
         }
         is_changed
     }
 }
 
 impl Slot {
-    /// Whether a side's joins, which were made for the carving `before`, still hold.
+    /// Whether a side's links, which were made for the carving `before`, still hold.
     fn keeps_border(&self, before: &Tile, side: Side) -> bool {
         let (old, new) = (before.portals(side), self.tile.portals(side));
-        let joins = &self.joins[side as usize];
+        let links = &self.links[side as usize];
         // Only in one layer does a portal's stretch tell its height.
         (old.is_empty() || before.layers().len() == 1)
             && old.iter().map(stretch).eq(new.iter().map(stretch))
-            && before.sealed_ends(side, joins) == self.tile.sealed_ends(side, joins)
+            && before.sealed_ends(side, links) == self.tile.sealed_ends(side, links)
     }
 
-    /// Points the joins of a matched side at the `portals` beyond it, which are of one layer.
+    /// Points the links of a matched side at the `portals` beyond it, which are of one layer.
     fn renumber(&mut self, side: Side, portals: &[Portal]) {
-        for (join, portal) in self.joins[side as usize].iter_mut().zip(portals) {
-            (join.polygon, join.edge) = (portal.polygon, portal.edge);
+        for (link, portal) in self.links[side as usize].iter_mut().zip(portals) {
+            (link.polygon, link.edge) = (portal.polygon, portal.edge);
         }
     }
 }

@@ -29,9 +29,9 @@ use workshop::Workshop;
 pub struct Mesh {
     now: Snapshot,
     obstacles: Arc<Obstacles>,
-    links: Arc<SlotMap<OffMeshId, Arc<Registered>>>,
-    /// The links that came with the world, whether or not they are still here.
-    baked_links: Arc<[OffMeshLink]>,
+    off_mesh: Arc<SlotMap<OffMeshId, Arc<Registered>>>,
+    /// The off-mesh links that came with the world, whether or not they are still here.
+    baked_off_mesh: Arc<[OffMeshLink]>,
     rebuilt: Vec<TileCoord>,
     /// Made by the first carving.
     workshop: Option<Box<Workshop>>,
@@ -48,8 +48,8 @@ impl Mesh {
     /// An empty mesh that knows where `world` has tiles to load, and has its off-mesh links.
     pub fn for_world(world: &World) -> Self {
         let mut mesh = Self::within(world.settings(), Extent::of(world.coords()));
-        mesh.exchange_links(&[], world.links());
-        mesh.baked_links = world.links().into();
+        mesh.exchange_off_mesh_links(&[], world.off_mesh_links());
+        mesh.baked_off_mesh = world.off_mesh_links().into();
         mesh
     }
 
@@ -81,8 +81,8 @@ impl Mesh {
         Self {
             now,
             obstacles: Arc::default(),
-            links: Arc::default(),
-            baked_links: Arc::default(),
+            off_mesh: Arc::default(),
+            baked_off_mesh: Arc::default(),
             rebuilt: Vec::new(),
             workshop: None,
         }
@@ -140,7 +140,7 @@ impl Mesh {
     /// but rest while a tile is loaded that they were not measured on, so call this again after
     /// baking new floor.
     pub fn survey(&mut self) {
-        let landmarks = if self.obstacles.is_empty() && self.links.is_empty() {
+        let landmarks = if self.obstacles.is_empty() && self.off_mesh.is_empty() {
             let islands = self.now.islands();
             survey(&self.now.linked, |face| islands.of(face))
         } else {
@@ -173,8 +173,8 @@ impl Clone for Mesh {
         Self {
             now: self.now.clone(),
             obstacles,
-            links: Arc::clone(&self.links),
-            baked_links: Arc::clone(&self.baked_links),
+            off_mesh: Arc::clone(&self.off_mesh),
+            baked_off_mesh: Arc::clone(&self.baked_off_mesh),
             rebuilt,
             workshop: None,
         }

@@ -11,7 +11,7 @@ impl Mesh {
     /// for [`Self::restore_edits`]. Neither their history nor which tiles are loaded shows in them.
     pub fn edits_to_bytes(&self) -> Vec<u8> {
         let present = self.off_mesh_links().map(|(_, link)| (*link, link));
-        let (added_links, removed_links) = differences(present, &self.baked_links, link_record);
+        let (added_links, removed_links) = differences(present, &self.baked_off_mesh, link_record);
         let obstacles = self.obstacles().map(|(_, obstacle)| obstacle.clone()).collect();
         Edits { obstacles, added_links, removed_links }.to_bytes(self.settings())
     }
@@ -33,11 +33,11 @@ impl Mesh {
         })
         .map_err(EditsError::Refused)?;
 
-        let baked = self.baked_links.iter().map(|link| (*link, link));
+        let baked = self.baked_off_mesh.iter().map(|link| (*link, link));
         let (mut links, _) = differences(baked, &saved.removed_links, link_record);
         links.extend(saved.added_links);
         let (old, new) = differences(self.off_mesh_links(), &links, link_record);
-        self.exchange_links(&old, &new);
+        self.exchange_off_mesh_links(&old, &new);
         Ok(())
     }
 }

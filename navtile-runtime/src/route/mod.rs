@@ -171,12 +171,11 @@ impl Planner {
 
     /// Whether the route has a plan, and the ground ahead is as it was then.
     fn holds(&self, mesh: &Mesh, route: &Route) -> bool {
-        !route.steps.is_empty()
-            && route.steps[route.passed..].iter().all(|step| {
-                !matches!(step.exit, Exit::Point(_, Some(link)) if mesh.link_state(link).is_err())
-                    && step.cover.is_still(mesh, [step.coord])
-                    && !self.atlas.avoided.contains(&step.coord)
-            })
+        !route.steps.is_empty() && route.steps[route.passed..].iter().all(|step| {
+            !matches!(step.exit, Exit::Point(_, Some(link)) if mesh.off_mesh_state(link).is_err())
+                && step.cover.is_still(mesh, [step.coord])
+                && !self.atlas.avoided.contains(&step.coord)
+        })
     }
 
     /// Tells whether it found a path.

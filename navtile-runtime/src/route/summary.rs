@@ -66,7 +66,7 @@ pub fn doors(tile: &Tile, side: Side, other: &Tile) -> Vec<[Door; 2]> {
         return doors(other, side.opposite(), tile).into_iter().map(|[a, b]| [b, a]).collect();
     }
     let mut doors = Vec::new();
-    tile.join(side, other, |near, far| {
+    tile.link(side, other, |near, far| {
         let door = |tile: &Tile, side, polygon: u32| {
             let polygon = &tile.polygons()[polygon as usize];
             let (layer, component) = (polygon.layer, polygon.component);

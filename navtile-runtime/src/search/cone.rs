@@ -258,7 +258,7 @@ impl Search {
     ) {
         let &Sight { mesh, slot, coord, root, .. } = view.sight;
         if let Exit::Portal(side) = edge.exit()
-            && let Some(join) = slot.whole_join(side, edge.portal())
+            && let Some(join) = slot.whole_link(side, edge.portal())
             && let (Some(free_steps), true) = (free_steps.checked_sub(1), self.filter.allows_all())
         {
             let (coord, polygon) = (coord.neighbour(side), join.polygon);

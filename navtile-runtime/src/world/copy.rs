@@ -26,7 +26,7 @@ impl<W: Write> WorldWriter<W> {
             }
         }
         new.try_for_each(|tile| self.add(tile))?;
-        world.links().iter().try_for_each(|link| self.add_link(link))
+        world.off_mesh_links().iter().try_for_each(|link| self.add_off_mesh_link(link))
     }
 }
 

@@ -28,7 +28,7 @@ pub enum WorldError {
     NotAPart,
     /// An off-mesh link is one that no mesh would take.
     #[error("the off-mesh link is refused: {0}")]
-    Link(MeshError),
+    OffMeshLink(MeshError),
     /// The file is in a later version of the format.
     #[error("{}", DecodeError::NewerVersion(*.0))]
     NewerVersion(u16),

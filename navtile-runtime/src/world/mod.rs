@@ -85,7 +85,7 @@ impl World {
     }
 
     /// The off-mesh links that were baked into it.
-    pub fn links(&self) -> &[OffMeshLink] {
+    pub fn off_mesh_links(&self) -> &[OffMeshLink] {
         &self.links
     }
 

@@ -77,8 +77,8 @@ impl<W: Write> WorldWriter<W> {
 
     /// Adds an off-mesh link, at any time, for [`Mesh::load`](crate::Mesh::load) and
     /// [`Mesh::for_world`](crate::Mesh::for_world) to add. Equal links are stored once.
-    pub fn add_link(&mut self, link: &OffMeshLink) -> Result<(), WorldError> {
-        link.check(&self.settings).map_err(WorldError::Link)?;
+    pub fn add_off_mesh_link(&mut self, link: &OffMeshLink) -> Result<(), WorldError> {
+        link.check(&self.settings).map_err(WorldError::OffMeshLink)?;
         self.links.insert(link_record(link));
         Ok(())
     }

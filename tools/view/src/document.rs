@@ -30,7 +30,7 @@ impl Document {
     /// Carries the obstacles and links over to a new bake. An error changes nothing.
     pub fn rebase(&mut self, baked: Baked, mut mesh: Mesh) -> Result<()> {
         for (_, link) in self.mesh.off_mesh_links() {
-            mesh.add_link(link)?;
+            mesh.add_off_mesh_link(link)?;
         }
         self.blocks = mesh.batch(|batch| {
             let blocks = self.blocks.iter();
@@ -59,7 +59,7 @@ impl Document {
         load_all(&self.baked, &mut whole)?;
         let mut writer = WorldWriter::create(path, whole.settings())?;
         whole.tiles().try_for_each(|tile| writer.add(tile))?;
-        whole.off_mesh_links().try_for_each(|(_, link)| writer.add_link(link))?;
+        whole.off_mesh_links().try_for_each(|(_, link)| writer.add_off_mesh_link(link))?;
         writer.finish()?;
         self.is_world_unsaved = false;
         Ok(())

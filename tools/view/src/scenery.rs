@@ -49,9 +49,9 @@ struct Recipe {
 struct Drawn {
     recipe: Option<Recipe>,
     batch: Option<Batch>,
-    /// Of the tile and the two neighbours that its overlaps are with.
+    /// Of the tile and the two neighbours that its links are with.
     overlap_stamps: [Option<Stamp>; 3],
-    overlaps: Option<Batch>,
+    links: Option<Batch>,
     changed: Option<Instant>,
 }
 
@@ -85,8 +85,7 @@ impl Scenery {
             let stamps = [coord, coord.neighbour(Side::PosX), coord.neighbour(Side::PosZ)]
                 .map(|coord| debug::stamp(mesh, coord).filter(|_| layers.portals));
             if std::mem::replace(&mut drawn.overlap_stamps, stamps) != stamps {
-                drawn.overlaps =
-                    layers.portals.then(|| gpu.upload(&overlaps(mesh, coord))).flatten();
+                drawn.links = layers.portals.then(|| gpu.upload(&links(mesh, coord))).flatten();
             }
             let recipe =
                 Recipe { stamp, layers, colours: colours.remove(&coord).unwrap_or_default() };
@@ -124,7 +123,7 @@ impl Scenery {
             let age = drawn.changed.map_or(1.0, |at| at.elapsed().as_secs_f32() / FLASH_SECONDS);
             is_flashing |= age < 1.0;
             pass.draw(&drawn.batch, pull, 0.55 * (1.0 - age).max(0.0));
-            pass.draw(&drawn.overlaps, pull * 1.2, 0.0);
+            pass.draw(&drawn.links, pull * 1.2, 0.0);
         }
         is_flashing
     }
@@ -165,9 +164,9 @@ fn fill(tile: &Tile, recipe: &Recipe, world: Bounds, shapes: &mut Shapes) -> Res
     Ok(())
 }
 
-fn overlaps(mesh: &Mesh, coord: TileCoord) -> Shapes {
+fn links(mesh: &Mesh, coord: TileCoord) -> Shapes {
     let mut shapes = Shapes::default();
-    for ([a, b], _) in debug::overlaps(mesh, coord) {
+    for ([a, b], _) in debug::links(mesh, coord) {
         // Shortened, so that each stands apart.
         shapes.line([a.lerp(b, 0.06), b.lerp(a, 0.06)], 3.0, palette::OVERLAP);
     }

@@ -192,7 +192,7 @@ impl<'a> Floor<'a> {
     /// The stretches of tile borders that lead somewhere, shortened so that each stands apart.
     fn add_portals(&self, bands: &mut BTreeMap<u32, Band>, cut: Cut) -> Result<()> {
         for tile in &self.tiles {
-            for (line, Link { from, to, .. }) in debug::overlaps(self.mesh, tile.coord()) {
+            for (line, Link { from, to, .. }) in debug::links(self.mesh, tile.coord()) {
                 let band = |id| self.mesh.polygon(id).map(|(tile, p)| self.band(tile, p, cut));
                 let Some(number) = band(from)?.max(band(to)?) else { continue };
                 let portals = &mut bands.entry(number).or_default().portals;

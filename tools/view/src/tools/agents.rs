@@ -83,8 +83,8 @@ impl Agents {
                         walker.has_arrived = guidance == Guidance::Arrived;
                         match guidance {
                             Guidance::Walk(corner) => corner,
-                            Guidance::Link { to, .. } => {
-                                walker.landing = walker.follower.take_link();
+                            Guidance::OffMeshLink { to, .. } => {
+                                walker.landing = walker.follower.take_off_mesh_link();
                                 to
                             }
                             _ => break,

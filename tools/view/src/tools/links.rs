@@ -33,7 +33,7 @@ impl Links {
                 Some([from, to]) => {
                     let link =
                         OffMeshLink { two_way: !self.is_one_way, ..OffMeshLink::new(from, to) };
-                    bench.document.mesh.add_link(&link)?;
+                    bench.document.mesh.add_off_mesh_link(&link)?;
                     bench.document.is_world_unsaved = true;
                     bench.say(format!("Added a link of length {:.1}", from.distance(to)));
                 }
@@ -44,7 +44,7 @@ impl Links {
         };
         let chosen = bench.document.mesh.off_mesh_links().find(|(_, link)| is_chosen(link));
         if let Some(id) = chosen.map(|(id, _)| id) {
-            bench.document.mesh.remove_link(id)?;
+            bench.document.mesh.remove_off_mesh_link(id)?;
             bench.document.is_world_unsaved = true;
             bench.say("Removed a link");
         }
@@ -59,7 +59,7 @@ impl Links {
         is_active: bool,
     ) {
         for (id, link) in document.mesh.off_mesh_links() {
-            let is_usable = matches!(document.mesh.link_state(id), Ok(OffMeshState::Attached));
+            let is_usable = matches!(document.mesh.off_mesh_state(id), Ok(OffMeshState::Attached));
             let colour = if is_usable { palette::LINK } else { palette::IDLE_LINK };
             debug::off_mesh_link(link).into_iter().for_each(|line| shapes.line(line, 2.5, colour));
             if is_active {

@@ -136,11 +136,13 @@ impl Session {
 
     fn add_link(&mut self, id: String, link: &OffMeshLink) -> Result<Reply> {
         ensure!(!self.links.contains_key(&id), "there is already a link {id:?}");
-        let handle =
-            self.mesh.add_link(link).with_context(|| format!("cannot add the link {id:?}"))?;
+        let handle = self
+            .mesh
+            .add_off_mesh_link(link)
+            .with_context(|| format!("cannot add the link {id:?}"))?;
         self.links.insert(id.clone(), handle);
         self.link_names.insert(handle, id);
-        let state = match self.mesh.link_state(handle)? {
+        let state = match self.mesh.off_mesh_state(handle)? {
             OffMeshState::Attached => "attached",
             OffMeshState::NeedsTiles => "needs_tiles",
             OffMeshState::OffMesh => "off_mesh",
@@ -151,7 +153,7 @@ impl Session {
     fn remove_link(&mut self, id: &str) -> Result<Reply> {
         let handle = self.links.remove(id).with_context(|| format!("there is no link {id:?}"))?;
         self.link_names.remove(&handle);
-        self.mesh.remove_link(handle)?;
+        self.mesh.remove_off_mesh_link(handle)?;
         Ok(Reply::Link { state: "removed" })
     }
 
