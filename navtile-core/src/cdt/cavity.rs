@@ -5,10 +5,8 @@
 
 use std::collections::VecDeque;
 
-use super::hub::LONGEST_PLAIN_RIM;
 use super::topology::Edge;
 use super::{Cdt, HalfEdge};
-use crate::Point;
 use crate::predicates::orient;
 
 /// Scratch for one cavity.
@@ -39,39 +37,7 @@ impl Cavity {
     }
 }
 
-/// Whether three successive corners of a rim that can all see `centre` make a triangle in it.
-///
-/// A convex corner that leaves the centre in the cavity holds no other point.
-#[inline]
-pub(super) fn is_ear([a, b, c]: [Point; 3], centre: Point) -> bool {
-    orient(a, b, c) > 0 && orient(a, c, centre) >= 0
-}
-
 impl Cdt {
-    /// Fills a cavity whose whole rim can see `centre`.
-    pub(super) fn fill_star(&mut self, centre: Point) {
-        if self.cavity.rim.len() > LONGEST_PLAIN_RIM {
-            self.shrink_hub_rim(centre);
-        }
-        while self.cavity.rim.len() > 3 {
-            let rim = &mut self.cavity.rim;
-            let ear = [rim[0], rim[1], rim[2]];
-            let corners = ear.map(|edge| self.topology[edge].point());
-            rim.pop_front();
-            if is_ear(corners, centre) {
-                rim[0] = ear[0];
-                // The corner before the ear may have become one.
-                if let Some(last) = rim.pop_back() {
-                    rim.push_front(last);
-                }
-                self.cut_ear(ear);
-            } else {
-                rim.push_back(ear[0]);
-            }
-        }
-        self.fill_triangle();
-    }
-
     /// Fills a cavity whose rim has three edges.
     #[inline]
     pub(super) fn fill_triangle(&mut self) {

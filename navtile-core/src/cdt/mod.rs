@@ -23,9 +23,9 @@ mod fan;
 mod flip;
 mod half_edge;
 mod hints;
-mod hub;
 mod mend;
 mod points;
+mod star;
 mod topology;
 mod validate;
 mod walk;
@@ -39,7 +39,7 @@ use cavity::Cavity;
 use constraints::Constraints;
 use fan::Facing;
 use hints::Hints;
-use hub::Ears;
+use star::Ears;
 use topology::{NodeId, Topology};
 
 /// A constrained Delaunay triangulation of a rectangle, whose four corners are permanent points.

@@ -1,6 +1,6 @@
 //! Why bytes are refused.
 
-use super::header::VERSION;
+use super::VERSION;
 use crate::{HeightsError, SettingsError, TileError};
 
 /// Why some bytes are not a tile, or not a part of a world file.

@@ -1,9 +1,7 @@
 //! The start of a lone tile and of a world file.
 
-use super::{DecodeError, Reader};
+use super::{DecodeError, Reader, VERSION};
 use crate::{Agent, Settings};
-
-pub(super) const VERSION: u16 = 1;
 
 const SETTINGS_LEN: usize = 6 * 8 + 1;
 

@@ -5,6 +5,7 @@
 mod error;
 mod header;
 mod heights;
+mod obstacle;
 mod payload;
 mod reader;
 mod record;
@@ -13,13 +14,14 @@ mod tests;
 
 pub use error::DecodeError;
 pub use header::{HEADER_LEN, read_header, write_header};
+pub use obstacle::{read_obstacle, write_obstacle};
 pub use payload::write_payload;
 pub use reader::{Reader, write_floats, write_signed, write_varint};
 pub use record::{read_record, write_record};
 
-pub use crate::shape::{read_obstacle, write_obstacle};
 use crate::{Tile, TileCoord};
 
+const VERSION: u16 = 1;
 const MAGIC: [u8; 8] = *b"NAV-TILE";
 
 impl Tile {

@@ -6,19 +6,11 @@
 use rustc_hash::FxHashMap;
 
 use super::memo::{Memo, Patch};
-use super::snap::{Fragment, Pixel, Snapper};
+use super::pixel::{Fragment, Piece, Pixel};
+use super::snap::Snapper;
 use super::{Boundary, Outline, Role};
 use crate::Area;
 use crate::predicates::orient;
-
-/// The course of some fragments, if it parts two different labels.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Piece {
-    from: Pixel,
-    to: Pixel,
-    left: Option<Area>,
-    right: Option<Area>,
-}
 
 /// The boundaries that end at one hot pixel.
 #[derive(Clone, Copy, Debug, Default)]

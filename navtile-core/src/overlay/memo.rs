@@ -5,8 +5,7 @@
 //! monotone, and bending passes over no other fragment. So each fragment whose box misses that
 //! patch keeps its course and its labels.
 
-use super::label::Piece;
-use super::snap::{Fragment, Pixel, pixel};
+use super::pixel::{Fragment, Piece, Pixel, pixel};
 use super::{Role, Segment};
 use crate::Point;
 

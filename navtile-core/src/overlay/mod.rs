@@ -5,6 +5,7 @@
 
 mod label;
 mod memo;
+mod pixel;
 mod snap;
 
 pub(crate) use memo::Memo;

@@ -1,40 +1,12 @@
 //! Snap rounding: every segment is bent through the hot pixels that it meets.
 //!
-//! A pixel is the half-open square that rounds to one lattice point. It is hot if it holds an end
-//! of a segment, a crossing of two, or a crossing with a border line of the window. The fragments
-//! that result neither cross nor pass through a hot pixel's centre.
+//! A pixel is hot if it holds an end of a segment, a crossing of two, or a crossing with a border
+//! line of the window. The fragments that result neither cross nor pass through a hot pixel's centre.
 
 use super::Segment;
 use super::memo::{Memo, Patch};
+use super::pixel::{Fragment, HALF, Pixel, pixel};
 use crate::{Fine, Point};
-
-const HALF: i64 = Fine::PER_STEP / 2;
-
-/// A pixel of the window, packed so that it sorts as its point does.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Pixel(u32);
-
-impl Pixel {
-    #[inline]
-    fn new(point: Point) -> Self {
-        Self((point.x as u32) << 16 | point.z as u32)
-    }
-
-    #[inline]
-    pub fn point(self) -> Point {
-        Point::new((self.0 >> 16) as i32, (self.0 & 0xffff) as i32)
-    }
-}
-
-/// A stretch of a segment between two hot pixels, `from < to`.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Fragment {
-    pub from: Pixel,
-    pub to: Pixel,
-    pub channel: u32,
-    /// What crossing it from right to left adds to the channel's winding number.
-    pub delta: i32,
-}
 
 /// A change in a winding number along the inside of the window's bottom border, from `x` on.
 #[derive(Clone, Copy, Debug)]
@@ -227,13 +199,6 @@ fn leaves_bottom(stroke: &Stroke, chain: &[Pixel]) -> i32 {
     let mut on_bottom = chain.iter().map(|pixel| pixel.point()).filter(|p| p.z == 0);
     let parting = if from.z < to.z { on_bottom.next_back() } else { on_bottom.next() };
     parting.map_or_else(|| pixel_along(from.x, to.x, HALF - from.z, to.z - from.z), |p| p.x)
-}
-
-/// The pixel of one end of a [`Segment`].
-#[inline]
-pub(super) fn pixel([x, z]: [i32; 2]) -> Point {
-    const SHIFT: u32 = Fine::PER_STEP.ilog2();
-    Point::new((x + HALF as i32) >> SHIFT, (z + HALF as i32) >> SHIFT)
 }
 
 /// Within the overlay's reach this fits 64 bits.

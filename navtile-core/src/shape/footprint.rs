@@ -2,10 +2,10 @@
 
 use glam::DVec2;
 
-use super::{Brush, Obstacle, Plan, Reach, ShapeError, Winding, check_ring};
+use super::{Brush, Obstacle, Plan, ShapeError, Winding, check_ring};
 use crate::overlay::ring_edges;
 use crate::predicates::cross;
-use crate::{Agent, Area, Fine, Role, Settings, Tile, TileCoord};
+use crate::{Agent, Area, Fine, Role, Settings, TileCoord};
 
 /// The error allowed for in baked heights, as a share of the agent's height.
 const HEIGHT_SLACK: f64 = 1.0 / 12.0;
@@ -18,7 +18,7 @@ pub struct Footprint {
     starts: Vec<u32>,
     bounds: [Fine; 2],
     /// It blocks the floor that is strictly between these fine heights.
-    pub(super) floors: [i64; 2],
+    pub(crate) floors: [i64; 2],
     paint: Option<Area>,
 }
 
@@ -78,12 +78,6 @@ impl Footprint {
     /// The lowest and the highest corner of the box round the rings.
     pub fn bounds(&self) -> [Fine; 2] {
         self.bounds
-    }
-
-    /// Whether it is at the height of any layer of a tile that it [touches](Self::touches).
-    #[inline]
-    pub fn meets_in_height(&self, tile: &Tile) -> bool {
-        tile.layers().iter().any(|layer| self.reach(tile, layer.heights()) != Reach::Nowhere)
     }
 
     /// The lowest and the highest tile that the box round the rings reaches into.

@@ -1,14 +1,10 @@
 //! Obstacles: as users give them, and as inflated rings on the world's lattice.
 
-mod band;
 mod brush;
-mod bytes;
 mod footprint;
 mod ring;
 
-pub(crate) use band::{Cutter, Reach};
 pub use brush::Brush;
-pub use bytes::{read_obstacle, write_obstacle};
 pub use footprint::Footprint;
 use glam::DVec2;
 pub use ring::{Winding, check_ring};
@@ -47,7 +43,7 @@ pub enum ShapeError {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-enum Plan {
+pub(crate) enum Plan {
     Polygon(Vec<DVec2>),
     Box { centre: DVec2, half_extents: DVec2, angle: f64 },
     Circle { centre: DVec2, radius: f64 },
@@ -59,10 +55,10 @@ enum Plan {
 /// Give the true shape: the mesh adds the agent's radius. It is checked when it is used.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Obstacle {
-    plan: Plan,
-    heights: [f64; 2],
-    paint: Option<Area>,
-    user: u64,
+    pub(crate) plan: Plan,
+    pub(crate) heights: [f64; 2],
+    pub(crate) paint: Option<Area>,
+    pub(crate) user: u64,
 }
 
 impl Obstacle {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::edge::{Draft, MAX_FANS};
+use super::keys::ends;
 use super::link::{HalfLink, Line, steppable, sweep};
-use super::merge::ends;
 use super::{Corner, Exit, Ground, Polygon, Portal, Tile, TileError};
 use crate::predicates::orient;
 use crate::{Area, Side, TileCoord, Vertex};
@@ -334,22 +334,5 @@ impl Facing {
     fn key(&self) -> u64 {
         let line = (self.line.side as u64) << 8 | u64::from(self.line.at);
         (line << 8 | u64::from(self.portal.low)) << 32 | u64::from(self.portal.polygon)
-    }
-}
-
-impl Polygon {
-    #[inline]
-    fn edge(&self, k: u16) -> usize {
-        self.first as usize + usize::from(k)
-    }
-
-    #[inline]
-    fn after(&self, k: u16) -> u16 {
-        if k + 1 == self.count { 0 } else { k + 1 }
-    }
-
-    #[inline]
-    fn before(&self, k: u16) -> u16 {
-        if k == 0 { self.count - 1 } else { k - 1 }
     }
 }

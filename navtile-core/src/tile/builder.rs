@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::assemble::Assembler;
 use super::edge::MAX_LAYER_POLYGONS;
-use super::merge::{LiveLayer, Merger};
+use super::live::LiveLayer;
+use super::merge::Merger;
 use super::{Ground, Layer, Tile, TileError};
 use crate::overlay::ring_edges;
 use crate::predicates::orient;

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::assemble::Assembler;
-use super::merge::{LiveLayer, Merger};
+use super::band::{Cutter, Reach};
+use super::live::LiveLayer;
+use super::merge::Merger;
 use super::{Exit, Tile};
 use crate::overlay::{Memo, ring_edges};
-use crate::shape::{Cutter, Reach};
 use crate::{Footprint, Heights, Overlay, Role};
 
 /// The rounded edges and triangulations of one tile's layers, kept from edit to edit.

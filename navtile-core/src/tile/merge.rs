@@ -1,79 +1,12 @@
-//! From an outline to convex polygons, through a triangulation.
+//! From a triangulation to convex polygons.
 
 use std::hint::select_unpredictable as select;
 
 use super::assemble::Assembler;
-use crate::cdt::{Cdt, CdtError, HalfEdge};
+use super::keys::{ends, narrow, rank};
+use crate::cdt::{Cdt, HalfEdge};
 use crate::predicates::orient;
-use crate::{Area, Boundary, Outline, Point, Vertex};
-
-/// A layer's triangulation, kept between edits so that each pays only for its difference.
-#[derive(Debug, Default)]
-pub(super) struct LiveLayer {
-    cdt: Option<Cdt>,
-    /// The [`ends`] of the edges that `cdt` enforces, sorted. With none, its state is of no use.
-    enforced: Vec<u32>,
-}
-
-impl LiveLayer {
-    pub fn forget(&mut self) {
-        self.enforced.clear();
-    }
-
-    /// Brings the constraints in line with `outline`. Stale ones go first, so none ever cross.
-    pub fn follow(&mut self, outline: &Outline, span: u8) -> Result<&Cdt, CdtError> {
-        let (low, high) = (Point::default(), Point::new(span.into(), span.into()));
-        let cdt = match &mut self.cdt {
-            Some(cdt) => cdt,
-            none => none.insert(Cdt::new(low, high)?),
-        };
-        let wanted = &outline.boundaries[..];
-        let changed = if self.enforced.is_empty() {
-            cdt.reset(low, high)?;
-            wanted.iter().try_for_each(|boundary| cdt.enforce(boundary.from, boundary.to))
-        } else {
-            apply_difference(cdt, &self.enforced, wanted)
-        };
-        self.enforced.clear();
-        changed?;
-        self.enforced.extend(wanted.iter().map(boundary_ends));
-        Ok(cdt)
-    }
-}
-
-fn apply_difference(cdt: &mut Cdt, held: &[u32], wanted: &[Boundary]) -> Result<(), CdtError> {
-    let same = |&(&key, boundary): &(&u32, &Boundary)| key == boundary_ends(boundary);
-    let head = held.iter().zip(wanted).take_while(same).count();
-    let (held, wanted) = (&held[head..], &wanted[head..]);
-    let tail = held.iter().rev().zip(wanted.iter().rev()).take_while(same).count();
-    let held = held[..held.len() - tail].iter().copied();
-    let wanted = wanted[..wanted.len() - tail].iter().map(boundary_ends);
-    let points = |key: u32| {
-        let [from_x, from_z, to_x, to_z] = key.to_be_bytes();
-        (Vertex::new(from_x, from_z).into(), Vertex::new(to_x, to_z).into())
-    };
-    only_in(held.clone(), wanted.clone()).map(points).try_for_each(|(a, b)| cdt.release(a, b))?;
-    only_in(wanted, held).map(points).try_for_each(|(a, b)| cdt.enforce(a, b))
-}
-
-/// The items of one sorted sequence that another lacks.
-fn only_in(
-    these: impl Iterator<Item = u32>,
-    mut those: impl Iterator<Item = u32>,
-) -> impl Iterator<Item = u32> {
-    let mut other = those.next();
-    these.filter(move |&item| {
-        while other.is_some_and(|other| other < item) {
-            other = those.next();
-        }
-        other != Some(item)
-    })
-}
-
-#[inline]
-fn boundary_ends(boundary: &Boundary) -> u32 {
-    ends(narrow(boundary.from), narrow(boundary.to)) as u32
-}
+use crate::{Area, Boundary, Outline, Vertex};
 
 /// A half-edge of the floor, in the ring of the polygon that it has come to bound.
 #[derive(Clone, Copy, Debug, Default)]
@@ -280,21 +213,4 @@ fn diagonal_key(from: Vertex, to: Vertex) -> u64 {
     let [across, along] = [to.x.abs_diff(from.x), to.z.abs_diff(from.z)].map(u64::from);
     let shortness = (1 << 17) - 1 - across * across - along * along;
     shortness << 25 | u64::from(rank(from)) << 9 | across << 1 | u64::from(to.z > from.z)
-}
-
-#[inline]
-fn narrow(point: Point) -> Vertex {
-    Vertex::new(point.x as u8, point.z as u8)
-}
-
-/// A number that sorts as the vertex does.
-#[inline]
-fn rank(vertex: Vertex) -> u16 {
-    u16::from_be_bytes([vertex.x, vertex.z])
-}
-
-/// A 32-bit number that sorts as the pair of vertices does.
-#[inline]
-pub(super) fn ends(from: Vertex, to: Vertex) -> u64 {
-    u64::from(rank(from)) << 16 | u64::from(rank(to))
 }

@@ -1,11 +1,14 @@
 //! The tile: immutable convex polygons in 8-bit coordinates, in layers.
 
 mod assemble;
+mod band;
 mod builder;
 mod carve;
 mod edge;
 mod error;
+mod keys;
 mod link;
+mod live;
 mod merge;
 mod verify;
 
@@ -216,6 +219,21 @@ impl Tile {
 }
 
 impl Polygon {
+    #[inline]
+    fn edge(&self, k: u16) -> usize {
+        self.first as usize + usize::from(k)
+    }
+
+    #[inline]
+    fn after(&self, k: u16) -> u16 {
+        if k + 1 == self.count { 0 } else { k + 1 }
+    }
+
+    #[inline]
+    fn before(&self, k: u16) -> u16 {
+        if k == 0 { self.count - 1 } else { k - 1 }
+    }
+
     #[inline]
     fn edge_range(&self) -> std::ops::Range<usize> {
         self.first as usize..self.first as usize + usize::from(self.count)

@@ -1,10 +1,10 @@
-//! The bytes of an obstacle. `docs/format.md` is the specification.
+//! The bytes of an obstacle.
 
 use glam::DVec2;
 
-use super::{Obstacle, Plan};
-use crate::Area;
-use crate::codec::{DecodeError, Reader, write_floats, write_varint};
+use super::{DecodeError, Reader, write_floats, write_varint};
+use crate::shape::Plan;
+use crate::{Area, Obstacle};
 
 /// Appends an obstacle as the user gave it.
 pub fn write_obstacle(out: &mut Vec<u8>, obstacle: &Obstacle) {

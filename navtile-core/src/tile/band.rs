@@ -5,14 +5,14 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::{Brush, Footprint};
+use super::Tile;
 use crate::overlay::ring_edges;
 use crate::predicates::{cross, dot};
-use crate::{Fine, Heights, Tile, Vertex};
+use crate::{Brush, Fine, Footprint, Heights, Vertex};
 
 /// How much of a footprint blocks one layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Reach {
+pub(super) enum Reach {
     Nowhere,
     Partly,
     Wholly,
@@ -21,9 +21,15 @@ pub(crate) enum Reach {
 type Triangle = [(Vertex, i64); 3];
 
 impl Footprint {
+    /// Whether it is at the height of any layer of a tile that it [touches](Self::touches).
+    #[inline]
+    pub fn meets_in_height(&self, tile: &Tile) -> bool {
+        tile.layers().iter().any(|layer| self.reach(tile, layer.heights()) != Reach::Nowhere)
+    }
+
     /// Judges by the heights under the box round the footprint, in a tile that it touches.
     #[inline]
-    pub(crate) fn reach(&self, tile: &Tile, heights: &Heights) -> Reach {
+    pub(super) fn reach(&self, tile: &Tile, heights: &Heights) -> Reach {
         match self.reach_over(heights.range().map(|y| i64::from(y) * Fine::PER_STEP)) {
             Reach::Partly => self.reach_over(self.heights_under(tile, heights)),
             sure => sure,
@@ -113,7 +119,7 @@ impl Patch {
 
 /// Cuts footprints down to where they block. Reuse it to keep its memory.
 #[derive(Debug, Default)]
-pub(crate) struct Cutter {
+pub(super) struct Cutter {
     triangles: Vec<Triangle>,
     patch: Vec<Fine>,
     grown: Vec<Fine>,

@@ -1,19 +1,18 @@
-//! Filling the cavity of a point that had many edges.
+//! Filling the cavity of a point that has been removed.
 //!
-//! Ears taken in rim order can be quadratically many flips from Delaunay. Taking first the ear
-//! whose circle holds the removed point least deeply gives the Delaunay triangles themselves.
+//! On a long rim, ears taken in order can be quadratically many flips from Delaunay. Taking first
+//! the ear whose circle holds the point least deeply gives the Delaunay triangles themselves.
 //! Floats only order the ears: exact tests admit them, and flips put right any near tie.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::cavity::is_ear;
 use super::{Cdt, HalfEdge};
 use crate::Point;
 use crate::predicates::{incircle, orient};
 
 /// Rims of up to this many edges are filled faster without the queue.
-pub(super) const LONGEST_PLAIN_RIM: usize = 24;
+const LONGEST_PLAIN_RIM: usize = 24;
 
 /// An edge of the rim, linked to its neighbours by their places in [`Ears::ring`].
 #[derive(Clone, Copy, Debug)]
@@ -32,9 +31,41 @@ pub(super) struct Ears {
     queue: BinaryHeap<Reverse<(u64, [usize; 3])>>,
 }
 
+/// Whether three successive corners of a rim that can all see `centre` make a triangle in it.
+///
+/// A convex corner that leaves the centre in the cavity holds no other point.
+#[inline]
+fn is_ear([a, b, c]: [Point; 3], centre: Point) -> bool {
+    orient(a, b, c) > 0 && orient(a, c, centre) >= 0
+}
+
 impl Cdt {
+    /// Fills a cavity whose whole rim can see `centre`.
+    pub(super) fn fill_star(&mut self, centre: Point) {
+        if self.cavity.rim.len() > LONGEST_PLAIN_RIM {
+            self.shrink_hub_rim(centre);
+        }
+        while self.cavity.rim.len() > 3 {
+            let rim = &mut self.cavity.rim;
+            let ear = [rim[0], rim[1], rim[2]];
+            let corners = ear.map(|edge| self.topology[edge].point());
+            rim.pop_front();
+            if is_ear(corners, centre) {
+                rim[0] = ear[0];
+                // The corner before the ear may have become one.
+                if let Some(last) = rim.pop_back() {
+                    rim.push_front(last);
+                }
+                self.cut_ear(ear);
+            } else {
+                rim.push_back(ear[0]);
+            }
+        }
+        self.fill_triangle();
+    }
+
     /// Cuts ears off a rim that surrounds `centre` until a triangle is left.
-    pub(super) fn shrink_hub_rim(&mut self, centre: Point) {
+    fn shrink_hub_rim(&mut self, centre: Point) {
         self.cut_shallowest_ears(self.cavity.rim.len(), None, centre);
         let left = self.ears.ring.iter().filter(|piece| piece.after != usize::MAX);
         self.cavity.rim.extend(left.map(|piece| piece.edge));
