@@ -20,6 +20,7 @@ mod route;
 mod search;
 mod snapshot;
 mod stream;
+mod summary;
 mod tile_map;
 mod world;
 

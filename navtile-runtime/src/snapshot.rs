@@ -1,7 +1,7 @@
 //! One state of a mesh, and what it tells about itself.
 
 use std::fmt;
-use std::sync::{PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use glam::DVec3;
 use navtile_core::{Polygon, Settings, Side, Tile, TileCoord};
@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::error::MeshError;
 use crate::filter::Filter;
 use crate::islands::{IslandId, Islands};
-use crate::linked::{Linked, Location, Place, PolygonId};
+use crate::linked::{Extent, Linked, Location, Place, PolygonId};
 
 /// The loaded tiles and their links at one moment: what every query reads.
 ///
@@ -51,6 +51,15 @@ pub struct Link {
 impl Snapshot {
     pub(crate) fn new(linked: Linked) -> Self {
         Self { linked, islands: RwLock::default() }
+    }
+
+    /// One tile on its own. Its coordinate must be in range.
+    pub(crate) fn of_tile(tile: Arc<Tile>) -> Self {
+        let coord = tile.coord();
+        let mut alone = Self::new(Linked::new(tile.settings(), Extent::Everywhere));
+        alone.linked.insert(tile, None);
+        alone.note(coord);
+        alone
     }
 
     /// A copy has none of the spare pages and lists.

@@ -1,6 +1,5 @@
 //! Keeps an agent on its way while it is pushed about, its goal moves and the mesh changes.
 
-mod escape;
 mod update;
 mod way;
 
@@ -11,15 +10,7 @@ use crate::filter::Filter;
 use crate::linked::{Location, OffMeshId, PolygonId};
 use crate::query::{Outcome, Path, PathOptions};
 use crate::snapshot::Snapshot;
-use escape::Escape;
 use way::Way;
-
-/// The memory that the followers of one [`Query`](crate::Query) share.
-#[derive(Default)]
-pub(crate) struct Scratch {
-    escape: Escape,
-    crossed: Vec<PolygonId>,
-}
 
 /// What an agent should do next.
 #[derive(Clone, Copy, Debug, PartialEq)]

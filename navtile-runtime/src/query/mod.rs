@@ -4,6 +4,7 @@ mod around;
 mod drape;
 mod ease;
 mod end;
+mod escape;
 #[cfg(feature = "parallel")]
 mod parallel;
 mod path;
@@ -25,6 +26,7 @@ use crate::snapshot::Snapshot;
 use around::Ripple;
 pub use around::{NearestWall, Wall};
 pub use end::End;
+use escape::Escape;
 pub use path::{Crossing, Outcome, Path, PathOptions};
 use random::Lottery;
 pub use ray::{Hit, Move};
@@ -44,7 +46,14 @@ pub struct Query {
     polygons: Vec<PolygonId>,
     walls: Vec<Wall>,
     reached: Vec<Reached>,
-    pub(crate) following: crate::follow::Scratch,
+    pub(crate) following: Following,
+}
+
+/// The memory that the followers of one [`Query`] share.
+#[derive(Default)]
+pub(crate) struct Following {
+    pub escape: Escape,
+    pub crossed: Vec<PolygonId>,
 }
 
 impl Query {

@@ -8,11 +8,11 @@ use navtile_core::{Carver, Fine, LiveTile, Side, Tile, TileCoord};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::RouteError;
-use super::summary::{Summary, doors};
 use crate::filter::Filter;
 use crate::mesh::Mesh;
 use crate::obstacles::Placed;
 use crate::query::{End, Query};
+use crate::summary::{Summary, doors};
 use crate::world::{Stored, World};
 
 /// Each cache is emptied when it reaches its size.

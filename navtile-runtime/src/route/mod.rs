@@ -2,7 +2,6 @@
 
 mod atlas;
 mod search;
-pub(crate) mod summary;
 
 use std::fmt;
 use std::sync::Arc;
@@ -15,10 +14,10 @@ use crate::error::MeshError;
 use crate::linked::OffMeshId;
 use crate::mesh::Mesh;
 use crate::query::{Outcome, Path, Query};
+use crate::summary::Door;
 use crate::world::{World, WorldError};
 use atlas::{Atlas, Cover, Island};
 use search::{Ending, Search};
-use summary::Door;
 
 /// The searches that are tried in turn: whether from the goal, the estimate's weight, and the most
 /// nodes. The one from the goal only finds out early that it is walled in. The greedy ones keep a

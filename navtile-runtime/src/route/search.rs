@@ -10,10 +10,10 @@ use navtile_core::{Fine, TileCoord};
 use rustc_hash::FxHashMap;
 
 use super::atlas::{Anchor, Atlas, Cover};
-use super::summary::Summary;
 use super::{Exit, RouteError, Step};
 use crate::linked::OffMeshId;
 use crate::mesh::Mesh;
+use crate::summary::Summary;
 
 /// A door as wide as its tile has this many gaps between its points.
 const GAPS_PER_SIDE: i64 = 4;

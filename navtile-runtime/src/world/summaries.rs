@@ -10,7 +10,7 @@ use navtile_core::{DecodeError, Side, Tile, TileCoord};
 use super::sections::{SectionWriter, Tag};
 use super::{World, WorldError};
 use crate::query::Query;
-use crate::route::summary::{Summary, doors};
+use crate::summary::{Summary, doors};
 
 const TAG: Tag = Tag(*b"rout");
 const TILES_PER_BLOCK: usize = 32;

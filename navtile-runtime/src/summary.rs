@@ -6,7 +6,6 @@ use glam::DVec3;
 use navtile_core::codec::{Reader, write_varint};
 use navtile_core::{DecodeError, Fine, Settings, Side, Tile, TileCoord};
 
-use crate::mesh::Mesh;
 use crate::query::Query;
 use crate::snapshot::Snapshot;
 
@@ -98,9 +97,9 @@ impl Summary {
     /// `doors` are all those of `tile`, by side.
     pub fn new(tile: &Arc<Tile>, doors: Vec<Door>, query: &mut Query) -> Self {
         let mut detours = Vec::from_iter(pairs(&doors).into_iter().map(|pair| (pair, 0)));
-        let mut mesh = Mesh::new(tile.settings());
         let may_bend = tile.polygons().len() > 1 && !detours.is_empty();
-        if may_bend && mesh.insert_tile(Arc::clone(tile)).is_ok() {
+        if may_bend {
+            let mesh = Snapshot::of_tile(Arc::clone(tile));
             let unit = tile.settings().fine_span() as f64 / DETOUR_UNITS;
             for (pair, detour) in &mut detours {
                 let [from, to] = pair.map(|door| doors[door as usize]);
