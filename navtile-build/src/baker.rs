@@ -7,50 +7,12 @@ use navtile_core::{Agent, Settings, Tile, TileCoord};
 
 use crate::grid::GridSource;
 use crate::outlines::OutlineSource;
-use crate::scratch::{Scratch, Workers};
+use crate::scratch::Scratch;
+use crate::source::{PieceId, Source};
 use crate::voxel::VoxelSource;
 use crate::walkable::WalkableSource;
+use crate::workers::Workers;
 use crate::{BakeError, BakeOptions, Level};
-
-/// A level laid out on a lattice, so that any tile can be baked without the others.
-pub(crate) trait Source: Send + Sync {
-    fn settings(&self) -> &Settings;
-
-    /// The width of a voxel, for a source that has them.
-    fn voxel(&self) -> Option<f64> {
-        None
-    }
-
-    /// The tiles that may hold floor, each once, in any order.
-    fn coords(&self) -> Box<dyn Iterator<Item = TileCoord> + '_>;
-
-    /// Adds the layers of the tile at `coord` to the scratch's builder, which has begun it.
-    fn add_layers(&self, coord: TileCoord, scratch: &mut Scratch);
-
-    /// The error for a level in which every tile came out empty.
-    fn why_empty(&self) -> BakeError;
-
-    /// Makes `piece` the geometry of `id`, which is new or present, or removes `id` if there is
-    /// none. Gives the tiles that may change, in any order and perhaps repeatedly. The level that
-    /// the source was made from is [`PieceId::FIRST`]. An error changes nothing.
-    fn set_piece(&mut self, _: PieceId, _: Option<Level>) -> Result<Vec<TileCoord>, BakeError> {
-        Err(BakeError::Edit("this kind of level has no pieces"))
-    }
-
-    /// Sets one cell of a grid, and gives the tiles that may change.
-    fn set_cell(&mut self, _: [usize; 2], _: bool) -> Result<Vec<TileCoord>, BakeError> {
-        Err(BakeError::Edit("only a grid has cells"))
-    }
-}
-
-/// Names a piece of the level in one [`Baker`], which never gives the same id twice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct PieceId(u64);
-
-impl PieceId {
-    /// The level that was given to [`Baker::new`].
-    pub const FIRST: Self = Self(0);
-}
 
 /// Turns a level into tiles, and again into just the tiles that change when the level does.
 ///
@@ -61,12 +23,12 @@ pub struct Baker {
     pieces: BTreeSet<PieceId>,
     latest: PieceId,
     stale: BTreeSet<TileCoord>,
-    workers: Workers,
+    workers: Workers<Scratch>,
 }
 
 impl Baker {
     /// The most tiles in one level.
-    pub const MAX_TILES: usize = 1 << 24;
+    pub const MAX_TILES: usize = crate::limits::MAX_TILES;
 
     /// Prepares `level` for baking. Fails if the options make no sense for it, or leave no floor.
     pub fn new(level: impl Into<Level>, options: &BakeOptions) -> Result<Self, BakeError> {
@@ -131,7 +93,7 @@ impl Baker {
 
     /// Adds geometry of the level's own kind. The settings stay as they are.
     pub fn add_piece(&mut self, piece: impl Into<Level>) -> Result<PieceId, BakeError> {
-        let id = PieceId(self.latest.0 + 1);
+        let id = self.latest.next();
         self.stale.extend(self.source.set_piece(id, Some(piece.into()))?);
         self.pieces.insert(id);
         self.latest = id;

@@ -2,7 +2,7 @@
 
 use navtile_core::{RangeError, SettingsError, ShapeError, TileError};
 
-use crate::{Baker, Grid};
+use crate::limits::{MAX_CELLS, MAX_TILES};
 
 /// A level, or options, that cannot be baked.
 #[derive(Debug, thiserror::Error)]
@@ -90,8 +90,8 @@ pub enum BakeError {
         /// The agent's height.
         height: f64,
     },
-    /// A grid has no cells, or more than [`Grid::MAX_CELLS`].
-    #[error("the grid is {width} by {depth}, but it must have from 1 to {} cells", Grid::MAX_CELLS)]
+    /// A grid has no cells, or more than [`Grid::MAX_CELLS`](crate::Grid::MAX_CELLS).
+    #[error("the grid is {width} by {depth}, but it must have from 1 to {MAX_CELLS} cells")]
     GridSize {
         /// Cells along x.
         width: usize,
@@ -99,11 +99,10 @@ pub enum BakeError {
         depth: usize,
     },
     /// The level's floor, or its outlines laid end to end, would cover more than
-    /// [`Baker::MAX_TILES`].
+    /// [`Baker::MAX_TILES`](crate::Baker::MAX_TILES).
     #[error(
-        "at tile size {tile_size:?} the level needs more than {} tiles: raise the tile size, or \
-         look for a stray coordinate",
-        Baker::MAX_TILES
+        "at tile size {tile_size:?} the level needs more than {MAX_TILES} tiles: raise the tile \
+         size, or look for a stray coordinate"
     )]
     TooManyTiles {
         /// The width of a tile, in world units.

@@ -16,29 +16,28 @@
 //! ```
 
 mod baker;
-mod digest;
 mod error;
 mod grid;
 mod level;
+mod limits;
 mod options;
 mod outlines;
 mod read;
 mod scratch;
 mod sizes;
-mod triangles;
+mod source;
 mod voxel;
 mod walkable;
+mod workers;
 
-pub use baker::{Baker, PieceId};
+pub use baker::Baker;
 pub use error::BakeError;
-pub use grid::Grid;
-pub use level::Level;
+pub use level::{Grid, Level, Outlines, Triangles, Volume};
 pub use options::BakeOptions;
-pub use outlines::Outlines;
 #[cfg(feature = "geojson")]
 pub use read::geojson::read_geojson;
 #[cfg(feature = "moving-ai")]
 pub use read::moving_ai::read_grid;
 pub use read::{ReadError, ReadOptions, UpAxis};
 pub use sizes::SizesBaker;
-pub use triangles::{Triangles, Volume};
+pub use source::PieceId;

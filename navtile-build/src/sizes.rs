@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use navtile_core::{Agent, Settings, SettingsError, Tile, TileCoord};
+use navtile_core::{Agent, Settings, SettingsError, Tile, TileBuilder, TileCoord};
 
-use crate::baker::Source;
-use crate::scratch::{Scratch, Workers};
+use crate::source::Source;
 use crate::voxel::VoxelSource;
+use crate::workers::Workers;
 use crate::{BakeError, BakeOptions, Triangles};
 
 /// Turns a 3D level into one mesh for each of several agents, and rasterises it only once.
@@ -15,7 +15,7 @@ use crate::{BakeError, BakeOptions, Triangles};
 pub struct SizesBaker {
     source: VoxelSource,
     agents: usize,
-    workers: Workers,
+    workers: Workers<TileBuilder>,
 }
 
 impl SizesBaker {
@@ -71,23 +71,28 @@ impl SizesBaker {
         coords: &[TileCoord],
         each: impl FnMut(Vec<Tile>) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.workers.for_each(coords, |scratch, coord| self.bake_with(scratch, coord), each)
+        self.workers.for_each(coords, |builder, coord| self.bake_with(builder, coord), each)
     }
 
-    fn bake_with(&self, scratch: &mut Scratch, coord: TileCoord) -> Result<Vec<Tile>, BakeError> {
-        self.source.rasterise(coord, scratch);
-        let bake = |(agent, settings)| {
-            scratch.builder.begin(settings, coord);
-            self.source.add_agent_layers(agent, coord, scratch);
-            Ok(scratch.builder.finish()?)
-        };
-        self.settings().enumerate().map(bake).collect()
+    fn bake_with(
+        &self,
+        builder: &mut TileBuilder,
+        coord: TileCoord,
+    ) -> Result<Vec<Tile>, BakeError> {
+        self.source.rasterise(coord, |stages| {
+            let bake = |(agent, settings)| {
+                builder.begin(settings, coord);
+                self.source.add_agent_layers(agent, coord, stages, builder);
+                Ok(builder.finish()?)
+            };
+            self.settings().enumerate().map(bake).collect()
+        })
     }
 
     fn require_floor(&self) -> Result<(), BakeError> {
         let mut lacking: Vec<usize> = (0..self.agents).collect();
         for coord in self.source.coords() {
-            let tiles = self.workers.with(|scratch| self.bake_with(scratch, coord))?;
+            let tiles = self.workers.with(|builder| self.bake_with(builder, coord))?;
             lacking.retain(|&agent| tiles[agent].is_empty());
             if lacking.is_empty() {
                 return Ok(());

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Grid;
+use crate::Grid;
 
 /// A corner of a cell, as `[x, z]`.
 pub(super) type Corner = [i64; 2];

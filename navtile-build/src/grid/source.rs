@@ -2,11 +2,11 @@
 
 use navtile_core::{Brush, Fine, Settings, SettingsError, TileCoord};
 
-use super::Grid;
 use super::block::{Block, Corner};
-use crate::baker::Source;
+use crate::limits::MAX_TILES;
 use crate::scratch::{GROUND, Scratch};
-use crate::{BakeError, BakeOptions, Baker};
+use crate::source::Source;
+use crate::{BakeError, BakeOptions, Grid};
 
 const DEFAULT_TILE_CELLS: f64 = 30.0;
 const AXES: [Fine; 2] = [Fine::new(1, 0), Fine::new(0, 1)];
@@ -36,7 +36,7 @@ impl GridSource {
         let steps_per_cell = (Settings::DEFAULT_SPAN / cells).max(1);
         let settings = options.flat_settings(tile_size, cells * steps_per_cell)?;
         let tiles = [grid.width(), grid.depth()].map(|length| length.div_ceil(cells.into()));
-        if tiles[0] * tiles[1] > Baker::MAX_TILES {
+        if tiles[0] * tiles[1] > MAX_TILES {
             return Err(BakeError::TooManyTiles { tile_size });
         }
         let radius = settings.agent().radius;

@@ -10,7 +10,8 @@ use navtile_core::{Settings, TileCoord};
 
 use super::segment::Segment;
 use super::shapes::{Kind, Shapes};
-use crate::{BakeError, Baker};
+use crate::BakeError;
+use crate::limits::MAX_TILES;
 
 /// Which kinds of shape cover the whole of a window and have no edge in it.
 #[derive(Clone, Copy, Default)]
@@ -73,7 +74,7 @@ impl Bins {
         let (bins, parts, part_edges) = Default::default();
         let mut this = Self { shapes, settings: *settings, apron, bins, parts, part_edges };
         let too_many = BakeError::TooManyTiles { tile_size: settings.tile_size() };
-        let limit = Baker::MAX_TILES + ENTRIES_PER_EDGE * this.shapes.edges.len();
+        let limit = MAX_TILES + ENTRIES_PER_EDGE * this.shapes.edges.len();
         if this.entries().nth(limit).is_some() {
             return Err(too_many);
         }
@@ -81,7 +82,7 @@ impl Bins {
         entries.sort_unstable();
         this.sweep(&entries);
         let tiles: usize = this.floor_runs().map(|(_, rows)| rows.len()).sum();
-        if tiles > Baker::MAX_TILES { Err(too_many) } else { Ok(this) }
+        if tiles > MAX_TILES { Err(too_many) } else { Ok(this) }
     }
 
     /// The tiles that may hold floor.

@@ -5,8 +5,9 @@ use std::ops::Range;
 use navtile_core::{Brush, DVec2, Fine, Footprint, Obstacle, RangeError, Settings};
 
 use super::segment::Segment;
-use super::{Outlines, Region, ring_edges};
-use crate::{BakeError, Baker};
+use crate::BakeError;
+use crate::level::{Outlines, Region, ring_edges};
+use crate::limits::MAX_TILES;
 
 /// Whether a shape gives floor or takes it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -113,7 +114,7 @@ fn require_few_tiles(outlines: &Outlines, tile_size: f64) -> Result<(), BakeErro
     });
     let widest = outlines.floors.iter().map(Region::area).fold(0.0, f64::max);
     let covered = (widest / (tile_size * tile_size)) as usize;
-    if crossed.max(covered) > Baker::MAX_TILES {
+    if crossed.max(covered) > MAX_TILES {
         return Err(BakeError::TooManyTiles { tile_size });
     }
     Ok(())

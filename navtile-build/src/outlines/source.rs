@@ -10,10 +10,11 @@ use super::tile_size::default_tile_size;
 use super::union::Union;
 use super::walls::{Originals, trace_walls};
 use super::window::Window;
-use super::{Outlines, Region};
-use crate::baker::Source;
+use crate::level::{Outlines, Region};
+use crate::limits::MAX_TILES;
 use crate::scratch::{GROUND, Scratch};
-use crate::{BakeError, BakeOptions, Baker, Level, PieceId};
+use crate::source::Source;
+use crate::{BakeError, BakeOptions, Level, PieceId};
 
 /// Steps of apron beyond the radius, for the rounding of the union and of the brush.
 const APRON_SLACK: i64 = 4;
@@ -156,7 +157,7 @@ impl Source for OutlineSource {
             return Err(BakeError::Edit("a level of outlines takes only outlines"));
         };
         let bins = Bins::new(Shapes::new(&outlines, &self.settings)?, &self.settings, self.apron)?;
-        if bins.reach().map(|(_, rows)| rows.len()).sum::<usize>() > Baker::MAX_TILES {
+        if bins.reach().map(|(_, rows)| rows.len()).sum::<usize>() > MAX_TILES {
             return Err(BakeError::TooManyTiles { tile_size: self.settings.tile_size() });
         }
         Ok(self.pieces.set(id, Some(bins)))

@@ -2,7 +2,7 @@
 
 use navtile_core::{DVec2, Settings};
 
-use super::Region;
+use crate::level::Region;
 
 /// The level's extent is at least this many steps.
 const STEPS_PER_EXTENT: f64 = 1000.0;

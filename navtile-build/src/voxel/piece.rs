@@ -7,7 +7,8 @@ use super::columns::Span;
 use super::facet::{Facet, bounds, covered, floor, is_walkable, normal, place};
 use super::lattice::Lattice;
 use super::raster::Raster;
-use crate::{BakeError, Baker, Triangles, Volume};
+use crate::limits::MAX_TILES;
+use crate::{BakeError, Triangles, Volume};
 
 /// The most tiles that one triangle or volume may stretch across.
 const MAX_TILES_ACROSS: u32 = 1 << 15;
@@ -52,7 +53,7 @@ impl Cover {
     fn settle(&mut self, lattice: &Lattice) -> Result<(), BakeError> {
         self.merge();
         let count: u64 = self.stretches.iter().map(|s| u64::from(s[2].abs_diff(s[1])) + 1).sum();
-        if count > Baker::MAX_TILES as u64 {
+        if count > MAX_TILES as u64 {
             return Err(BakeError::TooManyTiles { tile_size: lattice.tile_size() });
         }
         Ok(())

@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use navtile_core::{Agent, Settings, TileCoord};
+use navtile_core::{Agent, Settings, TileBuilder, TileCoord};
 
+use super::Stages;
 use super::bins::Bins;
 use super::diagnosis::why_empty;
 use super::lattice::{Body, Lattice};
 use super::piece::{Cover, Piece};
-use crate::baker::Source;
 use crate::scratch::Scratch;
+use crate::source::Source;
+use crate::workers::Workers;
 use crate::{BakeError, BakeOptions, Level, PieceId, Triangles};
 
 pub(crate) struct VoxelSource {
@@ -22,6 +24,7 @@ pub(crate) struct VoxelSource {
     free: Vec<u32>,
     /// The slots, by place.
     bins: Bins,
+    stages: Workers<Stages>,
 }
 
 impl VoxelSource {
@@ -33,8 +36,8 @@ impl VoxelSource {
     ) -> Result<Self, BakeError> {
         let (lattice, bodies) = Lattice::new(options, agents)?;
         let piece = Piece::new(level, &lattice)?;
-        let (pieces, slots, free, bins) = Default::default();
-        let mut source = Self { lattice, bodies, pieces, slots, free, bins };
+        let (pieces, slots, free, bins, stages) = Default::default();
+        let mut source = Self { lattice, bodies, pieces, slots, free, bins, stages };
         source.insert(PieceId::FIRST, piece);
         Ok(source)
     }
@@ -43,20 +46,27 @@ impl VoxelSource {
         &self.bodies[agent].settings
     }
 
-    /// Fills the scratch with the solid round `tile`, which serves every agent.
-    pub fn rasterise(&self, tile: TileCoord, scratch: &mut Scratch) {
-        let (raster, origin) = (&mut scratch.stages.raster, self.lattice.origin(tile));
-        raster.begin(&self.lattice, origin);
-        for piece in self.near(tile) {
-            piece.rasterise(tile, raster);
-        }
+    /// Hands `then` stages that hold the solid round `tile`, which serves every agent.
+    pub fn rasterise<T>(&self, tile: TileCoord, then: impl FnOnce(&mut Stages) -> T) -> T {
+        self.stages.with(|stages| {
+            stages.raster.begin(&self.lattice, self.lattice.origin(tile));
+            for piece in self.near(tile) {
+                piece.rasterise(tile, &mut stages.raster);
+            }
+            then(stages)
+        })
     }
 
-    /// Adds one agent's layers of the tile that the scratch has rasterised.
-    pub fn add_agent_layers(&self, agent: usize, tile: TileCoord, scratch: &mut Scratch) {
+    /// Adds one agent's layers of the tile that `stages` hold.
+    pub fn add_agent_layers(
+        &self,
+        agent: usize,
+        tile: TileCoord,
+        stages: &mut Stages,
+        builder: &mut TileBuilder,
+    ) {
         let mut volumes: Vec<_> = self.near(tile).flat_map(|piece| piece.volumes(tile)).collect();
         volumes.sort_unstable_by_key(|volume| volume.area);
-        let Scratch { stages, builder, .. } = scratch;
         stages.add_layers(tile, &volumes, &self.lattice, &self.bodies[agent], builder);
     }
 
@@ -104,8 +114,9 @@ impl Source for VoxelSource {
     }
 
     fn add_layers(&self, coord: TileCoord, scratch: &mut Scratch) {
-        self.rasterise(coord, scratch);
-        self.add_agent_layers(0, coord, scratch);
+        self.rasterise(coord, |stages| {
+            self.add_agent_layers(0, coord, stages, &mut scratch.builder)
+        });
     }
 
     fn why_empty(&self) -> BakeError {

@@ -9,12 +9,13 @@ mod relief;
 mod sheets;
 mod surface;
 
-use navtile_core::{Agent, DVec3, Fine, Overlay, Settings, SettingsError, TileCoord};
+use navtile_core::{Agent, DVec3, Fine, Overlay, Point, Settings, SettingsError, TileCoord};
 
-use crate::baker::Source;
+use crate::limits::MAX_TILES;
 use crate::outlines::{Segment, round_sizes};
 use crate::scratch::Scratch;
-use crate::{BakeError, BakeOptions, Baker, Triangles};
+use crate::source::Source;
+use crate::{BakeError, BakeOptions, Triangles};
 use narrows::Narrows;
 use surface::Surface;
 
@@ -26,6 +27,9 @@ const TILE_HEIGHTS: [f64; 2] = [1.0, 7.0];
 const HEIGHT_STEPS_PER_AGENT: [f64; 2] = [180.0, 18.0];
 /// The height steps from the lowest vertex to the highest. A layer can hold a few more.
 const HEIGHT_STEPS_PER_LEVEL: f64 = 60_000.0;
+
+/// The lowest and the highest corner of a rectangle, in steps from the tile's origin.
+type Rectangle = [Point; 2];
 
 pub(crate) struct WalkableSource {
     settings: Settings,
@@ -139,7 +143,7 @@ fn require_few_tiles(triangles: &Triangles, settings: &Settings) -> Result<(), B
         let area = (b - a).cross(c - a).y.abs() / 2.0;
         tiles = tiles.saturating_add(((area / tile_size + longest) / tile_size) as usize);
     }
-    if tiles > Baker::MAX_TILES { Err(BakeError::TooManyTiles { tile_size }) } else { Ok(()) }
+    if tiles > MAX_TILES { Err(BakeError::TooManyTiles { tile_size }) } else { Ok(()) }
 }
 
 /// Visits, as `[column, row]`, at least the squares of a grid that are within `pad` of the convex

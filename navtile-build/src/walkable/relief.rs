@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use navtile_core::cdt::Cdt;
 use navtile_core::{DVec3, Fine, Heights, Point, Vertex};
 
-use super::sheets::Rectangle;
+use super::Rectangle;
 use super::surface::Spot;
 
 const STEP: f64 = Fine::PER_STEP as f64;

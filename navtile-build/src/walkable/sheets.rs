@@ -7,14 +7,12 @@
 use navtile_core::predicates::cross;
 use navtile_core::{Brush, Fine, Outline, Overlay, Point, Role};
 
+use super::Rectangle;
 use super::narrows::Narrows;
 use super::relief::relief;
 use super::surface::Surface;
 use crate::outlines::Segment;
 use crate::scratch::{GROUND, Scratch};
-
-/// The lowest and the highest corner of a rectangle, in steps from the tile's origin.
-pub(super) type Rectangle = [Point; 2];
 
 /// A sheet that still lies over itself in a rectangle of so few steps is flattened. That happens
 /// where a ramp starts from the middle of a floor.

@@ -3,10 +3,10 @@
 use navtile_core::DVec2;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::{Grid, Level, Triangles};
+use super::{Grid, Level, Outlines, Triangles};
 
 #[derive(Default)]
-pub(crate) struct Digest(Xxh3);
+struct Digest(Xxh3);
 
 impl Level {
     /// A hash of its kind and its geometry, in their order. Warnings play no part.
@@ -21,7 +21,7 @@ impl Level {
         digest.count(kind);
         match self {
             Self::Grid(grid) => digest.grid(grid),
-            Self::Outlines(outlines) => outlines.add_to(&mut digest),
+            Self::Outlines(outlines) => digest.outlines(outlines),
             Self::Triangles(triangles) | Self::Walkable(triangles) => digest.triangles(triangles),
         }
         digest.0.digest()
@@ -29,11 +29,11 @@ impl Level {
 }
 
 impl Digest {
-    pub fn count(&mut self, count: usize) {
+    fn count(&mut self, count: usize) {
         self.0.update(&(count as u64).to_le_bytes());
     }
 
-    pub fn rings(&mut self, rings: &[Vec<DVec2>]) {
+    fn rings(&mut self, rings: &[Vec<DVec2>]) {
         self.count(rings.len());
         for ring in rings {
             self.count(ring.len());
@@ -51,6 +51,15 @@ impl Digest {
             let row = (0..grid.width()).map(|x| u8::from(grid.is_floor(x, z)));
             self.0.update(&Vec::from_iter(row));
         }
+    }
+
+    fn outlines(&mut self, outlines: &Outlines) {
+        let Outlines { floors, obstacles, fences, warnings: _ } = outlines;
+        for regions in [floors, obstacles] {
+            self.count(regions.len());
+            regions.iter().for_each(|region| self.rings(&region.rings));
+        }
+        self.rings(fences);
     }
 
     fn triangles(&mut self, triangles: &Triangles) {

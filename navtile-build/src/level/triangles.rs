@@ -1,11 +1,9 @@
 //! 3D levels, as a pile of triangles.
 
-mod volume;
-
 use navtile_core::{Area, DVec3};
 
+use super::Volume;
 use crate::BakeError;
-pub use volume::Volume;
 
 /// A 3D level: triangles in any order, with Y up.
 ///

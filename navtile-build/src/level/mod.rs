@@ -1,6 +1,16 @@
-//! The kinds of level.
+//! The kinds of level, as the user describes them.
 
-use crate::{Grid, Outlines, Triangles};
+mod digest;
+mod grid;
+mod outlines;
+mod triangles;
+mod volume;
+
+pub use grid::Grid;
+pub use outlines::Outlines;
+pub(crate) use outlines::{Region, ring_edges};
+pub use triangles::Triangles;
+pub use volume::Volume;
 
 /// The geometry that a [`Baker`](crate::Baker) turns into tiles.
 #[derive(Clone, Debug, PartialEq)]

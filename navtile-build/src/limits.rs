@@ -1,0 +1,6 @@
+//! How large a level may be.
+
+/// The most tiles in one level.
+pub(crate) const MAX_TILES: usize = 1 << 24;
+/// The most cells in one grid.
+pub(crate) const MAX_CELLS: usize = 1 << 30;

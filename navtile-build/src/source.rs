@@ -1,0 +1,50 @@
+//! What the baker asks of each kind of level.
+
+use navtile_core::{Settings, TileCoord};
+
+use crate::scratch::Scratch;
+use crate::{BakeError, Level};
+
+/// A level laid out on a lattice, so that any tile can be baked without the others.
+pub(crate) trait Source: Send + Sync {
+    fn settings(&self) -> &Settings;
+
+    /// The width of a voxel, for a source that has them.
+    fn voxel(&self) -> Option<f64> {
+        None
+    }
+
+    /// The tiles that may hold floor, each once, in any order.
+    fn coords(&self) -> Box<dyn Iterator<Item = TileCoord> + '_>;
+
+    /// Adds the layers of the tile at `coord` to the scratch's builder, which has begun it.
+    fn add_layers(&self, coord: TileCoord, scratch: &mut Scratch);
+
+    /// The error for a level in which every tile came out empty.
+    fn why_empty(&self) -> BakeError;
+
+    /// Makes `piece` the geometry of `id`, which is new or present, or removes `id` if there is
+    /// none. Gives the tiles that may change, in any order and perhaps repeatedly. The level that
+    /// the source was made from is [`PieceId::FIRST`]. An error changes nothing.
+    fn set_piece(&mut self, _: PieceId, _: Option<Level>) -> Result<Vec<TileCoord>, BakeError> {
+        Err(BakeError::Edit("this kind of level has no pieces"))
+    }
+
+    /// Sets one cell of a grid, and gives the tiles that may change.
+    fn set_cell(&mut self, _: [usize; 2], _: bool) -> Result<Vec<TileCoord>, BakeError> {
+        Err(BakeError::Edit("only a grid has cells"))
+    }
+}
+
+/// Names a piece of the level in one [`Baker`](crate::Baker), which never gives the same id twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PieceId(u64);
+
+impl PieceId {
+    /// The level that was given to [`Baker::new`](crate::Baker::new).
+    pub const FIRST: Self = Self(0);
+
+    pub(crate) fn next(self) -> Self {
+        Self(self.0 + 1)
+    }
+}
