@@ -15,6 +15,8 @@
 //! # Ok::<(), navtile_build::BakeError>(())
 //! ```
 
+#![warn(missing_debug_implementations)]
+
 mod baker;
 mod error;
 mod grid;

@@ -3,6 +3,8 @@
 //! Depend on it directly only to use the triangulation alone. `navtile` re-exports all that is
 //! documented here. The hidden items serve navtile's other crates, and may change in any release.
 
+#![warn(missing_debug_implementations)]
+
 pub mod cdt;
 #[doc(hidden)]
 pub mod codec;

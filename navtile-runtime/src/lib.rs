@@ -3,6 +3,8 @@
 //! Depend on `navtile` instead: with its default features off, it is this crate and the types of
 //! `navtile-core` that this one takes and gives.
 
+#![warn(missing_debug_implementations)]
+
 #[cfg(not(target_arch = "wasm32"))]
 mod atomic;
 pub mod debug;
