@@ -174,7 +174,8 @@ impl Settings {
 
     /// The sub-step nearest to a plan position `(x, z)` in world units.
     #[inline]
-    pub fn to_fine(&self, position: DVec2) -> Result<Fine, RangeError> {
+    pub fn to_fine(&self, position: impl Into<DVec2>) -> Result<Fine, RangeError> {
+        let position: DVec2 = position.into();
         let convert = |value: f64| {
             let tiles = value / self.tile_size;
             if tiles.abs() < f64::from(TileCoord::LIMIT) {

@@ -229,6 +229,6 @@ fn a_convex_shape_has_the_polygons_that_the_floor_leads_to_within_it() {
         let found = query.polygons_within(mesh, from, &[from, second, third]).unwrap();
         let expected = HashSet::<_>::from_iter(expected.iter().map(|&i| &ids[i]));
         assert!(turn == 0.0 || HashSet::from_iter(found) == expected, "{seed}");
-        assert!(query.polygons_within(mesh, from, &[from; 33]).is_err());
+        assert!(query.polygons_within(mesh, from, &[from.to_array(); 33]).is_err());
     }
 }

@@ -1,12 +1,12 @@
 //! Re-baked tiles in a live mesh.
 
-use navtile::{BakeOptions, Baker, DVec2, Mesh, Outlines, TileCoord};
+use navtile::{BakeOptions, Baker, Mesh, Outlines, TileCoord};
 
 use crate::scene::*;
 
 fn strip(from: f64, to: f64) -> Outlines {
     let mut piece = Outlines::default();
-    piece.add_floor(&rectangle([from, 0.0, to, 8.0]).map(DVec2::from), &[]).unwrap();
+    piece.add_floor(&rectangle([from, 0.0, to, 8.0]), &[]).unwrap();
     piece
 }
 

@@ -19,23 +19,32 @@ pub struct Outlines {
 
 impl Outlines {
     /// Adds floor inside `outer` and outside `holes`. Another floor may cover the holes.
-    pub fn add_floor(&mut self, outer: &[DVec2], holes: &[Vec<DVec2>]) -> Result<(), BakeError> {
+    pub fn add_floor<P: Into<DVec2> + Copy>(
+        &mut self,
+        outer: &[P],
+        holes: &[Vec<P>],
+    ) -> Result<(), BakeError> {
         self.floors.push(Region::new(outer, holes)?);
         Ok(())
     }
 
     /// Blocks all floor inside `outer` and outside `holes`, however thin that is.
-    pub fn add_obstacle(&mut self, outer: &[DVec2], holes: &[Vec<DVec2>]) -> Result<(), BakeError> {
+    pub fn add_obstacle<P: Into<DVec2> + Copy>(
+        &mut self,
+        outer: &[P],
+        holes: &[Vec<P>],
+    ) -> Result<(), BakeError> {
         self.obstacles.push(Region::new(outer, holes)?);
         Ok(())
     }
 
     /// Adds an obstacle of no thickness that runs through `points`. A single point is a post.
-    pub fn add_fence(&mut self, points: &[DVec2]) -> Result<(), BakeError> {
+    pub fn add_fence(&mut self, points: &[impl Into<DVec2> + Copy]) -> Result<(), BakeError> {
+        let points = vectors(points);
         if let Some(value) = points.iter().flat_map(DVec2::to_array).find(|at| !at.is_finite()) {
             return Err(RangeError::NotFinite(value).into());
         }
-        self.fences.push(points.to_vec());
+        self.fences.push(points);
         Ok(())
     }
 
@@ -68,11 +77,11 @@ pub(crate) struct Region {
 }
 
 impl Region {
-    fn new(outer: &[DVec2], holes: &[Vec<DVec2>]) -> Result<Self, BakeError> {
+    fn new<P: Into<DVec2> + Copy>(outer: &[P], holes: &[Vec<P>]) -> Result<Self, BakeError> {
         let given = std::iter::once(outer).chain(holes.iter().map(Vec::as_slice));
         let rings = given.enumerate().map(|(ring, points)| {
-            let winding = check_ring(points).map_err(|cause| BakeError::Ring { ring, cause })?;
-            let mut points = points.to_vec();
+            let mut points = vectors(points);
+            let winding = check_ring(&points).map_err(|cause| BakeError::Ring { ring, cause })?;
             points.dedup();
             if points.first() == points.last() {
                 points.pop();
@@ -94,6 +103,10 @@ impl Region {
         let base = self.rings[0][0];
         (self.edges().map(|[a, b]| (a - base).perp_dot(b - base)).sum::<f64>() / 2.0).max(0.0)
     }
+}
+
+fn vectors(points: &[impl Into<DVec2> + Copy]) -> Vec<DVec2> {
+    points.iter().map(|&point| point.into()).collect()
 }
 
 /// The edges of a closed ring.

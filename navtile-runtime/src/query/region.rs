@@ -55,14 +55,14 @@ impl Query {
         &mut self,
         mesh: &Snapshot,
         from: impl Into<End>,
-        corners: &[DVec3],
+        corners: &[impl Into<DVec3> + Copy],
     ) -> Result<&[PolygonId], MeshError> {
         let (mesh, mut hull) = (&mesh.linked, [Fine::default(); MOST_CORNERS]);
         let (name, value) = ("number of corners", corners.len() as f64);
         let hull = hull.get_mut(..corners.len()).filter(|hull| !hull.is_empty());
         let hull = hull.ok_or(MeshError::Measure { name, value, rule: "from 1 to 32" })?;
         for (point, &corner) in hull.iter_mut().zip(corners) {
-            *point = mesh.plan(corner)?;
+            *point = mesh.plan(corner.into())?;
         }
         self.polygons.clear();
         if self.stand(mesh, from.into())?.is_none() {
