@@ -47,7 +47,7 @@ impl BakeOptions {
     ) -> Result<Settings, SettingsError> {
         if let Some(value) = self.voxel {
             let rule = "left out for a flat level, whose precision follows the tile size";
-            return Err(SettingsError { name: "voxel", value, rule });
+            return Err(SettingsError::new("voxel", value, rule));
         }
         let agent = self.agent(Agent::POINT)?;
         Settings::new(tile_size, span, agent.height / HEIGHT_STEPS_PER_AGENT, agent)

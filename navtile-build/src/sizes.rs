@@ -31,11 +31,11 @@ impl SizesBaker {
         let BakeOptions { radius, height, climb, slope, .. } = *options;
         let given = [("radius", radius), ("height", height), ("climb", climb), ("slope", slope)];
         if let Some(&(name, Some(value))) = given.iter().find(|option| option.1.is_some()) {
-            return Err(SettingsError { name, value, rule: "left to the agents" }.into());
+            return Err(SettingsError::new(name, value, "left to the agents").into());
         }
         if agents.is_empty() {
             let (name, rule) = ("number of agents", "at least 1");
-            return Err(SettingsError { name, value: 0.0, rule }.into());
+            return Err(SettingsError::new(name, 0.0, rule).into());
         }
         let source = VoxelSource::new(level, options, agents)?;
         let baker = Self { source, agents: agents.len(), workers: Workers::default() };

@@ -28,16 +28,32 @@ impl Agent {
     /// Checks that each measure makes sense.
     pub fn validate(&self) -> Result<(), SettingsError> {
         let Self { radius, height, climb, slope } = *self;
-        require("radius", radius, (0.0..=MAX_LENGTH).contains(&radius), "from 0 to 1e12")?;
+        SettingsError::require(
+            "radius",
+            radius,
+            (0.0..=MAX_LENGTH).contains(&radius),
+            "from 0 to 1e12",
+        )?;
         require_length("height", height)?;
-        require("climb", climb, (0.0..height).contains(&climb), "at least 0 and below the height")?;
-        require("slope", slope, (0.0..90.0).contains(&slope), "at least 0 and below 90 degrees")
+        SettingsError::require(
+            "climb",
+            climb,
+            (0.0..height).contains(&climb),
+            "at least 0 and below the height",
+        )?;
+        SettingsError::require(
+            "slope",
+            slope,
+            (0.0..90.0).contains(&slope),
+            "at least 0 and below 90 degrees",
+        )
     }
 }
 
 /// A setting that makes no sense.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("the {name} is {value:?}, but it must be {rule}")]
+#[non_exhaustive]
 pub struct SettingsError {
     /// The setting.
     pub name: &'static str,
@@ -47,19 +63,27 @@ pub struct SettingsError {
     pub rule: &'static str,
 }
 
-const MAX_LENGTH: f64 = 1e12;
+#[doc(hidden)]
+impl SettingsError {
+    pub fn new(name: &'static str, value: f64, rule: &'static str) -> Self {
+        Self { name, value, rule }
+    }
 
-fn require(
-    name: &'static str,
-    value: f64,
-    holds: bool,
-    rule: &'static str,
-) -> Result<(), SettingsError> {
-    if holds { Ok(()) } else { Err(SettingsError { name, value, rule }) }
+    /// Refuses the setting unless its rule `holds`.
+    pub fn require(
+        name: &'static str,
+        value: f64,
+        holds: bool,
+        rule: &'static str,
+    ) -> Result<(), Self> {
+        if holds { Ok(()) } else { Err(Self::new(name, value, rule)) }
+    }
 }
 
+const MAX_LENGTH: f64 = 1e12;
+
 fn require_length(name: &'static str, value: f64) -> Result<(), SettingsError> {
-    require(name, value, (1e-12..=MAX_LENGTH).contains(&value), "from 1e-12 to 1e12")
+    SettingsError::require(name, value, (1e-12..=MAX_LENGTH).contains(&value), "from 1e-12 to 1e12")
 }
 
 /// A coordinate that no world can hold.
@@ -97,9 +121,14 @@ impl Settings {
     ) -> Result<Self, SettingsError> {
         agent.validate()?;
         require_length("tile size", tile_size)?;
-        require("span", span.into(), span >= 2, "from 2 to 255")?;
+        SettingsError::require("span", span.into(), span >= 2, "from 2 to 255")?;
         require_length("height step", height_step)?;
-        require("radius", agent.radius, agent.radius <= 16.0 * tile_size, "at most 16 tiles")?;
+        SettingsError::require(
+            "radius",
+            agent.radius,
+            agent.radius <= 16.0 * tile_size,
+            "at most 16 tiles",
+        )?;
         // Adding zero turns -0 into 0, so that equal settings have equal bytes.
         let Agent { radius, height, climb, slope } = agent;
         let agent = Agent { radius: radius + 0.0, height, climb: climb + 0.0, slope: slope + 0.0 };

@@ -71,7 +71,7 @@ impl Snapshot {
     #[inline]
     pub(crate) fn note(&mut self, coord: TileCoord) {
         self.linked.moor_links_near(coord);
-        self.islands.get_mut().unwrap_or_else(PoisonError::into_inner).note(coord, &self.linked);
+        self.note_islands(coord);
         self.note_moorings();
     }
 
@@ -79,11 +79,13 @@ impl Snapshot {
     #[inline]
     pub(crate) fn note_moorings(&mut self) {
         while let Some(coord) = self.linked.off_mesh.take_changed() {
-            self.islands
-                .get_mut()
-                .unwrap_or_else(PoisonError::into_inner)
-                .note(coord, &self.linked);
+            self.note_islands(coord);
         }
+    }
+
+    #[inline]
+    fn note_islands(&mut self, coord: TileCoord) {
+        self.islands.get_mut().unwrap_or_else(PoisonError::into_inner).note(coord, &self.linked);
     }
 
     #[inline]

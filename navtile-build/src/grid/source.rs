@@ -31,7 +31,7 @@ impl GridSource {
         let cells = tile_size as u8;
         if cells == 0 || f64::from(cells) != tile_size {
             let rule = "a whole number of cells from 1 to 255";
-            return Err(SettingsError { name: "tile size", value: tile_size, rule }.into());
+            return Err(SettingsError::new("tile size", tile_size, rule).into());
         }
         let steps_per_cell = (Settings::DEFAULT_SPAN / cells).max(1);
         let settings = options.flat_settings(tile_size, cells * steps_per_cell)?;

@@ -1,12 +1,12 @@
 //! GeoJSON, with planar `[x, z]` positions.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use geojson::{Feature, GeoJson, GeometryValue, JsonValue, Position};
 use navtile_core::DVec2;
 
 use super::ReadError;
+use super::warnings::Warnings;
 use crate::{BakeError, Level, Outlines};
 
 const NO_AREA: &str =
@@ -45,8 +45,7 @@ pub(super) fn read_file(path: &Path) -> Result<Level, ReadError> {
 #[derive(Default)]
 struct Reader {
     outlines: Outlines,
-    /// For each warning, the first place that earned it and how many times it was earned.
-    warnings: BTreeMap<&'static str, (String, usize)>,
+    warnings: Warnings,
 }
 
 impl Reader {
@@ -163,15 +162,11 @@ impl Reader {
     }
 
     fn warn(&mut self, warning: &'static str, place: &str) {
-        self.warnings.entry(warning).or_insert_with(|| (place.to_owned(), 0)).1 += 1;
+        self.warnings.add(warning, || place.to_owned());
     }
 
     fn finish(mut self) -> Outlines {
-        let sentences = self.warnings.into_iter().map(|(warning, (place, count))| match count {
-            1 => format!("{place}: {warning}"),
-            _ => format!("{place} and {} more: {warning}", count - 1),
-        });
-        self.outlines.warnings.extend(sentences);
+        self.outlines.warnings = self.warnings.sentences();
         self.outlines
     }
 }

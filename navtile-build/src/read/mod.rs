@@ -11,6 +11,8 @@ pub(crate) mod moving_ai;
 #[cfg(feature = "obj")]
 mod obj;
 mod options;
+#[cfg(any(feature = "geojson", feature = "gltf", feature = "obj"))]
+mod warnings;
 
 use std::path::Path;
 

@@ -1,9 +1,10 @@
 //! What the readers of 3D files share: choosing parts by name, and collecting their triangles.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use navtile_core::DVec3;
 
+use super::warnings::Warnings;
 use super::{ReadError, ReadOptions, UpAxis};
 use crate::{Level, Triangles};
 
@@ -28,8 +29,7 @@ pub(super) struct Model<'a> {
     pub triangles: Vec<[u32; 3]>,
     options: &'a ReadOptions,
     names: BTreeSet<String>,
-    /// For each warning, the first place that earned it and how many times it was earned.
-    warnings: BTreeMap<String, (String, usize)>,
+    warnings: Warnings,
 }
 
 impl<'a> Model<'a> {
@@ -43,7 +43,7 @@ impl<'a> Model<'a> {
             triangles: Vec::new(),
             options,
             names: BTreeSet::new(),
-            warnings: BTreeMap::new(),
+            warnings: Warnings::default(),
         })
     }
 
@@ -66,18 +66,13 @@ impl<'a> Model<'a> {
         }
     }
 
-    pub fn warn(&mut self, warning: &str, place: impl FnOnce() -> String) {
-        self.warnings.entry(warning.to_owned()).or_insert_with(|| (place(), 0)).1 += 1;
+    pub fn warn(&mut self, warning: &'static str, place: impl FnOnce() -> String) {
+        self.warnings.add(warning, place);
     }
 
     pub fn finish(mut self) -> Result<Level, ReadError> {
         self.require_names()?;
-        let warnings: Vec<_> = (self.warnings.iter())
-            .map(|(warning, (place, count))| match count {
-                1 => format!("{place}: {warning}"),
-                _ => format!("{place} and {} more: {warning}", count - 1),
-            })
-            .collect();
+        let warnings = self.warnings.sentences();
         let ReadOptions { scale, up, exclude, only, walkable } = self.options;
         if self.triangles.is_empty() {
             let cause = match warnings.first() {

@@ -54,14 +54,14 @@ impl Lattice {
         for agent in agents {
             agent.validate()?;
             let rule = "the same for all agents of one bake";
-            require("slope", agent.slope, agent.slope == agents[0].slope, rule)?;
+            SettingsError::require("slope", agent.slope, agent.slope == agents[0].slope, rule)?;
         }
         let least =
             |measure: fn(&Agent) -> f64| agents.iter().map(measure).fold(f64::MAX, f64::min);
         let (tile_size, voxels) = divide(options, least(usual_voxel))?;
         let voxel = tile_size / voxels as f64;
         let height = least(|agent| agent.height);
-        require("voxel", voxel, voxel <= height, "at most the agent's height")?;
+        SettingsError::require("voxel", voxel, voxel <= height, "at most the agent's height")?;
         let (steps, height_step) = (u8::MAX / voxels as u8, height / HEIGHT_STEPS_PER_AGENT);
         let body = |&agent: &Agent| {
             Body::new(Settings::new(tile_size, steps * voxels as u8, height_step, agent)?, voxel)
@@ -108,9 +108,19 @@ impl Body {
     fn new(settings: Settings, voxel: f64) -> Result<Self, SettingsError> {
         let agent = *settings.agent();
         let radius = (agent.radius / voxel - ROUNDING).max(1.0);
-        require("voxel", voxel, radius <= MAX_REACH, "at least 1/64 of the agent's radius")?;
+        SettingsError::require(
+            "voxel",
+            voxel,
+            radius <= MAX_REACH,
+            "at least 1/64 of the agent's radius",
+        )?;
         let [height, climb] = [agent.height, agent.climb].map(|y| y / settings.height_step());
-        require("height", agent.height, height <= 2e5, "at most 1,000 times the shortest agent's")?;
+        SettingsError::require(
+            "height",
+            agent.height,
+            height <= 2e5,
+            "at most 1,000 times the shortest agent's",
+        )?;
         let rows = |x: usize| (radius * radius - (x * x) as f64).max(0.0).sqrt().ceil() as u8;
         let height = (height - ROUNDING).ceil() as i32;
         let climb = ((climb + ROUNDING) as i32).min(height - 1);
@@ -133,7 +143,7 @@ fn usual_voxel(agent: &Agent) -> f64 {
 fn divide(options: &BakeOptions, usual_voxel: f64) -> Result<(f64, usize), SettingsError> {
     for (name, length) in [("voxel", options.voxel), ("tile size", options.tile_size)] {
         let length = length.unwrap_or(1.0);
-        require(name, length, (1e-9..=1e9).contains(&length), "from 1e-9 to 1e9")?;
+        SettingsError::require(name, length, (1e-9..=1e9).contains(&length), "from 1e-9 to 1e9")?;
     }
     let voxel = options.voxel.unwrap_or(usual_voxel);
     let Some(tile_size) = options.tile_size else {
@@ -142,7 +152,7 @@ fn divide(options: &BakeOptions, usual_voxel: f64) -> Result<(f64, usize), Setti
     let exact = tile_size / voxel;
     let voxels = if options.voxel.is_some() {
         let whole = (exact - exact.round()).abs() <= 1e-6 * exact;
-        require("tile size", tile_size, whole, "a whole number of voxels")?;
+        SettingsError::require("tile size", tile_size, whole, "a whole number of voxels")?;
         exact.round()
     } else {
         // A tile too large for the usual voxel gets a coarser one, up to about the radius.
@@ -150,15 +160,6 @@ fn divide(options: &BakeOptions, usual_voxel: f64) -> Result<(f64, usize), Setti
         if voxels <= 3.0 * 255.0 { voxels.clamp(4.0, 255.0) } else { voxels }
     };
     let rule = "from 4 to 255 voxels: change it or the voxel";
-    require("tile size", tile_size, (4.0..=255.0).contains(&voxels), rule)?;
+    SettingsError::require("tile size", tile_size, (4.0..=255.0).contains(&voxels), rule)?;
     Ok((tile_size, voxels as usize))
-}
-
-fn require(
-    name: &'static str,
-    value: f64,
-    holds: bool,
-    rule: &'static str,
-) -> Result<(), SettingsError> {
-    if holds { Ok(()) } else { Err(SettingsError { name, value, rule }) }
 }

@@ -12,6 +12,7 @@ mod surface;
 use navtile_core::{Agent, DVec3, Fine, Overlay, Point, Settings, SettingsError, TileCoord};
 
 use crate::limits::MAX_TILES;
+use crate::options::HEIGHT_STEPS_PER_AGENT;
 use crate::outlines::{Segment, round_sizes};
 use crate::scratch::Scratch;
 use crate::source::Source;
@@ -24,7 +25,7 @@ const STEPS_PER_EDGE: f64 = 32.0;
 /// The least and the greatest default tile size, in heights of the agent.
 const TILE_HEIGHTS: [f64; 2] = [1.0, 7.0];
 /// The height step is the agent's height over the first, or at worst over the second.
-const HEIGHT_STEPS_PER_AGENT: [f64; 2] = [180.0, 18.0];
+const HEIGHT_STEPS: [f64; 2] = [HEIGHT_STEPS_PER_AGENT, HEIGHT_STEPS_PER_AGENT / 10.0];
 /// The height steps from the lowest vertex to the highest. A layer can hold a few more.
 const HEIGHT_STEPS_PER_LEVEL: f64 = 60_000.0;
 
@@ -96,7 +97,7 @@ fn choose_settings(
     triangles: &Triangles,
     options: &BakeOptions,
 ) -> Result<Settings, SettingsError> {
-    let refuse = |name, value, rule| Err(SettingsError { name, value, rule });
+    let refuse = |name, value, rule| Err(SettingsError::new(name, value, rule));
     if let Some(voxel) = options.voxel {
         return refuse("voxel", voxel, "left out for a ready navmesh, which has no voxels");
     }
@@ -113,7 +114,7 @@ fn choose_settings(
     let heights = all_corners(triangles).flatten().map(|corner| corner.y);
     let (low, high) =
         heights.fold((f64::MAX, f64::MIN), |(low, high), y| (y.min(low), y.max(high)));
-    let [finest, coarsest] = HEIGHT_STEPS_PER_AGENT.map(|steps| agent.height / steps);
+    let [finest, coarsest] = HEIGHT_STEPS.map(|steps| agent.height / steps);
     let height_step = finest.max((high - low) / HEIGHT_STEPS_PER_LEVEL);
     if height_step > coarsest {
         let rule = "at most 3,333 times the agent's height: look for a stray vertex";
@@ -138,7 +139,7 @@ fn require_few_tiles(triangles: &Triangles, settings: &Settings) -> Result<(), B
         let longest = plan_lengths(corners).into_iter().fold(0.0, f64::max);
         if settings.length_to_fine(longest) > (Overlay::REACH / 2) as f64 {
             let rule = "at most 4,369 tiles long: raise the tile size, or look for a stray vertex";
-            return Err(SettingsError { name: "longest edge", value: longest, rule }.into());
+            return Err(SettingsError::new("longest edge", longest, rule).into());
         }
         let area = (b - a).cross(c - a).y.abs() / 2.0;
         tiles = tiles.saturating_add(((area / tile_size + longest) / tile_size) as usize);

@@ -140,19 +140,18 @@ impl Mesh {
     /// but rest while a tile is loaded that they were not measured on, so call this again after
     /// baking new floor.
     pub fn survey(&mut self) {
+        let measure = |mesh: &Snapshot| {
+            let islands = mesh.islands();
+            survey(&mesh.linked, |face| islands.of(face))
+        };
         let landmarks = if self.obstacles.is_empty() && self.off_mesh.is_empty() {
-            let islands = self.now.islands();
-            survey(&self.now.linked, |face| islands.of(face))
+            measure(self)
         } else {
             let mut bare = Self::new(self.settings());
-            self.now
-                .linked
-                .slots
-                .sorted()
-                .iter()
-                .for_each(|(_, it)| bare.install(Arc::clone(it.base())));
-            let islands = bare.now.islands();
-            survey(&bare.now.linked, |face| islands.of(face))
+            for (_, slot) in self.now.linked.slots.sorted() {
+                bare.install(Arc::clone(slot.base()));
+            }
+            measure(&bare)
         };
         landmarks.into_iter().for_each(|landmarks| self.now.linked.set_landmarks(landmarks));
     }
