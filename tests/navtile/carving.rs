@@ -61,6 +61,30 @@ fn floor_is_lost_only_under_an_obstacle_and_close_beside_it() {
 }
 
 #[test]
+fn a_polygon_of_many_points_is_carved_like_any_other() {
+    for seed in 0..12 {
+        let mut rng = Rng::with_seed(seed);
+        let radius = [0.0, 1.3][seed as usize % 2];
+        let mut mesh = open_floor(&lattice(12, radius), -3..3);
+        // From hundreds of points in a step to about one, and from smooth to ragged.
+        let (size, ragged) = ([0.4, 4.0, 25.0][seed as usize % 3], 0.3 * (seed / 6) as f64);
+        let mut point = |k: u16| {
+            let angle = std::f64::consts::TAU * f64::from(k) / 400.0;
+            let distance = size * (1.0 + 0.2 * libm::sin(3.0 * angle)) + ragged * rng.f64();
+            DVec2::from(libm::sincos(angle)) * distance + 0.3
+        };
+        let shape = Shape::Polygon((0..400).map(&mut point).collect());
+        mesh.add_obstacle(&shape.obstacle()).unwrap();
+        let (floor, settings) = (Floor::of(&mesh), mesh.settings());
+        assert_clear(&mesh, &floor, std::slice::from_ref(&shape), &format!("seed {seed}"));
+        for spot in (0..300).map(|_| DVec2::new(rng.f64(), rng.f64()) * 72.0 - 36.0) {
+            let is_near = shape.clearance(spot, spot) <= radius + OVERSHOOT;
+            assert!(is_near || floor.contains(settings.to_fine(spot).unwrap()), "{seed}: {spot}");
+        }
+    }
+}
+
+#[test]
 fn nearly_collinear_overlapping_slanted_edges_give_a_valid_mesh() {
     for seed in 0..100 {
         let mut rng = Rng::with_seed(seed);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use navtile_core::{Brush, DVec2, Fine, Footprint, Obstacle, RangeError, Settings};
+use navtile_core::{Brush, DVec2, Fine, Footprint, Obstacle, RangeError, Settings, ShapeError};
 
 use super::segment::Segment;
 use crate::BakeError;
@@ -44,10 +44,9 @@ impl Shapes {
         }
         for fence in &outlines.fences {
             let points = to_fine(fence, settings)?;
-            let open_edges = ring_edges(&points).take(points.len().max(2) - 1);
-            for [from, to] in open_edges {
-                shapes.add_stroke(Segment::new(from, to), Fine::PER_STEP, &brush);
-            }
+            Brush::stretches(&points, false, |stretch, _| {
+                shapes.add_stroke(stretch, Fine::PER_STEP, &brush);
+            });
         }
         Ok(shapes)
     }
@@ -70,35 +69,46 @@ impl Shapes {
         brush: &Brush,
     ) -> Result<(), BakeError> {
         if let [outer] = region.rings.as_slice() {
-            let footprint = Footprint::new(settings, &Obstacle::polygon(outer.iter().copied()))?;
-            footprint.rings().for_each(|ring| self.add_blocked_ring(ring));
-            return Ok(());
-        }
-        let edges = region_edges(region, settings)?;
-        for &edge in &edges {
-            let stays = |from: i64, to: i64| from == to && from % Fine::PER_STEP == 0;
-            let on_lattice = stays(edge.from.x, edge.to.x) || stays(edge.from.z, edge.to.z);
-            if !on_lattice || settings.agent().radius > 0.0 {
-                self.add_stroke(edge, if on_lattice { 0 } else { Fine::PER_STEP }, brush);
+            match Footprint::new(settings, &Obstacle::polygon(outer.iter().copied())) {
+                // These limits are for carving, which does not sort edges into tiles.
+                Err(ShapeError::TooManyPoints(_) | ShapeError::TooLarge) => {}
+                footprint => {
+                    footprint?.rings().for_each(|ring| self.add_blocked_ring(ring));
+                    return Ok(());
+                }
             }
         }
-        self.add(Kind::Obstacle, true, edges);
+        for ring in &region.rings {
+            Brush::stretches(&to_fine(ring, settings)?, true, |stretch, _| {
+                let stays = |axis: fn(&Fine) -> i64| {
+                    let line = axis(&stretch[0]);
+                    line % Fine::PER_STEP == 0 && stretch.iter().all(|at| axis(at) == line)
+                };
+                let on_lattice = stays(|at| at.x) || stays(|at| at.z);
+                if !on_lattice || settings.agent().radius > 0.0 {
+                    self.add_stroke(stretch, if on_lattice { 0 } else { Fine::PER_STEP }, brush);
+                }
+            });
+        }
+        self.add(Kind::Obstacle, region.rings.len() > 1, region_edges(region, settings)?);
         Ok(())
     }
 
-    /// Blocks the brush's way along `edge`. A `margin` of one step is more than rounding can undo.
-    fn add_stroke(&mut self, edge: Segment, margin: i64, brush: &Brush) {
+    /// Blocks the brush's way along `stretch`. A `margin` of a step is more than rounding can undo.
+    fn add_stroke(&mut self, stretch: &[Fine], margin: i64, brush: &Brush) {
         let square =
             [(-1, -1), (1, -1), (1, 1), (-1, 1)].map(|(x, z)| Fine::new(x * margin, z * margin));
-        let mut ring = Vec::new();
-        for piece in edge.pieces() {
+        let (mut points, mut ring) = (Vec::new(), Vec::new());
+        // Only a single edge is long enough to have several pieces.
+        for piece in Segment::new(stretch[0], stretch[stretch.len() - 1]).pieces() {
             // The brush works near the origin, which must stay on the lattice.
             let snap = |at: i64| at - at.rem_euclid(Fine::PER_STEP);
             let origin = Fine::new(snap(piece.from.x), snap(piece.from.z));
-            let Segment { from, to } = piece.relative_to(origin);
-            let points = square.map(|corner| [from + corner, to + corner]);
-            let along = [piece.direction()];
-            brush.sweep(points.as_flattened(), if from == to { &[] } else { &along }, &mut ring);
+            let between = stretch.iter().take(stretch.len() - 1).skip(1);
+            let passed = between.chain([&piece.from, &piece.to]);
+            points.clear();
+            points.extend(passed.flat_map(|&at| square.map(|corner| at - origin + corner)));
+            brush.sweep(&points, &[piece.direction()], &mut ring);
             ring.iter_mut().for_each(|point| *point = *point + origin);
             self.add_blocked_ring(&ring);
         }

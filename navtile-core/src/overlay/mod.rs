@@ -98,16 +98,8 @@ impl Overlay {
 
     /// Adds every edge of a ring: counter-clockwise round its inside, or clockwise for a hole.
     pub fn add_ring(&mut self, role: Role, ring: &[Fine]) {
-        self.add_ring_from(role, ring, Fine::default());
-    }
-
-    /// As [`Self::add_ring`], for a ring in whose coordinates the window starts at `origin`.
-    #[inline]
-    pub(crate) fn add_ring_from(&mut self, role: Role, ring: &[Fine], origin: Fine) {
         let channel = self.channel(role);
-        for (from, to) in ring_edges(ring) {
-            self.push(channel, from - origin, to - origin);
-        }
+        ring_edges(ring).for_each(|(from, to)| self.push(channel, from, to));
     }
 
     /// Rounds the edges to the lattice and keeps those that part different labels.

@@ -113,7 +113,14 @@ impl Snapper {
         let columns = self.strokes.iter().map(|stroke| stroke.first.x.max(0) as u64);
         order.extend(columns.zip(0..).map(|(column, index)| column << 32 | index));
         order.sort_unstable();
+        // A heap of shapes has far more crossings than the window has pixels.
+        let mut most_hot = 1 << 20;
         for (position, &key) in order.iter().enumerate() {
+            if self.hot.len() > most_hot {
+                self.hot.sort_unstable();
+                self.hot.dedup();
+                most_hot = most_hot.max(2 * self.hot.len());
+            }
             let a = self.strokes[key as u32 as usize];
             let (low, high) = (a.from.z.min(a.to.z), a.from.z.max(a.to.z));
             let later = order[position + 1..].iter();

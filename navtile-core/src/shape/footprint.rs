@@ -10,6 +10,13 @@ use crate::{Agent, Area, Fine, Role, Settings, TileCoord};
 /// The error allowed for in baked heights, as a share of the agent's height.
 const HEIGHT_SLACK: f64 = 1.0 / 12.0;
 
+/// Enclosing a convex ring at once takes the square of its points, so a longer one is swept.
+const MOST_ENCLOSED: usize = 256;
+
+/// Sub-steps round a tile in which edges must be as they are: more than rounding and the growth of
+/// a height's patch reach.
+const NEAR: i64 = 4 * Fine::PER_STEP;
+
 /// The ground that an obstacle denies to an agent's centre: the union of some rings.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Footprint {
@@ -45,19 +52,18 @@ impl Footprint {
             paint: obstacle.paint,
             ..Self::default()
         };
-        if (0..ring.len()).all(|i| cross(run(i), run(i + 1)) >= 0) {
+        if ring.len() <= MOST_ENCLOSED && (0..ring.len()).all(|i| cross(run(i), run(i + 1)) >= 0) {
             brush.enclose(&ring, (0..ring.len()).map(run), &mut footprint.points);
         } else {
             footprint.points.clone_from(&ring);
             let mut swept = Vec::new();
-            for (i, (from, to)) in ring_edges(&ring).enumerate() {
-                let along = [run(i + ring.len() - 1), run(i), run(i + 1)];
-                brush.sweep(&[from, to], &along, &mut swept);
+            Brush::stretches(&ring, true, |stretch, along| {
+                brush.sweep(stretch, &along, &mut swept);
                 if !swept.is_empty() {
                     footprint.starts.push(footprint.points.len() as u32);
                     footprint.points.extend_from_slice(&swept);
                 }
-            }
+            });
         }
         footprint.bounds = bounds(&footprint.points);
         Ok(footprint)
@@ -73,6 +79,41 @@ impl Footprint {
         let start = |i: usize| self.starts.get(i).map_or(self.points.len(), |&at| at as usize);
         (0..=self.starts.len())
             .map(move |i| &self.points[i.checked_sub(1).map_or(0, start)..start(i)])
+    }
+
+    /// Visits the edges of closed rings that are the same as its own within a tile, from that
+    /// tile's origin. They take short cuts outside it, so that a tile keeps only its share of a
+    /// long outline.
+    #[inline]
+    pub(crate) fn edges_in(
+        &self,
+        settings: &Settings,
+        tile: TileCoord,
+        mut each: impl FnMut(Fine, Fine),
+    ) {
+        let (origin, span) = (settings.origin(tile), settings.fine_span());
+        if self.points.len() <= MOST_ENCLOSED {
+            let edges = self.rings().flat_map(ring_edges);
+            return edges.for_each(|(from, to)| each(from - origin, to - origin));
+        }
+        // A bit for each side of the tile that a point is beyond.
+        let sides = |at: Fine| {
+            let beyond = |at: i64| u8::from(at < -NEAR) | u8::from(at > span + NEAR) << 1;
+            beyond(at.x) | beyond(at.z) << 2
+        };
+        for ring in self.rings() {
+            let first = ring[0] - origin;
+            let (mut from, mut at) = (first, first);
+            for next in ring[1..].iter().map(|&point| point - origin).chain([first]) {
+                if sides(from) & sides(at) & sides(next) == 0 && from != at {
+                    each(std::mem::replace(&mut from, at), at);
+                }
+                at = next;
+            }
+            if from != at {
+                each(from, at);
+            }
+        }
     }
 
     /// The lowest and the highest corner of the box round the rings.

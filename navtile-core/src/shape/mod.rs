@@ -3,6 +3,7 @@
 mod brush;
 mod footprint;
 mod ring;
+mod stretch;
 
 pub use brush::Brush;
 pub use footprint::Footprint;

@@ -123,6 +123,8 @@ pub(super) struct Cutter {
     triangles: Vec<Triangle>,
     patch: Vec<Fine>,
     grown: Vec<Fine>,
+    /// The footprint's edges, and what is left of them in one patch.
+    whole: Vec<[Fine; 2]>,
     edges: Vec<[Fine; 2]>,
     /// Where edges leave (1) and enter (-1) a half-plane, by their place along its line.
     crossings: Vec<(i128, Fine, i32)>,
@@ -138,7 +140,9 @@ impl Cutter {
         heights: &Heights,
         mut each: impl FnMut(Fine, Fine),
     ) {
-        let (bounds, origin) = (footprint.bounds_in(tile), tile.settings().origin(tile.coord()));
+        let bounds = footprint.bounds_in(tile);
+        self.whole.clear();
+        footprint.edges_in(tile.settings(), tile.coord(), |from, to| self.whole.push([from, to]));
         self.triangles.clear();
         heights.triangles_near(tile.settings().span(), bounds, |found| self.triangles.push(found));
         self.triangles.sort_unstable();
@@ -154,9 +158,7 @@ impl Cutter {
             if self.grown.is_empty() {
                 continue;
             }
-            self.edges.clear();
-            let whole = footprint.rings().flat_map(ring_edges);
-            self.edges.extend(whole.map(|(from, to)| [from - origin, to - origin]));
+            self.edges.clone_from(&self.whole);
             for side in 0..self.grown.len() {
                 let (from, to) = (self.grown[side], self.grown[(side + 1) % self.grown.len()]);
                 // The line of a very short side may point anywhere. Left out, it costs a sliver.

@@ -82,17 +82,12 @@ impl Carver {
     }
 
     fn add_footprint(&mut self, base: &Tile, heights: &Heights, footprint: &Footprint) {
+        let role = footprint.role();
+        let add = |from, to| self.overlay.add_edge(role, from, to);
         match footprint.reach(base, heights) {
             Reach::Nowhere => {}
-            Reach::Partly => self.cutter.cut(footprint, base, heights, |from, to| {
-                self.overlay.add_edge(footprint.role(), from, to);
-            }),
-            Reach::Wholly => {
-                let origin = base.settings().origin(base.coord);
-                for ring in footprint.rings() {
-                    self.overlay.add_ring_from(footprint.role(), ring, origin);
-                }
-            }
+            Reach::Partly => self.cutter.cut(footprint, base, heights, add),
+            Reach::Wholly => footprint.edges_in(base.settings(), base.coord, add),
         }
     }
 }
