@@ -15,9 +15,12 @@ use crate::Level;
 
 const FREE_FORM: &str = "left out a free-form surface: export it as polygons";
 
+/// Splitting a concave face can take the square of its corners.
+const MAX_CORNERS: usize = 1 << 16;
+
 pub(super) fn read_file(path: &Path, options: &ReadOptions) -> Result<Level, ReadError> {
     let mut model = Model::new(options)?;
-    let text = geometry(&encoding_rs::UTF_8.decode(&std::fs::read(path)?).0, &mut model);
+    let text = geometry(&encoding_rs::UTF_8.decode(&std::fs::read(path)?).0, &mut model)?;
     for part in parse(&text)? {
         add_faces(&part.mesh, &mut model);
     }
@@ -25,7 +28,7 @@ pub(super) fn read_file(path: &Path, options: &ReadOptions) -> Result<Level, Rea
 }
 
 /// The file's positions and the faces of its chosen parts, each on the line where it ended.
-fn geometry(text: &str, model: &mut Model) -> String {
+fn geometry(text: &str, model: &mut Model) -> Result<String, ReadError> {
     let mut kept = String::with_capacity(text.len());
     let mut statement = String::new();
     let mut object = model.outermost();
@@ -58,6 +61,10 @@ fn geometry(text: &str, model: &mut Model) -> String {
                 group = names.fold(object, |choice, name| model.choose(choice, Some(name)));
             }
             _ if group != Choice::Taken => {}
+            "f" if rest.len() > MAX_CORNERS && words.clone().count() > MAX_CORNERS => {
+                let problem = format!("the face has over {MAX_CORNERS} corners: export triangles");
+                return Err(malformed(place(), problem));
+            }
             "f" if words.clone().nth(2).is_some() => {
                 kept.push('f');
                 let positions = words.map(|word| word.split('/').next().unwrap_or_default());
@@ -70,7 +77,7 @@ fn geometry(text: &str, model: &mut Model) -> String {
         kept.push('\n');
         statement.clear();
     }
-    kept
+    Ok(kept)
 }
 
 /// A comment or a file's name may end in a backslash without swallowing the next line.

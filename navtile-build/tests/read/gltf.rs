@@ -169,6 +169,27 @@ fn a_bad_file_is_refused_with_its_cause() {
 }
 
 #[test]
+fn a_small_file_that_describes_a_huge_level_is_refused_before_it_is_decoded() {
+    // The third accessor is all zeros, so nothing in the file bounds its count.
+    let with_zeros = |count: u32, changes: &[(&str, Value)]| {
+        let mut file = square(changes);
+        let zeros = json!({"componentType": 5126, "count": count, "type": "VEC3"});
+        file["accessors"].as_array_mut().unwrap().push(zeros);
+        read_with(&file, &ReadOptions::default())
+    };
+    let copies = json!({"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 2}}});
+    let copies = [("/nodes/0/extensions", copies)];
+    let morphs = [
+        ("/meshes/0/primitives/0/targets", json!(vec![json!({"POSITION": 2}); 100])),
+        ("/meshes/0/weights", json!(vec![1; 100])),
+    ];
+    assert_refused(with_zeros(100_000_000, &copies), "node 0: with it the level has over");
+    assert_refused(with_zeros(1_000_000, &morphs), "node 0: with it the level has over");
+    assert_refused(with_zeros(2_000_000, &copies), "accessor 2: it has no buffer view");
+    assert_eq!(with_zeros(1_000, &copies).unwrap().len(), 2_000);
+}
+
+#[test]
 fn a_damaged_glb_is_refused_or_read_but_never_a_panic() {
     let whole = glb();
     let mut refused = 0;

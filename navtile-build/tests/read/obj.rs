@@ -78,6 +78,7 @@ fn a_bad_file_is_refused_at_its_line() {
         ("3 4", "3 0", "line 5: the face uses vertex 0, but vertices count from 1"),
         ("3 4", "3 -5", "line 5: the face uses vertex -5, but only 4 come before it"),
         ("3 4", "3 x", "line 5: a face's corners must be whole numbers"),
+        ("3 4", &"3 4 ".repeat(1 << 15), "line 5: the face has over 65536 corners"),
         ("f", "l", "there are no triangles: line 5: left out points or lines"),
         (SQUARE, "", "there are no triangles"),
     ] {

@@ -8,8 +8,10 @@ use gltf::json::buffer::View;
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index};
 
-use super::MAX_ELEMENTS;
 use super::document::Document;
+
+/// The most elements in an accessor that has no buffer view, and so takes no room in the file.
+const MAX_ZEROS: u64 = 1 << 20;
 
 /// A run of elements in a buffer view.
 struct Run {
@@ -38,18 +40,19 @@ impl Document<'_> {
             return Err(format!("its elements must have {N} components"));
         }
         let (count, normalized) = (accessor.count.0, accessor.normalized);
-        if count > 3 * MAX_ELEMENTS as u64 {
-            return Err(format!("{count} elements are more than a level may hold"));
-        }
         let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
         let mut elements = match accessor.buffer_view {
             Some(view) => self.run(&Run { view, offset, count, component, normalized })?,
-            None => vec![[0.0; N]; count as usize],
+            None if count <= MAX_ZEROS => vec![[0.0; N]; count as usize],
+            None => return Err(format!("it has no buffer view, and over {MAX_ZEROS} elements")),
         };
         if let Some(sparse) = &accessor.sparse {
             let Valid(IndexComponentType(index_type)) = sparse.indices.component_type else {
                 return Err("the type of its sparse indices is unknown".to_owned());
             };
+            if sparse.count.0 > count {
+                return Err("it has more sparse values than elements".to_owned());
+            }
             let count = sparse.count.0;
             let (view, offset) = (sparse.values.buffer_view, sparse.values.byte_offset.0);
             let values = self.run(&Run { view, offset, count, component, normalized })?;

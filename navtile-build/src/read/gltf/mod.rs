@@ -1,6 +1,7 @@
 //! glTF 2.0, as JSON or as GLB.
 
 mod accessor;
+mod census;
 mod document;
 mod scene;
 
@@ -17,10 +18,6 @@ use self::scene::Placement;
 use super::model::{Model, NO_AREA, malformed};
 use super::{ReadError, ReadOptions};
 use crate::Level;
-
-/// The most triangles, and the most vertices, with every instance counted. A small file can
-/// describe far more than memory holds.
-const MAX_ELEMENTS: usize = 1 << 26;
 
 /// Words in the names of extensions that are read, or that cannot move a triangle.
 const HARMLESS: [&str; 7] = [
@@ -40,31 +37,27 @@ pub(super) fn read_file(path: &Path, options: &ReadOptions) -> Result<Level, Rea
     check_extensions(&document.root.extensions_required, &mut model)?;
 
     let mut shapes = BTreeMap::new();
-    let mut uses = Vec::new();
-    let mut room = Room { vertices: MAX_ELEMENTS, triangles: MAX_ELEMENTS };
-    for placement in document.placements(&mut model)? {
+    let placements = document.placements(&mut model)?;
+    document.require_room(&placements)?;
+    for placement in placements {
         let fault = |problem| malformed(document.node_name(placement.node), problem);
         let weights = document.weights(&placement);
         let key = (placement.mesh.value(), weights.iter().map(|w| w.to_bits()).collect::<Vec<_>>());
-        let shape = match shapes.entry(key.clone()) {
+        let shape = match shapes.entry(key) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
                 new.insert(document.shape(&placement, &mut model).map_err(fault)?)
             }
         };
-        if !shape.triangles.is_empty() {
-            let copies = document.copies(&placement).map_err(fault)?;
-            room.take(shape, copies.len()).map_err(fault)?;
-            uses.push((placement.node, key, copies));
+        if shape.triangles.is_empty() {
+            continue;
         }
-    }
-    for (node, key, copies) in uses {
-        for transform in copies {
+        for transform in document.copies(&placement).map_err(fault)? {
             if !transform.is_finite() {
                 let problem = "its transform is not finite, or its rotation is all zeros";
-                return Err(malformed(document.node_name(node), problem));
+                return Err(fault(problem.to_owned()));
             }
-            shapes[&key].add_to(&mut model, transform);
+            shape.add_to(&mut model, transform);
         }
     }
     model.finish()
@@ -80,24 +73,6 @@ fn check_extensions(required: &[String], model: &mut Model) -> Result<(), ReadEr
         model.warn("a required extension is unknown, and was ignored", || format!("{name:?}"));
     }
     Ok(())
-}
-
-/// How much more the level may hold.
-struct Room {
-    vertices: usize,
-    triangles: usize,
-}
-
-impl Room {
-    fn take(&mut self, shape: &Shape, copies: usize) -> Result<(), String> {
-        let less = |room: usize, each: usize| {
-            room.checked_sub(each.saturating_mul(copies))
-                .ok_or_else(|| format!("the level has over {MAX_ELEMENTS} vertices or triangles"))
-        };
-        self.vertices = less(self.vertices, shape.vertices.len())?;
-        self.triangles = less(self.triangles, shape.triangles.len())?;
-        Ok(())
-    }
 }
 
 /// The triangles of a mesh, in its own space.
@@ -143,7 +118,6 @@ impl Document<'_> {
             let triangles = assemble(mode, &self.corners(primitive, vertices.len())?)?;
             shape.triangles.extend(triangles.into_iter().map(|ids| ids.map(|id| first + id)));
             shape.vertices.extend(vertices);
-            Room { vertices: MAX_ELEMENTS, triangles: MAX_ELEMENTS }.take(&shape, 1)?;
         }
         Ok(shape)
     }

@@ -14,6 +14,8 @@ use crate::read::model::{Choice, Model, malformed};
 const OTHER_SCENE: &str = "left out, as only the default scene is read";
 const SKINNED: &str = "a skinned mesh is taken as modelled, without its pose";
 
+type Attribute = Option<Index<Accessor>>;
+
 /// One node's use of a mesh.
 pub(super) struct Placement {
     pub node: Index<Node>,
@@ -56,11 +58,9 @@ impl Document<'_> {
 
     /// The copies that `EXT_mesh_gpu_instancing` makes, or else the one that the node is.
     pub(super) fn copies(&self, placement: &Placement) -> Result<Vec<DAffine3>, String> {
-        let node = self.node_json(placement.node);
-        let attributes = &node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
-        let moves = self.attribute(attributes, "TRANSLATION")?;
-        let turns = self.attribute(attributes, "ROTATION")?;
-        let scales = self.attribute(attributes, "SCALE")?;
+        let [moves, turns, scales] = self.instancing(placement)?;
+        let (moves, scales) = (self.attribute(moves)?, self.attribute(scales)?);
+        let turns = self.attribute(turns)?;
         let counts = [moves.len(), turns.len(), scales.len()];
         let count = counts.into_iter().fold(1, usize::max);
         if counts.iter().any(|&other| other != 0 && other != count) {
@@ -70,6 +70,12 @@ impl Document<'_> {
             compose(moves.get(at).copied(), turns.get(at).copied(), scales.get(at).copied())
         };
         Ok((0..count).map(|at| placement.transform * copy(at)).collect())
+    }
+
+    /// The accessors of the copies' translations, rotations and scales.
+    pub(super) fn instancing(&self, of: &Placement) -> Result<[Attribute; 3], String> {
+        let all = &self.node_json(of.node)["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
+        Ok([field(all, "TRANSLATION")?, field(all, "ROTATION")?, field(all, "SCALE")?])
     }
 
     pub(super) fn node_name(&self, index: Index<Node>) -> String {
@@ -83,8 +89,8 @@ impl Document<'_> {
         &self.json["nodes"][index.value()]
     }
 
-    fn attribute<const N: usize>(&self, of: &Value, name: &str) -> Result<Vec<[f64; N]>, String> {
-        field::<Index<Accessor>>(of, name)?.map_or(Ok(Vec::new()), |index| self.elements(index))
+    fn attribute<const N: usize>(&self, index: Attribute) -> Result<Vec<[f64; N]>, String> {
+        index.map_or(Ok(Vec::new()), |index| self.elements(index))
     }
 
     /// The nodes of the default scene, or of the first. With no scene, those that have no parent.

@@ -1,0 +1,63 @@
+//! Adds up what a file claims to hold before any of it is decoded. A small file can describe far
+//! more than memory holds.
+
+use gltf::json::mesh::{Mode, Semantic};
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{Accessor, Index};
+
+use super::document::Document;
+use super::scene::Placement;
+use crate::ReadError;
+use crate::read::model::malformed;
+
+/// The most triangles, and the most vertices, with every instance and morph target counted.
+const MAX_ELEMENTS: u64 = 1 << 26;
+
+impl Document<'_> {
+    pub(super) fn require_room(&self, placements: &[Placement]) -> Result<(), ReadError> {
+        let mut totals = [0_u64; 2];
+        for placement in placements {
+            let fault = |problem| malformed(self.node_name(placement.node), problem);
+            let sizes = self.claimed_size(placement).map_err(fault)?;
+            totals = [0, 1].map(|kind| totals[kind].saturating_add(sizes[kind]));
+            if totals.iter().any(|&total| total > MAX_ELEMENTS) {
+                return Err(fault(format!(
+                    "with it the level has over {MAX_ELEMENTS} vertices or triangles, which is \
+                     more than a level may hold"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// The vertices and the triangles of all copies of a mesh. Whatever takes time to look at
+    /// counts as at least a vertex.
+    fn claimed_size(&self, placement: &Placement) -> Result<[u64; 2], String> {
+        let count = |index: Index<Accessor>| self.get("accessor", index).map(|it| it.count.0);
+        let weights = self.weights(placement);
+        let (mut vertices, mut triangles) = (1 + weights.len() as u64, 0_u64);
+        for primitive in &self.get("mesh", placement.mesh)?.primitives {
+            vertices = vertices.saturating_add(1);
+            let (
+                Some(&positions),
+                Valid(mode @ (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)),
+            ) = (primitive.attributes.get(&Valid(Semantic::Positions)), primitive.mode)
+            else {
+                continue;
+            };
+            vertices = vertices.saturating_add(count(positions)?);
+            for (target, &weight) in primitive.targets.iter().flatten().zip(weights) {
+                let shifts = target.positions.filter(|_| weight != 0.0);
+                vertices = vertices.saturating_add(shifts.map_or(Ok(0), count)?.max(1));
+            }
+            let corners = count(primitive.indices.unwrap_or(positions))?;
+            let made = if mode == Mode::Triangles { corners / 3 } else { corners };
+            triangles = triangles.saturating_add(made);
+        }
+        let mut copies = 1;
+        for index in self.instancing(placement)?.into_iter().flatten() {
+            copies = copies.max(count(index)?);
+        }
+        Ok([vertices, triangles].map(|each| each.saturating_mul(copies)))
+    }
+}
