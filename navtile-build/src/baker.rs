@@ -146,7 +146,7 @@ impl Baker {
 
     fn bake_with(&self, scratch: &mut Scratch, coord: TileCoord) -> Result<Tile, BakeError> {
         scratch.builder.begin(self.settings(), coord);
-        self.source.add_layers(coord, scratch);
+        self.source.add_layers(coord, scratch)?;
         Ok(scratch.builder.finish()?)
     }
 

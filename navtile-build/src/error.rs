@@ -1,6 +1,6 @@
 //! Why a level cannot be baked.
 
-use navtile_core::{RangeError, SettingsError, ShapeError, TileError};
+use navtile_core::{RangeError, SettingsError, ShapeError, TileCoord, TileError};
 
 use crate::limits::{MAX_CELLS, MAX_TILES};
 
@@ -108,6 +108,9 @@ pub enum BakeError {
         /// The width of a tile, in world units.
         tile_size: f64,
     },
+    /// A tile of a 3D level has more surfaces above each other than a bake holds in memory.
+    #[error("tile {0} has too many storeys: lower the tile size, or check the units")]
+    TooManyStoreys(TileCoord),
     /// An edit does not suit the level, which is left as it was.
     #[error("the level cannot be edited so: {0}")]
     Edit(&'static str),

@@ -18,6 +18,7 @@
 #![warn(missing_debug_implementations)]
 
 mod baker;
+mod clearing;
 mod error;
 mod grid;
 mod level;

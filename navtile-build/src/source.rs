@@ -18,7 +18,7 @@ pub(crate) trait Source: Send + Sync {
     fn coords(&self) -> Box<dyn Iterator<Item = TileCoord> + '_>;
 
     /// Adds the layers of the tile at `coord` to the scratch's builder, which has begun it.
-    fn add_layers(&self, coord: TileCoord, scratch: &mut Scratch);
+    fn add_layers(&self, coord: TileCoord, scratch: &mut Scratch) -> Result<(), BakeError>;
 
     /// The error for a level in which every tile came out empty.
     fn why_empty(&self) -> BakeError;

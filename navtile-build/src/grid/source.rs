@@ -3,6 +3,7 @@
 use navtile_core::{Brush, Fine, Settings, SettingsError, TileCoord};
 
 use super::block::{Block, Corner};
+use crate::clearing::Clearing;
 use crate::limits::MAX_TILES;
 use crate::scratch::{GROUND, Scratch};
 use crate::source::Source;
@@ -65,22 +66,30 @@ impl Source for GridSource {
         Box::new(all.filter(|&coord| self.block(coord, 0).has_floor()))
     }
 
-    fn add_layers(&self, coord: TileCoord, scratch: &mut Scratch) {
+    fn add_layers(&self, coord: TileCoord, scratch: &mut Scratch) -> Result<(), BakeError> {
         let (own, near) = (self.block(coord, 0), self.block(coord, self.apron));
         if !own.has_floor() {
-            return;
+            return Ok(());
         }
         if near.is_all_floor() {
-            return scratch.add_open_layer();
+            scratch.add_open_layer();
+            return Ok(());
         }
         let (origin, cell) = (self.origin(coord), self.settings.fine_span() / self.tile_cells);
         let local = |[x, z]: Corner| Fine::new((x - origin[0]) * cell, (z - origin[1]) * cell);
+        if let Some(mut clearing) = Clearing::new(&self.settings) {
+            near.walls(|from, to| clearing.add_wall([local(from), local(to)]));
+            if clearing.is_gone() {
+                return Ok(());
+            }
+        }
         scratch.overlay.begin(self.settings.span().into());
         own.walls(|from, to| scratch.overlay.add_edge(GROUND, local(from), local(to)));
         if let Some(brush) = &self.brush {
             near.walls(|from, to| scratch.erode(brush, [local(from), local(to)], &AXES));
         }
         scratch.add_flat_layer();
+        Ok(())
     }
 
     fn set_cell(&mut self, cell: [usize; 2], is_floor: bool) -> Result<Vec<TileCoord>, BakeError> {

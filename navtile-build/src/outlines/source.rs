@@ -10,6 +10,7 @@ use super::tile_size::default_tile_size;
 use super::union::Union;
 use super::walls::{Originals, trace_walls};
 use super::window::Window;
+use crate::clearing::Clearing;
 use crate::level::{Outlines, Region};
 use crate::limits::MAX_TILES;
 use crate::scratch::{GROUND, Scratch};
@@ -99,13 +100,20 @@ impl OutlineSource {
         scratch.overlay.begin(self.window_steps());
         self.add_parts(window, Kind::Floor, Fine::default(), scratch);
         let union = Union::new(scratch.overlay.resolve(), self.window_size());
+        scratch.overlay.begin(self.settings.span().into());
+        if let Some(mut clearing) = Clearing::new(&self.settings) {
+            let walls = union.walls.iter().map(|wall| wall.relative_to(self.inset()));
+            walls.for_each(|Segment { from, to }| clearing.add_wall([from, to]));
+            if clearing.is_gone() {
+                return;
+            }
+        }
 
         let radius = self.settings.length_to_fine(self.settings.agent().radius);
         let traced = window.parts(Kind::Floor).filter(|_| radius >= MIN_RADIUS_TO_TRACE);
         let edges = traced.flat_map(|part| window.edges(part)).copied();
         let originals = Originals::new(edges, self.window_size());
 
-        scratch.overlay.begin(self.settings.span().into());
         add_edges(&mut scratch.overlay, GROUND, union.edges(), self.inset());
         trace_walls(&union.walls, &originals, |wall, along| {
             let Segment { from, to } = wall.relative_to(self.inset());
@@ -123,15 +131,16 @@ impl Source for OutlineSource {
         Box::new(self.pieces.coords())
     }
 
-    fn add_layers(&self, coord: TileCoord, scratch: &mut Scratch) {
+    fn add_layers(&self, coord: TileCoord, scratch: &mut Scratch) -> Result<(), BakeError> {
         let window = &Window::new(&self.pieces, coord, self.settings.origin(coord) - self.inset());
         let cover = window.cover;
         let has = |kind| window.parts(kind).next().is_some();
         if cover.obstacle || !(cover.floor || has(Kind::Floor)) {
-            return;
+            return Ok(());
         }
         if cover.floor && !has(Kind::Obstacle) {
-            return scratch.add_open_layer();
+            scratch.add_open_layer();
+            return Ok(());
         }
         if cover.floor {
             scratch.overlay.begin(self.settings.span().into());
@@ -145,6 +154,7 @@ impl Source for OutlineSource {
         }
         self.add_parts(window, Kind::Obstacle, self.inset(), scratch);
         scratch.add_flat_layer();
+        Ok(())
     }
 
     fn set_piece(

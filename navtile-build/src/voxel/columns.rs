@@ -74,6 +74,12 @@ impl Columns {
         self.spans.resize(width * width, Span::EMPTY);
     }
 
+    /// Whether the columns have so few spans that passing them all costs little.
+    #[inline]
+    pub fn is_shallow(&self) -> bool {
+        self.spans.len() <= 4 * self.width * self.width
+    }
+
     #[inline(always)]
     pub fn add(&mut self, column: usize, low: i32, top: i32, tread: Tread) {
         let new = Span { tread, low, top, next: 0 };

@@ -171,7 +171,10 @@ fn riser(columns: &Columns, [x, z]: [usize; 2], y: i32, climb: i32) -> Option<Tr
 
 /// Which of a neighbouring column's floors the agent can step to, or 0. No two can qualify.
 #[inline(always)]
-fn step(floors: &[Floor], [mut index, end]: [u32; 2], from: &Floor, body: &Body) -> u32 {
+fn step(floors: &[Floor], [mut index, mut end]: [u32; 2], from: &Floor, body: &Body) -> u32 {
+    if end > index + 8 {
+        [index, end] = level_with(floors, [index, end], from.y, body.height);
+    }
     while index < end {
         let to = &floors[index as usize];
         let rise = (to.y - from.y).abs();
@@ -185,6 +188,13 @@ fn step(floors: &[Floor], [mut index, end]: [u32; 2], from: &Floor, body: &Body)
         index += 1;
     }
     0
+}
+
+/// Those of a tall column's floors that are less than `height` from `y`.
+#[cold]
+fn level_with(floors: &[Floor], [start, end]: [u32; 2], y: i32, height: i32) -> [u32; 2] {
+    let column = &floors[start as usize..end as usize];
+    [y - height + 1, y + height].map(|y| start + column.partition_point(|it| it.y < y) as u32)
 }
 
 /// Whether there is a drop beside the floor, whose true edge may then be anywhere in its voxel.

@@ -64,6 +64,13 @@ impl Lattice {
         SettingsError::require("voxel", voxel, voxel <= height, "at most the agent's height")?;
         let (steps, height_step) = (u8::MAX / voxels as u8, height / HEIGHT_STEPS_PER_AGENT);
         let body = |&agent: &Agent| {
+            let is_in_reach = agent.radius / voxel - ROUNDING <= MAX_REACH;
+            if options.voxel.is_some() {
+                let rule = "at least 1/64 of the agent's radius";
+                SettingsError::require("voxel", voxel, is_in_reach, rule)?;
+            }
+            let rule = "at most 64 voxels: check the units, the height and the tile size";
+            SettingsError::require("radius", agent.radius, is_in_reach, rule)?;
             Body::new(Settings::new(tile_size, steps * voxels as u8, height_step, agent)?, voxel)
         };
         let bodies: Vec<Body> = agents.iter().map(body).collect::<Result<_, _>>()?;
@@ -108,12 +115,6 @@ impl Body {
     fn new(settings: Settings, voxel: f64) -> Result<Self, SettingsError> {
         let agent = *settings.agent();
         let radius = (agent.radius / voxel - ROUNDING).max(1.0);
-        SettingsError::require(
-            "voxel",
-            voxel,
-            radius <= MAX_REACH,
-            "at least 1/64 of the agent's radius",
-        )?;
         let [height, climb] = [agent.height, agent.climb].map(|y| y / settings.height_step());
         SettingsError::require(
             "height",

@@ -192,12 +192,19 @@ impl Piece {
         Ok(cover)
     }
 
-    /// Adds the triangles that may reach into the window of `tile`.
-    pub fn rasterise(&self, tile: TileCoord, raster: &mut Raster) {
-        for index in self.facets.near(tile).flatten().map(|&index| index as usize) {
-            let area = self.is_walkable[index].then(|| self.triangles.area(index));
-            raster.add(self.corners(index), area);
-        }
+    /// The triangles that may reach into the window of `tile`.
+    pub fn triangles_near(&self, tile: TileCoord) -> impl Iterator<Item = usize> {
+        self.facets.near(tile).flatten().map(|&index| index as usize)
+    }
+
+    pub fn rasterise(&self, index: usize, raster: &mut Raster) {
+        let area = self.is_walkable[index].then(|| self.triangles.area(index));
+        raster.add(self.corners(index), area);
+    }
+
+    /// The height of a triangle's highest corner, in height steps.
+    pub fn top(&self, index: usize) -> f64 {
+        bounds(self.corners(index))[1].y
     }
 
     pub fn volumes(&self, tile: TileCoord) -> impl Iterator<Item = &Volume> {

@@ -9,6 +9,8 @@ use super::bins::Bins;
 use super::diagnosis::why_empty;
 use super::lattice::{Body, Lattice};
 use super::piece::{Cover, Piece};
+use super::raster::Raster;
+use crate::limits::MAX_SPANS;
 use crate::scratch::Scratch;
 use crate::source::Source;
 use crate::workers::Workers;
@@ -47,14 +49,36 @@ impl VoxelSource {
     }
 
     /// Hands `then` stages that hold the solid round `tile`, which serves every agent.
-    pub fn rasterise<T>(&self, tile: TileCoord, then: impl FnOnce(&mut Stages) -> T) -> T {
-        self.stages.with(|stages| {
-            stages.raster.begin(&self.lattice, self.lattice.origin(tile));
-            for piece in self.near(tile) {
-                piece.rasterise(tile, &mut stages.raster);
+    pub fn rasterise<T>(
+        &self,
+        tile: TileCoord,
+        then: impl FnOnce(&mut Stages) -> Result<T, BakeError>,
+    ) -> Result<T, BakeError> {
+        self.stages.with(|stages| self.fill(tile, &mut stages.raster).and_then(|()| then(stages)))
+    }
+
+    /// A column's spans are a list from the bottom up. The triangles of a tall building go in from
+    /// the top down, so that none has to pass all the storeys below it.
+    fn fill(&self, tile: TileCoord, raster: &mut Raster) -> Result<(), BakeError> {
+        raster.begin(&self.lattice, self.lattice.origin(tile));
+        let mut deferred = Vec::new();
+        for piece in self.near(tile) {
+            for triangle in piece.triangles_near(tile) {
+                if raster.columns.is_shallow() {
+                    piece.rasterise(triangle, raster);
+                } else {
+                    deferred.push((piece.top(triangle), piece, triangle));
+                }
             }
-            then(stages)
-        })
+        }
+        deferred.sort_by(|a, b| b.0.total_cmp(&a.0));
+        for (_, piece, triangle) in deferred {
+            piece.rasterise(triangle, raster);
+            if raster.columns.spans.len() > MAX_SPANS {
+                return Err(BakeError::TooManyStoreys(tile));
+            }
+        }
+        Ok(())
     }
 
     /// Adds one agent's layers of the tile that `stages` hold.
@@ -113,10 +137,11 @@ impl Source for VoxelSource {
         Box::new(Cover::union(self.pieces.iter().flatten().map(|piece| &piece.floor)).into_tiles())
     }
 
-    fn add_layers(&self, coord: TileCoord, scratch: &mut Scratch) {
+    fn add_layers(&self, coord: TileCoord, scratch: &mut Scratch) -> Result<(), BakeError> {
         self.rasterise(coord, |stages| {
-            self.add_agent_layers(0, coord, stages, &mut scratch.builder)
-        });
+            self.add_agent_layers(0, coord, stages, &mut scratch.builder);
+            Ok(())
+        })
     }
 
     fn why_empty(&self) -> BakeError {

@@ -68,13 +68,14 @@ impl Source for WalkableSource {
         Box::new(self.bins.chunk_by(|a, b| a.0 == b.0).map(|bin| bin[0].0))
     }
 
-    fn add_layers(&self, coord: TileCoord, scratch: &mut Scratch) {
+    fn add_layers(&self, coord: TileCoord, scratch: &mut Scratch) -> Result<(), BakeError> {
         let rest = &self.bins[self.bins.partition_point(|bin| bin.0 < coord)..];
         let facets: Vec<_> =
             rest.iter().take_while(|bin| bin.0 == coord).map(|bin| bin.1).collect();
         let (origin, span) = (self.settings.origin(coord), self.settings.span());
         sheets::Cutter { surface: &self.surface, narrows: &self.narrows, origin, span, scratch }
             .add_tile(&facets);
+        Ok(())
     }
 
     fn why_empty(&self) -> BakeError {

@@ -1,6 +1,6 @@
 //! Levels that are large, sparse or far away.
 
-use navtile_build::{BakeOptions, Baker};
+use navtile_build::{BakeOptions, Baker, Grid};
 use navtile_core::{DVec2, TileCoord};
 
 use crate::baked::*;
@@ -46,6 +46,34 @@ fn a_million_tiles_are_within_the_limit() {
         Baker::new(floors(&[rectangle(0.5, 0.5, 999.5, 999.5)]), &options(1.0, 0.0)).unwrap();
     assert_eq!(baker.coords().len(), 1_000_000);
     assert_near(baker.bake_tile(TileCoord::new(500, 500)).unwrap().area(), 1.0, 1e-9);
+}
+
+#[test]
+fn obstacles_and_fences_may_have_many_points_to_a_step() {
+    let circle = |count: u32, centre: f64| {
+        let angle = |k: u32| std::f64::consts::TAU * f64::from(k) / f64::from(count);
+        Vec::from_iter((0..count).map(|k| DVec2::from(libm::sincos(angle(k))) * 2.0 + centre))
+    };
+    let mut outlines = floors(&[rectangle(0.0, 0.0, 24.0, 24.0)]);
+    outlines.add_obstacle(&circle(20_000, 6.0), &[]).unwrap();
+    outlines.add_fence(&circle(20_000, 18.0)).unwrap();
+    let baked = Baked::new(outlines, &options(12.0, 0.5));
+    let mut rng = fastrand::Rng::with_seed(1);
+    for point in (0..3_000).map(|_| random_point(&mut rng, 1.0, 23.0)) {
+        let [lake, fence] = [6.0, 18.0].map(|centre| point.distance(DVec2::splat(centre)) - 2.0);
+        let room = lake.min(fence.abs());
+        assert!((0.5..0.7).contains(&room) || baked.contains(point) == (room > 0.5), "{point}");
+    }
+}
+
+#[test]
+fn an_agent_wider_than_a_tile_keeps_just_the_floor_that_it_fits_on() {
+    let grid = Grid::new(100, 70, |_, _| true).unwrap();
+    assert_near(Baked::new(grid, &options(10.0, 29.5)).area(), 41.0 * 11.0, 1e-6);
+    let hall = floors(&[rectangle(0.0, 0.0, 100.0, 70.0)]);
+    assert_near(Baked::new(hall, &options(10.0, 29.5)).area(), 41.0 * 11.0, 1e-6);
+    let forest = Grid::new(300, 300, |x, z| x % 3 + z % 3 > 0).unwrap();
+    assert!(refusal(forest, &options(30.0, 40.0)).contains("too narrow"));
 }
 
 #[test]

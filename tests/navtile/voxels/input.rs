@@ -36,6 +36,7 @@ fn options_that_make_no_sense_are_refused() {
         (Some(0.0), None, "voxel is 0"),
         (Some(f64::NAN), None, "voxel is NaN"),
         (Some(0.001), None, "1/64"),
+        (Some(1e-6), None, "1/64"),
         (Some(5.0), None, "height"),
         (Some(0.3), Some(10.0), "whole number"),
         (Some(0.1), Some(100.0), "255 voxels"),
@@ -82,6 +83,19 @@ fn a_huge_floor_is_baked_on_demand_or_refused() {
     let baker = Baker::new(square(20e3).level(), &BakeOptions::default()).unwrap();
     assert_eq!(baker.bake_tile(TileCoord::new(700, 700)).unwrap().area(), 256.0);
     assert_refused(&square(200e3), BakeOptions::default(), "tiles");
+}
+
+#[test]
+fn a_tower_keeps_every_storey_until_it_is_too_tall_for_a_tile() {
+    let tower = |storeys: i32, width: f64| {
+        let add = |soup: Soup, k| soup.floor([0.0, width], [0.0, width], 3.0 * f64::from(k));
+        (0..storeys).fold(Soup::default(), add)
+    };
+    let options = BakeOptions { tile_size: Some(4.0), ..Default::default() };
+    let [one, all] = [1, 40].map(|storeys| bake(tower(storeys, 7.0).level(), &options));
+    assert_eq!(all.island_count(), 40);
+    assert!((all.stats().area - 40.0 * one.stats().area).abs() < 1e-6);
+    assert_refused(&tower(1_000, 16.0), BakeOptions::default(), "too many storeys");
 }
 
 #[test]
