@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use navtile::{BakeOptions, Baker, DVec3, Level, ReadOptions, Shard, UpAxis, WorldWriter};
+use navtile::{
+    BakeOptions, Baker, DVec3, Level, ReadOptions, Shard, Triangles, UpAxis, WorldWriter,
+};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::input::cannot_read;
@@ -92,9 +94,7 @@ impl Model {
         let (Level::Triangles(triangles) | Level::Walkable(triangles)) = level else {
             return Vec::new();
         };
-        let [low, high] = [DVec3::min, DVec3::max]
-            .map(|pick| triangles.vertices().iter().copied().reduce(pick).unwrap_or_default());
-        let DVec3 { x, y, z } = high - low;
+        let DVec3 { x, y, z } = extent(triangles);
         let kind = if self.walkable { ", taken as walkable" } else { "" };
         vec![
             ("triangles", format!("{}{kind}", triangles.len())),
@@ -103,6 +103,29 @@ impl Model {
             ("up", format!("{:?}", self.read_options().up).to_lowercase()),
         ]
     }
+
+    /// A level that lies on its side can still bake, with its walls for floor. It is then thin
+    /// along Z, and more of it faces where the other axis would be up than faces up.
+    fn doubt_about_up(&self, level: &Level) -> Option<&'static str> {
+        let (Level::Triangles(triangles) | Level::Walkable(triangles)) = level else { return None };
+        let (other_up, advice) = match self.up {
+            Up::Y => (DVec3::Z, "if Z is up in the file, add --up z"),
+            Up::Z => (DVec3::NEG_Z, "if Y is up in the file, leave out --up z"),
+        };
+        let facing = |way: DVec3| -> f64 {
+            let corners = (0..triangles.len()).map(|index| triangles.corners(index));
+            let normals = corners.map(|[a, b, c]| (b - a).cross(c - a));
+            normals.filter(|it| it.dot(way) > 0.7 * it.length()).map(DVec3::length).sum()
+        };
+        let DVec3 { x, y, z } = extent(triangles);
+        (1.5 * z < x.min(y) && facing(other_up) > facing(DVec3::Y)).then_some(advice)
+    }
+}
+
+fn extent(triangles: &Triangles) -> DVec3 {
+    let [low, high] = [DVec3::min, DVec3::max]
+        .map(|pick| triangles.vertices().iter().copied().reduce(pick).unwrap_or_default());
+    high - low
 }
 
 impl Bake {
@@ -116,6 +139,10 @@ impl Bake {
             .with_context(|| cannot_read(&self.level))?;
         for warning in level.warnings() {
             report(format_args!("warning: {}: {warning}", self.level.display()));
+        }
+        if let Some(advice) = self.model.doubt_about_up(&level) {
+            let name = self.level.display();
+            report(format_args!("warning: {name}: the level seems to lie on its side: {advice}"));
         }
         let mut rows = self.model.rows(&level);
         let (baker, baked) = threads

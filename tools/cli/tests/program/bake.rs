@@ -76,11 +76,26 @@ fn an_output_is_written_through_a_symbolic_link() {
 fn a_closed_pipe_is_quiet_and_the_world_is_still_written() {
     let sandbox = Sandbox::new();
     sandbox.write_map(ROOMS);
-    for arguments in ["bake level.map -o world.nav", "info world.nav", "--help"] {
-        let (reader, writer) = io::pipe().unwrap();
-        drop(reader);
-        let output = sandbox.command(arguments).stdout(writer).output().unwrap();
+    sandbox.write("script", "{\"op\":\"stats\"}");
+    let closed = || io::pipe().unwrap().1;
+    for arguments in [
+        "bake level.map -o world.nav",
+        "bake level.map -o world.part --shard 1/1",
+        "merge world.part -o world.nav",
+        "path world.nav --from 0,0,0 --to 7,0,3",
+        "run world.nav script",
+        "info world.nav",
+        "render world.nav -o world.svg",
+        "export world.nav -o world.obj",
+        "check world.nav",
+        "--help",
+    ] {
+        let output = sandbox.command(arguments).stdout(closed()).output().unwrap();
         assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    }
+    for (arguments, code) in [("info missing.nav", 1), ("info", 2)] {
+        let status = sandbox.command(arguments).stdout(closed()).stderr(closed()).status();
+        assert_eq!(status.unwrap().code(), Some(code));
     }
     sandbox.succeed("check world.nav");
 }

@@ -52,6 +52,16 @@ fn scale_and_up_undo_how_a_file_was_saved() {
 }
 
 #[test]
+fn a_level_that_lies_on_its_side_gets_a_hint() {
+    let sandbox = with_house();
+    sandbox.write("cad.obj", house(|[x, y, z]| [x, -z, y]));
+    for (arguments, hint) in [("cad.obj", "add --up z"), ("house.obj --up z", "leave out --up z")] {
+        let output = sandbox.command(&format!("bake {arguments} -o side.nav")).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains(hint), "{output:?}");
+    }
+}
+
+#[test]
 fn the_voxel_is_printed_and_flat_levels_refuse_3d_options() {
     let sandbox = with_house();
     let printed = sandbox.succeed("bake house.obj -o world.nav --voxel 0.125");

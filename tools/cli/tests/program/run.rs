@@ -115,7 +115,7 @@ fn a_path_names_the_link_that_it_takes() {
 
 #[test]
 fn a_bad_line_is_answered_and_changes_nothing() {
-    let long = format!("{}{NO_WALL}", " ".repeat(17 << 20));
+    let long = format!("{}{NO_WALL}", " ".repeat(3 << 20));
     let bad: &[(&[u8], &str)] = &[
         (WALL.as_bytes(), "already"),
         (br#"{"op":"remove_obstacle","id":"door"}"#, "door"),

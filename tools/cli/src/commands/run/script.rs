@@ -6,8 +6,8 @@ use anyhow::{Context, Result, anyhow};
 
 use super::request::Request;
 
-/// Far more than the largest obstacle takes at full precision.
-const MAX_LINE_MIB: u64 = 16;
+/// Four times what the largest obstacle takes at full precision. Parsing takes up to 32 times it.
+const MAX_LINE_MIB: u64 = 2;
 
 pub struct Script<R> {
     reader: R,
