@@ -1,17 +1,11 @@
 //! Batches and instances on Aurora, a map of 1,024 by 768 cells, in tiles of 30.
 
-use std::path::Path;
+use navtile::{BakeOptions, Baker, DVec3, Filter, Mesh, Obstacle, Outcome, Path, Query};
 
-use navtile::{
-    BakeOptions, Baker, DVec3, Filter, Level, Mesh, Obstacle, Outcome, Path as Way, Query,
-};
-
-use crate::{megabytes, percentile, time, verdict, weigh};
+use crate::{megabytes, percentile, read_level, time, verdict, weigh};
 
 fn bake() -> Mesh {
-    let folder = std::env::var_os("NAVTILE_DATA").expect("NAVTILE_DATA names the levels' folder");
-    let level = Level::read(Path::new(&folder).join("grid/Aurora.map")).unwrap();
-    let baker = Baker::new(level, &BakeOptions::default()).unwrap();
+    let baker = Baker::new(read_level("grid/Aurora.map"), &BakeOptions::default()).unwrap();
     Mesh::from_tiles(baker.settings(), baker.bake().unwrap()).unwrap()
 }
 
@@ -25,7 +19,7 @@ pub fn batch() {
     let (mesh, mut query, rng) = (bake(), Query::new(), &mut fastrand::Rng::with_seed(1));
     let pairs = Vec::from_iter((0..500).map(|_| (place(&mesh, rng), place(&mesh, rng))));
     let pools = [1, 2].map(|n| rayon::ThreadPoolBuilder::new().num_threads(n).build().unwrap());
-    let length = |outcome: Outcome| outcome.path().map(Way::length);
+    let length = |outcome: Outcome| outcome.path().map(Path::length);
     let singly = pairs.iter().map(|&(from, to)| query.path(&mesh, from, to).map(length));
     let singly = Vec::from_iter(singly);
     assert!(singly.iter().flatten().flatten().count() > pairs.len() / 2);

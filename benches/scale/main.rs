@@ -4,10 +4,15 @@
 
 mod aurora;
 mod ground;
+mod growth;
 mod size;
+mod soak;
 mod walk;
 
+use std::path::Path;
 use std::time::Instant;
+
+use navtile::{Baker, Level, World, WorldWriter};
 
 #[global_allocator]
 static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
@@ -15,11 +20,13 @@ static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
 type Case = fn(&ground::Large);
 
 /// `walk` is first, because it watches the memory of the process.
-const CASES: [(&str, Case); 4] = [
+const CASES: [(&str, Case); 6] = [
     ("walk", walk::run),
     ("size", size::run),
     ("batch", |_| aurora::batch()),
     ("instances", |_| aurora::instances()),
+    ("growth", |_| growth::run()),
+    ("soak", |_| soak::run()),
 ];
 
 fn main() {
@@ -36,6 +43,18 @@ fn main() {
     }
 }
 
+fn read_level(name: &str) -> Level {
+    let folder = std::env::var_os("NAVTILE_DATA").expect("NAVTILE_DATA names the levels' folder");
+    Level::read(Path::new(&folder).join(name)).unwrap()
+}
+
+/// Bakes a world file in memory.
+fn store(baker: &Baker) -> World {
+    let mut writer = WorldWriter::new(Vec::new(), baker.settings()).unwrap();
+    baker.bake().unwrap().iter().for_each(|tile| writer.add(tile).unwrap());
+    World::from_bytes(writer.finish().unwrap()).unwrap()
+}
+
 /// What `make` gives, the bytes of heap that it leaves allocated, and the most that it had.
 fn weigh<T>(make: impl FnOnce() -> T) -> (T, usize, usize) {
     let before = HEAP.current_usage();
@@ -48,6 +67,12 @@ fn weigh<T>(make: impl FnOnce() -> T) -> (T, usize, usize) {
 fn time<T>(work: impl FnOnce() -> T) -> (T, f64) {
     let start = Instant::now();
     (work(), start.elapsed().as_secs_f64() * 1e6)
+}
+
+/// What `work` gives, and the seconds that all threads spent on a core meanwhile.
+fn cpu_time<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let start = cpu_time::ProcessTime::now();
+    (work(), start.elapsed().as_secs_f64())
 }
 
 fn percentile(samples: &mut [f64], percent: usize) -> f64 {

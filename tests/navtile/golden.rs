@@ -26,7 +26,7 @@ fn baked_link() -> OffMeshLink {
     OffMeshLink { user: 11, ..OffMeshLink::new([20.0, 4.0, 8.0], [24.0, 0.0, 12.0]) }
 }
 
-fn world_file() -> Vec<u8> {
+pub fn world_file() -> Vec<u8> {
     let baker = Baker::new(level(), &BakeOptions::default()).unwrap();
     let mut writer = WorldWriter::new(Vec::new(), baker.settings()).unwrap();
     baker.bake().unwrap().iter().for_each(|tile| writer.add(tile).unwrap());

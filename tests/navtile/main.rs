@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod carving;
+mod crowded;
 mod debug;
 mod far_worlds;
 mod golden;
@@ -17,6 +18,7 @@ mod published;
 mod rebake;
 mod scene;
 mod seams;
+mod soak;
 mod triangles;
 mod voxels;
 mod walkable;
