@@ -36,13 +36,23 @@ look() { [[ -z $screenshots ]] || { sleep 1 && screen | pnmtopng -quiet >"$scree
 click() { xdotool mousemove "$1" "$2" sleep 0.1 click 1; }
 press() { xdotool mousemove "$1" "$2" sleep 0.1 mousedown 1; }
 
-# Waits until the view has a pixel of this red, green and blue.
-expect_colour() {
+eventually() {
     local deadline=$((SECONDS + 30))
-    until screen | pamcut -left 262 | ppmhist -noheader | grep -E "^ *$1 +$2 +$3\b" >/dev/null; do
-        ((SECONDS < deadline)) || fail "nothing has the colour $*"
+    until "$@"; do
+        ((SECONDS < deadline)) || fail "it never held that: $*"
     done
 }
+
+# Whether the view has a pixel of this red, green and blue, in a rectangle if one follows.
+shows() {
+    screen | pamcut -left "${4:-262}" -top "${5:-0}" -width "${6:-1018}" -height "${7:-800}" |
+        ppmhist -noheader | grep -E "^ *$1 +$2 +$3\b" >/dev/null
+}
+lacks() { ! shows "$@"; }
+expect_colour() { eventually shows "$@"; }
+
+# Clicks a dialog's button, once it is there.
+answer() { expect_colour 60 60 60 $(($1 - 8)) $(($2 - 8)) 16 16 && click "$1" "$2"; }
 
 tool() {
     local -A place=([Path]='24 343' [Obstacles]='86 343' [Tiles]='142 343' [Stream]='198 343'
@@ -58,6 +68,7 @@ enter() {
     xdotool key ctrl+a type --delay 1 "$3"
     xdotool key Return
 }
+adjust() { enter "$@"; expect '^Entered'; }
 open() { enter 32 17 "$1"; }
 
 # Takes two places on one island, and a third to drag an obstacle to.
@@ -103,13 +114,13 @@ use_each_tool() {
     ((BASH_REMATCH[1] < length)) || fail 'the path did not take the link'
 
     tool Agents
-    enter 135 416 100 # The pace.
+    adjust 135 416 100 # The pace.
     click $a && expect '^Added agent 1'
     xdotool keydown shift && click $c && expect '^Agents arrived: 1 of 1'
     xdotool keyup shift
     look "$name-agents"
 
-    enter 76 254 0.7
+    adjust 76 254 0.7
     click 24 296 && expect '^Baked .* (Tiles: [0-9]+\. Polygons: [0-9]+)'
     local baked=${BASH_REMATCH[1]}
     [[ $baked != "$opened" ]] || fail 'a wider agent got the same mesh'
@@ -127,11 +138,48 @@ click 1065 360 && expect '^Path of length 0\.0'
 xdotool mousemove 620 570 && expect '^Path of length ([1-9][0-9]*)'
 upstairs=${BASH_REMATCH[1]}
 xdotool key Escape && expect '^Cleared'
-enter 135 106 1
+adjust 135 106 1
 click 1065 360 && expect '^Path of length 0\.0'
 xdotool mousemove 620 570 && expect '^Path of length ([1-9][0-9]*)'
 ((BASH_REMATCH[1] < upstairs)) || fail 'the cut did not uncover the ground floor'
 look cut
+
+# A pan carries the goal's orange dot with the mouse. A zoom leaves it there, while the start's green
+# dot moves out of sight.
+xdotool key Escape && expect '^Cleared'
+click 1100 450 && expect '^Path of length 0\.0'
+click 420 430 && expect '^Path of length [1-9]'
+xdotool mousedown 2 mousemove 520 430
+expect_colour 255 159 28 505 420 30 20
+expect_colour 6 214 160
+xdotool mouseup 2 click --repeat 4 4
+eventually lacks 6 214 160
+expect_colour 255 159 28 480 410 80 40
+click 104 85 # Fit.
+expect_colour 255 159 28 410 420 20 20
+
+tool Obstacles
+click 67 416 && expect '^Mud'
+click 600 560 && expect '^Placed an obstacle'
+mud=(107 79 29)
+expect_colour "${mud[@]}"
+look mud
+click 15 190 && expect '^Areas off'
+eventually lacks "${mud[@]}"
+
+tool Agents
+click 420 430 && expect '^Added agent 1'
+xdotool keydown shift && click 1185 630 && expect 'With no way there: 1'
+xdotool keyup shift
+
+tool Links
+click 420 430 && expect '^Click the other end'
+click 1185 630 && expect '^Added a link'
+xdotool key Delete && expect '^Removed a link'
+eventually lacks 217 167 255
+
+click 86 17 && expect '^There is unsaved work'
+answer 623 424 && expect '^Opened town' # Discard.
 
 echo 'f 1 2 3' >"$work/bad.obj"
 open "$work/bad.obj" && expect '^Error: cannot open .*bad\.obj'
@@ -169,8 +217,17 @@ look unsaved
 xdotool key Escape && expect '^Cancelled'
 enter 135 38 "$work/plan.geojson" && expect '^Saved'
 grep -q '"obstacle":true' "$work/plan.geojson" || fail 'the hole was not saved'
+echo stale >"$work/plan.geojson"
+click 135 38 && expect '^Type'
+answer 425 291 && expect '^Saved' # Replace.
 open "$work/plan.geojson" && expect "^Opened .* $baked"
 
-click 198 17
+tool Floors
+xdotool mousemove 720 550 sleep 0.1 key Delete
+expect '^Baked .* (Tiles: [0-9]+\. Polygons: [0-9]+)'
+[[ ${BASH_REMATCH[1]} != "$baked" ]] || fail 'the hole outlived its third corner'
+
+click 198 17 && expect '^There is unsaved work'
+answer 623 424 # Discard.
 timeout 30 tail --pid $pid -f /dev/null || fail 'the viewer did not quit'
 wait $pid

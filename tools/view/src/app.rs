@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result};
 use eframe::egui::{
-    Align2, Area, CentralPanel, Context, Frame, Key, PointerButton, Response, ScrollArea, Sense,
-    SidePanel, Theme, TopBottomPanel, Ui, ViewportCommand,
+    Align2, Area, CentralPanel, Context, Event, Frame, Key, PointerButton, Response, ScrollArea,
+    Sense, SidePanel, Theme, TopBottomPanel, Ui, ViewportCommand,
 };
 use navtile::Agent;
 
@@ -131,7 +131,7 @@ impl App {
         } else {
             (self.tools, self.cut) = (Tools::default(), f64::INFINITY);
             self.path = match &job.source {
-                Source::File(path) => path.clone(),
+                Source::File(path, _) => path.clone(),
                 Source::NewPlan => "plan".into(),
                 _ => {
                     self.tools.path.ends = Some([navtile_town::START, navtile_town::GOAL]);
@@ -140,6 +140,8 @@ impl App {
             };
             let title = format!("{} – navtile-view", self.path.display());
             ctx.send_viewport_cmd(ViewportCommand::Title(title));
+            self.dialogs.saved = None;
+            self.camera.reset();
             self.camera.is_plan = baked.bounds.low.y == baked.bounds.high.y;
             self.camera.frame(baked.bounds);
             // The town's roofs face down, so that nobody walks on them.
@@ -165,14 +167,24 @@ impl App {
         let is_over = response.hovered() || is_held;
         let mut input = response.ctx.input(|state| {
             let key = |key| has_keys && state.key_pressed(key);
-            let is_pressed = is_over && state.pointer.button_pressed(PointerButton::Primary);
-            // On a slow frame, the pointer may have moved on since the press.
-            let press = state.pointer.press_origin().filter(|_| is_pressed);
+            // On a slow frame, the pointer and Shift may have changed since the press.
+            let press = state.events.iter().find_map(|event| match *event {
+                Event::PointerButton {
+                    pos,
+                    button: PointerButton::Primary,
+                    pressed,
+                    modifiers,
+                } => {
+                    (pressed && is_over && response.rect.contains(pos)).then_some((pos, modifiers))
+                }
+                _ => None,
+            });
+            let is_pressed = press.is_some();
             Input {
-                pointer: press.or(state.pointer.latest_pos()).filter(|_| is_over),
+                pointer: press.map(|(at, _)| at).or(state.pointer.latest_pos()).filter(|_| is_over),
                 is_pressed,
                 is_down: is_pressed || (is_held && state.pointer.primary_down()),
-                shift: state.modifiers.shift,
+                shift: press.is_some_and(|(_, modifiers)| modifiers.shift),
                 delete: key(Key::Delete) || key(Key::Backspace),
                 escape: key(Key::Escape),
                 turn: TURN_DEGREES * (f64::from(key(Key::E)) - f64::from(key(Key::Q))),
@@ -188,7 +200,7 @@ impl App {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::drag());
         let ctx = ui.ctx();
         self.camera.screen = response.rect;
-        self.camera.steer(&response);
+        self.camera.steer(&response, |ray| self.document.as_ref()?.pick(ray, self.cut));
         if !self.dialogs.is_open() && !self.is_opening() {
             let input = self.input(&response);
             let handled = self.with_tools(|tools, bench| tools.handle(&input, bench));
@@ -203,7 +215,8 @@ impl App {
         if self.shows_level {
             if self.shows_backs { pass } else { pass.fronts_only() }.draw(&self.level, 0.0, 0.0);
         }
-        let pull = document.mesh.settings().agent().height / 6.0 + self.camera.distance * 1e-3;
+        let (height, distance) = (document.mesh.settings().agent().height, self.camera.distance);
+        let pull = (height / 6.0).min(distance / 10.0) + distance * 1e-3;
         let is_flashing = self.scenery.draw(&pass, pull);
         let (overlay, mut shapes) =
             (Overlay { painter: &painter, camera: &self.camera }, Shapes::default());
@@ -234,7 +247,7 @@ impl eframe::App for App {
             self.depart(Departure::Quit);
         }
         if let Some(path) = ctx.input(|state| state.raw.dropped_files.first()?.path.clone()) {
-            self.depart(Departure::Open(Source::File(path)));
+            self.depart(Departure::Open(Source::File(path, Default::default())));
         }
 
         SidePanel::left("controls").resizable(false).exact_width(260.0).show(ctx, |ui| {
@@ -252,8 +265,8 @@ impl eframe::App for App {
         let answered = self.show_dialogs(ctx);
         self.check(answered);
         let is_typing = ctx.wants_keyboard_input();
-        if !std::mem::replace(&mut self.is_typing, is_typing) && is_typing {
-            self.print(TYPING);
+        if std::mem::replace(&mut self.is_typing, is_typing) != is_typing {
+            self.print(if is_typing { TYPING } else { "Entered" });
         }
         if self.error.is_some() {
             let area = Area::new("error".into()).pivot(Align2::LEFT_TOP);

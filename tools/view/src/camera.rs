@@ -5,6 +5,8 @@ use navtile::{DVec2, DVec3};
 
 /// The distance to the screen, in halves of its height.
 const FOCAL: f64 = 2.6;
+/// The least depth that is drawn, as a share of the distance to the target.
+const NEAR: f64 = 0.02;
 
 /// A box along the axes.
 #[derive(Clone, Copy, Default)]
@@ -85,6 +87,10 @@ impl Default for Camera {
 }
 
 impl Camera {
+    pub fn reset(&mut self) {
+        *self = Self { screen: self.screen, ..Self::default() };
+    }
+
     pub fn frame(&mut self, bounds: Bounds) {
         self.reach = bounds.radius().max(1e-3);
         self.target = bounds.centre();
@@ -99,8 +105,8 @@ impl Camera {
         self.distance = distances.fold(self.reach / 10.0, f64::max);
     }
 
-    /// Orbits, pans and zooms as the mouse says.
-    pub fn steer(&mut self, response: &Response) {
+    /// Orbits, pans and zooms as the mouse says. It zooms towards the floor that `pick` finds.
+    pub fn steer(&mut self, response: &Response, pick: impl Fn(Ray) -> Option<DVec3>) {
         let (shift, scroll) =
             response.ctx.input(|input| (input.modifiers.shift, input.smooth_scroll_delta.y));
         let drag = DVec2::new(response.drag_delta().x.into(), response.drag_delta().y.into());
@@ -109,16 +115,33 @@ impl Camera {
             self.yaw -= drag.x * 0.006;
             self.pitch = (self.pitch + drag.y * 0.006).clamp(0.05, 1.55);
         } else if is_right || response.dragged_by(PointerButton::Middle) {
-            let right = self.axes()[0];
-            let shift = right * drag.x + right.cross(DVec3::Y) * drag.y;
+            // The ground is foreshortened, and should still keep up with the mouse.
+            let [right, _, forward] = self.axes();
+            let shift = right * drag.x + right.cross(DVec3::Y) * drag.y / (-forward.y).max(0.3);
             self.target -= shift * self.distance / self.focal_points();
         }
         if let Some(pointer) = response.hover_pos().filter(|_| scroll != 0.0) {
+            let ray = self.ray(pointer);
+            if let Some(floor) = pick(ray) {
+                self.focus(floor);
+            }
+            let pivot = ray.at_height(self.target.y).unwrap_or(self.target);
             let wanted = self.distance * libm::exp(f64::from(scroll) * -0.004);
             let distance = wanted.clamp(self.reach * 1e-5, self.reach * 20.0);
-            let pivot = self.ray(pointer).at_height(self.target.y).unwrap_or(self.target);
             self.target = pivot.lerp(self.target, distance / self.distance);
             self.distance = distance;
+        }
+    }
+
+    /// Moves the target along the line of sight to a point's height, which leaves the view as it is.
+    fn focus(&mut self, point: DVec3) {
+        let forward = self.axes()[2];
+        let further = (point.y - self.target.y) / forward.y;
+        if self.is_plan {
+            self.target.y = point.y;
+        } else if self.distance + further > 0.0 {
+            self.target += forward * further;
+            self.distance += further;
         }
     }
 
@@ -155,6 +178,18 @@ impl Camera {
         (view.z > 0.0).then(|| pos2(centre.x + at.x as f32, centre.y - at.y as f32))
     }
 
+    /// Where the part of a line that is in front of the eye is on the screen.
+    pub fn project_line(&self, [a, b]: [DVec3; 2]) -> Option<[Pos2; 2]> {
+        let clip = |end: DVec3, other: DVec3| {
+            let [here, there] = [end, other].map(|at| self.view(at).z - self.distance * NEAR);
+            if here >= 0.0 {
+                return Some(end);
+            }
+            (there > 0.0).then(|| end.lerp(other, here / (here - there)))
+        };
+        Some([self.project(clip(a, b)?)?, self.project(clip(b, a)?)?])
+    }
+
     pub fn may_see(&self, bounds: Bounds) -> bool {
         let (view, radius) = (self.view(bounds.centre()), bounds.radius());
         let half = (view.z + radius) / FOCAL;
@@ -175,7 +210,7 @@ impl Camera {
     /// The rows of the matrix from a point, relative to the target, to OpenGL's clip space.
     pub fn rows(&self) -> [[f32; 4]; 4] {
         let [right, up, forward] = self.axes();
-        let (near, far) = (self.distance / 50.0, self.distance + self.reach * 4.0);
+        let (near, far) = (self.distance * NEAR, self.distance + self.reach * 4.0);
         let depth = forward.extend(self.distance);
         let [z, w] = if self.is_plan {
             [forward.extend(0.0) * self.distance / far, DVec3::ZERO.extend(self.distance)]

@@ -1,13 +1,14 @@
 //! Asks for file names, and asks before work is lost.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, ensure};
-use eframe::egui::{Align2, Context, Key, TextEdit, Ui, ViewportCommand, Window};
+use eframe::egui::{Align2, Context, Key, Ui, ViewportCommand, Window};
+use navtile::ReadOptions;
 
 use crate::app::App;
 use crate::job::{Job, Source};
-use crate::palette;
+use crate::naming::{Naming, Purpose, ends_in};
 
 /// Something that ends the open document.
 pub enum Departure {
@@ -15,18 +16,15 @@ pub enum Departure {
     Quit,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
-    Open,
-    SaveWorld,
-    SaveFloors,
-}
-
 #[derive(Default)]
 pub struct Dialogs {
-    pub naming: Option<(Purpose, String)>,
+    pub naming: Option<Naming>,
     /// It waits until the work is saved or given up.
     pub departure: Option<Departure>,
+    /// The file that was last asked for, whether or not it opened.
+    asked: (PathBuf, ReadOptions),
+    /// Where the document was last saved.
+    pub saved: Option<PathBuf>,
 }
 
 impl Dialogs {
@@ -35,9 +33,9 @@ impl Dialogs {
     }
 }
 
-fn window(ctx: &Context, title: &str, contents: impl FnOnce(&mut Ui)) {
-    let window = Window::new(title).collapsible(false).resizable(false);
-    window.anchor(Align2::CENTER_CENTER, [0.0; 2]).show(ctx, contents);
+fn window<T>(ctx: &Context, title: &str, contents: impl FnOnce(&mut Ui) -> T) -> Option<T> {
+    let window = Window::new(title).collapsible(false).resizable(false).default_width(480.0);
+    window.anchor(Align2::CENTER_CENTER, [0.0; 2]).show(ctx, contents)?.inner
 }
 
 impl App {
@@ -50,28 +48,35 @@ impl App {
         if self.unsaved().contains(&true) {
             self.report("There is unsaved work".into());
         }
-        self.dialogs = Dialogs { naming: None, departure: Some(departure) };
+        (self.dialogs.naming, self.dialogs.departure) = (None, Some(departure));
     }
 
     pub fn ask_name(&mut self, purpose: Purpose) {
-        let name = match purpose {
-            Purpose::Open => PathBuf::new(),
-            Purpose::SaveWorld => self.path.with_extension("nav"),
-            Purpose::SaveFloors => self.path.with_extension("geojson"),
+        let (asked, read) = self.dialogs.asked.clone();
+        let path = match purpose {
+            Purpose::Open => asked,
+            _ => self
+                .dialogs
+                .saved
+                .as_ref()
+                .unwrap_or(&self.path)
+                .with_extension(purpose.extensions()[0]),
         };
         self.is_typing = false;
-        self.dialogs.naming = Some((purpose, name.display().to_string()));
+        self.dialogs.naming = Some(Naming::new(purpose, &path, read));
     }
 
     pub fn show_dialogs(&mut self, ctx: &Context) -> Result<()> {
         let escape = ctx.input(|input| input.key_pressed(Key::Escape));
-        if let Some((purpose, mut name)) = self.dialogs.naming.clone() {
-            let answer = if escape { Some(false) } else { name_file(ctx, purpose, &mut name) };
-            if answer == Some(true) {
-                self.use_name(purpose, Path::new(name.trim()))?;
+        if let Some(mut naming) = self.dialogs.naming.take() {
+            let answer = window(ctx, naming.purpose.title(), |ui| naming.show(ui)).flatten();
+            let used = if answer == Some(true) { self.use_name(&naming) } else { Ok(()) };
+            if used.is_err() || (answer.is_none() && !escape) {
+                self.dialogs.naming = Some(naming);
+            } else {
                 ctx.request_repaint();
             }
-            self.dialogs.naming = answer.is_none().then_some((purpose, name));
+            used?;
         } else if self.dialogs.departure.is_some() {
             let may_leave = !self.unsaved().contains(&true) || self.confirm(ctx);
             match self.dialogs.departure.take_if(|_| may_leave || escape).filter(|_| may_leave) {
@@ -94,6 +99,7 @@ impl App {
     fn confirm(&mut self, ctx: &Context) -> bool {
         let ([world, floors], mut discard) = (self.unsaved(), false);
         window(ctx, "Unsaved work", |ui| {
+            ui.set_max_width(300.0);
             ui.label("Your changes will be lost unless you save them.");
             ui.horizontal(|ui| {
                 if world && ui.button("Save world…").clicked() {
@@ -111,49 +117,21 @@ impl App {
         discard
     }
 
-    fn use_name(&mut self, purpose: Purpose, path: &Path) -> Result<()> {
+    fn use_name(&mut self, naming: &Naming) -> Result<()> {
+        let (purpose, path) = (naming.purpose, naming.path());
         if purpose == Purpose::Open {
-            self.depart(Departure::Open(Source::File(path.into())));
+            self.dialogs.asked = (path.into(), naming.read_options());
+            self.depart(Departure::Open(Source::File(path.into(), naming.read_options())));
             return Ok(());
         }
         let Some(document) = &mut self.document else { return Ok(()) };
         let is_world = purpose == Purpose::SaveWorld;
-        let end = if is_world { "nav" } else { "geojson" };
-        let is_right = path.extension().is_some_and(|it| it.eq_ignore_ascii_case(end));
-        ensure!(is_right, "the name must end in .{end}");
+        let ends = purpose.extensions();
+        ensure!(ends_in(path, ends), "the name must end in .{}", ends[0]);
         let saved = if is_world { document.save_world(path) } else { document.save_sketch(path) };
         saved.with_context(|| format!("cannot write {}", path.display()))?;
-        self.error = None;
+        (self.error, self.dialogs.saved) = (None, Some(path.into()));
         self.news = Some(format!("Saved {}", path.display()));
         Ok(())
     }
-}
-
-/// Says whether the name was accepted, once the user has chosen.
-fn name_file(ctx: &Context, purpose: Purpose, name: &mut String) -> Option<bool> {
-    let (title, verb) = match purpose {
-        Purpose::Open => ("Open a level or a world", "Open"),
-        Purpose::SaveWorld => ("Save the world", "Save"),
-        Purpose::SaveFloors => ("Save the floors as GeoJSON", "Save"),
-    };
-    let mut answer = None;
-    window(ctx, title, |ui| {
-        ui.add(TextEdit::singleline(name).hint_text("The file's path").desired_width(420.0))
-            .request_focus();
-        let replaces = purpose != Purpose::Open && Path::new(name.trim()).exists();
-        ui.horizontal(|ui| {
-            // Enter never replaces a file.
-            let enter = !replaces && ui.input(|input| input.key_pressed(Key::Enter));
-            if ui.button(if replaces { "Replace" } else { verb }).clicked() || enter {
-                answer = Some(true);
-            }
-            if ui.button("Cancel").clicked() {
-                answer = Some(false);
-            }
-            if replaces {
-                ui.colored_label(palette::OVERLAP, "This file exists.");
-            }
-        });
-    });
-    answer
 }

@@ -141,7 +141,7 @@ impl Pass<'_> {
         let Self { program, camera, viewport, cull } = *self;
         let Some(batch) = batch.as_ref().filter(|it| camera.may_see(it.bounds)) else { return };
         program.use_uniform("origin", narrow(batch.origin - camera.target));
-        program.use_uniform("pull", vec2(pull as f32, (pull + camera.distance * 0.003) as f32));
+        program.use_uniform("pull", pull as f32);
         program.use_uniform("flash", flash);
         program.use_vertex_attribute("position", &batch.positions);
         program.use_vertex_attribute("other", &batch.others);

@@ -7,7 +7,9 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::thread::JoinHandle;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use navtile::{BakeOptions, Baker, Level, Mesh, ReadError, Tile, TileCoord, World, debug};
+use navtile::{
+    BakeOptions, Baker, Level, Mesh, ReadError, ReadOptions, Tile, TileCoord, World, debug,
+};
 
 use crate::camera::Bounds;
 use crate::gpu::Shapes;
@@ -18,7 +20,7 @@ use crate::solids;
 pub enum Source {
     Town,
     NewPlan,
-    File(PathBuf),
+    File(PathBuf, ReadOptions),
     /// The open level again, whose obstacles and links stay.
     Again(Arc<Level>, BakeOptions),
 }
@@ -78,7 +80,7 @@ fn run(source: Source, progress: &Progress) -> Result<(Baked, Mesh)> {
         Source::Town => first(navtile_town::level()?.into(), navtile_town::options()),
         Source::NewPlan => first(Sketch::one_room().level()?, BakeOptions::default()),
         Source::Again(level, options) => bake(level, options, progress).context("cannot bake"),
-        Source::File(path) => match Level::read(&path) {
+        Source::File(path, options) => match Level::read_with(&path, &options) {
             Ok(level) => first(level, BakeOptions::default()),
             Err(unknown @ ReadError::UnknownFormat) => World::open(&path)
                 .and_then(|world| Mesh::load(&world))

@@ -6,6 +6,7 @@ mod dialog;
 mod document;
 mod gpu;
 mod job;
+mod naming;
 mod palette;
 mod panel;
 mod scenery;
@@ -35,7 +36,7 @@ fn main() -> anyhow::Result<()> {
         depth_buffer: 24,
         ..Default::default()
     };
-    let source = file.map_or(job::Source::Town, job::Source::File);
+    let source = file.map_or(job::Source::Town, |path| job::Source::File(path, Default::default()));
     eframe::run_native(
         "navtile-view",
         options,

@@ -28,6 +28,13 @@ pub const AGENT: Color32 = rgb(0xfff3b0);
 const FLOORS: [u32; 8] =
     [0x3a7ca5, 0x5fad76, 0xc9845a, 0x9a7bc8, 0xc8698f, 0x4fb8b0, 0xa9b358, 0x9aa5b8];
 
+const AREAS: [u32; 4] = [0x6b4f1d, 0xe8d9a0, 0x2f5d34, 0x8c2f39];
+
+/// Unlike any island's.
+pub fn area(area: navtile::Area) -> Color32 {
+    rgb(AREAS[usize::from(u8::MAX - area.0) % AREAS.len()])
+}
+
 /// Number 0 has the first colour to itself; the others share the rest.
 pub fn floor(number: usize) -> Color32 {
     rgb(FLOORS[number.checked_sub(1).map_or(0, |rest| 1 + rest % (FLOORS.len() - 1))])

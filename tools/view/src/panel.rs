@@ -9,8 +9,9 @@ use eframe::egui::{
 use navtile::BakeOptions;
 
 use crate::app::{App, TYPING};
-use crate::dialog::{Departure, Purpose};
+use crate::dialog::Departure;
 use crate::job::{Job, Source};
+use crate::naming::Purpose;
 use crate::tools::Tool;
 
 fn heading(ui: &mut Ui, text: &str) {
@@ -114,7 +115,10 @@ impl App {
             }
         });
         news.into_iter().for_each(|news| self.report(news));
-        ui.label("Right: orbit.  Middle: pan.  Wheel: zoom.");
+        ui.label(match self.camera.is_plan {
+            true => "Right drag: pan.  Wheel: zoom.",
+            false => "Right drag: orbit; Shift: pan.  Wheel: zoom.",
+        });
     }
 
     fn agent_controls(&mut self, ui: &mut Ui) -> Result<()> {

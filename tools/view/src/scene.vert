@@ -3,8 +3,8 @@ uniform mat4 projection;
 uniform vec3 origin;
 uniform vec3 eye;
 uniform vec2 screen;
-// How far to come towards the eye, so that floor shows on the level, and lines on the floor.
-uniform vec2 pull;
+// How far to come towards the eye, so that floor shows on the level.
+uniform float pull;
 uniform float flash;
 
 in vec3 position;
@@ -19,7 +19,9 @@ void main() {
     vec3 at = position + origin;
     height = at.y;
     shade = mix(colour, vec3(1.0, 0.95, 0.7), flash);
-    gl_Position = projection * vec4(at + normalize(eye - at) * (other.w == 0.0 ? pull.x : pull.y), 1.0);
+    // Lines come further, by more than their width, so that they show on the floor.
+    float lift = other.w == 0.0 ? 0.0 : 0.004 * abs((projection * vec4(at, 1.0)).w);
+    gl_Position = projection * vec4(at + normalize(eye - at) * (pull + lift), 1.0);
     if (other.w != 0.0) {
         vec4 end = projection * vec4(other.xyz + origin, 1.0);
         vec2 along = (end.xy * gl_Position.w - gl_Position.xy * end.w) * screen;

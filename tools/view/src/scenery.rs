@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use eframe::egui::Color32;
 use navtile::debug::{self, Stamp};
-use navtile::{DVec3, Exit, IslandId, Mesh, Side, Tile, TileCoord};
+use navtile::{Area, DVec3, Exit, IslandId, Mesh, Side, Tile, TileCoord};
 
 use crate::camera::Bounds;
 use crate::document::Document;
@@ -31,8 +31,8 @@ pub struct Layers {
 
 impl Default for Layers {
     fn default() -> Self {
-        let (triangulation, portals, areas) = Default::default();
-        Self { polygons: true, borders: true, islands: true, triangulation, portals, areas }
+        let (triangulation, portals) = (false, false);
+        Self { polygons: true, borders: true, islands: true, areas: true, triangulation, portals }
     }
 }
 
@@ -80,7 +80,7 @@ impl Scenery {
         let mut colours = if layers.islands { island_colours(mesh) } else { HashMap::new() };
         let (start, mut count) = (Instant::now(), 0);
         self.complete = None;
-        for &(coord, bounds) in &document.baked.tile_bounds {
+        for &(coord, _) in &document.baked.tile_bounds {
             let (drawn, stamp) = (self.tiles.entry(coord).or_default(), debug::stamp(mesh, coord));
             let stamps = [coord, coord.neighbour(Side::PosX), coord.neighbour(Side::PosZ)]
                 .map(|coord| debug::stamp(mesh, coord).filter(|_| layers.portals));
@@ -94,8 +94,8 @@ impl Scenery {
             }
             let mut shapes = Shapes::default();
             if layers.borders || mesh.tile(coord).is_none() {
-                // Just below the floor, so that the seams drawn on it win.
-                let y = bounds.low.y - mesh.settings().agent().height / 30.0;
+                // One grid, just below the lowest floor, so that the seams drawn on that win.
+                let y = document.baked.bounds.low.y - mesh.settings().agent().height / 30.0;
                 for line in debug::border(mesh, coord, y) {
                     shapes.line(line, 1.0, palette::BORDER);
                 }
@@ -133,9 +133,10 @@ fn fill(tile: &Tile, recipe: &Recipe, world: Bounds, shapes: &mut Shapes) -> Res
     let layers = recipe.layers;
     let rise = (world.high.y - world.low.y).max(3.0 * tile.settings().agent().height);
     for polygon in tile.polygons() {
-        let area = if layers.areas { polygon.area.0.into() } else { 0 };
-        let island = recipe.colours.get(polygon.component as usize).filter(|_| area == 0);
-        let colour = island.copied().unwrap_or(palette::floor(area));
+        let colour = match recipe.colours.get(polygon.component as usize) {
+            _ if layers.areas && polygon.area != Area::GROUND => palette::area(polygon.area),
+            island => island.copied().unwrap_or(palette::floor(0)),
+        };
         for triangle in debug::triangles(tile, polygon) {
             // Higher floors are paler, so that storeys stand apart.
             let pale = |at: DVec3| 0.4 * ((at.y - world.low.y) / rise) as f32;

@@ -1,11 +1,14 @@
 //! The shapes of levels and of boxes.
 
 use eframe::egui::Color32;
-use navtile::{DVec2, DVec3, Level, Obstacle};
+use navtile::{Area, DVec2, DVec3, Level, Obstacle};
 
 use crate::camera::{Bounds, Ray};
 use crate::gpu::Shapes;
 use crate::palette;
+
+/// The highest area, so that it wins over any that a world has.
+pub const MUD: Area = Area(u8::MAX);
 
 /// A box that stands on the floor.
 #[derive(Clone, Copy, PartialEq)]
@@ -14,14 +17,17 @@ pub struct Block {
     pub foot: DVec3,
     pub size: DVec3,
     pub degrees: f64,
+    /// Whether it paints the floor, and blocks nothing.
+    pub is_mud: bool,
 }
 
 impl Block {
     pub fn obstacle(&self) -> Obstacle {
         let half = plan(self.size) / 2.0;
         // It reaches below its foot, to meet the floor on a slope.
-        Obstacle::rotated_box(plan(self.foot), half, self.degrees.to_radians())
-            .between(self.foot.y - self.size.y / 4.0, self.foot.y + self.size.y)
+        let obstacle = Obstacle::rotated_box(plan(self.foot), half, self.degrees.to_radians())
+            .between(self.foot.y - self.size.y / 4.0, self.foot.y + self.size.y);
+        if self.is_mud { obstacle.painting(MUD) } else { obstacle }
     }
 
     /// How far away a ray enters it.
@@ -37,9 +43,13 @@ impl Block {
         let base = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]
             .map(|(x, z)| self.foot + turned(self.size * DVec3::new(x, 0.0, z), self.degrees));
         let top = base.map(|corner| corner + DVec3::Y * self.size.y);
-        shapes.quad(top, colour);
-        for (a, b) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
-            shapes.quad([base[a], base[b], top[b], top[a]], colour);
+        let sides =
+            [(0, 1), (1, 2), (2, 3), (3, 0)].map(|(a, b)| [base[a], base[b], top[b], top[a]]);
+        if self.is_mud {
+            let lines = sides.into_iter().flat_map(|[a, b, c, d]| [[a, b], [b, c], [c, d]]);
+            lines.for_each(|line| shapes.line(line, 1.5, colour));
+        } else {
+            sides.into_iter().chain([top]).for_each(|face| shapes.quad(face, colour));
         }
     }
 }

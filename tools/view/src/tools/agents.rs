@@ -9,6 +9,7 @@ use crate::palette;
 
 /// The most corners that an agent passes in one frame.
 const CORNERS_PER_FRAME: usize = 32;
+const SENT: &str = "Sent the agents";
 
 struct Walker {
     follower: Follower,
@@ -16,6 +17,8 @@ struct Walker {
     /// The far end of the link that it is crossing.
     landing: Option<DVec3>,
     has_arrived: bool,
+    /// Whether it has a goal, and no way there.
+    is_stuck: bool,
 }
 
 pub struct Agents {
@@ -52,25 +55,24 @@ impl Agents {
         let mut first_sent = self.walkers.len();
         if input.shift {
             (self.goal, first_sent) = (Some(position), 0);
-            bench.say("Sent the agents");
+            bench.say(SENT);
         } else {
-            let follower = Follower::new();
-            self.walkers.push(Walker { follower, position, landing: None, has_arrived: false });
+            let (follower, has_arrived, is_stuck) = (Follower::new(), false, false);
+            self.walkers.push(Walker { follower, position, landing: None, has_arrived, is_stuck });
             bench.say(format!("Added agent {}", self.walkers.len()));
         }
         let Some(goal) = self.goal else { return Ok(()) };
         for walker in &mut self.walkers[first_sent..] {
             walker.follower.set_goal(&bench.document.mesh, goal)?;
             walker.follower.replan();
-            walker.has_arrived = false;
+            (walker.has_arrived, walker.is_stuck) = (false, false);
         }
         Ok(())
     }
 
     /// Says whether any of them moved.
     pub fn walk(&mut self, seconds: f64, query: &mut Query, bench: &mut Bench) -> Result<bool> {
-        let arrived = |walkers: &[Walker]| walkers.iter().filter(|it| it.has_arrived).count();
-        let (mesh, before, mut has_moved) = (&bench.document.mesh, arrived(&self.walkers), false);
+        let (mesh, before, mut has_moved) = (&bench.document.mesh, self.tally(), false);
         for walker in &mut self.walkers {
             let mut stride = self.pace * mesh.settings().agent().height * seconds;
             for _ in 0..CORNERS_PER_FRAME {
@@ -81,6 +83,7 @@ impl Agents {
                         let location = walker.follower.location();
                         walker.position = location.map_or(walker.position, |it| it.position());
                         walker.has_arrived = guidance == Guidance::Arrived;
+                        walker.is_stuck = matches!(guidance, Guidance::Waiting(_) | Guidance::Lost);
                         match guidance {
                             Guidance::Walk(corner) => corner,
                             Guidance::OffMeshLink { to, .. } => {
@@ -100,15 +103,28 @@ impl Agents {
                 (walker.landing, stride) = (None, stride - distance);
             }
         }
-        let now = arrived(&self.walkers);
-        if now > before {
-            bench.say(format!("Agents arrived: {now} of {}", self.walkers.len()));
+        let [arrived, stuck] = self.tally();
+        if arrived > before[0] || stuck > before[1] {
+            let count = self.walkers.len();
+            // An edit's own news comes first.
+            bench.status.take_if(|news| news == SENT);
+            bench.status.get_or_insert(format!(
+                "Agents arrived: {arrived} of {count}. With no way there: {stuck}"
+            ));
         }
         Ok(has_moved)
     }
 
+    /// How many have arrived, and how many are stuck.
+    fn tally(&self) -> [usize; 2] {
+        let count = |test: fn(&&Walker) -> bool| self.walkers.iter().filter(test).count();
+        [count(|it| it.has_arrived), count(|it| it.is_stuck)]
+    }
+
     pub fn draw(&self, overlay: &Overlay) {
         self.goal.into_iter().for_each(|goal| overlay.dot(goal, 4.0, palette::GOAL));
-        self.walkers.iter().for_each(|walker| overlay.dot(walker.position, 5.5, palette::AGENT));
+        for Walker { position, is_stuck, .. } in &self.walkers {
+            overlay.dot(*position, 5.5, if *is_stuck { palette::OBSTACLE } else { palette::AGENT });
+        }
     }
 }

@@ -16,6 +16,9 @@ use crate::solids::{plan, raise};
 /// The indices of a figure, one of its rings, and a corner of that.
 type Corner = [usize; 3];
 
+/// More handles than this would hide the level, so only those nearest to the pointer show.
+const MOST_HANDLES: usize = 60;
+
 #[derive(Default)]
 pub struct Floors {
     kind: Kind,
@@ -63,7 +66,10 @@ impl Floors {
         let Some(pointer) = self.pointer.filter(|_| input.is_pressed || input.delete) else {
             return Ok(());
         };
-        let handle = handles(sketch).find(|&(_, at, _)| bench.is_near(input, raise(at, 0.0)));
+        let distance = |at: DVec2| at.distance(plan(pointer));
+        let handle = handles(sketch)
+            .filter(|&(_, at, _)| bench.is_near(input, raise(at, 0.0)))
+            .min_by(|a, b| a.2.cmp(&b.2).then(distance(a.1).total_cmp(&distance(b.1))));
         let mut copy = sketch.clone();
         match handle.filter(|_| self.draft.is_empty()) {
             Some((corner, _, false)) if input.delete => {
@@ -102,7 +108,15 @@ impl Floors {
                 overlay.line(&Vec::from_iter(closed.map(|&at| raise(at, 0.0))), 1.5, colour);
             }
         }
-        for (_, at, is_middle) in handles(sketch) {
+        let mut shown = Vec::from_iter(handles(sketch));
+        if shown.len() > MOST_HANDLES {
+            let pointer = plan(self.pointer.unwrap_or(overlay.camera.target));
+            shown.select_nth_unstable_by(MOST_HANDLES, |a, b| {
+                a.1.distance_squared(pointer).total_cmp(&b.1.distance_squared(pointer))
+            });
+            shown.truncate(MOST_HANDLES);
+        }
+        for (_, at, is_middle) in shown {
             overlay.dot(raise(at, 0.0), if is_middle { 3.0 } else { 5.0 }, Color32::WHITE);
         }
         let line = Vec::from_iter(self.draft.iter().copied().chain(self.pointer));

@@ -115,8 +115,8 @@ impl Overlay<'_> {
     fn line(&self, points: &[DVec3], width: f32, colour: Color32) {
         for stroke in [Stroke::new(width + 2.0, palette::BACKGROUND), Stroke::new(width, colour)] {
             for ends in points.windows(2) {
-                if let [Some(a), Some(b)] = [ends[0], ends[1]].map(|at| self.camera.project(at)) {
-                    self.painter.line_segment([a, b], stroke);
+                if let Some(ends) = self.camera.project_line([ends[0], ends[1]]) {
+                    self.painter.line_segment(ends, stroke);
                 }
             }
         }
@@ -152,7 +152,13 @@ impl Tools {
         ui.label(self.active.hint());
         match self.active {
             Tool::Path => {}
-            Tool::Obstacles => self.obstacles.controls(ui, bench)?,
+            Tool::Obstacles => {
+                if let Some(filter) = self.obstacles.mud_controls(ui, bench)? {
+                    self.query.set_filter(&filter);
+                    self.path.is_stale = true;
+                }
+                self.obstacles.controls(ui, bench)?;
+            }
             Tool::Tiles | Tool::Stream => self.tiles.controls(ui, bench, self.active)?,
             Tool::Links => self.links.controls(ui),
             Tool::Agents => self.agents.controls(ui),
@@ -162,6 +168,10 @@ impl Tools {
     }
 
     pub fn handle(&mut self, input: &Input, bench: &mut Bench) -> Result<()> {
+        let needs_floor = !matches!(self.active, Tool::Stream | Tool::Floors);
+        if needs_floor && input.is_pressed && input.floor.is_none() {
+            bench.say("There is no floor there");
+        }
         match self.active {
             Tool::Path => self.path.handle(input, bench),
             Tool::Obstacles => self.obstacles.handle(input, bench)?,

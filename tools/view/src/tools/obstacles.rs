@@ -4,23 +4,49 @@ use std::time::Instant;
 
 use anyhow::Result;
 use eframe::egui::{Button, DragValue, Slider, Ui};
-use navtile::{DVec3, Mesh, MeshError};
+use navtile::{DVec3, Filter, Mesh, MeshError};
 
 use super::{Bench, Input};
 use crate::document::Document;
 use crate::gpu::Shapes;
 use crate::palette;
-use crate::solids::Block;
+use crate::solids::{Block, MUD};
 
-#[derive(Default)]
 pub struct Obstacles {
     /// An index into the document's blocks.
     selected: Option<usize>,
     /// During a drag, the height at which the box was taken hold of, and the way to its foot.
     grip: Option<(f64, DVec3)>,
+    /// Whether new boxes are mud.
+    is_mud: bool,
+    mud_cost: f64,
+}
+
+impl Default for Obstacles {
+    fn default() -> Self {
+        Self { selected: None, grip: None, is_mud: false, mud_cost: 4.0 }
+    }
 }
 
 impl Obstacles {
+    /// Gives the filter to search with, when that changes.
+    pub fn mud_controls(&mut self, ui: &mut Ui, bench: &mut Bench) -> Result<Option<Filter>> {
+        let mut is_changed = false;
+        ui.horizontal(|ui| {
+            for (is_mud, name) in [(false, "Solid"), (true, "Mud")] {
+                if ui.radio_value(&mut self.is_mud, is_mud, name).clicked() {
+                    is_changed |= is_mud;
+                    bench.say(format!("{name}: click to place a box"));
+                }
+            }
+            if self.is_mud {
+                let cost = DragValue::new(&mut self.mud_cost).speed(0.05).range(1.0..=100.0);
+                is_changed |= ui.add(cost.prefix("costs ").suffix(" ×")).changed();
+            }
+        });
+        Ok(is_changed.then(|| Filter::new().costing(MUD, self.mud_cost)).transpose()?)
+    }
+
     pub fn controls(&mut self, ui: &mut Ui, bench: &mut Bench) -> Result<()> {
         let Some(index) = self.selected else { return Ok(()) };
         let (mut block, step) =
@@ -80,7 +106,9 @@ impl Obstacles {
         } else if let Some(foot) = input.floor {
             let height = bench.document.mesh.settings().agent().height;
             let width = bench.camera.distance / 60.0;
-            let block = Block { foot, size: DVec3::new(2.0 * width, height, width), degrees: 0.0 };
+            let [x, z] = if self.is_mud { [4.0, 4.0] } else { [2.0, 1.0] }.map(|it| it * width);
+            let size = DVec3::new(x, height, z);
+            let block = Block { foot, size, degrees: 0.0, is_mud: self.is_mud };
             let id = timed("Placed", bench, |mesh| mesh.add_obstacle(&block.obstacle()))?;
             self.selected = Some(bench.document.blocks.len());
             self.grip = Some((foot.y, DVec3::ZERO));
