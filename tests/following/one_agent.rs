@@ -132,6 +132,24 @@ fn it_waits_for_a_door_and_for_tiles() {
 }
 
 #[test]
+fn it_walks_on_to_the_closest_point_as_tiles_arrive() {
+    for frames_before in 0..30 {
+        let mut walker = Walker::new(grid(|_, _| true), at(1.0, 4.0), at(39.0, 4.0));
+        walker.follower.set_options(&PathOptions { closest: true, ..Default::default() }).unwrap();
+        let mut column = |x| [0, 1, 2, 3, 4].map(|z| walker.mesh.remove_tile(TileCoord::new(x, z)));
+        let [near, _] = [column(1), column(2)];
+        for _ in 0..frames_before {
+            if let Guidance::Walk(corner) = walker.update() {
+                walker.position = walker.position.move_towards(corner, 0.3);
+            }
+        }
+        near.into_iter().for_each(|tile| walker.mesh.insert_tile(tile.unwrap()).unwrap());
+        assert_eq!(walker.walk().0, Guidance::Waiting(Outcome::NeedsTiles));
+        assert!(walker.position.distance(at(16.0, 4.0)) < 0.1, "it stops at {}", walker.position);
+    }
+}
+
+#[test]
 fn it_reports_a_link_and_notices_one_come_and_go() {
     let mut walker = round_the_wall();
     walker.mesh.add_obstacle(&gap()).unwrap();

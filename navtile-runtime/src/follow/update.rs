@@ -172,6 +172,8 @@ impl Follower {
         self.drift += linked.settings.length_to_fine(aim.distance(goal));
         let Some(last) = self.way.before_last(0) else { return Ok(false) };
         if self.failure.is_some() {
+            // The closest point may have moved on, so the way has strayed by the time it ends.
+            self.drift = self.drift.max(self.reach(linked));
             return self.retry(mesh, query, goal);
         }
         // A goal that had to snap to the mesh may have got floor of its own.
