@@ -19,6 +19,12 @@ impl PolygonId {
     pub fn tile(self) -> TileCoord {
         self.place.coord
     }
+
+    /// Another polygon of the same tile.
+    #[inline]
+    pub(crate) fn sibling(self, place: Place) -> Self {
+        Self { place, ..self }
+    }
 }
 
 /// Names a polygon within one state of the mesh. Its order does not depend on history.

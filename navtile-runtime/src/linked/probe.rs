@@ -95,8 +95,16 @@ struct Probe<'a, R, A> {
     rank: f64,
     /// The square of the reach at that rank.
     reach: f64,
-    /// The polygon, and the place on its border if the position is not over it.
-    best: Option<(Face<'a>, Option<(usize, f64)>)>,
+    best: Option<(Face<'a>, Spot)>,
+}
+
+/// Where on a polygon a position lands.
+#[derive(Clone, Copy)]
+enum Spot {
+    /// Straight above or below, at this height.
+    Over(f64),
+    /// On this edge, at a share of the way along it.
+    Border(usize, f64),
 }
 
 impl<'a, R: Ranking, A: Fn(&Face) -> bool> Probe<'a, R, A> {
@@ -113,8 +121,11 @@ impl<'a, R: Ranking, A: Fn(&Face) -> bool> Probe<'a, R, A> {
         let home = settings.tile_of(point);
         if let Some(slot) = mesh.slots.get(home) {
             probe.look_over(home, slot);
+            let Fine { x, z } = point - settings.origin(home);
             if probe.reach > 0.0 {
                 probe.look_around(home, slot);
+            } else if x > 0 && z > 0 {
+                return Ok(probe.finish());
             }
         }
         // The box doubles, so that a vast range costs no more than the distance to the floor.
@@ -137,9 +148,19 @@ impl<'a, R: Ranking, A: Fn(&Face) -> bool> Probe<'a, R, A> {
             }
             (searched, limit) = (range, limit * 2);
         }
-        Ok(probe.best.map(|(face, border)| {
-            mesh.location(&face, border.map_or(point, |(k, along)| face.point_on_edge(k, along)))
-        }))
+        Ok(probe.finish())
+    }
+
+    #[inline]
+    fn finish(&self) -> Option<Location> {
+        let Self { mesh, point, .. } = *self;
+        self.best.map(|(face, spot)| match spot {
+            Spot::Over(y) => {
+                let plan = mesh.settings.to_world(point);
+                Location { position: DVec3::new(plan.x, y, plan.y), point, polygon: face.id() }
+            }
+            Spot::Border(k, along) => mesh.location(&face, face.point_on_edge(k, along)),
+        })
     }
 
     /// Tries the polygons that the position is over.
@@ -185,14 +206,14 @@ impl<'a, R: Ranking, A: Fn(&Face) -> bool> Probe<'a, R, A> {
     #[inline]
     fn offer(&mut self, face: Face<'a>, border: Option<(usize, f64)>, plan: f64, at: Fine) {
         let settings = &self.mesh.settings;
-        let rise = (settings.height_to_world(face.height(at)) - self.y).abs();
-        let rank = self.ranking.rank(plan, settings.length_to_fine(rise));
+        let y = settings.height_to_world(face.height(at));
+        let rank = self.ranking.rank(plan, settings.length_to_fine((y - self.y).abs()));
         let is_first = || self.best.is_some_and(|(best, _)| face.place < best.place);
         if rank < self.rank || (rank == self.rank && is_first()) {
             let reach = self.ranking.reach(rank);
             // A hair more, so that rounding never hides an equal from the rule for ties.
             (self.rank, self.reach) = (rank, reach * reach * (1.0 + 4.0 * f64::EPSILON));
-            self.best = Some((face, border));
+            self.best = Some((face, border.map_or(Spot::Over(y), |(k, at)| Spot::Border(k, at))));
         }
     }
 }

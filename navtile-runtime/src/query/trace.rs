@@ -31,7 +31,13 @@ impl Tracer {
         mut onward: Option<&Registered>,
         path: &mut Path,
     ) {
-        path.corridor.extend(search.places_backward().map(|place| mesh.id(place)));
+        for place in search.places_backward() {
+            match path.corridor.last() {
+                Some(last) if last.place == place => {}
+                Some(last) if last.tile() == place.coord => path.corridor.push(last.sibling(place)),
+                _ => path.corridor.push(mesh.id(place)),
+            }
+        }
         let stops = &mut self.stops;
         for stop in search.stops_backward(mesh) {
             let link = onward.take().or(stop.link).map(|link| (link.id, link.link.user));
@@ -71,7 +77,6 @@ impl Tracer {
                 stop.2.map(|(link, user)| Crossing { point, link, user })
             }),
         );
-        path.corridor.dedup();
         path.corridor.reverse();
     }
 }

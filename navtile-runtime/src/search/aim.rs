@@ -12,6 +12,24 @@ pub type Rays = [Fine; 2];
 /// With more beacons than this, estimating costs more than it saves.
 const MOST_BEACONS: usize = 32;
 
+/// Where in one tile a way may begin or end.
+#[derive(Clone, Copy, Default)]
+pub struct Ends {
+    /// A run of polygons that covers all those on which a way may end: its first, and its length.
+    run: [u32; 2],
+    /// Whether a way may begin or end in a dead end.
+    pub are_in_pockets: bool,
+}
+
+impl Ends {
+    pub const ANYWHERE: Self = Self { run: [0, u32::MAX], are_in_pockets: true };
+
+    #[inline]
+    pub fn may_be_on(self, polygon: u32) -> bool {
+        polygon.wrapping_sub(self.run[0]) < self.run[1]
+    }
+}
+
 /// The goals of a search. With none it spreads evenly.
 #[derive(Default)]
 pub struct Aim {
@@ -19,8 +37,8 @@ pub struct Aim {
     pub goals: Vec<(Fine, usize)>,
     /// The polygons that hold the goals, each with an index into those. Sorted once it is set.
     pub homes: Vec<(Place, u32)>,
-    /// The tiles whose dead ends may matter, sorted.
-    tiles: Vec<TileCoord>,
+    /// The tiles that hold a goal, or the start in a dead end, sorted.
+    tiles: Vec<(TileCoord, Ends)>,
     /// Every way ends at one of these points, or goes on from there for at least the given cost.
     beacons: Vec<(Fine, f64)>,
     /// The same for any point at all, in place of too many beacons.
@@ -42,10 +60,20 @@ impl Aim {
     pub fn set(&mut self, mesh: &Linked, starts: &[Place]) {
         self.homes.sort_unstable();
         self.tiles.clear();
-        let homes = self.homes.iter().map(|(home, _)| home);
-        self.tiles.extend(starts.iter().chain(homes).map(|home| home.coord));
-        self.tiles.sort_unstable();
-        self.tiles.dedup();
+        let is_pocket = |home: Place| mesh.face(home).polygon.pocket;
+        for homes in self.homes.chunk_by(|a, b| a.0.coord == b.0.coord) {
+            let (first, last) = (homes[0].0, homes[homes.len() - 1].0);
+            let run = [first.index, last.index - first.index + 1];
+            let are_in_pockets = homes.iter().any(|&(home, _)| is_pocket(home));
+            self.tiles.push((first.coord, Ends { run, are_in_pockets }));
+        }
+        for start in starts.iter().filter(|&&start| is_pocket(start)) {
+            let index = self.tiles.partition_point(|&(coord, _)| coord < start.coord);
+            if self.tiles.get(index).is_none_or(|&(coord, _)| coord != start.coord) {
+                self.tiles.insert(index, (start.coord, Ends::default()));
+            }
+            self.tiles[index].1.are_in_pockets = true;
+        }
         self.beacons.clear();
         self.anywhere = None;
         if (1..=MOST_BEACONS).contains(&self.goals.len()) {
@@ -82,12 +110,14 @@ impl Aim {
     }
 
     #[inline]
-    pub fn has_an_end_in(&self, coord: TileCoord) -> bool {
-        match self.tiles[..] {
-            [only] => only == coord,
-            [a, b] => (a == coord) | (b == coord),
-            _ => self.tiles.binary_search(&coord).is_ok(),
-        }
+    pub fn ends_in(&self, coord: TileCoord) -> Ends {
+        let (nearest, ends) = match self.tiles[..] {
+            [] => return Ends::default(),
+            [only] => only,
+            [a, b] => select_unpredictable(a.0 == coord, a, b),
+            [_, ref rest @ ..] => self.tiles[rest.partition_point(|tile| tile.0 <= coord)],
+        };
+        select_unpredictable(nearest == coord, ends, Ends::default())
     }
 
     /// The range of `homes` that name one polygon.

@@ -7,7 +7,7 @@ use navtile_core::predicates::cross_near;
 use navtile_core::{Corner, Edge, Exit, Fine, Polygon, TileCoord, Vertex};
 
 use super::Search;
-use super::aim::Rays;
+use super::aim::{Ends, Rays};
 use crate::linked::{Face, Hand, Linked, Opening, Place, Slot};
 
 /// How many polygons a cone may cross before it is estimated again. It bounds the recursion.
@@ -30,9 +30,7 @@ struct Entry {
 #[derive(Clone, Copy)]
 pub struct Cone {
     rays: Rays,
-    /// The right and the left end of the stretch of the entry that it passes, in its own tile.
-    ends: [Vertex; 2],
-    entry: u16,
+    entry: Entry,
     step: u32,
     root: u32,
 }
@@ -47,8 +45,8 @@ pub struct Sight<'a> {
     /// From the root to the tile's origin.
     shift: Fine,
     pub root: u32,
-    /// Whether the tile holds an end of the search or of a link, so that its dead ends matter.
-    pub holds_an_end: bool,
+    /// Those of the search and of off-mesh links.
+    pub ends: Ends,
     /// Whether the filter may make corners that the tile does not know.
     pub is_filtered: bool,
 }
@@ -84,7 +82,7 @@ impl<'a> View<'a> {
 }
 
 impl Search {
-    #[inline]
+    #[inline(always)]
     pub(super) fn sight<'a>(
         &self,
         mesh: &'a Linked,
@@ -94,10 +92,9 @@ impl Search {
     ) -> Sight<'a> {
         let origin = mesh.settings.origin(coord);
         let shift = origin - self.roots[root as usize].point;
-        let holds_an_end = self.floods
-            || self.aim.has_an_end_in(coord)
-            || !mesh.off_mesh.moorings(coord).is_empty();
-        let is_filtered = !self.filter.allows_all() && slot.tile.has_many_areas();
+        let is_busy = self.floods || !mesh.off_mesh.moorings(coord).is_empty();
+        let ends = if is_busy { Ends::ANYWHERE } else { self.aim.ends_in(coord) };
+        let is_filtered = slot.tile.has_many_areas() && !self.filter.allows_all();
         Sight {
             mesh,
             slot,
@@ -106,20 +103,20 @@ impl Search {
             origin,
             shift,
             root,
-            holds_an_end,
+            ends,
             is_filtered,
         }
     }
 
     #[inline]
     pub(super) fn expand_cone(&mut self, mesh: &Linked, cone: Cone) {
-        let Cone { rays, ends, entry, step, root } = cone;
+        let Cone { rays, entry, step, root } = cone;
         if self.roots[root as usize].is_outdone {
             return;
         }
-        let Place { coord, index: polygon } = self.steps[step as usize].place;
+        let coord = self.steps[step as usize].place.coord;
         let sight = &self.sight(mesh, mesh.slot(coord), coord, root);
-        self.enter(View { sight, polygon, step }, entry, ends, rays, self.free_steps());
+        self.cross_polygon(sight, entry, step, rays, self.free_steps());
     }
 
     #[inline]
@@ -129,7 +126,7 @@ impl Search {
 
     /// Enters a polygon through the stretch between `ends` of one of its edges.
     #[inline(always)]
-    fn enter(&mut self, view: View, edge: u16, ends: [Vertex; 2], rays: Rays, free_steps: u8) {
+    fn enter(&mut self, view: View, edge: u16, ends: [Vertex; 2], rays: Rays) -> Entry {
         let mut grazes = [
             cross_near(rays[0], view.to(ends[0])) == 0,
             cross_near(rays[1], view.to(ends[1])) == 0,
@@ -143,8 +140,7 @@ impl Search {
                 }
             }
         }
-        let entry = Entry { polygon: view.polygon, edge, grazes };
-        self.cross_polygon(view.sight, entry, view.step, rays, free_steps);
+        Entry { polygon: view.polygon, edge, grazes }
     }
 
     /// The far edges run from right to left: those beside the cone, those in it, and the rest.
@@ -157,7 +153,7 @@ impl Search {
         free_steps: u8,
     ) {
         let ([right, left], view) = (rays, View { sight, polygon: entry.polygon, step });
-        if sight.holds_an_end && self.spot_ends(view, Some(rays)) {
+        if sight.ends.may_be_on(entry.polygon) && self.spot_ends(view, Some(rays)) {
             return;
         }
         let edges = sight.slot.tile.edges(&sight.polygons[entry.polygon as usize]);
@@ -232,17 +228,28 @@ impl Search {
             let (polygon, twin) = edge.across(view.polygon);
             let entry = Entry { polygon, edge: twin, grazes };
             let Polygon { pocket, area, .. } = sight.polygons[entry.polygon as usize];
-            if (pocket & !sight.holds_an_end) || (sight.is_filtered && !self.filter.allows(area)) {
+            if (pocket & !sight.ends.are_in_pockets)
+                || (sight.is_filtered && !self.filter.allows(area))
+            {
                 return;
             }
-            if let Some(free_steps) = free_steps.checked_sub(1) {
-                let step = self.step(Place { coord: sight.coord, index: entry.polygon }, view.step);
-                return self.cross_polygon(sight, entry, step, rays, free_steps);
+            let step = self.step(Place { coord: sight.coord, index: polygon }, view.step);
+            match free_steps.checked_sub(1) {
+                Some(free_steps) => self.cross_polygon(sight, entry, step, rays, free_steps),
+                None => self.queue_cone(view, k, entry, step, rays),
             }
-        }
-        if edge.exit() != Exit::Wall {
+        } else if edge.exit() != Exit::Wall {
             self.pass_border(view, k, edge, rays, grazes, free_steps);
         }
+    }
+
+    /// Lets a cone wait in the frontier, at edge `k` of the polygon that it leaves.
+    #[inline(never)]
+    fn queue_cone(&mut self, view: View, k: usize, entry: Entry, step: u32, rays: Rays) {
+        let (stretch, root) = (view.face().ends(k).map(|end| view.to(end)), view.sight.root);
+        let from = &self.roots[root as usize];
+        let ahead = self.aim.least_through(from.point, stretch, rays) * (1.0 + self.slack);
+        self.frontier.push_cone(from.cost + ahead, Cone { rays, entry, step, root });
     }
 
     /// The same for an edge that is not simply crossed. Most are portals with one just like them.
@@ -259,18 +266,16 @@ impl Search {
         let &Sight { mesh, slot, coord, root, .. } = view.sight;
         if let Exit::Portal(side) = edge.exit()
             && let Some(join) = slot.whole_link(side, edge.portal())
-            && let (Some(free_steps), true) = (free_steps.checked_sub(1), self.filter.allows_all())
+            && self.filter.allows_all()
         {
             let (coord, polygon) = (coord.neighbour(side), join.polygon);
+            let entry = Entry { polygon, edge: join.edge, grazes };
             let step = self.step(Place { coord, index: polygon }, view.step);
+            let Some(free_steps) = free_steps.checked_sub(1) else {
+                return self.queue_cone(view, k, entry, step, rays);
+            };
             let sight = &self.sight(mesh, mesh.slot(coord), coord, root);
-            self.cross_polygon(
-                sight,
-                Entry { polygon, edge: join.edge, grazes },
-                step,
-                rays,
-                free_steps,
-            );
+            self.cross_polygon(sight, entry, step, rays, free_steps);
         } else {
             self.pass_openings(view, k, rays, free_steps);
         }
@@ -308,19 +313,11 @@ impl Search {
             let (rays, entry) = ([right, left], entry as u16);
             let ends = opening.ends_beyond(face.place.coord, mesh.settings.span());
             let step = self.step(beyond, view.step);
-            if let Some(free_steps) = free_steps.checked_sub(1) {
-                let sight = &self.sight(mesh, mesh.slot(beyond.coord), beyond.coord, root);
-                self.enter(
-                    View { sight, polygon: beyond.index, step },
-                    entry,
-                    ends,
-                    rays,
-                    free_steps,
-                );
-            } else {
-                let from = &self.roots[root as usize];
-                let ahead = self.aim.least_through(from.point, stretch, rays) * (1.0 + self.slack);
-                self.frontier.push_cone(from.cost + ahead, Cone { rays, ends, entry, step, root });
+            let sight = &self.sight(mesh, mesh.slot(beyond.coord), beyond.coord, root);
+            let entry = self.enter(View { sight, polygon: beyond.index, step }, entry, ends, rays);
+            match free_steps.checked_sub(1) {
+                Some(free_steps) => self.cross_polygon(sight, entry, step, rays, free_steps),
+                None => self.queue_cone(view, k, entry, step, rays),
             }
         }
     }

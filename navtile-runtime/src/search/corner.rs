@@ -146,7 +146,7 @@ impl Search {
     ) {
         let sight = &self.sight(mesh, face.slot, face.place.coord, root);
         let view = View { sight, polygon: face.place.index, step };
-        if sight.holds_an_end && self.spot_ends(view, None) {
+        if sight.ends.may_be_on(view.polygon) && self.spot_ends(view, None) {
             return;
         }
         for k in (0..face.edges.len()).filter(|&k| face.edges[k].exit() != Exit::Wall) {
