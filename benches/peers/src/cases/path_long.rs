@@ -63,6 +63,8 @@ fn compare(trial: Trial, cells: &Cells, count: usize) -> Result<Report> {
         expansions.push(query.expansions() as f64);
     }
 
+    let narrowed = Vec::from_iter(pairs.iter().map(|pair| pair.map(narrow)));
+    let pool = detour.fit_pool(&narrowed)?;
     let times = Comparison::run(
         trial.rounds(ROUNDS),
         |round| {
@@ -75,7 +77,7 @@ fn compare(trial: Trial, cells: &Cells, count: usize) -> Result<Report> {
             })
         },
         |round| {
-            pairs.iter().map(|pair| pair.map(narrow)).try_for_each(|[from, to]| {
+            narrowed.iter().try_for_each(|&[from, to]| {
                 round.time(|| detour.path(from, to))?.context("Detour lost a path").map(drop)
             })
         },
@@ -86,6 +88,7 @@ fn compare(trial: Trial, cells: &Cells, count: usize) -> Result<Report> {
     Ok(Report::with_tails(&times)
         .on(level.name)
         .with("pairs", pairs.len())
+        .with("detour_nodes", pool)
         .with("mean_length", rounded(mean(&lengths)))
         .with("detour_longer_percent", longer)
         .with("navtile_mean_expansions", rounded(mean(&expansions)))

@@ -50,6 +50,8 @@ fn compare(trial: Trial, name: &'static str, rounds: usize) -> Result<Report> {
     let [least, median, worst] = [0.0, 0.5, 1.0].map(|at| rounded(quantile(excess.clone(), at)));
     ensure!((-2.0..10.0).contains(&median), "Detour's median path is {median}% longer");
 
+    let narrowed = Vec::from_iter(pairs.iter().map(|pair| pair.map(narrow)));
+    let pool = detour.fit_pool(&narrowed)?;
     let times = Comparison::run(
         trial.rounds(rounds),
         |round| {
@@ -59,7 +61,7 @@ fn compare(trial: Trial, name: &'static str, rounds: usize) -> Result<Report> {
             })
         },
         |round| {
-            pairs.iter().map(|pair| pair.map(narrow)).try_for_each(|[from, to]| {
+            narrowed.iter().try_for_each(|&[from, to]| {
                 round.time(|| detour.path(from, to))?.context("Detour lost a path").map(drop)
             })
         },
@@ -68,6 +70,7 @@ fn compare(trial: Trial, name: &'static str, rounds: usize) -> Result<Report> {
         json!({ "mean": rounded(mean(&excess)), "least": least, "median": median, "worst": worst });
     Ok(Report::with_tails(&times)
         .with("pairs", pairs.len())
+        .with("detour_nodes", pool)
         .with("pairs_not_joined_by_both", PAIRS - pairs.len())
         .with("mean_length", rounded(mean(&lengths)))
         .with("detour_longer_percent", longer))
