@@ -57,10 +57,10 @@ pub use navtile_core::{
 };
 pub use navtile_runtime::{
     Batch, Crossing, EditsError, End, Filter, Follower, Guidance, Hit, Interest, IslandId, Link,
-    LoadError, Location, Mesh, MeshError, Move, NearestWall, ObstacleId, OffMeshId, OffMeshLink,
-    OffMeshState, Outcome, Path, PathOptions, Planner, PolygonId, Query, Reached, Rebuild, Route,
-    RouteError, Shard, Snapshot, SourceError, Stats, StreamOptions, StreamReport, Streamer,
-    TileSource, Wall, World, WorldError, WorldWriter, debug,
+    LoadError, Location, Mesh, MeshError, NearestWall, ObstacleId, OffMeshId, OffMeshLink,
+    OffMeshState, Outcome, Path, PathOptions, Planner, PolygonId, Query, Ray, Reached, Rebuild,
+    Route, RouteError, Shard, Slide, Snapshot, SourceError, Stats, StreamOptions, StreamReport,
+    Streamer, TileSource, Wall, World, WorldError, WorldWriter, debug,
 };
 
 // The manual's examples run as tests.

@@ -35,7 +35,7 @@ pub use linked::{Location, OffMeshId, OffMeshLink, OffMeshState, PolygonId};
 pub use mesh::{Mesh, Rebuild};
 pub use obstacles::{Batch, ObstacleId};
 pub use query::{
-    Crossing, End, Hit, Move, NearestWall, Outcome, Path, PathOptions, Query, Reached, Wall,
+    Crossing, End, Hit, NearestWall, Outcome, Path, PathOptions, Query, Ray, Reached, Slide, Wall,
 };
 pub use route::{Planner, Route, RouteError};
 pub use snapshot::{Link, Snapshot, Stats};

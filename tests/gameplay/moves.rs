@@ -1,6 +1,8 @@
 //! Rays and slides.
 
-use navtile::{DVec2, DVec3, Fine, Heights, Mesh, Move, Obstacle, Query, Snapshot, TileCoord};
+use navtile::{
+    DVec2, DVec3, Fine, Heights, Location, Mesh, Obstacle, PolygonId, Query, Snapshot, TileCoord,
+};
 
 use crate::oracle::visibility::VisibilityGraph;
 use crate::oracle::{Convex, segment_distance};
@@ -8,11 +10,16 @@ use crate::scene::{Scene, block, lattice, open_floor, plan, position, tile};
 use crate::stage::{Stage, storeys};
 
 /// Checks that the polygons lead from the start to the end, and gives the end.
-pub fn check_trail(mesh: &Snapshot, from: Fine, moved: &Move, case: &str) -> Fine {
-    let trail = Vec::from_iter(moved.polygons.iter().map(|&id| Convex::of(mesh, id)));
-    let end = plan(mesh, moved.end.position());
+pub fn check_trail(
+    mesh: &Snapshot,
+    from: Fine,
+    (polygons, last): (&[PolygonId], Location),
+    case: &str,
+) -> Fine {
+    let trail = Vec::from_iter(polygons.iter().map(|&id| Convex::of(mesh, id)));
+    let end = plan(mesh, last.position());
     assert!(trail[0].contains(from) && trail[trail.len() - 1].contains(end), "{case}: off");
-    assert_eq!(moved.polygons.last(), Some(&moved.end.polygon()), "{case}");
+    assert_eq!(polygons.last(), Some(&last.polygon()), "{case}");
     assert!(trail.windows(2).all(|pair| pair[0].adjoins(&pair[1])), "{case}: a gap");
     end
 }
@@ -34,11 +41,11 @@ fn a_ray_stops_at_the_first_wall() {
             let Stage { mesh, query, floor, seed, unloaded, .. } = &mut stage;
             let case = format!("{seed}: {from:?} to {to:?}");
             let ray = query.raycast(mesh, start, position(mesh, to)).unwrap().unwrap();
-            let end = check_trail(mesh, from, &ray, &case);
+            let end = check_trail(mesh, from, (ray.polygons, ray.end()), &case);
             let is_clear = floor.contains(to) && floor.sees(from, to) && floor.sees(to, from);
             assert_eq!(ray.hit.is_none(), is_clear, "{case}");
             let Some(hit) = ray.hit else {
-                assert_eq!(end, to, "{case}");
+                assert_eq!((end, ray.share), (to, 1.0), "{case}");
                 continue;
             };
             hits += 1;
@@ -54,8 +61,9 @@ fn a_ray_stops_at_the_first_wall() {
                     && !floor.passes(from, at, to)
             });
             let share = pinches.map(|at| from.distance(at) / a.distance(b)).fold(share, f64::min);
+            assert!((ray.share - share).abs() < 1e-9, "{case}: {} is not {share}", ray.share);
             let error = a.lerp(b, share).distance(end.as_dvec2());
-            assert!(error < 3.0 || is_near_a_tip(mesh, &ray, end), "{case}: {error} off");
+            assert!(error < 3.0 || is_near_a_tip(mesh, ray.end(), end), "{case}: {error} off");
             let normal = DVec2::new(hit.normal.x, hit.normal.z);
             let is_its_wall = floor.walls.iter().any(|wall| {
                 let [c, d] = [wall.from, wall.to].map(Fine::as_dvec2);
@@ -70,8 +78,8 @@ fn a_ray_stops_at_the_first_wall() {
 }
 
 /// Whether the polygon is too thin there to hold every sub-step along its edge.
-fn is_near_a_tip(mesh: &Snapshot, moved: &Move, end: Fine) -> bool {
-    let polygon = Convex::of(mesh, moved.end.polygon());
+fn is_near_a_tip(mesh: &Snapshot, last: Location, end: Fine) -> bool {
+    let polygon = Convex::of(mesh, last.polygon());
     let round = [(2, 0), (-2, 0), (0, 2), (0, -2)].map(|(x, z)| end + Fine::new(x, z));
     round.iter().filter(|&&at| polygon.contains(at)).count() < 2
 }
@@ -86,12 +94,12 @@ fn a_slide_goes_no_further_than_a_walk_could_and_never_ends_on_a_pinch() {
             let Stage { mesh, query, floor, seed, .. } = &mut stage;
             let case = format!("{seed}: {from:?} to {to:?}");
             let ray = query.raycast(mesh, start, position(mesh, to)).unwrap().unwrap();
-            let (stop, is_clear) = (plan(mesh, ray.end.position()), ray.hit.is_none());
+            let (stop, is_clear) = (plan(mesh, ray.end().position()), ray.hit.is_none());
             let slide = query.slide(mesh, start, position(mesh, to)).unwrap().unwrap();
-            let end = check_trail(mesh, from, &slide, &case);
+            let end = check_trail(mesh, from, (slide.polygons, slide.end), &case);
             assert_eq!(slide.hit.is_none(), is_clear, "{case}");
             assert!(floor.fans(end).len() < 2, "{case}: on a pinch");
-            let slack = if is_near_a_tip(mesh, &slide, end) { 256.0 } else { 4.0 };
+            let slack = if is_near_a_tip(mesh, slide.end, end) { 256.0 } else { 4.0 };
             let way = graph.shortest(floor, from, end).expect(&case);
             assert!(way <= from.distance(to) + slack, "{case}: {way}");
             let push = (to - from).as_dvec2().normalize_or_zero();
@@ -164,7 +172,7 @@ fn moves_keep_to_their_storey() {
     let (mut mesh, mut query) = (storeys(), Query::new());
     mesh.add_obstacle(&block([20.0, 0.0, 22.0, 16.0]).between(4.0, 5.0)).unwrap();
     let ray = query.raycast(&mesh, [4.0, 0.0, 4.0], [4.0, 4.0, 4.0]).unwrap().unwrap();
-    assert_eq!((ray.end.position().y, ray.hit.unwrap().normal), (0.0, -DVec3::Y));
+    assert_eq!((ray.end().position().y, ray.hit.unwrap().normal), (0.0, -DVec3::Y));
     assert_eq!(query.path(&mesh, [4.0, 0.0, 4.0], [4.0, 4.0, 4.0]).unwrap().path(), None);
     for (y, x) in [(0.0, 30.0), (4.0, 20.0)] {
         let slide = query.slide(&mesh, [4.0, y, 4.0], [30.0, 4.0 - y, 6.0]).unwrap().unwrap();

@@ -48,7 +48,7 @@ fn a_million_slides_stay_on_the_mesh_and_on_their_side_of_every_wall() {
                 let from = if rng.bool() { End::from(at) } else { at.position().into() };
                 let case = format!("{name}: {} by {push}", at.position());
                 let slide = query.slide(&mesh, from, at.position() + push).unwrap().expect(&case);
-                check_trail(&mesh, plan(&mesh, at.position()), &slide, &case);
+                check_trail(&mesh, plan(&mesh, at.position()), (slide.polygons, slide.end), &case);
                 let end = slide.end;
                 hits += usize::from(slide.hit.is_some());
                 assert_eq!(mesh.island(end.polygon()), island, "{case}");

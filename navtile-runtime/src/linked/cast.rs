@@ -18,23 +18,64 @@ pub struct Impact {
     pub along: f64,
 }
 
-/// The edge where a line leaves a polygon that it meets, and the `side` of the line that each end
-/// of that edge is on: positive on the left, and zero for an end that the line leaves through.
-///
-/// Which edge it is cannot be predicted, so all are tested, with no branch.
-#[inline(always)]
-fn leaving(edges: &[Edge], side: impl Fn(Vertex) -> i64) -> (usize, [Vertex; 2], [i64; 2]) {
-    let (mut before, mut end) = (side(edges[edges.len() - 1].from), 0);
-    for (next, edge) in edges.iter().enumerate() {
-        let after = side(edge.from);
-        (end, before) = (
-            select_unpredictable((before <= 0) & (after >= 0) & (before != after), next, end),
-            after,
-        );
+/// A line as one tile sees it.
+#[derive(Clone, Copy)]
+struct Line {
+    /// Its direction, times the sub-steps in a step.
+    slope: Fine,
+    /// The side of the tile's origin.
+    offset: i64,
+    /// From the tile's origin.
+    end: Fine,
+}
+
+impl Line {
+    #[inline(always)]
+    fn new([from, to]: [Fine; 2], origin: Fine) -> Self {
+        let heading = to - from;
+        let slope = Fine::new(heading.x * Fine::PER_STEP, heading.z * Fine::PER_STEP);
+        Self { slope, offset: cross_near(heading, origin - from), end: to - origin }
     }
-    let k = select_unpredictable(end == 0, edges.len(), end) - 1;
-    let ends = [edges[k].from, edges[end].from];
-    (k, ends, [side(ends[0]), side(ends[1])])
+
+    /// Positive on its left.
+    #[inline(always)]
+    fn side(&self, Vertex { x, z }: Vertex) -> i64 {
+        self.offset + self.slope.x * i64::from(z) - self.slope.z * i64::from(x)
+    }
+
+    /// The edge where it leaves a polygon that it meets, with that edge's ends. If it leaves through
+    /// a vertex, that is one of them.
+    ///
+    /// Which edge it is cannot be predicted, so all are tested, with no branch.
+    #[inline(always)]
+    fn leaving(&self, edges: &[Edge]) -> (usize, [Vertex; 2]) {
+        let (mut before, mut end) = (self.side(edges[edges.len() - 1].from), usize::MAX);
+        for (next, edge) in edges.iter().enumerate() {
+            let after = self.side(edge.from);
+            (end, before) = (select_unpredictable(before & !after < 0, next, end), after);
+        }
+        if end == usize::MAX {
+            end = self.past_touch(edges);
+        }
+        let k = select_unpredictable(end == 0, edges.len(), end) - 1;
+        (k, [edges[k].from, edges[end].from])
+    }
+
+    /// The first vertex after it touches a polygon that lies all to its left.
+    #[cold]
+    fn past_touch(&self, edges: &[Edge]) -> usize {
+        let side = |k: usize| self.side(edges[k % edges.len()].from);
+        let touch = (0..edges.len()).find(|&k| side(k) == 0 && side(k + 1) > 0);
+        touch.map_or(0, |k| (k + 1) % edges.len())
+    }
+
+    /// Whether it ends before it has crossed the line of an edge.
+    #[inline(always)]
+    fn ends_inside(&self, [start, finish]: [Vertex; 2]) -> bool {
+        let [x, z] =
+            [(start.x, finish.x), (start.z, finish.z)].map(|(a, b)| i64::from(b) - i64::from(a));
+        cross_near(Fine::new(x, z), self.end - start.into()) >= 0
+    }
 }
 
 impl Face<'_> {
@@ -76,7 +117,7 @@ impl Linked {
     #[inline]
     pub fn cast<'a>(
         &'a self,
-        face: Face<'a>,
+        mut face: Face<'a>,
         [from, to]: [Fine; 2],
         filter: &Filter,
         crossed: &mut Vec<PolygonId>,
@@ -89,73 +130,67 @@ impl Linked {
         if from == to {
             return (face, None);
         }
-        // Most steps are within a tile or through a whole portal, and need no `Face`.
-        let (mut slot, mut place, mut origin) = (face.slot, face.place, face.origin);
-        let mut polygon = face.polygon;
         loop {
-            let (shift, end) = (origin - from, to - origin);
-            let side = |vertex: Vertex| cross_near(heading, shift + vertex.into());
-            let edges = slot.tile.edges(polygon);
-            let (k, ends, [right, left]) = leaving(edges, side);
-            let here = |slot, place, origin| Face { slot, place, polygon, edges, origin };
-            if (right == 0) | (left == 0) {
-                let face = here(slot, place, origin);
-                let k = if right == 0 { k } else { face.after(k) };
-                if dot(heading, end - edges[k].from.into()) <= 0 {
+            let line = Line::new([from, to], face.origin);
+            // Most steps are within a tile.
+            let (k, ends, [right, left]) = loop {
+                let (k, ends) = line.leaving(face.edges);
+                let [right, left] = ends.map(|end| line.side(end));
+                if (right == 0) | (left == 0) {
+                    break (k, ends, [right, left]);
+                }
+                if line.ends_inside(ends) {
                     return (face, None);
                 }
-                match self.round_vertex(&face, k, heading, filter, crossed) {
-                    (beyond, None) => Face { slot, place, origin, polygon, .. } = beyond,
+                let edge = &face.edges[k];
+                let next = (edge.exit() == Exit::Polygon)
+                    .then(|| face.sibling(edge.across(face.place.index).0));
+                match next.filter(|next| filter.allows(next.polygon.area)) {
+                    Some(next) => face = next,
+                    None => break (k, ends, [right, left]),
+                }
+                crossed.push(face.id());
+            };
+            if (right == 0) | (left == 0) {
+                let (k, vertex) = if right == 0 { (k, ends[0]) } else { (face.after(k), ends[1]) };
+                if dot(heading, line.end - vertex.into()) <= 0 {
+                    return (face, None);
+                }
+                match self.round_vertex(face, k, heading, filter, crossed) {
+                    (beyond, None) => face = beyond,
                     stopped => return stopped,
                 }
                 continue;
             }
-            let [start, finish] = [Fine::from(ends[0]), Fine::from(ends[1])];
-            if cross(finish - start, end - start) >= 0 {
-                return (here(slot, place, origin), None);
+            let beyond = match face.edges[k].exit() {
+                Exit::Portal(side) => match face.slot.whole_link(side, face.edges[k].portal()) {
+                    Some(link) => {
+                        Some(Place { coord: face.place.coord.neighbour(side), index: link.polygon })
+                    }
+                    None => self.pass(face, k, line, filter),
+                },
+                Exit::Cut => self.pass(face, k, line, filter),
+                Exit::Wall | Exit::Polygon => None,
+            };
+            match beyond.map(|it| self.face(it)).filter(|it| filter.allows(it.polygon.area)) {
+                Some(next) => face = next,
+                None => {
+                    return (
+                        face,
+                        Some(Impact { edge: k, along: right as f64 / (right - left) as f64 }),
+                    );
+                }
             }
-            let beyond = match edges[k].exit() {
-                Exit::Wall => None,
-                Exit::Polygon => {
-                    Some((slot, Place { index: edges[k].across(place.index).0, ..place }))
-                }
-                exit => {
-                    let whole = match exit {
-                        Exit::Portal(border) => {
-                            slot.whole_link(border, edges[k].portal()).map(|join| Place {
-                                coord: place.coord.neighbour(border),
-                                index: join.polygon,
-                            })
-                        }
-                        _ => None,
-                    };
-                    whole
-                        .or_else(|| self.pass(&here(slot, place, origin), k, side, filter))
-                        .map(|place| (self.slot(place.coord), place))
-                }
-            };
-            let beyond = beyond
-                .map(|(slot, place)| (slot, place, &slot.tile.polygons()[place.index as usize]));
-            let Some(beyond) = beyond.filter(|it| filter.allows(it.2.area)) else {
-                let along = right as f64 / (right - left) as f64;
-                return (here(slot, place, origin), Some(Impact { edge: k, along }));
-            };
-            (slot, place, polygon) = beyond;
-            origin = self.settings.origin(place.coord);
-            crossed.push(slot.id(place));
+            crossed.push(face.id());
         }
     }
 
     /// The polygon beyond the place where a line crosses edge `k`.
     #[inline(never)]
-    fn pass(
-        &self,
-        face: &Face,
-        k: usize,
-        side: impl Fn(Vertex) -> i64,
-        filter: &Filter,
-    ) -> Option<Place> {
-        let ways = face.openings(k).filter(|way| side(way.ends[0]) <= 0 && side(way.ends[1]) >= 0);
+    fn pass(&self, face: Face, k: usize, line: Line, filter: &Filter) -> Option<Place> {
+        let ways = face
+            .openings(k)
+            .filter(|way| line.side(way.ends[0]) <= 0 && line.side(way.ends[1]) >= 0);
         ways.map(|way| way.beyond)
             .find(|&it| filter.allows_all() || filter.allows(self.face(it).polygon.area))
     }
@@ -165,7 +200,7 @@ impl Linked {
     #[cold]
     fn round_vertex<'a>(
         &'a self,
-        start: &Face<'a>,
+        start: Face<'a>,
         k: usize,
         heading: Fine,
         filter: &Filter,
@@ -175,7 +210,7 @@ impl Linked {
         let sweep = |hand, crossed: &mut Vec<PolygonId>| {
             crossed.truncate(count);
             let (mut face, mut edge) =
-                (*start, if hand == Hand::Right { k } else { start.before(k) });
+                (start, if hand == Hand::Right { k } else { start.before(k) });
             // A whole turn would pass every heading, so this ends at the heading or at a wall.
             while let Some(next) = self.turn(&face, edge, pivot, hand, filter) {
                 (face, edge) = next;

@@ -29,7 +29,7 @@ pub use end::End;
 use escape::Escape;
 pub use path::{Crossing, Outcome, Path, PathOptions};
 use random::Lottery;
-pub use ray::{Hit, Move};
+pub use ray::{Hit, Ray, Slide};
 pub use region::Reached;
 use route::Router;
 

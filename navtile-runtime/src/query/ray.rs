@@ -1,26 +1,62 @@
 //! Straight moves along the floor: rays, which stop at a wall, and slides, which follow it.
 
+use std::fmt;
+
 use glam::DVec3;
 use navtile_core::predicates::dot;
 use navtile_core::{Exit, Fine};
 
 use super::{End, Query};
 use crate::error::MeshError;
+use crate::filter::Filter;
 use crate::linked::{Face, Holds, Impact, Linked, Location, PolygonId};
 use crate::snapshot::Snapshot;
 
-/// Where a ray or a slide ended.
+/// What a ray met.
+#[derive(Clone, Copy)]
+pub struct Ray<'a> {
+    /// How much of the way is clear, from 0 to 1.
+    pub share: f64,
+    /// What stopped it.
+    pub hit: Option<Hit>,
+    /// The polygons that it crossed, from the start's to the end's.
+    pub polygons: &'a [PolygonId],
+    mesh: &'a Linked,
+    target: Fine,
+    wall: Option<Impact>,
+}
+
+impl Ray<'_> {
+    /// Where it ended, on the floor: at the wall, or else at the target. A test of sight has no
+    /// need of this, so it is worked out on request.
+    pub fn end(&self) -> Location {
+        let face = self.mesh.face(self.polygons[self.polygons.len() - 1].place);
+        let point = self.wall.map_or(self.target, |it| face.point_on_edge(it.edge, it.along));
+        self.mesh.location(&face, point)
+    }
+}
+
+impl fmt::Debug for Ray<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { share, hit, polygons, .. } = self;
+        let mut f = f.debug_struct("Ray");
+        f.field("share", share).field("hit", hit).field("polygons", polygons);
+        f.finish_non_exhaustive()
+    }
+}
+
+/// Where a slide ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Move<'a> {
+pub struct Slide<'a> {
     /// The target, if nothing was in the way.
     pub end: Location,
-    /// What stopped a ray, or the last wall that a slide met.
+    /// The last wall that it met.
     pub hit: Option<Hit>,
     /// The polygons that it crossed, from the start's to the end's.
     pub polygons: &'a [PolygonId],
 }
 
-/// What a move ran into.
+/// What a ray or a slide ran into.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
     /// Of unit length, away from the wall. It is vertical if the target is on another storey.
@@ -36,6 +72,30 @@ impl Hit {
         let needs_tile = matches!(face.edges[wall.edge].exit(), Exit::Portal(side) if mesh.lacks(face.place.coord.neighbour(side)));
         Self { normal: DVec3::new(inward.x, 0.0, inward.y), needs_tile }
     }
+
+    /// The floor or ceiling between `face` and a target over it, if another storey is nearer to that.
+    #[inline]
+    fn of_storey(
+        mesh: &Linked,
+        face: &Face,
+        (target, point): (DVec3, Fine),
+        filter: &Filter,
+    ) -> Result<Option<Self>, MeshError> {
+        let Fine { x, z } = point - face.origin;
+        let margin = x.min(z).min(mesh.settings.fine_span() - x.max(z));
+        if face.tile().layers().len() == 1 && margin as f64 > mesh.snap_radius() {
+            return Ok(None);
+        }
+        let (climb, y) = (mesh.settings.agent().climb, mesh.position(face, point).y);
+        if (target.y - y).abs() <= climb {
+            return Ok(None);
+        }
+        let storey = mesh.locate(target, filter)?.map(|other| other.position().y);
+        let storey = storey.filter(|&other| {
+            (other - y).abs() > climb && (other - target.y).abs() < (y - target.y).abs()
+        });
+        Ok(storey.map(|other| Self { normal: DVec3::Y * (y - other).signum(), needs_tile: false }))
+    }
 }
 
 impl Query {
@@ -44,29 +104,28 @@ impl Query {
     ///
     /// The height of `to` counts only where another storey is nearer to it: then the ray has not
     /// arrived, and reports a hit at its end.
-    pub fn raycast(
-        &mut self,
-        mesh: &Snapshot,
+    pub fn raycast<'a>(
+        &'a mut self,
+        mesh: &'a Snapshot,
         from: impl Into<End>,
         to: impl Into<DVec3>,
-    ) -> Result<Option<Move<'_>>, MeshError> {
+    ) -> Result<Option<Ray<'a>>, MeshError> {
         let (mesh, to) = (&mesh.linked, to.into());
-        let Some((face, line)) = self.set_off(mesh, from.into(), to)? else { return Ok(None) };
+        let Some((face, line @ [start, target])) = self.set_off(mesh, from.into(), to)? else {
+            return Ok(None);
+        };
         let filter = &self.router.search.filter;
         let (face, wall) = mesh.cast(face, line, filter, &mut self.polygons);
-        let end =
-            mesh.location(&face, wall.map_or(line[1], |it| face.point_on_edge(it.edge, it.along)));
-        let mut hit = wall.map(|wall| Hit::of(mesh, &face, wall));
-        let (climb, y) = (mesh.settings.agent().climb, end.position().y);
-        if hit.is_none() && (to.y - y).abs() > climb {
-            let storey = mesh.locate(to, filter)?.map(|other| other.position().y);
-            let storey = storey.filter(|&other| {
-                (other - y).abs() > climb && (other - to.y).abs() < (y - to.y).abs()
-            });
-            hit = storey
-                .map(|other| Hit { normal: DVec3::Y * (y - other).signum(), needs_tile: false });
-        }
-        Ok(Some(Move { end, hit, polygons: &self.polygons }))
+        let (share, hit) = match wall {
+            Some(wall @ Impact { edge, along }) => {
+                let (heading, run) = ((target - start).as_dvec2(), face.run(edge).as_dvec2());
+                let gone = (face.point(face.edges[edge].from) - start).as_dvec2() + run * along;
+                let share = gone.dot(heading) / heading.length_squared();
+                (share.clamp(0.0, 1.0), Some(Hit::of(mesh, &face, wall)))
+            }
+            None => (1.0, Hit::of_storey(mesh, &face, (to, target), filter)?),
+        };
+        Ok(Some(Ray { share, hit, polygons: &self.polygons, mesh, target, wall }))
     }
 
     /// Moves from `from` towards `to` as a character does: at a wall, what is left of the move goes
@@ -77,7 +136,7 @@ impl Query {
         mesh: &Snapshot,
         from: impl Into<End>,
         to: impl Into<DVec3>,
-    ) -> Result<Option<Move<'_>>, MeshError> {
+    ) -> Result<Option<Slide<'_>>, MeshError> {
         let mesh = &mesh.linked;
         let Some((mut face, mut line)) = self.set_off(mesh, from.into(), to.into())? else {
             return Ok(None);
@@ -107,7 +166,7 @@ impl Query {
             line = [corner, target];
         };
         let end = self.short_of_pinch(mesh, &face, end);
-        Ok(Some(Move { end: mesh.location(&face, end), hit, polygons: &self.polygons }))
+        Ok(Some(Slide { end: mesh.location(&face, end), hit, polygons: &self.polygons }))
     }
 
     /// Steps back from a point where blocked corners touch, since the next move could leave it on

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use anyhow::{Context, Result, ensure};
-use navtile::{DVec3, Query};
+use navtile::{DVec3, Query, Ray};
 
 use super::both::Both;
 use super::{distance, narrow, random};
@@ -35,14 +35,13 @@ fn compare(trial: Trial, name: &'static str, rounds: usize) -> Result<Report> {
         let (sin, cos) = libm::sincos(random.f64() * std::f64::consts::TAU);
         let to = at + LENGTH * DVec3::new(cos, 0.0, sin);
         let from = mesh.locate(at)?.context("navtile lost a place")?;
-        let end = query.raycast(&mesh, from, to)?.context("navtile cast no ray")?.end.position();
-        let length = distance(at.into(), end.into());
-        let bend = length + distance(end.into(), to.into()) - LENGTH;
-        ensure!(bend < 0.01, "navtile's ray from {at} to {to} ends off its line, at {end}");
+        let ray = query.raycast(&mesh, from, to)?.context("navtile cast no ray")?;
+        let (length, end) = (LENGTH * ray.share, ray.end().position());
+        let miss = distance(at.lerp(to, ray.share).into(), end.into());
+        ensure!(miss < 0.11, "navtile's ray from {at} to {to} ends off its line, at {end}");
         let ray = (detour.locate(narrow(at.into()))?, narrow(to.into()));
-        agreed += usize::from(
-            (LENGTH * f64::from(detour.raycast(ray.0, ray.1)?) - length).abs() <= AGREEMENT,
-        );
+        let share = f64::from(detour.raycast(ray.0, ray.1)?.0);
+        agreed += usize::from((LENGTH * share - length).abs() <= AGREEMENT);
         ours.push((from, to));
         theirs.push(ray);
         lengths.push(length);
@@ -61,8 +60,21 @@ fn compare(trial: Trial, name: &'static str, rounds: usize) -> Result<Report> {
             round.time(|| theirs.iter().try_for_each(cast))
         },
     )?;
+    let to_the_floor = Comparison::run(
+        trial.rounds(rounds),
+        |round| {
+            let end = |ray: Option<Ray>| _ = black_box(ray.map(|ray| ray.end()));
+            let cast = |&(from, to)| query.raycast(&mesh, from, to).map(end);
+            Ok(round.time(|| ours.iter().try_for_each(cast))?)
+        },
+        |round| {
+            let cast = |&(from, to)| detour.ray_end(from, to).map(|end| _ = black_box(end));
+            round.time(|| theirs.iter().try_for_each(cast))
+        },
+    )?;
     Ok(Report::new(&times)
         .per(places.len())
+        .with("ratio_with_end_on_floor", Report::new(&to_the_floor).ratio())
         .with("rays", places.len())
         .with("rays_that_agree", agreed)
         .with("mean_length", rounded(mean(&lengths))))

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ptr::null_mut;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use navtile::DVec3;
 use recastnavigation_sys::*;
 
@@ -14,8 +14,10 @@ use crate::level::AGENT;
 /// The flag of every polygon.
 pub(super) const WALKABLE: u16 = 1;
 
-/// The largest pool that Detour takes. A search that fills it is an error.
-const SEARCH_NODES: i32 = 65_535;
+/// Pools of search nodes, from the demo's to the largest that Detour takes. A search that fills
+/// its pool is an error.
+const POOLS: [i32; 6] = [2048, 4096, 8192, 16_384, 32_768, MOST_NODES];
+const MOST_NODES: i32 = 65_535;
 
 /// Of the 32 bits of a reference, those that name the tile and the polygon.
 const REFERENCE_BITS: u32 = 22;
@@ -76,18 +78,37 @@ impl Detour {
             maxTiles: 1 << tile_bits,
             maxPolys: 1 << (REFERENCE_BITS - tile_bits),
         };
-        // SAFETY: both objects are new and paired with their destructors. The query keeps the
-        // mesh's address, and is dropped first.
-        let (mesh, query) = unsafe {
+        // SAFETY: the mesh is new and paired with its destructor.
+        let mesh = unsafe {
             let mut mesh = Owned::new(dtAllocNavMesh(), dtFreeNavMesh);
-            let mut query = Owned::new(dtAllocNavMeshQuery(), dtFreeNavMeshQuery);
             succeeded(mesh.init(&parameters), "navmesh")?;
-            succeeded(query.init(mesh.as_ptr(), SEARCH_NODES), "query")?;
-            (mesh, query)
+            mesh
         };
-        let room = SEARCH_NODES as usize;
+        let (query, room) = (Self::query(&mesh, MOST_NODES)?, MOST_NODES as usize);
         let (corridor, corners) = (vec![0; room], vec![[0.0; 3]; room]);
         Ok(Self { query, mesh, tiles: Vec::new(), corridor, corners })
+    }
+
+    fn query(mesh: &Owned<dtNavMesh>, nodes: i32) -> Result<Owned<dtNavMeshQuery>> {
+        // SAFETY: the query is new and paired with its destructor. It keeps the mesh's address,
+        // and is dropped first.
+        unsafe {
+            let mut query = Owned::new(dtAllocNavMeshQuery(), dtFreeNavMeshQuery);
+            succeeded(query.init(mesh.as_ptr(), nodes), "query")?;
+            Ok(query)
+        }
+    }
+
+    /// Takes the smallest pool that the paths between `pairs` never fill, and gives its size.
+    /// Every search clears a table in proportion to the pool, which a short one would feel.
+    pub fn fit_pool(&mut self, pairs: &[[[f32; 3]; 2]]) -> Result<i32> {
+        for nodes in POOLS {
+            self.query = Self::query(&self.mesh, nodes)?;
+            if pairs.iter().all(|&[from, to]| self.path(from, to).is_ok()) {
+                return Ok(nodes);
+            }
+        }
+        bail!("Detour fails with every pool")
     }
 
     /// Bakes and loads the whole level.
@@ -246,8 +267,9 @@ impl Detour {
         Ok((status & DT_PARTIAL_RESULT == 0).then(|| &self.corridor[..len as usize]))
     }
 
-    /// The share of the way to `to` that is clear. Like navtile, it lists the polygons crossed.
-    pub fn raycast(&mut self, from: Location, to: [f32; 3]) -> Result<f32> {
+    /// The share of the way to `to` that is clear, and the last polygon. Like navtile, it lists the
+    /// polygons crossed and finds the wall's normal.
+    pub fn raycast(&mut self, from: Location, to: [f32; 3]) -> Result<(f32, dtPolyRef)> {
         let (mut share, mut normal, mut len) = (0.0, [0.0; 3], 0);
         // SAFETY: Detour checks the reference, and is told the buffer's length.
         let status = unsafe {
@@ -263,7 +285,20 @@ impl Detour {
                 self.corridor.len() as i32,
             )
         };
-        succeeded(status, "raycast").map(|_| share.min(1.0))
+        succeeded(status, "raycast")?;
+        Ok((share.min(1.0), *self.corridor[..len as usize].last().unwrap_or(&from.polygon)))
+    }
+
+    /// Where a ray ends, at the height of the floor.
+    pub fn ray_end(&mut self, from: Location, to: [f32; 3]) -> Result<[f32; 3]> {
+        let (share, polygon) = self.raycast(from, to)?;
+        let at = [0, 1, 2].map(|k| from.position[k] + share * (to[k] - from.position[k]));
+        let mut end = at;
+        // SAFETY: Detour checks the reference, and each vector has three floats.
+        let status = unsafe {
+            self.query.closestPointOnPoly(polygon, at.as_ptr(), end.as_mut_ptr(), null_mut())
+        };
+        succeeded(status, "closestPointOnPoly").map(|_| end)
     }
 
     /// The corners of the way between two positions, ends included. `None` if there is no way.

@@ -66,7 +66,7 @@ impl Soak<'_> {
         let to = self.near(from, 2.0);
         let Some(start) = self.mesh.locate(from).unwrap() else { return };
         let moved = self.query.raycast(&self.mesh, start, to).unwrap().unwrap();
-        let (end, rounding) = (moved.end, rounding(&self.mesh));
+        let (end, rounding) = (moved.end(), rounding(&self.mesh));
         assert_on_mesh(&self.mesh, end);
         self.tally.walls_met += usize::from(moved.hit.is_some());
         let gone = plan_distance(start.position(), end.position());

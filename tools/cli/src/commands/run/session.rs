@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use navtile::{
-    DVec3, Mesh, Move, Obstacle, ObstacleId, OffMeshId, OffMeshLink, OffMeshState, Query,
+    DVec3, Hit, Location, Mesh, Obstacle, ObstacleId, OffMeshId, OffMeshLink, OffMeshState, Query,
     TileCoord, World,
 };
 use serde::Serialize;
@@ -56,8 +56,8 @@ pub struct Contact {
 
 impl Contact {
     /// With the point where the move ends. One that starts off the mesh gets nowhere.
-    fn of(from: DVec3, moved: Option<Move>) -> ([f64; 3], Self) {
-        let hit = moved.and_then(|moved| moved.hit);
+    fn of(from: DVec3, moved: Option<(Location, Option<Hit>)>) -> ([f64; 3], Self) {
+        let hit = moved.and_then(|(_, hit)| hit);
         let status = match hit {
             Some(hit) if hit.needs_tile => "needs_tiles",
             Some(_) => "blocked",
@@ -66,7 +66,7 @@ impl Contact {
         };
         // Adding zero turns -0 into 0.
         let normal = hit.map(|hit| (hit.normal + 0.0).to_array());
-        (moved.map_or(from, |moved| moved.end.position()).to_array(), Self { status, normal })
+        (moved.map_or(from, |(end, _)| end.position()).to_array(), Self { status, normal })
     }
 }
 
@@ -124,13 +124,14 @@ impl Session {
     }
 
     fn raycast(&mut self, from: DVec3, to: DVec3) -> Result<Reply> {
-        let moved = self.query.raycast(&self.mesh, from, to)?;
+        let moved = self.query.raycast(&self.mesh, from, to)?.map(|ray| (ray.end(), ray.hit));
         let (end, contact) = Contact::of(from, moved);
-        Ok(Reply::Ray { hit: moved.is_none_or(|it| it.hit.is_some()).then_some(end), contact })
+        Ok(Reply::Ray { hit: moved.is_none_or(|(_, hit)| hit.is_some()).then_some(end), contact })
     }
 
     fn slide(&mut self, from: DVec3, to: DVec3) -> Result<Reply> {
-        let (point, contact) = Contact::of(from, self.query.slide(&self.mesh, from, to)?);
+        let moved = self.query.slide(&self.mesh, from, to)?.map(|slide| (slide.end, slide.hit));
+        let (point, contact) = Contact::of(from, moved);
         Ok(Reply::Slide { point, contact })
     }
 
