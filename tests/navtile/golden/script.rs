@@ -8,7 +8,7 @@ use navtile::{
 };
 
 /// A change to baking, carving or the search may move it. A build or a platform may not.
-pub const CHECKSUM: u32 = 3_450_975_132;
+pub const CHECKSUM: u32 = 2_074_731_885;
 
 /// Bumpy ground, and a ramp up to a deck above it.
 fn level() -> Triangles {
@@ -99,10 +99,10 @@ fn add_answers(sum: &mut Hasher, mesh: &Mesh) {
     }
 }
 
-/// Of a world file, and of each kind of level's mesh and answers before and after the edits.
+/// Of each kind of level's mesh and answers, before and after the edits. The file's own bytes are
+/// left out, as `lz4_flex` finds other matches on a 32-bit platform.
 pub fn checksum() -> u32 {
     let (mut sum, file) = (Hasher::new(), world_file());
-    sum.update(&file);
     let baked =
         [(forest(), 0.0), (forest(), 0.3), (courtyard(), 0.4), (Level::Walkable(level()), 0.4)]
             .map(|(level, radius)| {
