@@ -1,6 +1,7 @@
 //! Runs navtile beside Recast/Detour, polyanya and spade in one process, and checks every answer.
 
 mod cases;
+mod chart;
 mod heap;
 mod level;
 mod peers;
@@ -9,11 +10,12 @@ mod rounds;
 mod trial;
 
 use std::io::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
-use clap::{Command, arg};
+use clap::{Command, arg, value_parser};
 
 use cases::CASES;
 use report::Report;
@@ -25,6 +27,7 @@ fn main() -> Result<ExitCode> {
         .after_help("NAVTILE_DATA names the directory of levels. A ratio above 1 favours navtile.")
         .arg(arg!(--json "Print one line of JSON for each case"))
         .arg(arg!(--only <CASE> "Run one case").value_parser(names))
+        .arg(arg!(--chart <FILE> "Draw the ratios as SVG").value_parser(value_parser!(PathBuf)))
         .get_matches();
     let (json, only) = (arguments.get_flag("json"), arguments.get_one::<String>("only"));
 
@@ -32,10 +35,11 @@ fn main() -> Result<ExitCode> {
     if !json {
         writeln!(out, "{}", Report::heading())?;
     }
-    let mut exit = ExitCode::SUCCESS;
+    let (mut exit, mut ratios) = (ExitCode::SUCCESS, Vec::new());
     for case in CASES.iter().filter(|case| only.is_none_or(|only| only == case.name)) {
         match case.measure() {
             Ok(report) => {
+                ratios.push((case, report.ratio()));
                 writeln!(out, "{}", if json { report.json(case) } else { report.row(case) })?
             }
             Err(error) => {
@@ -43,6 +47,9 @@ fn main() -> Result<ExitCode> {
                 exit = ExitCode::FAILURE;
             }
         }
+    }
+    if let Some(path) = arguments.get_one::<PathBuf>("chart").filter(|_| !ratios.is_empty()) {
+        chart::draw(path, &ratios)?;
     }
     Ok(exit)
 }

@@ -28,6 +28,8 @@ use crate::trial::Trial;
 pub struct Case {
     pub name: &'static str,
     pub peer: &'static str,
+    /// The ratio that navtile aims for.
+    pub target: f64,
     /// Fails if either side gives a wrong answer.
     run: fn(Trial) -> Result<Report>,
     /// Other widths of the peer's tiles that may suit it better, in voxels.
@@ -41,27 +43,32 @@ const LARGE: &[i32] = &[128, 240];
 
 /// Every case, in the order of the table.
 pub const CASES: &[Case] = &[
-    Case { name: "relink", peer: "Detour", run: relink::run, peer_tiles: SMALL },
-    Case { name: "obstacle", peer: "DetourTileCache", run: obstacle::run, peer_tiles: SMALL },
-    Case {
-        name: "obstacle_crowded",
-        peer: "DetourTileCache",
-        run: obstacle_crowded::run,
-        peer_tiles: SMALL,
-    },
-    Case { name: "path_long", peer: "Detour", run: path_long::run, peer_tiles: LARGE },
-    Case { name: "path_short", peer: "Detour", run: path_short::run, peer_tiles: LARGE },
-    Case { name: "path_polyanya", peer: "polyanya", run: path_polyanya::run, peer_tiles: &[] },
-    Case { name: "unreachable", peer: "Detour", run: unreachable::run, peer_tiles: &[240] },
-    Case { name: "nearest", peer: "Detour", run: nearest::run, peer_tiles: &[32, 128] },
-    Case { name: "raycast", peer: "Detour", run: raycast::run, peer_tiles: LARGE },
-    Case { name: "bake_3d", peer: "Recast", run: bake_3d::run, peer_tiles: &[128] },
-    Case { name: "cdt_squares", peer: "spade", run: cdt_squares::run, peer_tiles: &[] },
-    Case { name: "bytes_stored", peer: "Detour", run: bytes_stored::run, peer_tiles: &[240] },
-    Case { name: "bytes_resident", peer: "Detour", run: bytes_resident::run, peer_tiles: &[128] },
+    Case::new("relink", "Detour", 3.0, relink::run, SMALL),
+    Case::new("obstacle", "DetourTileCache", 10.0, obstacle::run, SMALL),
+    Case::new("obstacle_crowded", "DetourTileCache", 5.0, obstacle_crowded::run, SMALL),
+    Case::new("path_long", "Detour", 2.0, path_long::run, LARGE),
+    Case::new("path_short", "Detour", 1.5, path_short::run, LARGE),
+    Case::new("path_polyanya", "polyanya", 5.0, path_polyanya::run, &[]),
+    Case::new("unreachable", "Detour", 1000.0, unreachable::run, &[240]),
+    Case::new("nearest", "Detour", 1.5, nearest::run, &[32, 128]),
+    Case::new("raycast", "Detour", 1.5, raycast::run, LARGE),
+    Case::new("bake_3d", "Recast", 3.0, bake_3d::run, &[128]),
+    Case::new("cdt_squares", "spade", 3.0, cdt_squares::run, &[]),
+    Case::new("bytes_stored", "Detour", 4.0, bytes_stored::run, &[240]),
+    Case::new("bytes_resident", "Detour", 1.5, bytes_resident::run, &[128]),
 ];
 
 impl Case {
+    const fn new(
+        name: &'static str,
+        peer: &'static str,
+        target: f64,
+        run: fn(Trial) -> Result<Report>,
+        peer_tiles: &'static [i32],
+    ) -> Self {
+        Self { name, peer, target, run, peer_tiles }
+    }
+
     /// Runs it with equal tiles, and adds the ratio at the peer's best tile size as a detail.
     pub fn measure(&self) -> Result<Report> {
         let report = (self.run)(Trial::MAIN)?;
