@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 use std::ptr::null_mut;
+use std::time::Instant;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use navtile::DVec3;
 use recastnavigation_sys::*;
 
@@ -99,16 +100,20 @@ impl Detour {
         }
     }
 
-    /// Takes the smallest pool that the paths between `pairs` never fill, and gives its size.
-    /// Every search clears a table in proportion to the pool, which a short one would feel.
+    /// Takes the fastest pool that the paths between `pairs` never fill, and gives its size. A
+    /// large pool has a large table to clear, and a small one has more collisions in it.
     pub fn fit_pool(&mut self, pairs: &[[[f32; 3]; 2]]) -> Result<i32> {
-        for nodes in POOLS {
+        let mut times = Vec::new();
+        for nodes in POOLS.repeat(2) {
             self.query = Self::query(&self.mesh, nodes)?;
+            let start = Instant::now();
             if pairs.iter().all(|&[from, to]| self.path(from, to).is_ok()) {
-                return Ok(nodes);
+                times.push((start.elapsed(), nodes));
             }
         }
-        bail!("Detour fails with every pool")
+        let (_, nodes) = times.into_iter().min().context("Detour fails with every pool")?;
+        self.query = Self::query(&self.mesh, nodes)?;
+        Ok(nodes)
     }
 
     /// Bakes and loads the whole level.
