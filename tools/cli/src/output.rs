@@ -88,6 +88,8 @@ impl Destination {
         let replace = || {
             let mut file = AtomicWriteFile::open(self.path())?;
             file.write_all(bytes)?;
+            // `commit` syncs too, but leaves its temporary file behind if the disk proves full.
+            file.sync_all()?;
             file.commit()
         };
         replace().with_context(|| self.cannot_write())

@@ -24,6 +24,10 @@ const REQUESTS: &str = r#"Requests, one on each line:
   {"op":"load","tile":[i,j]}
   {"op":"unload","tile":[i,j]}
   {"op":"nearest","at":[x,y,z]}                          optional: "range":r
+  {"op":"raycast","from":[x,y,z],"to":[x,y,z]}
+  {"op":"slide","from":[x,y,z],"to":[x,y,z]}
+  {"op":"add_link","id":"l","from":[x,y,z],"to":[x,y,z]} optional: "two_way":true, "cost":c
+  {"op":"remove_link","id":"l"}
   {"op":"stats"}"#;
 
 /// Edit and query a world through JSON Lines, with one reply for each request
