@@ -12,6 +12,7 @@ mod heights;
 mod overlay;
 #[doc(hidden)]
 pub mod predicates;
+mod ring;
 mod settings;
 mod shape;
 mod space;
@@ -28,6 +29,7 @@ pub use tile::{Edge, Exit, Layer, Polygon, Portal, Tile, TileBuilder, TileError}
 #[doc(hidden)]
 pub use {
     overlay::{Boundary, Outline, Overlay, Role},
+    ring::{clip_ring, ring_edges},
     shape::{Brush, Footprint, Winding, check_ring},
     tile::{Carver, Corner, HalfLink, LiveTile},
 };

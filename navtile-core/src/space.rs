@@ -33,6 +33,12 @@ impl TileCoord {
         self.x.unsigned_abs().max(self.z.unsigned_abs()) <= Self::LIMIT as u32
     }
 
+    /// The coordinates of the box between two corners, both included, in ascending order.
+    #[doc(hidden)]
+    pub fn between([low, high]: [Self; 2]) -> impl Iterator<Item = Self> {
+        (low.z..=high.z).flat_map(move |z| (low.x..=high.x).map(move |x| Self::new(x, z)))
+    }
+
     /// The tile beyond `side`.
     #[inline]
     pub fn neighbour(self, side: Side) -> Self {

@@ -19,7 +19,9 @@
 
 use glam::{DVec2, DVec3};
 use navtile_core::cdt::{Cdt, CdtError};
-use navtile_core::{Exit, Fine, Point, Polygon, Side, Tile, TileCoord, Vertex};
+use navtile_core::{
+    Exit, Fine, Point, Polygon, Side, Tile, TileCoord, Vertex, clip_ring, ring_edges,
+};
 
 use crate::{IslandId, Link, OffMeshLink, PolygonId, Snapshot};
 
@@ -63,8 +65,10 @@ pub fn triangles(tile: &Tile, polygon: &Polygon) -> impl Iterator<Item = [DVec3;
 /// The edges of a polygon, bent to follow its floor, each with what lies beyond it: a wall, another
 /// polygon, or a portal to the next tile.
 pub fn edges(tile: &Tile, polygon: &Polygon) -> impl Iterator<Item = (Line, Exit)> {
-    sides(tile.edges(polygon)).flat_map(|(edge, next)| {
-        drape(tile, polygon, [edge.from, next.from]).into_iter().map(|line| (line, edge.exit()))
+    ring_edges(tile.edges(polygon)).flat_map(|(edge, next)| {
+        drape(tile, polygon, [edge.from, next.from])
+            .into_iter()
+            .map(move |line| (line, edge.exit()))
     })
 }
 
@@ -75,7 +79,7 @@ pub fn diagonals(tile: &Tile, polygon: &Polygon) -> Result<Vec<Line>, CdtError> 
     let [low, high] = polygon.bounds.map(Point::from);
     // The frame's own corners stay clear of the ring.
     let mut cdt = Cdt::new(Point::new(low.x - 1, low.z - 1), Point::new(high.x + 1, high.z + 1))?;
-    sides(&ring).try_for_each(|(&a, &b)| cdt.enforce(a, b))?;
+    ring_edges(&ring).try_for_each(|(a, b)| cdt.enforce(a, b))?;
     let inside = |at: Point| {
         let is_inside = (low.x..=high.x).contains(&at.x) && (low.z..=high.z).contains(&at.z);
         is_inside.then_some(Vertex::new(at.x as u8, at.z as u8))
@@ -169,21 +173,13 @@ fn flat_pieces(tile: &Tile, polygon: &Polygon) -> Vec<Vec<Fine>> {
             }
             piece
         })
-        .filter(|piece| sides(piece).map(|(a, b)| a.x * b.z - a.z * b.x).sum::<i64>() > 0)
+        .filter(|piece| ring_edges(piece).map(|(a, b)| a.x * b.z - a.z * b.x).sum::<i64>() > 0)
         .collect()
 }
 
 /// The part of a convex ring that lies to the left of a line.
 fn keep_left(ring: Vec<DVec2>, [from, to]: [DVec2; 2]) -> Vec<DVec2> {
     let mut kept = Vec::new();
-    for (&a, &b) in sides(&ring) {
-        let [left_a, left_b] = [a, b].map(|end| (to - from).perp_dot(end - from));
-        kept.extend((left_a >= 0.0).then_some(a));
-        kept.extend((left_a * left_b < 0.0).then(|| a.lerp(b, left_a / (left_a - left_b))));
-    }
+    clip_ring(&ring, |at| (to - from).perp_dot(at - from), &mut kept);
     kept
-}
-
-fn sides<T>(ring: &[T]) -> impl Iterator<Item = (&T, &T)> {
-    ring.iter().zip(ring.iter().cycle().skip(1))
 }

@@ -8,7 +8,7 @@ mod volume;
 
 pub use grid::Grid;
 pub use outlines::Outlines;
-pub(crate) use outlines::{Region, ring_edges};
+pub(crate) use outlines::Region;
 pub use triangles::Triangles;
 pub use volume::Volume;
 

@@ -1,6 +1,6 @@
 //! Levels made of polygons.
 
-use navtile_core::{DVec2, RangeError, Winding, check_ring};
+use navtile_core::{DVec2, RangeError, Winding, check_ring, ring_edges};
 
 use crate::BakeError;
 
@@ -95,7 +95,7 @@ impl Region {
     }
 
     pub(crate) fn edges(&self) -> impl Iterator<Item = [DVec2; 2]> {
-        self.rings.iter().flat_map(|ring| ring_edges(ring))
+        self.rings.iter().flat_map(|ring| ring_edges(ring).map(Into::into))
     }
 
     /// In square world units.
@@ -107,9 +107,4 @@ impl Region {
 
 fn vectors(points: &[impl Into<DVec2> + Copy]) -> Vec<DVec2> {
     points.iter().map(|&point| point.into()).collect()
-}
-
-/// The edges of a closed ring.
-pub(crate) fn ring_edges<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 2]> {
-    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&a, &b)| [a, b])
 }

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
-use navtile_core::{Brush, DVec2, Fine, Footprint, Obstacle, RangeError, Settings, ShapeError};
+use navtile_core::{
+    Brush, DVec2, Fine, Footprint, Obstacle, RangeError, Settings, ShapeError, ring_edges,
+};
 
 use super::segment::Segment;
 use crate::BakeError;
-use crate::level::{Outlines, Region, ring_edges};
+use crate::level::{Outlines, Region};
 use crate::limits::MAX_TILES;
 
 /// Whether a shape gives floor or takes it.
@@ -59,7 +61,7 @@ impl Shapes {
     }
 
     fn add_blocked_ring(&mut self, ring: &[Fine]) {
-        self.add(Kind::Obstacle, false, ring_edges(ring).map(|[from, to]| Segment::new(from, to)));
+        self.add(Kind::Obstacle, false, ring_edges(ring).map(|(from, to)| Segment::new(from, to)));
     }
 
     fn add_obstacle(

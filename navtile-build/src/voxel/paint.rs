@@ -1,6 +1,6 @@
 //! Gives floors the area of the volumes that hold the middle of their voxel.
 
-use navtile_core::DVec2;
+use navtile_core::{DVec2, ring_edges};
 
 use super::floors::Floors;
 use super::lattice::Lattice;
@@ -31,7 +31,7 @@ pub(super) fn paint(floors: &mut Floors, volumes: &[&Volume], lattice: &Lattice,
 /// The x of each place where `ring` crosses the line at `z`, ascending.
 fn find_crossings(ring: &[DVec2], z: f64, crossings: &mut Vec<f64>) {
     crossings.clear();
-    for (a, b) in ring.iter().zip(ring.iter().cycle().skip(1)) {
+    for (a, b) in ring_edges(ring) {
         if (a.y <= z) != (b.y <= z) {
             crossings.push(a.x + (b.x - a.x) * ((z - a.y) / (b.y - a.y)));
         }

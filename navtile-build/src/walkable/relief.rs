@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use navtile_core::cdt::Cdt;
-use navtile_core::{DVec3, Fine, Heights, Point, Vertex};
+use navtile_core::{DVec3, Fine, Heights, Point, Vertex, ring_edges};
 
 use super::Rectangle;
 use super::surface::Spot;
@@ -32,11 +32,7 @@ pub(super) fn relief(span: u8, rectangle: Rectangle, faces: &[Face]) -> Heights 
     }
 
     let patches = if faces.iter().any(|face| face.1) { patches(true) } else { whole };
-    let vertex = |at: DVec3| Vertex::new(nearest(at.x) as u8, nearest(at.z) as u8);
-    let mut samples =
-        Vec::from_iter(patches.iter().flatten().map(|&at| (vertex(at), nearest(at.y))));
-    samples.sort_unstable();
-    samples.dedup_by_key(|sample| sample.0);
+    let mut samples = corner_samples(&patches);
     let given = samples.len();
     for corner in [[0, 0], [0, span], [span, 0], [span, span]].map(|[x, z]| Vertex::new(x, z)) {
         let far =
@@ -45,14 +41,7 @@ pub(super) fn relief(span: u8, rectangle: Rectangle, faces: &[Face]) -> Heights 
         samples.push((corner, near.map_or(nearest(widest[0].y), |sample| sample.1)));
     }
 
-    let mut creases = Vec::new();
-    for patch in &patches {
-        let ends = patch.iter().zip(patch.iter().cycle().skip(1));
-        let edges = ends.map(|(&a, &b)| [vertex(a).min(vertex(b)), vertex(a).max(vertex(b))]);
-        creases.extend(edges.filter(|[a, b]| a != b));
-    }
-    creases.sort_unstable();
-    creases.dedup();
+    let mut creases = creases(&patches);
     // Rounding may make creases cross. The probes make up for those that are left out.
     let mut cdt = Cdt::new(Point::default(), Vertex::new(span, span).into()).expect("a tile fits");
     let wanted = creases.len();
@@ -78,6 +67,25 @@ pub(super) fn relief(span: u8, rectangle: Rectangle, faces: &[Face]) -> Heights 
             return heights;
         }
     }
+}
+
+/// The patches' corners on the lattice, sorted, with one height each.
+fn corner_samples(patches: &[Vec<DVec3>]) -> Vec<(Vertex, i32)> {
+    let mut samples =
+        Vec::from_iter(patches.iter().flatten().map(|&at| (vertex(at), nearest(at.y))));
+    samples.sort_unstable();
+    samples.dedup_by_key(|sample| sample.0);
+    samples
+}
+
+/// The patches' edges on the lattice, sorted, once each.
+fn creases(patches: &[Vec<DVec3>]) -> Vec<[Vertex; 2]> {
+    let edges = patches.iter().flat_map(|patch| ring_edges(patch));
+    let edges = edges.map(|(a, b)| [vertex(a).min(vertex(b)), vertex(a).max(vertex(b))]);
+    let mut creases = Vec::from_iter(edges.filter(|[a, b]| a != b));
+    creases.sort_unstable();
+    creases.dedup();
+    creases
 }
 
 /// A place where the heights are held against a face. Heights are in height steps.
@@ -129,6 +137,10 @@ fn nearest(value: f64) -> i32 {
     (value + 0.5).floor() as i32
 }
 
+fn vertex(at: DVec3) -> Vertex {
+    Vertex::new(nearest(at.x) as u8, nearest(at.z) as u8)
+}
+
 /// In steps and height steps.
 fn in_steps((at, y): Spot) -> DVec3 {
     DVec3::new(at.x as f64, y as f64, at.z as f64) / STEP
@@ -171,7 +183,7 @@ fn patch(corners: [Spot; 3], at_cliff: bool, [low, high]: Rectangle) -> Vec<DVec
     {
         let depth = |corner: DVec3| sign * (corner[axis] - f64::from(limit));
         let before = std::mem::take(&mut ring);
-        for (&from, &to) in before.iter().zip(before.iter().cycle().skip(1)) {
+        for (from, to) in ring_edges(&before) {
             ring.extend((depth(from) >= 0.0).then_some(from));
             if depth(from) * depth(to) < 0.0 {
                 // From the inner end, so that the face across the edge finds the same point.

@@ -10,6 +10,7 @@ mod snap;
 
 pub(crate) use memo::Memo;
 
+use crate::ring::ring_edges;
 use crate::{Area, Fine, Point};
 
 /// What the inside of a ring means.
@@ -141,11 +142,6 @@ impl Overlay {
             self.segments.push(Segment { from, to, channel, delta });
         }
     }
-}
-
-/// Each point of a ring with the one after it.
-pub(crate) fn ring_edges<T: Copy>(ring: &[T]) -> impl Iterator<Item = (T, T)> + Clone {
-    ring.iter().enumerate().map(|(i, &from)| (from, *ring.get(i + 1).unwrap_or(&ring[0])))
 }
 
 #[cfg(test)]

@@ -2,13 +2,13 @@
 
 mod brush;
 mod footprint;
-mod ring;
 mod stretch;
+mod winding;
 
 pub use brush::Brush;
 pub use footprint::Footprint;
 use glam::DVec2;
-pub use ring::{Winding, check_ring};
+pub use winding::{Winding, check_ring};
 
 use crate::{Area, RangeError};
 

@@ -7,8 +7,8 @@ use super::edge::MAX_LAYER_POLYGONS;
 use super::live::LiveLayer;
 use super::merge::Merger;
 use super::{Ground, Layer, Tile, TileError};
-use crate::overlay::ring_edges;
 use crate::predicates::orient;
+use crate::ring::ring_edges;
 use crate::{Area, Heights, Outline, Point, Settings, TileCoord, Vertex};
 
 /// Makes tiles from ready polygons, one after another. Reuse it to keep its memory.

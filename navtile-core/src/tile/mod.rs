@@ -20,7 +20,9 @@ pub use edge::{Corner, Edge, Exit};
 pub use error::TileError;
 pub use link::HalfLink;
 
-use crate::{Area, Heights, Settings, Side, TileCoord, Vertex};
+use crate::predicates::orient;
+use crate::ring::ring_edges;
+use crate::{Area, Heights, Point, Settings, Side, TileCoord, Vertex};
 
 /// A part of a tile's floor that does not overlap itself in plan.
 #[derive(Clone, Debug, PartialEq)]
@@ -201,9 +203,9 @@ impl Tile {
     /// Twice the area of one of this tile's polygons, in square steps.
     #[doc(hidden)]
     pub fn doubled_area(&self, polygon: &Polygon) -> i64 {
-        let edges = crate::overlay::ring_edges(self.edges(polygon));
-        let origin = crate::Point::default();
-        edges.map(|(a, b)| crate::predicates::orient(origin, a.from.into(), b.from.into())).sum()
+        let edges = ring_edges(self.edges(polygon));
+        let origin = Point::default();
+        edges.map(|(a, b)| orient(origin, a.from.into(), b.from.into())).sum()
     }
 
     /// The memory that the tile holds beyond its own size, in bytes.

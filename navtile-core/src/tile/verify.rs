@@ -1,8 +1,8 @@
 //! The check that is too slow for every load. A tile that fails it is wrong, but safe to query.
 
 use super::{Polygon, Tile, TileError};
-use crate::overlay::ring_edges;
 use crate::predicates::orient;
+use crate::ring::ring_edges;
 
 impl Tile {
     /// Checks that no two polygons of one layer overlap.

@@ -245,9 +245,8 @@ impl Linked {
     fn tiles_near(&self, link: &Registered) -> Vec<TileCoord> {
         let margin = Fine::new(self.snap_margin() as i64, self.snap_margin() as i64);
         let mut coords = Vec::new();
-        for [low, high] in link.points.map(|end| self.tiles_meeting(end - margin, end + margin)) {
-            let row = |z| (low.x..=high.x).map(move |x| TileCoord::new(x, z));
-            coords.extend((low.z..=high.z).flat_map(row).filter(|coord| coord.in_range()));
+        for corners in link.points.map(|end| self.tiles_meeting(end - margin, end + margin)) {
+            coords.extend(TileCoord::between(corners).filter(|coord| coord.in_range()));
         }
         coords.sort_unstable();
         coords.dedup();

@@ -23,9 +23,7 @@ impl Cell {
         let fits =
             |[low, high]: [TileCoord; 2]| low.x.abs_diff(high.x).max(low.z.abs_diff(high.z)) <= 1;
         let level = (0..31).find(|&level| fits(at_level(level))).unwrap_or(31);
-        let [low, high] = at_level(level);
-        let row = move |z| (low.x..=high.x).map(move |x| Self { level, at: TileCoord::new(x, z) });
-        (level, (low.z..=high.z).flat_map(row))
+        (level, TileCoord::between(at_level(level)).map(move |at| Self { level, at }))
     }
 }
 

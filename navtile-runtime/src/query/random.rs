@@ -1,7 +1,7 @@
 //! Random points, uniform by area in plan.
 
 use glam::DVec2;
-use navtile_core::{Fine, TileCoord};
+use navtile_core::{Fine, TileCoord, clip_ring};
 
 use super::around::Near;
 use super::{End, Query};
@@ -52,13 +52,7 @@ impl Lottery {
         ring.clear();
         ring.extend(face.edges.iter().map(|edge| Fine::from(edge.from).as_dvec2()));
         for outward in [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y] {
-            let depth = |at: DVec2| reach - outward.dot(at - centre);
-            clipped.clear();
-            for (&from, &to) in ring.iter().zip(ring.iter().cycle().skip(1)) {
-                let (start, end) = (depth(from), depth(to));
-                clipped.extend((start >= 0.0).then_some(from));
-                clipped.extend((start * end < 0.0).then(|| from.lerp(to, start / (start - end))));
-            }
+            clip_ring(ring, |at| reach - outward.dot(at - centre), clipped);
             std::mem::swap(ring, clipped);
         }
         for pair in ring.windows(2).skip(1) {

@@ -140,10 +140,9 @@ impl Atlas {
     ) -> Result<(Mesh, Vec<Anchor>), RouteError> {
         let (point, margin) = (mesh.linked.plan(position)?, mesh.linked.snap_margin() as i64);
         let margin = Fine::new(margin, margin);
-        let [low, high] = mesh.linked.tiles_meeting(point - margin, point + margin);
+        let corners = mesh.linked.tiles_meeting(point - margin, point + margin);
         let (mut patch, mut homes) = (Mesh::new(mesh.settings()), Vec::new());
-        let row = |z| (low.x..=high.x).map(move |x| TileCoord::new(x, z));
-        for coord in (low.z..=high.z).flat_map(row).filter(|coord| coord.in_range()) {
+        for coord in TileCoord::between(corners).filter(|coord| coord.in_range()) {
             patch.insert_tile(get(self, mesh, coord)?)?;
         }
         let found = End::from(position).find(&patch.linked, &Filter::new(), &mut homes)?;

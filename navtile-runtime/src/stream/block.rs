@@ -33,8 +33,7 @@ impl Claim {
             Self::Tile(coord, _) => [coord; 2],
             Self::Disc(disc) => disc.corners(),
         };
-        let [low, high] = corners.map(|corner| locate(corner).0);
-        (low.z..=high.z).flat_map(move |z| (low.x..=high.x).map(move |x| TileCoord::new(x, z)))
+        TileCoord::between(corners.map(|corner| locate(corner).0))
     }
 }
 
