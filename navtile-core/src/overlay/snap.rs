@@ -1,7 +1,8 @@
 //! Snap rounding: every segment is bent through the hot pixels that it meets.
 //!
 //! A pixel is hot if it holds an end of a segment, a crossing of two, or a crossing with a border
-//! line of the window. The fragments that result neither cross nor pass through a hot pixel's centre.
+//! line of the window. The fragments that result neither cross nor pass through a hot pixel's
+//! centre.
 
 use super::Segment;
 use super::memo::{Memo, Patch};

@@ -124,8 +124,8 @@ impl Follower {
         (self.at, self.aim, self.is_at_link) = (None, None, false);
     }
 
-    /// After [`Guidance::OffMeshLink`], puts it at the link's far end and gives that. Otherwise it does
-    /// nothing. Move the agent there in your own time, and only then update again.
+    /// After [`Guidance::OffMeshLink`], puts it at the link's far end and gives that. Otherwise it
+    /// does nothing. Move the agent there in your own time, and only then update again.
     pub fn take_off_mesh_link(&mut self) -> Option<DVec3> {
         std::mem::take(&mut self.is_at_link).then(|| {
             self.way.pop_front();
