@@ -8,11 +8,19 @@ use crate::error::MeshError;
 use crate::filter::Filter;
 
 /// A point on the mesh, with the polygon that holds it. It goes stale with that polygon.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 pub struct Location {
     position: DVec3,
     pub(crate) point: Fine,
     polygon: PolygonId,
+    /// Whether it is known to be off its polygon's border, which spares the next query a test.
+    pub(crate) is_inside: bool,
+}
+
+impl PartialEq for Location {
+    fn eq(&self, other: &Self) -> bool {
+        (self.point, self.polygon) == (other.point, other.polygon)
+    }
 }
 
 impl Location {
@@ -95,14 +103,15 @@ struct Probe<'a, R, A> {
     rank: f64,
     /// The square of the reach at that rank.
     reach: f64,
-    best: Option<(Face<'a>, Spot)>,
+    /// With the height of its floor there.
+    best: Option<(Face<'a>, Spot, f64)>,
 }
 
 /// Where on a polygon a position lands.
 #[derive(Clone, Copy)]
 enum Spot {
-    /// Straight above or below, at this height.
-    Over(f64),
+    /// Straight above or below.
+    Over(Holds),
     /// On this edge, at a share of the way along it.
     Border(usize, f64),
 }
@@ -154,10 +163,11 @@ impl<'a, R: Ranking, A: Fn(&Face) -> bool> Probe<'a, R, A> {
     #[inline]
     fn finish(&self) -> Option<Location> {
         let Self { mesh, point, .. } = *self;
-        self.best.map(|(face, spot)| match spot {
-            Spot::Over(y) => {
+        self.best.map(|(face, spot, y)| match spot {
+            Spot::Over(holds) => {
                 let plan = mesh.settings.to_world(point);
-                Location { position: DVec3::new(plan.x, y, plan.y), point, polygon: face.id() }
+                let position = DVec3::new(plan.x, y, plan.y);
+                Location { position, point, polygon: face.id(), is_inside: holds == Holds::Inside }
             }
             Spot::Border(k, along) => mesh.location(&face, face.point_on_edge(k, along)),
         })
@@ -172,8 +182,9 @@ impl<'a, R: Ranking, A: Fn(&Face) -> bool> Probe<'a, R, A> {
             let [low, high] = polygon.bounds;
             if (low.x <= below.x) & (low.z <= below.z) & (high.x >= above.x) & (high.z >= above.z) {
                 let face = Face::new(slot, Place { coord, index }, origin);
-                if face.holds(self.point) != Holds::Outside && (self.admits)(&face) {
-                    self.offer(face, None, 0.0, self.point);
+                let holds = face.holds(self.point);
+                if holds != Holds::Outside && (self.admits)(&face) {
+                    self.offer(face, Spot::Over(holds), 0.0, self.point);
                     if tile.layers().len() == 1 {
                         return;
                     }
@@ -197,23 +208,28 @@ impl<'a, R: Ranking, A: Fn(&Face) -> bool> Probe<'a, R, A> {
                 if plan <= self.reach && plan.is_finite() && (self.admits)(&face) {
                     let [from, to] = face.ends(k).map(|end| Fine::from(end).as_dvec2());
                     let near = from.lerp(to, along);
-                    self.offer(face, Some((k, along)), plan, origin + Fine::round(near.x, near.y));
+                    self.offer(
+                        face,
+                        Spot::Border(k, along),
+                        plan,
+                        origin + Fine::round(near.x, near.y),
+                    );
                 }
             }
         }
     }
 
     #[inline]
-    fn offer(&mut self, face: Face<'a>, border: Option<(usize, f64)>, plan: f64, at: Fine) {
+    fn offer(&mut self, face: Face<'a>, spot: Spot, plan: f64, at: Fine) {
         let settings = &self.mesh.settings;
         let y = settings.height_to_world(face.height(at));
         let rank = self.ranking.rank(plan, settings.length_to_fine((y - self.y).abs()));
-        let is_first = || self.best.is_some_and(|(best, _)| face.place < best.place);
+        let is_first = || self.best.is_some_and(|(best, ..)| face.place < best.place);
         if rank < self.rank || (rank == self.rank && is_first()) {
             let reach = self.ranking.reach(rank);
             // A hair more, so that rounding never hides an equal from the rule for ties.
             (self.rank, self.reach) = (rank, reach * reach * (1.0 + 4.0 * f64::EPSILON));
-            self.best = Some((face, border.map_or(Spot::Over(y), |(k, at)| Spot::Border(k, at))));
+            self.best = Some((face, spot, y));
         }
     }
 }
@@ -293,7 +309,12 @@ impl Linked {
 
     #[inline]
     pub fn location(&self, face: &Face, point: Fine) -> Location {
-        Location { position: self.position(face, point), point, polygon: face.id() }
+        Location {
+            position: self.position(face, point),
+            point,
+            polygon: face.id(),
+            is_inside: false,
+        }
     }
 
     /// The lowest and the highest tile that a box lies in or touches.

@@ -53,7 +53,13 @@ impl End {
             Self::Position(position) => mesh.land(position, filter)?,
         };
         let Ok(location) = found else { return Ok(found) };
-        mesh.homes(&mesh.resolve(location.polygon())?, location.point, filter, homes);
+        let own = mesh.resolve(location.polygon())?;
+        if location.is_inside && filter.allows(own.polygon.area) {
+            homes.clear();
+            homes.push(own.place);
+        } else {
+            mesh.homes(&own, location.point, filter, homes);
+        }
         if homes.is_empty() {
             // The filter excludes its polygon.
             return Self::Position(location.position()).find(mesh, filter, homes);

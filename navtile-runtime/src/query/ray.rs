@@ -197,14 +197,15 @@ impl Query {
     ) -> Result<Option<(Face<'a>, [Fine; 2])>, MeshError> {
         let to = mesh.plan(to)?;
         let own = match from {
-            End::Location(at) => Some((mesh.resolve(at.polygon())?, at.point)),
+            End::Location(at) => Some((mesh.resolve(at.polygon())?, at)),
             End::Position(_) => None,
         };
         let (face, start) = match own {
             Some((face, at))
-                if face.holds(at) == Holds::Inside && self.filter().allows(face.polygon.area) =>
+                if (at.is_inside || face.holds(at.point) == Holds::Inside)
+                    && self.filter().allows(face.polygon.area) =>
             {
-                (face, at)
+                (face, at.point)
             }
             _ => {
                 let Some(Location { point, .. }) = self.stand(mesh, from)? else { return Ok(None) };
