@@ -126,7 +126,7 @@ impl Query {
         let mesh = &mesh.linked;
         self.polygons.clear();
         if let Some((at, radius)) = self.circle(mesh, centre.into(), radius)? {
-            let filter = &self.router.search.filter;
+            let filter = &self.request.search.filter;
             self.ripple.spread(mesh, filter, (at.point, &self.homes), radius, |near, _| {
                 self.polygons.push(near.face.id())
             });
@@ -145,7 +145,7 @@ impl Query {
         let mesh = &mesh.linked;
         self.walls.clear();
         if let Some((at, radius)) = self.circle(mesh, centre.into(), radius)? {
-            let filter = &self.router.search.filter;
+            let filter = &self.request.search.filter;
             self.ripple.spread(mesh, filter, (at.point, &self.homes), radius, |near, _| {
                 near.walls(mesh, filter, |ends| {
                     if near.offset(ends).length() <= radius {
@@ -168,7 +168,7 @@ impl Query {
     ) -> Result<Option<NearestWall>, MeshError> {
         let mesh = &mesh.linked;
         let Some((at, radius)) = self.circle(mesh, centre.into(), radius)? else { return Ok(None) };
-        let (filter, mut nearest) = (&self.router.search.filter, None);
+        let (filter, mut nearest) = (&self.request.search.filter, None);
         self.ripple.spread(mesh, filter, (at.point, &self.homes), radius, |near, radius| {
             near.walls(mesh, filter, |ends| {
                 let offset = near.offset(ends);

@@ -11,7 +11,7 @@ mod path;
 mod random;
 mod ray;
 mod region;
-mod route;
+mod request;
 mod stops;
 mod trace;
 
@@ -31,12 +31,12 @@ pub use path::{Crossing, Outcome, Path, PathOptions};
 use random::Lottery;
 pub use ray::{Hit, Ray, Slide};
 pub use region::Reached;
-use route::Router;
+use request::Request;
 
 /// A filter and the memory of a search. Keep one for each thread: once warm, it allocates nothing.
 #[derive(Default)]
 pub struct Query {
-    router: Router,
+    request: Request,
     /// The mesh as it was when the search that runs in slices began.
     held: Option<Snapshot>,
     ripple: Ripple,
@@ -64,13 +64,13 @@ impl Query {
 
     /// Sets the filter of all later queries, and ends any search that runs in slices.
     pub fn set_filter(&mut self, filter: &Filter) {
-        self.router.search.filter.clone_from(filter);
+        self.request.search.filter.clone_from(filter);
         self.held = None;
     }
 
     /// The filter that its queries use.
     pub fn filter(&self) -> &Filter {
-        &self.router.search.filter
+        &self.request.search.filter
     }
 
     /// As [`Snapshot::locate`], on the floor that the filter allows.
@@ -111,10 +111,10 @@ impl Query {
         options: &PathOptions,
     ) -> Result<Outcome<'_>, MeshError> {
         self.held = None;
-        self.router.ask(from.into(), goals.into_iter().map(Into::into), options)?;
-        self.router.begin(mesh)?;
-        while !self.router.resume(mesh, usize::MAX) {}
-        Ok(self.router.outcome())
+        self.request.ask(from.into(), goals.into_iter().map(Into::into), options)?;
+        self.request.begin(mesh)?;
+        while !self.request.resume(mesh, usize::MAX) {}
+        Ok(self.request.outcome())
     }
 
     /// Begins the search of [`Self::path_with`], for [`Self::resume`] to run in slices.
@@ -126,8 +126,8 @@ impl Query {
         options: &PathOptions,
     ) -> Result<(), MeshError> {
         self.held = None;
-        self.router.ask(from.into(), goals.into_iter().map(Into::into), options)?;
-        self.router.begin(self.held.insert(mesh.clone())).inspect_err(|_| self.held = None)
+        self.request.ask(from.into(), goals.into_iter().map(Into::into), options)?;
+        self.request.begin(self.held.insert(mesh.clone())).inspect_err(|_| self.held = None)
     }
 
     /// Searches about `budget` more polygons, and gives the outcome once there is one.
@@ -140,27 +140,27 @@ impl Query {
         budget: usize,
     ) -> Result<Option<Outcome<'_>>, MeshError> {
         let held = self.held.as_ref().ok_or(MeshError::NoSearch)?;
-        if !self.router.resume(held, budget) {
+        if !self.request.resume(held, budget) {
             return Ok(None);
         }
         self.held = None;
-        if self.router.outcome().path().is_some_and(|path| !mesh.holds(path)) {
-            self.router.forget_locations();
-            self.router.begin(mesh)?;
+        if self.request.outcome().path().is_some_and(|path| !mesh.holds(path)) {
+            self.request.forget_locations();
+            self.request.begin(mesh)?;
             self.held = Some(mesh.clone());
             return Ok(None);
         }
-        Ok(Some(self.router.outcome()))
+        Ok(Some(self.request.outcome()))
     }
 
     /// Finds where a query that is not for a path starts.
     fn stand(&mut self, mesh: &Linked, at: End) -> Result<Option<Location>, MeshError> {
-        Ok(at.find(mesh, &self.router.search.filter, &mut self.homes)?.ok())
+        Ok(at.find(mesh, &self.request.search.filter, &mut self.homes)?.ok())
     }
 
     /// How many polygons the latest search entered. It is zero if none was needed.
     pub fn expansions(&self) -> usize {
-        self.router.expansions()
+        self.request.expansions()
     }
 }
 

@@ -90,7 +90,8 @@ impl Query {
         mesh: &Snapshot,
         random: impl FnMut() -> f64,
     ) -> Result<Option<Location>, MeshError> {
-        let (mesh, filter, lottery) = (&mesh.linked, &self.router.search.filter, &mut self.lottery);
+        let (mesh, filter, lottery) =
+            (&mesh.linked, &self.request.search.filter, &mut self.lottery);
         let allowed = |slot| mesh.faces(slot).filter(|face| filter.allows(face.polygon.area));
         if lottery.filled_for.as_ref().is_none_or(|it| (it.0, &it.1) != (mesh.revision, filter)) {
             lottery.filled_for = Some((mesh.revision, filter.clone()));
@@ -125,7 +126,7 @@ impl Query {
         let Some((centre, radius)) = self.circle(mesh, centre.into(), radius)? else {
             return Ok(None);
         };
-        let (filter, lottery) = (&self.router.search.filter, &mut self.lottery);
+        let (filter, lottery) = (&self.request.search.filter, &mut self.lottery);
         lottery.triangles.0.clear();
         self.ripple.spread(
             mesh,

@@ -47,6 +47,7 @@ impl fmt::Debug for Ray<'_> {
 
 /// Where a slide ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Slide<'a> {
     /// The target, if nothing was in the way.
     pub end: Location,
@@ -58,6 +59,7 @@ pub struct Slide<'a> {
 
 /// What a ray or a slide ran into.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Hit {
     /// Of unit length, away from the wall. It is vertical if the target is on another storey.
     pub normal: DVec3,
@@ -114,7 +116,7 @@ impl Query {
         let Some((face, line @ [start, target])) = self.set_off(mesh, from.into(), to)? else {
             return Ok(None);
         };
-        let filter = &self.router.search.filter;
+        let filter = &self.request.search.filter;
         let (face, wall) = mesh.cast(face, line, filter, &mut self.polygons);
         let (share, hit) = match wall {
             Some(wall @ Impact { edge, along }) => {
@@ -144,7 +146,7 @@ impl Query {
         let (push, mut hit) = (line[1] - line[0], None);
         let end = loop {
             let wall;
-            (face, wall) = mesh.cast(face, line, &self.router.search.filter, &mut self.polygons);
+            (face, wall) = mesh.cast(face, line, &self.request.search.filter, &mut self.polygons);
             let Some(wall @ Impact { edge, along }) = wall else { break line[1] };
             hit = Some(Hit::of(mesh, &face, wall));
             let (run, wanted) =
@@ -174,7 +176,7 @@ impl Query {
     fn short_of_pinch(&mut self, mesh: &Linked, face: &Face, point: Fine) -> Fine {
         let is_here = |&k: &usize| face.point(face.edges[k].from) == point;
         let Some(k) = (0..face.edges.len()).find(is_here) else { return point };
-        let filter = &self.router.search.filter;
+        let filter = &self.request.search.filter;
         mesh.fan(face, point, filter, &mut self.homes);
         let joined = self.homes.len();
         mesh.homes(face, point, filter, &mut self.homes);

@@ -36,7 +36,7 @@ impl Query {
         let (start, end) = (mesh.plan(a)?, mesh.plan(b)?);
         let plan = [start.lower(end), start.upper(end)];
         let heights = [a.y.min(b.y), a.y.max(b.y)].map(|y| mesh.settings.height_to_fine(y));
-        let filter = &self.router.search.filter;
+        let filter = &self.request.search.filter;
         self.polygons.clear();
         mesh.slots.for_each_in(mesh.tiles_meeting(plan[0], plan[1]), |_, slot| {
             let inside = mesh
@@ -68,7 +68,7 @@ impl Query {
         if self.stand(mesh, from.into())?.is_none() {
             return Ok(&self.polygons);
         }
-        let (filter, seen) = (&self.router.search.filter, &mut self.ripple.seen);
+        let (filter, seen) = (&self.request.search.filter, &mut self.ripple.seen);
         seen.clear();
         while let Some(place) = self.homes.pop() {
             let face = mesh.face(place);
@@ -96,7 +96,7 @@ impl Query {
         self.reached.clear();
         let Some(start) = self.stand(mesh, from.into())? else { return Ok(&self.reached) };
         self.held = None;
-        self.router.flood(mesh, start.point, &self.homes, limit, |place, cost| {
+        self.request.flood(mesh, start.point, &self.homes, limit, |place, cost| {
             if cost <= limit {
                 self.reached.push(Reached {
                     polygon: mesh.id(place),

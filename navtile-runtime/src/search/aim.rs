@@ -2,12 +2,19 @@
 
 use std::hint::select_unpredictable;
 
+use navtile_core::predicates::cross;
 use navtile_core::{Fine, TileCoord};
 
 use crate::linked::{Linked, Place};
 
 /// The directions of a cone's right and left ray.
 pub type Rays = [Fine; 2];
+
+/// Whether a root with these `rays` sees the point at `offset`. With none it sees all its polygon.
+#[inline]
+pub fn sees(rays: Option<Rays>, offset: Fine) -> bool {
+    rays.is_none_or(|[right, left]| (cross(right, offset) >= 0) & (cross(left, offset) <= 0))
+}
 
 /// With more beacons than this, estimating costs more than it saves.
 const MOST_BEACONS: usize = 32;

@@ -265,11 +265,11 @@ impl Search {
     ) {
         let &Sight { mesh, slot, coord, root, .. } = view.sight;
         if let Exit::Portal(side) = edge.exit()
-            && let Some(join) = slot.whole_link(side, edge.portal())
+            && let Some(link) = slot.whole_link(side, edge.portal())
             && self.filter.allows_all()
         {
-            let (coord, polygon) = (coord.neighbour(side), join.polygon);
-            let entry = Entry { polygon, edge: join.edge, grazes };
+            let (coord, polygon) = (coord.neighbour(side), link.polygon);
+            let entry = Entry { polygon, edge: link.edge, grazes };
             let step = self.step(Place { coord, index: polygon }, view.step);
             let Some(free_steps) = free_steps.checked_sub(1) else {
                 return self.queue_cone(view, k, entry, step, rays);

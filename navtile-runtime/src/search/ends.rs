@@ -1,20 +1,13 @@
 //! Where ways begin and end: at the start, at the goals, and at both ends of off-mesh links.
 
 use navtile_core::Fine;
-use navtile_core::predicates::cross;
 
-use super::aim::Rays;
+use super::aim::{Rays, sees};
 use super::cone::View;
 use super::corner::CornerKey;
 use super::flood::Glimpse;
 use super::{Kind, NONE, Root, Search};
 use crate::linked::Linked;
-
-/// Whether a root with these `rays` sees the point at `offset`. With none it sees all its polygon.
-#[inline]
-pub fn sees(rays: Option<Rays>, offset: Fine) -> bool {
-    rays.is_none_or(|[right, left]| (cross(right, offset) >= 0) & (cross(left, offset) <= 0))
-}
 
 impl Search {
     /// Notes the goals and links that a root sees on a polygon, and tells whether it need look no

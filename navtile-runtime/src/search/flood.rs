@@ -4,8 +4,7 @@ use navtile_core::predicates::cross;
 use navtile_core::{Corner, Fine};
 
 use super::Search;
-use super::aim::{Rays, nearest_through};
-use super::ends::sees;
+use super::aim::{Rays, nearest_through, sees};
 use super::frontier::Node;
 use crate::linked::{Face, Linked, Place};
 

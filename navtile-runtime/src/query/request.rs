@@ -33,7 +33,7 @@ enum Stage {
 }
 
 #[derive(Default)]
-pub struct Router {
+pub struct Request {
     pub search: Search,
     priced: Priced,
     /// The start, then the goals.
@@ -47,7 +47,7 @@ pub struct Router {
     reached: FxHashSet<Place>,
 }
 
-impl Router {
+impl Request {
     pub fn ask(
         &mut self,
         from: End,
