@@ -1,5 +1,6 @@
 //! Derives all that a tile knows beyond its polygons: neighbours, portals, cuts and corners.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::edge::{Draft, MAX_FANS};
@@ -7,6 +8,7 @@ use super::keys::ends;
 use super::link::{HalfLink, Line, steppable, sweep};
 use super::{Corner, Exit, Ground, Polygon, Portal, Tile, TileError};
 use crate::predicates::orient;
+use crate::ring::ring_edges;
 use crate::{Area, Side, TileCoord, Vertex};
 
 const NONE: u32 = u32::MAX;
@@ -90,14 +92,26 @@ impl Assembler {
                 }
                 let other = &mut self.edges[self.polygons[across as usize].edge(twin)];
                 if other.from == from || other.exit != Exit::Wall {
-                    let fault = "overlaps another in its layer";
-                    return Err(TileError::Polygon { index: index as usize, fault });
+                    return Err(TileError::overlap(index as usize));
                 }
                 *other = Draft { exit: Exit::Polygon, across: index, twin: k, ..*other };
                 self.edges[at] = Draft { exit: Exit::Polygon, across, twin, ..self.edges[at] };
             }
         }
         Ok(())
+    }
+
+    /// The edges of some polygons that are not paired, each with its polygon and layer.
+    pub fn unpaired(
+        &self,
+        polygons: Range<usize>,
+    ) -> impl Iterator<Item = (u32, u16, [Vertex; 2])> {
+        polygons.flat_map(|index| {
+            let polygon = &self.polygons[index];
+            ring_edges(&self.edges[polygon.edge_range()])
+                .filter(|(edge, _)| edge.exit == Exit::Wall)
+                .map(move |(edge, next)| (index as u32, polygon.layer, [edge.from, next.from]))
+        })
     }
 
     /// Builds the tile from polygons whose edges are paired.

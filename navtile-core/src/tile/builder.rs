@@ -1,11 +1,13 @@
 //! Makes a tile from outlines or from ready polygons.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::assemble::Assembler;
 use super::edge::MAX_LAYER_POLYGONS;
 use super::live::LiveLayer;
 use super::merge::Merger;
+use super::verify::{OverlapSweep, check_piles};
 use super::{Ground, Layer, Tile, TileError};
 use crate::predicates::orient;
 use crate::ring::ring_edges;
@@ -20,6 +22,9 @@ pub struct TileBuilder {
     layers: Vec<Layer>,
     /// The number of polygons before the latest layer.
     layer_start: usize,
+    /// The polygons of each layer that has any from [`Self::add_polygon`]. An outline's are sound.
+    unchecked: Vec<Range<usize>>,
+    sweep: OverlapSweep,
     fault: Option<TileError>,
     assembler: Assembler,
     live: LiveLayer,
@@ -31,6 +36,7 @@ impl TileBuilder {
     pub fn begin(&mut self, settings: &Settings, coord: TileCoord) {
         self.place = Some((*settings, coord));
         self.layers.clear();
+        self.unchecked.clear();
         self.assembler.clear();
         self.fault = (!coord.in_range()).then_some(TileError::OutOfRange(coord));
     }
@@ -53,7 +59,10 @@ impl TileBuilder {
 
     /// Adds a layer, for [`Self::add_polygon`] to fill.
     pub fn add_layer(&mut self, heights: Heights) {
-        if self.layers.len() < Tile::MAX_LAYERS {
+        let spans = heights.span().zip(self.place.map(|(settings, _)| settings.span()));
+        if spans.is_some_and(|(theirs, ours)| theirs != ours) {
+            self.fault.get_or_insert(TileError::OtherSpan(self.layers.len()));
+        } else if self.layers.len() < Tile::MAX_LAYERS {
             self.layers.push(Layer { heights });
             self.layer_start = self.assembler.polygon_count();
         } else {
@@ -61,23 +70,27 @@ impl TileBuilder {
         }
     }
 
-    /// Adds a convex, counter-clockwise polygon to the latest layer. Polygons of one layer are
-    /// neighbours where they share a whole edge.
+    /// Adds a convex, counter-clockwise polygon to the latest layer. Polygons of one layer must
+    /// not overlap, and are neighbours where they share a whole edge.
     pub fn add_polygon(&mut self, area: Area, vertices: &[Vertex]) {
         let (Some((settings, _)), None) = (&self.place, &self.fault) else { return };
+        let index = self.assembler.polygon_count();
+        let misshapen = |fault| TileError::Polygon { index, fault };
         let fault = if self.layers.is_empty() {
-            "belongs to no layer"
+            misshapen("belongs to no layer")
         } else if vertices.iter().any(|vertex| vertex.x.max(vertex.z) > settings.span()) {
-            "has a vertex outside the tile"
-        } else if self.assembler.polygon_count() - self.layer_start >= MAX_LAYER_POLYGONS {
-            "overlaps another in its layer"
+            misshapen("has a vertex outside the tile")
+        } else if index - self.layer_start >= MAX_LAYER_POLYGONS {
+            TileError::overlap(index)
         } else if !is_convex(vertices) {
-            "is not convex and counter-clockwise"
+            misshapen("is not convex and counter-clockwise")
         } else {
+            self.unchecked.pop_if(|polygons| polygons.start == self.layer_start);
+            self.unchecked.push(self.layer_start..index + 1);
             let layer = self.layers.len() as u16 - 1;
             return self.assembler.add(layer, area, vertices.iter().copied());
         };
-        self.fault = Some(TileError::Polygon { index: self.assembler.polygon_count(), fault });
+        self.fault = Some(fault);
     }
 
     /// Finds the polygons' neighbours and portals, and gives the tile.
@@ -87,6 +100,12 @@ impl TileBuilder {
             return Err(fault);
         }
         self.assembler.pair_edges()?;
+        for polygons in self.unchecked.drain(..).filter(|polygons| polygons.len() > 1) {
+            let edges = self.assembler.unpaired(polygons);
+            self.sweep.check(edges.map(|(polygon, _, ends)| (polygon, ends)))?;
+        }
+        let edges = self.assembler.unpaired(0..self.assembler.polygon_count());
+        check_piles(&settings, &self.layers, edges.map(|(_, layer, ends)| (layer, ends)))?;
         let ground = Ground { settings, layers: self.layers.drain(..).collect() };
         Ok(self.assembler.finish(coord, Arc::new(ground)))
     }

@@ -1,7 +1,7 @@
 //! Why a tile is refused.
 
 use super::Tile;
-use crate::TileCoord;
+use crate::{Point, TileCoord};
 
 /// A tile that makes no sense.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -16,6 +16,15 @@ pub enum TileError {
     /// It has more than [`Tile::MAX_LAYERS`] layers.
     #[error("the tile has more than {} layers", Tile::MAX_LAYERS)]
     TooManyLayers,
+    /// More than [`Tile::MAX_PILED_LAYERS`] layers end at this point, at nearly one height.
+    #[error(
+        "more than {max} layers end at {0} within the agent's climb of each other",
+        max = Tile::MAX_PILED_LAYERS
+    )]
+    PiledLayers(Point),
+    /// The heights of this layer were made for a tile of another span.
+    #[error("the heights of layer {0} are for another span")]
+    OtherSpan(usize),
     /// The outline of this layer leaves the tile or crosses itself.
     #[error("the outline of layer {0} leaves the tile or crosses itself")]
     #[doc(hidden)]
@@ -28,4 +37,10 @@ pub enum TileError {
         /// What is wrong with it.
         fault: &'static str,
     },
+}
+
+impl TileError {
+    pub(super) fn overlap(index: usize) -> Self {
+        Self::Polygon { index, fault: "overlaps another in its layer" }
+    }
 }

@@ -101,6 +101,9 @@ impl Tile {
     /// The most layers in a tile.
     pub const MAX_LAYERS: usize = 1024;
 
+    /// The most layers that end at one place and face one way, within the climb of each other.
+    pub const MAX_PILED_LAYERS: usize = 16;
+
     /// A tile with no floor.
     pub fn empty(settings: &Settings, coord: TileCoord) -> Self {
         let ground = Arc::new(Ground { settings: *settings, layers: Box::default() });
