@@ -116,3 +116,35 @@ fn read_list<T>(
 ) -> Result<Vec<T>, DecodeError> {
     (0..reader.varint()?).map(|_| read(reader)).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use navtile_core::Agent;
+
+    use super::*;
+
+    #[test]
+    fn every_flipped_bit_truncation_and_extra_byte_is_refused() {
+        let settings = Settings::new(16.0, 240, 0.01, Agent::PERSON).unwrap();
+        let links = || vec![OffMeshLink::new([1.0; 3], [2.0; 3])];
+        let obstacles = vec![Obstacle::circle([1.0, 2.0], 3.0)];
+        let edits = Edits { obstacles, added_links: links(), removed_links: links() };
+        let mut bytes = edits.to_bytes(&settings);
+        let complaint = |bytes: &[u8]| Some(Edits::from_bytes(bytes, &settings).err()?.to_string());
+        assert_eq!(complaint(&bytes), None);
+        for bit in 0..8 * bytes.len() {
+            let cause = match bit / 8 {
+                0..8 => "not saved navtile edits",
+                8..10 => "version",
+                _ => "checksum",
+            };
+            bytes[bit / 8] ^= 1 << (bit % 8);
+            assert!(complaint(&bytes).is_some_and(|it| it.contains(cause)), "bit {bit}");
+            bytes[bit / 8] ^= 1 << (bit % 8);
+        }
+        for len in 0..bytes.len() {
+            assert!(complaint(&bytes[..len]).is_some(), "{len} bytes");
+            assert!(complaint(&[&bytes[..=len], &[0], &bytes[len + 1..]].concat()).is_some());
+        }
+    }
+}

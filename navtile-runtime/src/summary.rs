@@ -94,9 +94,14 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// With no detour between any two of the doors.
+    pub fn unmeasured(doors: Vec<Door>) -> Self {
+        Self { detours: pairs(&doors).into_iter().map(|pair| (pair, 0)).collect(), doors }
+    }
+
     /// `doors` are all those of `tile`, by side.
     pub fn new(tile: &Arc<Tile>, doors: Vec<Door>, query: &mut Query) -> Self {
-        let mut detours = Vec::from_iter(pairs(&doors).into_iter().map(|pair| (pair, 0)));
+        let Self { doors, mut detours } = Self::unmeasured(doors);
         let may_bend = tile.polygons().len() > 1 && !detours.is_empty();
         if may_bend {
             let mesh = Snapshot::of_tile(Arc::clone(tile));
@@ -162,7 +167,7 @@ impl Summary {
             let component = (head >> 5).try_into().map_err(|_| invalid())?;
             doors.push(Door { side, layer, component, low, high });
         }
-        let mut detours = Vec::from_iter(pairs(&doors).into_iter().map(|pair| (pair, 0)));
+        let Self { doors, mut detours } = Self::unmeasured(doors);
         for eight in detours.chunks_mut(8) {
             let [bits] = reader.array()?;
             for (_, it) in eight.iter_mut().enumerate().filter(|(bit, _)| bits >> bit & 1 == 1) {

@@ -28,6 +28,7 @@ use sections::{Sections, Tag};
 pub use shard::Shard;
 use source::Source;
 pub(crate) use summaries::Stored;
+use summaries::SummaryWriter;
 pub use writer::WorldWriter;
 
 /// An open world file, from which any number of threads read tiles by coordinate.
@@ -109,17 +110,15 @@ impl World {
         self.directory.find(coord).map(|record| self.read_entry((coord, record))).transpose()
     }
 
-    /// Verifies every byte that opening did not, and every tile's invariants.
+    /// Verifies every byte that opening did not, and that the summaries are those of the tiles.
     pub fn check(&self) -> Result<(), WorldError> {
         // Tiles go first, because their own checksums name the place more closely.
+        let mut summaries = SummaryWriter::default();
         for entry in self.directory.entries() {
-            let tile = self.read_entry(entry)?;
-            let coord = tile.coord();
-            tile.verify()
-                .map_err(|cause| WorldError::DamagedTile { coord, cause: cause.into() })?;
+            summaries.add(self.read_entry(entry)?);
         }
         self.sections.check()?;
-        self.check_summaries()
+        self.check_summaries(summaries)
     }
 
     fn read_entry(&self, (coord, record): Entry) -> Result<Tile, WorldError> {

@@ -12,7 +12,7 @@ use super::{World, WorldError};
 use crate::query::Query;
 use crate::summary::{Summary, doors};
 
-const TAG: Tag = Tag(*b"rout");
+pub(super) const TAG: Tag = Tag(*b"rout");
 const TILES_PER_BLOCK: usize = 32;
 
 /// Summarises each tile once its four neighbours are known, and so holds two rows of tiles.
@@ -26,15 +26,21 @@ pub(super) struct SummaryWriter {
     sizes: Vec<[u32; 2]>,
     /// A forest of the components up to each tile's last with a door. Parents come first.
     parents: Vec<usize>,
-    query: Box<Query>,
+    /// Without one, detours are left at zero.
+    query: Option<Box<Query>>,
 }
 
 impl SummaryWriter {
+    pub fn measuring() -> Self {
+        Self { query: Some(Box::default()), ..Self::default() }
+    }
+
     /// Takes the stored tiles in ascending order.
-    pub fn add(&mut self, tile: &Tile) {
-        self.window.insert(tile.coord(), (Arc::new(tile.clone()), 0));
-        self.waiting.push_back(tile.coord());
-        while self.waiting.front().is_some_and(|it| it.neighbour(Side::PosZ) <= tile.coord()) {
+    pub fn add(&mut self, tile: Tile) {
+        let coord = tile.coord();
+        self.window.insert(coord, (Arc::new(tile), 0));
+        self.waiting.push_back(coord);
+        while self.waiting.front().is_some_and(|it| it.neighbour(Side::PosZ) <= coord) {
             self.summarise_next();
         }
     }
@@ -58,7 +64,10 @@ impl SummaryWriter {
             }
         }
         let start = self.summaries.len();
-        let summary = Summary::new(&tile, all, &mut self.query);
+        let summary = match &mut self.query {
+            Some(query) => Summary::new(&tile, all, query),
+            None => Summary::unmeasured(all),
+        };
         summary.write(&mut self.summaries, tile.settings().span());
         self.sizes.push([self.parents.len() - first, self.summaries.len() - start].map(|n| n as _));
         while *self.window.first_key_value()?.0 <= coord.neighbour(Side::NegZ) {
@@ -67,7 +76,23 @@ impl SummaryWriter {
         Some(())
     }
 
-    pub fn finish(mut self, out: &mut SectionWriter<impl Write>) -> Result<(), WorldError> {
+    pub fn finish(self, out: &mut SectionWriter<impl Write>) -> Result<(), WorldError> {
+        let (mut index, mut end) = (vec![0; 8], 0);
+        self.for_each_block(|_, block| {
+            end += block.len() as u64;
+            index.extend(end.to_le_bytes());
+            out.write(block)
+        })?;
+        out.write(&index)?;
+        out.end_section(TAG);
+        Ok(())
+    }
+
+    /// Gives each block's number and bytes.
+    fn for_each_block(
+        mut self,
+        mut each: impl FnMut(usize, &[u8]) -> Result<(), WorldError>,
+    ) -> Result<(), WorldError> {
         while self.summarise_next().is_some() {}
         let (mut islands, mut count) = (self.parents, 0..);
         for node in 0..islands.len() {
@@ -76,8 +101,8 @@ impl SummaryWriter {
                 if parent == node { count.next().unwrap_or(0) } else { islands[parent] };
         }
         let (mut islands, mut summaries) = (islands.into_iter(), self.summaries.into_iter());
-        let (mut block, mut index, mut end) = (Vec::new(), vec![0; 8], 0);
-        for sizes in self.sizes.chunks(TILES_PER_BLOCK) {
+        let mut block = Vec::new();
+        for (number, sizes) in self.sizes.chunks(TILES_PER_BLOCK).enumerate() {
             block.clear();
             for &[nodes, len] in sizes {
                 block.extend(summaries.by_ref().take(len as usize));
@@ -85,12 +110,8 @@ impl SummaryWriter {
                 islands.for_each(|island| write_varint(&mut block, island as u64));
             }
             block.extend(crc32fast::hash(&block).to_le_bytes());
-            out.write(&block)?;
-            end += block.len() as u64;
-            index.extend(end.to_le_bytes());
+            each(number, &block)?;
         }
-        out.write(&index)?;
-        out.end_section(TAG);
         Ok(())
     }
 }
@@ -136,9 +157,27 @@ impl World {
         read_block(&bytes, count, self.settings().span()).map_err(damaged)
     }
 
-    pub(super) fn check_summaries(&self) -> Result<(), WorldError> {
-        let blocks = self.sections.find(TAG).map(|_| self.tile_count().div_ceil(TILES_PER_BLOCK));
-        (0..blocks.unwrap_or(0)).try_for_each(|block| self.read_summaries(block).map(drop))
+    /// Holds the stored doors and islands against those that `derived` found in the tiles.
+    /// Detours are estimates, and any will do.
+    pub(super) fn check_summaries(&self, derived: SummaryWriter) -> Result<(), WorldError> {
+        if self.sections.find(TAG).is_none() {
+            return Ok(());
+        }
+        let mut coords = self.coords();
+        derived.for_each_block(|number, bytes| {
+            let stored = self.read_summaries(number)?;
+            let derived = read_block(bytes, stored.len(), self.settings().span())
+                .map_err(|cause| WorldError::damaged(TAG, cause))?;
+            for ((stored, derived), coord) in stored.iter().zip(derived).zip(&mut coords) {
+                if stored.summary.doors != derived.summary.doors
+                    || stored.islands != derived.islands
+                {
+                    let place = format!("{TAG}, at tile {coord},");
+                    return Err(WorldError::damaged(place, DecodeError::Invalid("summary")));
+                }
+            }
+            Ok(())
+        })
     }
 }
 
@@ -154,5 +193,6 @@ fn read_block(bytes: &[u8], count: usize, span: u8) -> Result<Vec<Stored>, Decod
         let islands = (0..nodes.unwrap_or(0)).map(|_| reader.varint()).collect::<Result<_, _>>()?;
         Ok(Stored { summary: Arc::new(summary), islands })
     };
-    (0..count).map(read).collect()
+    let block = (0..count).map(read).collect::<Result<_, DecodeError>>()?;
+    reader.rest().is_empty().then_some(block).ok_or(DecodeError::Invalid("length of a block"))
 }

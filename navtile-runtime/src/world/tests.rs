@@ -4,10 +4,11 @@ use std::io::{self, Write};
 
 use fastrand::Rng;
 use navtile_core::codec::{HEADER_LEN, write_record};
-use navtile_core::{Agent, Area, DecodeError, Heights, TileBuilder, Vertex};
+use navtile_core::{Agent, Area, DecodeError, Heights, Outline, TileBuilder, Vertex};
 
 use super::directory::write_entry;
 use super::sections::SectionWriter;
+use super::summaries::TAG as ROUTES;
 use super::*;
 
 const LIMIT: i32 = TileCoord::LIMIT;
@@ -24,6 +25,14 @@ fn tile(coord: impl Into<TileCoord>) -> Tile {
     for x in 0..=coord.x as u8 % 16 {
         builder.add_polygon(Area(x), &[(x, 0), (x + 1, 0), (x, 9)].map(|(x, z)| Vertex::new(x, z)));
     }
+    builder.finish().unwrap()
+}
+
+/// A tile that is all floor.
+fn floor(coord: [i32; 2], y: i32) -> Tile {
+    let mut builder = TileBuilder::default();
+    builder.begin(&settings(), coord.into());
+    builder.add_outline(Heights::level(y), &Outline { boundaries: vec![], fill: Some(Area(0)) });
     builder.finish().unwrap()
 }
 
@@ -95,35 +104,82 @@ fn a_million_tiles_take_little_memory_however_far_apart() {
     }
 }
 
-#[test]
-fn every_flipped_bit_is_caught_and_placed() {
-    let coords = [[-3, -1], [0, 0], [1, 0], [15, 7]].map(TileCoord::from);
-    let mut bytes = world_bytes(&coords);
+/// A world, or a part of one, with doors and a link, and what a complaint about each byte names.
+fn mapped_file(shard: Option<Shard>) -> (Vec<u8>, Vec<String>) {
+    let mut writer = WorldWriter::new(Vec::new(), &settings()).unwrap();
     let mut places = vec!["header".to_owned(); HEADER_LEN];
-    for coord in coords {
+    for tile in [tile([-3, -1]), floor([0, 0], 0), floor([1, 0], 0), tile([15, 7])] {
         let mut record = Vec::new();
-        write_record(&mut record, &tile(coord));
-        places.resize(places.len() + record.len(), format!("tile {coord}"));
+        write_record(&mut record, &tile);
+        places.resize(places.len() + record.len(), format!("tile {}", tile.coord()));
+        writer.add(&tile).unwrap();
     }
-    for (from_end, place) in
-        [(85, "tile directory"), (61, "section rout"), (8, "section table"), (0, "footer")]
-    {
-        places.resize(bytes.len() - from_end, place.to_owned());
+    writer.add_off_mesh_link(&OffMeshLink::new([1.0; 3], [20.0; 3])).unwrap();
+    shard.into_iter().for_each(|shard| writer.set_shard(shard));
+    let bytes = writer.finish().unwrap();
+    let sections = Sections::open(Source::Memory(bytes[..].into())).unwrap();
+    let tags = [Tag::DIRECTORY, ROUTES, Tag::LINKS].into_iter().chain(shard.map(|_| Tag::PART));
+    for tag in tags {
+        places.resize(sections.find(tag).unwrap().range.end as usize, tag.to_string());
     }
-    for bit in 0..8 * bytes.len() {
-        bytes[bit / 8] ^= 1 << (bit % 8);
-        assert!(complaint(&bytes).contains(&places[bit / 8]), "bit {bit}: {}", complaint(&bytes));
-        bytes[bit / 8] ^= 1 << (bit % 8);
+    places.resize(bytes.len() - 8, "section table".to_owned());
+    places.resize(bytes.len(), "footer".to_owned());
+    (bytes, places)
+}
+
+#[test]
+fn every_flipped_bit_truncation_and_extra_byte_is_caught_and_placed() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for shard in [None, Shard::new(2, 3, 4)] {
+        let open = |bytes: &[u8]| match shard {
+            None => World::from_bytes(bytes),
+            Some(_) => {
+                file.reopen()?.write_all(bytes)?;
+                file.as_file().set_len(bytes.len() as u64)?;
+                World::open_part(file.path()).map(|(_, world)| world)
+            }
+        };
+        let (mut bytes, places) = mapped_file(shard);
+        open(&bytes).unwrap().check().unwrap();
+        for bit in 0..8 * bytes.len() {
+            bytes[bit / 8] ^= 1 << (bit % 8);
+            let error = open(&bytes).and_then(|world| world.check()).unwrap_err();
+            assert!(error.to_string().contains(&places[bit / 8]), "bit {bit}: {error}");
+            bytes[bit / 8] ^= 1 << (bit % 8);
+        }
+        for len in 0..bytes.len() {
+            let error = open(&bytes[..len]).unwrap_err();
+            assert!(error.to_string().contains("truncated"), "{len} bytes: {error}");
+            assert!(open(&[&bytes[..=len], &[0], &bytes[len + 1..]].concat()).is_err());
+        }
+        assert!(open(&bytes.repeat(2)).unwrap_err().to_string().contains("total length"));
     }
 }
 
 #[test]
-fn every_truncation_and_any_extra_byte_is_caught_on_opening() {
-    let bytes = world_bytes(&row(4));
-    for len in 0..bytes.len() {
-        let error = World::from_bytes(&bytes[..len]).unwrap_err();
-        assert!(error.to_string().contains("truncated"), "{len} bytes: {error}");
-        assert!(World::from_bytes([&bytes[..=len], &[0], &bytes[len + 1..]].concat()).is_err());
+fn summaries_that_are_not_those_of_the_tiles_fail_the_check() {
+    let [tiles, directory, routes] = [Tag::TILES, Tag::DIRECTORY, ROUTES];
+    let [joined, parted] = [0, 100].map(|y| {
+        let mut writer = WorldWriter::new(Vec::new(), &settings()).unwrap();
+        [floor([0, 0], 0), floor([1, 0], y)].iter().for_each(|tile| writer.add(tile).unwrap());
+        let sections = Sections::open(Source::Memory(writer.finish().unwrap().into())).unwrap();
+        [tiles, directory, routes]
+            .map(|it| sections.read(sections.find(it).unwrap()).unwrap().to_vec())
+    });
+    let with = |block: &[u8]| {
+        let end = block.len() as u64 + 4;
+        let section = [block, &crc32fast::hash(block).to_le_bytes(), &[0; 8], &end.to_le_bytes()];
+        assemble(&[(tiles, &joined[0]), (directory, &joined[1]), (routes, &section.concat())])
+    };
+    // Each tile has one door, on its +x or its -x side, and is on island 0.
+    World::from_bytes(with(&[1, 1, 0, 1, 0, 0])).unwrap().check().unwrap();
+    for (block, cause) in [
+        (&parted[2][..2], "at tile (0, 0), is damaged"),
+        (&[1, 1, 0, 1, 0, 1], "at tile (1, 0), is damaged"),
+        (&[1, 1, 0, 1, 4, 9, 0], "at tile (1, 0), is damaged"),
+        (&[1, 1, 0, 1, 0, 0, 0], "length of a block"),
+    ] {
+        assert!(complaint(&with(block)).contains(cause), "{}", complaint(&with(block)));
     }
 }
 

@@ -38,7 +38,7 @@ impl<W: Write> WorldWriter<W> {
             sections: SectionWriter::new(out, settings)?,
             settings: *settings,
             directory: Vec::new(),
-            summaries: SummaryWriter::default(),
+            summaries: SummaryWriter::measuring(),
             record: Vec::new(),
             links: BTreeSet::new(),
             shard: None,
@@ -68,7 +68,7 @@ impl<W: Write> WorldWriter<W> {
             write_record(&mut self.record, tile);
             self.sections.write(&self.record)?;
             write_entry(&mut self.directory, self.last_stored, coord, self.record.len());
-            self.summaries.add(tile);
+            self.summaries.add(tile.clone());
             self.last_stored = Some(coord);
         }
         self.last_added = Some(coord);
