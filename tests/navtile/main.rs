@@ -5,6 +5,7 @@ mod carving;
 mod crowded;
 mod debug;
 mod far_worlds;
+mod forks;
 mod golden;
 mod hills;
 mod history;

@@ -62,6 +62,13 @@ pub struct Opening {
 }
 
 impl Opening {
+    /// Whether `point` lies on it, as an opening of `face`.
+    #[inline]
+    pub fn touches(&self, face: &Face, point: Fine) -> bool {
+        let [from, to] = self.ends.map(|end| face.point(end) - point);
+        cross(from, to) == 0 && dot(from, to) <= 0
+    }
+
     /// Its ends in the tile that it enters, when it leaves the tile `from`.
     #[inline]
     pub fn ends_beyond(&self, from: TileCoord, span: u8) -> [Vertex; 2] {
@@ -256,9 +263,7 @@ impl Linked {
         while let Some(&place) = fan.get(done) {
             let face = self.face_near(own, place);
             for opening in (0..face.edges.len()).flat_map(|k| face.openings(k)) {
-                let [from, to] = opening.ends.map(|end| face.point(end) - point);
-                if cross(from, to) == 0
-                    && dot(from, to) <= 0
+                if opening.touches(&face, point)
                     && !fan.contains(&opening.beyond)
                     && filter.allows(self.face_near(&face, opening.beyond).polygon.area)
                 {

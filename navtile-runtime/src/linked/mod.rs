@@ -53,6 +53,8 @@ pub struct Slot {
     sealed: [[bool; 2]; 4],
     /// For each side, whether every portal faces one just like it, as is usual.
     matched: [bool; 4],
+    /// Whether a stretch of a cut or a border has led to several polygons since it was loaded.
+    pub may_fork: bool,
     /// Where the base's fans start in the landmarks' distances, if it was measured.
     measured: Option<u32>,
 }
@@ -94,9 +96,15 @@ impl Slot {
     }
 
     /// Links it afresh to `tile`, whose `side` it lies beyond. Fills that side's empty list of
-    /// `links`, and gives whether it is sealed and matched.
+    /// `links`, gives whether it is sealed and matched, and notes a fork for both.
     #[inline]
-    fn link(&mut self, tile: &Tile, side: Side, links: &mut Links) -> ([bool; 2], bool) {
+    fn link(
+        &mut self,
+        tile: &Tile,
+        side: Side,
+        links: &mut Links,
+        may_fork: &mut bool,
+    ) -> ([bool; 2], bool) {
         let back = side.opposite();
         let own = &mut self.links[back as usize];
         own.clear();
@@ -113,6 +121,9 @@ impl Slot {
         let sealed = [near[0] & far[0], near[1] & far[1]];
         let matched =
             are_whole(links, tile.portals(side)) && are_whole(own, self.tile.portals(back));
+        if !matched && (fork(links) || fork(own)) {
+            (self.may_fork, *may_fork) = (true, true);
+        }
         (self.sealed[back as usize], self.matched[back as usize]) = (sealed, matched);
         (sealed, matched)
     }
@@ -130,6 +141,12 @@ impl Slot {
 fn are_whole(links: &[HalfLink], portals: &[Portal]) -> bool {
     let wanted = portals.iter().zip(0..).map(|(portal, index)| (index, portal.low, portal.high));
     links.iter().map(|link| (link.portal, link.low, link.high)).eq(wanted)
+}
+
+/// Whether any two of the sorted `links` share a stretch of a portal.
+#[inline]
+fn fork(links: &[HalfLink]) -> bool {
+    links.windows(2).any(|pair| pair[0].portal == pair[1].portal && pair[0].high > pair[1].low)
 }
 
 pub struct Linked {
@@ -217,16 +234,18 @@ impl Linked {
         let old = self.slots.get_mut(coord).map(|old| std::mem::take(&mut old.links));
         let mut links = old.or_else(|| self.spare_links.pop()).unwrap_or_default();
         let (mut sealed, mut matched) = ([[false; 2]; 4], [false; 4]);
+        let mut may_fork = fork(tile.cuts());
         for (side, mine) in Side::ALL.into_iter().zip(&mut links) {
             if tile.portals(side).is_empty() && mine.is_empty() {
                 continue;
             }
             mine.clear();
             let Some(neighbour) = self.slots.get_mut(coord.neighbour(side)) else { continue };
-            (sealed[side as usize], matched[side as usize]) = neighbour.link(&tile, side, mine);
+            (sealed[side as usize], matched[side as usize]) =
+                neighbour.link(&tile, side, mine, &mut may_fork);
         }
         let generation = self.revise();
-        let slot = Slot { tile, base, generation, links, sealed, matched, measured };
+        let slot = Slot { tile, base, generation, links, sealed, matched, may_fork, measured };
         self.unmeasured += usize::from(slot.is_unmeasured());
         self.carved_bytes += slot.carved_bytes();
         let old = self.slots.insert(coord, slot);

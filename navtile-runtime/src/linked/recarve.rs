@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use navtile_core::{Portal, Side, Tile, TileCoord};
 
-use super::{Linked, Slot};
+use super::{Linked, Slot, fork};
 
 impl Linked {
     /// Gives a loaded tile a new carved form, or its base again, and links it. Returns false only
@@ -29,6 +29,7 @@ impl Linked {
         let are_kept = Side::ALL.map(|side| slot.keeps_border(&before, side));
         let mut links = std::mem::take(&mut slot.links);
         let (mut sealed, mut matched) = (slot.sealed, slot.matched);
+        let mut may_fork = slot.may_fork || fork(tile.cuts());
         let mut is_changed =
             !self.off_mesh.near(coord).is_empty() || before.components() != tile.components();
         for ((side, is_kept), mine) in Side::ALL.into_iter().zip(are_kept).zip(&mut links) {
@@ -41,11 +42,13 @@ impl Linked {
                 neighbour.renumber(side.opposite(), tile.portals(side));
             } else {
                 mine.clear();
-                (sealed[side as usize], matched[side as usize]) = neighbour.link(&tile, side, mine);
+                (sealed[side as usize], matched[side as usize]) =
+                    neighbour.link(&tile, side, mine, &mut may_fork);
             }
         }
         if let Some(slot) = self.slots.get_mut(coord) {
-            (slot.links, slot.sealed, slot.matched) = (links, sealed, matched);
+            (slot.links, slot.sealed, slot.matched, slot.may_fork) =
+                (links, sealed, matched, may_fork);
         }
         is_changed
     }

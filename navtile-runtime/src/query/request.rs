@@ -184,7 +184,11 @@ impl Request {
         tracer.finish(mesh, path);
         (path.cost, path.goal, path.is_cheapest) =
             (mesh.settings.length_to_world(cost), goal, false);
-        if cost <= limit { Stage::Found { is_partial } } else { Stage::Failed(Outcome::OverLimit) }
+        match cost {
+            f64::INFINITY => Stage::Failed(Outcome::Unreachable),
+            _ if cost <= limit => Stage::Found { is_partial },
+            _ => Stage::Failed(Outcome::OverLimit),
+        }
     }
 
     pub fn outcome(&self) -> Outcome<'_> {

@@ -92,7 +92,7 @@ impl Search {
     ) -> Sight<'a> {
         let origin = mesh.settings.origin(coord);
         let shift = origin - self.roots[root as usize].point;
-        let is_busy = self.floods || !mesh.off_mesh.moorings(coord).is_empty();
+        let is_busy = self.floods || slot.may_fork || !mesh.off_mesh.moorings(coord).is_empty();
         let ends = if is_busy { Ends::ANYWHERE } else { self.aim.ends_in(coord) };
         let is_filtered = slot.tile.has_many_areas() && !self.filter.allows_all();
         Sight {
@@ -297,7 +297,10 @@ impl Search {
     #[inline(never)]
     fn pass_openings(&mut self, view: View, k: usize, rays: Rays, free_steps: u8) {
         let (face, &Sight { mesh, root, .. }) = (view.face(), view.sight);
+        let mut reached = Vertex::default();
         for opening @ Opening { beyond, ends, entry } in face.openings(k) {
+            let is_branch = ends[0].min(ends[1]) < reached;
+            reached = reached.max(ends[0]).max(ends[1]);
             if !self.filter.allows_all() && !self.filter.allows(mesh.face(beyond).polygon.area) {
                 continue;
             }
@@ -311,6 +314,9 @@ impl Search {
                 left = if cross_near(left, stretch[1]) < 0 { stretch[1] } else { left };
             }
             let (rays, entry) = ([right, left], entry as u16);
+            if is_branch && !self.branches.insert((root, rays, ends, beyond)) {
+                continue;
+            }
             let ends = opening.ends_beyond(face.place.coord, mesh.settings.span());
             let step = self.step(beyond, view.step);
             let sight = &self.sight(mesh, mesh.slot(beyond.coord), beyond.coord, root);

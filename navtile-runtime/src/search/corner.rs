@@ -23,6 +23,12 @@ impl CornerKey {
         Self(coord, 1 << 63 | mooring as u64)
     }
 
+    /// Polygons that overlap round a point, by the least of them.
+    pub fn fork(least: &Face, pivot: Fine) -> Self {
+        let Self(coord, ending) = Self::ending(least, pivot);
+        Self(coord, 1 << 62 | ending)
+    }
+
     /// By its last polygon and its place in that polygon's tile.
     fn ending(face: &Face, pivot: Fine) -> Self {
         let (Place { coord, index }, local) = (face.place, pivot - face.origin);
@@ -120,7 +126,11 @@ impl Search {
         if root.is_outdone {
             return;
         }
-        let Kind::Turn(hand) = root.kind else { return self.set_out(mesh, index) };
+        let hand = match root.kind {
+            Kind::Turn(hand) => hand,
+            Kind::Fork => return self.fan_out(mesh, index),
+            _ => return self.set_out(mesh, index),
+        };
         let heading = root.point - self.roots[root.parent as usize].point;
         let mut face = mesh.face(self.steps[root.step as usize].place);
         let (mut k, mut step) = (usize::from(root.edge), root.step);

@@ -19,6 +19,9 @@ impl Search {
         if self.floods {
             self.glimpses.push(Glimpse { step: view.step, root: parent, rays });
         }
+        if view.face().slot.may_fork {
+            self.spot_forks(view, rays);
+        }
         let mut has_arrived = false;
         for home in self.aim.on(place) {
             let (point, number) = self.aim.goals[self.aim.homes[home].1 as usize];

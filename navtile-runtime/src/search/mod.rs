@@ -10,13 +10,14 @@ mod cone;
 mod corner;
 mod ends;
 mod flood;
+mod fork;
 mod frontier;
 mod guide;
 mod survey;
 mod ties;
 
 use navtile_core::Fine;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::filter::Filter;
 use crate::linked::{Hand, Linked, Place, PolygonId, Registered};
@@ -24,6 +25,7 @@ pub use aim::Aim;
 use cone::Cone;
 use corner::CornerKey;
 use flood::Glimpse;
+use fork::Look;
 use frontier::{Frontier, Node};
 use guide::Guide;
 pub use survey::survey;
@@ -36,6 +38,8 @@ enum Kind {
     /// It starts or ends.
     End,
     Turn(Hand),
+    /// It turns any way, where the floor forks.
+    Fork,
     /// It leaves by an off-mesh link.
     Takeoff,
     Landing,
@@ -124,6 +128,9 @@ pub struct Search {
     /// Looks round the goal.
     scout: Option<Box<Search>>,
     crossed: Vec<PolygonId>,
+    fan: Vec<Place>,
+    /// The looks into the later branches of forks. Repeats would double at each.
+    branches: FxHashSet<Look>,
 }
 
 impl Search {
@@ -132,6 +139,7 @@ impl Search {
         self.steps.clear();
         self.corners.clear();
         self.ties.clear();
+        self.branches.clear();
         self.glimpses.clear();
         (self.arrival, self.guide, self.floods) = (None, None, false);
     }

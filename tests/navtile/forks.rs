@@ -1,0 +1,64 @@
+//! Floors that fork, where one edge leads to several layers within the climb.
+
+use fastrand::Rng;
+use navtile::{Area, Filter, Heights, Mesh, Obstacle, Query};
+
+use crate::oracle::Verdict;
+use crate::scene::*;
+
+#[test]
+fn a_search_over_floor_that_forks_at_every_border_does_not_double_at_each() {
+    let settings = lattice(4, 0.0);
+    let twins: [Slab; 2] = [0, 1].map(|y| -> Slab { (Heights::level(y), &[[0, 0, 4, 4]]) });
+    let row = (0..20).map(|x| tile(&settings, [x, 0], &twins));
+    let bend = tile(&settings, [19, 1], &twins);
+    let mesh = Mesh::from_tiles(&settings, row.chain([bend])).unwrap();
+    let mut query = Query::new();
+    let path = query.path(&mesh, [1.0, 0.0, 1.0], [77.0, 0.0, 7.0]).unwrap().path().unwrap();
+    assert_eq!(path.points().len(), 3);
+    assert!(query.expansions() < 20_000, "{} expansions", query.expansions());
+}
+
+/// Layers of scattered rectangles, all within the climb of each other.
+fn tangle(rng: &mut Rng) -> Mesh {
+    let settings = lattice(6, 0.0);
+    let tiles = [[-1, -1], [0, -1], [-1, 0], [0, 0]].map(|coord| {
+        let layers = [(); 2].map(|()| {
+            let [x, z] = [(); 2].map(|()| [0, rng.u8(1..3), rng.u8(3..6), 6]);
+            let cells = (0..9).map(|k| [x[k % 3], z[k / 3], x[k % 3 + 1], z[k / 3 + 1]]);
+            Vec::from_iter(cells.filter(|_| rng.u8(..3) > 0))
+        });
+        tile(&settings, coord, &[0, 1].map(|y| (Heights::level(y), &layers[y as usize][..])))
+    });
+    Mesh::from_tiles(&settings, tiles).unwrap()
+}
+
+#[test]
+fn paths_over_tangled_layers_join_all_of_an_island_and_are_as_long_both_ways() {
+    let (mut query, mut joined) = (Query::new(), 0);
+    for seed in 0..60 {
+        let mut rng = Rng::with_seed(seed);
+        let mut mesh = tangle(&mut rng);
+        if seed % 2 == 1 {
+            mesh.add_obstacle(&Obstacle::circle([1.0, 2.0], 2.0).painting(Area(1))).unwrap();
+        }
+        for _ in 0..30 {
+            let [a, b] =
+                [(); 2].map(|()| query.random_point(&mesh, || rng.f64()).unwrap().unwrap());
+            let name = format!("seed {seed}: {} to {}", a.position(), b.position());
+            let mut length = |filter: Filter, from, to| {
+                query.set_filter(&filter);
+                let outcome = query.path(&mesh, from, to).unwrap();
+                outcome.path().map(|path| path.length()).ok_or(Verdict::from(&outcome))
+            };
+            let priced = length(Filter::new().costing(Area(1), 3.0).unwrap(), a, b);
+            let (there, back) = (length(Filter::new(), a, b), length(Filter::new(), b, a));
+            if mesh.island(a.polygon()) == mesh.island(b.polygon()) {
+                let [there, back, _] = [there, back, priced].map(|it| it.expect(&name));
+                assert!((there - back).abs() < 1e-9, "{name}: {there}, {back}");
+                joined += 1;
+            }
+        }
+    }
+    assert!(joined > 800, "{joined}");
+}
