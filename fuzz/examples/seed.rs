@@ -1,0 +1,120 @@
+//! Writes a starting corpus for every target into `corpus/`.
+
+use std::path::Path;
+use std::{fs, io};
+
+use fastrand::Rng;
+use navtile::{Mesh, OffMeshLink, World};
+use navtile_core::codec::{HEADER_LEN, write_payload, write_record};
+use navtile_fuzz::{exercise, sample, seal};
+use serde_json::json;
+
+type Make = fn(&mut Rng) -> Vec<u8>;
+
+fn main() -> io::Result<()> {
+    let targets: [(&str, Make); 6] = [
+        ("edits", edits),
+        ("grid", grid),
+        ("run", run),
+        ("sequence", |rng| (0..rng.u8(20..120)).map(|_| rng.u8(..)).collect()),
+        ("tile", tile),
+        ("world", world),
+    ];
+    for (target, make) in targets {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus").join(target);
+        fs::create_dir_all(&folder)?;
+        for seed in 0..100 {
+            fs::write(folder.join(format!("seed-{seed}")), make(&mut Rng::with_seed(seed)))?;
+        }
+    }
+    Ok(())
+}
+
+fn seeded(rng: &mut Rng, parts: &[&[u8]]) -> Vec<u8> {
+    [&rng.u16(..).to_le_bytes()[..], &parts.concat()].concat()
+}
+
+fn settings(rng: &mut Rng) -> navtile::Settings {
+    sample::settings([2, 4, 8, 30, 255][rng.usize(..5)], [0.0, 0.5][rng.usize(..2)])
+}
+
+fn tile(rng: &mut Rng) -> Vec<u8> {
+    // Only a mesh of a thousand polygons gets landmarks.
+    let cells = if rng.u8(..12) == 0 { 16 } else { rng.u8(1..5) };
+    let (tile, mut body) = (sample::tile(&settings(rng), [0, 0], cells, rng), vec![0]);
+    if rng.u8(..4) == 0 {
+        body.clear();
+        write_record(&mut body, &tile);
+        body.truncate(body.len() - 4);
+    } else {
+        write_payload(&mut body, &tile);
+    }
+    seeded(rng, &[&tile.to_bytes()[seal::SETTINGS], &[0; 8], &body])
+}
+
+fn world(rng: &mut Rng) -> Vec<u8> {
+    // More than 32 tiles make a second block of summaries.
+    let (range, cells) = if rng.u8(..12) == 0 { (-3..3, 1) } else { (-1..rng.i32(1..3), 2) };
+    let file = sample::world(&settings(rng), range, cells, rng);
+    let mut sealed = file.clone();
+    seal::world(&mut sealed, true).unwrap();
+    assert!(sealed == file, "sealing must agree with the writer");
+    seeded(rng, &[&file])
+}
+
+fn stage() -> Mesh {
+    Mesh::load(&World::from_bytes(sample::stage()).unwrap()).unwrap()
+}
+
+fn edits(rng: &mut Rng) -> Vec<u8> {
+    let mut mesh = stage();
+    for _ in 0..rng.u8(..5) {
+        mesh.add_obstacle(&exercise::obstacle(&mesh, rng)).unwrap();
+    }
+    let baked = mesh.off_mesh_links().nth(rng.usize(..4)).map(|it| it.0);
+    baked.into_iter().for_each(|id| mesh.remove_off_mesh_link(id).unwrap());
+    for cost in [None, Some(2.0)].into_iter().skip(rng.usize(..3)) {
+        let link = OffMeshLink::new(exercise::place(&mesh, rng), exercise::place(&mesh, rng));
+        mesh.add_off_mesh_link(&OffMeshLink { cost, ..link }).unwrap();
+    }
+    let bytes = mesh.edits_to_bytes();
+    seeded(rng, &[&bytes[HEADER_LEN..bytes.len() - 4]])
+}
+
+fn grid(rng: &mut Rng) -> Vec<u8> {
+    let (width, height) = (rng.usize(1..20), rng.usize(1..20));
+    let mut map = vec![rng.u8(1..20), [0, 4, 9][rng.usize(..3)]];
+    map.extend(format!("type octile\nheight {height}\nwidth {width}\nmap\n").bytes());
+    for _ in 0..height {
+        map.extend((0..width).map(|_| b"......GS@T"[rng.usize(..10)]).chain(*b"\n"));
+    }
+    map
+}
+
+fn run(rng: &mut Rng) -> Vec<u8> {
+    let line = |_| {
+        let mut number = || match rng.u8(..40) {
+            0 => [1e300, -1e-300, 1.2e10, 4e4][rng.usize(..4)],
+            _ => f64::from(rng.i8(-24..48)) / 2.0,
+        };
+        let [from, to] = [(); 2].map(|()| [number(), number() / 32.0, number()]);
+        let (polygon, size) = ([(); 4].map(|()| [number(), number()]), number());
+        let (id, tile) = (rng.u8(..3).to_string(), [rng.i8(-1..2), rng.i8(-1..2)]);
+        let requests = [
+            json!({"op": "path", "from": from, "to": to}),
+            json!({"op": "raycast", "from": from, "to": to}),
+            json!({"op": "slide", "from": from, "to": to}),
+            json!({"op": "nearest", "at": from, "range": size}),
+            json!({"op": "add_obstacle", "id": id, "polygon": polygon}),
+            json!({"op": "add_obstacle", "id": id, "polygon": polygon[1..], "y": [0.5, size]}),
+            json!({"op": "remove_obstacle", "id": id}),
+            json!({"op": "add_link", "id": id, "from": from, "to": to, "two_way": true, "cost": size}),
+            json!({"op": "remove_link", "id": id}),
+            json!({"op": "load", "tile": tile}),
+            json!({"op": "unload", "tile": tile}),
+            json!({"op": "stats"}),
+        ];
+        format!("{}\n", rng.choice(requests).unwrap())
+    };
+    String::from_iter((0..8).map(line)).into_bytes()
+}
