@@ -1,17 +1,17 @@
 //! Floors that fork, where one edge leads to several layers within the climb.
 
 use fastrand::Rng;
-use navtile::{Area, Filter, Heights, Mesh, Obstacle, Query};
+use navtile::{Area, Filter, Heights, Mesh, Obstacle, Query, Tile};
 
 use crate::oracle::Verdict;
 use crate::scene::*;
 
 #[test]
-fn a_search_over_floor_that_forks_at_every_border_does_not_double_at_each() {
+fn a_search_over_floor_that_forks_at_every_border_does_not_multiply_at_each() {
     let settings = lattice(4, 0.0);
-    let twins: [Slab; 2] = [0, 1].map(|y| -> Slab { (Heights::level(y), &[[0, 0, 4, 4]]) });
-    let row = (0..20).map(|x| tile(&settings, [x, 0], &twins));
-    let bend = tile(&settings, [19, 1], &twins);
+    let pile: Vec<Slab> = vec![(Heights::level(0), &[[0, 0, 4, 4]]); Tile::MAX_PILED_LAYERS];
+    let row = (0..20).map(|x| tile(&settings, [x, 0], &pile));
+    let bend = tile(&settings, [19, 1], &pile);
     let mesh = Mesh::from_tiles(&settings, row.chain([bend])).unwrap();
     let mut query = Query::new();
     let path = query.path(&mesh, [1.0, 0.0, 1.0], [77.0, 0.0, 7.0]).unwrap().path().unwrap();

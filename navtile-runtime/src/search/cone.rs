@@ -297,10 +297,7 @@ impl Search {
     #[inline(never)]
     fn pass_openings(&mut self, view: View, k: usize, rays: Rays, free_steps: u8) {
         let (face, &Sight { mesh, root, .. }) = (view.face(), view.sight);
-        let mut reached = Vertex::default();
         for opening @ Opening { beyond, ends, entry } in face.openings(k) {
-            let is_branch = ends[0].min(ends[1]) < reached;
-            reached = reached.max(ends[0]).max(ends[1]);
             if !self.filter.allows_all() && !self.filter.allows(mesh.face(beyond).polygon.area) {
                 continue;
             }
@@ -314,7 +311,7 @@ impl Search {
                 left = if cross_near(left, stretch[1]) < 0 { stretch[1] } else { left };
             }
             let (rays, entry) = ([right, left], entry as u16);
-            if is_branch && !self.branches.insert((root, rays, ends, beyond)) {
+            if face.slot.may_fork && !self.forks.looks.insert((root, rays, ends, beyond)) {
                 continue;
             }
             let ends = opening.ends_beyond(face.place.coord, mesh.settings.span());

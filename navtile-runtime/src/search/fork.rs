@@ -6,16 +6,54 @@
 
 use navtile_core::predicates::{cross, dot};
 use navtile_core::{Exit, Fine, Vertex};
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::aim::{Rays, sees};
 use super::cone::View;
 use super::corner::CornerKey;
 use super::{Kind, Root, Search};
+use crate::filter::Filter;
 use crate::linked::{Face, Linked, Opening, Place};
 
-/// A root's look through a stretch of an edge into a polygon.
-pub type Look = (u32, Rays, [Vertex; 2], Place);
+/// What one search has learnt in tiles that may fork.
+#[derive(Default)]
+pub struct Forks {
+    /// Each root's looks through a stretch of an edge into a polygon.
+    pub looks: FxHashSet<(u32, Rays, [Vertex; 2], Place)>,
+    /// The answers of [`Self::find`].
+    known: FxHashMap<(Place, Fine), Option<CornerKey>>,
+    fan: Vec<Place>,
+}
+
+impl Forks {
+    #[inline]
+    pub fn clear(&mut self) {
+        self.looks.clear();
+        self.known.clear();
+    }
+
+    /// Names the polygons round `point`, if any of them overlap there in plan.
+    fn find(
+        &mut self,
+        mesh: &Linked,
+        face: &Face,
+        point: Fine,
+        filter: &Filter,
+    ) -> Option<CornerKey> {
+        if let Some(&key) = self.known.get(&(face.place, point)) {
+            return key;
+        }
+        mesh.fan(face, point, filter, &mut self.fan);
+        let sectors = self.fan.iter().map(|&place| sector(&mesh.face_near(face, place), point));
+        let sectors = SmallVec::<[_; 8]>::from_iter(sectors);
+        let covers = |other| sectors.iter().filter(|&&own| starts_in(own, other)).count();
+        let least = self.fan.iter().min().filter(|_| sectors.iter().any(|&it| covers(it) > 1));
+        let key = least.map(|&least| CornerKey::fork(&mesh.face(least), point));
+        self.known.extend(self.fan.iter().map(|&place| ((place, point), key)));
+        key
+    }
+}
 
 /// The directions between which `face` lies, counter-clockwise round a `point` of its border.
 fn sector(face: &Face, point: Fine) -> [Fine; 2] {
@@ -42,26 +80,18 @@ impl Search {
         let Root { point: from, cost, .. } = self.roots[parent as usize];
         let edges = (0..face.edges.len()).filter(|&k| face.edges[k].exit() != Exit::Polygon);
         let ends = edges.flat_map(|k| face.openings(k)).flat_map(|opening| opening.ends);
-        for point in ends.map(|end| face.point(end)) {
+        let mut ends = SmallVec::<[_; 16]>::from_iter(ends);
+        ends.sort_unstable();
+        ends.dedup();
+        for point in ends.into_iter().map(|end| face.point(end)) {
             if point != from
                 && sees(rays, point - from)
-                && let Some(key) = self.find_fork(mesh, &face, point)
+                && let Some(key) = self.forks.find(mesh, &face, point, &self.filter)
             {
                 let root = Root::plain(point, cost + from.distance(point), parent, view.step);
                 self.queue_corner(mesh, key, &Root { kind: Kind::Fork, ..root });
             }
         }
-    }
-
-    /// Names the polygons round `point`, if any of them overlap there in plan.
-    fn find_fork(&mut self, mesh: &Linked, face: &Face, point: Fine) -> Option<CornerKey> {
-        mesh.fan(face, point, &self.filter, &mut self.fan);
-        let sectors = self.fan.iter().map(|&place| sector(&mesh.face_near(face, place), point));
-        let sectors = SmallVec::<[_; 8]>::from_iter(sectors);
-        let covers = |other| sectors.iter().filter(|&&own| starts_in(own, other)).count();
-        let is_fork = sectors.iter().any(|&it| covers(it) > 1);
-        let least = self.fan.iter().min().filter(|_| is_fork)?;
-        Some(CornerKey::fork(&mesh.face(*least), point))
     }
 
     /// Looks all round from a root at a fork, on every branch.

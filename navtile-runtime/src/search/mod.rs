@@ -17,7 +17,7 @@ mod survey;
 mod ties;
 
 use navtile_core::Fine;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::filter::Filter;
 use crate::linked::{Hand, Linked, Place, PolygonId, Registered};
@@ -25,7 +25,7 @@ pub use aim::Aim;
 use cone::Cone;
 use corner::CornerKey;
 use flood::Glimpse;
-use fork::Look;
+use fork::Forks;
 use frontier::{Frontier, Node};
 use guide::Guide;
 pub use survey::survey;
@@ -128,9 +128,7 @@ pub struct Search {
     /// Looks round the goal.
     scout: Option<Box<Search>>,
     crossed: Vec<PolygonId>,
-    fan: Vec<Place>,
-    /// The looks into the later branches of forks. Repeats would double at each.
-    branches: FxHashSet<Look>,
+    forks: Forks,
 }
 
 impl Search {
@@ -139,7 +137,7 @@ impl Search {
         self.steps.clear();
         self.corners.clear();
         self.ties.clear();
-        self.branches.clear();
+        self.forks.clear();
         self.glimpses.clear();
         (self.arrival, self.guide, self.floods) = (None, None, false);
     }
