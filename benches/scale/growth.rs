@@ -12,17 +12,18 @@ type Job = Box<dyn Fn() + Send + Sync>;
 /// What is counted, how many the smaller job has, and the job for a count.
 type Row = (&'static str, usize, fn(usize) -> Job);
 
-const ROWS: [Row; 12] = [
-    ("bake copies of Aurora", 1, auroras),
+const ROWS: [Row; 13] = [
+    ("bake copies of Aurora", 1, |n| bake(auroras(n))),
     ("bake copies of Iron Harvest", 1, harvests),
     ("bake copies of dungeon", 1, |n| bake(copies("levels/dungeon.obj", n, DVec3::X * 96.0))),
     ("bake copies of a ready navmesh", 10, |n| {
         bake(Level::Walkable(copies("levels/level.nav.glb", n, DVec3::X * 96.0)))
     }),
     ("bake storeys", 30, storeys),
-    ("bake an island's vertices", 10_000, |n| bake(island(&coast(n, 500.0)))),
+    ("bake an island's vertices", 10_000, |n| bake_in_tiles_of_24(island(&coast(n, 500.0)))),
     ("bake a lake's vertices", 10_000, lake),
-    ("add boxes to Aurora one by one", 2_000, scattered),
+    ("add boxes one by one, 2,000 to each Aurora", 2_000, |n| scattered(n, n / 2_000)),
+    ("add boxes one by one to the same Aurora", 2_000, |n| scattered(n, 1)),
     ("add boxes to one tile in a batch", 100, piled),
     ("carve a barrel's vertices", 1_000, |n| carve(ring(n, |_| 0.5))),
     ("carve a coast's vertices", 1_000, |n| carve(coast(n, 200.0))),
@@ -51,14 +52,22 @@ fn for_a_person() -> BakeOptions {
 }
 
 fn bake(level: impl Into<Level>) -> Job {
-    let level = level.into();
-    Box::new(move || _ = store(&Baker::new(level.clone(), &for_a_person()).unwrap()))
+    bake_with(level.into(), for_a_person())
 }
 
-fn auroras(count: usize) -> Job {
+/// The default tile size of outlines would shrink with their edges.
+fn bake_in_tiles_of_24(level: Outlines) -> Job {
+    bake_with(level.into(), BakeOptions { tile_size: Some(24.0), ..for_a_person() })
+}
+
+fn bake_with(level: Level, options: BakeOptions) -> Job {
+    Box::new(move || _ = store(&Baker::new(level.clone(), &options).unwrap()))
+}
+
+fn auroras(count: usize) -> Grid {
     let Level::Grid(map) = read_level("grid/Aurora.map") else { unreachable!() };
     let is_floor = |x: usize, z: usize| map.is_floor(x % map.width(), z);
-    bake(Grid::new(count * map.width(), map.depth(), is_floor).unwrap())
+    Grid::new(count * map.width(), map.depth(), is_floor).unwrap()
 }
 
 fn harvests(count: usize) -> Job {
@@ -115,7 +124,7 @@ fn island(shore: &[DVec2]) -> Outlines {
 fn lake(count: usize) -> Job {
     let mut level = island(&coast(1_000, 500.0));
     level.add_obstacle(&coast(count, 50.0), &[]).unwrap();
-    bake(level)
+    bake_in_tiles_of_24(level)
 }
 
 fn mesh_of(level: impl Into<Level>) -> Mesh {
@@ -141,9 +150,8 @@ fn boxes(count: usize, corner: f64, size: [f64; 2]) -> Vec<Obstacle> {
     (0..count).map(|_| one()).collect()
 }
 
-fn scattered(count: usize) -> Job {
-    let (mesh, boxes) =
-        (mesh_of(read_level("grid/Aurora.map")), boxes(count, 0.0, [1024.0, 768.0]));
+fn scattered(count: usize, maps: usize) -> Job {
+    let (mesh, boxes) = (mesh_of(auroras(maps)), boxes(count, 0.0, [1024.0 * maps as f64, 768.0]));
     Box::new(move || {
         let mut mesh = mesh.clone();
         boxes.iter().for_each(|shape| _ = mesh.add_obstacle(shape).unwrap());

@@ -42,6 +42,8 @@ fn soak(world: &World, rounds: usize, round: usize) {
     println!("    {links_taken} links taken, {walls_met} walls met");
     println!("    mean heap in each fifth: {}", fifths.map(megabytes).join(", "));
     println!("    heap at first: {}, once undone: {}", megabytes(at_first), megabytes(held()));
-    // Buffers that are reused settle at the largest size that they have needed.
-    assert!(fifths[4] < fifths[2] + fifths[2] / 20, "the heap is still growing");
+    // The first fifths are the warm-up. A search that is larger than all before may still double a
+    // buffer of the query.
+    assert!(fifths[4] < fifths[2] + fifths[2] / 20 + 500_000, "the heap is still growing");
+    assert!(held() < at_first + at_first / 4, "undone edits have left memory behind");
 }

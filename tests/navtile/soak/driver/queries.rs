@@ -87,7 +87,10 @@ impl Soak<'_> {
         assert_on_mesh(&self.mesh, moved.end);
         let [gone, most] = [moved.end.position(), to].map(|it| plan_distance(start.position(), it));
         assert!(gone <= most + self.mesh.settings().step(), "{from} to {to}");
-        assert_eq!(self.mesh.island(start.polygon()), self.mesh.island(moved.end.polygon()));
+        // From where two islands touch at a point, it may set off into either.
+        let first = self.mesh.closest_on(moved.polygons[0], start.position()).unwrap();
+        assert_eq!(plan_distance(first.position(), start.position()), 0.0, "{from} to {to}");
+        assert_eq!(self.mesh.island(first.polygon()), self.mesh.island(moved.end.polygon()));
         self.tally.walls_met += usize::from(moved.hit.is_some());
     }
 
