@@ -62,3 +62,22 @@ fn paths_over_tangled_layers_join_all_of_an_island_and_are_as_long_both_ways() {
     }
     assert!(joined > 800, "{joined}");
 }
+
+#[test]
+fn a_fork_that_has_gone_leaves_no_trace_in_a_search() {
+    let settings = lattice(6, 0.0);
+    let comb: &[[u8; 4]] = &[[0, 0, 2, 2], [2, 0, 4, 2], [4, 0, 6, 2], [2, 2, 4, 4]];
+    let row = || (0..4).map(|x| tile(&settings, [x, 0], &[(Heights::level(0), comb)]));
+    let search = |mesh: &Mesh| {
+        let mut query = Query::new();
+        let outcome = query.path(mesh, [3.0, 0.0, 3.5], [21.0, 0.0, 3.5]).unwrap();
+        (outcome.path().unwrap().points().to_vec(), query.expansions())
+    };
+    let mut mesh = Mesh::from_tiles(&settings, row()).unwrap();
+    let before = search(&mesh);
+    let pile: [Slab; 2] = [0, 1].map(|y| (Heights::level(y), &[[0, 0, 6, 6]][..]));
+    mesh.insert_tile(tile(&settings, [1, -1], &pile)).unwrap();
+    assert_ne!(search(&mesh).1, before.1, "the fork is on the way");
+    mesh.remove_tile([1, -1].into());
+    assert_eq!(search(&mesh), before);
+}

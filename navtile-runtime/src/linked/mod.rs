@@ -8,12 +8,13 @@ mod landmarks;
 mod off_mesh;
 mod probe;
 mod recarve;
+mod seam;
 mod sight;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use navtile_core::{HalfLink, Portal, Settings, Side, Tile, TileCoord};
+use navtile_core::{HalfLink, Settings, Side, Tile, TileCoord};
 use smallvec::SmallVec;
 
 use crate::tile_map::TileMap;
@@ -25,6 +26,7 @@ pub use landmarks::{Distances, LANDMARKS, Landmarks, Measured};
 use off_mesh::OffMesh;
 pub use off_mesh::{OffMeshId, OffMeshLink, OffMeshState, Registered};
 pub use probe::{Absence, Location};
+use seam::{Seam, fork};
 
 /// The links across one side of a tile, sorted.
 type Links = SmallVec<[HalfLink; 2]>;
@@ -49,12 +51,8 @@ pub struct Slot {
     base: Option<Arc<Tile>>,
     pub generation: u64,
     pub links: [Links; 4],
-    /// For the low and the high end of each side, whether no wall comes to it from either tile.
-    sealed: [[bool; 2]; 4],
-    /// For each side, whether every portal faces one just like it, as is usual.
-    matched: [bool; 4],
-    /// Whether a stretch of a cut or a border has led to several polygons since it was loaded.
-    pub may_fork: bool,
+    seams: [Seam; 4],
+    has_forked_cut: bool,
     /// Where the base's fans start in the landmarks' distances, if it was measured.
     measured: Option<u32>,
 }
@@ -92,19 +90,15 @@ impl Slot {
     /// The one link that takes up all of a portal and all of the portal beyond, if that is known.
     #[inline]
     pub fn whole_link(&self, side: Side, portal: u32) -> Option<&HalfLink> {
-        self.links[side as usize].get(portal as usize).filter(|_| self.matched[side as usize])
+        self.links[side as usize]
+            .get(portal as usize)
+            .filter(|_| self.seams[side as usize].is_matched())
     }
 
     /// Links it afresh to `tile`, whose `side` it lies beyond. Fills that side's empty list of
-    /// `links`, gives whether it is sealed and matched, and notes a fork for both.
+    /// `links`.
     #[inline]
-    fn link(
-        &mut self,
-        tile: &Tile,
-        side: Side,
-        links: &mut Links,
-        may_fork: &mut bool,
-    ) -> ([bool; 2], bool) {
+    fn link(&mut self, tile: &Tile, side: Side, links: &mut Links) -> Seam {
         let back = side.opposite();
         let own = &mut self.links[back as usize];
         own.clear();
@@ -117,36 +111,21 @@ impl Slot {
             links.sort_unstable();
             own.sort_unstable();
         }
-        let (near, far) = (tile.sealed_ends(side, links), self.tile.sealed_ends(back, own));
-        let sealed = [near[0] & far[0], near[1] & far[1]];
-        let matched =
-            are_whole(links, tile.portals(side)) && are_whole(own, self.tile.portals(back));
-        if !matched && (fork(links) || fork(own)) {
-            (self.may_fork, *may_fork) = (true, true);
-        }
-        (self.sealed[back as usize], self.matched[back as usize]) = (sealed, matched);
-        (sealed, matched)
+        self.seams[back as usize] = Seam::new(side, (tile, links), (&self.tile, own));
+        self.seams[back as usize]
+    }
+
+    /// Whether a stretch of a cut or a border leads to several polygons.
+    #[inline]
+    pub fn has_a_fork(&self) -> bool {
+        self.has_forked_cut | Seam::any_forks(self.seams)
     }
 
     /// Whether both sides are sealed at the corner that is high or low in `x` and in `z`.
     #[inline]
     fn is_sealed_at(&self, x: bool, z: bool) -> bool {
-        let (x, z) = (usize::from(x), usize::from(z));
-        self.sealed[x][z] & self.sealed[2 + z][x]
+        self.seams[usize::from(x)].is_sealed(z) & self.seams[2 + usize::from(z)].is_sealed(x)
     }
-}
-
-/// Whether each portal has one link, along all of it.
-#[inline]
-fn are_whole(links: &[HalfLink], portals: &[Portal]) -> bool {
-    let wanted = portals.iter().zip(0..).map(|(portal, index)| (index, portal.low, portal.high));
-    links.iter().map(|link| (link.portal, link.low, link.high)).eq(wanted)
-}
-
-/// Whether any two of the sorted `links` share a stretch of a portal.
-#[inline]
-fn fork(links: &[HalfLink]) -> bool {
-    links.windows(2).any(|pair| pair[0].portal == pair[1].portal && pair[0].high > pair[1].low)
 }
 
 pub struct Linked {
@@ -233,19 +212,17 @@ impl Linked {
         };
         let old = self.slots.get_mut(coord).map(|old| std::mem::take(&mut old.links));
         let mut links = old.or_else(|| self.spare_links.pop()).unwrap_or_default();
-        let (mut sealed, mut matched) = ([[false; 2]; 4], [false; 4]);
-        let mut may_fork = fork(tile.cuts());
+        let (mut seams, has_forked_cut) = ([Seam::default(); 4], fork(tile.cuts()));
         for (side, mine) in Side::ALL.into_iter().zip(&mut links) {
             if tile.portals(side).is_empty() && mine.is_empty() {
                 continue;
             }
             mine.clear();
             let Some(neighbour) = self.slots.get_mut(coord.neighbour(side)) else { continue };
-            (sealed[side as usize], matched[side as usize]) =
-                neighbour.link(&tile, side, mine, &mut may_fork);
+            seams[side as usize] = neighbour.link(&tile, side, mine);
         }
         let generation = self.revise();
-        let slot = Slot { tile, base, generation, links, sealed, matched, may_fork, measured };
+        let slot = Slot { tile, base, generation, links, seams, has_forked_cut, measured };
         self.unmeasured += usize::from(slot.is_unmeasured());
         self.carved_bytes += slot.carved_bytes();
         let old = self.slots.insert(coord, slot);
@@ -271,8 +248,7 @@ impl Linked {
                 && let Some(neighbour) = self.slots.get_mut(coord.neighbour(side))
             {
                 neighbour.links[side.opposite() as usize].clear();
-                neighbour.sealed[side.opposite() as usize] = [false; 2];
-                neighbour.matched[side.opposite() as usize] = false;
+                neighbour.seams[side.opposite() as usize] = Seam::default();
             }
             mine.clear();
         }

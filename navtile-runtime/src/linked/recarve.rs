@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use navtile_core::{Portal, Side, Tile, TileCoord};
 
-use super::{Linked, Slot, fork};
+use super::seam::fork;
+use super::{Linked, Slot};
 
 impl Linked {
     /// Gives a loaded tile a new carved form, or its base again, and links it. Returns false only
@@ -23,13 +24,12 @@ impl Linked {
             None => (base, None),
         };
         let before = std::mem::replace(&mut slot.tile, Arc::clone(&tile));
-        slot.generation = generation;
+        (slot.generation, slot.has_forked_cut) = (generation, fork(tile.cuts()));
         self.carved_bytes += slot.carved_bytes();
 
         let are_kept = Side::ALL.map(|side| slot.keeps_border(&before, side));
         let mut links = std::mem::take(&mut slot.links);
-        let (mut sealed, mut matched) = (slot.sealed, slot.matched);
-        let mut may_fork = slot.may_fork || fork(tile.cuts());
+        let mut seams = slot.seams;
         let mut is_changed =
             !self.off_mesh.near(coord).is_empty() || before.components() != tile.components();
         for ((side, is_kept), mine) in Side::ALL.into_iter().zip(are_kept).zip(&mut links) {
@@ -38,17 +38,15 @@ impl Linked {
                 continue;
             }
             let Some(neighbour) = self.slots.get_mut(coord.neighbour(side)) else { continue };
-            if is_kept && matched[side as usize] {
+            if is_kept && seams[side as usize].is_matched() {
                 neighbour.renumber(side.opposite(), tile.portals(side));
             } else {
                 mine.clear();
-                (sealed[side as usize], matched[side as usize]) =
-                    neighbour.link(&tile, side, mine, &mut may_fork);
+                seams[side as usize] = neighbour.link(&tile, side, mine);
             }
         }
         if let Some(slot) = self.slots.get_mut(coord) {
-            (slot.links, slot.sealed, slot.matched, slot.may_fork) =
-                (links, sealed, matched, may_fork);
+            (slot.links, slot.seams) = (links, seams);
         }
         is_changed
     }

@@ -92,7 +92,7 @@ impl Search {
     ) -> Sight<'a> {
         let origin = mesh.settings.origin(coord);
         let shift = origin - self.roots[root as usize].point;
-        let is_busy = self.floods || slot.may_fork || !mesh.off_mesh.moorings(coord).is_empty();
+        let is_busy = self.floods || slot.has_a_fork() || !mesh.off_mesh.moorings(coord).is_empty();
         let ends = if is_busy { Ends::ANYWHERE } else { self.aim.ends_in(coord) };
         let is_filtered = slot.tile.has_many_areas() && !self.filter.allows_all();
         Sight {
@@ -311,7 +311,7 @@ impl Search {
                 left = if cross_near(left, stretch[1]) < 0 { stretch[1] } else { left };
             }
             let (rays, entry) = ([right, left], entry as u16);
-            if face.slot.may_fork && !self.forks.looks.insert((root, rays, ends, beyond)) {
+            if face.slot.has_a_fork() && !self.forks.looks.insert((root, rays, ends, beyond)) {
                 continue;
             }
             let ends = opening.ends_beyond(face.place.coord, mesh.settings.span());

@@ -19,7 +19,7 @@ impl Search {
         if self.floods {
             self.glimpses.push(Glimpse { step: view.step, root: parent, rays });
         }
-        if view.face().slot.may_fork {
+        if view.face().slot.has_a_fork() {
             self.spot_forks(view, rays);
         }
         let mut has_arrived = false;

@@ -16,7 +16,7 @@ use super::{Kind, Root, Search};
 use crate::filter::Filter;
 use crate::linked::{Face, Linked, Opening, Place};
 
-/// What one search has learnt in tiles that may fork.
+/// What one search has learnt in tiles that have a fork.
 #[derive(Default)]
 pub struct Forks {
     /// Each root's looks through a stretch of an edge into a polygon.
@@ -98,7 +98,7 @@ impl Search {
     #[cold]
     pub(super) fn fan_out(&mut self, mesh: &Linked, root: u32) {
         let (point, step) = (self.roots[root as usize].point, self.roots[root as usize].step);
-        let (mut steps, mut done) = (vec![step], 0);
+        let (mut steps, mut done) = (SmallVec::<[_; 32]>::from_slice(&[step]), 0);
         while let Some(&step) = steps.get(done) {
             let face = mesh.face(self.steps[step as usize].place);
             self.shine(mesh, &face, root, step, None);

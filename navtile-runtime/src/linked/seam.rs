@@ -1,0 +1,56 @@
+//! What the links across one side of a tile amount to, so that a search need not read them.
+
+use navtile_core::{HalfLink, Portal, Side, Tile};
+
+/// The same from both its tiles. The default is that of a side with no links.
+#[derive(Clone, Copy, Default)]
+pub struct Seam(u8);
+
+impl Seam {
+    /// The two bits below these are the sealed ends.
+    const MATCHED: u8 = 1 << 2;
+    const FORKED: u8 = 1 << 3;
+
+    /// Of the `side` of the `near` tile. Each tile comes with its sorted links to the other.
+    #[inline]
+    pub fn new(side: Side, near: (&Tile, &[HalfLink]), far: (&Tile, &[HalfLink])) -> Self {
+        let flags = |(tile, links): (&Tile, &[HalfLink]), side| {
+            let [low, high] = tile.sealed_ends(side, links).map(u8::from);
+            low | high << 1 | (u8::from(are_whole(links, tile.portals(side))) * Self::MATCHED)
+        };
+        let both = Self(flags(near, side) & flags(far, side.opposite()));
+        let is_forked = !both.is_matched() && (fork(near.1) || fork(far.1));
+        Self(both.0 | (u8::from(is_forked) * Self::FORKED))
+    }
+
+    /// Whether no wall comes to its high or its low end from either tile.
+    #[inline]
+    pub fn is_sealed(self, is_high: bool) -> bool {
+        self.0 >> u8::from(is_high) & 1 != 0
+    }
+
+    /// Whether every portal faces one just like it, as is usual.
+    #[inline]
+    pub fn is_matched(self) -> bool {
+        self.0 & Self::MATCHED != 0
+    }
+
+    /// Whether a stretch of any of a tile's sides leads to several polygons, either way.
+    #[inline]
+    pub fn any_forks(seams: [Self; 4]) -> bool {
+        u32::from_ne_bytes(seams.map(|seam| seam.0)) & u32::from_ne_bytes([Self::FORKED; 4]) != 0
+    }
+}
+
+/// Whether each portal has one link, along all of it.
+#[inline]
+fn are_whole(links: &[HalfLink], portals: &[Portal]) -> bool {
+    let wanted = portals.iter().zip(0..).map(|(portal, index)| (index, portal.low, portal.high));
+    links.iter().map(|link| (link.portal, link.low, link.high)).eq(wanted)
+}
+
+/// Whether any two of the sorted `links` share a stretch of a portal.
+#[inline]
+pub fn fork(links: &[HalfLink]) -> bool {
+    links.windows(2).any(|pair| pair[0].portal == pair[1].portal && pair[0].high > pair[1].low)
+}
