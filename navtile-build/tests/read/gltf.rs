@@ -2,7 +2,7 @@ use navtile_build::{ReadOptions, Triangles};
 use navtile_core::DVec3;
 use serde_json::{Value, json};
 
-use crate::{assert_refused, bounds, choosing, corners, normals, read_files};
+use crate::{assert_refused, bounds, choosing, corners, normals, read_files, read_path};
 
 /// A unit square that faces up, in the order of a strip. Then its indices as triangles, as a fan,
 /// and a NaN.
@@ -166,6 +166,22 @@ fn a_bad_file_is_refused_with_its_cause() {
     ] {
         assert_refused(read(&[(path, value)]), message);
     }
+}
+
+#[test]
+#[cfg(unix)] // Elsewhere the file might not be sparse.
+fn a_huge_buffer_is_refused_before_it_is_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let [level, data] = ["level.gltf", "café data.bin"].map(|name| folder.path().join(name));
+    std::fs::write(&data, buffer()).unwrap();
+    std::fs::File::options().write(true).open(data).unwrap().set_len(5 << 30).unwrap();
+    let read = |length: u64| {
+        let file = square(&[("/buffers/0/byteLength", json!(length))]);
+        std::fs::write(&level, file.to_string()).unwrap();
+        read_path(&level, &ReadOptions::default())
+    };
+    assert_eq!(read(64).unwrap().len(), 2);
+    assert_refused(read(5 << 30), "over 4 GiB");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The JSON and the buffers of a glTF file.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
@@ -28,6 +28,9 @@ const GEOMETRY: [&str; 9] = [
     "scenes",
 ];
 
+/// The most that is read from other files, in all. It is as much as a GLB can hold.
+const MAX_BUFFER_GIB: u64 = 4;
+
 /// A file whose indices and ranges are checked only as they are used.
 pub(super) struct Document<'a> {
     pub root: Root,
@@ -36,6 +39,8 @@ pub(super) struct Document<'a> {
     folder: &'a Path,
     binary_chunk: Option<Cow<'a, [u8]>>,
     buffers: Vec<OnceCell<Vec<u8>>>,
+    /// How many more bytes may be read from other files.
+    room: Cell<u64>,
 }
 
 impl<'a> Document<'a> {
@@ -57,7 +62,14 @@ impl<'a> Document<'a> {
         }
         let root = Root::deserialize(&json).map_err(invalid)?;
         let buffers = vec![OnceCell::new(); root.buffers.len()];
-        Ok(Self { root, json, folder, binary_chunk, buffers })
+        Ok(Self {
+            root,
+            json,
+            folder,
+            binary_chunk,
+            buffers,
+            room: Cell::new(MAX_BUFFER_GIB << 30),
+        })
     }
 
     /// The item at `index`, or a problem that calls it a `kind`.
@@ -95,7 +107,8 @@ impl<'a> Document<'a> {
         }
         let path =
             self.folder.join(&*percent_encoding::percent_decode_str(uri).decode_utf8_lossy());
-        read_start(&path, length).map_err(|error| format!("{}: {error}", path.display()))
+        read_start(&path, length, &self.room)
+            .map_err(|error| format!("{}: {error}", path.display()))
     }
 }
 
@@ -115,10 +128,15 @@ fn split(bytes: &[u8]) -> Result<Chunks<'_>, ReadError> {
 }
 
 /// At most `length` bytes of a regular file. A device or a pipe might never end.
-fn read_start(path: &Path, length: u64) -> io::Result<Vec<u8>> {
-    if !fs::metadata(path)?.is_file() {
+fn read_start(path: &Path, length: u64, room: &Cell<u64>) -> io::Result<Vec<u8>> {
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
         return Err(io::Error::other("not a regular file"));
     }
+    let length = length.min(metadata.len());
+    let too_large =
+        || io::Error::other(format!("with it the buffers are over {MAX_BUFFER_GIB} GiB"));
+    room.set(room.get().checked_sub(length).ok_or_else(too_large)?);
     let mut bytes = Vec::new();
     File::open(path)?.take(length).read_to_end(&mut bytes)?;
     Ok(bytes)
