@@ -147,7 +147,7 @@ impl Baker {
     fn bake_with(&self, scratch: &mut Scratch, coord: TileCoord) -> Result<Tile, BakeError> {
         scratch.builder.begin(self.settings(), coord);
         self.source.add_layers(coord, scratch)?;
-        Ok(scratch.builder.finish()?)
+        scratch.builder.finish().map_err(|cause| BakeError::Tile { coord, cause })
     }
 
     /// Stops at the first tile with floor, which in a sound level is among the first few.

@@ -18,8 +18,13 @@ pub enum BakeError {
     #[error(transparent)]
     Shape(#[from] ShapeError),
     /// A tile cannot be built.
-    #[error(transparent)]
-    Tile(#[from] TileError),
+    #[error("at tile {coord}: {cause}")]
+    Tile {
+        /// Which tile it is.
+        coord: TileCoord,
+        /// What is wrong with it.
+        cause: TileError,
+    },
     /// A ring of a polygon is not a simple outline.
     #[error("{}: {cause}", ring_name(*.ring))]
     Ring {

@@ -83,7 +83,7 @@ impl SizesBaker {
             let bake = |(agent, settings)| {
                 builder.begin(settings, coord);
                 self.source.add_agent_layers(agent, coord, stages, builder);
-                Ok(builder.finish()?)
+                builder.finish().map_err(|cause| BakeError::Tile { coord, cause })
             };
             self.settings().enumerate().map(bake).collect()
         })
