@@ -1,7 +1,10 @@
 //! Floors that fork, where one edge leads to several layers within the climb.
 
 use fastrand::Rng;
-use navtile::{Area, Filter, Heights, Mesh, Obstacle, Query, Tile};
+use navtile::{
+    Area, BakeOptions, Baker, DVec3, Filter, Follower, Guidance, Heights, Level, Mesh, Obstacle,
+    Query, Tile, Triangles,
+};
 
 use crate::oracle::Verdict;
 use crate::scene::*;
@@ -80,4 +83,68 @@ fn a_fork_that_has_gone_leaves_no_trace_in_a_search() {
     assert_ne!(search(&mesh).1, before.1, "the fork is on the way");
     mesh.remove_tile([1, -1].into());
     assert_eq!(search(&mesh), before);
+}
+
+/// A floor from x = 0 to 20, and a ramp that leaves it at x = `foot` for a deck 3 above.
+fn ramp_over_floor(foot: f64) -> Mesh {
+    let top = foot + 6.0;
+    let strips = [
+        [0.0, 0.0, foot, 0.0],
+        [foot, 0.0, 20.0, 0.0],
+        [foot, 0.0, top, 3.0],
+        [top, 3.0, 30.0, 3.0],
+    ];
+    let corners =
+        strips.map(|[x0, y0, x1, y1]| [[x0, y0, 0.0], [x0, y0, 4.0], [x1, y1, 4.0], [x1, y1, 0.0]]);
+    let faces = (0..4).flat_map(|k| [[0, 1, 2], [0, 2, 3]].map(|face| face.map(|at| 4 * k + at)));
+    let triangles = Triangles::new(corners.concat(), faces).unwrap();
+    let options = BakeOptions { tile_size: Some(12.0), ..Default::default() };
+    let baker = Baker::new(Level::Walkable(triangles), &options).unwrap();
+    Mesh::from_tiles(baker.settings(), baker.bake().unwrap()).unwrap()
+}
+
+/// On the floor, on the deck over that, and on the deck where the floor has ended.
+const BEYOND_THE_FOOT: [[f64; 3]; 3] = [[19.0, 0.0, 3.0], [19.0, 3.0, 3.0], [29.0, 3.0, 3.0]];
+
+#[test]
+fn rays_and_slides_take_the_branch_that_leads_to_their_target() {
+    // The fork is within a tile, and then on a border.
+    for mesh in [5.0, 12.0].map(ramp_over_floor) {
+        let (mut query, from) = (Query::new(), [1.0, 0.0, 1.0]);
+        for to in BEYOND_THE_FOOT.map(DVec3::from) {
+            let ray = query.raycast(&mesh, from, to).unwrap().unwrap();
+            assert!(ray.hit.is_none() && ray.end().position().distance(to) < 0.1, "{to}: {ray:?}");
+            let end = query.slide(&mesh, from, to).unwrap().unwrap().end.position();
+            assert!(end.distance(to) < 0.1, "{to}: {end}");
+        }
+    }
+}
+
+#[test]
+fn a_follower_takes_the_branch_that_its_path_does() {
+    let ends = || BEYOND_THE_FOOT.into_iter().chain([[1.0, 0.0, 1.0]]).map(DVec3::from);
+    for mesh in [5.0, 12.0].map(ramp_over_floor) {
+        for (mut at, goal) in ends().flat_map(|from| ends().map(move |to| (from, to))) {
+            let (mut query, mut follower, from) = (Query::new(), Follower::new(), at);
+            follower.set_goal(&mesh, goal).unwrap();
+            for _ in 0..500 {
+                let Guidance::Walk(corner) = follower.update(&mesh, &mut query, at).unwrap() else {
+                    break;
+                };
+                at = follower.location().unwrap().position().move_towards(corner, 0.13);
+            }
+            assert!(at.distance(goal) < 0.1, "from {from} to {goal}: left at {at}");
+        }
+    }
+}
+
+#[test]
+fn a_bake_names_the_tile_where_floors_pile_up() {
+    let sheet =
+        |k: u32| [[13.0, 1.0], [13.0, 9.0], [20.0, 1.0]].map(|[x, z]| [x, 0.02 * f64::from(k), z]);
+    let faces = (0..20).map(|k| [3 * k, 3 * k + 1, 3 * k + 2]);
+    let level = Level::Walkable(Triangles::new((0..20).flat_map(sheet), faces).unwrap());
+    let options = BakeOptions { tile_size: Some(12.0), ..Default::default() };
+    let error = Baker::new(level, &options).and_then(|it| it.bake()).unwrap_err().to_string();
+    assert!(error.starts_with("at tile (1, 0): more than 16 layers"), "{error}");
 }

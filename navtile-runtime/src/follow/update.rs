@@ -96,7 +96,8 @@ impl Follower {
         if start.point == linked.plan(position)? {
             return Ok(Some(start));
         }
-        Ok(query.slide(mesh, start, position)?.map(|moved| moved.end))
+        let moved = query.slide(mesh, start, position)?;
+        Ok(moved.map(|moved| self.way.keep_branch(linked, moved.polygons, moved.end)))
     }
 
     /// Finds floor for an agent that has none.

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use navtile_core::Fine;
 
-use crate::linked::{Linked, Location, OffMeshId, PolygonId};
+use crate::linked::{Holds, Linked, Location, OffMeshId, PolygonId};
 use crate::query::Path;
 
 #[derive(Clone, Copy, Debug)]
@@ -58,6 +58,22 @@ impl Way {
             polygons.iter().rev().for_each(|&id| self.polygons.push_front(id));
             self.stops.push_front(Stop { polygons: polygons.len(), ..stop });
         }
+    }
+
+    /// Where a move over `crossed` to `end` leaves the agent. A short move cannot tell the branches
+    /// of a fork apart, so one that strays from the first leg there is put back on that leg's.
+    #[inline]
+    pub fn keep_branch(&self, mesh: &Linked, crossed: &[PolygonId], end: Location) -> Location {
+        let leg = || self.polygons.iter().take(self.stops.front().map_or(0, |it| it.polygons));
+        if leg().any(|&id| id == end.polygon())
+            || !crossed.iter().any(|id| mesh.slot(id.tile()).has_a_fork())
+        {
+            return end;
+        }
+        let faces = leg().filter_map(|&id| mesh.resolve(id).ok());
+        let under = faces.filter(|face| face.holds(end.point) != Holds::Outside);
+        let mut places = under.map(|face| mesh.location(&face, end.point));
+        places.find(|at| mesh.is_level(at.position(), end.position())).unwrap_or(end)
     }
 
     pub fn push_back(&mut self, at: Location, link: Option<(OffMeshId, u64)>, leg: &[PolygonId]) {

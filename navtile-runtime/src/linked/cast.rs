@@ -114,11 +114,14 @@ impl Linked {
 
     /// Goes from `from`, which is on `face`, straight towards `to`, and adds the polygons that it
     /// enters to `crossed`. Gives the last of them, and the wall that stops it if one does.
+    ///
+    /// At a fork it takes the first branch, or the best for a target whose `height` is given.
     #[inline]
     pub fn cast<'a>(
         &'a self,
         mut face: Face<'a>,
         [from, to]: [Fine; 2],
+        height: Option<f64>,
         filter: &Filter,
         crossed: &mut Vec<PolygonId>,
     ) -> (Face<'a>, Option<Impact>) {
@@ -167,9 +170,9 @@ impl Linked {
                     Some(link) => {
                         Some(Place { coord: face.place.coord.neighbour(side), index: link.polygon })
                     }
-                    None => self.pass(face, k, line, filter),
+                    None => self.pass(face, k, [from, to], height, filter, crossed),
                 },
-                Exit::Cut => self.pass(face, k, line, filter),
+                Exit::Cut => self.pass(face, k, [from, to], height, filter, crossed),
                 Exit::Wall | Exit::Polygon => None,
             };
             match beyond.map(|it| self.face(it)).filter(|it| filter.allows(it.polygon.area)) {
@@ -187,12 +190,47 @@ impl Linked {
 
     /// The polygon beyond the place where a line crosses edge `k`.
     #[inline(never)]
-    fn pass(&self, face: Face, k: usize, line: Line, filter: &Filter) -> Option<Place> {
+    fn pass(
+        &self,
+        face: Face,
+        k: usize,
+        ends: [Fine; 2],
+        height: Option<f64>,
+        filter: &Filter,
+        crossed: &mut Vec<PolygonId>,
+    ) -> Option<Place> {
+        let line = Line::new(ends, face.origin);
         let ways = face
             .openings(k)
             .filter(|way| line.side(way.ends[0]) <= 0 && line.side(way.ends[1]) >= 0);
-        ways.map(|way| way.beyond)
-            .find(|&it| filter.allows_all() || filter.allows(self.face(it).polygon.area))
+        let mut ways = ways
+            .map(|way| way.beyond)
+            .filter(|&it| filter.allows_all() || filter.allows(self.face(it).polygon.area));
+        match height {
+            Some(height) if face.slot.has_a_fork() => {
+                ways.min_by_key(|&way| self.shortfall(way, ends, height, filter, crossed))
+            }
+            _ => ways.next(),
+        }
+    }
+
+    /// How far short of its target a line stops on one branch of a fork, in sub-steps: in plan, and
+    /// then in height. It takes the first branch of later forks, or the cost would double at each.
+    #[cold]
+    fn shortfall(
+        &self,
+        branch: Place,
+        ends @ [_, to]: [Fine; 2],
+        height: f64,
+        filter: &Filter,
+        crossed: &mut Vec<PolygonId>,
+    ) -> [u64; 2] {
+        let count = crossed.len();
+        let (face, wall) = self.cast(self.face(branch), ends, None, filter, crossed);
+        crossed.truncate(count);
+        let end = wall.map_or(to, |wall| face.point_on_edge(wall.edge, wall.along));
+        let rise = self.settings.length_to_fine(self.position(&face, end).y - height);
+        [end.distance(to) as u64, rise.abs() as u64]
     }
 
     /// Finds the polygon that `heading` leads into from the start of edge `k`, or else the wall

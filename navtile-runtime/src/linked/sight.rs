@@ -25,7 +25,7 @@ impl Linked {
         crossed.clear();
         crossed.push(from.polygon());
         let start = self.face(from.polygon().place);
-        match self.cast(start, [from.point, to.point], filter, crossed) {
+        match self.cast(start, [from.point, to.point], None, filter, crossed) {
             (_, Some(_)) => None,
             (face, None) if face.place == to.polygon().place => Some(*to),
             (face, None) => Some(self.location(&face, to.point))

@@ -160,7 +160,7 @@ impl Easing<'_> {
         let (mesh, to) = (self.mesh, from.point + Fine::round(by.x, by.y));
         self.crossed.clear();
         let start = mesh.face(from.polygon().place);
-        let (face, wall) = mesh.cast(start, [from.point, to], self.filter, self.crossed);
+        let (face, wall) = mesh.cast(start, [from.point, to], None, self.filter, self.crossed);
         mesh.location(&face, wall.map_or(to, |it| face.point_on_edge(it.edge, it.along)))
     }
 

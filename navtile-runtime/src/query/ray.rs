@@ -105,7 +105,8 @@ impl Query {
     /// nothing if `from` is off the mesh.
     ///
     /// The height of `to` counts only where another storey is nearer to it: then the ray has not
-    /// arrived, and reports a hit at its end.
+    /// arrived, and reports a hit at its end. Where the floor forks, it takes the branch that leads
+    /// furthest, and of equals the one that ends nearest that height.
     pub fn raycast<'a>(
         &'a mut self,
         mesh: &'a Snapshot,
@@ -117,7 +118,7 @@ impl Query {
             return Ok(None);
         };
         let filter = &self.request.search.filter;
-        let (face, wall) = mesh.cast(face, line, filter, &mut self.polygons);
+        let (face, wall) = mesh.cast(face, line, Some(to.y), filter, &mut self.polygons);
         let (share, hit) = match wall {
             Some(wall @ Impact { edge, along }) => {
                 let (heading, run) = ((target - start).as_dvec2(), face.run(edge).as_dvec2());
@@ -139,14 +140,15 @@ impl Query {
         from: impl Into<End>,
         to: impl Into<DVec3>,
     ) -> Result<Option<Slide<'_>>, MeshError> {
-        let mesh = &mesh.linked;
-        let Some((mut face, mut line)) = self.set_off(mesh, from.into(), to.into())? else {
+        let (mesh, to) = (&mesh.linked, to.into());
+        let Some((mut face, mut line)) = self.set_off(mesh, from.into(), to)? else {
             return Ok(None);
         };
         let (push, mut hit) = (line[1] - line[0], None);
         let end = loop {
             let wall;
-            (face, wall) = mesh.cast(face, line, &self.request.search.filter, &mut self.polygons);
+            (face, wall) =
+                mesh.cast(face, line, Some(to.y), &self.request.search.filter, &mut self.polygons);
             let Some(wall @ Impact { edge, along }) = wall else { break line[1] };
             hit = Some(Hit::of(mesh, &face, wall));
             let (run, wanted) =

@@ -55,7 +55,8 @@ impl Search {
         };
         let first = mesh.leading(&self.starts, [self.start, goal]);
         self.crossed.clear();
-        let (last, wall) = mesh.cast(first, [self.start, goal], &self.filter, &mut self.crossed);
+        let (last, wall) =
+            mesh.cast(first, [self.start, goal], None, &self.filter, &mut self.crossed);
         if wall.is_some() || !self.aim.homes.iter().any(|&(home, _)| home == last.place) {
             return false;
         }

@@ -8,7 +8,7 @@ use navtile::{
 };
 
 /// A change to baking, carving or the search may move it. A build or a platform may not.
-pub const CHECKSUM: u32 = 3_583_957_334;
+pub const CHECKSUM: u32 = 1_958_078_182;
 
 /// Bumpy ground, and a ramp up to a deck above it.
 fn level() -> Triangles {
