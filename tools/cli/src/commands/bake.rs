@@ -113,13 +113,26 @@ impl Model {
             Up::Z => (DVec3::NEG_Z, "if Y is up in the file, leave out --up z"),
         };
         let facing = |way: DVec3| -> f64 {
-            let corners = (0..triangles.len()).map(|index| triangles.corners(index));
-            let normals = corners.map(|[a, b, c]| (b - a).cross(c - a));
-            normals.filter(|it| it.dot(way) > 0.7 * it.length()).map(DVec3::length).sum()
+            normals(triangles).filter(|it| it.dot(way) > 0.7 * it.length()).map(DVec3::length).sum()
         };
         let DVec3 { x, y, z } = extent(triangles);
         (1.5 * z < x.min(y) && facing(other_up) > facing(DVec3::Y)).then_some(advice)
     }
+}
+
+/// A whole level can be taken as walkable, but its floors then overlap and searches are very slow.
+fn doubt_about_walkable(level: &Level) -> Option<&'static str> {
+    let Level::Walkable(triangles) = level else { return None };
+    let walls = normals(triangles).filter(|it| it.y.abs() < 0.2 * it.length());
+    let all: f64 = normals(triangles).map(DVec3::length).sum();
+    (walls.map(DVec3::length).sum::<f64>() > all / 4.0)
+        .then_some("leave out --walkable, or choose the navmesh with --only")
+}
+
+/// Each is as long as twice its triangle's area.
+fn normals(triangles: &Triangles) -> impl Iterator<Item = DVec3> {
+    let corners = (0..triangles.len()).map(|index| triangles.corners(index));
+    corners.map(|[a, b, c]| (b - a).cross(c - a))
 }
 
 fn extent(triangles: &Triangles) -> DVec3 {
@@ -137,12 +150,15 @@ impl Bake {
             .context("cannot start the threads")?;
         let level = Level::read_with(&self.level, &self.model.read_options())
             .with_context(|| cannot_read(&self.level))?;
+        let name = self.level.display();
         for warning in level.warnings() {
-            report(format_args!("warning: {}: {warning}", self.level.display()));
+            report(format_args!("warning: {name}: {warning}"));
         }
         if let Some(advice) = self.model.doubt_about_up(&level) {
-            let name = self.level.display();
             report(format_args!("warning: {name}: the level seems to lie on its side: {advice}"));
+        }
+        if let Some(advice) = doubt_about_walkable(&level) {
+            report(format_args!("warning: {name}: it has too much wall for a navmesh: {advice}"));
         }
         let mut rows = self.model.rows(&level);
         let (baker, baked) = threads
@@ -154,7 +170,7 @@ impl Bake {
                 });
                 write_world(&baker, shard, &destination).map(|baked| (baker, baked))
             })
-            .with_context(|| format!("cannot bake {}", self.level.display()))?;
+            .with_context(|| format!("cannot bake {name}"))?;
 
         rows.extend(baker.voxel().map(|voxel| ("voxel", Rounded(voxel).to_string())));
         rows.extend(SettingsReply::from(baker.settings()).rows());

@@ -80,6 +80,21 @@ fn a_ready_navmesh_is_not_eroded() {
 }
 
 #[test]
+fn a_level_with_walls_gets_a_warning_if_it_is_taken_as_walkable() {
+    let sandbox = with_house();
+    let wall = "o wall\nv 0 0 0\nv 20 0 0\nv 20 9 0\nv 0 9 0\nf -4 -3 -2 -1\n";
+    sandbox.write("walled.obj", house(|corner| corner) + wall);
+    for (options, warns) in
+        [("--walkable", true), ("--walkable --exclude wall", false), ("", false)]
+    {
+        let line = format!("bake walled.obj -o world.nav {options}");
+        let output = sandbox.command(line.trim_end()).output().unwrap();
+        let is_warned = String::from_utf8_lossy(&output.stderr).contains("leave out --walkable");
+        assert!(output.status.success() && is_warned == warns, "{output:?}");
+    }
+}
+
+#[test]
 fn an_export_faces_up_follows_the_ground_and_has_the_area_of_the_world() {
     let sandbox = with_house();
     sandbox.succeed("export world.nav -o Surface.OBJ");
