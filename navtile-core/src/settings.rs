@@ -207,7 +207,8 @@ impl Settings {
         let position: DVec2 = position.into();
         let convert = |value: f64| {
             let tiles = value / self.tile_size;
-            if tiles.abs() < f64::from(TileCoord::LIMIT) {
+            // All of the outermost tiles must be in range, however their points were rounded.
+            if tiles.abs() < f64::from(TileCoord::LIMIT) + 1.5 {
                 // Splitting off whole tiles first keeps far worlds as precise as near ones.
                 let tile = floor(tiles);
                 let within = value - tile as f64 * self.tile_size;

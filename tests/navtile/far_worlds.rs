@@ -1,7 +1,7 @@
 //! A world far from the origin behaves as one at it.
 
 use fastrand::Rng;
-use navtile::{DVec2, Fine, Mesh, TileCoord};
+use navtile::{DVec2, Fine, Heights, Mesh, Obstacle, PathOptions, Query, TileCoord};
 
 use crate::oracle::Floor;
 use crate::scene::*;
@@ -45,5 +45,21 @@ fn a_shift_by_a_million_tiles_changes_nothing() {
             };
             assert_eq!(answers(&far, origin), answers(&near, zero), "seed {seed}");
         }
+    }
+}
+
+#[test]
+fn all_of_the_outermost_tiles_can_be_walked() {
+    let settings = lattice(8, 0.0);
+    for end in [-TileCoord::LIMIT, TileCoord::LIMIT] {
+        let floor = tile(&settings, [end, end], &[(Heights::level(0), &[[0, 0, 8, 8]])]);
+        let mut mesh = Mesh::from_tiles(&settings, [floor]).unwrap();
+        let [low, high] = [0.0, 8.0].map(|offset| 8.0 * f64::from(end) + offset);
+        mesh.add_obstacle(&Obstacle::circle([low + 4.0; 2], 1.0)).unwrap();
+        let (ends, mut query) = ([[low, 0.0, low], [high, 0.0, high]], Query::new());
+        let eased = PathOptions { clearance: 0.5, ..PathOptions::default() };
+        let path = query.path_with(&mesh, ends[0], [ends[1]], &eased).unwrap().path().unwrap();
+        let points = path.points();
+        assert!(points.len() > 2 && [points[0], points[points.len() - 1]] == ends.map(Into::into));
     }
 }
