@@ -26,12 +26,12 @@ fn a_search_over_floor_that_forks_at_every_border_does_not_multiply_at_each() {
 fn tangle(rng: &mut Rng) -> Mesh {
     let settings = lattice(6, 0.0);
     let tiles = [[-1, -1], [0, -1], [-1, 0], [0, 0]].map(|coord| {
-        let layers = [(); 2].map(|()| {
+        let layers = [(); 3].map(|()| {
             let [x, z] = [(); 2].map(|()| [0, rng.u8(1..3), rng.u8(3..6), 6]);
             let cells = (0..9).map(|k| [x[k % 3], z[k / 3], x[k % 3 + 1], z[k / 3 + 1]]);
             Vec::from_iter(cells.filter(|_| rng.u8(..3) > 0))
         });
-        tile(&settings, coord, &[0, 1].map(|y| (Heights::level(y), &layers[y as usize][..])))
+        tile(&settings, coord, &[0, 1, 2].map(|y| (Heights::level(y), &layers[y as usize][..])))
     });
     Mesh::from_tiles(&settings, tiles).unwrap()
 }
@@ -147,4 +147,31 @@ fn a_bake_names_the_tile_where_floors_pile_up() {
     let options = BakeOptions { tile_size: Some(12.0), ..Default::default() };
     let error = Baker::new(level, &options).and_then(|it| it.bake()).unwrap_err().to_string();
     assert!(error.starts_with("at tile (1, 0): more than 16 layers"), "{error}");
+}
+
+#[test]
+fn a_path_climbs_a_spiral_that_has_no_post() {
+    let quarters = [[0, 0, 4, 4], [4, 0, 8, 4], [4, 4, 8, 8], [0, 4, 4, 8]];
+    for span in [8, 4] {
+        let (settings, mut query) = (lattice(span, 0.0), Query::new());
+        let treads: Vec<(i32, [u8; 4])> =
+            Vec::from_iter((0..11).map(|k| (3 * k, quarters[k as usize % 4])));
+        // Its middle is inside one tile, or at the corner of four.
+        let tiles = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|[x, z]| {
+            let inside = treads.iter().filter_map(|&(y, [left, low, right, high])| {
+                let (left, low) = (left.checked_sub(x * span)?, low.checked_sub(z * span)?);
+                let (right, high) = (right - x * span, high - z * span);
+                (right.max(high) <= span).then_some((y, [[left, low, right, high]]))
+            });
+            let inside: Vec<(i32, [[u8; 4]; 1])> = inside.collect();
+            let slabs = Vec::from_iter(inside.iter().map(|(y, it)| (Heights::level(*y), &it[..])));
+            tile(&settings, [x.into(), z.into()], &slabs)
+        });
+        let mesh = Mesh::from_tiles(&settings, tiles).unwrap();
+        let (foot, head) = ([1.0, 0.0, 1.0], [7.0, 3.75, 7.0]);
+        for (from, to) in [(foot, head), (head, foot)] {
+            let path = query.path(&mesh, from, to).unwrap().path().expect("it is one island");
+            assert!((path.length() - 72_f64.sqrt()).abs() < 1e-9, "{:?}", path.points());
+        }
+    }
 }

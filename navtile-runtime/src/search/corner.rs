@@ -91,7 +91,15 @@ impl Search {
             {
                 return None;
             }
-            Corner::Unsure => (find_wall(view, k, at, hand, &self.filter)?, None),
+            Corner::Unsure => match find_wall(view, k, at, hand, &self.filter) {
+                Ok(key) => (key, None),
+                Err(behind) => {
+                    if !self.came_through(view.step, behind) {
+                        self.spot_fork(view.sight.mesh, face.point(at), view.sight.root, view.step);
+                    }
+                    return None;
+                }
+            },
         };
         let (point, parent) = (face.point(at), view.sight.root);
         let from = &self.roots[parent as usize];
@@ -138,6 +146,10 @@ impl Search {
             self.shine(mesh, &face, index, step, Some((heading, hand)));
             let Some(next) = turn_on(mesh, (&face, k), root.point, heading, hand, &self.filter)
             else {
+                // Floor that goes on past the way back winds round the corner more than once.
+                if face.edges[k].exit() != Exit::Wall {
+                    self.spot_fork(mesh, root.point, root.parent, root.step);
+                }
                 return;
             };
             (face, k) = next;
@@ -207,14 +219,15 @@ fn spoke(face: &Face, k: usize, pivot: Fine, hand: Hand) -> Fine {
     face.point(face.ends(k)[usize::from(hand == Hand::Right)]) - pivot
 }
 
-/// Walks half way round a point whose tile cannot tell whether a wall ends there.
+/// Walks half way round a point whose tile cannot tell whether a wall ends there. Without one it
+/// gives the polygon that it comes to, on the way back.
 fn find_wall(
     view: View,
     mut k: usize,
     at: Vertex,
     hand: Hand,
     filter: &Filter,
-) -> Option<CornerKey> {
+) -> Result<CornerKey, Place> {
     let (mut face, pivot, heading) = (view.face(), view.face().point(at), view.to(at));
     while let Some(next) = turn_on(view.sight.mesh, (&face, k), pivot, heading, hand, filter) {
         (face, k) = next;
@@ -222,5 +235,5 @@ fn find_wall(
     let side = towards(hand, heading, spoke(&face, k, pivot, hand));
     let is_wall =
         side > 0 || (side == 0 && view.sight.mesh.turn(&face, k, pivot, hand, filter).is_none());
-    is_wall.then(|| CornerKey::ending(&face, pivot))
+    is_wall.then(|| CornerKey::ending(&face, pivot)).ok_or(face.place)
 }

@@ -2,7 +2,8 @@
 //!
 //! A way may double back there from one branch to another, so both ends of the stretch are roots
 //! that look all round. Sight that parts at one fork meets again at the next, and is not followed
-//! twice. A tile with no fork pays for none of this.
+//! twice. A point that the floor winds round more than once, as in a spiral with no post, is such a
+//! root too.
 
 use navtile_core::predicates::{cross, dot};
 use navtile_core::{Exit, Fine, Vertex};
@@ -16,7 +17,7 @@ use super::{Kind, Root, Search};
 use crate::filter::Filter;
 use crate::linked::{Face, Linked, Opening, Place};
 
-/// What one search has learnt in tiles that have a fork.
+/// What one search has learnt about forks.
 #[derive(Default)]
 pub struct Forks {
     /// Each root's looks through a stretch of an edge into a polygon.
@@ -77,21 +78,42 @@ impl Search {
     #[cold]
     pub(super) fn spot_forks(&mut self, view: View, rays: Option<Rays>) {
         let (mesh, face, parent) = (view.sight.mesh, view.face(), view.sight.root);
-        let Root { point: from, cost, .. } = self.roots[parent as usize];
+        let from = self.roots[parent as usize].point;
         let edges = (0..face.edges.len()).filter(|&k| face.edges[k].exit() != Exit::Polygon);
         let ends = edges.flat_map(|k| face.openings(k)).flat_map(|opening| opening.ends);
         let mut ends = SmallVec::<[_; 16]>::from_iter(ends);
         ends.sort_unstable();
         ends.dedup();
-        for point in ends.into_iter().map(|end| face.point(end)) {
-            if point != from
-                && sees(rays, point - from)
-                && let Some(key) = self.forks.find(mesh, &face, point, &self.filter)
-            {
-                let root = Root::plain(point, cost + from.distance(point), parent, view.step);
-                self.queue_corner(mesh, key, &Root { kind: Kind::Fork, ..root });
+        // A way that sets out from within a fork may take any branch.
+        let own = rays.is_none().then_some(from);
+        for point in ends.into_iter().map(|end| face.point(end)).chain(own) {
+            if sees(rays, point - from) {
+                self.spot_fork(mesh, point, parent, view.step);
             }
         }
+    }
+
+    /// Queues a root at `point`, which the root `parent` sees on the polygon of `step`, if the
+    /// polygons round it overlap.
+    #[cold]
+    pub(super) fn spot_fork(&mut self, mesh: &Linked, point: Fine, parent: u32, step: u32) {
+        let Root { point: from, cost, kind, .. } = self.roots[parent as usize];
+        let face = mesh.face(self.steps[step as usize].place);
+        if (point != from || matches!(kind, Kind::End | Kind::Landing))
+            && let Some(key) = self.forks.find(mesh, &face, point, &self.filter)
+        {
+            let root = Root::plain(point, cost + from.distance(point), parent, step);
+            self.queue_corner(mesh, key, &Root { kind: Kind::Fork, ..root });
+        }
+    }
+
+    /// Whether `place` is one of the last few up to `step`. If a turn round a point comes back to
+    /// such a polygon, the floor there does not wind on, and [`Self::spot_fork`] can be spared.
+    #[inline]
+    pub(super) fn came_through(&self, step: u32, place: Place) -> bool {
+        let step_at = |index: u32| self.steps.get(index as usize);
+        let trail = std::iter::successors(step_at(step), |later| step_at(later.parent));
+        trail.take(4).any(|step| step.place == place)
     }
 
     /// Looks all round from a root at a fork, on every branch.
