@@ -229,7 +229,7 @@ impl Linked {
     /// Goes one polygon further round `pivot`, which lies on edge `k`: at its start or within it
     /// for [`Hand::Right`], at its end or within it for [`Hand::Left`]. Gives the next polygon with
     /// its edge of that kind, or nothing at a wall.
-    #[inline]
+    #[inline(always)]
     pub fn turn<'a>(
         &'a self,
         face: &Face<'a>,
@@ -238,12 +238,16 @@ impl Linked {
         hand: Hand,
         filter: &Filter,
     ) -> Option<(Face<'a>, usize)> {
-        let Opening { beyond, entry, .. } = face.openings(k).find(|opening| {
+        let mut openings = face.openings(k);
+        let Opening { beyond, entry, .. } = loop {
+            let opening = openings.next()?;
             let [from, to] = opening.ends.map(|end| face.point(end));
             let (near, far) = if hand == Hand::Right { (from, to) } else { (to, from) };
             // The three are on one line, so their order is that of their coordinates.
-            pivot == near || (pivot != far && (near < pivot) == (pivot < far))
-        })?;
+            if pivot == near || (pivot != far && (near < pivot) == (pivot < far)) {
+                break opening;
+            }
+        };
         let beyond =
             Some(self.face_near(face, beyond)).filter(|it| filter.allows(it.polygon.area))?;
         let [start, end] = beyond.ends(entry).map(|end| beyond.point(end));
@@ -275,7 +279,7 @@ impl Linked {
     }
 
     /// Whether `at` is a corner of the tile with floor all round it, on every storey.
-    #[inline]
+    #[inline(always)]
     pub fn is_clear_corner(&self, face: &Face, at: Vertex) -> bool {
         let span = self.settings.span();
         let (x, z) = (at.x == span, at.z == span);

@@ -147,7 +147,7 @@ impl Search {
             let Some(next) = turn_on(mesh, (&face, k), root.point, heading, hand, &self.filter)
             else {
                 // Floor that goes on past the way back winds round the corner more than once.
-                if face.edges[k].exit() != Exit::Wall {
+                if face.openings(k).next().is_some() {
                     self.spot_fork(mesh, root.point, root.parent, root.step);
                 }
                 return;
@@ -198,7 +198,7 @@ impl Search {
 }
 
 /// The next polygon round `pivot`, unless a wall or the way back comes first.
-#[inline]
+#[inline(always)]
 fn turn_on<'a>(
     mesh: &'a Linked,
     (face, k): (&Face<'a>, usize),

@@ -6,7 +6,7 @@
 //! root too.
 
 use navtile_core::predicates::{cross, dot};
-use navtile_core::{Exit, Fine, Vertex};
+use navtile_core::{Exit, Fine, TileCoord, Vertex};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -42,6 +42,9 @@ impl Forks {
         point: Fine,
         filter: &Filter,
     ) -> Option<CornerKey> {
+        if !may_overlap(mesh, face, point) {
+            return None;
+        }
         if let Some(&key) = self.known.get(&(face.place, point)) {
             return key;
         }
@@ -54,6 +57,20 @@ impl Forks {
         self.known.extend(self.fan.iter().map(|&place| ((place, point), key)));
         key
     }
+}
+
+/// Whether any tile that holds `point` of `face` has several layers.
+#[inline]
+fn may_overlap(mesh: &Linked, face: &Face, point: Fine) -> bool {
+    let (local, own, span) = (point - face.origin, face.place.coord, mesh.settings.fine_span());
+    let [x, z] = [local.x, local.z].map(|at| i32::from(at == span) - i32::from(at == 0));
+    let is_layered = |x: i32, z: i32| {
+        let slot = mesh.slots.get(TileCoord::new(own.x + x, own.z + z));
+        slot.is_some_and(|slot| slot.tile.layers().len() > 1)
+    };
+    face.tile().layers().len() > 1
+        || is_layered(x, z)
+        || (x != 0 && z != 0 && (is_layered(x, 0) || is_layered(0, z)))
 }
 
 /// The directions between which `face` lies, counter-clockwise round a `point` of its border.
