@@ -42,7 +42,7 @@ impl Forks {
         point: Fine,
         filter: &Filter,
     ) -> Option<CornerKey> {
-        if !may_overlap(mesh, face, point) {
+        if !may_overlap(mesh, point) {
             return None;
         }
         if let Some(&key) = self.known.get(&(face.place, point)) {
@@ -59,18 +59,11 @@ impl Forks {
     }
 }
 
-/// Whether any tile that holds `point` of `face` has several layers.
+/// Whether any tile that holds `point` has several layers.
 #[inline]
-fn may_overlap(mesh: &Linked, face: &Face, point: Fine) -> bool {
-    let (local, own, span) = (point - face.origin, face.place.coord, mesh.settings.fine_span());
-    let [x, z] = [local.x, local.z].map(|at| i32::from(at == span) - i32::from(at == 0));
-    let is_layered = |x: i32, z: i32| {
-        let slot = mesh.slots.get(TileCoord::new(own.x + x, own.z + z));
-        slot.is_some_and(|slot| slot.tile.layers().len() > 1)
-    };
-    face.tile().layers().len() > 1
-        || is_layered(x, z)
-        || (x != 0 && z != 0 && (is_layered(x, 0) || is_layered(0, z)))
+fn may_overlap(mesh: &Linked, point: Fine) -> bool {
+    let tiles = TileCoord::between(mesh.tiles_meeting(point, point));
+    tiles.filter_map(|coord| mesh.slots.get(coord)).any(|slot| slot.tile.layers().len() > 1)
 }
 
 /// The directions between which `face` lies, counter-clockwise round a `point` of its border.
