@@ -38,7 +38,9 @@ fn compare(trial: Trial, name: &'static str, rounds: usize) -> Result<Report> {
         let ray = query.raycast(&mesh, from, to)?.context("navtile cast no ray")?;
         let (length, end) = (LENGTH * ray.share, ray.end().position());
         let miss = distance(at.lerp(to, ray.share).into(), end.into());
-        ensure!(miss < 0.11, "navtile's ray from {at} to {to} ends off its line, at {end}");
+        ensure!(miss < 0.11, "navtile's ray from {at} to {to} ends away from its share, at {end}");
+        let bend = distance(at.into(), end.into()) + distance(end.into(), to.into()) - LENGTH;
+        ensure!(bend < 0.01, "navtile's ray from {at} to {to} ends off its line, at {end}");
         let ray = (detour.locate(narrow(at.into()))?, narrow(to.into()));
         let share = f64::from(detour.raycast(ray.0, ray.1)?.0);
         agreed += usize::from((LENGTH * share - length).abs() <= AGREEMENT);
