@@ -8,11 +8,10 @@
 pub mod cdt;
 #[doc(hidden)]
 pub mod codec;
+#[doc(hidden)]
+pub mod geometry;
 mod heights;
 mod overlay;
-#[doc(hidden)]
-pub mod predicates;
-mod ring;
 mod settings;
 mod shape;
 mod space;
@@ -29,7 +28,6 @@ pub use tile::{Edge, Exit, Layer, Polygon, Portal, Tile, TileBuilder, TileError}
 #[doc(hidden)]
 pub use {
     overlay::{Boundary, Outline, Overlay, Role},
-    ring::{clip_ring, ring_edges},
     shape::{Brush, Footprint, Winding, check_ring},
     tile::{Carver, Corner, HalfLink, LiveTile},
 };

@@ -19,9 +19,8 @@
 
 use glam::{DVec2, DVec3};
 use navtile_core::cdt::{Cdt, CdtError};
-use navtile_core::{
-    Exit, Fine, Point, Polygon, Side, Tile, TileCoord, Vertex, clip_ring, ring_edges,
-};
+use navtile_core::geometry::{clip_ring, ring_edges};
+use navtile_core::{Exit, Fine, Point, Polygon, Side, Tile, TileCoord, Vertex};
 
 use crate::{IslandId, Link, OffMeshLink, PolygonId, Snapshot};
 

@@ -5,41 +5,38 @@
 
 #![warn(missing_debug_implementations)]
 
-#[cfg(not(target_arch = "wasm32"))]
-mod atomic;
 pub mod debug;
-mod edits;
+
+mod agent;
 mod error;
 mod filter;
-mod follow;
-mod islands;
-mod linked;
+
+mod graph;
 mod mesh;
-mod obstacles;
+
+mod hierarchy;
 mod priced;
 mod query;
-mod route;
 mod search;
 mod snapshot;
 mod stream;
-mod summary;
-mod tile_map;
-mod world;
 
-pub use edits::EditsError;
+mod format;
+
+pub use agent::{Follower, Guidance};
 pub use error::MeshError;
 pub use filter::Filter;
-pub use follow::{Follower, Guidance};
-pub use islands::IslandId;
-pub use linked::{Location, OffMeshId, OffMeshLink, OffMeshState, PolygonId};
+pub use format::edits::EditsError;
+pub use format::{Shard, World, WorldError, WorldWriter};
+pub use graph::islands::IslandId;
+pub use graph::{Location, OffMeshId, OffMeshLink, OffMeshState, PolygonId};
+pub use hierarchy::{Planner, Route, RouteError};
+pub use mesh::obstacles::{Batch, ObstacleId};
 pub use mesh::{Mesh, Rebuild};
-pub use obstacles::{Batch, ObstacleId};
 pub use query::{
     Crossing, End, Hit, NearestWall, Outcome, Path, PathOptions, Query, Ray, Reached, Slide, Wall,
 };
-pub use route::{Planner, Route, RouteError};
 pub use snapshot::{Link, Snapshot, Stats};
 pub use stream::{
     Interest, LoadError, SourceError, StreamOptions, StreamReport, Streamer, TileSource,
 };
-pub use world::{Shard, World, WorldError, WorldWriter};

@@ -9,15 +9,15 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::error::MeshError;
 use crate::filter::Filter;
-use crate::islands::{IslandId, Islands};
-use crate::linked::{Extent, Linked, Location, Place, PolygonId};
+use crate::graph::islands::{IslandId, Islands};
+use crate::graph::{Extent, Location, PolygonId, PolygonIndex, TileGraph};
 
 /// The loaded tiles and their links at one moment: what every query reads.
 ///
 /// A [`Mesh`](crate::Mesh) dereferences to its present one. A copy costs the same for any size of
 /// world, never changes, and can go to other threads.
 pub struct Snapshot {
-    pub(crate) linked: Linked,
+    pub(crate) graph: TileGraph,
     /// Written only by the first query after an edit, and never in a copy.
     islands: RwLock<Islands>,
 }
@@ -49,15 +49,15 @@ pub struct Link {
 }
 
 impl Snapshot {
-    pub(crate) fn new(linked: Linked) -> Self {
-        Self { linked, islands: RwLock::default() }
+    pub(crate) fn new(graph: TileGraph) -> Self {
+        Self { graph, islands: RwLock::default() }
     }
 
     /// One tile on its own. Its coordinate must be in range.
     pub(crate) fn of_tile(tile: Arc<Tile>) -> Self {
         let coord = tile.coord();
-        let mut alone = Self::new(Linked::new(tile.settings(), Extent::Everywhere));
-        alone.linked.insert(tile, None);
+        let mut alone = Self::new(TileGraph::new(tile.settings(), Extent::Everywhere));
+        alone.graph.insert(tile, None);
         alone.note(coord);
         alone
     }
@@ -70,7 +70,7 @@ impl Snapshot {
     /// To be called after each change to a tile.
     #[inline]
     pub(crate) fn note(&mut self, coord: TileCoord) {
-        self.linked.moor_links_near(coord);
+        self.graph.moor_links_near(coord);
         self.note_islands(coord);
         self.note_moorings();
     }
@@ -78,14 +78,14 @@ impl Snapshot {
     /// To be called after each change to the off-mesh links.
     #[inline]
     pub(crate) fn note_moorings(&mut self) {
-        while let Some(coord) = self.linked.off_mesh.take_changed() {
+        while let Some(coord) = self.graph.off_mesh.take_changed() {
             self.note_islands(coord);
         }
     }
 
     #[inline]
     fn note_islands(&mut self, coord: TileCoord) {
-        self.islands.get_mut().unwrap_or_else(PoisonError::into_inner).note(coord, &self.linked);
+        self.islands.get_mut().unwrap_or_else(PoisonError::into_inner).note(coord, &self.graph);
     }
 
     #[inline]
@@ -96,14 +96,14 @@ impl Snapshot {
                 return islands;
             }
             drop(islands);
-            self.islands.write().unwrap_or_else(PoisonError::into_inner).settle(&self.linked);
+            self.islands.write().unwrap_or_else(PoisonError::into_inner).settle(&self.graph);
         }
     }
 
     /// What the tiles were baked with.
     #[inline]
     pub fn settings(&self) -> &Settings {
-        &self.linked.settings
+        &self.graph.settings
     }
 
     /// Finds where an agent at `position` stands.
@@ -111,7 +111,7 @@ impl Snapshot {
     /// It looks as far as the larger of the agent's radius and two steps in plan, and the agent's
     /// height up and down.
     pub fn locate(&self, position: impl Into<DVec3>) -> Result<Option<Location>, MeshError> {
-        self.linked.locate(position.into(), &Filter::new())
+        self.graph.locate(position.into(), &Filter::new())
     }
 
     /// Finds the point of the mesh that is nearest to `position`, within `range` world units.
@@ -122,7 +122,7 @@ impl Snapshot {
         position: impl Into<DVec3>,
         range: f64,
     ) -> Result<Option<Location>, MeshError> {
-        self.linked.nearest(position.into(), range, |_| true)
+        self.graph.nearest(position.into(), range, |_| true)
     }
 
     /// The point of one polygon that is closest in plan to `position`, at the height of its floor.
@@ -131,18 +131,18 @@ impl Snapshot {
         polygon: PolygonId,
         position: impl Into<DVec3>,
     ) -> Result<Location, MeshError> {
-        let face = self.linked.resolve(polygon)?;
-        Ok(self.linked.location(&face, face.closest(self.linked.plan(position.into())?)))
+        let face = self.graph.resolve(polygon)?;
+        Ok(self.graph.location(&face, face.closest(self.graph.plan(position.into())?)))
     }
 
     /// The loaded tile at `coord`, with its obstacles carved out.
     pub fn tile(&self, coord: TileCoord) -> Option<&Tile> {
-        self.linked.slots.get(coord).map(|slot| &*slot.tile)
+        self.graph.tiles.get(coord).map(|slot| &*slot.tile)
     }
 
     /// The loaded tiles, with their obstacles carved out, in the order of their coordinates.
     pub fn tiles(&self) -> impl Iterator<Item = &Tile> {
-        self.linked.slots.sorted().into_iter().map(|(_, slot)| &*slot.tile)
+        self.graph.tiles.sorted().into_iter().map(|(_, slot)| &*slot.tile)
     }
 
     /// Counts the loaded tiles and their floor.
@@ -173,31 +173,31 @@ impl Snapshot {
 
     /// The connected part that a polygon is in.
     pub fn island(&self, polygon: PolygonId) -> Result<IslandId, MeshError> {
-        Ok(self.islands().of(&self.linked.resolve(polygon)?))
+        Ok(self.islands().of(&self.graph.resolve(polygon)?))
     }
 
     /// The handles of one tile's polygons, in the order of [`Tile::polygons`].
     pub fn polygon_ids(&self, coord: TileCoord) -> impl Iterator<Item = PolygonId> {
-        let slot = self.linked.slots.get(coord);
-        slot.into_iter().flat_map(|slot| self.linked.faces(slot)).map(|face| face.id())
+        let slot = self.graph.tiles.get(coord);
+        slot.into_iter().flat_map(|slot| self.graph.faces(slot)).map(|face| face.id())
     }
 
     /// A polygon and the tile that holds it.
     pub fn polygon(&self, id: PolygonId) -> Result<(&Tile, &Polygon), MeshError> {
-        self.linked.resolve(id).map(|face| (face.tile(), face.polygon))
+        self.graph.resolve(id).map(|face| (face.tile(), face.polygon))
     }
 
     /// The positions of a polygon's vertices.
     pub fn corners(&self, id: PolygonId) -> Result<impl Iterator<Item = DVec3>, MeshError> {
-        let face = self.linked.resolve(id)?;
-        Ok(face.edges.iter().map(move |edge| self.linked.position(&face, face.point(edge.from))))
+        let face = self.graph.resolve(id)?;
+        Ok(face.edges.iter().map(move |edge| self.graph.position(&face, face.point(edge.from))))
     }
 
     /// The links across one side of a tile.
     pub fn links(&self, coord: TileCoord, side: Side) -> impl Iterator<Item = Link> {
-        self.linked.slots.get(coord).into_iter().flat_map(move |slot| {
+        self.graph.tiles.get(coord).into_iter().flat_map(move |slot| {
             slot.links[side as usize].iter().map(move |link| {
-                let id = |coord, index| self.linked.face(Place { coord, index }).id();
+                let id = |coord, index| self.graph.face(PolygonIndex { coord, index }).id();
                 let from = id(coord, slot.tile.portals(side)[link.portal as usize].polygon);
                 let to = id(coord.neighbour(side), link.polygon);
                 Link { low: link.low, high: link.high, from, to }
@@ -208,11 +208,11 @@ impl Snapshot {
     /// Checks every tile's invariants, links and islands. It is slow, and meant for tests.
     pub fn validate(&self) -> Result<(), MeshError> {
         let islands = self.islands();
-        for (coord, slot) in self.linked.slots.sorted() {
+        for (coord, slot) in self.graph.tiles.sorted() {
             let fault = match slot.tile.verify() {
                 Err(fault) => fault.to_string(),
-                _ if !self.linked.links_are_right(slot) => "its links are out of date".into(),
-                _ if !islands.are_right_at(coord, &self.linked) => "its islands are wrong".into(),
+                _ if !self.graph.links_are_right(slot) => "its links are out of date".into(),
+                _ if !islands.are_right_at(coord, &self.graph) => "its islands are wrong".into(),
                 _ => continue,
             };
             return Err(MeshError::Invalid { coord, fault });
@@ -223,7 +223,7 @@ impl Snapshot {
 
 impl Clone for Snapshot {
     fn clone(&self) -> Self {
-        Self { linked: self.linked.clone(), islands: RwLock::new(self.islands().clone()) }
+        Self { graph: self.graph.clone(), islands: RwLock::new(self.islands().clone()) }
     }
 }
 
@@ -231,7 +231,7 @@ impl fmt::Debug for Snapshot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Snapshot")
             .field("settings", self.settings())
-            .field("tiles", &self.linked.slots.len())
+            .field("tiles", &self.graph.tiles.len())
             .finish_non_exhaustive()
     }
 }

@@ -1,6 +1,7 @@
 //! Levels made of polygons.
 
-use navtile_core::{DVec2, RangeError, Winding, check_ring, ring_edges};
+use navtile_core::geometry::ring_edges;
+use navtile_core::{DVec2, RangeError, Winding, check_ring};
 
 use crate::BakeError;
 

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use navtile_core::{
-    Brush, DVec2, Fine, Footprint, Obstacle, RangeError, Settings, ShapeError, ring_edges,
-};
+use navtile_core::geometry::ring_edges;
+use navtile_core::{Brush, DVec2, Fine, Footprint, Obstacle, RangeError, Settings, ShapeError};
 
 use super::segment::Segment;
 use crate::BakeError;

@@ -1,6 +1,6 @@
 //! Turns the overlay's answer back into edges that another overlay can take.
 
-use navtile_core::predicates::cross;
+use navtile_core::geometry::cross;
 use navtile_core::{Fine, Outline};
 
 use super::segment::Segment;

@@ -5,7 +5,7 @@
 //! outline is rounded only once, and a long wall runs straight through the seams.
 
 use navtile_core::Fine;
-use navtile_core::predicates::{cross, dot};
+use navtile_core::geometry::{cross, dot};
 
 use super::segment::Segment;
 

@@ -5,7 +5,7 @@
 //! edge that is led through such corners shares its pieces exactly with its neighbour's edges.
 
 use navtile_core::Fine;
-use navtile_core::predicates::{cross, dot};
+use navtile_core::geometry::{cross, dot};
 
 use super::segment::Segment;
 

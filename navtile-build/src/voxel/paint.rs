@@ -1,6 +1,7 @@
 //! Gives floors the area of the volumes that hold the middle of their voxel.
 
-use navtile_core::{DVec2, ring_edges};
+use navtile_core::DVec2;
+use navtile_core::geometry::ring_edges;
 
 use super::floors::Floors;
 use super::lattice::Lattice;

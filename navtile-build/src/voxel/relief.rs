@@ -1,7 +1,7 @@
 //! Fits a layer's heights: level, a plane, or a triangulation with as few samples as will do.
 
 use navtile_core::cdt::Cdt;
-use navtile_core::predicates::orient;
+use navtile_core::geometry::orient;
 use navtile_core::{Heights, Point, Vertex};
 
 use super::facet::{greater, lesser, round};

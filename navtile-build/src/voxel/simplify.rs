@@ -3,7 +3,7 @@
 //! A wall only ever moves into the floor. The ends of chains stay, and so do cuts. No shortcut
 //! passes over another point of the layer, so boundaries never cross and no way is closed.
 
-use navtile_core::predicates::orient;
+use navtile_core::geometry::orient;
 use navtile_core::{Area, Boundary, Outline, Point};
 
 use super::contour::{Beyond, Chain, Contour, along_border};

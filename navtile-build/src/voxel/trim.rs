@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use navtile_core::predicates::orient;
+use navtile_core::geometry::orient;
 use navtile_core::{Area, DVec2, Point};
 
 use super::contour::Beyond;

@@ -3,7 +3,7 @@
 //! That would close a gap between two floors, or cut a neck of one. Both are widened first.
 
 use navtile_core::Fine;
-use navtile_core::predicates::{cross, dot};
+use navtile_core::geometry::{cross, dot};
 
 use super::squares;
 use super::surface::{Rim, Surface, WELD};

@@ -6,7 +6,8 @@
 use std::collections::BTreeSet;
 
 use navtile_core::cdt::Cdt;
-use navtile_core::{DVec3, Fine, Heights, Point, Vertex, ring_edges};
+use navtile_core::geometry::ring_edges;
+use navtile_core::{DVec3, Fine, Heights, Point, Vertex};
 
 use super::Rectangle;
 use super::surface::Spot;

@@ -4,7 +4,7 @@
 //! spiral does, has its rectangle split until no part does. Cuts are so along the axes, which is
 //! where layers join.
 
-use navtile_core::predicates::cross;
+use navtile_core::geometry::cross;
 use navtile_core::{Brush, Fine, Outline, Overlay, Point, Role};
 
 use super::Rectangle;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use navtile_core::predicates::{cross, dot};
+use navtile_core::geometry::{cross, dot};
 use navtile_core::{Area, DVec2, Fine, RangeError, Settings};
 
 use crate::Triangles;

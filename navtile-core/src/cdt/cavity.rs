@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use super::topology::Edge;
 use super::{Cdt, HalfEdge};
-use crate::predicates::orient;
+use crate::geometry::orient;
 
 /// Scratch for one cavity.
 #[derive(Clone, Debug, Default)]

@@ -8,7 +8,7 @@ use super::topology::Origin;
 use super::walk::Heading;
 use super::{Cdt, CdtError, HalfEdge};
 use crate::Point;
-use crate::predicates::orient;
+use crate::geometry::orient;
 
 /// The constraints as they were given, however points have split them since.
 #[derive(Clone, Debug, Default)]

@@ -3,7 +3,7 @@
 use super::topology::{Edge, Topology};
 use super::{Cdt, HalfEdge};
 use crate::Point;
-use crate::predicates::incircle;
+use crate::geometry::incircle;
 
 /// Whether `cd` is Delaunay rather than `ab`, where `c` is left of `ab` and `d` right of it.
 ///

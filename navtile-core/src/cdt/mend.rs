@@ -8,7 +8,7 @@
 use super::flip::prefers_other_diagonal;
 use super::{Cdt, HalfEdge};
 use crate::Point;
-use crate::predicates::orient;
+use crate::geometry::orient;
 
 impl Cdt {
     /// Makes the triangulation Delaunay, given that only `edge` may not be.

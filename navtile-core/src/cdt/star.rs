@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 
 use super::{Cdt, HalfEdge};
 use crate::Point;
-use crate::predicates::{incircle, orient};
+use crate::geometry::{incircle, orient};
 
 /// Rims of up to this many edges are filled faster without the queue.
 const LONGEST_PLAIN_RIM: usize = 24;

@@ -4,7 +4,7 @@ use super::topology::Edge;
 use super::walk::Heading;
 use super::{Cdt, Flaw, HalfEdge};
 use crate::Point;
-use crate::predicates::orient;
+use crate::geometry::orient;
 
 fn require(holds: bool, near: Point, what: &'static str) -> Result<(), Flaw> {
     if holds { Ok(()) } else { Err(Flaw { near, what }) }

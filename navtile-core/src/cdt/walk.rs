@@ -3,7 +3,7 @@
 use super::topology::{Origin, Topology};
 use super::{Cdt, HalfEdge};
 use crate::Point;
-use crate::predicates::orient;
+use crate::geometry::orient;
 
 /// How many triangles to try round one end of a segment before trying the other end.
 const FIRST_TURNS: usize = 8;

@@ -1,7 +1,7 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::predicates::{cross, orient};
+use crate::geometry::{cross, orient};
 
 type Input = (u8, Vec<(Vertex, i32)>, Vec<[Vertex; 2]>);
 

@@ -10,7 +10,7 @@ use super::pixel::{Fragment, Piece, Pixel};
 use super::snap::Snapper;
 use super::{Boundary, Outline, Role};
 use crate::Area;
-use crate::predicates::orient;
+use crate::geometry::orient;
 
 /// The boundaries that end at one hot pixel.
 #[derive(Clone, Copy, Debug, Default)]

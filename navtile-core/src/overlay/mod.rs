@@ -10,7 +10,7 @@ mod snap;
 
 pub(crate) use memo::Memo;
 
-use crate::ring::ring_edges;
+use crate::geometry::ring_edges;
 use crate::{Area, Fine, Point};
 
 /// What the inside of a ring means.

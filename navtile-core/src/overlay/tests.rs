@@ -1,5 +1,5 @@
 use super::*;
-use crate::predicates::{cross, orient};
+use crate::geometry::{cross, orient};
 
 const SIZE: i32 = 12;
 

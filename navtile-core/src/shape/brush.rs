@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use glam::DVec2;
 
 use crate::Fine;
-use crate::ring::ring_edges;
+use crate::geometry::ring_edges;
 use crate::space::round;
 
 const MAX_SIDES: usize = 256;

@@ -3,8 +3,8 @@
 use glam::DVec2;
 
 use super::{Brush, Obstacle, Plan, ShapeError, Winding, check_ring};
-use crate::predicates::cross;
-use crate::ring::ring_edges;
+use crate::geometry::cross;
+use crate::geometry::ring_edges;
 use crate::{Agent, Area, Fine, Role, Settings, TileCoord};
 
 /// The error allowed for in baked heights, as a share of the agent's height.

@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::ShapeError;
 use crate::RangeError;
-use crate::ring::ring_edges;
+use crate::geometry::ring_edges;
 
 /// Which way a ring goes round its inside, with x to the right and z upward.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,8 +7,8 @@ use super::edge::{Draft, MAX_FANS};
 use super::keys::ends;
 use super::link::{HalfLink, Line, steppable, sweep};
 use super::{Corner, Exit, Ground, Polygon, Portal, Tile, TileError};
-use crate::predicates::orient;
-use crate::ring::ring_edges;
+use crate::geometry::orient;
+use crate::geometry::ring_edges;
 use crate::{Area, Side, TileCoord, Vertex};
 
 const NONE: u32 = u32::MAX;

@@ -6,8 +6,8 @@
 use glam::{DVec3, Vec3Swizzles};
 
 use super::Tile;
-use crate::predicates::{cross, dot};
-use crate::ring::ring_edges;
+use crate::geometry::ring_edges;
+use crate::geometry::{cross, dot};
 use crate::{Brush, Fine, Footprint, Heights, Vertex};
 
 /// How much of a footprint blocks one layer.

@@ -9,8 +9,8 @@ use super::live::LiveLayer;
 use super::merge::Merger;
 use super::verify::{OverlapSweep, check_piles};
 use super::{Ground, Layer, Tile, TileError};
-use crate::predicates::orient;
-use crate::ring::ring_edges;
+use crate::geometry::orient;
+use crate::geometry::ring_edges;
 use crate::{Area, Heights, Outline, Point, Settings, TileCoord, Vertex};
 
 /// Makes tiles from ready polygons, one after another. Reuse it to keep its memory.

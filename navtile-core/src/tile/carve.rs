@@ -7,8 +7,8 @@ use super::band::{Cutter, Reach};
 use super::live::LiveLayer;
 use super::merge::Merger;
 use super::{Exit, Tile};
+use crate::geometry::ring_edges;
 use crate::overlay::Memo;
-use crate::ring::ring_edges;
 use crate::{Footprint, Heights, Overlay, Role};
 
 /// The rounded edges and triangulations of one tile's layers, kept from edit to edit.

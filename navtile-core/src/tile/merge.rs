@@ -5,7 +5,7 @@ use std::hint::select_unpredictable as select;
 use super::assemble::Assembler;
 use super::keys::{ends, narrow, rank};
 use crate::cdt::{Cdt, HalfEdge};
-use crate::predicates::orient;
+use crate::geometry::orient;
 use crate::{Area, Boundary, Outline, Vertex};
 
 /// A half-edge of the floor, in the ring of the polygon that it has come to bound.

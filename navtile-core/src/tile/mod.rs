@@ -20,8 +20,8 @@ pub use edge::{Corner, Edge, Exit};
 pub use error::TileError;
 pub use link::HalfLink;
 
-use crate::predicates::orient;
-use crate::ring::ring_edges;
+use crate::geometry::orient;
+use crate::geometry::ring_edges;
 use crate::{Area, Heights, Point, Settings, Side, TileCoord, Vertex};
 
 /// A part of a tile's floor that does not overlap itself in plan.

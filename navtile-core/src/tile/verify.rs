@@ -1,7 +1,7 @@
 //! What polygons that are each sound can get wrong together.
 
 use super::{Layer, Tile, TileError};
-use crate::ring::ring_edges;
+use crate::geometry::ring_edges;
 use crate::{Settings, Vertex};
 
 impl Tile {
@@ -122,7 +122,7 @@ pub(super) fn check_piles(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::predicates::orient;
+    use crate::geometry::orient;
     use crate::{Agent, Area, Heights, TileBuilder, TileCoord};
 
     type Triangle = [Vertex; 3];

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::Mesh;
 use crate::error::MeshError;
-use crate::obstacles::{Batch, Changes, ObstacleId, Placed};
+use crate::mesh::obstacles::{Batch, Changes, ObstacleId, Placed};
 
 /// A tile carved ahead of time, with what it was made from.
 pub(super) struct Carving {
@@ -73,7 +73,7 @@ impl Mesh {
     /// Lists the loaded tiles that the changes affect, in ascending order.
     pub(super) fn find_touched(&self, changes: &Changes, touched: &mut Vec<TileCoord>) {
         touched.clear();
-        let (settings, slots) = (self.settings(), &self.now.linked.slots);
+        let (settings, slots) = (self.settings(), &self.now.graph.tiles);
         for (&id, new) in changes {
             for footprint in self.obstacles.get(id).into_iter().chain(new) {
                 slots.for_each_in(footprint.tile_range(settings), |coord, slot| {
@@ -87,7 +87,7 @@ impl Mesh {
 
     /// A tile that comes out as it was keeps its handles.
     fn rebuild(&mut self, coord: TileCoord, ready: Option<Carving>) {
-        let Some(slot) = self.now.linked.slots.get(coord) else { return };
+        let Some(slot) = self.now.graph.tiles.get(coord) else { return };
         let (base, before) = (Arc::clone(slot.base()), Arc::clone(&slot.tile));
         let ready = ready.filter(|ready| {
             let is_known =
@@ -102,7 +102,7 @@ impl Mesh {
         });
         let carved = ready.and_then(|ready| ready.result).or_else(|| self.carve(&base));
         if *carved.as_ref().unwrap_or(&base) != *before
-            && self.now.linked.recarve(coord, carved.map(Arc::new))
+            && self.now.graph.recarve(coord, carved.map(Arc::new))
         {
             self.now.note(coord);
         }
@@ -115,13 +115,13 @@ impl Mesh {
 
     /// What obstacles add to the loaded tiles' memory: carved copies and live triangulations.
     pub(crate) fn carved_bytes(&self) -> usize {
-        self.now.linked.carved_bytes + self.workshop.as_ref().map_or(0, |it| it.bytes())
+        self.now.graph.carved_bytes + self.carve_cache.as_ref().map_or(0, |it| it.bytes())
     }
 
     /// One tile's share of that.
     pub(crate) fn carved_bytes_at(&self, coord: TileCoord) -> usize {
-        let copy = self.now.linked.slots.get(coord).map_or(0, |slot| slot.carved_bytes());
-        copy + self.workshop.as_ref().map_or(0, |it| it.bytes_at(coord))
+        let copy = self.now.graph.tiles.get(coord).map_or(0, |slot| slot.carved_bytes());
+        copy + self.carve_cache.as_ref().map_or(0, |it| it.bytes_at(coord))
     }
 
     /// `base` less the obstacles, if any touch it.
@@ -130,10 +130,10 @@ impl Mesh {
         let meeting = self.obstacles.near(base.coord()).filter(|it| meets(it, base));
         let footprints: SmallVec<[&Footprint; 64]> = meeting.map(|it| &it.footprint).collect();
         if footprints.is_empty() {
-            self.workshop.iter_mut().for_each(|workshop| workshop.release(base.coord()));
+            self.carve_cache.iter_mut().for_each(|carve_cache| carve_cache.release(base.coord()));
             return None;
         }
-        Some(self.workshop.get_or_insert_default().carve(base, &footprints))
+        Some(self.carve_cache.get_or_insert_default().carve(base, &footprints))
     }
 }
 

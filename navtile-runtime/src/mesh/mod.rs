@@ -1,10 +1,11 @@
 //! The mesh: tiles come and go, and obstacles are carved out of them.
 
 mod carve;
+mod carve_cache;
+pub mod obstacles;
 mod off_mesh;
 mod rebuild;
 mod save;
-mod workshop;
 
 use std::fmt;
 use std::ops::Deref;
@@ -14,13 +15,13 @@ use navtile_core::{Settings, Tile, TileCoord};
 use slotmap::SlotMap;
 
 use crate::error::MeshError;
-use crate::linked::{Extent, Linked, OffMeshId, OffMeshLink, Registered};
-use crate::obstacles::Obstacles;
+use crate::format::{World, WorldError};
+use crate::graph::{Extent, OffMeshId, OffMeshLink, RegisteredLink, TileGraph};
+use crate::mesh::obstacles::Obstacles;
 use crate::search::survey;
 use crate::snapshot::Snapshot;
-use crate::world::{World, WorldError};
+use carve_cache::CarveCache;
 pub use rebuild::Rebuild;
-use workshop::Workshop;
 
 /// The tiles that are loaded, linked to each other, with the obstacles carved out of them.
 ///
@@ -29,12 +30,12 @@ use workshop::Workshop;
 pub struct Mesh {
     now: Snapshot,
     obstacles: Arc<Obstacles>,
-    off_mesh: Arc<SlotMap<OffMeshId, Arc<Registered>>>,
+    off_mesh: Arc<SlotMap<OffMeshId, Arc<RegisteredLink>>>,
     /// The off-mesh links that came with the world, whether or not they are still here.
     baked_off_mesh: Arc<[OffMeshLink]>,
     rebuilt: Vec<TileCoord>,
     /// Made by the first carving.
-    workshop: Option<Box<Workshop>>,
+    carve_cache: Option<Box<CarveCache>>,
 }
 
 impl Mesh {
@@ -77,14 +78,14 @@ impl Mesh {
     }
 
     fn within(settings: &Settings, extent: Extent) -> Self {
-        let now = Snapshot::new(Linked::new(settings, extent));
+        let now = Snapshot::new(TileGraph::new(settings, extent));
         Self {
             now,
             obstacles: Arc::default(),
             off_mesh: Arc::default(),
             baked_off_mesh: Arc::default(),
             rebuilt: Vec::new(),
-            workshop: None,
+            carve_cache: None,
         }
     }
 
@@ -113,23 +114,23 @@ impl Mesh {
     fn install(&mut self, base: Arc<Tile>) {
         let (coord, carved) = (base.coord(), self.carve(&base));
         // Most tiles that are loaded are never edited, and a triangulation is many times their size.
-        self.workshop.iter_mut().for_each(|workshop| workshop.release(coord));
-        self.now.linked.insert(base, carved.map(Arc::new));
+        self.carve_cache.iter_mut().for_each(|carve_cache| carve_cache.release(coord));
+        self.now.graph.insert(base, carved.map(Arc::new));
         self.now.note(coord);
     }
 
     /// Unloads a tile, and gives it back as it was inserted. Its obstacles stay in the mesh.
     pub fn remove_tile(&mut self, coord: TileCoord) -> Option<Arc<Tile>> {
-        let base = self.now.linked.remove(coord)?;
+        let base = self.now.graph.remove(coord)?;
         self.now.note(coord);
-        self.workshop.iter_mut().for_each(|workshop| workshop.release(coord));
+        self.carve_cache.iter_mut().for_each(|carve_cache| carve_cache.release(coord));
         Some(base)
     }
 
     /// Frees the working memory that makes the next obstacle edit faster. It suits the many clones
     /// of one map that are edited once and then only queried.
     pub fn shrink(&mut self) {
-        self.workshop = None;
+        self.carve_cache = None;
         self.now.shrink();
     }
 
@@ -142,18 +143,18 @@ impl Mesh {
     pub fn survey(&mut self) {
         let measure = |mesh: &Snapshot| {
             let islands = mesh.islands();
-            survey(&mesh.linked, |face| islands.of(face))
+            survey(&mesh.graph, |face| islands.of(face))
         };
         let landmarks = if self.obstacles.is_empty() && self.off_mesh.is_empty() {
             measure(self)
         } else {
             let mut bare = Self::new(self.settings());
-            for (_, slot) in self.now.linked.slots.sorted() {
+            for (_, slot) in self.now.graph.tiles.sorted() {
                 bare.install(Arc::clone(slot.base()));
             }
             measure(&bare)
         };
-        landmarks.into_iter().for_each(|landmarks| self.now.linked.set_landmarks(landmarks));
+        landmarks.into_iter().for_each(|landmarks| self.now.graph.set_landmarks(landmarks));
     }
 }
 
@@ -175,7 +176,7 @@ impl Clone for Mesh {
             off_mesh: Arc::clone(&self.off_mesh),
             baked_off_mesh: Arc::clone(&self.baked_off_mesh),
             rebuilt,
-            workshop: None,
+            carve_cache: None,
         }
     }
 }

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::Mesh;
 use crate::error::MeshError;
-use crate::linked::{Absence, OffMeshId, OffMeshLink, OffMeshState, Registered};
+use crate::graph::{Absence, OffMeshId, OffMeshLink, OffMeshState, RegisteredLink};
 
 impl Mesh {
     /// Adds an off-mesh link. Paths take it whenever both its ends are on the mesh.
     pub fn add_off_mesh_link(&mut self, link: &OffMeshLink) -> Result<OffMeshId, MeshError> {
-        let linked = &mut self.now.linked;
+        let linked = &mut self.now.graph;
         let links = Arc::make_mut(&mut self.off_mesh);
         let id = links.try_insert_with_key(|id| linked.register(id, link).map(Arc::new))?;
         linked.add_off_mesh_links(std::slice::from_ref(&links[id]));
@@ -21,7 +21,7 @@ impl Mesh {
     pub fn remove_off_mesh_link(&mut self, id: OffMeshId) -> Result<(), MeshError> {
         let link =
             Arc::make_mut(&mut self.off_mesh).remove(id).ok_or(MeshError::StaleOffMeshLink)?;
-        self.now.linked.remove_off_mesh_links(&[link]);
+        self.now.graph.remove_off_mesh_links(&[link]);
         self.now.note_moorings();
         Ok(())
     }
@@ -31,7 +31,7 @@ impl Mesh {
         if old.is_empty() && new.is_empty() {
             return;
         }
-        let (linked, links) = (&mut self.now.linked, Arc::make_mut(&mut self.off_mesh));
+        let (linked, links) = (&mut self.now.graph, Arc::make_mut(&mut self.off_mesh));
         linked
             .remove_off_mesh_links(&Vec::from_iter(old.iter().filter_map(|&id| links.remove(id))));
         let new = Vec::from_iter(new.iter().map(|link| {
@@ -44,8 +44,8 @@ impl Mesh {
 
     /// Whether an off-mesh link can be used now, and if not, why.
     pub fn off_mesh_state(&self, id: OffMeshId) -> Result<OffMeshState, MeshError> {
-        let link: &Registered = self.off_mesh.get(id).ok_or(MeshError::StaleOffMeshLink)?;
-        let [from, to] = self.now.linked.landings(link);
+        let link: &RegisteredLink = self.off_mesh.get(id).ok_or(MeshError::StaleOffMeshLink)?;
+        let [from, to] = self.now.graph.landings(link);
         Ok(match from.err().max(to.err()) {
             None => OffMeshState::Attached,
             Some(Absence::Unloaded) => OffMeshState::NeedsTiles,

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::Mesh;
-use crate::edits::{Edits, EditsError, obstacle_record};
-use crate::world::link_record;
+use crate::format::edits::{Edits, EditsError, obstacle_record};
+use crate::format::link_record;
 
 impl Mesh {
     /// The obstacles, the painted volumes and the changes to the world's off-mesh links, as bytes
@@ -46,9 +46,9 @@ impl Mesh {
 impl Mesh {
     /// Writes [`Self::edits_to_bytes`] to a file, which replaces any old one in one atomic step.
     pub fn save_edits(&self, path: impl AsRef<std::path::Path>) -> Result<(), EditsError> {
-        let mut file = crate::atomic::begin(path.as_ref())?.ok_or(EditsError::NotAFile)?;
+        let mut file = crate::format::atomic::begin(path.as_ref())?.ok_or(EditsError::NotAFile)?;
         std::io::Write::write_all(&mut file, &self.edits_to_bytes())?;
-        Ok(crate::atomic::commit(file)?)
+        Ok(crate::format::atomic::commit(file)?)
     }
 
     /// As [`Self::restore_edits`], from a file.

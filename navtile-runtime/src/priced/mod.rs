@@ -11,7 +11,7 @@ use std::collections::BinaryHeap;
 use navtile_core::{Fine, Vertex};
 use rustc_hash::FxHashMap;
 
-use crate::linked::{Face, Linked, Opening, Place};
+use crate::graph::{Opening, PolygonIndex, PolygonView, TileGraph};
 use crate::search::{Ending, Search};
 use refine::Refiner;
 
@@ -42,7 +42,7 @@ impl Gate {
 enum Via {
     Start,
     Gate(Gate),
-    /// By this one of the moorings in the tile before.
+    /// By this one of the attachments in the tile before.
     Link(usize),
     /// It ends there, at the goal with this number.
     Goal(usize),
@@ -52,7 +52,7 @@ enum Via {
 struct Sample {
     point: Fine,
     /// The polygon that the way goes on across.
-    place: Place,
+    place: PolygonIndex,
     via: Via,
     cost: f64,
     parent: u32,
@@ -62,7 +62,7 @@ struct Sample {
 /// Names the samples that one polygon leads to.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Key {
-    Gate([Vertex; 2], Place),
+    Gate([Vertex; 2], PolygonIndex),
     Link(usize),
     Goal(usize),
 }
@@ -72,7 +72,7 @@ enum Key {
 pub struct Priced {
     samples: Vec<Sample>,
     /// The first sample of each group.
-    groups: FxHashMap<(Place, Key), u32>,
+    groups: FxHashMap<(PolygonIndex, Key), u32>,
     /// By the bits of their estimates, which order as those do.
     waiting: BinaryHeap<Reverse<(u64, u32)>>,
     /// What a sub-step that is left is taken to cost.
@@ -107,7 +107,7 @@ impl Priced {
     }
 
     /// Expands up to `budget` samples, and tells how the search ended if it did.
-    pub fn resume(&mut self, mesh: &Linked, job: &Search, budget: usize) -> Option<Ending> {
+    pub fn resume(&mut self, mesh: &TileGraph, job: &Search, budget: usize) -> Option<Ending> {
         for _ in 0..budget.max(1) {
             let Some(Reverse((estimate, index))) = self.waiting.pop() else {
                 return Some(Ending::Exhausted);
@@ -128,14 +128,14 @@ impl Priced {
     }
 
     /// Each polygon that a way has entered, with the way's cost, perhaps many times.
-    pub fn entered(&self) -> impl Iterator<Item = (Place, f64)> {
+    pub fn entered(&self) -> impl Iterator<Item = (PolygonIndex, f64)> {
         self.samples
             .iter()
             .filter(|sample| sample.is_expanded)
             .map(|sample| (sample.place, sample.cost))
     }
 
-    fn expand(&mut self, mesh: &Linked, job: &Search, index: u32) {
+    fn expand(&mut self, mesh: &TileGraph, job: &Search, index: u32) {
         self.expansions += 1;
         let Sample { point, place, cost, parent, via, .. } = self.samples[index as usize];
         let (face, filter) = (mesh.face(place), &job.filter);
@@ -156,20 +156,25 @@ impl Priced {
             let next = self.lone((place, Key::Goal(number)), goal, place, Via::Goal(number));
             self.relax(job, next, index, cost_at(goal));
         }
-        for (number, mooring) in mesh.off_mesh.moored_on(place) {
-            let Some((beyond, landing, toll)) = mooring.exit(mesh, filter) else { continue };
+        for (number, attachment) in mesh.off_mesh.moored_on(place) {
+            let Some((beyond, landing, toll)) = attachment.exit(mesh, filter) else { continue };
             let next = self.lone((place, Key::Link(number)), landing, beyond, Via::Link(number));
             self.relax(
                 job,
                 next,
                 index,
-                cost_at(mooring.point) + toll * filter.cost(mooring.link.link.area),
+                cost_at(attachment.point) + toll * filter.cost(attachment.link.link.area),
             );
         }
     }
 
     /// The samples of an opening: more on a long one, and twice as many where the cost changes.
-    fn gate(&mut self, face: &Face, opening: Opening, is_border: bool) -> std::ops::Range<u32> {
+    fn gate(
+        &mut self,
+        face: &PolygonView,
+        opening: Opening,
+        is_border: bool,
+    ) -> std::ops::Range<u32> {
         let [start, end] = opening.ends.map(|end| face.point(end));
         let part =
             Fine::new((end.x - start.x) / Fine::PER_STEP, (end.z - start.z) / Fine::PER_STEP);
@@ -189,13 +194,19 @@ impl Priced {
         first..first + gaps as u32 + 1
     }
 
-    fn lone(&mut self, key: (Place, Key), point: Fine, place: Place, via: Via) -> u32 {
+    fn lone(
+        &mut self,
+        key: (PolygonIndex, Key),
+        point: Fine,
+        place: PolygonIndex,
+        via: Via,
+    ) -> u32 {
         let fresh = self.samples.len() as u32;
         let index = *self.groups.entry(key).or_insert(fresh);
         if index == fresh { self.add(point, place, via) } else { index }
     }
 
-    fn add(&mut self, point: Fine, place: Place, via: Via) -> u32 {
+    fn add(&mut self, point: Fine, place: PolygonIndex, via: Via) -> u32 {
         self.samples.push(Sample {
             point,
             place,

@@ -4,18 +4,18 @@ use navtile_core::Fine;
 
 use super::{Gate, Priced, Via};
 use crate::filter::Filter;
-use crate::linked::{Linked, Place, Registered};
+use crate::graph::{PolygonIndex, RegisteredLink, TileGraph};
 use crate::search::Search;
 
 /// A sweep that gains less than this share of the cost is the last.
 const WORTHWHILE: f64 = 1e-4;
-const MOST_SWEEPS: usize = 12;
+const MAX_SWEEPS: usize = 12;
 
 /// How a run leads to the next.
 #[derive(Clone, Copy)]
 enum Onward {
     Gate(Gate),
-    /// By this one of the moorings in its last tile.
+    /// By this one of the attachments in its last tile.
     Link(usize),
     Goal,
 }
@@ -23,7 +23,7 @@ enum Onward {
 /// A part of the way over ground of one cost.
 #[derive(Clone)]
 struct Run {
-    ends: [(Fine, Place); 2],
+    ends: [(Fine, PolygonIndex); 2],
     rate: f64,
     filter: Filter,
     onward: Onward,
@@ -45,7 +45,7 @@ impl Run {
     }
 
     /// Finds its shortest course. There is one, since the sampled way stays on its ground.
-    fn straighten(&mut self, mesh: &Linked, search: &mut Search) {
+    fn straighten(&mut self, mesh: &TileGraph, search: &mut Search) {
         let [(start, first), (goal, last)] = self.ends;
         search.filter.clone_from(&self.filter);
         search.aim.clear();
@@ -68,14 +68,14 @@ impl Priced {
     /// finished search, with the off-mesh link that leads on from it. Returns its cost and its goal.
     pub fn refine(
         &mut self,
-        mesh: &Linked,
+        mesh: &TileGraph,
         filter: &Filter,
-        mut each: impl FnMut(&Search, Option<&Registered>),
+        mut each: impl FnMut(&Search, Option<&RegisteredLink>),
     ) -> (f64, usize) {
         let goal = self.cut_into_runs(mesh, filter);
         let Refiner { runs, search } = &mut self.refiner;
         runs.iter_mut().for_each(|run| run.straighten(mesh, search));
-        for _ in 0..MOST_SWEEPS {
+        for _ in 0..MAX_SWEEPS {
             let before: f64 = runs.iter().map(Run::cost).sum();
             let gain: f64 =
                 (1..runs.len()).map(|i| shift_gate(mesh, search, &mut runs[i - 1..=i])).sum();
@@ -86,20 +86,22 @@ impl Priced {
         let mut cost = 0.0;
         for run in runs.iter_mut().rev() {
             run.straighten(mesh, search);
-            let mooring = match run.onward {
-                Onward::Link(number) => Some(&mesh.off_mesh.moorings(run.ends[1].1.coord)[number]),
+            let attachment = match run.onward {
+                Onward::Link(number) => {
+                    Some(&mesh.off_mesh.attachments(run.ends[1].1.coord)[number])
+                }
                 _ => None,
             };
-            let toll = mooring
+            let toll = attachment
                 .and_then(|it| Some(it.exit(mesh, filter)?.2 * filter.cost(it.link.link.area)));
             cost += run.cost() + toll.unwrap_or(0.0);
-            each(search, mooring.map(|mooring| &*mooring.link));
+            each(search, attachment.map(|attachment| &*attachment.link));
         }
         (cost, goal)
     }
 
     /// Returns the goal's number.
-    fn cut_into_runs(&mut self, mesh: &Linked, filter: &Filter) -> usize {
+    fn cut_into_runs(&mut self, mesh: &TileGraph, filter: &Filter) -> usize {
         let (runs, mut goal) = (&mut self.refiner.runs, 0);
         runs.clear();
         let mut index = self.arrival.unwrap_or(super::NONE);
@@ -115,9 +117,10 @@ impl Priced {
                     continue;
                 }
                 (Via::Gate(gate), _) => (sample.point, Onward::Gate(gate)),
-                (Via::Link(number), _) => {
-                    (mesh.off_mesh.moorings(before.place.coord)[number].point, Onward::Link(number))
-                }
+                (Via::Link(number), _) => (
+                    mesh.off_mesh.attachments(before.place.coord)[number].point,
+                    Onward::Link(number),
+                ),
                 (Via::Goal(number), _) => {
                     goal = number;
                     (sample.point, Onward::Goal)
@@ -134,7 +137,7 @@ impl Priced {
 
 /// Moves the point between two runs along its gate, towards where the way refracts as light would.
 /// Returns what that saves.
-fn shift_gate(mesh: &Linked, search: &mut Search, pair: &mut [Run]) -> f64 {
+fn shift_gate(mesh: &TileGraph, search: &mut Search, pair: &mut [Run]) -> f64 {
     let [first, second] = pair else { return 0.0 };
     let Onward::Gate(gate) = first.onward else { return 0.0 };
     let (from, to, present) = (first.inner[1], second.inner[0], first.ends[1].0);

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::{End, Query};
 use crate::error::MeshError;
 use crate::filter::Filter;
-use crate::linked::{Face, Linked, Location, Place, PolygonId};
+use crate::graph::{Location, PolygonId, PolygonIndex, PolygonView, TileGraph};
 use crate::snapshot::Snapshot;
 
 /// A straight stretch of wall. The floor lies on the side of `(from.z - to.z, 0, to.x - from.x)`.
@@ -38,13 +38,13 @@ pub struct NearestWall {
 #[derive(Default)]
 pub(super) struct Ripple {
     /// By the bits of their distance, which order as it does.
-    waiting: BinaryHeap<Reverse<(u64, Place)>>,
-    pub seen: FxHashSet<Place>,
+    waiting: BinaryHeap<Reverse<(u64, PolygonIndex)>>,
+    pub seen: FxHashSet<PolygonIndex>,
 }
 
 /// A polygon as seen from the centre of a circle.
 pub(super) struct Near<'a> {
-    pub face: Face<'a>,
+    pub face: PolygonView<'a>,
     /// From the polygon's tile.
     pub centre: DVec2,
 }
@@ -57,7 +57,7 @@ impl Near<'_> {
     }
 
     /// Visits the stretches of its edges that the filter lets nobody through.
-    fn walls(&self, mesh: &Linked, filter: &Filter, mut each: impl FnMut([Vertex; 2])) {
+    fn walls(&self, mesh: &TileGraph, filter: &Filter, mut each: impl FnMut([Vertex; 2])) {
         let face = &self.face;
         for k in 0..face.edges.len() {
             // The openings come from the lesser end on.
@@ -86,9 +86,9 @@ impl Ripple {
     /// `visit` may shrink the radius, which is in sub-steps.
     pub fn spread<'a>(
         &mut self,
-        mesh: &'a Linked,
+        mesh: &'a TileGraph,
         filter: &Filter,
-        (centre, homes): (Fine, &[Place]),
+        (centre, homes): (Fine, &[PolygonIndex]),
         mut radius: f64,
         mut visit: impl FnMut(&Near<'a>, &mut f64),
     ) {
@@ -123,7 +123,7 @@ impl Query {
         centre: impl Into<End>,
         radius: f64,
     ) -> Result<&[PolygonId], MeshError> {
-        let mesh = &mesh.linked;
+        let mesh = &mesh.graph;
         self.polygons.clear();
         if let Some((at, radius)) = self.circle(mesh, centre.into(), radius)? {
             let filter = &self.request.search.filter;
@@ -142,7 +142,7 @@ impl Query {
         centre: impl Into<End>,
         radius: f64,
     ) -> Result<&[Wall], MeshError> {
-        let mesh = &mesh.linked;
+        let mesh = &mesh.graph;
         self.walls.clear();
         if let Some((at, radius)) = self.circle(mesh, centre.into(), radius)? {
             let filter = &self.request.search.filter;
@@ -166,7 +166,7 @@ impl Query {
         centre: impl Into<End>,
         radius: f64,
     ) -> Result<Option<NearestWall>, MeshError> {
-        let mesh = &mesh.linked;
+        let mesh = &mesh.graph;
         let Some((at, radius)) = self.circle(mesh, centre.into(), radius)? else { return Ok(None) };
         let (filter, mut nearest) = (&self.request.search.filter, None);
         self.ripple.spread(mesh, filter, (at.point, &self.homes), radius, |near, radius| {
@@ -192,7 +192,7 @@ impl Query {
     /// Finds a circle's centre, and gives its radius in sub-steps.
     pub(super) fn circle(
         &mut self,
-        mesh: &Linked,
+        mesh: &TileGraph,
         centre: End,
         radius: f64,
     ) -> Result<Option<(Location, f64)>, MeshError> {

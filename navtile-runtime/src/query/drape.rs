@@ -2,11 +2,11 @@
 
 use glam::{DVec3, Vec3Swizzles};
 use navtile_core::Fine;
-use navtile_core::predicates::cross;
+use navtile_core::geometry::cross;
 
 use super::Path;
 use crate::error::MeshError;
-use crate::linked::{Face, Holds};
+use crate::graph::{Holds, PolygonView};
 use crate::snapshot::Snapshot;
 
 /// A point this many height steps or less off the line between its neighbours is not needed.
@@ -20,17 +20,17 @@ impl Snapshot {
     ///
     /// Fails, and leaves `points` alone, if a tile of the path has changed since it was found.
     pub fn drape(&self, path: &Path, points: &mut Vec<DVec3>) -> Result<(), MeshError> {
-        path.corridor.iter().try_for_each(|&id| self.linked.resolve(id).map(drop))?;
+        path.corridor.iter().try_for_each(|&id| self.graph.resolve(id).map(drop))?;
         points.clear();
         points.extend(path.points.first());
-        let mut faces = path.corridor.iter().map(|id| self.linked.face(id.place)).peekable();
+        let mut faces = path.corridor.iter().map(|id| self.graph.face(id.place)).peekable();
         let mut takeoffs = path.crossings.iter().map(|crossing| crossing.point).peekable();
         for (index, ends) in path.points.windows(2).enumerate() {
-            let leg = Leg { from: self.linked.plan(ends[0])?, to: self.linked.plan(ends[1])? };
+            let leg = Leg { from: self.graph.plan(ends[0])?, to: self.graph.plan(ends[1])? };
             if takeoffs.next_if_eq(&index).is_some() {
-                let lands_on = |face: &Face| {
+                let lands_on = |face: &PolygonView| {
                     face.holds(leg.to) != Holds::Outside
-                        && self.linked.position(face, leg.to) == ends[1]
+                        && self.graph.position(face, leg.to) == ends[1]
                 };
                 while faces.next_if(|face| !lands_on(face)).is_some() {}
                 points.push(ends[1]);
@@ -54,7 +54,7 @@ impl Snapshot {
     }
 
     /// Appends the points of the stretch of `leg` between two shares of it, which is on `face`.
-    fn lay(&self, face: &Face, leg: Leg, shares: [f64; 2], points: &mut Vec<DVec3>) {
+    fn lay(&self, face: &PolygonView, leg: Leg, shares: [f64; 2], points: &mut Vec<DVec3>) {
         let ([from, to], start) = (shares, points.len());
         // Until they are sorted, the new points hold only their share of the leg.
         points.extend(shares.map(DVec3::splat));
@@ -63,7 +63,7 @@ impl Snapshot {
         heights.bends(a, b, |t| points.push(DVec3::splat(from + t * (to - from))));
         points[start..].sort_unstable_by(|p, q| p.x.total_cmp(&q.x));
         for point in &mut points[start..] {
-            *point = self.linked.position(face, leg.at(point.x));
+            *point = self.graph.position(face, leg.at(point.x));
         }
     }
 }
@@ -84,7 +84,7 @@ impl Leg {
     /// The share of the leg at which it leaves `face`, if it is on it at the share `done`.
     ///
     /// Each share is one division of exact integers, so two faces agree on where they meet.
-    fn exit(self, face: &Face, done: f64) -> Option<f64> {
+    fn exit(self, face: &PolygonView, done: f64) -> Option<f64> {
         let mut exit = 1.0_f64;
         for k in 0..face.edges.len() {
             let [a, b] = face.ends(k).map(|end| face.point(end));

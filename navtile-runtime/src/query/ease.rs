@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::path::{Crossing, Path, PathOptions};
 use crate::filter::Filter;
-use crate::linked::{Linked, Location, PolygonId};
+use crate::graph::{Location, PolygonId, TileGraph};
 
 /// The shares of a shift that are tried in turn, until both new legs are clear.
 const TRIES: [f64; 3] = [1.0, 0.5, 0.25];
@@ -34,7 +34,7 @@ pub struct Easer {
 
 /// The work on one path. Lengths and costs are in sub-steps.
 struct Easing<'a> {
-    mesh: &'a Linked,
+    mesh: &'a TileGraph,
     filter: &'a Filter,
     crossed: &'a mut Vec<PolygonId>,
     clearance: f64,
@@ -47,7 +47,13 @@ struct Easing<'a> {
 }
 
 impl Easer {
-    pub fn ease(&mut self, mesh: &Linked, filter: &Filter, options: &PathOptions, path: &mut Path) {
+    pub fn ease(
+        &mut self,
+        mesh: &TileGraph,
+        filter: &Filter,
+        options: &PathOptions,
+        path: &mut Path,
+    ) {
         if options.clearance == 0.0 && options.variation == 0.0 {
             return;
         }
@@ -84,7 +90,7 @@ impl Easer {
         }
     }
 
-    fn find_corridor(&mut self, mesh: &Linked, filter: &Filter) -> Option<()> {
+    fn find_corridor(&mut self, mesh: &TileGraph, filter: &Filter) -> Option<()> {
         self.corridor.clear();
         let mut at = self.stops[0].at;
         self.corridor.push(at.polygon());
@@ -101,7 +107,7 @@ impl Easer {
         Some(())
     }
 
-    fn write(&self, mesh: &Linked, spent: f64, path: &mut Path) {
+    fn write(&self, mesh: &TileGraph, spent: f64, path: &mut Path) {
         path.corridor.clone_from(&self.corridor);
         path.points.clear();
         path.points.extend(self.stops.iter().map(|stop| stop.at.position()));

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use crate::error::MeshError;
 use crate::filter::Filter;
-use crate::linked::{Absence, Linked, Location, Place};
+use crate::graph::{Absence, Location, PolygonIndex, TileGraph};
 
 /// Where a query starts or ends. Vectors, arrays and locations all convert to it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,13 +44,13 @@ impl End {
     /// Finds its place on the mesh, and lists the polygons that hold it there.
     pub(crate) fn find(
         self,
-        mesh: &Linked,
+        mesh: &TileGraph,
         filter: &Filter,
-        homes: &mut Vec<Place>,
+        homes: &mut Vec<PolygonIndex>,
     ) -> Result<Result<Location, Absence>, MeshError> {
         let found = match self {
             Self::Location(location) => Ok(location),
-            Self::Position(position) => mesh.land(position, filter)?,
+            Self::Position(position) => mesh.snap(position, filter)?,
         };
         let Ok(location) = found else { return Ok(found) };
         let own = mesh.resolve(location.polygon())?;
@@ -58,7 +58,7 @@ impl End {
             homes.clear();
             homes.push(own.place);
         } else {
-            mesh.homes(&own, location.point, filter, homes);
+            mesh.containing_polygons(&own, location.point, filter, homes);
         }
         if homes.is_empty() {
             // The filter excludes its polygon.

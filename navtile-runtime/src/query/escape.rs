@@ -9,46 +9,46 @@ use navtile_core::{Exit, Fine, HalfLink};
 use rustc_hash::FxHashSet;
 
 use crate::filter::Filter;
-use crate::linked::{Face, Holds, Linked, Location, Place};
+use crate::graph::{Holds, Location, PolygonIndex, PolygonView, TileGraph};
 
 /// Spreads over baked polygons, in the order in which a growing circle reaches them.
 #[derive(Default)]
 pub struct Escape {
     /// By the bits of their distance, which order as it does.
-    waiting: BinaryHeap<Reverse<(u64, Place)>>,
-    seen: FxHashSet<Place>,
+    waiting: BinaryHeap<Reverse<(u64, PolygonIndex)>>,
+    seen: FxHashSet<PolygonIndex>,
 }
 
-/// A polygon of a tile as baked. Only the geometry in plan of its [`Face`] is meaningful.
-struct Baked<'a>(Face<'a>);
+/// A polygon of a tile as baked. Only the geometry in plan of its [`PolygonView`] is meaningful.
+struct Baked<'a>(PolygonView<'a>);
 
 impl<'a> Baked<'a> {
-    fn new(mesh: &'a Linked, place: Place) -> Self {
+    fn new(mesh: &'a TileGraph, place: PolygonIndex) -> Self {
         let (slot, origin) = (mesh.slot(place.coord), mesh.settings.origin(place.coord));
         let polygon = &slot.base().polygons()[place.index as usize];
-        Self(Face { slot, place, polygon, edges: slot.base().edges(polygon), origin })
+        Self(PolygonView { slot, place, polygon, edges: slot.base().edges(polygon), origin })
     }
 
-    fn is_level(&self, mesh: &Linked, point: Fine, position: DVec3) -> bool {
+    fn is_level(&self, mesh: &TileGraph, point: Fine, position: DVec3) -> bool {
         let height = self.0.slot.base().heights(self.0.polygon).at(point - self.0.origin);
         mesh.is_level(position.with_y(mesh.settings.height_to_world(height)), position)
     }
 
     /// Visits the baked polygons beyond edge `k`.
-    fn neighbours(&self, mesh: &Linked, k: usize, mut each: impl FnMut(Place)) {
+    fn neighbours(&self, mesh: &TileGraph, k: usize, mut each: impl FnMut(PolygonIndex)) {
         let (base, edge, coord) = (self.0.slot.base(), &self.0.edges[k], self.0.place.coord);
         match edge.exit() {
             Exit::Wall => {}
-            Exit::Polygon => each(Place { coord, index: edge.across(self.0.place.index).0 }),
+            Exit::Polygon => each(PolygonIndex { coord, index: edge.across(self.0.place.index).0 }),
             Exit::Cut => HalfLink::of_portal(base.cuts(), edge.portal())
                 .iter()
-                .for_each(|link| each(Place { coord, index: link.polygon })),
+                .for_each(|link| each(PolygonIndex { coord, index: link.polygon })),
             Exit::Portal(side) => {
                 let coord = coord.neighbour(side);
-                let Some(other) = mesh.slots.get(coord) else { return };
+                let Some(other) = mesh.tiles.get(coord) else { return };
                 base.link(side, other.base(), |link, _| {
                     if link.portal == edge.portal() {
-                        each(Place { coord, index: link.polygon });
+                        each(PolygonIndex { coord, index: link.polygon });
                     }
                 });
             }
@@ -56,7 +56,12 @@ impl<'a> Baked<'a> {
     }
 
     /// The points on it where the open floor of its tile comes closest to `point`.
-    fn exits(&self, mesh: &Linked, filter: &Filter, point: Fine) -> impl Iterator<Item = Location> {
+    fn exits(
+        &self,
+        mesh: &TileGraph,
+        filter: &Filter,
+        point: Fine,
+    ) -> impl Iterator<Item = Location> {
         let [low, high] = self.0.polygon.bounds;
         mesh.faces(self.0.slot).filter_map(move |face| {
             let [from, to] = face.polygon.bounds;
@@ -73,7 +78,7 @@ impl Escape {
     /// The nearest open floor that the baked floor leads to from `position`, at `point` in plan.
     pub fn find(
         &mut self,
-        mesh: &Linked,
+        mesh: &TileGraph,
         filter: &Filter,
         position: DVec3,
         point: Fine,
@@ -114,11 +119,11 @@ impl Escape {
 }
 
 /// The baked polygon under a position. Carving may have moved a wall outwards by up to a step.
-fn footing(mesh: &Linked, position: DVec3, point: Fine) -> Option<Place> {
+fn footing(mesh: &TileGraph, position: DVec3, point: Fine) -> Option<PolygonIndex> {
     let (mut best, mut least) = (None, Fine::PER_STEP as f64);
-    mesh.slots.for_each_in(mesh.tiles_meeting(point, point), |coord, slot| {
+    mesh.tiles.for_each_in(mesh.tiles_meeting(point, point), |coord, slot| {
         for index in 0..slot.base().polygons().len() as u32 {
-            let baked = Baked::new(mesh, Place { coord, index });
+            let baked = Baked::new(mesh, PolygonIndex { coord, index });
             let near = baked.0.closest(point);
             if near.distance(point) < least && baked.is_level(mesh, near, position) {
                 (best, least) = (Some(baked.0.place), near.distance(point));

@@ -21,7 +21,7 @@ use glam::DVec3;
 
 use crate::error::MeshError;
 use crate::filter::Filter;
-use crate::linked::{Linked, Location, Place, PolygonId};
+use crate::graph::{Location, PolygonId, PolygonIndex, TileGraph};
 use crate::snapshot::Snapshot;
 use around::Ripple;
 pub use around::{NearestWall, Wall};
@@ -42,7 +42,7 @@ pub struct Query {
     ripple: Ripple,
     lottery: Lottery,
     /// The polygons that hold the point from [`Self::stand`].
-    homes: Vec<Place>,
+    homes: Vec<PolygonIndex>,
     polygons: Vec<PolygonId>,
     walls: Vec<Wall>,
     reached: Vec<Reached>,
@@ -79,7 +79,7 @@ impl Query {
         mesh: &Snapshot,
         position: impl Into<DVec3>,
     ) -> Result<Option<Location>, MeshError> {
-        mesh.linked.locate(position.into(), self.filter())
+        mesh.graph.locate(position.into(), self.filter())
     }
 
     /// As [`Snapshot::nearest`], on the floor that the filter allows.
@@ -89,7 +89,7 @@ impl Query {
         position: impl Into<DVec3>,
         range: f64,
     ) -> Result<Option<Location>, MeshError> {
-        mesh.linked.nearest(position.into(), range, |face| self.filter().allows(face.polygon.area))
+        mesh.graph.nearest(position.into(), range, |face| self.filter().allows(face.polygon.area))
     }
 
     /// Finds the shortest path in plan between two ends.
@@ -154,7 +154,7 @@ impl Query {
     }
 
     /// Finds where a query that is not for a path starts.
-    fn stand(&mut self, mesh: &Linked, at: End) -> Result<Option<Location>, MeshError> {
+    fn stand(&mut self, mesh: &TileGraph, at: End) -> Result<Option<Location>, MeshError> {
         Ok(at.find(mesh, &self.request.search.filter, &mut self.homes)?.ok())
     }
 

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::error::MeshError;
-use crate::linked::{OffMeshId, PolygonId};
+use crate::graph::{OffMeshId, PolygonId};
 
 /// What to ask of a path beyond its ends. The default is the shortest, whatever it costs.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

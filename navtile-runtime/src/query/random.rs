@@ -1,17 +1,18 @@
 //! Random points, uniform by area in plan.
 
 use glam::DVec2;
-use navtile_core::{Fine, TileCoord, clip_ring};
+use navtile_core::geometry::clip_ring;
+use navtile_core::{Fine, TileCoord};
 
 use super::around::Near;
 use super::{End, Query};
 use crate::error::MeshError;
 use crate::filter::Filter;
-use crate::linked::{Face, Linked, Location, Place};
+use crate::graph::{Location, PolygonIndex, PolygonView, TileGraph};
 use crate::snapshot::Snapshot;
 
 /// A generator that misses the circle this often is not random, and gets the centre.
-const MOST_TRIES: usize = 1_000;
+const MAX_TRIES: usize = 1_000;
 
 /// Things to choose from, each with the sum of the areas up to its own.
 struct Urn<T>(Vec<(f64, T)>);
@@ -41,13 +42,13 @@ pub(super) struct Lottery {
     tiles: Urn<TileCoord>,
     filled_for: Option<(u64, Filter)>,
     /// From their tiles' origins.
-    triangles: Urn<(Place, [DVec2; 3])>,
+    triangles: Urn<(PolygonIndex, [DVec2; 3])>,
     rings: [Vec<DVec2>; 2],
 }
 
 impl Lottery {
     /// Adds the part of a polygon that is within `reach` of `centre` along both axes.
-    fn add(&mut self, face: &Face, centre: DVec2, reach: f64) {
+    fn add(&mut self, face: &PolygonView, centre: DVec2, reach: f64) {
         let [ring, clipped] = &mut self.rings;
         ring.clear();
         ring.extend(face.edges.iter().map(|edge| Fine::from(edge.from).as_dvec2()));
@@ -63,7 +64,7 @@ impl Lottery {
 
     fn draw(
         &self,
-        mesh: &Linked,
+        mesh: &TileGraph,
         random: &mut impl FnMut() -> Result<f64, MeshError>,
     ) -> Result<Option<Location>, MeshError> {
         let Some((place, [a, b, c])) = self.triangles.draw(random()?) else { return Ok(None) };
@@ -90,13 +91,12 @@ impl Query {
         mesh: &Snapshot,
         random: impl FnMut() -> f64,
     ) -> Result<Option<Location>, MeshError> {
-        let (mesh, filter, lottery) =
-            (&mesh.linked, &self.request.search.filter, &mut self.lottery);
+        let (mesh, filter, lottery) = (&mesh.graph, &self.request.search.filter, &mut self.lottery);
         let allowed = |slot| mesh.faces(slot).filter(|face| filter.allows(face.polygon.area));
         if lottery.filled_for.as_ref().is_none_or(|it| (it.0, &it.1) != (mesh.revision, filter)) {
             lottery.filled_for = Some((mesh.revision, filter.clone()));
             lottery.tiles.0.clear();
-            mesh.slots.for_each_in(
+            mesh.tiles.for_each_in(
                 [i32::MIN, i32::MAX].map(|end| TileCoord::new(end, end)),
                 |coord, slot| {
                     let area: i64 =
@@ -122,7 +122,7 @@ impl Query {
         radius: f64,
         random: impl FnMut() -> f64,
     ) -> Result<Option<Location>, MeshError> {
-        let mesh = &mesh.linked;
+        let mesh = &mesh.graph;
         let Some((centre, radius)) = self.circle(mesh, centre.into(), radius)? else {
             return Ok(None);
         };
@@ -138,7 +138,7 @@ impl Query {
             },
         );
         let mut random = checked(random);
-        for _ in 0..MOST_TRIES {
+        for _ in 0..MAX_TRIES {
             match lottery.draw(mesh, &mut random)? {
                 // A sub-step short, since the centre was rounded.
                 Some(drawn) if drawn.point.distance(centre.point) > radius - 1.0 => {}

@@ -3,13 +3,13 @@
 use std::fmt;
 
 use glam::DVec3;
-use navtile_core::predicates::dot;
+use navtile_core::geometry::dot;
 use navtile_core::{Exit, Fine};
 
 use super::{End, Query};
 use crate::error::MeshError;
 use crate::filter::Filter;
-use crate::linked::{Face, Holds, Impact, Linked, Location, PolygonId};
+use crate::graph::{Holds, Impact, Location, PolygonId, PolygonView, TileGraph};
 use crate::snapshot::Snapshot;
 
 /// What a ray met.
@@ -21,7 +21,7 @@ pub struct Ray<'a> {
     pub hit: Option<Hit>,
     /// The polygons that it crossed, from the start's to the end's.
     pub polygons: &'a [PolygonId],
-    mesh: &'a Linked,
+    mesh: &'a TileGraph,
     target: Fine,
     wall: Option<Impact>,
 }
@@ -69,7 +69,7 @@ pub struct Hit {
 
 impl Hit {
     #[inline]
-    fn of(mesh: &Linked, face: &Face, wall: Impact) -> Self {
+    fn of(mesh: &TileGraph, face: &PolygonView, wall: Impact) -> Self {
         let inward = face.run(wall.edge).as_dvec2().perp().normalize();
         let needs_tile = matches!(face.edges[wall.edge].exit(), Exit::Portal(side) if mesh.lacks(face.place.coord.neighbour(side)));
         Self { normal: DVec3::new(inward.x, 0.0, inward.y), needs_tile }
@@ -78,8 +78,8 @@ impl Hit {
     /// The floor or ceiling between `face` and a target over it, if another storey is nearer to that.
     #[inline]
     fn of_storey(
-        mesh: &Linked,
-        face: &Face,
+        mesh: &TileGraph,
+        face: &PolygonView,
         (target, point): (DVec3, Fine),
         filter: &Filter,
     ) -> Result<Option<Self>, MeshError> {
@@ -113,7 +113,7 @@ impl Query {
         from: impl Into<End>,
         to: impl Into<DVec3>,
     ) -> Result<Option<Ray<'a>>, MeshError> {
-        let (mesh, to) = (&mesh.linked, to.into());
+        let (mesh, to) = (&mesh.graph, to.into());
         let Some((face, line @ [start, target])) = self.set_off(mesh, from.into(), to)? else {
             return Ok(None);
         };
@@ -140,7 +140,7 @@ impl Query {
         from: impl Into<End>,
         to: impl Into<DVec3>,
     ) -> Result<Option<Slide<'_>>, MeshError> {
-        let (mesh, to) = (&mesh.linked, to.into());
+        let (mesh, to) = (&mesh.graph, to.into());
         let Some((mut face, mut line)) = self.set_off(mesh, from.into(), to)? else {
             return Ok(None);
         };
@@ -175,13 +175,13 @@ impl Query {
 
     /// Steps back from a point where blocked corners touch, since the next move could leave it on
     /// the far side.
-    fn short_of_pinch(&mut self, mesh: &Linked, face: &Face, point: Fine) -> Fine {
+    fn short_of_pinch(&mut self, mesh: &TileGraph, face: &PolygonView, point: Fine) -> Fine {
         let is_here = |&k: &usize| face.point(face.edges[k].from) == point;
         let Some(k) = (0..face.edges.len()).find(is_here) else { return point };
         let filter = &self.request.search.filter;
         mesh.fan(face, point, filter, &mut self.homes);
         let joined = self.homes.len();
-        mesh.homes(face, point, filter, &mut self.homes);
+        mesh.containing_polygons(face, point, filter, &mut self.homes);
         if self.homes.len() <= joined {
             return point;
         }
@@ -195,10 +195,10 @@ impl Query {
     #[inline(always)]
     fn set_off<'a>(
         &mut self,
-        mesh: &'a Linked,
+        mesh: &'a TileGraph,
         from: End,
         to: DVec3,
-    ) -> Result<Option<(Face<'a>, [Fine; 2])>, MeshError> {
+    ) -> Result<Option<(PolygonView<'a>, [Fine; 2])>, MeshError> {
         let to = mesh.plan(to)?;
         let own = match from {
             End::Location(at) => Some((mesh.resolve(at.polygon())?, at)),

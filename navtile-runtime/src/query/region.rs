@@ -2,14 +2,14 @@
 
 use glam::DVec3;
 use navtile_core::Fine;
-use navtile_core::predicates::{cross, dot};
+use navtile_core::geometry::{cross, dot};
 
 use super::{End, Query};
 use crate::error::MeshError;
-use crate::linked::{Face, PolygonId};
+use crate::graph::{PolygonId, PolygonView};
 use crate::snapshot::Snapshot;
 
-const MOST_CORNERS: usize = 32;
+const MAX_CORNERS: usize = 32;
 
 /// A polygon that can be reached.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,13 +32,13 @@ impl Query {
         a: impl Into<DVec3>,
         b: impl Into<DVec3>,
     ) -> Result<&[PolygonId], MeshError> {
-        let (mesh, a, b) = (&mesh.linked, a.into(), b.into());
+        let (mesh, a, b) = (&mesh.graph, a.into(), b.into());
         let (start, end) = (mesh.plan(a)?, mesh.plan(b)?);
         let plan = [start.lower(end), start.upper(end)];
         let heights = [a.y.min(b.y), a.y.max(b.y)].map(|y| mesh.settings.height_to_fine(y));
         let filter = &self.request.search.filter;
         self.polygons.clear();
-        mesh.slots.for_each_in(mesh.tiles_meeting(plan[0], plan[1]), |_, slot| {
+        mesh.tiles.for_each_in(mesh.tiles_meeting(plan[0], plan[1]), |_, slot| {
             let inside = mesh
                 .faces(slot)
                 .filter(|face| filter.allows(face.polygon.area) && touches(face, plan, heights));
@@ -57,7 +57,7 @@ impl Query {
         from: impl Into<End>,
         corners: &[impl Into<DVec3> + Copy],
     ) -> Result<&[PolygonId], MeshError> {
-        let (mesh, mut hull) = (&mesh.linked, [Fine::default(); MOST_CORNERS]);
+        let (mesh, mut hull) = (&mesh.graph, [Fine::default(); MAX_CORNERS]);
         let (name, value) = ("number of corners", corners.len() as f64);
         let hull = hull.get_mut(..corners.len()).filter(|hull| !hull.is_empty());
         let hull = hull.ok_or(MeshError::Measure { name, value, rule: "from 1 to 32" })?;
@@ -91,7 +91,7 @@ impl Query {
         from: impl Into<End>,
         cost: f64,
     ) -> Result<&[Reached], MeshError> {
-        let mesh = &mesh.linked;
+        let mesh = &mesh.graph;
         let limit = mesh.settings.length_to_fine(MeshError::at_least_zero("cost", cost)?);
         self.reached.clear();
         let Some(start) = self.stand(mesh, from.into())? else { return Ok(&self.reached) };
@@ -131,7 +131,7 @@ fn meets(points: &[Fine], [a, b]: [Fine; 2]) -> bool {
     starts_before_b && ends_after_a
 }
 
-fn touches(face: &Face, plan: [Fine; 2], [bottom, top]: [i64; 2]) -> bool {
+fn touches(face: &PolygonView, plan: [Fine; 2], [bottom, top]: [i64; 2]) -> bool {
     let [least, most] = face.polygon.bounds.map(Fine::from);
     let (low, high) = ((plan[0] - face.origin).upper(least), (plan[1] - face.origin).lower(most));
     let corners = [low, Fine::new(high.x, low.z), high, Fine::new(low.x, high.z)];

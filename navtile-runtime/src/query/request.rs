@@ -8,8 +8,8 @@ use super::end::End;
 use super::path::{Outcome, Path, PathOptions};
 use super::trace::Tracer;
 use crate::error::MeshError;
-use crate::islands::Islands;
-use crate::linked::{Absence, Face, Linked, Location, Place};
+use crate::graph::islands::Islands;
+use crate::graph::{Absence, Location, PolygonIndex, PolygonView, TileGraph};
 use crate::priced::Priced;
 use crate::search::{Ending, Search};
 use crate::snapshot::Snapshot;
@@ -43,8 +43,8 @@ pub struct Request {
     path: Path,
     tracer: Tracer,
     easer: Easer,
-    homes: Vec<Place>,
-    reached: FxHashSet<Place>,
+    homes: Vec<PolygonIndex>,
+    reached: FxHashSet<PolygonIndex>,
 }
 
 impl Request {
@@ -69,9 +69,9 @@ impl Request {
 
     pub fn begin(&mut self, mesh: &Snapshot) -> Result<(), MeshError> {
         self.priced.clear();
-        let limit = self.limit(&mesh.linked);
+        let limit = self.limit(&mesh.graph);
         let Self { search, ends, options, homes, .. } = self;
-        let (linked, islands) = (&mesh.linked, mesh.islands());
+        let (linked, islands) = (&mesh.graph, mesh.islands());
         search.clear();
         search.aim.clear();
         search.limit = match search.filter.least_cost() {
@@ -80,7 +80,7 @@ impl Request {
         };
         search.slack = options.slack;
         let start = ends[0].find(linked, &search.filter, &mut search.starts)?;
-        let island = |&place: &Place| islands.of(&linked.face(place));
+        let island = |&place: &PolygonIndex| islands.of(&linked.face(place));
         let (mut absence, mut has_floor, mut may_come) = (start.err(), false, false);
         for (number, goal) in ends[1..].iter().enumerate() {
             match goal.find(linked, &search.filter, homes)? {
@@ -121,13 +121,13 @@ impl Request {
     }
 
     /// In sub-steps.
-    fn limit(&self, mesh: &Linked) -> f64 {
+    fn limit(&self, mesh: &TileGraph) -> f64 {
         mesh.settings.length_to_fine(self.options.limit.unwrap_or(f64::INFINITY))
     }
 
     /// Tells whether there is an outcome.
     pub fn resume(&mut self, mesh: &Snapshot, budget: usize) -> bool {
-        let linked = &mesh.linked;
+        let linked = &mesh.graph;
         let ending = match self.stage {
             Stage::Searching(_) | Stage::SearchingClosest => self.search.resume(linked, budget),
             Stage::Pricing { .. } => self.priced.resume(linked, &self.search, budget),
@@ -152,7 +152,7 @@ impl Request {
     }
 
     /// The shortest way is also the cheapest if it keeps to the cheapest ground.
-    fn take_shortest(&mut self, mesh: &Linked, is_partial: bool) -> Stage {
+    fn take_shortest(&mut self, mesh: &TileGraph, is_partial: bool) -> Stage {
         let limit = self.limit(mesh);
         let Self { search, tracer, path, .. } = self;
         let least = search.filter.least_cost();
@@ -175,7 +175,7 @@ impl Request {
         Stage::Found { is_partial }
     }
 
-    fn take_priced(&mut self, mesh: &Linked, is_partial: bool) -> Stage {
+    fn take_priced(&mut self, mesh: &TileGraph, is_partial: bool) -> Stage {
         let limit = self.limit(mesh);
         let Self { search, priced, tracer, path, .. } = self;
         tracer.begin(path);
@@ -208,11 +208,11 @@ impl Request {
     /// the cost of a way to them. Both are in sub-steps.
     pub fn flood(
         &mut self,
-        mesh: &Linked,
+        mesh: &TileGraph,
         start: Fine,
-        homes: &[Place],
+        homes: &[PolygonIndex],
         limit: f64,
-        mut each: impl FnMut(Place, f64),
+        mut each: impl FnMut(PolygonIndex, f64),
     ) {
         let Self { search, priced, .. } = self;
         priced.clear();
@@ -231,8 +231,8 @@ impl Request {
     fn give_up(&mut self, mesh: &Snapshot, failure: Outcome<'static>) -> Stage {
         let closest = self.options.closest.then(|| self.closest(mesh)).flatten();
         let Some((number, goal)) = closest else { return Stage::Failed(failure) };
-        let (linked, search) = (&mesh.linked, &mut self.search);
-        linked.homes(
+        let (linked, search) = (&mesh.graph, &mut self.search);
+        linked.containing_polygons(
             &linked.face(goal.polygon().place),
             goal.point,
             &search.filter,
@@ -246,12 +246,12 @@ impl Request {
 
     /// The reachable point that is closest to any goal, with that goal's number.
     fn closest(&mut self, mesh: &Snapshot) -> Option<(usize, Location)> {
-        let (linked, islands) = (&mesh.linked, mesh.islands());
+        let (linked, islands) = (&mesh.graph, mesh.islands());
         let is_by_island = self.search.filter.allows_all() && linked.off_mesh.is_empty();
         if !is_by_island {
             self.spread(linked);
         }
-        let is_reached = |face: &Face| match is_by_island {
+        let is_reached = |face: &PolygonView| match is_by_island {
             true => self
                 .search
                 .starts
@@ -267,7 +267,7 @@ impl Request {
     }
 
     /// Finds every polygon that the start leads to.
-    fn spread(&mut self, mesh: &Linked) {
+    fn spread(&mut self, mesh: &TileGraph) {
         let (filter, stack) = (&self.search.filter, &mut self.homes);
         self.reached.clear();
         stack.clone_from(&self.search.starts);
@@ -285,7 +285,7 @@ impl Request {
 }
 
 /// Whether loading a tile could add to what an end reaches.
-fn is_open(mesh: &Linked, islands: &Islands, end: &Location, homes: &[Place]) -> bool {
+fn is_open(mesh: &TileGraph, islands: &Islands, end: &Location, homes: &[PolygonIndex]) -> bool {
     let on_border = |value: i64| value % mesh.settings.fine_span() == 0;
     // An end on a tile's border may also stand on floor beyond it that no portal leads to.
     homes.iter().any(|&home| islands.is_open(islands.of(&mesh.face(home))))

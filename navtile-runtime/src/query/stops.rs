@@ -1,11 +1,11 @@
 //! Finds the polygons under a path's points.
 
 use super::Path;
-use crate::linked::{Holds, Linked, Location};
+use crate::graph::{Holds, Location, TileGraph};
 
 impl Path {
     /// Each point on the mesh that the path was found on, with its polygon's place in the corridor.
-    pub(crate) fn stops(&self, mesh: &Linked) -> impl Iterator<Item = (Location, usize)> {
+    pub(crate) fn stops(&self, mesh: &TileGraph) -> impl Iterator<Item = (Location, usize)> {
         let (mut index, last) = (0, self.corridor.len() - 1);
         self.points.iter().enumerate().map(move |(number, &position)| {
             let point = mesh.plan(position).expect("a path's points are in range");

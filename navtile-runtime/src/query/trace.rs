@@ -1,10 +1,10 @@
 //! Turns a search's trail into a path, and tells later whether the path still holds.
 
 use navtile_core::Fine;
-use navtile_core::predicates::{cross, dot};
+use navtile_core::geometry::{cross, dot};
 
 use super::path::{Crossing, Path};
-use crate::linked::{Linked, OffMeshId, Place, Registered};
+use crate::graph::{OffMeshId, PolygonIndex, RegisteredLink, TileGraph};
 use crate::search::Search;
 use crate::snapshot::Snapshot;
 
@@ -14,7 +14,7 @@ type Leaving = (OffMeshId, u64);
 #[derive(Default)]
 pub struct Tracer {
     /// The points that are kept, each with a polygon and any link that leaves from it.
-    stops: Vec<(Fine, Place, Option<Leaving>)>,
+    stops: Vec<(Fine, PolygonIndex, Option<Leaving>)>,
 }
 
 impl Tracer {
@@ -26,9 +26,9 @@ impl Tracer {
     /// Puts the way of a search before those that were added already. `onward` leads from it to them.
     pub fn prepend(
         &mut self,
-        mesh: &Linked,
+        mesh: &TileGraph,
         search: &Search,
-        mut onward: Option<&Registered>,
+        mut onward: Option<&RegisteredLink>,
         path: &mut Path,
     ) {
         for place in search.places_backward() {
@@ -57,7 +57,7 @@ impl Tracer {
     }
 
     /// Sets the path's points, crossings and length.
-    pub fn finish(&mut self, mesh: &Linked, path: &mut Path) {
+    pub fn finish(&mut self, mesh: &TileGraph, path: &mut Path) {
         let stops = &mut self.stops;
         stops.reverse();
         if let [.., (_, _, Some(_)), (a, _, None), (b, ..)] = stops[..]
@@ -84,7 +84,7 @@ impl Tracer {
 impl Snapshot {
     /// Whether a path's polygons and off-mesh links are all still in the mesh, unchanged.
     pub fn holds(&self, path: &Path) -> bool {
-        let linked = &self.linked;
+        let linked = &self.graph;
         let mut tiles = path.corridor.chunk_by(|a, b| a.tile() == b.tile());
         tiles.all(|ids| linked.resolve(ids[0]).is_ok())
             && path.crossings.iter().all(|crossing| {

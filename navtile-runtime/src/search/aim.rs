@@ -2,10 +2,10 @@
 
 use std::hint::select_unpredictable;
 
-use navtile_core::predicates::cross;
+use navtile_core::geometry::cross;
 use navtile_core::{Fine, TileCoord};
 
-use crate::linked::{Linked, Place};
+use crate::graph::{PolygonIndex, TileGraph};
 
 /// The directions of a cone's right and left ray.
 pub type Rays = [Fine; 2];
@@ -17,7 +17,7 @@ pub fn sees(rays: Option<Rays>, offset: Fine) -> bool {
 }
 
 /// With more beacons than this, estimating costs more than it saves.
-const MOST_BEACONS: usize = 32;
+const MAX_BEACONS: usize = 32;
 
 /// Where in one tile a way may begin or end.
 #[derive(Clone, Copy, Default)]
@@ -43,7 +43,7 @@ pub struct Aim {
     /// Each with the caller's number for it.
     pub goals: Vec<(Fine, usize)>,
     /// The polygons that hold the goals, each with an index into those. Sorted once it is set.
-    pub homes: Vec<(Place, u32)>,
+    pub homes: Vec<(PolygonIndex, u32)>,
     /// The tiles that hold a goal, or the start in a dead end, sorted.
     tiles: Vec<(TileCoord, Ends)>,
     /// Every way ends at one of these points, or goes on from there for at least the given cost.
@@ -58,16 +58,16 @@ impl Aim {
         self.homes.clear();
     }
 
-    pub fn add(&mut self, point: Fine, number: usize, homes: &[Place]) {
+    pub fn add(&mut self, point: Fine, number: usize, homes: &[PolygonIndex]) {
         self.homes.extend(homes.iter().map(|&home| (home, self.goals.len() as u32)));
         self.goals.push((point, number));
     }
 
     /// Readies the goals for a search that starts on `starts`.
-    pub fn set(&mut self, mesh: &Linked, starts: &[Place]) {
+    pub fn set(&mut self, mesh: &TileGraph, starts: &[PolygonIndex]) {
         self.homes.sort_unstable();
         self.tiles.clear();
-        let is_pocket = |home: Place| mesh.face(home).polygon.pocket;
+        let is_pocket = |home: PolygonIndex| mesh.face(home).polygon.pocket;
         for homes in self.homes.chunk_by(|a, b| a.0.coord == b.0.coord) {
             let (first, last) = (homes[0].0, homes[homes.len() - 1].0);
             let run = [first.index, last.index - first.index + 1];
@@ -83,7 +83,7 @@ impl Aim {
         }
         self.beacons.clear();
         self.anywhere = None;
-        if (1..=MOST_BEACONS).contains(&self.goals.len()) {
+        if (1..=MAX_BEACONS).contains(&self.goals.len()) {
             self.beacons.extend(self.goals.iter().map(|&(point, _)| (point, 0.0)));
             self.add_shortcuts(mesh);
         } else {
@@ -92,7 +92,7 @@ impl Aim {
     }
 
     /// A link that costs less than its span brings the goal closer to its start.
-    fn add_shortcuts(&mut self, mesh: &Linked) {
+    fn add_shortcuts(&mut self, mesh: &TileGraph) {
         let (margin, goals) = (mesh.snap_margin(), &self.goals);
         let left = |from: Fine| {
             goals.iter().fold(f64::MAX, |least, goal| least.min(from.distance(goal.0)))
@@ -110,7 +110,7 @@ impl Aim {
             let rest = cost + direct(to).min(by_a_last_link) - margin;
             self.beacons.extend((rest < left(from)).then_some((from, rest)));
         }
-        if self.beacons.len() > MOST_BEACONS {
+        if self.beacons.len() > MAX_BEACONS {
             self.beacons.truncate(self.goals.len());
             self.anywhere = Some(by_a_last_link);
         }
@@ -129,7 +129,7 @@ impl Aim {
 
     /// The range of `homes` that name one polygon.
     #[inline]
-    pub fn on(&self, place: Place) -> std::ops::Range<usize> {
+    pub fn on(&self, place: PolygonIndex) -> std::ops::Range<usize> {
         let first = self.homes.partition_point(|&(home, _)| home < place);
         first..first + self.homes[first..].iter().take_while(|&&(home, _)| home == place).count()
     }

@@ -3,12 +3,12 @@
 //! Nearly every cone that is queued is also expanded, so estimating each would be a waste. Cones
 //! are followed at once, depth first, and meet the frontier only every few polygons.
 
-use navtile_core::predicates::cross_near;
+use navtile_core::geometry::cross_near;
 use navtile_core::{Corner, Edge, Exit, Fine, Polygon, TileCoord, Vertex};
 
 use super::Search;
 use super::aim::{Ends, Rays};
-use crate::linked::{Face, Hand, Linked, Opening, Place, Slot};
+use crate::graph::{Hand, LoadedTile, Opening, PolygonIndex, PolygonView, TileGraph};
 
 /// How many polygons a cone may cross before it is estimated again. It bounds the recursion.
 const FREE_STEPS: u8 = 6;
@@ -37,8 +37,8 @@ pub struct Cone {
 
 /// A root looking at a tile.
 pub struct Sight<'a> {
-    pub mesh: &'a Linked,
-    slot: &'a Slot,
+    pub mesh: &'a TileGraph,
+    slot: &'a LoadedTile,
     polygons: &'a [Polygon],
     coord: TileCoord,
     origin: Fine,
@@ -70,9 +70,9 @@ impl Sight<'_> {
 
 impl<'a> View<'a> {
     #[inline]
-    pub fn face(&self) -> Face<'a> {
+    pub fn face(&self) -> PolygonView<'a> {
         let Sight { slot, coord, origin, .. } = *self.sight;
-        Face::new(slot, Place { coord, index: self.polygon }, origin)
+        PolygonView::new(slot, PolygonIndex { coord, index: self.polygon }, origin)
     }
 
     #[inline]
@@ -85,14 +85,15 @@ impl Search {
     #[inline(always)]
     pub(super) fn sight<'a>(
         &self,
-        mesh: &'a Linked,
-        slot: &'a Slot,
+        mesh: &'a TileGraph,
+        slot: &'a LoadedTile,
         coord: TileCoord,
         root: u32,
     ) -> Sight<'a> {
         let origin = mesh.settings.origin(coord);
         let shift = origin - self.roots[root as usize].point;
-        let is_busy = self.floods || slot.has_a_fork() || !mesh.off_mesh.moorings(coord).is_empty();
+        let is_busy =
+            self.floods || slot.has_a_fork() || !mesh.off_mesh.attachments(coord).is_empty();
         let ends = if is_busy { Ends::ANYWHERE } else { self.aim.ends_in(coord) };
         let is_filtered = slot.tile.has_many_areas() && !self.filter.allows_all();
         Sight {
@@ -109,7 +110,7 @@ impl Search {
     }
 
     #[inline]
-    pub(super) fn expand_cone(&mut self, mesh: &Linked, cone: Cone) {
+    pub(super) fn expand_cone(&mut self, mesh: &TileGraph, cone: Cone) {
         let Cone { rays, entry, step, root } = cone;
         if self.roots[root as usize].is_outdone {
             return;
@@ -233,7 +234,7 @@ impl Search {
             {
                 return;
             }
-            let step = self.step(Place { coord: sight.coord, index: polygon }, view.step);
+            let step = self.step(PolygonIndex { coord: sight.coord, index: polygon }, view.step);
             match free_steps.checked_sub(1) {
                 Some(free_steps) => self.cross_polygon(sight, entry, step, rays, free_steps),
                 None => self.queue_cone(view, k, entry, step, rays),
@@ -270,7 +271,7 @@ impl Search {
         {
             let (coord, polygon) = (coord.neighbour(side), link.polygon);
             let entry = Entry { polygon, edge: link.edge, grazes };
-            let step = self.step(Place { coord, index: polygon }, view.step);
+            let step = self.step(PolygonIndex { coord, index: polygon }, view.step);
             let Some(free_steps) = free_steps.checked_sub(1) else {
                 return self.queue_cone(view, k, entry, step, rays);
             };

@@ -1,12 +1,12 @@
 //! Finds the corners that a cone grazes, and lights up what lies behind them.
 
-use navtile_core::predicates::{cross, dot};
+use navtile_core::geometry::{cross, dot};
 use navtile_core::{Corner, Exit, Fine, TileCoord, Vertex};
 
 use super::cone::View;
 use super::{Kind, NONE, Root, Search};
 use crate::filter::Filter;
-use crate::linked::{Face, Hand, Linked, Place};
+use crate::graph::{Hand, PolygonIndex, PolygonView, TileGraph};
 
 /// Names a fan of polygons that ends at a wall. A position would not do, with storeys and pinches.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -18,20 +18,20 @@ impl CornerKey {
         Self(coord, u64::MAX - u64::from(fan))
     }
 
-    /// The far end of an off-mesh link is a root too, named by its mooring at the near end.
-    pub fn landing(coord: TileCoord, mooring: usize) -> Self {
-        Self(coord, 1 << 63 | mooring as u64)
+    /// The far end of an off-mesh link is a root too, named by its attachment at the near end.
+    pub fn landing(coord: TileCoord, attachment: usize) -> Self {
+        Self(coord, 1 << 63 | attachment as u64)
     }
 
     /// Polygons that overlap round a point, by the least of them.
-    pub fn fork(least: &Face, pivot: Fine) -> Self {
+    pub fn fork(least: &PolygonView, pivot: Fine) -> Self {
         let Self(coord, ending) = Self::ending(least, pivot);
         Self(coord, 1 << 62 | ending)
     }
 
     /// By its last polygon and its place in that polygon's tile.
-    fn ending(face: &Face, pivot: Fine) -> Self {
-        let (Place { coord, index }, local) = (face.place, pivot - face.origin);
+    fn ending(face: &PolygonView, pivot: Fine) -> Self {
+        let (PolygonIndex { coord, index }, local) = (face.place, pivot - face.origin);
         Self(coord, u64::from(index) << 32 | (local.x as u64) << 16 | local.z as u64)
     }
 }
@@ -111,7 +111,7 @@ impl Search {
 
     pub(super) fn queue_corner(
         &mut self,
-        mesh: &Linked,
+        mesh: &TileGraph,
         key: CornerKey,
         root: &Root,
     ) -> Option<f64> {
@@ -129,7 +129,7 @@ impl Search {
     }
 
     /// Sweeps from the direction in which the corner was met, round to the wall.
-    pub(super) fn expand_corner(&mut self, mesh: &Linked, index: u32) {
+    pub(super) fn expand_corner(&mut self, mesh: &TileGraph, index: u32) {
         let root = self.roots[index as usize];
         if root.is_outdone {
             return;
@@ -160,8 +160,8 @@ impl Search {
     /// Looks out from a root on a polygon: all round, or only to one hand of a heading.
     pub(super) fn shine(
         &mut self,
-        mesh: &Linked,
-        face: &Face,
+        mesh: &TileGraph,
+        face: &PolygonView,
         root: u32,
         step: u32,
         shadow: Option<(Fine, Hand)>,
@@ -200,13 +200,13 @@ impl Search {
 /// The next polygon round `pivot`, unless a wall or the way back comes first.
 #[inline(always)]
 fn turn_on<'a>(
-    mesh: &'a Linked,
-    (face, k): (&Face<'a>, usize),
+    mesh: &'a TileGraph,
+    (face, k): (&PolygonView<'a>, usize),
     pivot: Fine,
     heading: Fine,
     hand: Hand,
     filter: &Filter,
-) -> Option<(Face<'a>, usize)> {
+) -> Option<(PolygonView<'a>, usize)> {
     let spoke = spoke(face, k, pivot, hand);
     let side = towards(hand, heading, spoke);
     let is_ahead = side > 0 || (side == 0 && dot(heading, spoke) > 0);
@@ -215,7 +215,7 @@ fn turn_on<'a>(
 
 /// The direction in which edge `k` leads away from `pivot`.
 #[inline]
-fn spoke(face: &Face, k: usize, pivot: Fine, hand: Hand) -> Fine {
+fn spoke(face: &PolygonView, k: usize, pivot: Fine, hand: Hand) -> Fine {
     face.point(face.ends(k)[usize::from(hand == Hand::Right)]) - pivot
 }
 
@@ -227,7 +227,7 @@ fn find_wall(
     at: Vertex,
     hand: Hand,
     filter: &Filter,
-) -> Result<CornerKey, Place> {
+) -> Result<CornerKey, PolygonIndex> {
     let (mut face, pivot, heading) = (view.face(), view.face().point(at), view.to(at));
     while let Some(next) = turn_on(view.sight.mesh, (&face, k), pivot, heading, hand, filter) {
         (face, k) = next;

@@ -7,7 +7,7 @@ use super::cone::View;
 use super::corner::CornerKey;
 use super::flood::Glimpse;
 use super::{Kind, NONE, Root, Search};
-use crate::linked::Linked;
+use crate::graph::TileGraph;
 
 impl Search {
     /// Notes the goals and links that a root sees on a polygon, and tells whether it need look no
@@ -30,11 +30,11 @@ impl Search {
                 has_arrived = true;
             }
         }
-        for (index, mooring) in mesh.off_mesh.moored_on(place) {
+        for (index, attachment) in mesh.off_mesh.moored_on(place) {
             let exit =
-                mooring.exit(mesh, &self.filter).filter(|_| sees(rays, mooring.point - from));
+                attachment.exit(mesh, &self.filter).filter(|_| sees(rays, attachment.point - from));
             let Some((beyond, point, toll)) = exit else { continue };
-            let (key, takeoff) = (CornerKey::landing(place.coord, index), stop(mooring.point));
+            let (key, takeoff) = (CornerKey::landing(place.coord, index), stop(attachment.point));
             let cost = takeoff.cost + toll;
             if self.corners.get(&key).is_none_or(|&best| cost < self.roots[best as usize].cost) {
                 let takeoff =
@@ -49,7 +49,7 @@ impl Search {
     }
 
     /// Tries the straight line, which is far quicker than a search and often the answer.
-    pub(super) fn walk_straight(&mut self, mesh: &Linked) -> bool {
+    pub(super) fn walk_straight(&mut self, mesh: &TileGraph) -> bool {
         let (&[(goal, number)], []) = (&self.aim.goals[..], mesh.off_mesh.shortcuts()) else {
             return false;
         };
@@ -78,7 +78,7 @@ impl Search {
     }
 
     /// Looks all round from the far end of a link.
-    pub(super) fn set_out(&mut self, mesh: &Linked, root: u32) {
+    pub(super) fn set_out(&mut self, mesh: &TileGraph, root: u32) {
         let step = self.roots[root as usize].step;
         self.shine(mesh, &mesh.face(self.steps[step as usize].place), root, step, None);
     }

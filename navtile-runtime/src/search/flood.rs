@@ -1,12 +1,12 @@
 //! The search with no goal, which spreads evenly and records what each root sees.
 
-use navtile_core::predicates::cross;
+use navtile_core::geometry::cross;
 use navtile_core::{Corner, Fine};
 
 use super::Search;
 use super::aim::{Rays, nearest_through, sees};
 use super::frontier::Node;
-use crate::linked::{Face, Linked, Place};
+use crate::graph::{PolygonIndex, PolygonView, TileGraph};
 
 /// A root's look at a polygon.
 #[derive(Clone, Copy)]
@@ -18,7 +18,7 @@ pub struct Glimpse {
 }
 
 impl Search {
-    pub fn begin_flood(&mut self, mesh: &Linked, point: Fine, homes: &[Place]) {
+    pub fn begin_flood(&mut self, mesh: &TileGraph, point: Fine, homes: &[PolygonIndex]) {
         self.clear();
         self.aim.clear();
         self.starts.clear();
@@ -29,7 +29,7 @@ impl Search {
 
     /// Floods as far as `limit`, and visits each look at a polygon with the cost of the way to the
     /// nearest point that it shows.
-    pub fn flood(&mut self, mesh: &Linked, limit: f64, mut each: impl FnMut(Place, f64)) {
+    pub fn flood(&mut self, mesh: &TileGraph, limit: f64, mut each: impl FnMut(PolygonIndex, f64)) {
         self.limit = limit;
         self.advance(mesh, usize::MAX);
         for &Glimpse { step, root, rays } in &self.glimpses {
@@ -52,7 +52,7 @@ impl Search {
     }
 
     /// Floods what the start itself sees, until about `steps` have been taken.
-    pub(super) fn look_round(&mut self, mesh: &Linked, steps: usize) {
+    pub(super) fn look_round(&mut self, mesh: &TileGraph, steps: usize) {
         while self.steps.len() < steps {
             match self.frontier.pop(f64::INFINITY) {
                 Some(Node::Cone(cone)) => self.expand_cone(mesh, cone),
@@ -64,7 +64,11 @@ impl Search {
 
     /// Visits each wall corner that the flood has seen, by its polygon and its fan, with the length
     /// of a way to it. The least for each corner is its distance from the start.
-    pub(super) fn corners_seen(&self, mesh: &Linked, mut each: impl FnMut(&Face, u16, f64)) {
+    pub(super) fn corners_seen(
+        &self,
+        mesh: &TileGraph,
+        mut each: impl FnMut(&PolygonView, u16, f64),
+    ) {
         let Some(mut face) = self.starts.first().map(|&home| mesh.face(home)) else { return };
         for &Glimpse { step, root, rays } in &self.glimpses {
             face = mesh.face_near(&face, self.steps[step as usize].place);

@@ -5,7 +5,7 @@
 //! twice. A point that the floor winds round more than once, as in a spiral with no post, is such a
 //! root too.
 
-use navtile_core::predicates::{cross, dot};
+use navtile_core::geometry::{cross, dot};
 use navtile_core::{Exit, Fine, TileCoord, Vertex};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -15,16 +15,16 @@ use super::cone::View;
 use super::corner::CornerKey;
 use super::{Kind, Root, Search};
 use crate::filter::Filter;
-use crate::linked::{Face, Linked, Opening, Place};
+use crate::graph::{Opening, PolygonIndex, PolygonView, TileGraph};
 
 /// What one search has learnt about forks.
 #[derive(Default)]
 pub struct Forks {
     /// Each root's looks through a stretch of an edge into a polygon.
-    pub looks: FxHashSet<(u32, Rays, [Vertex; 2], Place)>,
+    pub looks: FxHashSet<(u32, Rays, [Vertex; 2], PolygonIndex)>,
     /// The answers of [`Self::find`].
-    known: FxHashMap<(Place, Fine), Option<CornerKey>>,
-    fan: Vec<Place>,
+    known: FxHashMap<(PolygonIndex, Fine), Option<CornerKey>>,
+    fan: Vec<PolygonIndex>,
 }
 
 impl Forks {
@@ -37,8 +37,8 @@ impl Forks {
     /// Names the polygons round `point`, if any of them overlap there in plan.
     fn find(
         &mut self,
-        mesh: &Linked,
-        face: &Face,
+        mesh: &TileGraph,
+        face: &PolygonView,
         point: Fine,
         filter: &Filter,
     ) -> Option<CornerKey> {
@@ -61,13 +61,13 @@ impl Forks {
 
 /// Whether any tile that holds `point` has several layers.
 #[inline]
-fn may_overlap(mesh: &Linked, point: Fine) -> bool {
+fn may_overlap(mesh: &TileGraph, point: Fine) -> bool {
     let tiles = TileCoord::between(mesh.tiles_meeting(point, point));
-    tiles.filter_map(|coord| mesh.slots.get(coord)).any(|slot| slot.tile.layers().len() > 1)
+    tiles.filter_map(|coord| mesh.tiles.get(coord)).any(|slot| slot.tile.layers().len() > 1)
 }
 
 /// The directions between which `face` lies, counter-clockwise round a `point` of its border.
-fn sector(face: &Face, point: Fine) -> [Fine; 2] {
+fn sector(face: &PolygonView, point: Fine) -> [Fine; 2] {
     [1, 0].map(|far| {
         let edges = (0..face.edges.len()).map(|k| face.ends(k).map(|end| face.point(end) - point));
         let mut touching = edges.filter(|&[a, b]| cross(a, b) == 0 && dot(a, b) <= 0);
@@ -106,7 +106,7 @@ impl Search {
     /// Queues a root at `point`, which the root `parent` sees on the polygon of `step`, if the
     /// polygons round it overlap.
     #[cold]
-    pub(super) fn spot_fork(&mut self, mesh: &Linked, point: Fine, parent: u32, step: u32) {
+    pub(super) fn spot_fork(&mut self, mesh: &TileGraph, point: Fine, parent: u32, step: u32) {
         let Root { point: from, cost, kind, .. } = self.roots[parent as usize];
         let face = mesh.face(self.steps[step as usize].place);
         if (point != from || matches!(kind, Kind::End | Kind::Landing))
@@ -120,7 +120,7 @@ impl Search {
     /// Whether `place` is one of the last few up to `step`. If a turn round a point comes back to
     /// such a polygon, the floor there does not wind on, and [`Self::spot_fork`] can be spared.
     #[inline]
-    pub(super) fn came_through(&self, step: u32, place: Place) -> bool {
+    pub(super) fn came_through(&self, step: u32, place: PolygonIndex) -> bool {
         let step_at = |index: u32| self.steps.get(index as usize);
         let trail = std::iter::successors(step_at(step), |later| step_at(later.parent));
         trail.take(4).any(|step| step.place == place)
@@ -128,7 +128,7 @@ impl Search {
 
     /// Looks all round from a root at a fork, on every branch.
     #[cold]
-    pub(super) fn fan_out(&mut self, mesh: &Linked, root: u32) {
+    pub(super) fn fan_out(&mut self, mesh: &TileGraph, root: u32) {
         let (point, step) = (self.roots[root as usize].point, self.roots[root as usize].step);
         let (mut steps, mut done) = (SmallVec::<[_; 32]>::from_slice(&[step]), 0);
         while let Some(&step) = steps.get(done) {

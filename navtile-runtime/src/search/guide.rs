@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use super::Search;
-use crate::linked::{Distances, LANDMARKS, Landmarks, Linked};
+use crate::graph::{Distances, LANDMARKS, Landmarks, TileGraph};
 
 /// A search this short is over before looking round the goal would pay.
 pub const UNGUIDED_STEPS: usize = 80;
@@ -20,7 +20,7 @@ pub struct Guide {
 
 impl Guide {
     /// From the corners that the goal sees from one of its polygons.
-    fn seen(scout: &Search, mesh: &Linked, landmarks: &Landmarks) -> Self {
+    fn seen(scout: &Search, mesh: &TileGraph, landmarks: &Landmarks) -> Self {
         let mut guide = Self { least: [0; LANDMARKS], most: [u16::MAX; LANDMARKS] };
         scout.corners_seen(mesh, |face, fan, distance| {
             let Some(mark) = face.slot.mark(fan) else { return };
@@ -40,7 +40,7 @@ impl Guide {
 
     /// No way from the corner at `mark` to the goal is shorter than this, in sub-steps.
     #[inline]
-    pub fn least(&self, mesh: &Linked, mark: u32) -> f64 {
+    pub fn least(&self, mesh: &TileGraph, mark: u32) -> f64 {
         let Some(landmarks) = mesh.landmarks() else { return 0.0 };
         let Some(corner) = landmarks.distances.get(mark as usize) else { return 0.0 };
         let gaps: Distances = from_fn(|i| {
@@ -52,7 +52,7 @@ impl Guide {
 
 impl Search {
     /// Lets the landmarks, if there are any, guide the rest of the search.
-    pub(super) fn take_guide(&mut self, mesh: &Linked) {
+    pub(super) fn take_guide(&mut self, mesh: &TileGraph) {
         // With slack, the guide would show in the path.
         let (Some(landmarks), &[(goal, _)], 0.0) =
             (mesh.landmarks(), &self.aim.goals[..], self.slack)

@@ -20,7 +20,7 @@ use navtile_core::Fine;
 use rustc_hash::FxHashMap;
 
 use crate::filter::Filter;
-use crate::linked::{Hand, Linked, Place, PolygonId, Registered};
+use crate::graph::{Hand, PolygonId, PolygonIndex, RegisteredLink, TileGraph};
 pub use aim::Aim;
 use cone::Cone;
 use corner::CornerKey;
@@ -50,9 +50,9 @@ enum Kind {
 pub struct Stop<'a> {
     pub point: Fine,
     /// A polygon that holds it.
-    pub place: Place,
+    pub place: PolygonIndex,
     /// The off-mesh link that the way takes from here.
-    pub link: Option<&'a Registered>,
+    pub link: Option<&'a RegisteredLink>,
 }
 
 /// How a search ended.
@@ -74,9 +74,9 @@ struct Root {
     parent: u32,
     /// Its own step, into the polygon where it was met.
     step: u32,
-    /// A corner's place in the landmarks' distances, or a takeoff's among its tile's moorings.
+    /// A corner's place in the landmarks' distances, or a takeoff's among its tile's attachments.
     mark: u32,
-    /// The edge of that polygon to turn through. See [`Linked::turn`].
+    /// The edge of that polygon to turn through. See [`TileGraph::turn`].
     edge: u16,
     kind: Kind,
     /// Whether a shorter way to it has been found since.
@@ -93,7 +93,7 @@ impl Root {
 /// A polygon entered, and the step before.
 #[derive(Clone, Copy)]
 struct Step {
-    place: Place,
+    place: PolygonIndex,
     parent: u32,
 }
 
@@ -101,7 +101,7 @@ struct Step {
 pub struct Search {
     pub start: Fine,
     /// The polygons that hold the start.
-    pub starts: Vec<Place>,
+    pub starts: Vec<PolygonIndex>,
     pub aim: Aim,
     pub filter: Filter,
     /// The most that a way may cost, in sub-steps.
@@ -147,7 +147,7 @@ impl Search {
     }
 
     /// Starts from `start`, for the goals of `aim`.
-    pub fn begin(&mut self, mesh: &Linked) {
+    pub fn begin(&mut self, mesh: &TileGraph) {
         self.clear();
         self.is_young = true;
         if !self.walk_straight(mesh) {
@@ -156,7 +156,7 @@ impl Search {
     }
 
     /// Goes on for about `steps` more polygons, and tells how the search ended if it did.
-    pub fn resume(&mut self, mesh: &Linked, steps: usize) -> Option<Ending> {
+    pub fn resume(&mut self, mesh: &TileGraph, steps: usize) -> Option<Ending> {
         let until = self.steps.len().saturating_add(steps.max(1));
         let mut is_over = false;
         if self.is_young {
@@ -183,7 +183,7 @@ impl Search {
         })
     }
 
-    fn light_start(&mut self, mesh: &Linked) {
+    fn light_start(&mut self, mesh: &TileGraph) {
         self.aim.set(mesh, &self.starts);
         self.roots.push(Root::plain(self.start, 0.0, NONE, 0));
         self.frontier.begin(self.aim.least_from(self.start), self.slack == 0.0);
@@ -195,7 +195,7 @@ impl Search {
     }
 
     /// Goes on until about `steps` have been taken in all, and tells whether the search is over.
-    fn advance(&mut self, mesh: &Linked, steps: usize) -> bool {
+    fn advance(&mut self, mesh: &TileGraph, steps: usize) -> bool {
         let limit = self.limit * (1.0 + self.slack);
         while self.steps.len() < steps {
             let best = self.cost().filter(|&cost| cost <= self.limit);
@@ -210,7 +210,7 @@ impl Search {
 
     /// No way through the root is shorter than this, but for the slack.
     #[inline]
-    fn estimate(&self, mesh: &Linked, root: &Root) -> f64 {
+    fn estimate(&self, mesh: &TileGraph, root: &Root) -> f64 {
         let guided = self.guide.as_ref().map_or(0.0, |guide| guide.least(mesh, root.mark));
         root.cost + guided.max(self.aim.least_from(root.point)) * (1.0 + self.slack)
     }
@@ -227,7 +227,7 @@ impl Search {
     }
 
     #[inline]
-    fn step(&mut self, place: Place, parent: u32) -> u32 {
+    fn step(&mut self, place: PolygonIndex, parent: u32) -> u32 {
         self.steps.push(Step { place, parent });
         self.steps.len() as u32 - 1
     }
@@ -248,16 +248,16 @@ impl Search {
     }
 
     /// The points of the way that was found, goal first.
-    pub fn stops_backward<'a>(&self, mesh: &'a Linked) -> impl Iterator<Item = Stop<'a>> {
+    pub fn stops_backward<'a>(&self, mesh: &'a TileGraph) -> impl Iterator<Item = Stop<'a>> {
         self.roots_backward(self.arrival).map(|root| {
             let place = self.steps[root.step as usize].place;
-            let link = || &*mesh.off_mesh.moorings(place.coord)[root.mark as usize].link;
+            let link = || &*mesh.off_mesh.attachments(place.coord)[root.mark as usize].link;
             Stop { point: root.point, place, link: (root.kind == Kind::Takeoff).then(link) }
         })
     }
 
     /// The polygons of the way that was found, the goal's first.
-    pub fn places_backward(&self) -> impl Iterator<Item = Place> {
+    pub fn places_backward(&self) -> impl Iterator<Item = PolygonIndex> {
         let step = |index: u32| self.steps.get(index as usize);
         let last = self.arrival.and_then(|root| step(self.roots[root as usize].step));
         std::iter::successors(last, move |later| step(later.parent)).map(|step| step.place)

@@ -4,19 +4,19 @@ use navtile_core::{Corner, Fine, TileCoord};
 use rustc_hash::FxHashMap;
 
 use super::Search;
-use crate::linked::{Face, LANDMARKS, Landmarks, Linked, Measured};
+use crate::graph::{LANDMARKS, Landmarks, Measured, PolygonView, TileGraph};
 
 /// The most polygons that a whole survey enters, so that it takes a fraction of a second.
 const BUDGET: usize = 1_000_000;
 
 /// Searches on an island with fewer polygons are quick enough unguided.
-const LEAST_POLYGONS: usize = 1_000;
+const MIN_POLYGONS: usize = 1_000;
 
 /// On a mesh with more polygons the budget would buy too few landmarks to be of use.
-const MOST_POLYGONS: usize = BUDGET / 4;
+const MAX_POLYGONS: usize = BUDGET / 4;
 
 struct Surveyor<'a> {
-    mesh: &'a Linked,
+    mesh: &'a TileGraph,
     search: Search,
     budget: usize,
     tiles: FxHashMap<TileCoord, Measured>,
@@ -26,25 +26,25 @@ struct Surveyor<'a> {
 
 /// Measures a mesh that has no obstacles, if that is worth it. `island` tells its parts apart.
 pub fn survey<I: std::hash::Hash + Eq>(
-    mesh: &Linked,
-    island: impl Fn(&Face) -> I,
+    mesh: &TileGraph,
+    island: impl Fn(&PolygonView) -> I,
 ) -> Option<Landmarks> {
-    if mesh.slots.len() > MOST_POLYGONS {
+    if mesh.tiles.len() > MAX_POLYGONS {
         return None;
     }
-    let slots = mesh.slots.sorted();
+    let slots = mesh.tiles.sorted();
     let polygons: usize = slots.iter().map(|(_, slot)| slot.tile.polygons().len()).sum();
-    if !(LEAST_POLYGONS..=MOST_POLYGONS).contains(&polygons) {
+    if !(MIN_POLYGONS..=MAX_POLYGONS).contains(&polygons) {
         return None;
     }
     let (mut tiles, mut fans, mut bytes) = (FxHashMap::default(), 0, Vec::new());
-    let mut islands: FxHashMap<I, Vec<Face>> = FxHashMap::default();
+    let mut islands: FxHashMap<I, Vec<PolygonView>> = FxHashMap::default();
     for (coord, slot) in slots {
         tiles.insert(coord, Measured::new(&slot.tile, fans, &mut bytes));
         fans += u32::from(slot.tile.fans());
         mesh.faces(slot).for_each(|face| islands.entry(island(&face)).or_default().push(face));
     }
-    let mut islands = Vec::from_iter(islands.into_values().filter(|it| it.len() >= LEAST_POLYGONS));
+    let mut islands = Vec::from_iter(islands.into_values().filter(|it| it.len() >= MIN_POLYGONS));
     islands.sort_unstable_by_key(|faces| (usize::MAX - faces.len(), faces[0].place));
 
     let distances = vec![[0.0; LANDMARKS]; fans as usize];
@@ -63,8 +63,8 @@ pub fn survey<I: std::hash::Hash + Eq>(
 }
 
 impl Surveyor<'_> {
-    fn measure_island(&mut self, faces: &[Face]) -> Option<()> {
-        let mark = |face: &Face| {
+    fn measure_island(&mut self, faces: &[PolygonView]) -> Option<()> {
+        let mark = |face: &PolygonView| {
             let fan = face.edges.iter().find_map(|edge| match edge.corner() {
                 Corner::Wall(fan) => Some(fan),
                 _ => None,
@@ -72,7 +72,7 @@ impl Surveyor<'_> {
             Some(self.tiles[&face.place.coord].first as usize + usize::from(fan))
         };
         let sites = faces.iter().filter_map(|face| Some((face, face.middle()?, mark(face)?)));
-        let sites: Vec<(&Face, Fine, usize)> = sites.collect();
+        let sites: Vec<(&PolygonView, Fine, usize)> = sites.collect();
         let mut remoteness = vec![f32::INFINITY; sites.len()];
         let mut column = vec![f32::INFINITY; self.distances.len()];
         for landmark in 0..LANDMARKS {

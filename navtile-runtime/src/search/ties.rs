@@ -5,7 +5,7 @@
 //! search. Different lines are only noted.
 
 use navtile_core::Fine;
-use navtile_core::predicates::{cross, dot};
+use navtile_core::geometry::{cross, dot};
 
 use super::{Kind, Root, Search};
 

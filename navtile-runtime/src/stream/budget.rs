@@ -4,12 +4,12 @@ use navtile_core::{Tile, TileCoord};
 use rustc_hash::FxHashMap;
 
 use super::block::Block;
-use crate::linked::Slot;
+use crate::graph::LoadedTile;
 use crate::mesh::Mesh;
 
 /// The mesh keeps slots and island entries in pages of four by four tiles, under branches. At
 /// worst, each page also has a block of the ledger to itself.
-const PAGE_BYTES: usize = 16 * (size_of::<Slot>() + 112) + 512 + size_of::<Block>();
+const PAGE_BYTES: usize = 16 * (size_of::<LoadedTile>() + 112) + 512 + size_of::<Block>();
 
 #[derive(Default)]
 pub struct Budget {
@@ -34,7 +34,7 @@ impl Budget {
 
     /// What `tile` will cost once it is linked.
     pub fn weigh(&mut self, tile: &Tile) -> usize {
-        let bytes = Slot::bytes_for(tile);
+        let bytes = LoadedTile::bytes_for(tile);
         self.largest = self.largest.max(bytes);
         bytes
     }

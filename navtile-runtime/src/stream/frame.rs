@@ -14,7 +14,7 @@ use super::source::LoadError;
 use crate::mesh::Mesh;
 
 /// The most tiles that threads read ahead, as what is asked for cannot be reordered.
-const MOST_IN_FLIGHT: usize = 256;
+const MAX_IN_FLIGHT: usize = 256;
 
 impl Streamer {
     pub(super) fn work(&mut self, mesh: &mut Mesh, to_the_end: bool) {
@@ -64,13 +64,13 @@ impl Streamer {
         while let Some((rank, coord)) = self.ledger.next() {
             // Tiles are read one by one until the size of one is known.
             let ahead = match self.readers.has_threads() && self.budget.guess().is_some() {
-                true => self.options.tiles_per_update.min(MOST_IN_FLIGHT),
+                true => self.options.tiles_per_update.min(MAX_IN_FLIGHT),
                 false => 1,
             };
             if self.readers.in_flight() >= ahead {
                 return;
             }
-            if !mesh.linked.lacks(coord) && !self.readers.may_have(coord) {
+            if !mesh.graph.lacks(coord) && !self.readers.may_have(coord) {
                 self.ledger.set(coord, State::Closed);
                 continue;
             }
@@ -100,7 +100,7 @@ impl Streamer {
             }
             Err(error) => return self.fail(coord, error),
             Ok(Some(tile)) => tile,
-            Ok(None) if mesh.linked.lacks(coord) => Arc::new(Tile::empty(mesh.settings(), coord)),
+            Ok(None) if mesh.graph.lacks(coord) => Arc::new(Tile::empty(mesh.settings(), coord)),
             Ok(None) => return self.ledger.set(coord, State::Closed),
         };
         let bytes = self.budget.weigh(&tile);

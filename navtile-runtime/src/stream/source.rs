@@ -8,7 +8,7 @@ use std::sync::Arc;
 use navtile_core::{Tile, TileCoord};
 
 use crate::error::MeshError;
-use crate::world::World;
+use crate::format::World;
 
 /// Any error that a [`TileSource`] may give.
 pub type SourceError = Box<dyn Error + Send + Sync>;

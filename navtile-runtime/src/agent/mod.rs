@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use crate::error::MeshError;
 use crate::filter::Filter;
-use crate::linked::{Location, OffMeshId, PolygonId};
+use crate::graph::{Location, OffMeshId, PolygonId};
 use crate::query::{Outcome, Path, PathOptions};
 use crate::snapshot::Snapshot;
 use way::Way;
@@ -88,7 +88,7 @@ impl Follower {
     /// this every frame.
     pub fn set_goal(&mut self, mesh: &Snapshot, goal: impl Into<DVec3>) -> Result<(), MeshError> {
         let goal = goal.into();
-        mesh.linked.plan(goal)?;
+        mesh.graph.plan(goal)?;
         self.goal = Some(goal);
         Ok(())
     }
@@ -96,10 +96,10 @@ impl Follower {
     /// Follows a path that was found elsewhere, such as in slices or on another thread. Its end
     /// becomes the goal. The agent may have moved since. Fails if one of its tiles has changed.
     pub fn set_path(&mut self, mesh: &Snapshot, path: &Path) -> Result<(), MeshError> {
-        path.corridor.iter().try_for_each(|&id| mesh.linked.resolve(id).map(drop))?;
+        path.corridor.iter().try_for_each(|&id| mesh.graph.resolve(id).map(drop))?;
         self.stop();
         if let Some(&goal) = path.points.last() {
-            self.way.append(&mesh.linked, path);
+            self.way.append(&mesh.graph, path);
             (self.goal, self.aim) = (Some(goal), Some(goal));
             (self.filter, self.revision) = (None, None);
         }

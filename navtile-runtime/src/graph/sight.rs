@@ -2,12 +2,12 @@
 
 use glam::DVec3;
 use navtile_core::Fine;
-use navtile_core::predicates::{cross, dot};
+use navtile_core::geometry::{cross, dot};
 
-use super::{Face, Linked, Location, PolygonId};
+use super::{Location, PolygonId, PolygonView, TileGraph};
 use crate::filter::Filter;
 
-impl Linked {
+impl TileGraph {
     /// Whether the floor at `here` is that of `there`, which is at the same place in plan.
     #[inline]
     pub fn is_level(&self, here: DVec3, there: DVec3) -> bool {
@@ -58,7 +58,7 @@ impl Linked {
     /// What a line along edge `k` saves between two shares of it, where the far side is cheaper.
     fn saving(
         &self,
-        face: &Face,
+        face: &PolygonView,
         k: usize,
         [from, to]: [Fine; 2],
         [low, high]: [f64; 2],

@@ -3,17 +3,17 @@
 //! Edits only note their tiles. The next query compares those tiles' bonds with the graph's, so an
 //! edit that keeps them, or two that cancel, relabel nothing.
 
-mod census;
 mod graph;
+mod table;
 
 use navtile_core::{Side, TileCoord};
 
-use crate::linked::{Absence, Face, Linked};
-pub use census::IslandId;
+use crate::graph::{Absence, PolygonView, TileGraph};
 use graph::{Bond, Entry, Graph, Label, Node, Walk};
+pub use table::IslandId;
 
 /// Past this many noted tiles the edit settles them, so that no query inherits a long job.
-const MOST_UNSETTLED: usize = 64;
+const MAX_UNSETTLED: usize = 64;
 
 #[derive(Default)]
 pub struct Islands {
@@ -51,7 +51,7 @@ impl Islands {
     }
 
     #[inline]
-    pub fn of(&self, face: &Face) -> IslandId {
+    pub fn of(&self, face: &PolygonView) -> IslandId {
         self.graph.label(Node { coord: face.place.coord, component: face.polygon.component }).island
     }
 
@@ -62,16 +62,16 @@ impl Islands {
 
     /// Notes that a tile has been inserted, rebuilt or removed.
     #[inline]
-    pub fn note(&mut self, coord: TileCoord, linked: &Linked) {
+    pub fn note(&mut self, coord: TileCoord, linked: &TileGraph) {
         if self.unsettled.last() != Some(&coord) {
             self.unsettled.push(coord);
         }
-        if self.unsettled.len() >= MOST_UNSETTLED {
+        if self.unsettled.len() >= MAX_UNSETTLED {
             self.settle(linked);
         }
     }
 
-    pub fn settle(&mut self, linked: &Linked) {
+    pub fn settle(&mut self, linked: &TileGraph) {
         let mut unsettled = std::mem::take(&mut self.unsettled);
         unsettled.sort_unstable();
         unsettled.dedup();
@@ -95,9 +95,9 @@ impl Islands {
     }
 
     /// Gives the tile enough nodes, and lists the bonds that it has gained and lost.
-    fn compare(&mut self, coord: TileCoord, linked: &Linked) {
+    fn compare(&mut self, coord: TileCoord, linked: &TileGraph) {
         let Self { graph, scratch, .. } = self;
-        let (slot, known) = (linked.slots.get(coord), graph.entries.get(coord));
+        let (slot, known) = (linked.tiles.get(coord), graph.entries.get(coord));
         if slot.is_none() || known.is_none() {
             scratch.came_or_went.push(coord);
         }
@@ -124,9 +124,9 @@ impl Islands {
     }
 
     /// Nodes that the tile no longer has are islands of their own by now.
-    fn drop_spare_nodes(&mut self, coord: TileCoord, linked: &Linked) {
+    fn drop_spare_nodes(&mut self, coord: TileCoord, linked: &TileGraph) {
         let Graph { entries, census } = &mut self.graph;
-        let count = linked.slots.get(coord).map(|slot| slot.tile.components() as usize);
+        let count = linked.tiles.get(coord).map(|slot| slot.tile.components() as usize);
         if entries.get(coord).map(|entry| entry.labels.len()) == count {
             return;
         }
@@ -135,12 +135,12 @@ impl Islands {
             spare.for_each(|label| _ = census.dissolve(label.island));
         }
         if count.is_none() {
-            self.scratch.spare.truncate(MOST_UNSETTLED);
+            self.scratch.spare.truncate(MAX_UNSETTLED);
             self.scratch.spare.extend(entries.remove(coord));
         }
     }
 
-    fn mark_open(&mut self, coord: TileCoord, linked: &Linked) {
+    fn mark_open(&mut self, coord: TileCoord, linked: &TileGraph) {
         find_open(coord, linked, &mut self.scratch.open);
         for (&open, component) in self.scratch.open.iter().zip(0..) {
             let label = self.graph.label(Node { coord, component });
@@ -153,7 +153,7 @@ impl Islands {
     }
 
     /// Holds one settled tile's nodes against its links.
-    pub fn are_right_at(&self, coord: TileCoord, linked: &Linked) -> bool {
+    pub fn are_right_at(&self, coord: TileCoord, linked: &TileGraph) -> bool {
         let (mut bonds, mut open) = (Vec::new(), Vec::new());
         find_bonds(coord, linked, &mut bonds);
         find_open(coord, linked, &mut open);
@@ -166,12 +166,12 @@ impl Islands {
     }
 }
 
-fn find_bonds(coord: TileCoord, linked: &Linked, bonds: &mut Vec<Bond>) {
+fn find_bonds(coord: TileCoord, linked: &TileGraph, bonds: &mut Vec<Bond>) {
     bonds.clear();
-    let Some(slot) = linked.slots.get(coord) else { return };
+    let Some(slot) = linked.tiles.get(coord) else { return };
     for (side, links) in Side::ALL.into_iter().zip(&slot.links) {
         let coord = coord.neighbour(side);
-        let (false, Some(other)) = (links.is_empty(), linked.slots.get(coord)) else { continue };
+        let (false, Some(other)) = (links.is_empty(), linked.tiles.get(coord)) else { continue };
         for link in links {
             let polygon = slot.tile.portals(side)[link.portal as usize].polygon;
             let component = other.tile.polygons()[link.polygon as usize].component;
@@ -182,9 +182,9 @@ fn find_bonds(coord: TileCoord, linked: &Linked, bonds: &mut Vec<Bond>) {
             }
         }
     }
-    for mooring in linked.off_mesh.moorings(coord) {
-        let Ok((other, _)) = mooring.other else { continue };
-        let component = slot.tile.polygons()[mooring.polygon as usize].component;
+    for attachment in linked.off_mesh.attachments(coord) {
+        let Ok((other, _)) = attachment.other else { continue };
+        let component = slot.tile.polygons()[attachment.polygon as usize].component;
         let to = Node { coord: other.coord, component: linked.face(other).polygon.component };
         bonds.extend((to != Node { coord, component }).then_some(Bond { component, to }));
     }
@@ -194,13 +194,13 @@ fn find_bonds(coord: TileCoord, linked: &Linked, bonds: &mut Vec<Bond>) {
 
 /// For each of the tile's components, whether a portal or an off-mesh link leads to a tile that is
 /// not loaded.
-fn find_open(coord: TileCoord, linked: &Linked, open: &mut Vec<bool>) {
+fn find_open(coord: TileCoord, linked: &TileGraph, open: &mut Vec<bool>) {
     open.clear();
-    let Some(slot) = linked.slots.get(coord) else { return };
+    let Some(slot) = linked.tiles.get(coord) else { return };
     open.resize(slot.tile.components() as usize, false);
-    for mooring in linked.off_mesh.moorings(coord) {
-        let component = slot.tile.polygons()[mooring.polygon as usize].component;
-        open[component as usize] |= mooring.other == Err(Absence::Unloaded);
+    for attachment in linked.off_mesh.attachments(coord) {
+        let component = slot.tile.polygons()[attachment.polygon as usize].component;
+        open[component as usize] |= attachment.other == Err(Absence::Unloaded);
     }
     for side in Side::ALL {
         let portals = slot.tile.portals(side);

@@ -2,7 +2,7 @@
 
 use navtile_core::TileCoord;
 
-use crate::tile_map::TileMap;
+use crate::graph::tile_map::TileMap;
 
 /// Names a connected part of the loaded mesh, until the next edit.
 ///
@@ -36,14 +36,14 @@ impl Tally {
 }
 
 #[derive(Clone, Default)]
-pub struct Census {
+pub struct IslandTable {
     /// Each unused id names the next.
     table: TileMap<(Tally, Option<IslandId>)>,
     unused: Option<IslandId>,
     count: usize,
 }
 
-impl Census {
+impl IslandTable {
     pub fn count(&self) -> usize {
         self.count
     }

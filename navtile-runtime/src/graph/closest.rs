@@ -2,10 +2,10 @@
 
 use std::hint::select_unpredictable;
 
-use navtile_core::predicates::{cross, cross_near, dot};
+use navtile_core::geometry::{cross, cross_near, dot};
 use navtile_core::{Fine, Vertex};
 
-use super::Face;
+use super::PolygonView;
 
 /// Where a point lies in relation to a polygon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +15,7 @@ pub enum Holds {
     Outside,
 }
 
-impl Face<'_> {
+impl PolygonView<'_> {
     #[inline]
     pub fn holds(&self, point: Fine) -> Holds {
         let point = point - self.origin;

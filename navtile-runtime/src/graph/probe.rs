@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 use navtile_core::{Fine, RangeError, TileCoord, Vertex};
 
-use super::{Face, Holds, Linked, Place, PolygonId, Slot, gap};
+use super::{Holds, LoadedTile, PolygonId, PolygonIndex, PolygonView, TileGraph, gap};
 use crate::error::MeshError;
 use crate::filter::Filter;
 
@@ -95,7 +95,7 @@ impl Ranking for Cylinder {
 
 /// A search for the best floor round one position.
 struct Probe<'a, R, A> {
-    mesh: &'a Linked,
+    mesh: &'a TileGraph,
     ranking: R,
     admits: A,
     point: Fine,
@@ -104,7 +104,7 @@ struct Probe<'a, R, A> {
     /// The square of the reach at that rank.
     reach: f64,
     /// With the height of its floor there.
-    best: Option<(Face<'a>, Spot, f64)>,
+    best: Option<(PolygonView<'a>, Spot, f64)>,
 }
 
 /// Where on a polygon a position lands.
@@ -116,9 +116,9 @@ enum Spot {
     Border(usize, f64),
 }
 
-impl<'a, R: Ranking, A: Fn(&Face) -> bool> Probe<'a, R, A> {
+impl<'a, R: Ranking, A: Fn(&PolygonView) -> bool> Probe<'a, R, A> {
     fn run(
-        mesh: &'a Linked,
+        mesh: &'a TileGraph,
         position: DVec3,
         ranking: R,
         admits: A,
@@ -128,7 +128,7 @@ impl<'a, R: Ranking, A: Fn(&Face) -> bool> Probe<'a, R, A> {
         let (y, reach) = (position.y, reach * reach);
         let mut probe = Self { mesh, ranking, admits, point, y, rank, reach, best: None };
         let home = settings.tile_of(point);
-        if let Some(slot) = mesh.slots.get(home) {
+        if let Some(slot) = mesh.tiles.get(home) {
             probe.look_over(home, slot);
             let Fine { x, z } = point - settings.origin(home);
             if probe.reach > 0.0 {
@@ -144,7 +144,7 @@ impl<'a, R: Ranking, A: Fn(&Face) -> bool> Probe<'a, R, A> {
             let half = Fine::new(reach.min(limit), reach.min(limit));
             let range = mesh.tiles_meeting(point - half, point + half);
             if range != searched {
-                mesh.slots.for_each_in(range, |coord, slot| {
+                mesh.tiles.for_each_in(range, |coord, slot| {
                     let [low, high] = searched;
                     if coord.x < low.x || coord.z < low.z || coord.x > high.x || coord.z > high.z {
                         probe.look_over(coord, slot);
@@ -175,13 +175,13 @@ impl<'a, R: Ranking, A: Fn(&Face) -> bool> Probe<'a, R, A> {
 
     /// Tries the polygons that the position is over.
     #[inline]
-    fn look_over(&mut self, coord: TileCoord, slot: &'a Slot) {
+    fn look_over(&mut self, coord: TileCoord, slot: &'a LoadedTile) {
         let (tile, origin) = (&slot.tile, self.mesh.settings.origin(coord));
         let Some([below, above]) = steps_round(self.point - origin) else { return };
         for (polygon, index) in tile.polygons().iter().zip(0..) {
             let [low, high] = polygon.bounds;
             if (low.x <= below.x) & (low.z <= below.z) & (high.x >= above.x) & (high.z >= above.z) {
-                let face = Face::new(slot, Place { coord, index }, origin);
+                let face = PolygonView::new(slot, PolygonIndex { coord, index }, origin);
                 let holds = face.holds(self.point);
                 if holds != Holds::Outside && (self.admits)(&face) {
                     self.offer(face, Spot::Over(holds), 0.0, self.point);
@@ -194,7 +194,7 @@ impl<'a, R: Ranking, A: Fn(&Face) -> bool> Probe<'a, R, A> {
     }
 
     /// Tries the borders of the others.
-    fn look_around(&mut self, coord: TileCoord, slot: &'a Slot) {
+    fn look_around(&mut self, coord: TileCoord, slot: &'a LoadedTile) {
         let (origin, span) = (self.mesh.settings.origin(coord), self.mesh.settings.span());
         let local = self.point - origin;
         let distance = |bounds| gap(bounds, local).as_dvec2().length_squared();
@@ -203,7 +203,7 @@ impl<'a, R: Ranking, A: Fn(&Face) -> bool> Probe<'a, R, A> {
         }
         for (polygon, index) in slot.tile.polygons().iter().zip(0..) {
             if distance(polygon.bounds) <= self.reach {
-                let face = Face::new(slot, Place { coord, index }, origin);
+                let face = PolygonView::new(slot, PolygonIndex { coord, index }, origin);
                 let (k, along, plan) = face.closest_edge(self.point);
                 if plan <= self.reach && plan.is_finite() && (self.admits)(&face) {
                     let [from, to] = face.ends(k).map(|end| Fine::from(end).as_dvec2());
@@ -220,7 +220,7 @@ impl<'a, R: Ranking, A: Fn(&Face) -> bool> Probe<'a, R, A> {
     }
 
     #[inline]
-    fn offer(&mut self, face: Face<'a>, spot: Spot, plan: f64, at: Fine) {
+    fn offer(&mut self, face: PolygonView<'a>, spot: Spot, plan: f64, at: Fine) {
         let settings = &self.mesh.settings;
         let y = settings.height_to_world(face.height(at));
         let rank = self.ranking.rank(plan, settings.length_to_fine((y - self.y).abs()));
@@ -243,7 +243,7 @@ fn steps_round(local: Fine) -> Option<[Vertex; 2]> {
     Some([below, Vertex::new(step(local.x + up)?, step(local.z + up)?)])
 }
 
-impl Linked {
+impl TileGraph {
     /// How far in plan a position snaps to the mesh, in sub-steps.
     #[inline]
     pub fn snap_radius(&self) -> f64 {
@@ -264,14 +264,14 @@ impl Linked {
         &self,
         position: DVec3,
         range: f64,
-        admits: impl Fn(&Face) -> bool,
+        admits: impl Fn(&PolygonView) -> bool,
     ) -> Result<Option<Location>, MeshError> {
         let radius = self.settings.length_to_fine(MeshError::at_least_zero("range", range)?);
         Probe::run(self, position, Sphere { radius }, admits)
     }
 
     /// Where an end of a path or of an off-mesh link lands, or why it does not.
-    pub fn land(
+    pub fn snap(
         &self,
         position: DVec3,
         filter: &Filter,
@@ -293,7 +293,7 @@ impl Linked {
 
     /// The position of a point on a polygon's floor.
     #[inline]
-    pub fn position(&self, face: &Face, point: Fine) -> DVec3 {
+    pub fn position(&self, face: &PolygonView, point: Fine) -> DVec3 {
         let plan = self.settings.to_world(point);
         DVec3::new(plan.x, self.settings.height_to_world(face.height(point)), plan.y)
     }
@@ -308,7 +308,7 @@ impl Linked {
     }
 
     #[inline]
-    pub fn location(&self, face: &Face, point: Fine) -> Location {
+    pub fn location(&self, face: &PolygonView, point: Fine) -> Location {
         Location {
             position: self.position(face, point),
             point,
@@ -324,14 +324,20 @@ impl Linked {
     }
 
     /// Lists the polygons that an agent at `point` of `own` stands on: several, on a border.
-    pub fn homes(&self, own: &Face, point: Fine, filter: &Filter, homes: &mut Vec<Place>) {
+    pub fn containing_polygons(
+        &self,
+        own: &PolygonView,
+        point: Fine,
+        filter: &Filter,
+        homes: &mut Vec<PolygonIndex>,
+    ) {
         homes.clear();
         if own.holds(point) == Holds::Inside {
             return homes.extend(filter.allows(own.polygon.area).then_some(own.place));
         }
         let climb = self.settings.height_to_fine(self.settings.agent().climb);
         let height = own.height(point);
-        self.slots.for_each_in(self.tiles_meeting(point, point), |_, slot| {
+        self.tiles.for_each_in(self.tiles_meeting(point, point), |_, slot| {
             let holding = self.faces(slot).filter(|face| {
                 face.holds(point) == Holds::OnBorder
                     && filter.allows(face.polygon.area)

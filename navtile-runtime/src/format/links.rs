@@ -4,7 +4,7 @@ use glam::DVec3;
 use navtile_core::codec::{Reader, write_floats};
 use navtile_core::{Area, DecodeError, Settings};
 
-use crate::linked::OffMeshLink;
+use crate::graph::OffMeshLink;
 
 const TWO_WAY: u8 = 1;
 const HAS_COST: u8 = 2;

@@ -6,10 +6,10 @@ use glam::DVec3;
 use navtile_core::{Area, Fine, Settings, TileCoord};
 use rustc_hash::FxHashSet;
 
-use super::{Absence, Extent, Linked, Location, Place};
+use super::{Absence, Extent, Location, PolygonIndex, TileGraph};
 use crate::error::MeshError;
 use crate::filter::Filter;
-use crate::tile_map::TileMap;
+use crate::graph::tile_map::TileMap;
 
 slotmap::new_key_type! {
     /// Names an off-mesh link until it is removed.
@@ -44,7 +44,7 @@ impl OffMeshLink {
 
     /// Whether a mesh with these settings would take it.
     pub(crate) fn check(&self, settings: &Settings) -> Result<(), MeshError> {
-        Linked::new(settings, Extent::Everywhere).register(OffMeshId::default(), self).map(drop)
+        TileGraph::new(settings, Extent::Everywhere).register(OffMeshId::default(), self).map(drop)
     }
 }
 
@@ -61,7 +61,7 @@ pub enum OffMeshState {
 
 /// A checked link in a mesh.
 #[derive(Debug)]
-pub struct Registered {
+pub struct RegisteredLink {
     pub id: OffMeshId,
     pub link: OffMeshLink,
     /// Its ends in plan, before snapping.
@@ -72,19 +72,19 @@ pub struct Registered {
 
 /// An end of a link that has found floor, for one pair of the polygons that hold its two ends.
 #[derive(Clone)]
-pub struct Mooring {
-    pub link: Arc<Registered>,
+pub struct LinkAttachment {
+    pub link: Arc<RegisteredLink>,
     pub polygon: u32,
     pub point: Fine,
     /// Whether the link may be taken from here.
     pub leads_out: bool,
-    pub other: Result<(Place, Fine), Absence>,
+    pub other: Result<(PolygonIndex, Fine), Absence>,
 }
 
-impl Mooring {
+impl LinkAttachment {
     /// Where the link leads from here, and at what cost in sub-steps, if `filter` lets it.
     #[inline]
-    pub fn exit(&self, mesh: &Linked, filter: &Filter) -> Option<(Place, Fine, f64)> {
+    pub fn exit(&self, mesh: &TileGraph, filter: &Filter) -> Option<(PolygonIndex, Fine, f64)> {
         let (place, point) = self.other.ok().filter(|_| self.leads_out && filter.takes_links())?;
         let is_open = filter.allows_all()
             || (filter.allows(self.link.link.area) && filter.allows(mesh.face(place).polygon.area));
@@ -110,41 +110,43 @@ impl Mooring {
 #[derive(Clone, Default)]
 pub struct OffMesh {
     /// The links with an end that could snap into each tile, loaded or not.
-    near: TileMap<Arc<Vec<Arc<Registered>>>>,
+    near: TileMap<Arc<Vec<Arc<RegisteredLink>>>>,
     /// Sorted, by polygon first.
-    moorings: TileMap<Arc<Vec<Mooring>>>,
+    attachments: TileMap<Arc<Vec<LinkAttachment>>>,
     /// The links that may cost less than their span.
-    shortcuts: Option<Arc<Vec<Arc<Registered>>>>,
-    /// The tiles whose moorings have changed.
+    shortcuts: Option<Arc<Vec<Arc<RegisteredLink>>>>,
+    /// The tiles whose attachments have changed.
     changed: Vec<TileCoord>,
 }
 
 impl OffMesh {
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.moorings.len() == 0
+        self.attachments.len() == 0
     }
 
     #[inline]
-    pub fn moorings(&self, coord: TileCoord) -> &[Mooring] {
-        self.moorings.get(coord).map_or(&[], |moorings| moorings)
+    pub fn attachments(&self, coord: TileCoord) -> &[LinkAttachment] {
+        self.attachments.get(coord).map_or(&[], |attachments| attachments)
     }
 
     /// The links with an end that could snap into a tile, loaded or not.
-    pub fn near(&self, coord: TileCoord) -> &[Arc<Registered>] {
+    pub fn near(&self, coord: TileCoord) -> &[Arc<RegisteredLink>] {
         self.near.get(coord).map_or(&[], |links| links)
     }
 
-    /// The moorings on one polygon, each with its place among those of the tile.
+    /// The attachments on one polygon, each with its place among those of the tile.
     #[inline]
-    pub fn moored_on(&self, place: Place) -> impl Iterator<Item = (usize, &Mooring)> {
-        let all = self.moorings(place.coord);
-        let first = all.partition_point(|mooring| mooring.polygon < place.index);
-        (first..).zip(&all[first..]).take_while(move |(_, mooring)| mooring.polygon == place.index)
+    pub fn moored_on(&self, place: PolygonIndex) -> impl Iterator<Item = (usize, &LinkAttachment)> {
+        let all = self.attachments(place.coord);
+        let first = all.partition_point(|attachment| attachment.polygon < place.index);
+        (first..)
+            .zip(&all[first..])
+            .take_while(move |(_, attachment)| attachment.polygon == place.index)
     }
 
     #[inline]
-    pub fn shortcuts(&self) -> &[Arc<Registered>] {
+    pub fn shortcuts(&self) -> &[Arc<RegisteredLink>] {
         self.shortcuts.as_ref().map_or(&[], |shortcuts| shortcuts)
     }
 
@@ -167,12 +169,12 @@ fn edit<T: Clone>(
     }
 }
 
-impl Linked {
+impl TileGraph {
     /// Checks a link, and readies it to take the handle `id`.
-    pub fn register(&self, id: OffMeshId, link: &OffMeshLink) -> Result<Registered, MeshError> {
+    pub fn register(&self, id: OffMeshId, link: &OffMeshLink) -> Result<RegisteredLink, MeshError> {
         let points = [self.plan(link.from)?, self.plan(link.to)?];
         let cost = link.cost.map(|cost| MeshError::cost("link's cost", cost)).transpose()?;
-        Ok(Registered {
+        Ok(RegisteredLink {
             id,
             link: *link,
             points,
@@ -180,7 +182,7 @@ impl Linked {
         })
     }
 
-    pub fn add_off_mesh_links(&mut self, links: &[Arc<Registered>]) {
+    pub fn add_off_mesh_links(&mut self, links: &[Arc<RegisteredLink>]) {
         for link in links {
             for coord in self.tiles_near(link) {
                 edit(&mut self.off_mesh.near, coord, |links| links.push(Arc::clone(link)));
@@ -194,9 +196,10 @@ impl Linked {
         self.revise();
     }
 
-    pub fn remove_off_mesh_links(&mut self, links: &[Arc<Registered>]) {
+    pub fn remove_off_mesh_links(&mut self, links: &[Arc<RegisteredLink>]) {
         let ids = FxHashSet::from_iter(links.iter().map(|link| link.id));
-        let remove = |links: &mut Vec<Arc<Registered>>| links.retain(|it| !ids.contains(&it.id));
+        let remove =
+            |links: &mut Vec<Arc<RegisteredLink>>| links.retain(|it| !ids.contains(&it.id));
         for coord in FxHashSet::from_iter(links.iter().flat_map(|link| self.tiles_near(link))) {
             edit(&mut self.off_mesh.near, coord, remove);
         }
@@ -210,8 +213,8 @@ impl Linked {
     /// Whether a link is in the mesh, with its ends at these points.
     pub fn is_moored(&self, link: OffMeshId, from: Fine, to: Fine) -> bool {
         let mut is_moored = false;
-        self.slots.for_each_in(self.tiles_meeting(from, from), |coord, _| {
-            is_moored |= self.off_mesh.moorings(coord).iter().any(|it| {
+        self.tiles.for_each_in(self.tiles_meeting(from, from), |coord, _| {
+            is_moored |= self.off_mesh.attachments(coord).iter().any(|it| {
                 (it.link.id, it.point) == (link, from) && it.other.is_ok_and(|other| other.1 == to)
             });
         });
@@ -226,12 +229,12 @@ impl Linked {
         }
     }
 
-    pub fn landings(&self, link: &Registered) -> [Result<Location, Absence>; 2] {
-        let land = |end| self.land(end, &Filter::new()).expect("its ends have been checked");
+    pub fn landings(&self, link: &RegisteredLink) -> [Result<Location, Absence>; 2] {
+        let land = |end| self.snap(end, &Filter::new()).expect("its ends have been checked");
         [link.link.from, link.link.to].map(land)
     }
 
-    fn is_shortcut(&self, link: &Registered) -> bool {
+    fn is_shortcut(&self, link: &RegisteredLink) -> bool {
         let [from, to] = link.points;
         link.cost.is_some_and(|cost| cost < from.distance(to) + 2.0 * self.snap_margin())
     }
@@ -242,7 +245,7 @@ impl Linked {
     }
 
     /// The tiles that its ends could snap into, once each.
-    fn tiles_near(&self, link: &Registered) -> Vec<TileCoord> {
+    fn tiles_near(&self, link: &RegisteredLink) -> Vec<TileCoord> {
         let margin = Fine::new(self.snap_margin() as i64, self.snap_margin() as i64);
         let mut coords = Vec::new();
         for corners in link.points.map(|end| self.tiles_meeting(end - margin, end + margin)) {
@@ -255,18 +258,23 @@ impl Linked {
 
     /// Each polygon that an end stands on, or why there is none. On a border a filter or a pinch
     /// may leave an agent only one of them.
-    fn berths(&self, end: Result<Location, Absence>) -> Vec<Result<(Place, Fine), Absence>> {
+    fn berths(&self, end: Result<Location, Absence>) -> Vec<Result<(PolygonIndex, Fine), Absence>> {
         let at = match end {
             Ok(at) => at,
             Err(absence) => return vec![Err(absence)],
         };
         let mut homes = Vec::new();
-        self.homes(&self.face(at.polygon().place), at.point, &Filter::new(), &mut homes);
+        self.containing_polygons(
+            &self.face(at.polygon().place),
+            at.point,
+            &Filter::new(),
+            &mut homes,
+        );
         homes.into_iter().map(|home| Ok((home, at.point))).collect()
     }
 
-    /// Drops the links' moorings, and finds new ones if the links `stay`.
-    fn moor(&mut self, links: &[Arc<Registered>], stay: bool) {
+    /// Drops the links' attachments, and finds new ones if the links `stay`.
+    fn moor(&mut self, links: &[Arc<RegisteredLink>], stay: bool) {
         let mut coords = Vec::from_iter(links.iter().flat_map(|link| self.tiles_near(link)));
         coords.sort_unstable();
         coords.dedup();
@@ -274,10 +282,10 @@ impl Linked {
         for link in links.iter().filter(|_| stay) {
             let [from, to] = self.landings(link).map(|end| self.berths(end));
             for (near, far, leads_out) in [(&from, &to, true), (&to, &from, link.link.two_way)] {
-                for &(Place { coord, index: polygon }, point) in near.iter().flatten() {
+                for &(PolygonIndex { coord, index: polygon }, point) in near.iter().flatten() {
                     found.extend(far.iter().map(|&other| {
                         let link = Arc::clone(link);
-                        (coord, Mooring { link, polygon, point, leads_out, other })
+                        (coord, LinkAttachment { link, polygon, point, leads_out, other })
                     }));
                 }
             }
@@ -287,13 +295,13 @@ impl Linked {
         let mut found = found.into_iter().peekable();
         for coord in coords {
             let gains = found.peek().is_some_and(|next| next.0 == coord);
-            if gains || !self.off_mesh.moorings(coord).is_empty() {
-                edit(&mut self.off_mesh.moorings, coord, |moorings| {
-                    moorings.retain(|mooring| !ids.contains(&mooring.link.id));
-                    while let Some((_, mooring)) = found.next_if(|next| next.0 == coord) {
-                        moorings.push(mooring);
+            if gains || !self.off_mesh.attachments(coord).is_empty() {
+                edit(&mut self.off_mesh.attachments, coord, |attachments| {
+                    attachments.retain(|attachment| !ids.contains(&attachment.link.id));
+                    while let Some((_, attachment)) = found.next_if(|next| next.0 == coord) {
+                        attachments.push(attachment);
                     }
-                    moorings.sort_by_key(Mooring::order);
+                    attachments.sort_by_key(LinkAttachment::order);
                 });
                 self.off_mesh.changed.push(coord);
             }

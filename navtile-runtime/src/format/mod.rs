@@ -1,7 +1,10 @@
 //! The world file. `docs/format.md` is the specification.
 
+#[cfg(not(target_arch = "wasm32"))]
+pub mod atomic;
 mod copy;
 mod directory;
+pub mod edits;
 mod error;
 mod links;
 mod sections;
@@ -20,7 +23,7 @@ use std::sync::Arc;
 use navtile_core::codec::read_record;
 use navtile_core::{DecodeError, Settings, Tile, TileCoord};
 
-use crate::linked::OffMeshLink;
+use crate::graph::OffMeshLink;
 use directory::{Directory, Entry};
 pub use error::WorldError;
 pub(crate) use links::{link_record, read_link};

@@ -8,8 +8,8 @@ use navtile_core::codec::{
 use navtile_core::{DecodeError, Obstacle, Settings};
 
 use crate::error::MeshError;
-use crate::linked::OffMeshLink;
-use crate::world::{link_record, read_link};
+use crate::format::{link_record, read_link};
+use crate::graph::OffMeshLink;
 
 const MAGIC: [u8; 8] = *b"NAVEDITS";
 

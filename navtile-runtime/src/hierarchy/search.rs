@@ -11,14 +11,14 @@ use rustc_hash::FxHashMap;
 
 use super::atlas::{Anchor, Atlas, Cover};
 use super::{Exit, RouteError, Step};
-use crate::linked::OffMeshId;
+use crate::graph::OffMeshId;
+use crate::hierarchy::summary::Summary;
 use crate::mesh::Mesh;
-use crate::summary::Summary;
 
 /// A door as wide as its tile has this many gaps between its points.
 const GAPS_PER_SIDE: i64 = 4;
 /// With more shortcuts than this, the estimate takes one to be at hand everywhere.
-const MOST_SHORTCUTS: usize = 64;
+const MAX_SHORTCUTS: usize = 64;
 /// The first node stands for every anchor of the goal.
 const GOAL: usize = 0;
 
@@ -87,7 +87,7 @@ impl<'a> Search<'a> {
         is_reversed: bool,
         weight: f64,
     ) -> Self {
-        let tails = mesh.linked.off_mesh.shortcuts().iter().flat_map(|link| {
+        let tails = mesh.graph.off_mesh.shortcuts().iter().flat_map(|link| {
             link.points.map(|end| link.cost.unwrap_or(0.0) + end.distance(goals[0].point))
         });
         let tail = tails.fold(f64::INFINITY, f64::min);
@@ -159,8 +159,8 @@ impl<'a> Search<'a> {
 
     fn estimate(&self, point: Fine) -> f64 {
         let straight = point.distance(self.goals[0].point);
-        let shortcuts = self.mesh.linked.off_mesh.shortcuts();
-        if straight <= self.tail || shortcuts.len() > MOST_SHORTCUTS {
+        let shortcuts = self.mesh.graph.off_mesh.shortcuts();
+        if straight <= self.tail || shortcuts.len() > MAX_SHORTCUTS {
             return straight.min(self.tail);
         }
         let ends = shortcuts.iter().flat_map(|link| link.points);
@@ -216,7 +216,7 @@ impl<'a> Search<'a> {
             }
         };
         add(self, self.goals, None, 0.0, GOAL..GOAL + 1);
-        for it in self.mesh.linked.off_mesh.near(coord) {
+        for it in self.mesh.graph.off_mesh.near(coord) {
             let ends = [it.link.from, it.link.to].map(|end| self.atlas.anchors(self.mesh, end));
             let [a, b] = ends;
             let (a, b) = if self.is_reversed { (b?, a?) } else { (a?, b?) };

@@ -18,7 +18,7 @@ struct Live {
 }
 
 #[derive(Default)]
-pub struct Workshop {
+pub struct CarveCache {
     carver: Carver,
     /// The triangulations of the loaded tiles whose obstacles have changed since they were loaded.
     live: FxHashMap<TileCoord, Live>,
@@ -27,7 +27,7 @@ pub struct Workshop {
     spare: Vec<Live>,
 }
 
-impl Workshop {
+impl CarveCache {
     pub fn carve(&mut self, base: &Tile, footprints: &[&Footprint]) -> Tile {
         let live = self.live.entry(base.coord()).and_modify(|live| self.bytes -= live.bytes);
         let live = live.or_insert_with(|| self.spare.pop().unwrap_or_default());

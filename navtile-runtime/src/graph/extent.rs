@@ -2,7 +2,7 @@
 
 use navtile_core::TileCoord;
 
-use crate::tile_map::TileMap;
+use crate::graph::tile_map::TileMap;
 
 /// Tells a tile that is not loaded from a place that has none, at one bit a tile.
 #[derive(Clone)]

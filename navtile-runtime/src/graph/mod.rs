@@ -3,13 +3,15 @@
 mod cast;
 mod closest;
 mod extent;
-mod face;
+pub mod islands;
 mod landmarks;
 mod off_mesh;
+mod polygon;
 mod probe;
 mod recarve;
 mod seam;
 mod sight;
+pub mod tile_map;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -17,16 +19,16 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use navtile_core::{HalfLink, Settings, Side, Tile, TileCoord};
 use smallvec::SmallVec;
 
-use crate::tile_map::TileMap;
 pub use cast::Impact;
 pub use closest::{Holds, gap};
 pub use extent::Extent;
-pub use face::{Face, Hand, Opening, Place, PolygonId};
 pub use landmarks::{Distances, LANDMARKS, Landmarks, Measured};
 use off_mesh::OffMesh;
-pub use off_mesh::{OffMeshId, OffMeshLink, OffMeshState, Registered};
+pub use off_mesh::{OffMeshId, OffMeshLink, OffMeshState, RegisteredLink};
+pub use polygon::{Hand, Opening, PolygonId, PolygonIndex, PolygonView};
 pub use probe::{Absence, Location};
 use seam::{Seam, fork};
+use tile_map::TileMap;
 
 /// The links across one side of a tile, sorted.
 type Links = SmallVec<[HalfLink; 2]>;
@@ -44,7 +46,7 @@ static GENERATION: AtomicU64 = AtomicU64::new(0);
 
 /// A loaded tile.
 #[derive(Clone)]
-pub struct Slot {
+pub struct LoadedTile {
     /// What queries see: the base, less the obstacles.
     pub tile: Arc<Tile>,
     /// The tile as baked, if that differs.
@@ -57,7 +59,7 @@ pub struct Slot {
     measured: Option<u32>,
 }
 
-impl Slot {
+impl LoadedTile {
     pub fn base(&self) -> &Arc<Tile> {
         self.base.as_ref().unwrap_or(&self.tile)
     }
@@ -128,13 +130,13 @@ impl Slot {
     }
 }
 
-pub struct Linked {
+pub struct TileGraph {
     pub settings: Settings,
-    pub slots: TileMap<Slot>,
+    pub tiles: TileMap<LoadedTile>,
     pub off_mesh: OffMesh,
     /// Differs between any two states whose tiles or off-mesh links differ.
     pub revision: u64,
-    /// The sum of [`Slot::carved_bytes`].
+    /// The sum of [`LoadedTile::carved_bytes`].
     pub carved_bytes: usize,
     extent: Extent,
     landmarks: Option<Arc<Landmarks>>,
@@ -144,12 +146,12 @@ pub struct Linked {
     bytes: Vec<u8>,
 }
 
-impl Clone for Linked {
+impl Clone for TileGraph {
     fn clone(&self) -> Self {
-        let (slots, landmarks) = (self.slots.clone(), self.landmarks.clone());
+        let (tiles, landmarks) = (self.tiles.clone(), self.landmarks.clone());
         let empty = Self::new(&self.settings, self.extent.clone());
         Self {
-            slots,
+            tiles,
             off_mesh: self.off_mesh.clone(),
             landmarks,
             revision: self.revision,
@@ -160,13 +162,13 @@ impl Clone for Linked {
     }
 }
 
-impl Linked {
+impl TileGraph {
     pub fn new(settings: &Settings, extent: Extent) -> Self {
-        let (slots, off_mesh, landmarks, unmeasured, spare_links, bytes) = Default::default();
+        let (tiles, off_mesh, landmarks, unmeasured, spare_links, bytes) = Default::default();
         Self {
             settings: *settings,
             revision: 0,
-            slots,
+            tiles,
             off_mesh,
             carved_bytes: 0,
             extent,
@@ -186,7 +188,7 @@ impl Linked {
     /// Takes landmarks that were measured on the bases of exactly the loaded tiles.
     pub fn set_landmarks(&mut self, landmarks: Landmarks) {
         for (&coord, measured) in &landmarks.tiles {
-            if let Some(slot) = self.slots.get_mut(coord) {
+            if let Some(slot) = self.tiles.get_mut(coord) {
                 slot.measured = Some(measured.first);
             }
         }
@@ -196,7 +198,7 @@ impl Linked {
     /// Whether the world has a tile here that is not loaded.
     #[inline]
     pub fn lacks(&self, coord: TileCoord) -> bool {
-        self.slots.get(coord).is_none() && self.extent.contains(coord)
+        self.tiles.get(coord).is_none() && self.extent.contains(coord)
     }
 
     /// Puts a tile in place of any other, and links it. `carved` is `base` less its obstacles.
@@ -210,7 +212,7 @@ impl Linked {
             Some(carved) => (carved, Some(base)),
             None => (base, None),
         };
-        let old = self.slots.get_mut(coord).map(|old| std::mem::take(&mut old.links));
+        let old = self.tiles.get_mut(coord).map(|old| std::mem::take(&mut old.links));
         let mut links = old.or_else(|| self.spare_links.pop()).unwrap_or_default();
         let (mut seams, has_forked_cut) = ([Seam::default(); 4], fork(tile.cuts()));
         for (side, mine) in Side::ALL.into_iter().zip(&mut links) {
@@ -218,15 +220,15 @@ impl Linked {
                 continue;
             }
             mine.clear();
-            let Some(neighbour) = self.slots.get_mut(coord.neighbour(side)) else { continue };
+            let Some(neighbour) = self.tiles.get_mut(coord.neighbour(side)) else { continue };
             seams[side as usize] = neighbour.link(&tile, side, mine);
         }
         let generation = self.revise();
-        let slot = Slot { tile, base, generation, links, seams, has_forked_cut, measured };
+        let slot = LoadedTile { tile, base, generation, links, seams, has_forked_cut, measured };
         self.unmeasured += usize::from(slot.is_unmeasured());
         self.carved_bytes += slot.carved_bytes();
-        let old = self.slots.insert(coord, slot);
-        self.carved_bytes -= old.as_ref().map_or(0, Slot::carved_bytes);
+        let old = self.tiles.insert(coord, slot);
+        self.carved_bytes -= old.as_ref().map_or(0, LoadedTile::carved_bytes);
         self.unmeasured -= usize::from(old.is_some_and(|old| old.is_unmeasured()));
         self.extent.add(coord);
     }
@@ -238,14 +240,14 @@ impl Linked {
 
     /// Unlinks a tile, and gives its base.
     pub fn remove(&mut self, coord: TileCoord) -> Option<Arc<Tile>> {
-        let slot = self.slots.remove(coord)?;
+        let slot = self.tiles.remove(coord)?;
         self.revise();
         self.unmeasured -= usize::from(slot.is_unmeasured());
         self.carved_bytes -= slot.carved_bytes();
-        let Slot { tile, base, mut links, .. } = slot;
+        let LoadedTile { tile, base, mut links, .. } = slot;
         for (side, mine) in Side::ALL.into_iter().zip(&mut links) {
             if !mine.is_empty()
-                && let Some(neighbour) = self.slots.get_mut(coord.neighbour(side))
+                && let Some(neighbour) = self.tiles.get_mut(coord.neighbour(side))
             {
                 neighbour.links[side.opposite() as usize].clear();
                 neighbour.seams[side.opposite() as usize] = Seam::default();
@@ -259,10 +261,10 @@ impl Linked {
     }
 
     /// Holds one tile's links against a fresh sweep.
-    pub fn links_are_right(&self, slot: &Slot) -> bool {
+    pub fn links_are_right(&self, slot: &LoadedTile) -> bool {
         Side::ALL.into_iter().all(|side| {
             let mut links = Links::new();
-            if let Some(neighbour) = self.slots.get(slot.tile.coord().neighbour(side)) {
+            if let Some(neighbour) = self.tiles.get(slot.tile.coord().neighbour(side)) {
                 slot.tile.link(side, &neighbour.tile, |near, _| links.push(near));
             }
             links.sort_unstable();

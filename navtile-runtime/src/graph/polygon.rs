@@ -1,16 +1,16 @@
 //! A polygon in its place in the mesh, and the ways out of it.
 
-use navtile_core::predicates::{cross, dot};
+use navtile_core::geometry::{cross, dot};
 use navtile_core::{Edge, Exit, Fine, HalfLink, Polygon, Tile, TileCoord, Vertex};
 
-use super::{Linked, Slot};
+use super::{LoadedTile, TileGraph};
 use crate::error::MeshError;
 use crate::filter::Filter;
 
 /// Names a polygon until its tile is rebuilt, replaced or unloaded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PolygonId {
-    pub(crate) place: Place,
+    pub(crate) place: PolygonIndex,
     generation: u64,
 }
 
@@ -22,14 +22,14 @@ impl PolygonId {
 
     /// Another polygon of the same tile.
     #[inline]
-    pub(crate) fn sibling(self, place: Place) -> Self {
+    pub(crate) fn sibling(self, place: PolygonIndex) -> Self {
         Self { place, ..self }
     }
 }
 
 /// Names a polygon within one state of the mesh. Its order does not depend on history.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Place {
+pub struct PolygonIndex {
     pub coord: TileCoord,
     pub index: u32,
 }
@@ -42,9 +42,9 @@ pub enum Hand {
 }
 
 #[derive(Clone, Copy)]
-pub struct Face<'a> {
-    pub slot: &'a Slot,
-    pub place: Place,
+pub struct PolygonView<'a> {
+    pub slot: &'a LoadedTile,
+    pub place: PolygonIndex,
     pub polygon: &'a Polygon,
     pub edges: &'a [Edge],
     /// Of the tile, in sub-steps.
@@ -56,7 +56,7 @@ pub struct Face<'a> {
 pub struct Opening {
     /// Its ends in the edge's direction, in the tile that it leaves.
     pub ends: [Vertex; 2],
-    pub beyond: Place,
+    pub beyond: PolygonIndex,
     /// The edge of `beyond` that it is part of.
     pub entry: usize,
 }
@@ -64,7 +64,7 @@ pub struct Opening {
 impl Opening {
     /// Whether `point` lies on it, as an opening of `face`.
     #[inline]
-    pub fn touches(&self, face: &Face, point: Fine) -> bool {
+    pub fn touches(&self, face: &PolygonView, point: Fine) -> bool {
         let [from, to] = self.ends.map(|end| face.point(end) - point);
         cross(from, to) == 0 && dot(from, to) <= 0
     }
@@ -105,20 +105,24 @@ impl Iterator for Openings<'_> {
                 ((link.polygon, link.edge), [clip(from), clip(to)])
             }
         };
-        Some(Opening { ends, beyond: Place { coord: self.coord, index }, entry: entry.into() })
+        Some(Opening {
+            ends,
+            beyond: PolygonIndex { coord: self.coord, index },
+            entry: entry.into(),
+        })
     }
 }
 
-impl Slot {
+impl LoadedTile {
     #[inline]
-    pub fn id(&self, place: Place) -> PolygonId {
+    pub fn id(&self, place: PolygonIndex) -> PolygonId {
         PolygonId { place, generation: self.generation }
     }
 }
 
-impl<'a> Face<'a> {
+impl<'a> PolygonView<'a> {
     #[inline]
-    pub fn new(slot: &'a Slot, place: Place, origin: Fine) -> Self {
+    pub fn new(slot: &'a LoadedTile, place: PolygonIndex, origin: Fine) -> Self {
         let polygon = &slot.tile.polygons()[place.index as usize];
         Self { slot, place, polygon, edges: slot.tile.edges(polygon), origin }
     }
@@ -126,7 +130,7 @@ impl<'a> Face<'a> {
     /// Another polygon of the same tile.
     #[inline]
     pub fn sibling(&self, index: u32) -> Self {
-        Self::new(self.slot, Place { index, ..self.place }, self.origin)
+        Self::new(self.slot, PolygonIndex { index, ..self.place }, self.origin)
     }
 
     #[inline]
@@ -184,45 +188,48 @@ impl<'a> Face<'a> {
     }
 }
 
-impl Linked {
+impl TileGraph {
     /// # Panics
     /// If `place` is not from this state of the mesh.
     #[inline(always)]
-    pub fn face(&self, place: Place) -> Face<'_> {
-        Face::new(self.slot(place.coord), place, self.settings.origin(place.coord))
+    pub fn face(&self, place: PolygonIndex) -> PolygonView<'_> {
+        PolygonView::new(self.slot(place.coord), place, self.settings.origin(place.coord))
     }
 
     /// # Panics
     /// If the tile is not loaded.
     #[inline(always)]
-    pub fn slot(&self, coord: TileCoord) -> &Slot {
-        self.slots.get(coord).expect("places name loaded tiles")
+    pub fn slot(&self, coord: TileCoord) -> &LoadedTile {
+        self.tiles.get(coord).expect("places name loaded tiles")
     }
 
     #[inline]
-    pub fn id(&self, place: Place) -> PolygonId {
+    pub fn id(&self, place: PolygonIndex) -> PolygonId {
         self.slot(place.coord).id(place)
     }
 
     #[inline]
-    pub fn resolve(&self, id: PolygonId) -> Result<Face<'_>, MeshError> {
-        let slot = self.slots.get(id.tile()).filter(|slot| slot.generation == id.generation);
+    pub fn resolve(&self, id: PolygonId) -> Result<PolygonView<'_>, MeshError> {
+        let slot = self.tiles.get(id.tile()).filter(|slot| slot.generation == id.generation);
         let slot = slot.ok_or(MeshError::StalePolygon(id.tile()))?;
-        Ok(Face::new(slot, id.place, self.settings.origin(id.tile())))
+        Ok(PolygonView::new(slot, id.place, self.settings.origin(id.tile())))
     }
 
     /// The polygons of one loaded tile.
     #[inline]
-    pub fn faces<'a>(&self, slot: &'a Slot) -> impl Iterator<Item = Face<'a>> + use<'a> {
+    pub fn faces<'a>(
+        &self,
+        slot: &'a LoadedTile,
+    ) -> impl Iterator<Item = PolygonView<'a>> + use<'a> {
         let coord = slot.tile.coord();
         let origin = self.settings.origin(coord);
         let indices = 0..slot.tile.polygons().len() as u32;
-        indices.map(move |index| Face::new(slot, Place { coord, index }, origin))
+        indices.map(move |index| PolygonView::new(slot, PolygonIndex { coord, index }, origin))
     }
 
     /// The polygon at `place`, which is quicker to find if it shares a tile with `near`.
     #[inline]
-    pub fn face_near<'a>(&'a self, near: &Face<'a>, place: Place) -> Face<'a> {
+    pub fn face_near<'a>(&'a self, near: &PolygonView<'a>, place: PolygonIndex) -> PolygonView<'a> {
         if place.coord == near.place.coord { near.sibling(place.index) } else { self.face(place) }
     }
 
@@ -232,12 +239,12 @@ impl Linked {
     #[inline(always)]
     pub fn turn<'a>(
         &'a self,
-        face: &Face<'a>,
+        face: &PolygonView<'a>,
         k: usize,
         pivot: Fine,
         hand: Hand,
         filter: &Filter,
-    ) -> Option<(Face<'a>, usize)> {
+    ) -> Option<(PolygonView<'a>, usize)> {
         let mut openings = face.openings(k);
         let Opening { beyond, entry, .. } = loop {
             let opening = openings.next()?;
@@ -260,7 +267,13 @@ impl Linked {
     }
 
     /// Lists the polygons round `point` of `own` that can be reached without leaving the point.
-    pub fn fan(&self, own: &Face, point: Fine, filter: &Filter, fan: &mut Vec<Place>) {
+    pub fn fan(
+        &self,
+        own: &PolygonView,
+        point: Fine,
+        filter: &Filter,
+        fan: &mut Vec<PolygonIndex>,
+    ) {
         fan.clear();
         fan.push(own.place);
         let mut done = 0;
@@ -280,13 +293,13 @@ impl Linked {
 
     /// Whether `at` is a corner of the tile with floor all round it, on every storey.
     #[inline(always)]
-    pub fn is_clear_corner(&self, face: &Face, at: Vertex) -> bool {
+    pub fn is_clear_corner(&self, face: &PolygonView, at: Vertex) -> bool {
         let span = self.settings.span();
         let (x, z) = (at.x == span, at.z == span);
         let TileCoord { x: column, z: row } = face.place.coord;
         let opposite = TileCoord::new(column + 2 * i32::from(x) - 1, row + 2 * i32::from(z) - 1);
         (x | (at.x == 0)) & (z | (at.z == 0))
             && face.slot.is_sealed_at(x, z)
-            && self.slots.get(opposite).is_some_and(|slot| slot.is_sealed_at(!x, !z))
+            && self.tiles.get(opposite).is_some_and(|slot| slot.is_sealed_at(!x, !z))
     }
 }

@@ -9,8 +9,8 @@ use navtile_core::{DecodeError, Side, Tile, TileCoord};
 
 use super::sections::{SectionWriter, Tag};
 use super::{World, WorldError};
+use crate::hierarchy::summary::{Summary, doors};
 use crate::query::Query;
-use crate::summary::{Summary, doors};
 
 pub(super) const TAG: Tag = Tag(*b"rout");
 const TILES_PER_BLOCK: usize = 32;

@@ -12,7 +12,7 @@ use crate::snapshot::Snapshot;
 /// Detours are measured in this many parts of a tile's width.
 const DETOUR_UNITS: f64 = 32.0;
 /// Pairs grow with the square, so a component with more doors than this has no detours.
-const MOST_MEASURED_DOORS: usize = 24;
+const MAX_MEASURED_DOORS: usize = 24;
 
 /// A longest stretch of a border that joins one component and layer to one beyond.
 ///
@@ -183,7 +183,7 @@ fn pairs(doors: &[Door]) -> Vec<[u32; 2]> {
     let mut sorted = Vec::from_iter(doors.iter().map(|door| door.component).zip(0..));
     sorted.sort_unstable();
     let mut pairs = Vec::new();
-    for group in sorted.chunk_by(|a, b| a.0 == b.0).filter(|it| it.len() <= MOST_MEASURED_DOORS) {
+    for group in sorted.chunk_by(|a, b| a.0 == b.0).filter(|it| it.len() <= MAX_MEASURED_DOORS) {
         for (i, a) in group.iter().enumerate() {
             pairs.extend(group[i + 1..].iter().map(|b| [a.1, b.1]));
         }

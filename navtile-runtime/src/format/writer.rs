@@ -11,7 +11,7 @@ use super::directory::write_entry;
 use super::sections::{SectionWriter, Tag};
 use super::summaries::SummaryWriter;
 use super::{Shard, WorldError, link_record};
-use crate::linked::OffMeshLink;
+use crate::graph::OffMeshLink;
 
 /// Writes a world in one pass, keeping two rows of tiles and some tens of bytes for each other.
 ///
@@ -106,7 +106,7 @@ impl<W: Write> WorldWriter<W> {
         let out = self.sections.finish()?;
         #[cfg(not(target_arch = "wasm32"))]
         if let Some(replacement) = self.replacement {
-            crate::atomic::commit(replacement)?;
+            crate::format::atomic::commit(replacement)?;
         }
         Ok(out)
     }
@@ -122,7 +122,8 @@ impl WorldWriter<std::fs::File> {
         path: impl AsRef<std::path::Path>,
         settings: &Settings,
     ) -> Result<Self, WorldError> {
-        let replacement = crate::atomic::begin(path.as_ref())?.ok_or(WorldError::NotAFile)?;
+        let replacement =
+            crate::format::atomic::begin(path.as_ref())?.ok_or(WorldError::NotAFile)?;
         let writer = Self::new(replacement.as_file().try_clone()?, settings)?;
         Ok(Self { replacement: Some(replacement), ..writer })
     }

@@ -3,10 +3,10 @@
 use std::hint::select_unpredictable;
 
 use glam::DVec2;
-use navtile_core::predicates::{cross, cross_near, dot};
+use navtile_core::geometry::{cross, cross_near, dot};
 use navtile_core::{Edge, Exit, Fine, Vertex};
 
-use super::{Face, Hand, Linked, Place, PolygonId};
+use super::{Hand, PolygonId, PolygonIndex, PolygonView, TileGraph};
 use crate::filter::Filter;
 
 /// Where a line meets a wall.
@@ -78,7 +78,7 @@ impl Line {
     }
 }
 
-impl Face<'_> {
+impl PolygonView<'_> {
     /// The direction of edge `k`.
     #[inline]
     pub fn run(&self, k: usize) -> Fine {
@@ -104,10 +104,10 @@ impl Face<'_> {
 /// A line is followed at most this far, in sub-steps. No mesh that fits in memory is so long.
 const LONGEST: i64 = 1 << 44;
 
-impl Linked {
+impl TileGraph {
     /// Of the polygons that hold `from`, one from which a line to `to` can set off, if any can.
     #[inline]
-    pub fn leading(&self, homes: &[Place], [from, to]: [Fine; 2]) -> Face<'_> {
+    pub fn leading(&self, homes: &[PolygonIndex], [from, to]: [Fine; 2]) -> PolygonView<'_> {
         let mut others = homes[1..].iter().map(|&home| self.face(home));
         others.find(|home| home.leads(from, to - from)).unwrap_or_else(|| self.face(homes[0]))
     }
@@ -119,12 +119,12 @@ impl Linked {
     #[inline]
     pub fn cast<'a>(
         &'a self,
-        mut face: Face<'a>,
+        mut face: PolygonView<'a>,
         [from, to]: [Fine; 2],
         height: Option<f64>,
         filter: &Filter,
         crossed: &mut Vec<PolygonId>,
-    ) -> (Face<'a>, Option<Impact>) {
+    ) -> (PolygonView<'a>, Option<Impact>) {
         let mut heading = to - from;
         while heading.x.abs().max(heading.z.abs()) > LONGEST {
             heading = Fine::new(heading.x / 2, heading.z / 2);
@@ -167,9 +167,10 @@ impl Linked {
             }
             let beyond = match face.edges[k].exit() {
                 Exit::Portal(side) => match face.slot.whole_link(side, face.edges[k].portal()) {
-                    Some(link) => {
-                        Some(Place { coord: face.place.coord.neighbour(side), index: link.polygon })
-                    }
+                    Some(link) => Some(PolygonIndex {
+                        coord: face.place.coord.neighbour(side),
+                        index: link.polygon,
+                    }),
                     None => self.pass(face, k, [from, to], height, filter, crossed),
                 },
                 Exit::Cut => self.pass(face, k, [from, to], height, filter, crossed),
@@ -192,13 +193,13 @@ impl Linked {
     #[inline(never)]
     fn pass(
         &self,
-        face: Face,
+        face: PolygonView,
         k: usize,
         ends: [Fine; 2],
         height: Option<f64>,
         filter: &Filter,
         crossed: &mut Vec<PolygonId>,
-    ) -> Option<Place> {
+    ) -> Option<PolygonIndex> {
         let line = Line::new(ends, face.origin);
         let ways = face
             .openings(k)
@@ -219,7 +220,7 @@ impl Linked {
     #[cold]
     fn shortfall(
         &self,
-        branch: Place,
+        branch: PolygonIndex,
         ends @ [_, to]: [Fine; 2],
         height: f64,
         filter: &Filter,
@@ -238,12 +239,12 @@ impl Linked {
     #[cold]
     fn round_vertex<'a>(
         &'a self,
-        start: Face<'a>,
+        start: PolygonView<'a>,
         k: usize,
         heading: Fine,
         filter: &Filter,
         crossed: &mut Vec<PolygonId>,
-    ) -> (Face<'a>, Option<Impact>) {
+    ) -> (PolygonView<'a>, Option<Impact>) {
         let (pivot, count) = (start.point(start.edges[k].from), crossed.len());
         let sweep = |hand, crossed: &mut Vec<PolygonId>| {
             crossed.truncate(count);
@@ -264,7 +265,7 @@ impl Linked {
         let Some(right_wall) = right.1 else { return right };
         let left = sweep(Hand::Left, crossed);
         let Some(left_wall) = left.1 else { return left };
-        let forward = |face: &Face, wall: Impact| {
+        let forward = |face: &PolygonView, wall: Impact| {
             face.run(wall.edge).as_dvec2().normalize().dot(heading.as_dvec2())
         };
         if forward(&right.0, right_wall) > -forward(&left.0, left_wall) {

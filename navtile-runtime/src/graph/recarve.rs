@@ -8,14 +8,14 @@ use std::sync::Arc;
 use navtile_core::{Portal, Side, Tile, TileCoord};
 
 use super::seam::fork;
-use super::{Linked, Slot};
+use super::{LoadedTile, TileGraph};
 
-impl Linked {
+impl TileGraph {
     /// Gives a loaded tile a new carved form, or its base again, and links it. Returns false only
-    /// if the islands and the off-mesh links' moorings still hold as they are.
+    /// if the islands and the off-mesh links' attachments still hold as they are.
     pub fn recarve(&mut self, coord: TileCoord, carved: Option<Arc<Tile>>) -> bool {
         let generation = self.revise();
-        let Some(slot) = self.slots.get_mut(coord) else { return false };
+        let Some(slot) = self.tiles.get_mut(coord) else { return false };
         self.carved_bytes -= slot.carved_bytes();
         let base = slot.base.take().unwrap_or_else(|| Arc::clone(&slot.tile));
         let tile;
@@ -37,7 +37,7 @@ impl Linked {
             if is_kept && before.portals(side) == tile.portals(side) {
                 continue;
             }
-            let Some(neighbour) = self.slots.get_mut(coord.neighbour(side)) else { continue };
+            let Some(neighbour) = self.tiles.get_mut(coord.neighbour(side)) else { continue };
             if is_kept && seams[side as usize].is_matched() {
                 neighbour.renumber(side.opposite(), tile.portals(side));
             } else {
@@ -45,14 +45,14 @@ impl Linked {
                 seams[side as usize] = neighbour.link(&tile, side, mine);
             }
         }
-        if let Some(slot) = self.slots.get_mut(coord) {
+        if let Some(slot) = self.tiles.get_mut(coord) {
             (slot.links, slot.seams) = (links, seams);
         }
         is_changed
     }
 }
 
-impl Slot {
+impl LoadedTile {
     /// Whether a side's links, which were made for the carving `before`, still hold.
     fn keeps_border(&self, before: &Tile, side: Side) -> bool {
         let (old, new) = (before.portals(side), self.tile.portals(side));

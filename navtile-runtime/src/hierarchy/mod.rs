@@ -2,6 +2,7 @@
 
 mod atlas;
 mod search;
+pub mod summary;
 
 use std::fmt;
 use std::sync::Arc;
@@ -11,11 +12,11 @@ use navtile_core::TileCoord;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::MeshError;
-use crate::linked::OffMeshId;
+use crate::format::{World, WorldError};
+use crate::graph::OffMeshId;
+use crate::hierarchy::summary::Door;
 use crate::mesh::Mesh;
 use crate::query::{Outcome, Path, Query};
-use crate::summary::Door;
-use crate::world::{World, WorldError};
 use atlas::{Atlas, Cover, Island};
 use search::{Ending, Search};
 
@@ -140,10 +141,10 @@ impl Planner {
             return Err(RouteError::OtherSettings(name));
         }
         let from = from.into();
-        let here = mesh.settings().tile_of(mesh.linked.plan(from)?);
+        let here = mesh.settings().tile_of(mesh.graph.plan(from)?);
         let holds = self.holds(mesh, route);
         if !(holds && self.refine(mesh, route, from, here)?) {
-            if holds && mesh.linked.lacks(here) {
+            if holds && mesh.graph.lacks(here) {
                 return Ok(Outcome::NeedsTiles);
             }
             if let Some(failure) = self.plan(mesh, route, from)? {

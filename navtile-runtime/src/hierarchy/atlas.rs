@@ -9,16 +9,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::RouteError;
 use crate::filter::Filter;
+use crate::format::{Stored, World};
+use crate::hierarchy::summary::{Summary, doors};
 use crate::mesh::Mesh;
-use crate::obstacles::Placed;
+use crate::mesh::obstacles::Placed;
 use crate::query::{End, Query};
-use crate::summary::{Summary, doors};
-use crate::world::{Stored, World};
 
 /// Each cache is emptied when it reaches its size.
-const MOST_BLOCKS: usize = 512;
-const MOST_TILES: usize = 256;
-const MOST_FRESH: usize = 4096;
+const MAX_BLOCKS: usize = 512;
+const MAX_TILES: usize = 256;
+const MAX_FRESH: usize = 4096;
 
 /// The obstacles over some ground. Holding them keeps their addresses from being used again.
 #[derive(Clone, Debug, Default)]
@@ -95,17 +95,17 @@ impl Atlas {
             all.extend(doors(&tile, side, &other).into_iter().map(|[door, _]| door));
         }
         let summary = Arc::new(Summary::new(&tile, all, &mut self.query));
-        trim(&mut self.fresh, MOST_FRESH);
+        trim(&mut self.fresh, MAX_FRESH);
         self.fresh.insert(coord, (Cover::of(mesh, five), Arc::clone(&summary)));
         Ok(summary)
     }
 
     /// Where a position snaps to, as it would if its tiles were loaded.
     pub fn anchors(&mut self, mesh: &Mesh, position: DVec3) -> Result<Vec<Anchor>, RouteError> {
-        let (patch, mut anchors) = self.land(mesh, position, Self::carved)?;
+        let (patch, mut anchors) = self.snap(mesh, position, Self::carved)?;
         for anchor in &mut anchors {
             let summary = self.summary(mesh, anchor.coord)?;
-            let tile = &patch.linked.slot(anchor.coord).tile;
+            let tile = &patch.graph.slot(anchor.coord).tile;
             let detours = summary.doors.iter().map(|it| match it.component == anchor.component {
                 true => it.detour(&patch, &mut self.query, tile, anchor.position),
                 false => 0.0,
@@ -117,11 +117,11 @@ impl Atlas {
 
     /// The islands, as baked, of the floor that a position snaps to.
     pub fn islands(&mut self, mesh: &Mesh, position: DVec3) -> Result<Vec<Island>, RouteError> {
-        let Some(landed) = self.land(mesh, position, Self::carved)?.1.pop() else {
+        let Some(landed) = self.snap(mesh, position, Self::carved)?.1.pop() else {
             return Ok(Vec::new());
         };
         let baked =
-            self.land(mesh, landed.position, |atlas, _, at| atlas.read(at).map(Arc::new))?;
+            self.snap(mesh, landed.position, |atlas, _, at| atlas.read(at).map(Arc::new))?;
         let island = |Anchor { coord, component, .. }| {
             Ok(self.stored(coord)?.map_or(Island::Unknown, |stored| {
                 let number = stored.islands.get(component as usize);
@@ -132,22 +132,22 @@ impl Atlas {
     }
 
     /// Snaps a position in a mesh of the few tiles round it.
-    fn land(
+    fn snap(
         &mut self,
         mesh: &Mesh,
         position: DVec3,
         get: impl Fn(&mut Self, &Mesh, TileCoord) -> Result<Arc<Tile>, RouteError>,
     ) -> Result<(Mesh, Vec<Anchor>), RouteError> {
-        let (point, margin) = (mesh.linked.plan(position)?, mesh.linked.snap_margin() as i64);
+        let (point, margin) = (mesh.graph.plan(position)?, mesh.graph.snap_margin() as i64);
         let margin = Fine::new(margin, margin);
-        let corners = mesh.linked.tiles_meeting(point - margin, point + margin);
+        let corners = mesh.graph.tiles_meeting(point - margin, point + margin);
         let (mut patch, mut homes) = (Mesh::new(mesh.settings()), Vec::new());
         for coord in TileCoord::between(corners).filter(|coord| coord.in_range()) {
             patch.insert_tile(get(self, mesh, coord)?)?;
         }
-        let found = End::from(position).find(&patch.linked, &Filter::new(), &mut homes)?;
+        let found = End::from(position).find(&patch.graph, &Filter::new(), &mut homes)?;
         let Ok(found) = found else { return Ok((patch, Vec::new())) };
-        let part = |&home| patch.linked.face(home).polygon.component;
+        let part = |&home| patch.graph.face(home).polygon.component;
         let mut parts = Vec::from_iter(homes.iter().map(|home| (home.coord, part(home))));
         parts.sort_unstable();
         parts.dedup();
@@ -159,7 +159,7 @@ impl Atlas {
 
     fn stored(&mut self, coord: TileCoord) -> Result<Option<&Stored>, RouteError> {
         let Some((block, place)) = self.world.summary_place(coord) else { return Ok(None) };
-        trim(&mut self.blocks, MOST_BLOCKS);
+        trim(&mut self.blocks, MAX_BLOCKS);
         let block = match self.blocks.entry(block) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => entry.insert(self.world.read_summaries(block)?),
@@ -180,7 +180,7 @@ impl Atlas {
             Some(_) => self.carver.carve(&base, meeting, &mut LiveTile::default()),
             None => base,
         });
-        trim(&mut self.tiles, MOST_TILES);
+        trim(&mut self.tiles, MAX_TILES);
         self.tiles.insert(coord, (cover, Arc::clone(&tile)));
         Ok(tile)
     }

@@ -2,11 +2,11 @@
 
 use glam::DVec3;
 use navtile_core::Fine;
-use navtile_core::predicates::cross;
+use navtile_core::geometry::cross;
 
 use super::{Follower, Guidance};
 use crate::error::MeshError;
-use crate::linked::{Linked, Location};
+use crate::graph::{Location, TileGraph};
 use crate::query::{Outcome, PathOptions, Query};
 use crate::snapshot::Snapshot;
 
@@ -15,7 +15,7 @@ const ON_CORNER: f64 = Fine::PER_STEP as f64 / 16.0;
 
 /// Mending keeps a way on the same side of every wall. So once its ends have strayed by this share
 /// of its length, it is sought afresh.
-const MOST_DRIFT: f64 = 0.25;
+const MAX_DRIFT: f64 = 0.25;
 
 impl Follower {
     /// Takes the agent's position, and tells it what to do.
@@ -31,7 +31,7 @@ impl Follower {
         query: &mut Query,
         position: impl Into<DVec3>,
     ) -> Result<Guidance, MeshError> {
-        let (linked, position) = (&mesh.linked, position.into());
+        let (linked, position) = (&mesh.graph, position.into());
         linked.plan(position)?;
         self.is_at_link = false;
         if self.filter.as_ref() != Some(query.filter())
@@ -64,7 +64,7 @@ impl Follower {
         self.at.expect("the agent is on the mesh")
     }
 
-    fn reach(&self, mesh: &Linked) -> f64 {
+    fn reach(&self, mesh: &TileGraph) -> f64 {
         let reach = self.reach.unwrap_or(mesh.settings.agent().radius);
         mesh.settings.length_to_fine(reach).max(ON_CORNER)
     }
@@ -76,7 +76,7 @@ impl Follower {
         query: &mut Query,
         position: DVec3,
     ) -> Result<Option<Location>, MeshError> {
-        let (linked, filter) = (&mesh.linked, query.filter());
+        let (linked, filter) = (&mesh.graph, query.filter());
         let is_open = |at: &Location| {
             linked.resolve(at.polygon()).is_ok_and(|face| filter.allows(face.polygon.area))
         };
@@ -103,7 +103,7 @@ impl Follower {
     /// Finds floor for an agent that has none.
     fn escape(
         &mut self,
-        mesh: &Linked,
+        mesh: &TileGraph,
         query: &mut Query,
         position: DVec3,
     ) -> Result<Option<Location>, MeshError> {
@@ -112,7 +112,7 @@ impl Follower {
             self.aim = None;
         }
         let out = query.following.escape.find(mesh, &filter, position, point);
-        Ok(out.or(mesh.land(position, &filter)?.ok()))
+        Ok(out.or(mesh.snap(position, &filter)?.ok()))
     }
 
     /// Drops the corners that the agent has passed since it was at `before`, and joins it to the
@@ -123,7 +123,7 @@ impl Follower {
         query: &mut Query,
         before: Fine,
     ) -> Result<bool, MeshError> {
-        let (linked, mut at) = (&mesh.linked, self.here());
+        let (linked, mut at) = (&mesh.graph, self.here());
         let Some(first) = self.way.stops.front() else { return Ok(true) };
         self.drift +=
             (at.point.distance(first.at.point) - before.distance(first.at.point)).max(0.0);
@@ -166,7 +166,7 @@ impl Follower {
         goal: DVec3,
         has_changed: bool,
     ) -> Result<bool, MeshError> {
-        let (linked, aim) = (&mesh.linked, self.aim.unwrap_or(goal));
+        let (linked, aim) = (&mesh.graph, self.aim.unwrap_or(goal));
         if aim == goal && !has_changed {
             return Ok(true);
         }
@@ -181,7 +181,7 @@ impl Follower {
         if aim == goal && last.at.point == linked.plan(goal)? {
             return Ok(true);
         }
-        let Ok(end) = linked.land(goal, query.filter())? else { return Ok(false) };
+        let Ok(end) = linked.snap(goal, query.filter())? else { return Ok(false) };
         if end.position() == last.at.position() {
             return Ok(true);
         }
@@ -217,7 +217,7 @@ impl Follower {
     /// Tells whether a partial way is worth keeping. The islands refuse most searches at once.
     fn retry(&self, mesh: &Snapshot, query: &mut Query, goal: DVec3) -> Result<bool, MeshError> {
         let options = PathOptions { closest: false, ..self.options };
-        Ok(!self.is_at_end(&mesh.linked)
+        Ok(!self.is_at_end(&mesh.graph)
             && query.path_with(mesh, self.here(), [goal], &options)?.path().is_none())
     }
 
@@ -226,7 +226,7 @@ impl Follower {
         PathOptions { clearance: self.options.clearance, ..PathOptions::default() }
     }
 
-    fn has_strayed(&self, mesh: &Linked, query: &Query) -> bool {
+    fn has_strayed(&self, mesh: &TileGraph, query: &Query) -> bool {
         let is_straight = || {
             self.way.stops.len() == 1
                 && self.failure.is_none()
@@ -238,9 +238,9 @@ impl Follower {
         self.way
             .stops
             .back()
-            .is_some_and(|end| self.drift > MOST_DRIFT * here.distance(end.at.point))
+            .is_some_and(|end| self.drift > MAX_DRIFT * here.distance(end.at.point))
             && !is_straight()
-            && self.drift > MOST_DRIFT * self.way.length(here)
+            && self.drift > MAX_DRIFT * self.way.length(here)
     }
 
     fn search(&mut self, mesh: &Snapshot, query: &mut Query, goal: DVec3) -> Result<(), MeshError> {
@@ -264,16 +264,16 @@ impl Follower {
         if self.failure.is_some() && options.closest {
             outcome = query.path_with(mesh, self.here(), [goal], &options)?;
         }
-        outcome.path().into_iter().for_each(|path| self.way.append(&mesh.linked, path));
+        outcome.path().into_iter().for_each(|path| self.way.append(&mesh.graph, path));
         Ok(())
     }
 
-    fn is_at_end(&self, mesh: &Linked) -> bool {
+    fn is_at_end(&self, mesh: &TileGraph) -> bool {
         self.way.stops.len() == 1
             && self.here().point.distance(self.way.stops[0].at.point) <= self.reach(mesh)
     }
 
-    fn guide(&mut self, mesh: &Linked) -> Guidance {
+    fn guide(&mut self, mesh: &TileGraph) -> Guidance {
         let Some(next) = self.way.stops.front().filter(|_| !self.is_at_end(mesh)) else {
             return self.failure.map_or(Guidance::Arrived, Guidance::Waiting);
         };
@@ -294,8 +294,8 @@ fn unbends(ends: [Fine; 2], corner: Fine, other: Fine) -> bool {
 }
 
 impl Query {
-    /// As [`Linked::sight`], with the polygons left in the followers' scratch.
-    fn sight(&mut self, mesh: &Linked, ends: [&Location; 2]) -> Option<Location> {
+    /// As [`TileGraph::sight`], with the polygons left in the followers' scratch.
+    fn sight(&mut self, mesh: &TileGraph, ends: [&Location; 2]) -> Option<Location> {
         let mut crossed = std::mem::take(&mut self.following.crossed);
         let end = mesh.sight(ends, self.filter(), &mut crossed);
         self.following.crossed = crossed;

@@ -4,8 +4,8 @@ use navtile_core::TileCoord;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::census::{Census, IslandId, Tally};
-use crate::tile_map::TileMap;
+use super::table::{IslandId, IslandTable, Tally};
+use crate::graph::tile_map::TileMap;
 
 /// A connected component of one tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -46,7 +46,7 @@ impl Entry {
 #[derive(Clone, Default)]
 pub struct Graph {
     pub entries: TileMap<Entry>,
-    pub census: Census,
+    pub census: IslandTable,
 }
 
 /// The memory of a walk through the graph.

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use navtile_core::Fine;
 
-use crate::linked::{Holds, Linked, Location, OffMeshId, PolygonId};
+use crate::graph::{Holds, Location, OffMeshId, PolygonId, TileGraph};
 use crate::query::Path;
 
 #[derive(Clone, Copy, Debug)]
@@ -31,7 +31,7 @@ impl Way {
     }
 
     /// Adds a path that starts where the way ends.
-    pub fn append(&mut self, mesh: &Linked, path: &Path) {
+    pub fn append(&mut self, mesh: &TileGraph, path: &Path) {
         let (mut crossings, mut start) = (path.crossings.iter().peekable(), 0);
         for (number, (at, end)) in path.stops(mesh).enumerate() {
             let link = crossings.next_if(|it| it.point == number).map(|it| (it.link, it.user));
@@ -43,7 +43,7 @@ impl Way {
     }
 
     /// Puts a path in place of the first leg.
-    pub fn prepend(&mut self, mesh: &Linked, path: &Path) {
+    pub fn prepend(&mut self, mesh: &TileGraph, path: &Path) {
         let link = self.pop_front().and_then(|stop| stop.link);
         let kept = (self.stops.len(), self.polygons.len());
         self.append(mesh, path);
@@ -63,7 +63,7 @@ impl Way {
     /// Where a move over `crossed` to `end` leaves the agent. A short move cannot tell the branches
     /// of a fork apart, so one that strays from the first leg there is put back on that leg's.
     #[inline]
-    pub fn keep_branch(&self, mesh: &Linked, crossed: &[PolygonId], end: Location) -> Location {
+    pub fn keep_branch(&self, mesh: &TileGraph, crossed: &[PolygonId], end: Location) -> Location {
         let leg = || self.polygons.iter().take(self.stops.front().map_or(0, |it| it.polygons));
         if leg().any(|&id| id == end.polygon())
             || !crossed.iter().any(|id| mesh.slot(id.tile()).has_a_fork())
@@ -103,7 +103,7 @@ impl Way {
     }
 
     /// Whether its polygons and links are all still in the mesh, unchanged.
-    pub fn holds(&self, mesh: &Linked) -> bool {
+    pub fn holds(&self, mesh: &TileGraph) -> bool {
         let mut tile = None;
         // A stop on a tile's border may name a polygon that neither of its legs has.
         let ids = self.polygons.iter().copied().chain(self.stops.iter().map(|it| it.at.polygon()));

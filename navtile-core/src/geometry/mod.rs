@@ -1,0 +1,9 @@
+//! The small geometry that all three crates share. Each piece is written here and nowhere else.
+
+mod predicates;
+mod ring;
+mod segment;
+
+pub use predicates::{cross, cross_near, dot, incircle, orient};
+pub use ring::{clip_ring, ring_edges};
+pub use segment::closest_on_segment;
