@@ -15,6 +15,7 @@ mod graph;
 mod mesh;
 
 mod hierarchy;
+mod open_list;
 mod priced;
 mod query;
 mod search;
