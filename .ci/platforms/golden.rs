@@ -1,8 +1,7 @@
 //! Fails unless this build gives the golden checksum.
 
-#[path = "../../tests/navtile/golden/script.rs"]
-mod script;
+use navtile_testing::golden;
 
 fn main() {
-    assert_eq!(script::checksum(), script::CHECKSUM);
+    assert_eq!(golden::checksum(), golden::CHECKSUM);
 }

@@ -1,6 +1,7 @@
 //! Generated square levels, at one world unit a cell.
 
-use navtile::{BakeOptions, Baker, Grid, Mesh};
+use navtile::{BakeOptions, Grid, Mesh};
+use navtile_testing::bake::bake_mesh;
 
 /// A square of `tiles` by `tiles` tiles, each `tile_cells` wide, for an agent of `radius`.
 pub struct Square {
@@ -24,8 +25,7 @@ impl Square {
             tile_size: Some(self.tile_cells.into()),
             ..BakeOptions::default()
         };
-        let baker = Baker::new(grid, &options).unwrap();
-        Mesh::from_tiles(baker.settings(), baker.bake().unwrap()).unwrap()
+        bake_mesh(grid, &options)
     }
 }
 

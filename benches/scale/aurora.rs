@@ -1,12 +1,12 @@
 //! Batches and instances on Aurora, a map of 1,024 by 768 cells, in tiles of 30.
 
-use navtile::{BakeOptions, Baker, DVec3, Filter, Mesh, Obstacle, Outcome, Path, Query};
+use navtile::{BakeOptions, DVec3, Filter, Mesh, Obstacle, Outcome, Path, Query};
+use navtile_testing::bake::bake_mesh;
 
 use crate::{megabytes, percentile, read_level, time, verdict, weigh};
 
-fn bake() -> Mesh {
-    let baker = Baker::new(read_level("grid/Aurora.map"), &BakeOptions::default()).unwrap();
-    Mesh::from_tiles(baker.settings(), baker.bake().unwrap()).unwrap()
+fn aurora() -> Mesh {
+    bake_mesh(read_level("grid/Aurora.map"), &BakeOptions::default())
 }
 
 /// A random point on the floor.
@@ -16,7 +16,7 @@ fn place(mesh: &Mesh, rng: &mut fastrand::Rng) -> DVec3 {
 }
 
 pub fn batch() {
-    let (mesh, mut query, rng) = (bake(), Query::new(), &mut fastrand::Rng::with_seed(1));
+    let (mesh, mut query, rng) = (aurora(), Query::new(), &mut fastrand::Rng::with_seed(1));
     let pairs = Vec::from_iter((0..500).map(|_| (place(&mesh, rng), place(&mesh, rng))));
     let pools = [1, 2].map(|n| rayon::ThreadPoolBuilder::new().num_threads(n).build().unwrap());
     let length = |outcome: Outcome| outcome.path().map(Path::length);
@@ -37,7 +37,7 @@ pub fn batch() {
 }
 
 pub fn instances() {
-    let (mesh, whole, _) = weigh(bake);
+    let (mesh, whole, _) = weigh(aurora);
     let (digest, mut rng) = (mesh.digest(), fastrand::Rng::with_seed(1));
     println!("  the map: {} tiles in {}", mesh.stats().tiles, megabytes(whole));
     for obstacles in [0, 1, 10] {

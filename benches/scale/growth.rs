@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use navtile::{BakeOptions, Baker, DVec2, DVec3, Grid, Level, Mesh, Obstacle, Outlines, Triangles};
+use navtile::{BakeOptions, DVec2, DVec3, Grid, Level, Mesh, Obstacle, Outlines, Triangles};
 
 use crate::{cpu_time, megabytes, read_level, store, weigh};
 
@@ -13,11 +13,11 @@ type Job = Box<dyn Fn() + Send + Sync>;
 type Row = (&'static str, usize, fn(usize) -> Job);
 
 const ROWS: [Row; 13] = [
-    ("bake copies of Aurora", 1, |n| bake(auroras(n))),
+    ("bake copies of Aurora", 1, |n| bake_job(auroras(n))),
     ("bake copies of Iron Harvest", 1, harvests),
-    ("bake copies of dungeon", 1, |n| bake(copies("levels/dungeon.obj", n, DVec3::X * 96.0))),
+    ("bake copies of dungeon", 1, |n| bake_job(copies("levels/dungeon.obj", n, DVec3::X * 96.0))),
     ("bake copies of a ready navmesh", 10, |n| {
-        bake(Level::Walkable(copies("levels/level.nav.glb", n, DVec3::X * 96.0)))
+        bake_job(Level::Walkable(copies("levels/level.nav.glb", n, DVec3::X * 96.0)))
     }),
     ("bake storeys", 30, storeys),
     ("bake an island's vertices", 10_000, |n| bake_in_tiles_of_24(island(&coast(n, 500.0)))),
@@ -51,7 +51,7 @@ fn for_a_person() -> BakeOptions {
     BakeOptions { radius: Some(0.4), ..BakeOptions::default() }
 }
 
-fn bake(level: impl Into<Level>) -> Job {
+fn bake_job(level: impl Into<Level>) -> Job {
     bake_with(level.into(), for_a_person())
 }
 
@@ -61,7 +61,7 @@ fn bake_in_tiles_of_24(level: Outlines) -> Job {
 }
 
 fn bake_with(level: Level, options: BakeOptions) -> Job {
-    Box::new(move || _ = store(&Baker::new(level.clone(), &options).unwrap()))
+    Box::new(move || _ = store(level.clone(), &options))
 }
 
 fn auroras(count: usize) -> Grid {
@@ -80,7 +80,7 @@ fn harvests(count: usize) -> Job {
         let rings = Vec::from_iter(rings.iter().map(shift));
         level.add_floor(&rings[0], &rings[1..]).unwrap();
     }
-    bake(level)
+    bake_job(level)
 }
 
 fn copies(name: &str, count: usize, apart: DVec3) -> Triangles {
@@ -101,7 +101,11 @@ fn repeat(model: &Triangles, count: usize, apart: DVec3) -> Triangles {
 
 fn storeys(count: usize) -> Job {
     let corners = [[1.0, 0.0, 1.0], [1.0, 0.0, 15.0], [15.0, 0.0, 15.0], [15.0, 0.0, 1.0]];
-    bake(repeat(&Triangles::new(corners, [[0, 1, 2], [0, 2, 3]]).unwrap(), count, DVec3::Y * 3.0))
+    bake_job(repeat(
+        &Triangles::new(corners, [[0, 1, 2], [0, 2, 3]]).unwrap(),
+        count,
+        DVec3::Y * 3.0,
+    ))
 }
 
 /// Points at even angles round the middle of the [`plain`], each at its own distance.
@@ -128,7 +132,7 @@ fn lake(count: usize) -> Job {
 }
 
 fn mesh_of(level: impl Into<Level>) -> Mesh {
-    Mesh::load(&store(&Baker::new(level, &for_a_person()).unwrap())).unwrap()
+    Mesh::load(&store(level, &for_a_person())).unwrap()
 }
 
 /// Open ground of 17 by 17 tiles.

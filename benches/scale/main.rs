@@ -9,10 +9,11 @@ mod size;
 mod soak;
 mod walk;
 
-use std::path::Path;
 use std::time::Instant;
 
-use navtile::{Baker, Level, World, WorldWriter};
+use navtile::{BakeOptions, Level, World};
+use navtile_testing::bake::bake_world;
+use navtile_testing::data;
 
 #[global_allocator]
 static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
@@ -44,15 +45,12 @@ fn main() {
 }
 
 fn read_level(name: &str) -> Level {
-    let folder = std::env::var_os("NAVTILE_DATA").expect("NAVTILE_DATA names the levels' folder");
-    Level::read(Path::new(&folder).join(name)).unwrap()
+    Level::read(data(name)).unwrap()
 }
 
 /// Bakes a world file in memory.
-fn store(baker: &Baker) -> World {
-    let mut writer = WorldWriter::new(Vec::new(), baker.settings()).unwrap();
-    baker.bake().unwrap().iter().for_each(|tile| writer.add(tile).unwrap());
-    World::from_bytes(writer.finish().unwrap()).unwrap()
+fn store(level: impl Into<Level>, options: &BakeOptions) -> World {
+    World::from_bytes(bake_world(level, options)).unwrap()
 }
 
 /// What `make` gives, the bytes of heap that it leaves allocated, and the most that it had.

@@ -1,12 +1,9 @@
 //! Ten million mixed operations on real levels, in flat memory.
 
-#[path = "../../tests/navtile/soak/driver/mod.rs"]
-mod driver;
-
-use navtile::{BakeOptions, Baker, World};
+use navtile::{BakeOptions, World};
+use navtile_testing::soak::{Soak, Tally};
 
 use crate::{HEAP, cpu_time, megabytes, read_level, store};
-use driver::{Soak, Tally};
 
 /// Each level, its millions of operations, and the operations from one check to the next.
 const LEVELS: [(&str, usize, usize); 3] = [
@@ -17,7 +14,7 @@ const LEVELS: [(&str, usize, usize); 3] = [
 
 pub fn run() {
     for (name, millions, round) in LEVELS {
-        let world = store(&Baker::new(read_level(name), &BakeOptions::default()).unwrap());
+        let world = store(read_level(name), &BakeOptions::default());
         println!("  {name}: {} tiles, {millions} million operations", world.tile_count());
         let ((), seconds) = cpu_time(|| soak(&world, millions * 1_000_000 / round, round));
         println!("    the first digest is back, after {seconds:.0} s of CPU time");

@@ -2,19 +2,13 @@
 //! tests' visibility graph. The input is the seed of a scene, and the steps.
 
 #![no_main]
-#![allow(dead_code, unused_imports, reason = "the tests use the rest of their modules")]
-
-#[path = "../../tests/navtile/oracle/mod.rs"]
-mod oracle;
-#[path = "../../tests/navtile/scene/mod.rs"]
-mod scene;
 
 use fastrand::Rng;
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 use navtile::{Area, DVec2, Mesh, Obstacle, Settings, TileCoord};
 use navtile_fuzz::split_seed;
-use oracle::Judge;
-use scene::{Scene, ask, assert_same_bytes, point_on, position};
+use navtile_testing::oracle::Judge;
+use navtile_testing::scene::{Scene, ask, assert_same_bytes, point_on, position};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((mut rng, steps)) = split_seed(input) else { return };

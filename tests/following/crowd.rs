@@ -1,14 +1,15 @@
 //! Many followers, jostled, while obstacles come and go on top of them.
 
 use std::collections::VecDeque;
-use std::path::Path;
 
 use fastrand::Rng;
 use navtile::{
     DVec3, Follower, Guidance, Level, Mesh, Obstacle, OffMeshLink, Outcome, PathOptions, Query,
 };
+use navtile_testing::bake::bake_mesh;
+use navtile_testing::data;
 
-use crate::{bake, plan_distance, scattered};
+use crate::{plan_distance, scattered};
 
 struct Agent {
     follower: Follower,
@@ -153,9 +154,7 @@ fn a_small_crowd_stays_on_the_mesh_and_arrives() {
 }
 
 fn real(name: &str) -> Mesh {
-    let folder = std::env::var_os("NAVTILE_DATA").expect("NAVTILE_DATA names the levels' folder");
-    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).join(name);
-    bake(Level::read(file).unwrap(), None)
+    bake_mesh(Level::read(data(name)).unwrap(), &Default::default())
 }
 
 #[test]

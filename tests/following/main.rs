@@ -4,16 +4,12 @@ mod crowd;
 mod easing;
 mod one_agent;
 
-use navtile::{BakeOptions, Baker, DVec3, Grid, Level, Mesh};
-
-fn bake(level: impl Into<Level>, tile_size: Option<f64>) -> Mesh {
-    let baker = Baker::new(level, &BakeOptions { tile_size, ..Default::default() }).unwrap();
-    Mesh::from_tiles(baker.settings(), baker.bake().unwrap()).unwrap()
-}
+use navtile::{DVec3, Grid, Mesh};
+use navtile_testing::bake::{bake_mesh, tiles_of};
 
 /// Forty by forty cells, in five by five tiles.
 fn grid(is_floor: impl Fn(usize, usize) -> bool) -> Mesh {
-    bake(Grid::new(40, 40, is_floor).unwrap(), Some(8.0))
+    bake_mesh(Grid::new(40, 40, is_floor).unwrap(), &tiles_of(8.0))
 }
 
 /// A wall from x = 20 to 21, with a gap from z = 30 on.

@@ -2,8 +2,9 @@ use navtile::{
     Area, DVec3, Filter, Follower, Guidance, Mesh, Obstacle, OffMeshLink, Outcome, PathOptions,
     Query, TileCoord, Triangles,
 };
+use navtile_testing::bake::bake_mesh;
 
-use crate::{at, bake, grid, plan_distance, walled};
+use crate::{at, grid, plan_distance, walled};
 
 struct Walker {
     mesh: Mesh,
@@ -198,7 +199,8 @@ fn it_leaves_an_obstacle_on_its_own_storey() {
     let floors =
         Triangles::new(vertices, vec![[0, 1, 2], [0, 2, 3], [4, 5, 6], [4, 6, 7]]).unwrap();
     let upstairs = DVec3::new(15.0, 3.0, 15.0);
-    let mut walker = Walker::new(bake(floors, None), upstairs, upstairs.with_x(2.0));
+    let mut walker =
+        Walker::new(bake_mesh(floors, &Default::default()), upstairs, upstairs.with_x(2.0));
     walker.update();
     walker.mesh.add_obstacle(&Obstacle::circle([15.5, 15.0], 8.0).between(3.0, 5.0)).unwrap();
     assert!(walker.mesh.locate(at(15.0, 15.0)).unwrap().is_some());

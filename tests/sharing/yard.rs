@@ -5,8 +5,9 @@ use std::sync::Arc;
 use fastrand::Rng;
 use navtile::{
     Area, BakeOptions, Baker, DVec3, Grid, Mesh, Obstacle, OffMeshLink, Outcome, Query, Snapshot,
-    Tile, WorldWriter,
+    Tile,
 };
+use navtile_testing::bake::write_world;
 
 const SIDE: f64 = 48.0;
 
@@ -28,10 +29,7 @@ pub fn mesh() -> Mesh {
 }
 
 pub fn world_bytes(baker: &Baker, links: &[OffMeshLink]) -> Vec<u8> {
-    let mut writer = WorldWriter::new(Vec::new(), baker.settings()).unwrap();
-    baker.bake().unwrap().iter().for_each(|tile| writer.add(tile).unwrap());
-    links.iter().for_each(|link| writer.add_off_mesh_link(link).unwrap());
-    writer.finish().unwrap()
+    write_world(baker.settings(), &baker.bake().unwrap(), links)
 }
 
 pub fn place(rng: &mut Rng) -> DVec3 {

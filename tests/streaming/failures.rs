@@ -5,8 +5,9 @@ use std::sync::{Arc, Mutex, mpsc};
 
 use navtile::*;
 use navtile_core::codec;
+use navtile_testing::bake::{bake_world, tiles_of};
 
-use crate::scene::*;
+use crate::worlds::*;
 
 #[test]
 fn a_damaged_tile_is_reported_once_and_routes_can_avoid_it() {
@@ -94,7 +95,7 @@ fn senseless_interests_and_budgets_are_refused() {
 fn a_tile_larger_than_the_budget_does_not_hold_up_the_rest() {
     let level = Grid::new(120, 60, |x, z| x >= 60 || x % 3 != 1 || z % 3 != 1).unwrap();
     let (world, options) =
-        (open(bake(level, 60.0)), StreamOptions { memory: 20_000, ..options(0) });
+        (open(bake_world(level, &tiles_of(60.0))), StreamOptions { memory: 20_000, ..options(0) });
     let (mut mesh, mut streamer) =
         (Mesh::for_world(&world), Streamer::new(world, &options).unwrap());
     let report = streamer.settle(&mut mesh, &at(0, 0, 1.0)).unwrap();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use navtile::*;
 
-use crate::scene::*;
+use crate::worlds::*;
 
 fn start(options: StreamOptions) -> (Mesh, Streamer) {
     let world = open(forest_bytes());

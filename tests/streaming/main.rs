@@ -3,4 +3,4 @@
 mod failures;
 mod loading;
 mod routes;
-mod scene;
+mod worlds;

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use navtile::*;
+use navtile_testing::bake::{bake_world, tiles_of, write_world};
+use navtile_testing::data;
 
-use crate::scene::*;
+use crate::worlds::*;
 
 fn shortest(mesh: &Mesh, from: [f64; 3], to: [f64; 3]) -> Option<f64> {
     Query::new().path(mesh, from, to).unwrap().path().map(Path::length)
@@ -138,7 +140,8 @@ fn storeys_stay_apart_but_for_their_ramp() {
         }
         builder.finish().unwrap()
     };
-    let mut walker = Walker::new(&open(write(&settings, &Vec::from_iter((0..20).map(tile)))));
+    let mut walker =
+        Walker::new(&open(write_world(&settings, &Vec::from_iter((0..20).map(tile)), &[])));
     assert!(walker.walk([5.0, 5.0, 5.0], [195.0, 0.0, 5.0]).unwrap() < 193.0);
     assert_eq!(walker.walk([5.0, 0.0, 5.0], [195.0, 0.0, 5.0]), None);
 }
@@ -155,7 +158,7 @@ fn a_search_too_wide_to_be_exact_still_finds_the_way_or_the_lack_of_one() {
         builder.finish().unwrap()
     };
     let coords = square(0, 0, 50).into_iter().filter(|it| it.x != 0 || it.z == 50);
-    let world = open(write(&settings, &Vec::from_iter(coords.map(tile))));
+    let world = open(write_world(&settings, &Vec::from_iter(coords.map(tile)), &[]));
     let (mut mesh, mut planner) = (Mesh::for_world(&world), Planner::new(world));
     let (from, to) = ([-95.0, 0.0, -400.0], [105.0, 0.0, -400.0]);
     let mut route = Route::new(to);
@@ -179,7 +182,8 @@ fn a_damaged_summary_is_an_error_and_spares_the_tiles() {
 
 #[test]
 fn no_damage_to_the_summaries_goes_unseen_and_no_forgery_panics() {
-    let sound = bake(Grid::new(30, 30, |x, z| x % 5 != 2 || z % 7 > 3).unwrap(), TILE);
+    let sound =
+        bake_world(Grid::new(30, 30, |x, z| x % 5 != 2 || z % 7 > 3).unwrap(), &tiles_of(TILE));
     // They are the last section, and one block: its checksum, then its two offsets.
     let end = sound.len() - 61;
     let len = u64::from_le_bytes(sound[end - 8..end].try_into().unwrap()) as usize;
@@ -205,9 +209,8 @@ fn no_damage_to_the_summaries_goes_unseen_and_no_forgery_panics() {
 #[test]
 #[ignore = "needs the levels in NAVTILE_DATA"]
 fn walks_across_aurora_are_near_the_shortest() {
-    let folder = std::env::var_os("NAVTILE_DATA").expect("NAVTILE_DATA names the levels' folder");
-    let map = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).join("grid/Aurora.map");
-    let world = open(bake(Level::read(&map).unwrap(), 30.0));
+    let map = data("grid/Aurora.map");
+    let world = open(bake_world(Level::read(&map).unwrap(), &tiles_of(30.0)));
     let table = std::fs::read_to_string(map.with_extension("map.scen")).unwrap();
     let parse = |row: &str| {
         Vec::from_iter(row.split_whitespace().skip(4).map(|it| it.parse::<f64>().unwrap()))

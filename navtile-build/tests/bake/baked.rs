@@ -2,6 +2,8 @@
 
 use navtile_build::{BakeOptions, Baker, Level, Outlines};
 use navtile_core::{DVec2, Fine, Settings, Tile};
+use navtile_testing::bake::bake_tiles;
+use navtile_testing::oracle::sides;
 
 pub struct Baked {
     pub settings: Settings,
@@ -10,10 +12,9 @@ pub struct Baked {
 
 impl Baked {
     pub fn new(level: impl Into<Level>, options: &BakeOptions) -> Self {
-        let baker = Baker::new(level, options).unwrap();
-        let tiles = baker.bake().unwrap();
+        let (settings, tiles) = bake_tiles(level, options);
         tiles.iter().for_each(|tile| tile.verify().unwrap());
-        Self { settings: *baker.settings(), tiles }
+        Self { settings, tiles }
     }
 
     pub fn area(&self) -> f64 {
@@ -59,21 +60,12 @@ pub fn rectangle(x0: f64, z0: f64, x1: f64, z1: f64) -> Vec<DVec2> {
     ring([[x0, z0], [x1, z0], [x1, z1], [x0, z1]])
 }
 
-pub fn edges(ring: &[DVec2]) -> impl Iterator<Item = [DVec2; 2]> {
-    (0..ring.len()).map(|i| [ring[i], ring[(i + 1) % ring.len()]])
-}
-
 pub fn encloses(ring: &[DVec2], point: DVec2) -> bool {
-    let crosses = |&[a, b]: &[DVec2; 2]| {
+    let crosses = |&(a, b): &(DVec2, DVec2)| {
         (a.y > point.y) != (b.y > point.y)
             && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
     };
-    edges(ring).filter(crosses).count() % 2 == 1
-}
-
-pub fn distance(point: DVec2, [a, b]: [DVec2; 2]) -> f64 {
-    let t = ((point - a).dot(b - a) / (b - a).length_squared()).clamp(0.0, 1.0);
-    point.distance(a.lerp(b, t))
+    sides(ring).filter(crosses).count() % 2 == 1
 }
 
 pub fn random_point(rng: &mut fastrand::Rng, low: f64, high: f64) -> DVec2 {

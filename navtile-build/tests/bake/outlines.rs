@@ -2,6 +2,7 @@ use std::f64::consts::TAU;
 
 use navtile_build::{BakeOptions, Baker, Outlines};
 use navtile_core::{DVec2, Side, Tile};
+use navtile_testing::oracle::{segment_distance, sides};
 
 use crate::baked::*;
 
@@ -39,12 +40,12 @@ fn covers(polygons: &[Polygon], point: DVec2) -> bool {
     polygons.iter().any(inside)
 }
 
-fn all_edges(polygons: &[Polygon]) -> impl Iterator<Item = [DVec2; 2]> {
-    polygons.iter().flatten().flat_map(|ring| edges(ring))
+fn all_edges(polygons: &[Polygon]) -> impl Iterator<Item = (DVec2, DVec2)> {
+    polygons.iter().flatten().flat_map(|ring| sides(ring))
 }
 
 fn nearest_edge(polygons: &[Polygon], point: DVec2) -> f64 {
-    all_edges(polygons).map(|edge| distance(point, edge)).fold(f64::INFINITY, f64::min)
+    all_edges(polygons).map(|(a, b)| segment_distance(point, a, b)).fold(f64::INFINITY, f64::min)
 }
 
 fn level(floors: &[Polygon], obstacles: &[Polygon]) -> Outlines {
@@ -81,7 +82,7 @@ fn the_floor_is_the_union_less_the_obstacles() {
 /// Points a step apart on the union's walls, each with whether the void behind it is too wide for
 /// rounding to close.
 fn wall_samples(floors: &[Polygon], step: f64) -> Vec<(DVec2, bool)> {
-    let samples = all_edges(floors).flat_map(|[a, b]| {
+    let samples = all_edges(floors).flat_map(|(a, b)| {
         let (count, out) = ((a.distance(b) / step).ceil(), -(b - a).perp().normalize() * step);
         (0..=count as usize).map(move |i| (a.lerp(b, i as f64 / count), out))
     });

@@ -1,6 +1,5 @@
-use std::path::Path;
-
 use navtile_build::{BakeOptions, Grid, Level, ReadError, read_geojson, read_grid};
+use navtile_testing::data;
 
 use crate::baked::{Baked, assert_near, options};
 
@@ -136,10 +135,7 @@ fn the_extension_picks_the_reader() {
 #[test]
 #[ignore = "needs the levels in NAVTILE_DATA"]
 fn real_levels_bake_to_their_own_area() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    let data = root.join(std::env::var_os("NAVTILE_DATA").expect("NAVTILE_DATA is set"));
-    let mut maps: Vec<_> =
-        data.join("grid").read_dir().unwrap().map(|at| at.unwrap().path()).collect();
+    let mut maps: Vec<_> = data("grid").read_dir().unwrap().map(|at| at.unwrap().path()).collect();
     maps.retain(|path| path.extension().is_some_and(|extension| extension == "map"));
     assert!(!maps.is_empty());
     for path in maps {
@@ -149,7 +145,7 @@ fn real_levels_bake_to_their_own_area() {
         assert!(Baked::new(level, &options(19.0, 0.6)).area() < cells);
     }
 
-    let path = data.join("outlines/iron-harvest.geojson");
+    let path = data("outlines/iron-harvest.geojson");
     let json: serde_json::Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
     let coordinates = json["features"][0]["geometry"]["coordinates"].clone();
     let polygons: Vec<Vec<Vec<[f64; 2]>>> = serde_json::from_value(coordinates).unwrap();

@@ -1,15 +1,13 @@
 //! Other people's files, against figures that were worked out without this crate.
 
-use std::path::PathBuf;
-
 use navtile_build::{ReadOptions, Triangles};
 use navtile_core::DVec3;
+use navtile_testing::data;
 
 use crate::{area, assert_refused, normals, read_path};
 
 fn read(name: &str) -> Result<Triangles, String> {
-    let data = PathBuf::from(std::env::var_os("NAVTILE_DATA").expect("NAVTILE_DATA is set"));
-    read_path(&data.join(name), &ReadOptions::default())
+    read_path(&data(name), &ReadOptions::default())
 }
 
 /// The figures are from the `trimesh` Python package, or where it lacks a feature, from the

@@ -1,0 +1,5 @@
+//! Bakes of triangles and of ready navmeshes, and re-bakes. `navtile-build` tests the 2D levels.
+
+mod rebake;
+mod voxels;
+mod walkable;
