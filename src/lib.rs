@@ -55,12 +55,15 @@ pub use navtile_core::{
     Obstacle, Point, Polygon, Portal, RangeError, Settings, SettingsError, ShapeError, Side, Tile,
     TileBuilder, TileCoord, TileError, Vertex, cdt,
 };
+#[cfg(not(target_arch = "wasm32"))]
+#[doc(hidden)]
+pub use navtile_runtime::replace_file;
 pub use navtile_runtime::{
     Batch, Crossing, EditsError, End, Filter, Follower, Guidance, Hit, Interest, IslandId, Link,
     LoadError, Location, Mesh, MeshError, NearestWall, ObstacleId, OffMeshId, OffMeshLink,
     OffMeshState, Outcome, Path, PathOptions, Planner, PolygonId, Query, Ray, Reached, Rebuild,
-    Route, RouteError, Shard, Slide, Snapshot, SourceError, Stats, StreamOptions, StreamReport,
-    Streamer, TileSource, Wall, World, WorldError, WorldWriter, debug,
+    Route, RouteError, SettingsMismatch, Shard, Slide, Snapshot, SourceError, Stats, StreamOptions,
+    StreamReport, Streamer, TileSource, Wall, World, WorldError, WorldWriter, debug,
 };
 
 // The manual's examples run as tests.

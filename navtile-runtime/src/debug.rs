@@ -44,14 +44,16 @@ pub fn islands(mesh: &Snapshot, coord: TileCoord) -> impl Iterator<Item = Island
 
 /// The corners of a polygon, on its floor.
 pub fn corners(tile: &Tile, polygon: &Polygon) -> impl Iterator<Item = DVec3> {
-    tile.vertices(polygon).map(|vertex| place(tile, polygon, vertex.into()))
+    tile.vertices(polygon).map(|vertex| lift_to_floor(tile, polygon, vertex.into()))
 }
 
 /// A polygon cut along the folds of the ground into flat, convex faces, each counter-clockwise
 /// seen from above.
 pub fn faces(tile: &Tile, polygon: &Polygon) -> impl Iterator<Item = Vec<DVec3>> {
     // Counter-clockwise in (x, z) is clockwise seen from above.
-    let lift = |piece: Vec<_>| piece.into_iter().rev().map(|at| place(tile, polygon, at)).collect();
+    let lift = |piece: Vec<_>| {
+        piece.into_iter().rev().map(|at| lift_to_floor(tile, polygon, at)).collect()
+    };
     flat_pieces(tile, polygon).into_iter().map(lift)
 }
 
@@ -76,7 +78,7 @@ pub fn edges(tile: &Tile, polygon: &Polygon) -> impl Iterator<Item = (Line, Exit
 pub fn diagonals(tile: &Tile, polygon: &Polygon) -> Result<Vec<Line>, CdtError> {
     let ring = Vec::from_iter(tile.vertices(polygon).map(Point::from));
     let [low, high] = polygon.bounds.map(Point::from);
-    // The frame's own corners stay clear of the ring.
+    // The triangulation's bounding box is a step larger, so that its corners are not on the ring.
     let mut cdt = Cdt::new(Point::new(low.x - 1, low.z - 1), Point::new(high.x + 1, high.z + 1))?;
     ring_edges(&ring).try_for_each(|(a, b)| cdt.enforce(a, b))?;
     let inside = |at: Point| {
@@ -111,7 +113,10 @@ pub fn links(mesh: &Snapshot, coord: TileCoord) -> impl Iterator<Item = (Line, L
                 Side::PosX => Vertex::new(span, along),
                 _ => Vertex::new(along, span),
             };
-            Some(([link.low, link.high].map(|at| place(tile, polygon, end(at).into())), link))
+            Some((
+                [link.low, link.high].map(|at| lift_to_floor(tile, polygon, end(at).into())),
+                link,
+            ))
         })
     })
 }
@@ -132,22 +137,24 @@ pub fn off_mesh_link(link: &OffMeshLink) -> Vec<Line> {
     lines
 }
 
-fn place(tile: &Tile, polygon: &Polygon, local: Fine) -> DVec3 {
+/// The world position of a point of a tile, at the height of a polygon's floor.
+fn lift_to_floor(tile: &Tile, polygon: &Polygon, local: Fine) -> DVec3 {
     let settings = tile.settings();
     let plan = settings.to_world(settings.origin(tile.coord()) + local);
     DVec3::new(plan.x, settings.height_to_world(tile.heights(polygon).at(local)), plan.y)
 }
 
+/// A segment inside a polygon, split wherever the floor under it folds.
 fn drape(tile: &Tile, polygon: &Polygon, ends: [Vertex; 2]) -> Vec<Line> {
     let [a, b] = ends.map(Fine::from);
-    let mut shares = vec![0.0, 1.0];
-    tile.heights(polygon).bends(a, b, |share| shares.push(share));
-    shares.sort_by(f64::total_cmp);
-    let at = |share| {
-        let plan = a.as_dvec2().lerp(b.as_dvec2(), share);
-        place(tile, polygon, Fine::round(plan.x, plan.y))
+    let mut fractions = vec![0.0, 1.0];
+    tile.heights(polygon).bends(a, b, |fraction| fractions.push(fraction));
+    fractions.sort_by(f64::total_cmp);
+    let at = |fraction| {
+        let plan = a.as_dvec2().lerp(b.as_dvec2(), fraction);
+        lift_to_floor(tile, polygon, Fine::round(plan.x, plan.y))
     };
-    shares.windows(2).map(|pair| [at(pair[0]), at(pair[1])]).collect()
+    fractions.windows(2).map(|pair| [at(pair[0]), at(pair[1])]).collect()
 }
 
 /// A polygon cut along the folds of the ground. Corners are relative to the tile.

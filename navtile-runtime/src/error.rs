@@ -1,6 +1,6 @@
-//! Why a mesh refuses an edit or a query.
+//! Why a mesh refuses an edit or a query, and the mismatch of settings that several errors share.
 
-use navtile_core::{RangeError, ShapeError, TileCoord};
+use navtile_core::{RangeError, Settings, ShapeError, TileCoord};
 
 /// Why a mesh refused an edit or a query. The mesh is as it was before.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -23,16 +23,12 @@ pub enum MeshError {
         rule: &'static str,
     },
     /// A tile does not fit the mesh.
-    #[error("tile {coord} was baked with other settings: its {name} is {tile}, the mesh's {mesh}")]
+    #[error("tile {coord} was baked with other settings: its {mismatch}")]
     OtherSettings {
         /// The tile.
         coord: TileCoord,
-        /// The first setting that differs.
-        name: &'static str,
-        /// Its value in the tile.
-        tile: f64,
-        /// Its value in the mesh.
-        mesh: f64,
+        /// How its settings differ from the mesh's.
+        mismatch: SettingsMismatch,
     },
     /// A tile lies beyond [`TileCoord::LIMIT`].
     #[error("tile {0} is out of range: more than 2^30 tiles from the origin")]
@@ -60,14 +56,39 @@ pub enum MeshError {
 }
 
 impl MeshError {
-    /// Passes a cost that sums of such costs cannot overflow with.
+    /// Accepts a cost that is not negative, and is small enough that sums of costs cannot overflow.
     pub(crate) fn cost(name: &'static str, value: f64) -> Result<f64, Self> {
         let refusal = Self::Measure { name, value, rule: "from 0 to 1e12" };
         (0.0..=1e12).contains(&value).then_some(value).ok_or(refusal)
     }
 
-    /// Passes a length or a cost that is neither negative nor NaN.
+    /// Accepts a length or a cost that is neither negative nor NaN.
     pub(crate) fn at_least_zero(name: &'static str, value: f64) -> Result<f64, Self> {
         (value >= 0.0).then_some(value).ok_or(Self::Measure { name, value, rule: "at least 0" })
+    }
+}
+
+/// The first setting in which a tile, saved edits or a mesh differs from what it must fit.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error("{name} is {found}, the {owner}'s {expected}")]
+pub struct SettingsMismatch {
+    /// The setting, such as "radius".
+    pub name: &'static str,
+    /// Its value in what was refused.
+    pub found: f64,
+    /// Its value in the mesh or the world that had to be fitted.
+    pub expected: f64,
+    owner: &'static str,
+}
+
+impl SettingsMismatch {
+    /// Checks `given` against the `wanted` settings of `owner`, which is "mesh" or "world".
+    pub(crate) fn check(
+        given: &Settings,
+        owner: &'static str,
+        wanted: &Settings,
+    ) -> Result<(), Self> {
+        let mismatch = |(name, found, expected)| Err(Self { name, found, expected, owner });
+        given.difference(wanted).map_or(Ok(()), mismatch)
     }
 }

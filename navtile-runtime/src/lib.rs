@@ -25,13 +25,16 @@ mod stream;
 mod format;
 
 pub use agent::{Follower, Guidance};
-pub use error::MeshError;
+pub use error::{MeshError, SettingsMismatch};
 pub use filter::Filter;
+#[cfg(not(target_arch = "wasm32"))]
+#[doc(hidden)]
+pub use format::atomic::replace_file;
 pub use format::edits::EditsError;
-pub use format::{Shard, World, WorldError, WorldWriter};
+pub use format::{Shard, World, WorldError};
 pub use graph::islands::IslandId;
 pub use graph::{Location, OffMeshId, OffMeshLink, OffMeshState, PolygonId};
-pub use hierarchy::{Planner, Route, RouteError};
+pub use hierarchy::{Planner, Route, RouteError, WorldWriter};
 pub use mesh::obstacles::{Batch, ObstacleId};
 pub use mesh::{Mesh, Rebuild};
 pub use query::{

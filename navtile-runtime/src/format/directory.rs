@@ -1,7 +1,7 @@
 //! Which tiles a world has, and where their records lie.
 //!
 //! The directory stays in memory as it is stored, a few bytes a tile. A look-up finds the nearest
-//! bookmark and reads on from there.
+//! bookmark, which is a saved cursor, and decodes onward from there.
 
 use std::ops::Range;
 
@@ -14,6 +14,8 @@ const ENTRIES_PER_BOOKMARK: usize = 32;
 const START: TileCoord = TileCoord::new(0, -TileCoord::LIMIT - 1);
 
 /// Appends the entry for a record of `len` bytes. Coordinates must ascend and be in range.
+///
+/// The length's lowest bit says whether an offset follows. None does for the next tile in a row.
 pub(super) fn write_entry(
     out: &mut Vec<u8>,
     previous: Option<TileCoord>,
@@ -30,9 +32,9 @@ pub(super) fn write_entry(
 }
 
 /// A tile, and the place of its record in the file.
-pub(super) type Entry = (TileCoord, Range<u64>);
+pub type DirectoryEntry = (TileCoord, Range<u64>);
 
-/// The state between two entries.
+/// A position between two entries, with all that decoding the next one needs.
 #[derive(Clone, Copy)]
 struct Cursor {
     previous: TileCoord,
@@ -44,7 +46,7 @@ struct Cursor {
 
 impl Cursor {
     #[inline]
-    fn advance(&mut self, directory: &[u8]) -> Result<Entry, DecodeError> {
+    fn advance(&mut self, directory: &[u8]) -> Result<DirectoryEntry, DecodeError> {
         const FIELD: &str = "coordinate of a tile";
         let mut reader = Reader::new(&directory[self.entry..]);
         let (head, TileCoord { x, z }) = (reader.varint()?, self.previous);
@@ -62,7 +64,8 @@ impl Cursor {
     }
 }
 
-pub(super) struct Directory {
+/// The list of a world's tiles, in ascending order.
+pub struct Directory {
     bytes: Box<[u8]>,
     /// Never empty: the first is at the start.
     bookmarks: Box<[Cursor]>,
@@ -91,7 +94,7 @@ impl Directory {
         self.len
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = Entry> {
+    pub fn entries(&self) -> impl Iterator<Item = DirectoryEntry> {
         self.entries_from(self.bookmarks[0])
     }
 
@@ -110,8 +113,8 @@ impl Directory {
         Some(mark * ENTRIES_PER_BOOKMARK + entries.position(|entry| entry.0 == coord)?)
     }
 
-    /// Every entry has been read once before, so the only error left is reaching the end.
-    fn entries_from(&self, mut cursor: Cursor) -> impl Iterator<Item = Entry> {
+    /// [`Self::new`] has verified every entry, so an error here only means the end of the list.
+    fn entries_from(&self, mut cursor: Cursor) -> impl Iterator<Item = DirectoryEntry> {
         std::iter::from_fn(move || cursor.advance(&self.bytes).ok())
     }
 

@@ -7,7 +7,7 @@ use navtile_core::codec::{
 };
 use navtile_core::{DecodeError, Obstacle, Settings};
 
-use crate::error::MeshError;
+use crate::error::{MeshError, SettingsMismatch};
 use crate::format::{link_record, read_link};
 use crate::graph::OffMeshLink;
 
@@ -30,21 +30,14 @@ pub enum EditsError {
     #[error("the saved edits cannot be read: {0}")]
     Unreadable(DecodeError),
     /// The edits were made on a mesh with other settings.
-    #[error("the edits were saved with other settings: their {name} is {saved}, the mesh's {mesh}")]
-    OtherSettings {
-        /// The first setting that differs.
-        name: &'static str,
-        /// Its value in the edits.
-        saved: f64,
-        /// Its value in the mesh.
-        mesh: f64,
-    },
+    #[error("the edits were saved with other settings: their {0}")]
+    OtherSettings(SettingsMismatch),
     /// An obstacle or a link is one that no mesh would take.
     #[error("a saved edit is refused: {0}")]
     Refused(MeshError),
 }
 
-/// What a mesh has that its world has not, and the reverse.
+/// How a mesh differs from the world that it was loaded from.
 pub struct Edits {
     pub obstacles: Vec<Obstacle>,
     pub added_links: Vec<OffMeshLink>,
@@ -69,13 +62,12 @@ impl Edits {
             None if MAGIC.starts_with(bytes) => Reader::new(&[]),
             None => return Err(EditsError::NotEdits),
         };
-        match read_header(&mut reader).map_err(EditsError::Unreadable)?.difference(settings) {
-            Some((name, saved, mesh)) => Err(EditsError::OtherSettings { name, saved, mesh }),
-            None => Ok(reader.rest()),
-        }
+        let saved = read_header(&mut reader).map_err(EditsError::Unreadable)?;
+        SettingsMismatch::check(&saved, "mesh", settings).map_err(EditsError::OtherSettings)?;
+        Ok(reader.rest())
     }
 
-    /// The obstacles and links have yet to be checked.
+    /// Decodes saved edits. The caller must still check that a mesh accepts each obstacle and link.
     pub fn from_bytes(bytes: &[u8], settings: &Settings) -> Result<Self, EditsError> {
         let rest = Self::check_header(bytes, settings)?;
         let read = || {
@@ -101,7 +93,7 @@ pub fn obstacle_record(obstacle: &Obstacle) -> Vec<u8> {
     record
 }
 
-/// Sorting keeps history out of the bytes.
+/// Writes the records sorted, so that the order of the edits does not show in the bytes.
 fn write_list<T>(out: &mut Vec<u8>, items: &[T], record: fn(&T) -> Vec<u8>) {
     let mut records = Vec::from_iter(items.iter().map(record));
     records.sort_unstable();
@@ -109,7 +101,7 @@ fn write_list<T>(out: &mut Vec<u8>, items: &[T], record: fn(&T) -> Vec<u8>) {
     out.extend(records.concat());
 }
 
-/// Memory follows the records that are there, whatever the count claims.
+/// Nothing is reserved from the stored count, so a false count cannot exhaust memory.
 fn read_list<T>(
     reader: &mut Reader,
     read: fn(&mut Reader) -> Result<T, DecodeError>,

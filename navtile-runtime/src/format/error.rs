@@ -5,7 +5,7 @@ use std::io;
 use navtile_core::{DecodeError, TileCoord};
 
 use super::Shard;
-use crate::error::MeshError;
+use crate::error::{MeshError, SettingsMismatch};
 
 /// Why a world cannot be read or written. The messages leave the file's path to the caller.
 #[derive(Debug, thiserror::Error)]
@@ -63,18 +63,12 @@ pub enum WorldError {
         cause: io::Error,
     },
     /// A tile does not belong in the world being written.
-    #[error(
-        "tile {coord} was baked with other settings: its {name} is {tile}, the world's {world}"
-    )]
+    #[error("tile {coord} was baked with other settings: its {mismatch}")]
     OtherSettings {
         /// The tile.
         coord: TileCoord,
-        /// The first setting that differs.
-        name: &'static str,
-        /// Its value in the tile.
-        tile: f64,
-        /// Its value in the world.
-        world: f64,
+        /// How its settings differ from the world's.
+        mismatch: SettingsMismatch,
     },
     /// A tile was added twice, or after one that it should precede.
     #[error("tile {coord} is out of order after tile {previous}: add each once, by z and then x")]
@@ -93,7 +87,8 @@ pub enum WorldError {
 }
 
 impl WorldError {
-    pub(super) fn damaged(place: impl ToString, cause: DecodeError) -> Self {
+    /// Wraps a decoding error. A newer version is not damage, so it gets its own variant.
+    pub(crate) fn damaged(place: impl ToString, cause: DecodeError) -> Self {
         match cause {
             DecodeError::NewerVersion(version) => Self::NewerVersion(version),
             cause => Self::Damaged { place: place.to_string(), cause },

@@ -9,6 +9,7 @@ use crate::graph::OffMeshLink;
 const TWO_WAY: u8 = 1;
 const HAS_COST: u8 = 2;
 
+/// The bytes of one link. They also serve as its key for sorting and comparing.
 pub fn link_record(link: &OffMeshLink) -> Vec<u8> {
     let OffMeshLink { from, to, two_way, cost, area, user } = *link;
     let mut record = user.to_le_bytes().to_vec();
@@ -17,7 +18,7 @@ pub fn link_record(link: &OffMeshLink) -> Vec<u8> {
     record
 }
 
-/// The link has yet to be checked.
+/// Decodes one link. The caller must still check its ends and its cost against the settings.
 pub fn read_link(reader: &mut Reader) -> Result<OffMeshLink, DecodeError> {
     let (user, [area, flags]) = (u64::from_le_bytes(reader.array()?), reader.array()?);
     if flags > TWO_WAY + HAS_COST {
@@ -29,7 +30,7 @@ pub fn read_link(reader: &mut Reader) -> Result<OffMeshLink, DecodeError> {
     Ok(OffMeshLink { from, to, two_way, cost: cost.transpose()?, area: Area(area), user })
 }
 
-/// The links of a world's section, checked.
+/// Decodes and checks the links in a world's section.
 pub(super) fn read_links(
     bytes: &[u8],
     settings: &Settings,

@@ -1,19 +1,22 @@
-//! The world file. `docs/format.md` is the specification.
+//! The bytes of world files and saved edits, and [`World`], which reads a world file.
+//!
+//! `docs/format.md` is the specification. Nothing here runs a search: writing and checking a world
+//! need tile summaries, so `WorldWriter` and `World::check` are in `hierarchy/`.
 
 #[cfg(not(target_arch = "wasm32"))]
 pub mod atomic;
-mod copy;
 mod directory;
 pub mod edits;
+mod encoder;
 mod error;
 mod links;
 mod sections;
 mod shard;
-mod source;
-mod summaries;
+pub mod source;
+mod summary;
+mod summary_section;
 #[cfg(test)]
 mod tests;
-mod writer;
 
 use std::fmt;
 use std::io::ErrorKind;
@@ -24,44 +27,46 @@ use navtile_core::codec::read_record;
 use navtile_core::{DecodeError, Settings, Tile, TileCoord};
 
 use crate::graph::OffMeshLink;
-use directory::{Directory, Entry};
+use directory::{Directory, DirectoryEntry};
+pub(crate) use encoder::WorldEncoder;
 pub use error::WorldError;
 pub(crate) use links::{link_record, read_link};
-use sections::{Sections, Tag};
+use sections::Sections;
+pub(crate) use sections::Tag;
 pub use shard::Shard;
-use source::Source;
-pub(crate) use summaries::Stored;
-use summaries::SummaryWriter;
-pub use writer::WorldWriter;
+use source::ByteSource;
+pub(crate) use summary::{DETOUR_UNITS, Entrance, Summary};
+pub(crate) use summary_section::{StoredSummary, SummaryEncoder, read_block};
 
 /// An open world file, from which any number of threads read tiles by coordinate.
 ///
 /// Only its off-mesh links and the list of tiles, at a few bytes each, are held in memory.
 pub struct World {
-    sections: Sections,
-    directory: Directory,
+    pub(crate) sections: Sections,
+    pub(crate) directory: Directory,
     links: Vec<OffMeshLink>,
 }
 
 impl World {
     /// Opens a file, and reads and verifies its settings and its list of tiles.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, WorldError> {
-        Self::new(Source::open(path.as_ref())?)
+        Self::new(ByteSource::open(path.as_ref())?)
     }
 
     /// As [`Self::open`], for a file that is already in memory.
     pub fn from_bytes(bytes: impl Into<Arc<[u8]>>) -> Result<Self, WorldError> {
-        Self::new(Source::Memory(bytes.into()))
+        Self::new(ByteSource::Memory(bytes.into()))
     }
 
-    /// Opens a part of a sharded bake, which [`Self::open`] refuses, for [`WorldWriter::add_world`].
+    /// Opens a part of a sharded bake, which [`Self::open`] refuses, for
+    /// [`WorldWriter::add_world`](crate::WorldWriter::add_world).
     pub fn open_part(path: impl AsRef<Path>) -> Result<(Shard, Self), WorldError> {
-        let sections = Sections::open(Source::open(path.as_ref())?)?;
+        let sections = Sections::open(ByteSource::open(path.as_ref())?)?;
         let shard = sections.parse(Tag::PART, Shard::from_bytes)?.ok_or(WorldError::NotAPart)?;
         Ok((shard, Self::from_sections(sections)?))
     }
 
-    fn new(source: Source) -> Result<Self, WorldError> {
+    fn new(source: ByteSource) -> Result<Self, WorldError> {
         let sections = Sections::open(source)?;
         match sections.parse(Tag::PART, Shard::from_bytes)? {
             Some(shard) => Err(WorldError::OnlyAPart(shard)),
@@ -113,18 +118,8 @@ impl World {
         self.directory.find(coord).map(|record| self.read_entry((coord, record))).transpose()
     }
 
-    /// Verifies every byte that opening did not, and that the summaries are those of the tiles.
-    pub fn check(&self) -> Result<(), WorldError> {
-        // Tiles go first, because their own checksums name the place more closely.
-        let mut summaries = SummaryWriter::default();
-        for entry in self.directory.entries() {
-            summaries.add(self.read_entry(entry)?);
-        }
-        self.sections.check()?;
-        self.check_summaries(summaries)
-    }
-
-    fn read_entry(&self, (coord, record): Entry) -> Result<Tile, WorldError> {
+    /// Reads and decodes the tile that an entry of the directory points to.
+    pub(crate) fn read_entry(&self, (coord, record): DirectoryEntry) -> Result<Tile, WorldError> {
         let record = self.sections.source.read(record).map_err(|cause| match cause.kind() {
             // The file has shrunk since it was opened.
             ErrorKind::UnexpectedEof => {

@@ -12,7 +12,7 @@ use navtile_core::codec::{HEADER_LEN, Reader, read_header, write_header};
 use navtile_core::{DecodeError, Settings};
 
 use super::WorldError;
-use super::source::Source;
+use super::source::ByteSource;
 
 const MAGIC: [u8; 8] = *b"NAVWORLD";
 const END_MAGIC: [u8; 8] = *b"WORLDEND";
@@ -23,15 +23,17 @@ const FOOTER_LEN: u64 = 1 + 4 + 8;
 const CHUNK_LEN: u64 = 1 << 16;
 const TABLE: &str = "section table";
 
-/// Names a section. A reader may pass over one that starts with a small letter, and no other.
+/// Names a section. A reader may skip an unknown one only if it starts with a small letter.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Tag(pub [u8; 4]);
+pub struct Tag(pub [u8; 4]);
 
 impl Tag {
     pub const TILES: Self = Self(*b"TILE");
     pub const DIRECTORY: Self = Self(*b"DIRE");
     pub const LINKS: Self = Self(*b"LINK");
     pub const PART: Self = Self(*b"PART");
+    pub const SUMMARIES: Self = Self(*b"rout");
+    /// The capitalised sections that this version reads.
     const KNOWN: [Self; 4] = [Self::TILES, Self::DIRECTORY, Self::LINKS, Self::PART];
 }
 
@@ -44,7 +46,7 @@ impl fmt::Display for Tag {
     }
 }
 
-pub(super) struct Section {
+pub struct Section {
     tag: Tag,
     /// Its place in the file.
     pub range: Range<u64>,
@@ -61,14 +63,14 @@ impl Section {
 }
 
 /// An open file whose header, table and footer are sound.
-pub(super) struct Sections {
-    pub source: Source,
+pub struct Sections {
+    pub source: ByteSource,
     pub settings: Settings,
     table: Vec<Section>,
 }
 
 impl Sections {
-    pub fn open(source: Source) -> Result<Self, WorldError> {
+    pub fn open(source: ByteSource) -> Result<Self, WorldError> {
         let header = source.read(0..source.len().min(HEADER_LEN as u64))?;
         let settings = match header.strip_prefix(&MAGIC) {
             Some(rest) => read_header(&mut Reader::new(rest)),
@@ -123,7 +125,7 @@ impl Sections {
 }
 
 /// Reads the table of a file that is at least as long as a header.
-fn read_table(source: &Source) -> Result<Vec<Section>, WorldError> {
+fn read_table(source: &ByteSource) -> Result<Vec<Section>, WorldError> {
     let longest = FOOTER_LEN + u64::from(u8::MAX) * ROW_LEN;
     let start = source.len().saturating_sub(longest).max(HEADER_LEN as u64);
     let tail = source.read(start..source.len())?;
@@ -166,7 +168,7 @@ pub(super) struct SectionWriter<W: Write> {
     /// The length and checksum of the section so far.
     len: u64,
     hasher: crc32fast::Hasher,
-    /// An unknown part of a failed write has gone out, so nothing after it can be placed.
+    /// Whether a write has failed. Some of its bytes may have gone out, so later offsets are unknown.
     failed: bool,
 }
 

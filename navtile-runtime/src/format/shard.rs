@@ -1,4 +1,4 @@
-//! The mark on a part of a sharded bake.
+//! The section that marks a world file as one part of a bake that was split between processes.
 
 use std::fmt;
 use std::ops::Range;

@@ -1,4 +1,4 @@
-//! Bytes that many threads read at any offset.
+//! Reads the bytes of a world at any offset, from any number of threads.
 
 use std::borrow::Cow;
 use std::fs::{self, File};
@@ -15,18 +15,15 @@ type SharedFile = File;
 #[cfg(not(unix))]
 type SharedFile = std::sync::Mutex<File>;
 
-pub(super) enum Source {
+/// A world file on disk or in memory.
+pub enum ByteSource {
     Memory(Arc<[u8]>),
     File { file: SharedFile, len: u64 },
 }
 
-impl Source {
+impl ByteSource {
     pub fn open(path: &Path) -> Result<Self, WorldError> {
-        // Asked first, because opening a pipe would wait for its writer.
-        if !fs::metadata(path)?.is_file() {
-            return Err(WorldError::NotAFile);
-        }
-        let file = File::open(path)?;
+        let file = open_file(path, WorldError::NotAFile)?;
         Ok(Self::File { len: file.metadata()?.len(), file: SharedFile::from(file) })
     }
 
@@ -51,6 +48,12 @@ impl Source {
             }
         }
     }
+}
+
+/// Opens a regular file for reading, and fails with `not_a_file` for anything else.
+pub fn open_file<E: From<io::Error>>(path: &Path, not_a_file: E) -> Result<File, E> {
+    // The kind is checked first, because opening a pipe would wait for its writer.
+    if fs::metadata(path)?.is_file() { Ok(File::open(path)?) } else { Err(not_a_file) }
 }
 
 #[cfg(unix)]

@@ -1,3 +1,5 @@
+//! Tests of the world file's bytes, made with the public writer and by hand.
+
 use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, Write};
@@ -8,8 +10,8 @@ use navtile_core::{Agent, Area, DecodeError, Heights, Outline, TileBuilder, Vert
 
 use super::directory::write_entry;
 use super::sections::SectionWriter;
-use super::summaries::TAG as ROUTES;
 use super::*;
+use crate::WorldWriter;
 
 const LIMIT: i32 = TileCoord::LIMIT;
 
@@ -104,7 +106,8 @@ fn a_million_tiles_take_little_memory_however_far_apart() {
     }
 }
 
-/// A world, or a part of one, with doors and a link, and what a complaint about each byte names.
+/// A world, or a part of one, with entrances and a link, and what a complaint about each byte
+/// names.
 fn mapped_file(shard: Option<Shard>) -> (Vec<u8>, Vec<String>) {
     let mut writer = WorldWriter::new(Vec::new(), &settings()).unwrap();
     let mut places = vec!["header".to_owned(); HEADER_LEN];
@@ -117,8 +120,9 @@ fn mapped_file(shard: Option<Shard>) -> (Vec<u8>, Vec<String>) {
     writer.add_off_mesh_link(&OffMeshLink::new([1.0; 3], [20.0; 3])).unwrap();
     shard.into_iter().for_each(|shard| writer.set_shard(shard));
     let bytes = writer.finish().unwrap();
-    let sections = Sections::open(Source::Memory(bytes[..].into())).unwrap();
-    let tags = [Tag::DIRECTORY, ROUTES, Tag::LINKS].into_iter().chain(shard.map(|_| Tag::PART));
+    let sections = Sections::open(ByteSource::Memory(bytes[..].into())).unwrap();
+    let tags =
+        [Tag::DIRECTORY, Tag::SUMMARIES, Tag::LINKS].into_iter().chain(shard.map(|_| Tag::PART));
     for tag in tags {
         places.resize(sections.find(tag).unwrap().range.end as usize, tag.to_string());
     }
@@ -158,11 +162,11 @@ fn every_flipped_bit_truncation_and_extra_byte_is_caught_and_placed() {
 
 #[test]
 fn summaries_that_are_not_those_of_the_tiles_fail_the_check() {
-    let [tiles, directory, routes] = [Tag::TILES, Tag::DIRECTORY, ROUTES];
+    let [tiles, directory, routes] = [Tag::TILES, Tag::DIRECTORY, Tag::SUMMARIES];
     let [joined, parted] = [0, 100].map(|y| {
         let mut writer = WorldWriter::new(Vec::new(), &settings()).unwrap();
         [floor([0, 0], 0), floor([1, 0], y)].iter().for_each(|tile| writer.add(tile).unwrap());
-        let sections = Sections::open(Source::Memory(writer.finish().unwrap().into())).unwrap();
+        let sections = Sections::open(ByteSource::Memory(writer.finish().unwrap().into())).unwrap();
         [tiles, directory, routes]
             .map(|it| sections.read(sections.find(it).unwrap()).unwrap().to_vec())
     });
@@ -171,7 +175,7 @@ fn summaries_that_are_not_those_of_the_tiles_fail_the_check() {
         let section = [block, &crc32fast::hash(block).to_le_bytes(), &[0; 8], &end.to_le_bytes()];
         assemble(&[(tiles, &joined[0]), (directory, &joined[1]), (routes, &section.concat())])
     };
-    // Each tile has one door, on its +x or its -x side, and is on island 0.
+    // Each tile has one entrance, on its +x or its -x side, and is on island 0.
     World::from_bytes(with(&[1, 1, 0, 1, 0, 0])).unwrap().check().unwrap();
     for (block, cause) in [
         (&parted[2][..2], "at tile (0, 0), is damaged"),

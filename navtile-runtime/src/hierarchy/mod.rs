@@ -1,8 +1,13 @@
-//! Long routes over ground that is not loaded, refined into paths as it arrives.
+//! Hierarchical pathfinding: long routes over ground that is not loaded.
+//!
+//! The [`Planner`] searches a coarse graph of tile entrances, as HPA* does, and refines the route
+//! into a path as tiles arrive. `summarise.rs` computes that graph, `writer.rs` stores it in a
+//! world file, `cache.rs` reads it back and allows for obstacles, and `search.rs` searches it.
 
-mod atlas;
+mod cache;
 mod search;
-pub mod summary;
+mod summarise;
+mod writer;
 
 use std::fmt;
 use std::sync::Arc;
@@ -11,20 +16,30 @@ use glam::DVec3;
 use navtile_core::TileCoord;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::error::MeshError;
-use crate::format::{World, WorldError};
+use crate::error::{MeshError, SettingsMismatch};
+use crate::format::{Entrance, World, WorldError};
 use crate::graph::OffMeshId;
-use crate::hierarchy::summary::Door;
 use crate::mesh::Mesh;
 use crate::query::{Outcome, Path, Query};
-use atlas::{Atlas, Cover, Island};
-use search::{Ending, Search};
+use cache::{BakedIsland, ObstacleSet, SummaryCache};
+use search::{RouteSearch, SearchResult};
+pub use writer::WorldWriter;
 
-/// The searches that are tried in turn: whether from the goal, the estimate's weight, and the most
-/// nodes. The one from the goal only finds out early that it is walled in. The greedy ones keep a
-/// route across a vast world from visiting most of it.
-const ATTEMPTS: [(bool, f64, usize); 4] =
-    [(false, 1.0, 40_000), (true, 2.0, 40_000), (false, 1.2, 100_000), (false, 2.0, usize::MAX)];
+/// One try at planning a route.
+struct Attempt {
+    from_goal: bool,
+    heuristic_weight: f64,
+    max_nodes: usize,
+}
+
+/// The attempts, in turn. The search from the goal gives no route: it only finds out early that the
+/// goal is walled in. The greedy ones keep a route across a vast world from visiting most of it.
+const ATTEMPTS: [Attempt; 4] = [
+    Attempt { from_goal: false, heuristic_weight: 1.0, max_nodes: 40_000 },
+    Attempt { from_goal: true, heuristic_weight: 2.0, max_nodes: 40_000 },
+    Attempt { from_goal: false, heuristic_weight: 1.2, max_nodes: 100_000 },
+    Attempt { from_goal: false, heuristic_weight: 2.0, max_nodes: usize::MAX },
+];
 
 /// Why a route could not be planned.
 #[derive(Debug, thiserror::Error)]
@@ -36,24 +51,25 @@ pub enum RouteError {
     /// A summary or a tile could not be read.
     #[error(transparent)]
     World(#[from] WorldError),
-    /// The mesh is not of the planner's world. This names the first setting that differs.
-    #[error("the mesh and the world have other settings: their {0} differs")]
-    OtherSettings(&'static str),
+    /// The mesh is not of the planner's world.
+    #[error("the mesh and the world have other settings: the mesh's {0}")]
+    OtherSettings(SettingsMismatch),
 }
 
 /// One tile of a route.
 #[derive(Clone, Debug)]
-struct Step {
+struct RouteStep {
     coord: TileCoord,
-    exit: Exit,
-    /// The obstacles that it was planned round.
-    cover: Cover,
+    exit: StepExit,
+    /// The obstacles on the tile when the route was planned. If they change, so may the route.
+    obstacles: ObstacleSet,
 }
 
+/// Where a route leaves a tile.
 #[derive(Clone, Copy, Debug)]
-enum Exit {
-    /// With the place along the side, in sub-steps.
-    Door(Door, i64),
+enum StepExit {
+    /// An entrance, and how far along the tile's side the route crosses it, in sub-steps.
+    Entrance(Entrance, i64),
     /// The start of an off-mesh link, or else the goal.
     Point(DVec3, Option<OffMeshId>),
 }
@@ -62,7 +78,7 @@ enum Exit {
 #[derive(Clone, Debug)]
 pub struct Route {
     goal: DVec3,
-    steps: Vec<Step>,
+    steps: Vec<RouteStep>,
     cost: f64,
     /// How many steps lie behind the agent.
     passed: usize,
@@ -87,9 +103,9 @@ impl Route {
         (!self.steps.is_empty()).then_some(self.cost)
     }
 
-    /// Picks the furthest exit that an unbroken run of loaded tiles leads to, for an agent in the
-    /// tile `here`.
-    fn aim(&mut self, mesh: &Mesh, here: TileCoord) -> Option<DVec3> {
+    /// Records the progress of an agent in the tile `here`, and gives its next target: the furthest
+    /// exit that an unbroken run of loaded tiles leads to.
+    fn advance(&mut self, mesh: &Mesh, here: TileCoord) -> Option<DVec3> {
         let is_loaded = |&step: &usize| mesh.tile(self.steps[step].coord).is_some();
         // Paths cut corners, so the agent need not set foot in every tile.
         let gap = |&step: &usize| {
@@ -99,10 +115,13 @@ impl Route {
         let passed = (self.passed..=self.target).min_by_key(gap)?;
         let first = [self.target, passed].into_iter().find(is_loaded)?;
         let target = (first..self.steps.len()).take_while(is_loaded).last()?;
-        (self.passed, self.target) = (passed, target);
+        self.passed = passed;
+        self.target = target;
         match self.steps[target].exit {
-            Exit::Door(door, along) => door.position(mesh.tile(self.steps[target].coord)?, along),
-            Exit::Point(position, _) => Some(position),
+            StepExit::Entrance(entrance, along) => {
+                entrance.position(mesh.tile(self.steps[target].coord)?, along)
+            }
+            StepExit::Point(position, _) => Some(position),
         }
     }
 }
@@ -112,7 +131,7 @@ impl Route {
 /// It sees all of a mesh's obstacles and off-mesh links, whether or not their tiles are loaded. It
 /// allows every area, and counts only length and the links' costs.
 pub struct Planner {
-    atlas: Atlas,
+    cache: SummaryCache,
     query: Query,
     path: Path,
 }
@@ -120,7 +139,7 @@ pub struct Planner {
 impl Planner {
     /// A planner for meshes that load their tiles from `world`. It reads nothing yet.
     pub fn new(world: impl Into<Arc<World>>) -> Self {
-        Self { atlas: Atlas::new(world.into()), query: Query::new(), path: Path::default() }
+        Self { cache: SummaryCache::new(world.into()), query: Query::new(), path: Path::default() }
     }
 
     /// Gives the path from `from` along the route, as far as the loaded tiles go.
@@ -137,14 +156,13 @@ impl Planner {
         route: &mut Route,
         from: impl Into<DVec3>,
     ) -> Result<Outcome<'_>, RouteError> {
-        if let Some((name, ..)) = mesh.settings().difference(self.atlas.world.settings()) {
-            return Err(RouteError::OtherSettings(name));
-        }
+        SettingsMismatch::check(mesh.settings(), "world", self.cache.world.settings())
+            .map_err(RouteError::OtherSettings)?;
         let from = from.into();
         let here = mesh.settings().tile_of(mesh.graph.plan(from)?);
-        let holds = self.holds(mesh, route);
-        if !(holds && self.refine(mesh, route, from, here)?) {
-            if holds && mesh.graph.lacks(here) {
+        let is_valid = self.is_valid(mesh, route);
+        if !(is_valid && self.refine(mesh, route, from, here)?) {
+            if is_valid && mesh.graph.lacks(here) {
                 return Ok(Outcome::NeedsTiles);
             }
             if let Some(failure) = self.plan(mesh, route, from)? {
@@ -160,25 +178,25 @@ impl Planner {
 
     /// Makes routes treat a tile as having no floor, or no longer: for one that failed to load.
     pub fn set_avoided(&mut self, coord: TileCoord, is_avoided: bool) {
-        self.atlas.set_avoided(coord, is_avoided);
+        self.cache.set_avoided(coord, is_avoided);
     }
 
     /// How many whole tiles it has read so far: those at the ends of routes and links, and those
     /// under or beside obstacles.
     pub fn tiles_read(&self) -> usize {
-        self.atlas.tiles_read
+        self.cache.tiles_read
     }
 
     /// Whether the route has a plan, and the ground ahead is as it was then.
-    fn holds(&self, mesh: &Mesh, route: &Route) -> bool {
+    fn is_valid(&self, mesh: &Mesh, route: &Route) -> bool {
         !route.steps.is_empty() && route.steps[route.passed..].iter().all(|step| {
-            !matches!(step.exit, Exit::Point(_, Some(link)) if mesh.off_mesh_state(link).is_err())
-                && step.cover.is_still(mesh, [step.coord])
-                && !self.atlas.avoided.contains(&step.coord)
+            !matches!(step.exit, StepExit::Point(_, Some(link)) if mesh.off_mesh_state(link).is_err())
+                && step.obstacles.is_current(mesh, [step.coord])
+                && !self.cache.avoided.contains(&step.coord)
         })
     }
 
-    /// Tells whether it found a path.
+    /// Finds the path to the route's next target, and tells whether there is one.
     fn refine(
         &mut self,
         mesh: &Mesh,
@@ -186,19 +204,19 @@ impl Planner {
         from: DVec3,
         here: TileCoord,
     ) -> Result<bool, MeshError> {
-        let Some(to) = route.aim(mesh, here) else { return Ok(false) };
+        let Some(to) = route.advance(mesh, here) else { return Ok(false) };
         let path = self.query.path(mesh, from, to)?.path();
         Ok(path.map(|path| self.path.clone_from(path)).is_some())
     }
 
-    /// Gives the reason if there is no way.
+    /// Plans the route afresh. If there is no way, it gives the outcome that says why.
     fn plan(
         &mut self,
         mesh: &Mesh,
         route: &mut Route,
         from: DVec3,
     ) -> Result<Option<Outcome<'static>>, RouteError> {
-        let ends = [self.atlas.anchors(mesh, from)?, self.atlas.anchors(mesh, route.goal)?];
+        let ends = [self.cache.endpoints(mesh, from)?, self.cache.endpoints(mesh, route.goal)?];
         *route = Route::new(route.goal);
         if ends.iter().any(Vec::is_empty) {
             return Ok(Some(Outcome::OffMesh));
@@ -206,39 +224,41 @@ impl Planner {
         if !self.islands_meet(mesh, from, route.goal)? {
             return Ok(Some(Outcome::Unreachable));
         }
-        for (is_reversed, weight, budget) in ATTEMPTS {
-            let [starts, goals] = [is_reversed, !is_reversed].map(|end| &ends[usize::from(end)]);
-            let search = Search::new(&mut self.atlas, mesh, goals, is_reversed, weight);
-            match search.run(starts, budget)? {
-                Ending::Found(steps, cost) if !is_reversed => {
-                    (route.steps, route.cost) = (steps, mesh.settings().length_to_world(cost));
+        for attempt in ATTEMPTS {
+            let [starts, goals] =
+                [attempt.from_goal, !attempt.from_goal].map(|end| &ends[usize::from(end)]);
+            match RouteSearch::new(&mut self.cache, mesh, goals, &attempt).run(starts)? {
+                SearchResult::Found { steps, cost } if !attempt.from_goal => {
+                    route.steps = steps;
+                    route.cost = mesh.settings().length_to_world(cost);
                     return Ok(None);
                 }
-                Ending::Exhausted => break,
+                SearchResult::Exhausted => break,
                 _ => {}
             }
         }
         Ok(Some(Outcome::Unreachable))
     }
 
-    /// Whether the ends are on one island as baked, or links lead from the one's to the other's.
+    /// Whether the ends are on one island as baked, or on islands that off-mesh links connect.
+    /// This refuses most unreachable goals without searching a whole island.
     fn islands_meet(&mut self, mesh: &Mesh, from: DVec3, to: DVec3) -> Result<bool, RouteError> {
-        let (mut stack, goals) = (self.atlas.islands(mesh, from)?, self.atlas.islands(mesh, to)?);
+        let (mut stack, goals) = (self.cache.islands(mesh, from)?, self.cache.islands(mesh, to)?);
         if stack.iter().any(|island| goals.contains(island)) {
             return Ok(true);
         }
-        let mut leads = FxHashMap::<Island, FxHashSet<Island>>::default();
+        let mut linked = FxHashMap::<BakedIsland, FxHashSet<BakedIsland>>::default();
         for (_, link) in mesh.off_mesh_links() {
-            let (a, b) = (self.atlas.islands(mesh, link.from)?, self.atlas.islands(mesh, link.to)?);
+            let (a, b) = (self.cache.islands(mesh, link.from)?, self.cache.islands(mesh, link.to)?);
             for (from, to) in [(&a, &b), (&b, &a)].into_iter().take(1 + link.two_way as usize) {
-                from.iter().for_each(|&island| leads.entry(island).or_default().extend(to));
+                from.iter().for_each(|&island| linked.entry(island).or_default().extend(to));
             }
         }
         while let Some(island) = stack.pop() {
             if goals.contains(&island) {
                 return Ok(true);
             }
-            stack.extend(leads.remove(&island).into_iter().flatten());
+            stack.extend(linked.remove(&island).into_iter().flatten());
         }
         Ok(false)
     }
@@ -246,6 +266,6 @@ impl Planner {
 
 impl fmt::Debug for Planner {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Planner").field("world", &self.atlas.world).finish_non_exhaustive()
+        f.debug_struct("Planner").field("world", &self.cache.world).finish_non_exhaustive()
     }
 }

@@ -1,7 +1,9 @@
-//! A* over a few points of each door. A leg costs its straight line and its doors' detour.
+//! Plain A* over the coarse graph of a long route.
+//!
+//! The nodes are a few points on each entrance, the start, the goal and the ends of off-mesh links.
+//! An edge crosses one tile, and costs its straight line plus the detour that the tile's summary
+//! gives. Nodes are made as the search reaches their tiles.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -9,242 +11,285 @@ use std::sync::Arc;
 use navtile_core::{Fine, TileCoord};
 use rustc_hash::FxHashMap;
 
-use super::atlas::{Anchor, Atlas, Cover};
-use super::{Exit, RouteError, Step};
+use super::cache::{Endpoint, ObstacleSet, SummaryCache};
+use super::{Attempt, RouteError, RouteStep, StepExit};
+use crate::format::Summary;
 use crate::graph::OffMeshId;
-use crate::hierarchy::summary::Summary;
 use crate::mesh::Mesh;
+use crate::open_list::OpenList;
 
-/// A door as wide as its tile has this many gaps between its points.
+/// An entrance as wide as its tile has this many gaps between its points.
 const GAPS_PER_SIDE: i64 = 4;
-/// With more shortcuts than this, the estimate takes one to be at hand everywhere.
+/// A shortcut is an off-mesh link that costs less than its length. With more than this many, the
+/// heuristic stops measuring the distance to each and assumes that one starts everywhere.
 const MAX_SHORTCUTS: usize = 64;
-/// The first node stands for every anchor of the goal.
+/// The first node stands for every endpoint of the goal.
 const GOAL: usize = 0;
 
-pub enum Ending {
-    /// With the cost in sub-steps.
-    Found(Vec<Step>, f64),
+pub enum SearchResult {
+    /// The route, with its cost in sub-steps.
+    Found { steps: Vec<RouteStep>, cost: f64 },
+    /// The open list ran out, so there is no route.
     Exhausted,
+    /// The attempt has expanded its most nodes.
     OverBudget,
 }
 
-/// What a node lies on, or what the way to it leaves a tile by.
+/// What a node lies on, or what an edge leaves its tile by.
 #[derive(Clone, Copy)]
-enum Spot {
-    Door(u32),
-    /// An index into the search's anchors.
-    Anchor(u32),
+enum Site {
+    /// An index into the entrances of the tile's summary.
+    Entrance(u32),
+    /// An index into the search's endpoints.
+    Endpoint(u32),
 }
 
-/// A point at which a way enters a tile.
+/// A point at which a route enters a tile.
 #[derive(Clone, Copy)]
-struct Node {
+struct RouteNode {
     point: Fine,
     coord: TileCoord,
-    spot: Spot,
+    site: Site,
     cost: f64,
     is_closed: bool,
-    parent: Option<(u32, Spot)>,
+    /// The previous node, and where the route left that node's tile.
+    parent: Option<(u32, Site)>,
 }
 
-/// The doors of one tile, with the nodes of each.
-struct Page {
+/// The entrances of one tile, with the nodes of each.
+struct TileNodes {
     summary: Arc<Summary>,
     nodes: Vec<Range<usize>>,
 }
 
-/// A way out of a tile other than a door: the goal or an off-mesh link.
-struct Jump {
-    anchor: u32,
+/// An edge that leaves a tile at an endpoint: to the goal, or along an off-mesh link.
+struct ExitEdge {
+    endpoint: u32,
     cost: f64,
+    /// The nodes that it leads to.
     to: Range<usize>,
 }
 
-pub struct Search<'a> {
-    atlas: &'a mut Atlas,
+/// The state of one [`Attempt`].
+pub struct RouteSearch<'a> {
+    cache: &'a mut SummaryCache,
     mesh: &'a Mesh,
-    goals: &'a [Anchor],
-    /// Whether links are taken against their direction.
-    is_reversed: bool,
-    weight: f64,
-    nodes: Vec<Node>,
-    anchors: Vec<(Anchor, Option<OffMeshId>)>,
-    pages: FxHashMap<TileCoord, Rc<Page>>,
-    jumps: FxHashMap<TileCoord, Rc<[Jump]>>,
-    /// The bits of an estimate, which order as it does.
-    open: BinaryHeap<Reverse<(u64, usize)>>,
-    /// The least that a way costs from entering its last shortcut on.
-    tail: f64,
+    goals: &'a [Endpoint],
+    attempt: &'a Attempt,
+    nodes: Vec<RouteNode>,
+    /// Each endpoint, with the off-mesh link that starts there, if any.
+    endpoints: Vec<(Endpoint, Option<OffMeshId>)>,
+    tiles: FxHashMap<TileCoord, Rc<TileNodes>>,
+    exit_edges: FxHashMap<TileCoord, Rc<[ExitEdge]>>,
+    open: OpenList<usize>,
+    /// A lower bound on the cost from the start of any shortcut to the goal, through that shortcut.
+    shortcut_bound: f64,
 }
 
-impl<'a> Search<'a> {
-    /// There is at least one goal, and all are at one point. `weight` scales the estimate.
+impl<'a> RouteSearch<'a> {
+    /// There is at least one goal, and all are at one point.
     pub fn new(
-        atlas: &'a mut Atlas,
+        cache: &'a mut SummaryCache,
         mesh: &'a Mesh,
-        goals: &'a [Anchor],
-        is_reversed: bool,
-        weight: f64,
+        goals: &'a [Endpoint],
+        attempt: &'a Attempt,
     ) -> Self {
-        let tails = mesh.graph.off_mesh.shortcuts().iter().flat_map(|link| {
+        let bounds = mesh.graph.off_mesh.shortcuts().iter().flat_map(|link| {
             link.points.map(|end| link.cost.unwrap_or(0.0) + end.distance(goals[0].point))
         });
-        let tail = tails.fold(f64::INFINITY, f64::min);
-        let (nodes, anchors, pages, jumps, open) = Default::default();
-        Self { atlas, mesh, goals, is_reversed, weight, nodes, anchors, pages, jumps, open, tail }
+        let shortcut_bound = bounds.fold(f64::INFINITY, f64::min);
+        let (nodes, endpoints, tiles, exit_edges, open) = Default::default();
+        Self {
+            cache,
+            mesh,
+            goals,
+            attempt,
+            nodes,
+            endpoints,
+            tiles,
+            exit_edges,
+            open,
+            shortcut_bound,
+        }
     }
 
-    /// Expands at most `budget` nodes.
-    pub fn run(mut self, starts: &[Anchor], mut budget: usize) -> Result<Ending, RouteError> {
-        self.add_anchors(&self.goals[..1]);
-        self.add_anchors(starts).for_each(|node| self.relax(node, 0.0, None));
-        while let Some(Reverse((_, node))) = self.open.pop() {
+    /// Searches from all of `starts` at once.
+    pub fn run(mut self, starts: &[Endpoint]) -> Result<SearchResult, RouteError> {
+        let mut budget = self.attempt.max_nodes;
+        self.add_endpoints(&self.goals[..1]);
+        self.add_endpoints(starts).for_each(|node| self.relax(node, 0.0, None));
+        while let Some((_, node)) = self.open.pop() {
             if node == GOAL {
-                return Ok(Ending::Found(self.steps(), self.nodes[GOAL].cost));
+                return Ok(SearchResult::Found {
+                    steps: self.steps(),
+                    cost: self.nodes[GOAL].cost,
+                });
             }
             if !std::mem::replace(&mut self.nodes[node].is_closed, true) {
-                let Some(left) = budget.checked_sub(1) else { return Ok(Ending::OverBudget) };
+                let Some(left) = budget.checked_sub(1) else { return Ok(SearchResult::OverBudget) };
                 budget = left;
                 self.expand(node)?;
             }
         }
-        Ok(Ending::Exhausted)
+        Ok(SearchResult::Exhausted)
     }
 
+    /// Relaxes the edges across a node's tile: to each entrance and endpoint of the same component.
     fn expand(&mut self, index: usize) -> Result<(), RouteError> {
-        let Node { point, coord, spot, cost, .. } = self.nodes[index];
-        let (page, width) = (self.page(coord)?, self.mesh.settings().fine_span() as f64);
-        let (summary, from) = (&page.summary, |by| Some((index as u32, by)));
-        let component = match spot {
-            Spot::Door(door) => summary.doors[door as usize].component,
-            Spot::Anchor(anchor) => self.anchor(anchor).component,
+        let RouteNode { point, coord, site, cost, .. } = self.nodes[index];
+        let (tile_nodes, width) =
+            (self.tile_nodes(coord)?, self.mesh.settings().fine_span() as f64);
+        let (summary, from) = (&tile_nodes.summary, |by| Some((index as u32, by)));
+        let component = match site {
+            Site::Entrance(entrance) => summary.entrances[entrance as usize].component,
+            Site::Endpoint(endpoint) => self.endpoint(endpoint).component,
         };
-        for (j, door) in summary.doors.iter().enumerate().filter(|it| it.1.component == component) {
-            let detour = match spot {
-                Spot::Door(i) if i as usize == j => continue,
-                Spot::Door(i) => summary.detour(i as usize, j) * width,
-                Spot::Anchor(anchor) => self.anchor(anchor).detours[j],
+        for (j, entrance) in
+            summary.entrances.iter().enumerate().filter(|it| it.1.component == component)
+        {
+            let detour = match site {
+                Site::Entrance(i) if i as usize == j => continue,
+                Site::Entrance(i) => summary.detour(i as usize, j) * width,
+                Site::Endpoint(endpoint) => self.endpoint(endpoint).detours[j],
             };
-            let beyond = self.page(coord.neighbour(door.side))?;
-            let twin = beyond.summary.first(door.side.opposite()) + j - summary.first(door.side);
+            let beyond = self.tile_nodes(coord.neighbour(entrance.side))?;
+            // Both tiles list their border in the same order, which gives the entrance beyond.
+            let twin = beyond.summary.first_on(entrance.side.opposite()) + j
+                - summary.first_on(entrance.side);
             for node in beyond.nodes.get(twin).cloned().unwrap_or_default() {
                 let cost = cost + detour + point.distance(self.nodes[node].point);
-                self.relax(node, cost, from(Spot::Door(j as u32)));
+                self.relax(node, cost, from(Site::Entrance(j as u32)));
             }
         }
-        for jump in self.jumps(coord)?.iter() {
-            let anchor = self.anchor(jump.anchor);
-            if anchor.component == component {
+        for edge in self.exit_edges(coord)?.iter() {
+            let endpoint = self.endpoint(edge.endpoint);
+            if endpoint.component == component {
                 let detour =
-                    if let Spot::Door(i) = spot { anchor.detours[i as usize] } else { 0.0 };
-                let cost = cost + detour + point.distance(anchor.point) + jump.cost;
-                jump.to
+                    if let Site::Entrance(i) = site { endpoint.detours[i as usize] } else { 0.0 };
+                let cost = cost + detour + point.distance(endpoint.point) + edge.cost;
+                edge.to
                     .clone()
-                    .for_each(|to| self.relax(to, cost, from(Spot::Anchor(jump.anchor))));
+                    .for_each(|to| self.relax(to, cost, from(Site::Endpoint(edge.endpoint))));
             }
         }
         Ok(())
     }
 
-    fn relax(&mut self, index: usize, cost: f64, parent: Option<(u32, Spot)>) {
+    fn relax(&mut self, index: usize, cost: f64, parent: Option<(u32, Site)>) {
         let node = &mut self.nodes[index];
         if cost < node.cost && !node.is_closed {
-            (node.cost, node.parent) = (cost, parent);
+            node.cost = cost;
+            node.parent = parent;
             let point = node.point;
-            let total = cost + self.weight * self.estimate(point);
-            self.open.push(Reverse((total.to_bits(), index)));
+            let total = cost + self.attempt.heuristic_weight * self.heuristic(point);
+            self.open.push(total, index);
         }
     }
 
-    fn estimate(&self, point: Fine) -> f64 {
+    /// The straight line to the goal, or less where a shortcut could beat it.
+    fn heuristic(&self, point: Fine) -> f64 {
         let straight = point.distance(self.goals[0].point);
         let shortcuts = self.mesh.graph.off_mesh.shortcuts();
-        if straight <= self.tail || shortcuts.len() > MAX_SHORTCUTS {
-            return straight.min(self.tail);
+        if straight <= self.shortcut_bound || shortcuts.len() > MAX_SHORTCUTS {
+            return straight.min(self.shortcut_bound);
         }
         let ends = shortcuts.iter().flat_map(|link| link.points);
-        ends.map(|end| point.distance(end) + self.tail).fold(straight, f64::min)
+        ends.map(|end| point.distance(end) + self.shortcut_bound).fold(straight, f64::min)
     }
 
-    fn anchor(&self, index: u32) -> &Anchor {
-        &self.anchors[index as usize].0
+    fn endpoint(&self, index: u32) -> &Endpoint {
+        &self.endpoints[index as usize].0
     }
 
-    fn add_node(&mut self, point: Fine, coord: TileCoord, spot: Spot) {
-        let (cost, is_closed, parent) = (f64::INFINITY, false, None);
-        self.nodes.push(Node { point, coord, spot, cost, is_closed, parent });
+    fn add_node(&mut self, point: Fine, coord: TileCoord, site: Site) {
+        let cost = f64::INFINITY;
+        self.nodes.push(RouteNode { point, coord, site, cost, is_closed: false, parent: None });
     }
 
-    fn add_anchors(&mut self, anchors: &[Anchor]) -> Range<usize> {
-        for anchor in anchors {
-            self.add_node(anchor.point, anchor.coord, Spot::Anchor(self.anchors.len() as u32));
-            self.anchors.push((anchor.clone(), None));
+    fn add_endpoints(&mut self, endpoints: &[Endpoint]) -> Range<usize> {
+        for endpoint in endpoints {
+            self.add_node(
+                endpoint.point,
+                endpoint.coord,
+                Site::Endpoint(self.endpoints.len() as u32),
+            );
+            self.endpoints.push((endpoint.clone(), None));
         }
-        self.nodes.len() - anchors.len()..self.nodes.len()
+        self.nodes.len() - endpoints.len()..self.nodes.len()
     }
 
-    fn page(&mut self, coord: TileCoord) -> Result<Rc<Page>, RouteError> {
-        if let Some(page) = self.pages.get(&coord) {
-            return Ok(Rc::clone(page));
+    /// The nodes on a tile's entrances, made on first use.
+    fn tile_nodes(&mut self, coord: TileCoord) -> Result<Rc<TileNodes>, RouteError> {
+        if let Some(tile_nodes) = self.tiles.get(&coord) {
+            return Ok(Rc::clone(tile_nodes));
         }
-        let (summary, settings) = (self.atlas.summary(self.mesh, coord)?, self.mesh.settings());
+        let (summary, settings) = (self.cache.summary(self.mesh, coord)?, self.mesh.settings());
         let (mut nodes, span) = (Vec::new(), i64::from(settings.span()));
-        for (door, number) in summary.doors.iter().zip(0..) {
-            let (steps, first) = (i64::from(door.high - door.low), self.nodes.len());
+        for (entrance, number) in summary.entrances.iter().zip(0..) {
+            let (steps, first) = (i64::from(entrance.high - entrance.low), self.nodes.len());
             let gaps = (steps * GAPS_PER_SIDE + span / 2) / span;
             for k in 0..=gaps {
                 // The outer points keep half a step from the ends, where other floor may touch.
                 let offset = (steps - 1) * Fine::PER_STEP * (2 * k - gaps) / (2 * gaps).max(1);
-                let point = door.point(settings, coord, door.middle() + offset);
-                self.add_node(point, coord, Spot::Door(number));
+                let point = entrance.point(settings, coord, entrance.middle() + offset);
+                self.add_node(point, coord, Site::Entrance(number));
             }
             nodes.push(first..self.nodes.len());
         }
-        Ok(Rc::clone(self.pages.entry(coord).or_insert(Rc::new(Page { summary, nodes }))))
+        Ok(Rc::clone(self.tiles.entry(coord).or_insert(Rc::new(TileNodes { summary, nodes }))))
     }
 
-    fn jumps(&mut self, coord: TileCoord) -> Result<Rc<[Jump]>, RouteError> {
-        if let Some(jumps) = self.jumps.get(&coord) {
-            return Ok(Rc::clone(jumps));
+    /// The edges that start at the endpoints in a tile, made on first use.
+    fn exit_edges(&mut self, coord: TileCoord) -> Result<Rc<[ExitEdge]>, RouteError> {
+        if let Some(exit_edges) = self.exit_edges.get(&coord) {
+            return Ok(Rc::clone(exit_edges));
         }
-        let mut jumps = Vec::new();
-        let mut add = |search: &mut Self, from: &[Anchor], link, cost, to: Range<usize>| {
-            for anchor in from.iter().filter(|anchor| anchor.coord == coord) {
-                jumps.push(Jump { anchor: search.anchors.len() as u32, cost, to: to.clone() });
-                search.anchors.push((anchor.clone(), link));
+        let mut exit_edges = Vec::new();
+        let mut add = |search: &mut Self, from: &[Endpoint], link, cost, to: Range<usize>| {
+            for endpoint in from.iter().filter(|endpoint| endpoint.coord == coord) {
+                exit_edges.push(ExitEdge {
+                    endpoint: search.endpoints.len() as u32,
+                    cost,
+                    to: to.clone(),
+                });
+                search.endpoints.push((endpoint.clone(), link));
             }
         };
         add(self, self.goals, None, 0.0, GOAL..GOAL + 1);
         for it in self.mesh.graph.off_mesh.near(coord) {
-            let ends = [it.link.from, it.link.to].map(|end| self.atlas.anchors(self.mesh, end));
+            let ends = [it.link.from, it.link.to].map(|end| self.cache.endpoints(self.mesh, end));
             let [a, b] = ends;
-            let (a, b) = if self.is_reversed { (b?, a?) } else { (a?, b?) };
+            let (a, b) = if self.attempt.from_goal { (b?, a?) } else { (a?, b?) };
             let cost = it.cost.unwrap_or_else(|| it.points[0].distance(it.points[1]));
             for (from, to) in [(&a, &b), (&b, &a)].into_iter().take(1 + it.link.two_way as usize) {
-                let to = self.add_anchors(to);
+                let to = self.add_endpoints(to);
                 add(self, from, Some(it.id), cost, to);
             }
         }
-        Ok(Rc::clone(self.jumps.entry(coord).or_insert(jumps.into())))
+        Ok(Rc::clone(self.exit_edges.entry(coord).or_insert(exit_edges.into())))
     }
 
-    fn steps(&self) -> Vec<Step> {
+    /// Follows the parents back from the goal.
+    fn steps(&self) -> Vec<RouteStep> {
         let (mut steps, mut node) = (Vec::new(), &self.nodes[GOAL]);
         while let Some((parent, by)) = node.parent {
             let parent = &self.nodes[parent as usize];
             let coord = parent.coord;
             let exit = match by {
-                Spot::Door(door) => {
-                    let door = self.pages[&coord].summary.doors[door as usize];
+                Site::Entrance(entrance) => {
+                    let entrance = self.tiles[&coord].summary.entrances[entrance as usize];
                     let local = node.point - self.mesh.settings().origin(coord);
-                    Exit::Door(door, if door.side.runs_along_z() { local.z } else { local.x })
+                    StepExit::Entrance(
+                        entrance,
+                        if entrance.side.runs_along_z() { local.z } else { local.x },
+                    )
                 }
-                Spot::Anchor(anchor) => {
-                    Exit::Point(self.anchor(anchor).position, self.anchors[anchor as usize].1)
-                }
+                Site::Endpoint(endpoint) => StepExit::Point(
+                    self.endpoint(endpoint).position,
+                    self.endpoints[endpoint as usize].1,
+                ),
             };
-            steps.push(Step { coord, exit, cover: Cover::of(self.mesh, [coord]) });
+            steps.push(RouteStep { coord, exit, obstacles: ObstacleSet::of(self.mesh, [coord]) });
             node = parent;
         }
         steps.reverse();

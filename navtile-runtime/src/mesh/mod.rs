@@ -14,7 +14,7 @@ use std::sync::Arc;
 use navtile_core::{Settings, Tile, TileCoord};
 use slotmap::SlotMap;
 
-use crate::error::MeshError;
+use crate::error::{MeshError, SettingsMismatch};
 use crate::format::{World, WorldError};
 use crate::graph::{Extent, OffMeshId, OffMeshLink, RegisteredLink, TileGraph};
 use crate::mesh::obstacles::Obstacles;
@@ -101,9 +101,8 @@ impl Mesh {
     pub fn insert_tile(&mut self, tile: impl Into<Arc<Tile>>) -> Result<(), MeshError> {
         let tile = tile.into();
         let coord = tile.coord();
-        if let Some((name, mesh, tile)) = self.settings().difference(tile.settings()) {
-            return Err(MeshError::OtherSettings { coord, name, tile, mesh });
-        }
+        SettingsMismatch::check(tile.settings(), "mesh", self.settings())
+            .map_err(|mismatch| MeshError::OtherSettings { coord, mismatch })?;
         if !coord.in_range() {
             return Err(MeshError::OutOfRange(coord));
         }

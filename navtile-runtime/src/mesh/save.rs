@@ -46,20 +46,16 @@ impl Mesh {
 impl Mesh {
     /// Writes [`Self::edits_to_bytes`] to a file, which replaces any old one in one atomic step.
     pub fn save_edits(&self, path: impl AsRef<std::path::Path>) -> Result<(), EditsError> {
-        let mut file = crate::format::atomic::begin(path.as_ref())?.ok_or(EditsError::NotAFile)?;
-        std::io::Write::write_all(&mut file, &self.edits_to_bytes())?;
-        Ok(crate::format::atomic::commit(file)?)
+        let bytes = self.edits_to_bytes();
+        crate::format::atomic::replace_file(path.as_ref(), &bytes, EditsError::NotAFile)
     }
 
     /// As [`Self::restore_edits`], from a file.
     pub fn load_edits(&mut self, path: impl AsRef<std::path::Path>) -> Result<(), EditsError> {
         use std::io::Read;
-        // Asked first, because opening a pipe would wait for its writer.
-        if !std::fs::metadata(&path)?.is_file() {
-            return Err(EditsError::NotAFile);
-        }
-        let (mut file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
-        // A large file of another kind is refused unread.
+        let mut file = crate::format::source::open_file(path.as_ref(), EditsError::NotAFile)?;
+        let mut bytes = Vec::new();
+        // The header is checked first, so that a large file of another kind is refused unread.
         file.by_ref().take(navtile_core::codec::HEADER_LEN as u64).read_to_end(&mut bytes)?;
         Edits::check_header(&bytes, self.settings())?;
         file.read_to_end(&mut bytes)?;
@@ -67,8 +63,8 @@ impl Mesh {
     }
 }
 
-/// Pairs off the items whose records are equal. Gives the keys that are left of `these`, and the
-/// items that are left of `those`.
+/// The difference of two multisets, both ways: the keys of the items that only `these` has, and the
+/// items that only `those` has. Two items are the same if their records, as saved, are equal.
 fn differences<'a, K, T: Clone + 'a>(
     these: impl Iterator<Item = (K, &'a T)>,
     those: &[T],

@@ -1,29 +1,32 @@
-//! A square of tiles in the ledger.
+//! One block of the residency table: the claims, priorities and states of eight by eight tiles.
 
 use navtile_core::TileCoord;
 use smallvec::SmallVec;
 
-use super::interest::Disc;
-use super::rank::Rank;
+use super::interest::InterestDisc;
+use super::priority::Priority;
 
 const BITS: u32 = 3;
 const WIDTH: i32 = 1 << BITS;
 const TILES: usize = 1 << (2 * BITS);
 
-/// The block that a tile is in, and its place there. Places order as their tiles do.
+/// The block that a tile is in, and its index there. Indices ascend as coordinates do.
 pub fn locate(TileCoord { x, z }: TileCoord) -> (TileCoord, usize) {
-    let place = (z & (WIDTH - 1)) * WIDTH + (x & (WIDTH - 1));
-    (TileCoord::new(x >> BITS, z >> BITS), place as usize)
+    let index = (z & (WIDTH - 1)) * WIDTH + (x & (WIDTH - 1));
+    (TileCoord::new(x >> BITS, z >> BITS), index as usize)
 }
 
-fn tile(block: TileCoord, place: usize) -> TileCoord {
-    TileCoord::new(block.x * WIDTH + place as i32 % WIDTH, block.z * WIDTH + place as i32 / WIDTH)
+fn tile(block: TileCoord, index: usize) -> TileCoord {
+    TileCoord::new(block.x * WIDTH + index as i32 % WIDTH, block.z * WIDTH + index as i32 / WIDTH)
 }
 
+/// A reason to have some tiles loaded.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Claim {
-    Tile(TileCoord, Rank),
-    Disc(Disc),
+    /// A pin or a prefetch.
+    Tile(TileCoord, Priority),
+    /// An interest.
+    Disc(InterestDisc),
 }
 
 impl Claim {
@@ -37,39 +40,40 @@ impl Claim {
     }
 }
 
+/// How far a tile is on its way into the mesh. Costs are in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum State {
-    /// With what it cost when it was last seen.
+pub enum Residency {
+    /// It is not loaded. Its cost is known if it has been read before.
     Missing(Option<usize>),
-    Reading {
-        reserved: usize,
-        is_outdated: bool,
-    },
-    /// With its cost, less that of any carved copy.
+    /// The source has been asked for it, and `reserved` bytes of the budget are set aside. The
+    /// answer is thrown away if a reload has made it outdated.
+    Reading { reserved: usize, is_outdated: bool },
+    /// It is in the mesh, at this cost. The mesh counts any carved copy separately.
     Loaded(usize),
     /// It has failed, or neither the source nor the mesh expects a tile here.
-    Closed,
+    Unavailable,
 }
 
-/// What the ledger's lists hold of one block.
+/// One block's share of the residency table's counts and sorted sets.
 #[derive(Clone, Copy, Default)]
-pub struct Listing {
+pub struct Candidates {
     /// How many tiles are wanted and missing, and the most wanted of them.
     pub pending: usize,
-    pub next: Option<(Rank, TileCoord)>,
+    pub to_load: Option<(Priority, TileCoord)>,
     /// The least wanted tile that is loaded.
-    pub least: Option<(Rank, TileCoord)>,
+    pub to_evict: Option<(Priority, TileCoord)>,
 }
 
 pub struct Block {
     coord: TileCoord,
     pub claims: SmallVec<[Claim; 2]>,
-    /// Whether the claims have changed since [`Self::rank`].
+    /// Whether the claims have changed since [`Self::reprioritise`].
     pub is_stale: bool,
-    pub listed: Listing,
-    ranks: [Rank; TILES],
-    states: [State; TILES],
-    /// A bit for each place.
+    /// The candidates that the table holds for this block now.
+    pub listed: Candidates,
+    priorities: [Priority; TILES],
+    states: [Residency; TILES],
+    /// These five sets have a bit for each tile, so that finding candidates skips the other tiles.
     missing: u64,
     loaded: u64,
     reading: u64,
@@ -83,9 +87,9 @@ impl Block {
             coord,
             claims: SmallVec::new(),
             is_stale: false,
-            listed: Listing::default(),
-            ranks: [Rank::UNWANTED; TILES],
-            states: [State::Missing(None); TILES],
+            listed: Candidates::default(),
+            priorities: [Priority::UNWANTED; TILES],
+            states: [Residency::Missing(None); TILES],
             missing: u64::MAX,
             loaded: 0,
             reading: 0,
@@ -98,63 +102,80 @@ impl Block {
         self.claims.is_empty() && self.loaded | self.reading == 0
     }
 
-    pub fn get(&self, place: usize) -> (Rank, State) {
-        (self.ranks[place], self.states[place])
+    pub fn get(&self, index: usize) -> (Priority, Residency) {
+        (self.priorities[index], self.states[index])
     }
 
-    /// What became of a tile is forgotten once nothing claims it.
-    pub fn set(&mut self, place: usize, state: State) {
-        let is_held = matches!(state, State::Loaded(_) | State::Reading { .. });
-        let is_known = is_held || self.ranks[place] != Rank::UNWANTED;
-        let state = if is_known { state } else { State::Missing(None) };
+    /// Sets a tile's state. An unclaimed tile forgets its failure or its cost, so it is tried afresh
+    /// when it is next claimed.
+    pub fn set(&mut self, index: usize, state: Residency) {
+        let is_held = matches!(state, Residency::Loaded(_) | Residency::Reading { .. });
+        let is_known = is_held || self.priorities[index] != Priority::UNWANTED;
+        let state = if is_known { state } else { Residency::Missing(None) };
         let mark =
-            |bits: &mut u64, is_set| *bits = *bits & !(1 << place) | u64::from(is_set) << place;
-        mark(&mut self.missing, matches!(state, State::Missing(_)));
-        mark(&mut self.loaded, matches!(state, State::Loaded(_)));
-        mark(&mut self.reading, matches!(state, State::Reading { .. }));
-        self.states[place] = state;
+            |bits: &mut u64, is_set| *bits = *bits & !(1 << index) | u64::from(is_set) << index;
+        mark(&mut self.missing, matches!(state, Residency::Missing(_)));
+        mark(&mut self.loaded, matches!(state, Residency::Loaded(_)));
+        mark(&mut self.reading, matches!(state, Residency::Reading { .. }));
+        self.states[index] = state;
     }
 
-    /// Gives each tile the rank of its strongest claim.
-    pub fn rank(&mut self) {
-        self.ranks.fill(Rank::UNWANTED);
+    /// Gives each tile the priority of its strongest claim.
+    pub fn reprioritise(&mut self) {
+        self.priorities.fill(Priority::UNWANTED);
         for claim in &self.claims {
             match *claim {
-                Claim::Tile(coord, rank) => {
-                    let best = &mut self.ranks[locate(coord).1];
-                    *best = rank.min(*best);
+                Claim::Tile(coord, priority) => {
+                    let best = &mut self.priorities[locate(coord).1];
+                    *best = priority.min(*best);
                 }
-                Claim::Disc(disc) => disc.claim_square(tile(self.coord, 0), WIDTH, &mut self.ranks),
+                Claim::Disc(disc) => {
+                    disc.claim_square(tile(self.coord, 0), WIDTH, &mut self.priorities)
+                }
             }
         }
-        let bits = |test: fn(Rank) -> bool| {
-            self.ranks.iter().rfold(0, |bits, &rank| 2 * bits + u64::from(test(rank)))
+        let bits = |test: fn(Priority) -> bool| {
+            self.priorities.iter().rfold(0, |bits, &priority| 2 * bits + u64::from(test(priority)))
         };
         let before = self.claimed;
-        (self.claimed, self.wanted) = (bits(|it| it != Rank::UNWANTED), bits(Rank::is_wanted));
-        places(before & !self.claimed).for_each(|place| self.set(place, self.states[place]));
+        self.claimed = bits(|it| it != Priority::UNWANTED);
+        self.wanted = bits(Priority::is_wanted);
+        set_bits(before & !self.claimed).for_each(|index| self.set(index, self.states[index]));
         self.is_stale = false;
     }
 
-    pub fn listing(&self) -> Listing {
-        let (pending, rank) = (self.missing & self.wanted, |&place: &usize| self.ranks[place]);
-        let entry = |place| (self.ranks[place], tile(self.coord, place));
-        Listing {
+    /// Whether the bit sets say the same as the states and the priorities.
+    pub fn is_consistent(&self) -> bool {
+        (0..TILES).all(|index| {
+            let (has, (priority, state)) = (|bits: u64| bits >> index & 1 == 1, self.get(index));
+            has(self.missing) == matches!(state, Residency::Missing(_))
+                && has(self.loaded) == matches!(state, Residency::Loaded(_))
+                && has(self.reading) == matches!(state, Residency::Reading { .. })
+                && has(self.wanted) == priority.is_wanted()
+        })
+    }
+
+    pub fn candidates(&self) -> Candidates {
+        let (pending, priority) =
+            (self.missing & self.wanted, |&index: &usize| self.priorities[index]);
+        let entry = |index| (self.priorities[index], tile(self.coord, index));
+        Candidates {
             pending: pending.count_ones() as usize,
-            next: places(pending).min_by_key(rank).map(entry),
-            least: places(self.loaded).max_by_key(rank).map(entry),
+            to_load: set_bits(pending).min_by_key(priority).map(entry),
+            to_evict: set_bits(self.loaded).max_by_key(priority).map(entry),
         }
     }
 
-    pub fn loaded(&self) -> impl Iterator<Item = (Rank, TileCoord)> {
-        places(self.loaded).map(|place| (self.ranks[place], tile(self.coord, place)))
+    pub fn loaded(&self) -> impl Iterator<Item = (Priority, TileCoord)> {
+        set_bits(self.loaded).map(|index| (self.priorities[index], tile(self.coord, index)))
     }
 }
 
-fn places(mut bits: u64) -> impl Iterator<Item = usize> {
+/// The indices of the bits that are 1, lowest first.
+fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let place = (bits != 0).then_some(bits.trailing_zeros() as usize);
+        let index = (bits != 0).then_some(bits.trailing_zeros() as usize);
         bits &= bits.wrapping_sub(1);
-        place
+        index
     })
 }

@@ -1,4 +1,4 @@
-//! What loaded tiles cost.
+//! The streamer's memory budget: the bytes that loaded tiles and tiles in flight take.
 
 use navtile_core::{Tile, TileCoord};
 use rustc_hash::FxHashMap;
@@ -7,19 +7,20 @@ use super::block::Block;
 use crate::graph::LoadedTile;
 use crate::mesh::Mesh;
 
-/// The mesh keeps slots and island entries in pages of four by four tiles, under branches. At
-/// worst, each page also has a block of the ledger to itself.
+/// The mesh keeps loaded tiles and island entries in pages of four by four tiles, under branches.
+/// At worst, each page also has a block of the residency table to itself.
 const PAGE_BYTES: usize = 16 * (size_of::<LoadedTile>() + 112) + 512 + size_of::<Block>();
 
 #[derive(Default)]
 pub struct Budget {
     pub limit: usize,
-    /// For the tiles in flight.
+    /// The bytes set aside for the tiles in flight.
     pub reserved: usize,
-    /// For the loaded tiles and their pages, less carved copies, which the mesh counts.
+    /// The bytes of the loaded tiles and their pages. The mesh counts carved copies itself.
     held: usize,
     /// How many loaded tiles each page has.
     pages: FxHashMap<TileCoord, u8>,
+    /// The cost of the largest tile seen so far.
     largest: usize,
 }
 
@@ -33,28 +34,30 @@ impl Budget {
     }
 
     /// What `tile` will cost once it is linked.
-    pub fn weigh(&mut self, tile: &Tile) -> usize {
+    pub fn measure(&mut self, tile: &Tile) -> usize {
         let bytes = LoadedTile::bytes_for(tile);
         self.largest = self.largest.max(bytes);
         bytes
     }
 
-    /// What to set aside for a tile that has not been seen. One giant must not shut out the rest.
-    pub fn guess(&self) -> Option<usize> {
+    /// The bytes to reserve for a tile that has never been read. They are capped, so that one huge
+    /// tile does not stop all the others from being requested.
+    pub fn estimate(&self) -> Option<usize> {
         (self.largest > 0).then_some(self.largest.min(self.limit / 8))
     }
 
-    /// What a tile of `bytes` needs, with a page of its own if it comes `alone`.
-    pub fn need(bytes: usize, alone: bool) -> usize {
-        bytes + usize::from(alone) * PAGE_BYTES
+    /// What loading a tile of `bytes` adds to the bytes used.
+    pub fn need(bytes: usize, needs_page: bool) -> usize {
+        bytes + usize::from(needs_page) * PAGE_BYTES
     }
 
-    pub fn is_alone(&self, coord: TileCoord) -> bool {
+    /// Whether no loaded tile is in the page of `coord`.
+    pub fn needs_page(&self, coord: TileCoord) -> bool {
         !self.pages.contains_key(&page(coord))
     }
 
     pub fn add(&mut self, coord: TileCoord, bytes: usize) {
-        self.held += Self::need(bytes, self.is_alone(coord));
+        self.held += Self::need(bytes, self.needs_page(coord));
         *self.pages.entry(page(coord)).or_default() += 1;
     }
 
@@ -62,7 +65,7 @@ impl Budget {
         if let Some(count @ 2..) = self.pages.remove(&page(coord)) {
             self.pages.insert(page(coord), count - 1);
         }
-        self.held -= Self::need(bytes, self.is_alone(coord));
+        self.held -= Self::need(bytes, self.needs_page(coord));
     }
 }
 

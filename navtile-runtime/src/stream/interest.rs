@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3Swizzles};
 use navtile_core::{Settings, TileCoord};
 
-use super::rank::Rank;
+use super::priority::Priority;
 use crate::error::MeshError;
 
 /// A place round which tiles are wanted: a player, a camera, an agent.
@@ -23,17 +23,17 @@ impl Interest {
     }
 }
 
-/// An interest in whole tiles, so that most frames leave it as it was.
+/// An interest rounded to whole tiles, so that it changes only when it crosses into another tile.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Disc {
+pub struct InterestDisc {
     centre: TileCoord,
-    /// A tile is wanted if the square of its gap to the centre is below this.
+    /// A tile is wanted if its squared gap to the centre tile, edge to edge, is below this.
     wanted: i32,
     /// The same for a tile to stay loaded.
     kept: i32,
 }
 
-impl Disc {
+impl InterestDisc {
     pub fn new(it: &Interest, settings: &Settings, hysteresis: u8) -> Result<Self, MeshError> {
         let tiles = it.radius / settings.tile_size();
         if !(0.0..=128.0).contains(&tiles) {
@@ -53,23 +53,23 @@ impl Disc {
         [-reach, reach].map(|reach| TileCoord::new(limit(x + reach), limit(z + reach)))
     }
 
-    /// Adds its claims to the ranks of a square of tiles that starts at `origin`, row by row.
-    pub fn claim_square(self, origin: TileCoord, width: i32, ranks: &mut [Rank]) {
+    /// Adds its claims to the priorities of a square of tiles that starts at `origin`, row by row.
+    pub fn claim_square(self, origin: TileCoord, width: i32, priorities: &mut [Priority]) {
         let [low, high] = self.corners();
         for z in low.z.max(origin.z)..high.z.min(origin.z + width - 1) + 1 {
             for x in low.x.max(origin.x)..high.x.min(origin.x + width - 1) + 1 {
-                let best = &mut ranks[((z - origin.z) * width + (x - origin.x)) as usize];
-                *best = self.rank(x - self.centre.x, z - self.centre.z).min(*best);
+                let best = &mut priorities[((z - origin.z) * width + (x - origin.x)) as usize];
+                *best = self.priority(x - self.centre.x, z - self.centre.z).min(*best);
             }
         }
     }
 
-    fn rank(self, x: i32, z: i32) -> Rank {
+    fn priority(self, x: i32, z: i32) -> Priority {
         let gap = (x.abs() - 1).max(0).pow(2) + (z.abs() - 1).max(0).pow(2);
         match (x * x + z * z).unsigned_abs() {
-            distance if gap < self.wanted || distance == 0 => Rank::near(distance),
-            distance if gap < self.kept => Rank::kept(distance),
-            _ => Rank::UNWANTED,
+            distance if gap < self.wanted || distance == 0 => Priority::near(distance),
+            distance if gap < self.kept => Priority::kept(distance),
+            _ => Priority::UNWANTED,
         }
     }
 }

@@ -1,13 +1,18 @@
-//! Keeps the tiles round points of interest loaded, within a budget.
+//! Streaming: the [`Streamer`] keeps the tiles round points of interest loaded, within a budget.
+//!
+//! Interests, pins and prefetches each make a claim on some tiles, and a tile has the priority of
+//! its strongest claim. `residency.rs` tracks those priorities and which tiles are loaded.
+//! `update.rs` loads the most wanted missing tiles and evicts the least wanted, as `budget.rs`
+//! allows.
 
 mod block;
 mod budget;
-mod frame;
 mod interest;
-mod ledger;
-mod rank;
+mod priority;
 mod readers;
+mod residency;
 mod source;
+mod update;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -19,11 +24,11 @@ use crate::error::MeshError;
 use crate::mesh::Mesh;
 use block::Claim;
 use budget::Budget;
-use interest::Disc;
 pub use interest::Interest;
-use ledger::Ledger;
-use rank::Rank;
+use interest::InterestDisc;
+use priority::Priority;
 use readers::Readers;
+use residency::ResidencyTable;
 pub use source::{LoadError, SourceError, TileSource};
 
 /// The budgets of a [`Streamer`].
@@ -81,15 +86,17 @@ pub struct StreamReport {
 pub struct Streamer {
     options: StreamOptions,
     readers: Readers,
-    ledger: Ledger,
+    residency: ResidencyTable,
     budget: Budget,
-    discs: Vec<Disc>,
-    next_discs: Vec<Disc>,
+    /// The interests of the latest update, and a buffer for those of the next.
+    discs: Vec<InterestDisc>,
+    next_discs: Vec<InterestDisc>,
     prefetched: Vec<TileCoord>,
+    /// The tiles given to [`Self::reload`] since the latest update.
     outdated: Vec<TileCoord>,
     report: StreamReport,
-    /// The rank of the least wanted tile that this update has loaded.
-    least_new: Rank,
+    /// The priority of the least wanted tile that this update has loaded.
+    lowest_loaded: Priority,
 }
 
 impl Streamer {
@@ -105,14 +112,14 @@ impl Streamer {
         Ok(Self {
             options: *options,
             readers: Readers::new(Arc::new(source), options.threads)?,
-            ledger: Ledger::default(),
+            residency: ResidencyTable::default(),
             budget: Budget::new(options.memory),
             discs: Vec::new(),
             next_discs: Vec::new(),
             prefetched: Vec::new(),
             outdated: Vec::new(),
             report: StreamReport::default(),
-            least_new: Rank::PINNED,
+            lowest_loaded: Priority::PINNED,
         })
     }
 
@@ -125,8 +132,8 @@ impl Streamer {
         mesh: &mut Mesh,
         interests: &[Interest],
     ) -> Result<&StreamReport, MeshError> {
-        self.follow(mesh, interests)?;
-        self.work(mesh, false);
+        self.update_claims(mesh, interests)?;
+        self.run_update(mesh, false);
         Ok(&self.report)
     }
 
@@ -136,20 +143,20 @@ impl Streamer {
         mesh: &mut Mesh,
         interests: &[Interest],
     ) -> Result<&StreamReport, MeshError> {
-        self.follow(mesh, interests)?;
-        self.work(mesh, true);
+        self.update_claims(mesh, interests)?;
+        self.run_update(mesh, true);
         Ok(&self.report)
     }
 
     /// Loads a tile ahead of all others, and keeps it until it is unpinned as many times. The
     /// budget holds for pins too.
     pub fn pin(&mut self, coord: TileCoord) {
-        self.ledger.claim(Claim::Tile(coord, Rank::PINNED));
+        self.residency.claim(Claim::Tile(coord, Priority::PINNED));
     }
 
     /// Undoes one [`Self::pin`], if there is one.
     pub fn unpin(&mut self, coord: TileCoord) {
-        self.ledger.release(Claim::Tile(coord, Rank::PINNED));
+        self.residency.release(Claim::Tile(coord, Priority::PINNED));
     }
 
     /// Wants these tiles too, in this order and after those round the interests. They replace the
@@ -157,10 +164,10 @@ impl Streamer {
     pub fn prefetch(&mut self, tiles: impl IntoIterator<Item = TileCoord>) {
         let tiles = Vec::from_iter(tiles);
         if tiles != self.prefetched {
-            let claim = |(coord, place)| Claim::Tile(coord, Rank::prefetched(place));
-            tiles.iter().copied().zip(0..).for_each(|it| self.ledger.claim(claim(it)));
+            let claim = |(coord, index)| Claim::Tile(coord, Priority::prefetched(index));
+            tiles.iter().copied().zip(0..).for_each(|it| self.residency.claim(claim(it)));
             let old = std::mem::replace(&mut self.prefetched, tiles);
-            old.into_iter().zip(0..).for_each(|it| self.ledger.release(claim(it)));
+            old.into_iter().zip(0..).for_each(|it| self.residency.release(claim(it)));
         }
     }
 
@@ -170,22 +177,22 @@ impl Streamer {
     }
 
     /// Moves the claims of the interests that have changed.
-    fn follow(&mut self, mesh: &Mesh, interests: &[Interest]) -> Result<(), MeshError> {
-        let Self { discs: old, next_discs: new, ledger, .. } = self;
+    fn update_claims(&mut self, mesh: &Mesh, interests: &[Interest]) -> Result<(), MeshError> {
+        let Self { discs: old, next_discs: new, residency, .. } = self;
         new.clear();
         for interest in interests {
-            new.push(Disc::new(interest, mesh.settings(), self.options.hysteresis)?);
+            new.push(InterestDisc::new(interest, mesh.settings(), self.options.hysteresis)?);
         }
-        changed(old, new).for_each(|claim| ledger.release(claim));
-        changed(new, old).for_each(|claim| ledger.claim(claim));
-        ledger.rank();
+        changed(old, new).for_each(|claim| residency.release(claim));
+        changed(new, old).for_each(|claim| residency.claim(claim));
+        residency.reprioritise();
         std::mem::swap(old, new);
         Ok(())
     }
 }
 
-/// The claims of those `discs` that `others` does not have in the same place.
-fn changed(discs: &[Disc], others: &[Disc]) -> impl Iterator<Item = Claim> {
+/// The claims of those `discs` that `others` does not have at the same index.
+fn changed(discs: &[InterestDisc], others: &[InterestDisc]) -> impl Iterator<Item = Claim> {
     let changed = discs.iter().enumerate().filter(|&(i, disc)| others.get(i) != Some(disc));
     changed.map(|(_, &disc)| Claim::Disc(disc))
 }
@@ -194,7 +201,7 @@ impl fmt::Debug for Streamer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Streamer")
             .field("options", &self.options)
-            .field("loaded", &self.ledger.loaded())
+            .field("loaded", &self.residency.loaded())
             .finish_non_exhaustive()
     }
 }

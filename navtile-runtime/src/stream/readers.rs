@@ -10,15 +10,17 @@ use navtile_core::{Tile, TileCoord};
 
 use super::source::{LoadError, TileSource};
 
-pub type Reading = Result<Option<Arc<Tile>>, LoadError>;
-type Results = Receiver<(TileCoord, Reading)>;
+pub type ReadResult = Result<Option<Arc<Tile>>, LoadError>;
+type Results = Receiver<(TileCoord, ReadResult)>;
 
+/// A queue of requests for tiles, and of their results.
 pub struct Readers {
     source: Arc<dyn TileSource>,
-    /// Dropping it ends each thread after its present tile. The mutex only makes it `Sync`.
+    /// The channels to and from the threads. Dropping them ends each thread after its present tile.
+    /// The mutex is there only to make the streamer `Sync`.
     threads: Option<(Sender<TileCoord>, Mutex<Results>)>,
-    /// What is left to the caller's thread.
-    own: VecDeque<TileCoord>,
+    /// The requests that the caller's thread reads itself, because there is no other.
+    unthreaded: VecDeque<TileCoord>,
     in_flight: usize,
 }
 
@@ -35,7 +37,7 @@ impl Readers {
             })?;
         }
         let threads = (threads > 0).then_some((requests, Mutex::new(results)));
-        Ok(Self { source, threads, own: VecDeque::new(), in_flight: 0 })
+        Ok(Self { source, threads, unthreaded: VecDeque::new(), in_flight: 0 })
     }
 
     pub fn in_flight(&self) -> usize {
@@ -46,7 +48,7 @@ impl Readers {
         self.threads.is_some()
     }
 
-    /// A source that panics here is asked for the tile, where its failure can be reported.
+    /// If the source panics here the answer is yes, so that loading the tile reports the failure.
     pub fn may_have(&self, coord: TileCoord) -> bool {
         catch_unwind(AssertUnwindSafe(|| self.source.may_have(coord))).unwrap_or(true)
     }
@@ -54,14 +56,14 @@ impl Readers {
     pub fn request(&mut self, coord: TileCoord) {
         self.in_flight += 1;
         if self.threads.as_ref().is_none_or(|(requests, _)| requests.send(coord).is_err()) {
-            self.own.push_back(coord);
+            self.unthreaded.push_back(coord);
         }
     }
 
     /// A tile that was requested, if one is ready or the caller will `wait` for one.
-    pub fn take(&mut self, wait: bool) -> Option<(TileCoord, Reading)> {
+    pub fn take(&mut self, wait: bool) -> Option<(TileCoord, ReadResult)> {
         let left = self.in_flight.checked_sub(1)?;
-        let result = match self.own.pop_front() {
+        let result = match self.unthreaded.pop_front() {
             Some(coord) => (coord, read(&*self.source, coord)),
             None => {
                 let results = self.threads.as_mut()?.1.get_mut().ok()?;
@@ -73,7 +75,8 @@ impl Readers {
     }
 }
 
-fn read(source: &dyn TileSource, coord: TileCoord) -> Reading {
+/// Loads one tile, and turns a panic or a tile with the wrong coordinate into an error.
+fn read(source: &dyn TileSource, coord: TileCoord) -> ReadResult {
     match catch_unwind(AssertUnwindSafe(|| source.load(coord))) {
         Ok(Ok(Some(tile))) if tile.coord() != coord => Err(LoadError::OtherTile(tile.coord())),
         Ok(result) => result.map_err(LoadError::Source),

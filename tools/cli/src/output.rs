@@ -1,12 +1,10 @@
 //! Where results go: standard output, and files that are replaced whole or not at all.
 
 use std::fmt::{self, Display};
-use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use atomic_write_file::AtomicWriteFile;
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::Serialize;
 
 /// Standard output was closed, as by `head`. The program then ends quietly with success, so a
@@ -49,49 +47,42 @@ impl Display for Rounded {
     }
 }
 
-/// A file that is safe to replace.
+const NOT_A_FILE: &str = "it is not a regular file";
+
+/// A file that is safe to replace. If it is a symbolic link, the file behind it is replaced.
 pub struct Destination {
-    given: PathBuf,
-    resolved: PathBuf,
+    path: PathBuf,
 }
 
 impl Destination {
     /// Refuses what a rename must not replace: an input under any name, a directory or a device.
     pub fn new(path: &Path, inputs: &[&Path]) -> Result<Self> {
-        let mut destination = Self { given: path.into(), resolved: path.into() };
+        let destination = Self { path: path.into() };
         if path.exists() {
             let failure = destination.cannot_write();
-            ensure!(path.is_file(), "{failure}: it is not a regular file");
+            ensure!(path.is_file(), "{failure}: {NOT_A_FILE}");
             for input in inputs {
                 // An input that cannot be opened is reported by whoever reads it.
                 let same = same_file::is_same_file(path, input).unwrap_or(false);
                 ensure!(!same, "{failure}: it is also the input");
             }
-            // A symbolic link stays, and the file behind it is replaced.
-            destination.resolved = fs::canonicalize(path).context(failure)?;
         }
         Ok(destination)
     }
 
     /// The file to replace.
     pub fn path(&self) -> &Path {
-        &self.resolved
+        &self.path
     }
 
     /// The start of every message about this file.
     pub fn cannot_write(&self) -> String {
-        format!("cannot write {}", self.given.display())
+        format!("cannot write {}", self.path.display())
     }
 
     /// Replaces the file in one step.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        let replace = || {
-            let mut file = AtomicWriteFile::open(self.path())?;
-            file.write_all(bytes)?;
-            // `commit` syncs too, but leaves its temporary file behind if the disk proves full.
-            file.sync_all()?;
-            file.commit()
-        };
-        replace().with_context(|| self.cannot_write())
+        navtile::replace_file(&self.path, bytes, anyhow!(NOT_A_FILE))
+            .with_context(|| self.cannot_write())
     }
 }

@@ -1,31 +1,28 @@
-//! Writing a world file.
+//! [`WorldWriter`], which checks and summarises tiles and passes them to the file's encoder. It
+//! also copies old worlds, to replace tiles and to merge the parts of a sharded bake.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::io::Write;
 
-use navtile_core::codec::write_record;
 use navtile_core::{Settings, Tile, TileCoord};
 
-use super::directory::write_entry;
-use super::sections::{SectionWriter, Tag};
-use super::summaries::SummaryWriter;
-use super::{Shard, WorldError, link_record};
+use super::summarise::Summariser;
+use crate::error::SettingsMismatch;
+use crate::format::{Shard, World, WorldEncoder, WorldError, link_record};
 use crate::graph::OffMeshLink;
 
-/// Writes a world in one pass, keeping two rows of tiles and some tens of bytes for each other.
+/// Writes a world in one pass, keeping two rows of tiles and some tens of bytes per earlier tile.
 ///
 /// The output is not a world until [`Self::finish`] has succeeded.
 pub struct WorldWriter<W: Write> {
-    sections: SectionWriter<W>,
+    encoder: WorldEncoder<W>,
     settings: Settings,
-    directory: Vec<u8>,
-    summaries: SummaryWriter,
-    record: Vec<u8>,
+    summariser: Summariser,
+    /// The records of the off-mesh links, sorted so that their order of arrival does not show.
     links: BTreeSet<Vec<u8>>,
     shard: Option<Shard>,
     last_added: Option<TileCoord>,
-    last_stored: Option<TileCoord>,
     /// The file behind the output. Dropping it leaves the old one in place.
     #[cfg(not(target_arch = "wasm32"))]
     replacement: Option<atomic_write_file::AtomicWriteFile>,
@@ -35,15 +32,12 @@ impl<W: Write> WorldWriter<W> {
     /// Starts a world on `out`, which needs no buffer of its own.
     pub fn new(out: W, settings: &Settings) -> Result<Self, WorldError> {
         Ok(Self {
-            sections: SectionWriter::new(out, settings)?,
+            encoder: WorldEncoder::new(out, settings)?,
             settings: *settings,
-            directory: Vec::new(),
-            summaries: SummaryWriter::measuring(),
-            record: Vec::new(),
+            summariser: Summariser::measuring(),
             links: BTreeSet::new(),
             shard: None,
             last_added: None,
-            last_stored: None,
             #[cfg(not(target_arch = "wasm32"))]
             replacement: None,
         })
@@ -54,9 +48,8 @@ impl<W: Write> WorldWriter<W> {
     /// A tile that is refused changes nothing. After a failure to write, the world is lost.
     pub fn add(&mut self, tile: &Tile) -> Result<(), WorldError> {
         let coord = tile.coord();
-        if let Some((name, tile, world)) = tile.settings().difference(&self.settings) {
-            return Err(WorldError::OtherSettings { coord, name, tile, world });
-        }
+        SettingsMismatch::check(tile.settings(), "world", &self.settings)
+            .map_err(|mismatch| WorldError::OtherSettings { coord, mismatch })?;
         if !coord.in_range() {
             return Err(WorldError::OutOfRange(coord));
         }
@@ -64,12 +57,8 @@ impl<W: Write> WorldWriter<W> {
             return Err(WorldError::OutOfOrder { coord, previous });
         }
         if !tile.is_empty() {
-            self.record.clear();
-            write_record(&mut self.record, tile);
-            self.sections.write(&self.record)?;
-            write_entry(&mut self.directory, self.last_stored, coord, self.record.len());
-            self.summaries.add(tile.clone());
-            self.last_stored = Some(coord);
+            self.encoder.add(tile)?;
+            self.summariser.add(tile.clone());
         }
         self.last_added = Some(coord);
         Ok(())
@@ -83,27 +72,36 @@ impl<W: Write> WorldWriter<W> {
         Ok(())
     }
 
+    /// Adds the tiles and the off-mesh links of `world`, with `replacements` in place of the tiles
+    /// at their coordinates, which are not read.
+    ///
+    /// A replacement may be at a new coordinate, and an empty one removes a tile. They come in any
+    /// order, and of two at one coordinate the later counts. After an error, drop the writer.
+    pub fn add_world(&mut self, world: &World, replacements: &[Tile]) -> Result<(), WorldError> {
+        let mut new = BTreeMap::new();
+        new.extend(replacements.iter().map(|tile| (tile.coord(), tile)));
+        let mut new = new.into_values().peekable();
+        for entry in world.directory.entries() {
+            while let Some(tile) = new.next_if(|tile| tile.coord() < entry.0) {
+                self.add(tile)?;
+            }
+            if new.peek().is_none_or(|tile| tile.coord() != entry.0) {
+                self.add(&world.read_entry(entry)?)?;
+            }
+        }
+        new.try_for_each(|tile| self.add(tile))?;
+        world.off_mesh_links().iter().try_for_each(|link| self.add_off_mesh_link(link))
+    }
+
     /// Marks the output as a part of a sharded bake, which only
-    /// [`World::open_part`](super::World::open_part) opens.
+    /// [`World::open_part`] opens.
     pub fn set_shard(&mut self, shard: Shard) {
         self.shard = Some(shard);
     }
 
     /// Completes the world and gives back the output, flushed.
-    pub fn finish(mut self) -> Result<W, WorldError> {
-        self.sections.end_section(Tag::TILES);
-        self.sections.write(&self.directory)?;
-        self.sections.end_section(Tag::DIRECTORY);
-        self.summaries.finish(&mut self.sections)?;
-        if !self.links.is_empty() {
-            self.links.iter().try_for_each(|record| self.sections.write(record))?;
-            self.sections.end_section(Tag::LINKS);
-        }
-        if let Some(shard) = self.shard {
-            self.sections.write(&shard.to_bytes())?;
-            self.sections.end_section(Tag::PART);
-        }
-        let out = self.sections.finish()?;
+    pub fn finish(self) -> Result<W, WorldError> {
+        let out = self.encoder.finish(self.summariser.finish(), &self.links, self.shard)?;
         #[cfg(not(target_arch = "wasm32"))]
         if let Some(replacement) = self.replacement {
             crate::format::atomic::commit(replacement)?;
@@ -122,10 +120,27 @@ impl WorldWriter<std::fs::File> {
         path: impl AsRef<std::path::Path>,
         settings: &Settings,
     ) -> Result<Self, WorldError> {
-        let replacement =
-            crate::format::atomic::begin(path.as_ref())?.ok_or(WorldError::NotAFile)?;
+        let replacement = crate::format::atomic::begin(path.as_ref(), WorldError::NotAFile)?;
         let writer = Self::new(replacement.as_file().try_clone()?, settings)?;
         Ok(Self { replacement: Some(replacement), ..writer })
+    }
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+impl World {
+    /// Replaces, adds and removes tiles in the file at `path`, as [`WorldWriter::add_world`] does,
+    /// in one atomic step. The file is then as if it had been written afresh.
+    ///
+    /// A `World` that is already open goes on reading the old tiles.
+    pub fn replace_tiles(
+        path: impl AsRef<std::path::Path>,
+        tiles: &[Tile],
+    ) -> Result<(), WorldError> {
+        let old = Self::open(&path)?;
+        let mut writer = WorldWriter::create(path, old.settings())?;
+        writer.add_world(&old, tiles)?;
+        drop(old);
+        writer.finish().map(drop)
     }
 }
 

@@ -1,0 +1,67 @@
+//! Lays out the sections of a world file. `WorldWriter` checks the input and supplies summaries.
+
+use std::collections::BTreeSet;
+use std::io::Write;
+
+use navtile_core::codec::write_record;
+use navtile_core::{Settings, Tile, TileCoord};
+
+use super::directory::write_entry;
+use super::sections::{SectionWriter, Tag};
+use super::{Shard, WorldError};
+
+/// Writes tiles as they come, and the other sections at the end.
+pub struct WorldEncoder<W: Write> {
+    sections: SectionWriter<W>,
+    directory: Vec<u8>,
+    /// A buffer that each tile's record reuses.
+    record: Vec<u8>,
+    previous: Option<TileCoord>,
+}
+
+impl<W: Write> WorldEncoder<W> {
+    pub fn new(out: W, settings: &Settings) -> Result<Self, WorldError> {
+        let sections = SectionWriter::new(out, settings)?;
+        Ok(Self { sections, directory: Vec::new(), record: Vec::new(), previous: None })
+    }
+
+    /// Writes a tile, which must be in range and come after the previous one.
+    pub fn add(&mut self, tile: &Tile) -> Result<(), WorldError> {
+        self.record.clear();
+        write_record(&mut self.record, tile);
+        self.sections.write(&self.record)?;
+        let previous = self.previous.replace(tile.coord());
+        write_entry(&mut self.directory, previous, tile.coord(), self.record.len());
+        Ok(())
+    }
+
+    /// Writes the directory, the summaries, the off-mesh links' records and the shard's mark.
+    pub fn finish(
+        self,
+        summary_blocks: impl Iterator<Item = Vec<u8>>,
+        links: &BTreeSet<Vec<u8>>,
+        shard: Option<Shard>,
+    ) -> Result<W, WorldError> {
+        let mut out = self.sections;
+        out.end_section(Tag::TILES);
+        out.write(&self.directory)?;
+        out.end_section(Tag::DIRECTORY);
+        let (mut offsets, mut end) = (vec![0; 8], 0);
+        for block in summary_blocks {
+            end += block.len() as u64;
+            offsets.extend(end.to_le_bytes());
+            out.write(&block)?;
+        }
+        out.write(&offsets)?;
+        out.end_section(Tag::SUMMARIES);
+        if !links.is_empty() {
+            links.iter().try_for_each(|record| out.write(record))?;
+            out.end_section(Tag::LINKS);
+        }
+        if let Some(shard) = shard {
+            out.write(&shard.to_bytes())?;
+            out.end_section(Tag::PART);
+        }
+        out.finish()
+    }
+}

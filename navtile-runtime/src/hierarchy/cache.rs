@@ -1,0 +1,239 @@
+//! The planner's view of the world: a cache of tile summaries that allows for obstacles.
+//!
+//! A tile with no obstacle on or beside it uses the summary in the world file. Any other tile is
+//! read, carved and summarised afresh, whether or not the mesh has it loaded.
+
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use glam::DVec3;
+use navtile_core::{Carver, Fine, LiveTile, Side, Tile, TileCoord};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::RouteError;
+use super::summarise::{detour, find_entrances, summarise};
+use crate::filter::Filter;
+use crate::format::{StoredSummary, Summary, World};
+use crate::mesh::Mesh;
+use crate::mesh::obstacles::Placed;
+use crate::query::{End, Query};
+
+/// Each cache is emptied when it reaches its size.
+const MAX_BLOCKS: usize = 512;
+const MAX_TILES: usize = 256;
+const MAX_FRESH: usize = 4096;
+
+/// The obstacles that lay on some tiles at one time, kept to notice a change. They are compared by
+/// address, which is safe because holding them keeps their addresses from being reused.
+#[derive(Clone, Debug, Default)]
+pub struct ObstacleSet(Vec<Arc<Placed>>);
+
+impl ObstacleSet {
+    pub fn of(mesh: &Mesh, tiles: impl IntoIterator<Item = TileCoord>) -> Self {
+        Self(tiles.into_iter().flat_map(|coord| mesh.footprints(coord)).cloned().collect())
+    }
+
+    /// Whether exactly these obstacles still lie on the same `tiles`.
+    pub fn is_current(&self, mesh: &Mesh, tiles: impl IntoIterator<Item = TileCoord>) -> bool {
+        let now = tiles.into_iter().flat_map(|coord| mesh.footprints(coord));
+        now.map(Arc::as_ptr).eq(self.0.iter().map(Arc::as_ptr))
+    }
+}
+
+/// The start, the goal or an end of an off-mesh link, snapped to one component of one tile. A point
+/// on a border has an endpoint in each tile.
+#[derive(Clone)]
+pub struct Endpoint {
+    pub coord: TileCoord,
+    pub component: u32,
+    pub point: Fine,
+    pub position: DVec3,
+    /// The detour from here to each of the tile's entrances, in sub-steps.
+    pub detours: Vec<f64>,
+}
+
+/// A connected part of the world as it was baked, without obstacles or off-mesh links.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum BakedIsland {
+    /// An island with this number in the world file.
+    Numbered(u64),
+    /// A component with no entrance.
+    Lone(TileCoord, u32),
+    /// The world has no summaries.
+    Unknown,
+}
+
+/// Gives the summary of any tile of the world, and snaps positions to tiles that are not loaded.
+///
+/// A cached tile or summary is used only while the obstacles kept with it are current.
+pub struct SummaryCache {
+    pub world: Arc<World>,
+    /// The tiles that are treated as having no floor.
+    pub avoided: FxHashSet<TileCoord>,
+    /// Blocks of summaries from the file, by number.
+    blocks: FxHashMap<usize, Vec<StoredSummary>>,
+    /// Tiles with their obstacles carved out.
+    tiles: FxHashMap<TileCoord, (ObstacleSet, Arc<Tile>)>,
+    /// Summaries that were computed here, in place of the file's.
+    fresh: FxHashMap<TileCoord, (ObstacleSet, Arc<Summary>)>,
+    carver: Carver,
+    query: Query,
+    pub tiles_read: usize,
+}
+
+impl SummaryCache {
+    pub fn new(world: Arc<World>) -> Self {
+        let (avoided, blocks, tiles, fresh, carver, query, tiles_read) = Default::default();
+        Self { world, avoided, blocks, tiles, fresh, carver, query, tiles_read }
+    }
+
+    pub fn set_avoided(&mut self, coord: TileCoord, is_avoided: bool) {
+        _ = if is_avoided { self.avoided.insert(coord) } else { self.avoided.remove(&coord) };
+        with_neighbours(coord).iter().for_each(|coord| _ = self.fresh.remove(coord));
+    }
+
+    /// The summary of a tile as it is now. Entrances depend on both sides of a border, so the stored
+    /// one serves only if the tile and its four neighbours are all as baked.
+    pub fn summary(&mut self, mesh: &Mesh, coord: TileCoord) -> Result<Arc<Summary>, RouteError> {
+        let five = with_neighbours(coord);
+        let is_as_baked = |it| !self.avoided.contains(it) && mesh.footprints(*it).next().is_none();
+        if five.iter().all(is_as_baked)
+            && let Some(stored) = self.stored(coord)?
+        {
+            return Ok(Arc::clone(&stored.summary));
+        }
+        if let Some((_, summary)) = self.fresh.get(&coord).filter(|it| it.0.is_current(mesh, five))
+        {
+            return Ok(Arc::clone(summary));
+        }
+        let (tile, mut all) = (self.carved(mesh, coord)?, Vec::new());
+        for side in Side::ALL.into_iter().filter(|&side| !tile.portals(side).is_empty()) {
+            let other = self.carved(mesh, coord.neighbour(side))?;
+            all.extend(
+                find_entrances(&tile, side, &other).into_iter().map(|[entrance, _]| entrance),
+            );
+        }
+        let summary = Arc::new(summarise(&mut self.query, &tile, all));
+        trim(&mut self.fresh, MAX_FRESH);
+        self.fresh.insert(coord, (ObstacleSet::of(mesh, five), Arc::clone(&summary)));
+        Ok(summary)
+    }
+
+    /// The endpoints that a position would snap to if its tiles were loaded.
+    pub fn endpoints(&mut self, mesh: &Mesh, position: DVec3) -> Result<Vec<Endpoint>, RouteError> {
+        let (patch, mut endpoints) = self.snap(mesh, position, Self::carved)?;
+        for endpoint in &mut endpoints {
+            let summary = self.summary(mesh, endpoint.coord)?;
+            let tile = &patch.graph.slot(endpoint.coord).tile;
+            let detours =
+                summary.entrances.iter().map(|it| match it.component == endpoint.component {
+                    true => detour(&mut self.query, &patch, tile, endpoint.position, it),
+                    false => 0.0,
+                });
+            endpoint.detours = detours.collect();
+        }
+        Ok(endpoints)
+    }
+
+    /// The islands, as baked, of the floor that a position snaps to.
+    pub fn islands(
+        &mut self,
+        mesh: &Mesh,
+        position: DVec3,
+    ) -> Result<Vec<BakedIsland>, RouteError> {
+        let Some(snapped) = self.snap(mesh, position, Self::carved)?.1.pop() else {
+            return Ok(Vec::new());
+        };
+        let baked =
+            self.snap(mesh, snapped.position, |cache, _, at| cache.read(at).map(Arc::new))?;
+        let island = |Endpoint { coord, component, .. }| {
+            Ok(self.stored(coord)?.map_or(BakedIsland::Unknown, |stored| {
+                let number = stored.islands.get(component as usize);
+                number.map_or(BakedIsland::Lone(coord, component), |&number| {
+                    BakedIsland::Numbered(number)
+                })
+            }))
+        };
+        baked.1.into_iter().map(island).collect()
+    }
+
+    /// Snaps a position in a temporary mesh of the few tiles round it, which `get` supplies. It gives
+    /// that mesh, and the endpoints without their detours.
+    fn snap(
+        &mut self,
+        mesh: &Mesh,
+        position: DVec3,
+        get: impl Fn(&mut Self, &Mesh, TileCoord) -> Result<Arc<Tile>, RouteError>,
+    ) -> Result<(Mesh, Vec<Endpoint>), RouteError> {
+        let (point, margin) = (mesh.graph.plan(position)?, mesh.graph.snap_margin() as i64);
+        let margin = Fine::new(margin, margin);
+        let corners = mesh.graph.tiles_meeting(point - margin, point + margin);
+        let (mut patch, mut polygons) = (Mesh::new(mesh.settings()), Vec::new());
+        for coord in TileCoord::between(corners).filter(|coord| coord.in_range()) {
+            patch.insert_tile(get(self, mesh, coord)?)?;
+        }
+        let found = End::from(position).find(&patch.graph, &Filter::new(), &mut polygons)?;
+        let Ok(found) = found else { return Ok((patch, Vec::new())) };
+        let component_of = |&polygon| patch.graph.face(polygon).polygon.component;
+        let mut components =
+            Vec::from_iter(polygons.iter().map(|polygon| (polygon.coord, component_of(polygon))));
+        components.sort_unstable();
+        components.dedup();
+        let (point, position) = (found.point, found.position());
+        let endpoint =
+            |(coord, component)| Endpoint { coord, component, point, position, detours: vec![] };
+        Ok((patch, components.into_iter().map(endpoint).collect()))
+    }
+
+    /// The file's summary of a tile, if it has one.
+    fn stored(&mut self, coord: TileCoord) -> Result<Option<&StoredSummary>, RouteError> {
+        let Some((block, index)) = self.world.locate_summary(coord) else { return Ok(None) };
+        trim(&mut self.blocks, MAX_BLOCKS);
+        let block = match self.blocks.entry(block) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(self.world.read_summaries(block)?),
+        };
+        Ok(block.get(index))
+    }
+
+    /// A tile with the mesh's obstacles carved out of it.
+    fn carved(&mut self, mesh: &Mesh, coord: TileCoord) -> Result<Arc<Tile>, RouteError> {
+        if self.avoided.contains(&coord) {
+            return self.read(coord).map(Arc::new);
+        }
+        if let Some((_, tile)) = self.tiles.get(&coord).filter(|it| it.0.is_current(mesh, [coord]))
+        {
+            return Ok(Arc::clone(tile));
+        }
+        let (base, obstacles) = (self.read(coord)?, ObstacleSet::of(mesh, [coord]));
+        let meeting =
+            obstacles.0.iter().map(|it| &it.footprint).filter(|it| it.meets_in_height(&base));
+        let tile = Arc::new(match meeting.clone().next() {
+            Some(_) => self.carver.carve(&base, meeting, &mut LiveTile::default()),
+            None => base,
+        });
+        trim(&mut self.tiles, MAX_TILES);
+        self.tiles.insert(coord, (obstacles, Arc::clone(&tile)));
+        Ok(tile)
+    }
+
+    /// A tile as baked. It is empty if it is avoided or not in the world.
+    fn read(&mut self, coord: TileCoord) -> Result<Tile, RouteError> {
+        let tile =
+            if self.avoided.contains(&coord) { None } else { self.world.read_tile(coord)? };
+        self.tiles_read += usize::from(tile.is_some());
+        Ok(tile.unwrap_or_else(|| Tile::empty(self.world.settings(), coord)))
+    }
+}
+
+fn with_neighbours(coord: TileCoord) -> [TileCoord; 5] {
+    let [a, b, c, d] = Side::ALL.map(|side| coord.neighbour(side));
+    [coord, a, b, c, d]
+}
+
+/// Empties a cache that is full.
+fn trim<K, V>(cache: &mut FxHashMap<K, V>, capacity: usize) {
+    if cache.len() >= capacity {
+        cache.clear();
+    }
+}

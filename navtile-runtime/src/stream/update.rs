@@ -1,0 +1,190 @@
+//! One update of a streamer: it evicts tiles, requests tiles and inserts those that have been read,
+//! and keeps to the budget throughout.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use navtile_core::{Tile, TileCoord};
+
+use super::Streamer;
+use super::block::Residency;
+use super::budget::Budget;
+use super::priority::Priority;
+use super::readers::ReadResult;
+use super::source::LoadError;
+use crate::mesh::Mesh;
+
+/// The most tiles that threads read ahead. It is bounded because requests cannot be reordered when
+/// an interest moves.
+const MAX_IN_FLIGHT: usize = 256;
+
+impl Streamer {
+    /// Does one frame's share of the work, or all of it if `until_settled`.
+    pub(super) fn run_update(&mut self, mesh: &mut Mesh, until_settled: bool) {
+        let max_tiles = if until_settled { usize::MAX } else { self.options.tiles_per_update };
+        let time = self.options.time_per_update.filter(|_| !until_settled);
+        let clock = time.map(|time| (Instant::now(), time));
+        self.report.loaded.clear();
+        self.report.unloaded.clear();
+        self.report.failed.clear();
+        self.lowest_loaded = Priority::PINNED;
+
+        self.drop_outdated(mesh);
+        for _ in 0..max_tiles {
+            let Some((Priority::UNWANTED, coord)) = self.residency.to_evict() else { break };
+            self.unload(mesh, coord);
+        }
+        self.evict_to_budget(mesh);
+        self.request(mesh);
+        for _ in 0..max_tiles {
+            let Some((coord, reading)) = self.readers.take(until_settled) else { break };
+            self.receive(mesh, coord, reading);
+            self.request(mesh);
+            if clock.is_some_and(|(start, time)| start.elapsed() >= time) {
+                break;
+            }
+        }
+        // Islands are relabelled lazily. Doing it here spares the next query that work.
+        drop(mesh.islands());
+        self.report.pending = self.residency.pending() + self.readers.in_flight();
+        self.report.memory = self.budget.used(mesh);
+    }
+
+    /// Unloads the tiles that are to be reloaded, and marks any reads of them as outdated.
+    fn drop_outdated(&mut self, mesh: &mut Mesh) {
+        while let Some(coord) = self.outdated.pop() {
+            self.unload(mesh, coord);
+            let state = match self.residency.get(coord).1 {
+                Residency::Reading { reserved, .. } => {
+                    Residency::Reading { reserved, is_outdated: true }
+                }
+                _ => Residency::Missing(None),
+            };
+            self.residency.set(coord, state);
+        }
+    }
+
+    /// Asks for the most wanted tiles, as far as there is room for them.
+    fn request(&mut self, mesh: &mut Mesh) {
+        self.report.is_full = false;
+        while let Some((priority, coord)) = self.residency.to_load() {
+            // Tiles are read one by one until the size of one is known.
+            let ahead = match self.readers.has_threads() && self.budget.estimate().is_some() {
+                true => self.options.tiles_per_update.min(MAX_IN_FLIGHT),
+                false => 1,
+            };
+            if self.readers.in_flight() >= ahead {
+                return;
+            }
+            if !mesh.graph.lacks(coord) && !self.readers.may_have(coord) {
+                self.residency.set(coord, Residency::Unavailable);
+                continue;
+            }
+            let (_, Residency::Missing(known)) = self.residency.get(coord) else { return };
+            let bytes = known.or(self.budget.estimate()).unwrap_or(0);
+            if known.is_some() && Budget::need(bytes, true) > self.budget.limit {
+                self.fail(coord, LoadError::TooLarge(Budget::need(bytes, true)));
+                continue;
+            }
+            let Some(reserved) = self.make_room(mesh, coord, priority, bytes) else {
+                self.report.is_full = true;
+                return;
+            };
+            self.budget.reserved += reserved;
+            self.residency.set(coord, Residency::Reading { reserved, is_outdated: false });
+            self.readers.request(coord);
+        }
+    }
+
+    /// Inserts a tile that has been read, if it is still claimed and it fits.
+    fn receive(&mut self, mesh: &mut Mesh, coord: TileCoord, reading: ReadResult) {
+        let (priority, state) = self.residency.get(coord);
+        let Residency::Reading { reserved, is_outdated } = state else { return };
+        self.budget.reserved -= reserved;
+        let tile = match reading {
+            _ if is_outdated || priority == Priority::UNWANTED => {
+                return self.residency.set(coord, Residency::Missing(None));
+            }
+            Err(error) => return self.fail(coord, error),
+            Ok(Some(tile)) => tile,
+            Ok(None) if mesh.graph.lacks(coord) => Arc::new(Tile::empty(mesh.settings(), coord)),
+            Ok(None) => return self.residency.set(coord, Residency::Unavailable),
+        };
+        let bytes = self.budget.measure(&tile);
+        if self.make_room(mesh, coord, priority, bytes).is_none() {
+            return self.residency.set(coord, Residency::Missing(Some(bytes)));
+        }
+        if let Err(error) = mesh.insert_tile(tile) {
+            return self.fail(coord, LoadError::Refused(error));
+        }
+        self.budget.add(coord, bytes);
+        self.residency.set(coord, Residency::Loaded(bytes));
+        self.report.loaded.push(coord);
+        self.lowest_loaded = self.lowest_loaded.max(priority);
+        self.evict_to_budget(mesh);
+    }
+
+    fn fail(&mut self, coord: TileCoord, error: LoadError) {
+        self.residency.set(coord, Residency::Unavailable);
+        self.report.failed.push((coord, error));
+    }
+
+    /// Unloads less wanted tiles until one of `bytes` fits, and gives the bytes to reserve for it.
+    /// If unloading them all would not make room, it gives `None` and leaves them loaded.
+    fn make_room(
+        &mut self,
+        mesh: &mut Mesh,
+        coord: TileCoord,
+        priority: Priority,
+        bytes: usize,
+    ) -> Option<usize> {
+        loop {
+            let need = Budget::need(bytes, self.budget.needs_page(coord));
+            let excess = (self.budget.used(mesh) + need).saturating_sub(self.budget.limit);
+            if excess == 0 {
+                return Some(need);
+            }
+            let (_, least) = self.residency.to_evict().filter(|least| least.0 > priority)?;
+            let (mut freed, mut count) = (0, 0);
+            let is_enough = self.residency.less_wanted_than(priority).any(|coord| {
+                (freed, count) = (freed + self.cost(mesh, coord).unwrap_or(0), count + 1);
+                freed >= excess
+            });
+            // If they are all the loaded tiles, unloading them also frees every page.
+            let is_all = count == self.residency.loaded();
+            if !(is_enough || (is_all && Budget::need(bytes, true) <= self.budget.limit)) {
+                return None;
+            }
+            self.unload(mesh, least);
+        }
+    }
+
+    /// Unloads the least wanted tiles while carving has the mesh over its budget.
+    fn evict_to_budget(&mut self, mesh: &mut Mesh) {
+        while self.budget.used(mesh) > self.budget.limit
+            && let Some((_, coord)) = self.residency.to_evict()
+        {
+            self.unload(mesh, coord);
+        }
+    }
+
+    /// The bytes of a loaded tile and of its carved copy.
+    fn cost(&self, mesh: &Mesh, coord: TileCoord) -> Option<usize> {
+        let (_, Residency::Loaded(bytes)) = self.residency.get(coord) else { return None };
+        Some(bytes + mesh.carved_bytes_at(coord))
+    }
+
+    fn unload(&mut self, mesh: &mut Mesh, coord: TileCoord) {
+        let (priority, Residency::Loaded(bytes)) = self.residency.get(coord) else { return };
+        // Remembering the cost keeps a tile that does not fit from being read again and again.
+        self.residency.set(coord, Residency::Missing(self.cost(mesh, coord)));
+        self.budget.subtract(coord, bytes);
+        mesh.remove_tile(coord);
+        // A tile that came and went within this update is reported as neither.
+        let new = if priority <= self.lowest_loaded { &self.report.loaded[..] } else { &[] };
+        match new.iter().rposition(|&it| it == coord) {
+            Some(index) => _ = self.report.loaded.remove(index),
+            None => self.report.unloaded.push(coord),
+        }
+    }
+}
