@@ -18,7 +18,6 @@
 #![warn(missing_debug_implementations)]
 
 mod baker;
-mod clearing;
 mod error;
 mod grid;
 mod level;
@@ -26,6 +25,7 @@ mod limits;
 mod options;
 mod outlines;
 mod read;
+mod room_check;
 mod scratch;
 mod sizes;
 mod source;

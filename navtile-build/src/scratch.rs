@@ -1,6 +1,6 @@
 //! The buffers that one thread reuses from tile to tile.
 
-use navtile_core::{Area, Brush, Fine, Heights, Outline, Overlay, Role, TileBuilder};
+use navtile_core::{Area, Fine, Heights, Inflater, Outline, Overlay, Role, TileBuilder};
 
 /// The role of floor that has no area of its own.
 pub(crate) const GROUND: Role = Role::Floor(Area::GROUND);
@@ -16,9 +16,9 @@ pub(crate) struct Scratch {
 }
 
 impl Scratch {
-    /// Blocks all that the brush touches on its way along `wall`.
-    pub fn erode(&mut self, brush: &Brush, wall: [Fine; 2], along: &[Fine]) {
-        brush.sweep(&wall, along, &mut self.ring);
+    /// Blocks all that the inflater touches on its way along `wall`.
+    pub fn erode(&mut self, inflater: &Inflater, wall: [Fine; 2], along: &[Fine]) {
+        inflater.sweep(&wall, along, &mut self.ring);
         self.overlay.add_ring(Role::Block, &self.ring);
     }
 

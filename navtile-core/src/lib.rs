@@ -5,6 +5,8 @@
 
 #![warn(missing_debug_implementations)]
 
+mod box_index;
+mod carve;
 pub mod cdt;
 #[doc(hidden)]
 pub mod codec;
@@ -12,6 +14,7 @@ pub mod codec;
 pub mod geometry;
 mod heights;
 mod overlay;
+mod polymesh;
 mod settings;
 mod shape;
 mod space;
@@ -20,14 +23,17 @@ mod tile;
 pub use codec::DecodeError;
 pub use glam::{DVec2, DVec3};
 pub use heights::{Heights, HeightsError};
+pub use polymesh::TileBuilder;
 pub use settings::{Agent, RangeError, Settings, SettingsError};
 pub use shape::{Obstacle, ShapeError};
 pub use space::{Area, Fine, Point, Side, TileCoord, Vertex};
-pub use tile::{Edge, Exit, Layer, Polygon, Portal, Tile, TileBuilder, TileError};
+pub use tile::{Edge, Exit, Layer, Polygon, Portal, Tile, TileError};
 
 #[doc(hidden)]
 pub use {
+    box_index::BoxIndex,
+    carve::{Carver, LiveTile},
     overlay::{Boundary, Outline, Overlay, Role},
-    shape::{Brush, Footprint, Winding, check_ring},
-    tile::{Carver, Corner, HalfLink, LiveTile},
+    shape::{Footprint, Inflater, Winding, check_ring},
+    tile::{Corner, HalfLink},
 };

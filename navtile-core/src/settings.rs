@@ -28,25 +28,11 @@ impl Agent {
     /// Checks that each measure makes sense.
     pub fn validate(&self) -> Result<(), SettingsError> {
         let Self { radius, height, climb, slope } = *self;
-        SettingsError::require(
-            "radius",
-            radius,
-            (0.0..=MAX_LENGTH).contains(&radius),
-            "from 0 to 1e12",
-        )?;
+        let require = SettingsError::require;
+        require("radius", radius, (0.0..=MAX_LENGTH).contains(&radius), "from 0 to 1e12")?;
         require_length("height", height)?;
-        SettingsError::require(
-            "climb",
-            climb,
-            (0.0..height).contains(&climb),
-            "at least 0 and below the height",
-        )?;
-        SettingsError::require(
-            "slope",
-            slope,
-            (0.0..90.0).contains(&slope),
-            "at least 0 and below 90 degrees",
-        )
+        require("climb", climb, (0.0..height).contains(&climb), "at least 0 and below the height")?;
+        require("slope", slope, (0.0..90.0).contains(&slope), "at least 0 and below 90 degrees")
     }
 }
 
@@ -123,12 +109,8 @@ impl Settings {
         require_length("tile size", tile_size)?;
         SettingsError::require("span", span.into(), span >= 2, "from 2 to 255")?;
         require_length("height step", height_step)?;
-        SettingsError::require(
-            "radius",
-            agent.radius,
-            agent.radius <= 16.0 * tile_size,
-            "at most 16 tiles",
-        )?;
+        let fits = agent.radius <= 16.0 * tile_size;
+        SettingsError::require("radius", agent.radius, fits, "at most 16 tiles")?;
         // Adding zero turns -0 into 0, so that equal settings have equal bytes.
         let Agent { radius, height, climb, slope } = agent;
         let agent = Agent { radius: radius + 0.0, height, climb: climb + 0.0, slope: slope + 0.0 };

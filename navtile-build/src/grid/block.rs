@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::Grid;
 
 /// A corner of a cell, as `[x, z]`.
-pub(super) type Corner = [i64; 2];
+pub(super) type CellCorner = [i64; 2];
 
 /// The cells of a grid that lie in a square. It sees all other cells as blocked.
 pub(super) struct Block<'a> {
@@ -18,7 +18,7 @@ pub(super) struct Block<'a> {
 
 impl<'a> Block<'a> {
     /// The square of `size` cells from `low`.
-    pub fn new(grid: &'a Grid, low: Corner, size: i64) -> Self {
+    pub fn new(grid: &'a Grid, low: CellCorner, size: i64) -> Self {
         let clip = |start: i64, end: usize| {
             let [from, to] = [start, start + size].map(|at| at.clamp(0, end as i64) as usize);
             from..to
@@ -37,10 +37,10 @@ impl<'a> Block<'a> {
     }
 
     /// Visits each maximal straight run of cell edges that has floor on its left only.
-    pub fn walls(&self, mut each: impl FnMut(Corner, Corner)) {
+    pub fn walls(&self, mut each: impl FnMut(CellCorner, CellCorner)) {
         let (width, left) = (self.columns.len(), self.columns.start as i64);
         let blocked = vec![false; width];
-        let mut along_z = vec![Run::default(); width + 1];
+        let mut along_z = vec![WallRun::default(); width + 1];
         let mut before = blocked.as_slice();
         for z in self.rows.start..=self.rows.end {
             let row = if z < self.rows.end { self.row(z) } else { &blocked };
@@ -49,7 +49,7 @@ impl<'a> Block<'a> {
                 continue;
             }
             let cell = |cells: &[bool], i: usize| i8::from(cells.get(i) == Some(&true));
-            let mut along_x = Run::default();
+            let mut along_x = WallRun::default();
             for (i, column) in along_z.iter_mut().enumerate() {
                 let (x, z) = (left + i as i64, z as i64);
                 if let Some([from, to]) = along_x.advance(x, cell(row, i) - cell(before, i)) {
@@ -71,13 +71,13 @@ impl<'a> Block<'a> {
 
 /// The wall that is being followed along one grid line.
 #[derive(Clone, Copy, Default)]
-struct Run {
+struct WallRun {
     start: i64,
     /// 1 if the wall heads up the line, -1 if down it, and 0 between walls.
     heading: i8,
 }
 
-impl Run {
+impl WallRun {
     /// Takes the heading of the cell edge that starts `at`, and gives the wall that ends there.
     #[inline]
     fn advance(&mut self, at: i64, heading: i8) -> Option<[i64; 2]> {

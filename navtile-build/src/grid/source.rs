@@ -1,10 +1,10 @@
 //! Bakes the tiles of a grid.
 
-use navtile_core::{Brush, Fine, Settings, SettingsError, TileCoord};
+use navtile_core::{Fine, Inflater, Settings, SettingsError, TileCoord};
 
-use super::block::{Block, Corner};
-use crate::clearing::Clearing;
+use super::block::{Block, CellCorner};
 use crate::limits::MAX_TILES;
+use crate::room_check::RoomCheck;
 use crate::scratch::{GROUND, Scratch};
 use crate::source::Source;
 use crate::{BakeError, BakeOptions, Grid};
@@ -20,8 +20,8 @@ pub(crate) struct GridSource {
     /// Tiles along x and z.
     tiles: [usize; 2],
     /// None for an agent of no width.
-    brush: Option<Brush>,
-    /// Cells round a tile. The brush cannot reach the tile from their outer edge, where a
+    inflater: Option<Inflater>,
+    /// Cells round a tile. The inflater cannot reach the tile from their outer edge, where a
     /// [`Block`] sees walls that the grid does not have.
     apron: i64,
 }
@@ -41,12 +41,12 @@ impl GridSource {
             return Err(BakeError::TooManyTiles { tile_size });
         }
         let radius = settings.agent().radius;
-        let brush = (radius > 0.0).then(|| Brush::exact(settings.length_to_fine(radius)));
+        let inflater = (radius > 0.0).then(|| Inflater::exact(settings.length_to_fine(radius)));
         let apron = if radius > 0.0 { radius.ceil() as i64 + 1 } else { 0 };
-        Ok(Self { grid, settings, tile_cells: cells.into(), tiles, brush, apron })
+        Ok(Self { grid, settings, tile_cells: cells.into(), tiles, inflater, apron })
     }
 
-    fn origin(&self, coord: TileCoord) -> Corner {
+    fn origin(&self, coord: TileCoord) -> CellCorner {
         [coord.x, coord.z].map(|index| i64::from(index) * self.tile_cells)
     }
 
@@ -76,17 +76,17 @@ impl Source for GridSource {
             return Ok(());
         }
         let (origin, cell) = (self.origin(coord), self.settings.fine_span() / self.tile_cells);
-        let local = |[x, z]: Corner| Fine::new((x - origin[0]) * cell, (z - origin[1]) * cell);
-        if let Some(mut clearing) = Clearing::new(&self.settings) {
-            near.walls(|from, to| clearing.add_wall([local(from), local(to)]));
-            if clearing.is_gone() {
+        let local = |[x, z]: CellCorner| Fine::new((x - origin[0]) * cell, (z - origin[1]) * cell);
+        if let Some(mut room_check) = RoomCheck::new(&self.settings) {
+            near.walls(|from, to| room_check.add_wall([local(from), local(to)]));
+            if room_check.is_gone() {
                 return Ok(());
             }
         }
         scratch.overlay.begin(self.settings.span().into());
         own.walls(|from, to| scratch.overlay.add_edge(GROUND, local(from), local(to)));
-        if let Some(brush) = &self.brush {
-            near.walls(|from, to| scratch.erode(brush, [local(from), local(to)], &AXES));
+        if let Some(inflater) = &self.inflater {
+            near.walls(|from, to| scratch.erode(inflater, [local(from), local(to)], &AXES));
         }
         scratch.add_flat_layer();
         Ok(())

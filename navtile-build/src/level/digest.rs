@@ -55,9 +55,9 @@ impl Digest {
 
     fn outlines(&mut self, outlines: &Outlines) {
         let Outlines { floors, obstacles, fences, warnings: _ } = outlines;
-        for regions in [floors, obstacles] {
-            self.count(regions.len());
-            regions.iter().for_each(|region| self.rings(&region.rings));
+        for polygons in [floors, obstacles] {
+            self.count(polygons.len());
+            polygons.iter().for_each(|polygon| self.rings(&polygon.rings));
         }
         self.rings(fences);
     }

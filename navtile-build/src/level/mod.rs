@@ -7,8 +7,8 @@ mod triangles;
 mod volume;
 
 pub use grid::Grid;
+pub(crate) use outlines::FlatPolygon;
 pub use outlines::Outlines;
-pub(crate) use outlines::Region;
 pub use triangles::Triangles;
 pub use volume::Volume;
 

@@ -11,8 +11,8 @@ use crate::BakeError;
 /// point, but not cross themselves. Polygons may overlap and abut, and their order does not matter.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Outlines {
-    pub(crate) floors: Vec<Region>,
-    pub(crate) obstacles: Vec<Region>,
+    pub(crate) floors: Vec<FlatPolygon>,
+    pub(crate) obstacles: Vec<FlatPolygon>,
     /// Polylines of no thickness.
     pub(crate) fences: Vec<Vec<DVec2>>,
     pub(crate) warnings: Vec<String>,
@@ -25,7 +25,7 @@ impl Outlines {
         outer: &[P],
         holes: &[Vec<P>],
     ) -> Result<(), BakeError> {
-        self.floors.push(Region::new(outer, holes)?);
+        self.floors.push(FlatPolygon::new(outer, holes)?);
         Ok(())
     }
 
@@ -35,7 +35,7 @@ impl Outlines {
         outer: &[P],
         holes: &[Vec<P>],
     ) -> Result<(), BakeError> {
-        self.obstacles.push(Region::new(outer, holes)?);
+        self.obstacles.push(FlatPolygon::new(outer, holes)?);
         Ok(())
     }
 
@@ -51,12 +51,12 @@ impl Outlines {
 
     /// The rings of each floor: the outer one, then its holes. None repeats its first point.
     pub fn floors(&self) -> impl Iterator<Item = &[Vec<DVec2>]> {
-        self.floors.iter().map(|region| &region.rings[..])
+        self.floors.iter().map(|polygon| &polygon.rings[..])
     }
 
     /// The rings of each obstacle, as for [`Self::floors`].
     pub fn obstacles(&self) -> impl Iterator<Item = &[Vec<DVec2>]> {
-        self.obstacles.iter().map(|region| &region.rings[..])
+        self.obstacles.iter().map(|polygon| &polygon.rings[..])
     }
 
     /// The points of each fence.
@@ -72,12 +72,12 @@ impl Outlines {
 
 /// A polygon with holes.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Region {
+pub(crate) struct FlatPolygon {
     /// The outer ring, then the holes, each with the region on its left and no repeated point.
     pub(crate) rings: Vec<Vec<DVec2>>,
 }
 
-impl Region {
+impl FlatPolygon {
     fn new<P: Into<DVec2> + Copy>(outer: &[P], holes: &[Vec<P>]) -> Result<Self, BakeError> {
         let given = std::iter::once(outer).chain(holes.iter().map(Vec::as_slice));
         let rings = given.enumerate().map(|(ring, points)| {

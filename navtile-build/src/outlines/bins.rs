@@ -40,7 +40,7 @@ struct Bin {
 
 /// An edge in a window.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Entry {
+struct WindowEdge {
     column: i32,
     row: i32,
     shape: u32,
@@ -114,14 +114,14 @@ impl Bins {
         })
     }
 
-    fn entries(&self) -> impl Iterator<Item = Entry> {
+    fn entries(&self) -> impl Iterator<Item = WindowEdge> {
         let shapes = self.shapes.shapes.iter().enumerate();
         shapes.flat_map(move |(index, shape)| {
             shape.edges.clone().flat_map(move |edge| self.edge_entries(index as u32, edge as u32))
         })
     }
 
-    fn edge_entries(&self, shape: u32, edge: u32) -> impl Iterator<Item = Entry> {
+    fn edge_entries(&self, shape: u32, edge: u32) -> impl Iterator<Item = WindowEdge> {
         let (span, apron) = (self.settings.fine_span(), self.apron);
         let windows = move |low: i64, high: i64| {
             (low - apron - 1).div_euclid(span) as i32..=(high + apron).div_euclid(span) as i32
@@ -134,12 +134,12 @@ impl Bins {
             let top = *rows.end();
             let crosses = i8::from(segment.from.x <= left) - i8::from(segment.to.x <= left);
             let winds = move |row| if row == top { crosses } else { 0 };
-            rows.map(move |row| Entry { column, row, shape, edge, winds: winds(row) })
+            rows.map(move |row| WindowEdge { column, row, shape, edge, winds: winds(row) })
         })
     }
 
     /// Every winding is back at zero at the top of a column, so columns need no reset.
-    fn sweep(&mut self, entries: &[Entry]) {
+    fn sweep(&mut self, entries: &[WindowEdge]) {
         let mut windings = vec![0_i32; self.shapes.shapes.len()];
         // By kind, the number of shapes whose winding is positive.
         let mut covering = [0_i32; 2];

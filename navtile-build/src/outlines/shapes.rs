@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use navtile_core::geometry::ring_edges;
-use navtile_core::{Brush, DVec2, Fine, Footprint, Obstacle, RangeError, Settings, ShapeError};
+use navtile_core::{DVec2, Fine, Footprint, Inflater, Obstacle, RangeError, Settings, ShapeError};
 
 use super::segment::Segment;
 use crate::BakeError;
-use crate::level::{Outlines, Region};
+use crate::level::{FlatPolygon, Outlines};
 use crate::limits::MAX_TILES;
 
 /// Whether a shape gives floor or takes it.
@@ -37,16 +37,16 @@ impl Shapes {
         require_few_tiles(outlines, settings.tile_size())?;
         let mut shapes = Self::default();
         for floor in &outlines.floors {
-            shapes.add(Kind::Floor, floor.rings.len() > 1, region_edges(floor, settings)?);
+            shapes.add(Kind::Floor, floor.rings.len() > 1, polygon_edges(floor, settings)?);
         }
-        let brush = Brush::exact(settings.length_to_fine(settings.agent().radius));
+        let inflater = Inflater::exact(settings.length_to_fine(settings.agent().radius));
         for obstacle in &outlines.obstacles {
-            shapes.add_obstacle(obstacle, settings, &brush)?;
+            shapes.add_obstacle(obstacle, settings, &inflater)?;
         }
         for fence in &outlines.fences {
             let points = to_fine(fence, settings)?;
-            Brush::stretches(&points, false, |stretch, _| {
-                shapes.add_stroke(stretch, Fine::PER_STEP, &brush);
+            Inflater::stretches(&points, false, |stretch, _| {
+                shapes.add_stroke(stretch, Fine::PER_STEP, &inflater);
             });
         }
         Ok(shapes)
@@ -65,11 +65,11 @@ impl Shapes {
 
     fn add_obstacle(
         &mut self,
-        region: &Region,
+        polygon: &FlatPolygon,
         settings: &Settings,
-        brush: &Brush,
+        inflater: &Inflater,
     ) -> Result<(), BakeError> {
-        if let [outer] = region.rings.as_slice() {
+        if let [outer] = polygon.rings.as_slice() {
             match Footprint::new(settings, &Obstacle::polygon(outer.iter().copied())) {
                 // These limits are for carving, which does not sort edges into tiles.
                 Err(ShapeError::TooManyPoints(_) | ShapeError::TooLarge) => {}
@@ -79,37 +79,37 @@ impl Shapes {
                 }
             }
         }
-        for ring in &region.rings {
-            Brush::stretches(&to_fine(ring, settings)?, true, |stretch, _| {
+        for ring in &polygon.rings {
+            Inflater::stretches(&to_fine(ring, settings)?, true, |stretch, _| {
                 let stays = |axis: fn(&Fine) -> i64| {
                     let line = axis(&stretch[0]);
                     line % Fine::PER_STEP == 0 && stretch.iter().all(|at| axis(at) == line)
                 };
                 let on_lattice = stays(|at| at.x) || stays(|at| at.z);
                 if !on_lattice || settings.agent().radius > 0.0 {
-                    self.add_stroke(stretch, if on_lattice { 0 } else { Fine::PER_STEP }, brush);
+                    self.add_stroke(stretch, if on_lattice { 0 } else { Fine::PER_STEP }, inflater);
                 }
             });
         }
-        self.add(Kind::Obstacle, region.rings.len() > 1, region_edges(region, settings)?);
+        self.add(Kind::Obstacle, polygon.rings.len() > 1, polygon_edges(polygon, settings)?);
         Ok(())
     }
 
-    /// Blocks the brush's way along `stretch`. A `margin` of a step is more than rounding can undo.
-    fn add_stroke(&mut self, stretch: &[Fine], margin: i64, brush: &Brush) {
+    /// Blocks the inflater's way along `stretch`. A `margin` of a step is more than rounding can undo.
+    fn add_stroke(&mut self, stretch: &[Fine], margin: i64, inflater: &Inflater) {
         let square =
             [(-1, -1), (1, -1), (1, 1), (-1, 1)].map(|(x, z)| Fine::new(x * margin, z * margin));
         let (mut points, mut ring) = (Vec::new(), Vec::new());
         // Only a single edge is long enough to have several pieces.
         for piece in Segment::new(stretch[0], stretch[stretch.len() - 1]).pieces() {
-            // The brush works near the origin, which must stay on the lattice.
+            // The inflater works near the origin, which must stay on the lattice.
             let snap = |at: i64| at - at.rem_euclid(Fine::PER_STEP);
             let origin = Fine::new(snap(piece.from.x), snap(piece.from.z));
             let between = stretch.iter().take(stretch.len() - 1).skip(1);
             let passed = between.chain([&piece.from, &piece.to]);
             points.clear();
             points.extend(passed.flat_map(|&at| square.map(|corner| at - origin + corner)));
-            brush.sweep(&points, &[piece.direction()], &mut ring);
+            inflater.sweep(&points, &[piece.direction()], &mut ring);
             ring.iter_mut().for_each(|point| *point = *point + origin);
             self.add_blocked_ring(&ring);
         }
@@ -118,12 +118,13 @@ impl Shapes {
 
 /// Refuses an absurd level from its area and its length alone, before anything is allocated.
 fn require_few_tiles(outlines: &Outlines, tile_size: f64) -> Result<(), BakeError> {
-    let regions = outlines.floors.iter().chain(&outlines.obstacles);
+    let polygons = outlines.floors.iter().chain(&outlines.obstacles);
     let fences = outlines.fences.iter().flat_map(|fence| fence.windows(2).map(|at| [at[0], at[1]]));
-    let crossed = regions.flat_map(Region::edges).chain(fences).fold(0_usize, |sum, [a, b]| {
-        sum.saturating_add(((b - a).abs().element_sum() / tile_size) as usize)
-    });
-    let widest = outlines.floors.iter().map(Region::area).fold(0.0, f64::max);
+    let crossed =
+        polygons.flat_map(FlatPolygon::edges).chain(fences).fold(0_usize, |sum, [a, b]| {
+            sum.saturating_add(((b - a).abs().element_sum() / tile_size) as usize)
+        });
+    let widest = outlines.floors.iter().map(FlatPolygon::area).fold(0.0, f64::max);
     let covered = (widest / (tile_size * tile_size)) as usize;
     if crossed.max(covered) > MAX_TILES {
         return Err(BakeError::TooManyTiles { tile_size });
@@ -135,7 +136,7 @@ fn to_fine(points: &[DVec2], settings: &Settings) -> Result<Vec<Fine>, RangeErro
     points.iter().map(|&point| settings.to_fine(point)).collect()
 }
 
-fn region_edges(region: &Region, settings: &Settings) -> Result<Vec<Segment>, RangeError> {
+fn polygon_edges(polygon: &FlatPolygon, settings: &Settings) -> Result<Vec<Segment>, RangeError> {
     let edge = |[a, b]: [DVec2; 2]| Ok(Segment::new(settings.to_fine(a)?, settings.to_fine(b)?));
-    region.edges().map(edge).collect()
+    polygon.edges().map(edge).collect()
 }

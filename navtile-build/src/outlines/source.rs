@@ -1,6 +1,6 @@
 //! Bakes the tiles of outlines.
 
-use navtile_core::{Agent, Brush, Fine, Overlay, Role, Settings, TileCoord};
+use navtile_core::{Agent, Fine, Inflater, Overlay, Role, Settings, TileCoord};
 
 use super::bins::Bins;
 use super::pieces::Pieces;
@@ -10,23 +10,23 @@ use super::tile_size::default_tile_size;
 use super::union::Union;
 use super::walls::{Originals, trace_walls};
 use super::window::Window;
-use crate::clearing::Clearing;
-use crate::level::{Outlines, Region};
+use crate::level::{FlatPolygon, Outlines};
 use crate::limits::MAX_TILES;
+use crate::room_check::RoomCheck;
 use crate::scratch::{GROUND, Scratch};
 use crate::source::Source;
 use crate::{BakeError, BakeOptions, Level, PieceId};
 
-/// Steps of apron beyond the radius, for the rounding of the union and of the brush.
+/// Steps of apron beyond the radius, for the rounding of the union and of the inflater.
 const APRON_SLACK: i64 = 4;
-/// In sub-steps. A narrower brush, led along an edge, might not cover the wall it was rounded to.
+/// In sub-steps. A narrower inflater, led along an edge, might not cover the wall it was rounded to.
 const MIN_RADIUS_TO_TRACE: f64 = 2.0 * Fine::PER_STEP as f64;
 
 pub(crate) struct OutlineSource {
     settings: Settings,
     pieces: Pieces,
     /// None for an agent of no width.
-    brush: Option<Brush>,
+    inflater: Option<Inflater>,
     /// The width of a window's apron, in sub-steps: a whole number of steps.
     apron: i64,
     has_obstacles: bool,
@@ -42,11 +42,11 @@ impl OutlineSource {
             options.tile_size.unwrap_or_else(|| default_tile_size(&outlines.floors, radius));
         let settings = options.flat_settings(tile_size, Settings::DEFAULT_SPAN)?;
         let apron = ((radius / settings.step()).ceil() as i64 + APRON_SLACK) * Fine::PER_STEP;
-        let has_holes = |floor: &Region| floor.rings.len() > 1;
+        let has_holes = |floor: &FlatPolygon| floor.rings.len() > 1;
         Ok(Self {
             settings,
             pieces: Pieces::new(Bins::new(Shapes::new(outlines, &settings)?, &settings, apron)?),
-            brush: (radius > 0.0).then(|| Brush::exact(settings.length_to_fine(radius))),
+            inflater: (radius > 0.0).then(|| Inflater::exact(settings.length_to_fine(radius))),
             apron,
             has_obstacles: outlines.obstacles.len() + outlines.fences.len() > 0
                 || outlines.floors.iter().any(has_holes),
@@ -95,16 +95,16 @@ impl OutlineSource {
         }
     }
 
-    /// Begins the tile's overlay with the union of the floors, less the brush's way along its walls.
-    fn begin_eroded(&self, window: &Window, brush: &Brush, scratch: &mut Scratch) {
+    /// Begins the tile's overlay with the union of the floors, less the inflater's way along its walls.
+    fn begin_eroded(&self, window: &Window, inflater: &Inflater, scratch: &mut Scratch) {
         scratch.overlay.begin(self.window_steps());
         self.add_parts(window, Kind::Floor, Fine::default(), scratch);
         let union = Union::new(scratch.overlay.resolve(), self.window_size());
         scratch.overlay.begin(self.settings.span().into());
-        if let Some(mut clearing) = Clearing::new(&self.settings) {
+        if let Some(mut room_check) = RoomCheck::new(&self.settings) {
             let walls = union.walls.iter().map(|wall| wall.relative_to(self.inset()));
-            walls.for_each(|Segment { from, to }| clearing.add_wall([from, to]));
-            if clearing.is_gone() {
+            walls.for_each(|Segment { from, to }| room_check.add_wall([from, to]));
+            if room_check.is_gone() {
                 return;
             }
         }
@@ -117,7 +117,7 @@ impl OutlineSource {
         add_edges(&mut scratch.overlay, GROUND, union.edges(), self.inset());
         trace_walls(&union.walls, &originals, |wall, along| {
             let Segment { from, to } = wall.relative_to(self.inset());
-            scratch.erode(brush, [from, to], along);
+            scratch.erode(inflater, [from, to], along);
         });
     }
 }
@@ -146,8 +146,8 @@ impl Source for OutlineSource {
             scratch.overlay.begin(self.settings.span().into());
             let base = Segment::new(Fine::default(), Fine::new(self.window_size(), 0));
             add_edges(&mut scratch.overlay, GROUND, [base].into_iter(), self.inset());
-        } else if let Some(brush) = &self.brush {
-            self.begin_eroded(window, brush, scratch);
+        } else if let Some(inflater) = &self.inflater {
+            self.begin_eroded(window, inflater, scratch);
         } else {
             scratch.overlay.begin(self.settings.span().into());
             self.add_parts(window, Kind::Floor, self.inset(), scratch);

@@ -2,7 +2,7 @@
 
 use navtile_core::{DVec2, Settings};
 
-use crate::level::Region;
+use crate::level::FlatPolygon;
 
 /// The level's extent is at least this many steps.
 const STEPS_PER_EXTENT: f64 = 1000.0;
@@ -17,15 +17,15 @@ const MIN_RADII_PER_TILE: f64 = 4.0;
 
 /// The largest round tile size that resolves the floors' detail and the radius, short of costing
 /// far more tiles than the level has edges.
-pub(super) fn default_tile_size(floors: &[Region], radius: f64) -> f64 {
-    let edges = || floors.iter().flat_map(Region::edges);
+pub(super) fn default_tile_size(floors: &[FlatPolygon], radius: f64) -> f64 {
+    let edges = || floors.iter().flat_map(FlatPolygon::edges);
     let (low, high) = edges()
         .fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(low, high), [a, _]| {
             (low.min(a), high.max(a))
         });
     let lengths = sorted(edges().map(|[a, b]| a.distance(b)));
     let perimeter: f64 = lengths.iter().sum();
-    let area: f64 = sorted(floors.iter().map(Region::area)).iter().sum();
+    let area: f64 = sorted(floors.iter().map(FlatPolygon::area)).iter().sum();
 
     let detail = lengths[lengths.len() / 2].min(2.0 * area / perimeter);
     let for_radius = if radius > 0.0 { radius / STEPS_PER_RADIUS } else { f64::INFINITY };

@@ -42,7 +42,7 @@ impl Originals {
             .min();
         let Some(&edge) = original else { return (wall, wall.direction()) };
         let end = |rounded: Fine, given: Fine| {
-            // What lies beyond the window is out of the brush's reach, wall or not.
+            // What lies beyond the window is out of the inflater's reach, wall or not.
             let on_border = [rounded.x, rounded.z].iter().any(|&at| at == 0 || at == self.size);
             let same = Segment::new(rounded, given).extent() <= HALF_STEP;
             if on_border || same { given } else { project(rounded, edge) }

@@ -25,7 +25,7 @@ pub fn read_geojson(bytes: &[u8]) -> Result<Outlines, ReadError> {
         place: "not valid GeoJSON".to_owned(),
         problem: error.to_string(),
     })?;
-    let mut reader = Reader::default();
+    let mut reader = FeatureReader::default();
     match document {
         GeoJson::Geometry(geometry) => reader.geometry(&geometry.value, false, "the geometry")?,
         GeoJson::Feature(feature) => reader.feature(&feature, 1)?,
@@ -43,12 +43,12 @@ pub(super) fn read_file(path: &Path) -> Result<Level, ReadError> {
 }
 
 #[derive(Default)]
-struct Reader {
+struct FeatureReader {
     outlines: Outlines,
     warnings: Warnings,
 }
 
-impl Reader {
+impl FeatureReader {
     fn feature(&mut self, feature: &Feature, number: usize) -> Result<(), ReadError> {
         let place = match property(feature, "name").and_then(JsonValue::as_str) {
             Some(name) => format!("feature {number} ({name:?})"),

@@ -56,9 +56,9 @@ pub enum ReadError {
     Options(String),
 }
 
-type Reader = fn(&Path, &ReadOptions) -> Result<Level, ReadError>;
+type ReadFn = fn(&Path, &ReadOptions) -> Result<Level, ReadError>;
 
-const READERS: &[(&str, Reader)] = &[
+const READERS: &[(&str, ReadFn)] = &[
     #[cfg(feature = "moving-ai")]
     ("map", |path, flat| {
         flat.require_default()?;

@@ -4,7 +4,7 @@ use super::ReadError;
 use crate::Grid;
 
 /// A line's number, from 1, and its text without the space round it.
-type Line<'a> = (usize, &'a str);
+type NumberedLine<'a> = (usize, &'a str);
 
 /// Reads a Moving AI map: the lines `type`, `height`, `width` and `map`, then the rows of cells.
 ///
@@ -30,7 +30,7 @@ pub fn read_grid(bytes: &[u8]) -> Result<Grid, ReadError> {
 }
 
 /// Reads up to the line `map`, and gives the width and the height.
-fn read_header<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<[usize; 2], ReadError> {
+fn read_header<'a>(lines: impl Iterator<Item = NumberedLine<'a>>) -> Result<[usize; 2], ReadError> {
     let (mut width, mut height) = (None, None);
     for line in lines {
         let (key, value) = line.1.split_once(char::is_whitespace).unwrap_or((line.1, ""));
@@ -55,7 +55,7 @@ fn read_header<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<[usize; 2], 
     Err(cut_short("there is no line `map`".to_owned()))
 }
 
-fn read_row(line: Line, width: usize, cells: &mut Vec<bool>) -> Result<(), ReadError> {
+fn read_row(line: NumberedLine, width: usize, cells: &mut Vec<bool>) -> Result<(), ReadError> {
     for (x, symbol) in line.1.chars().enumerate() {
         cells.push(match symbol.to_ascii_uppercase() {
             '.' | 'G' | 'S' => true,
@@ -74,7 +74,7 @@ fn read_row(line: Line, width: usize, cells: &mut Vec<bool>) -> Result<(), ReadE
     }
 }
 
-fn malformed((number, _): Line, problem: impl Into<String>) -> ReadError {
+fn malformed((number, _): NumberedLine, problem: impl Into<String>) -> ReadError {
     ReadError::Malformed { place: format!("line {number}"), problem: problem.into() }
 }
 

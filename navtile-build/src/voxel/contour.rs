@@ -8,7 +8,7 @@ use super::strips::Strips;
 
 /// What is on the right of an edge that has a layer's floor on its left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Beyond {
+pub(super) enum FarSide {
     Wall,
     /// Floor of another layer.
     Cut,
@@ -17,10 +17,10 @@ pub(super) enum Beyond {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Edge {
+struct ContourEdge {
     from: Point,
     to: Point,
-    sides: (Area, Beyond),
+    sides: (Area, FarSide),
     traced: bool,
 }
 
@@ -28,12 +28,12 @@ struct Edge {
 #[derive(Clone, Debug)]
 pub(super) struct Chain {
     pub points: Range<usize>,
-    pub sides: (Area, Beyond),
+    pub sides: (Area, FarSide),
 }
 
 /// The edges at one corner of the voxels.
 #[derive(Clone, Copy, Debug, Default)]
-struct Meeting {
+struct CornerEdges {
     arriving: u8,
     leaving: u8,
     /// One of those that leave.
@@ -48,9 +48,9 @@ pub(super) struct Contour {
     pub points: Vec<Point>,
     /// The stretches of the border and of cuts, where heights must meet those of other layers.
     pub seams: Vec<[Point; 2]>,
-    edges: Vec<Edge>,
+    edges: Vec<ContourEdge>,
     /// By corner. All are blank between layers.
-    meetings: Vec<Meeting>,
+    corners: Vec<CornerEdges>,
     size: i32,
 }
 
@@ -59,23 +59,23 @@ impl Contour {
         &mut self,
         strips: &Strips,
         members: impl Iterator<Item = usize>,
-        patch_of: &[u32],
+        region_of: &[u32],
         voxels: usize,
     ) {
         self.size = voxels as i32;
-        self.meetings.resize((voxels + 1) * (voxels + 1), Meeting::default());
+        self.corners.resize((voxels + 1) * (voxels + 1), CornerEdges::default());
         self.edges.clear();
         self.seams.clear();
         self.chains.clear();
         self.points.clear();
-        members.for_each(|index| self.add_strip(strips, index, patch_of));
+        members.for_each(|index| self.add_strip(strips, index, region_of));
 
         // Open chains start at junctions. What is left after them is rings.
         let mut is_start = std::mem::take(&mut self.points);
         is_start.extend(self.edges.iter().filter(|edge| self.next(edge).is_none()).map(|e| e.to));
         for &point in &is_start {
             let slot = self.slot(point);
-            self.meetings[slot].arriving = u8::MAX;
+            self.corners[slot].arriving = u8::MAX;
         }
         is_start.clear();
         self.points = is_start;
@@ -89,38 +89,41 @@ impl Contour {
         }
         for index in 0..self.edges.len() {
             for slot in [self.edges[index].from, self.edges[index].to].map(|end| self.slot(end)) {
-                self.meetings[slot] = Meeting::default();
+                self.corners[slot] = CornerEdges::default();
             }
         }
     }
 
-    fn add_strip(&mut self, strips: &Strips, index: usize, patch_of: &[u32]) {
+    fn add_strip(&mut self, strips: &Strips, index: usize, region_of: &[u32]) {
         let strip = &strips.strips[index];
         let at = |x: u8, side: usize| Point::new(x.into(), i32::from(strip.z) + side as i32);
         let beyond = |other: usize| match strips.strips[other].area {
-            _ if patch_of[other] != patch_of[index] => Some(Beyond::Cut),
-            area => (area < strip.area).then_some(Beyond::Floor(area)),
+            _ if region_of[other] != region_of[index] => Some(FarSide::Cut),
+            area => (area < strip.area).then_some(FarSide::Floor(area)),
         };
-        for (side, flank) in strip.flanks.iter().enumerate() {
-            let mut add = |low: u8, high: u8, beyond: Option<Beyond>| {
+        for (side, edge) in strip.edges.iter().enumerate() {
+            let mut add = |low: u8, high: u8, beyond: Option<FarSide>| {
                 let [from, to] = if side == 0 { [low, high] } else { [high, low] };
                 if let Some(beyond) = beyond.filter(|_| low < high) {
                     self.add(at(from, side), at(to, side), (strip.area, beyond));
                 }
             };
-            let mut x = flank.low;
+            let mut x = edge.low;
             for contact in strips.contacts(strip, side) {
-                add(x, contact.low, Some(Beyond::Wall));
+                add(x, contact.low, Some(FarSide::Wall));
                 add(contact.low, contact.high, beyond(contact.strips[side] as usize));
                 x = contact.high;
             }
-            add(x, flank.high, Some(Beyond::Wall));
+            add(x, edge.high, Some(FarSide::Wall));
         }
-        let [near, far] = strip.flanks;
+        let [near, far] = strip.edges;
         let ends = [[at(far.low, 1), at(near.low, 0)], [at(near.high, 0), at(far.high, 1)]];
         for (end, [from, to]) in ends.into_iter().enumerate() {
-            let beyond =
-                if strip.continues[end] { beyond(index + 2 * end - 1) } else { Some(Beyond::Wall) };
+            let beyond = if strip.continues[end] {
+                beyond(index + 2 * end - 1)
+            } else {
+                Some(FarSide::Wall)
+            };
             if let Some(beyond) = beyond {
                 self.add(from, to, (strip.area, beyond));
             }
@@ -128,17 +131,17 @@ impl Contour {
     }
 
     #[inline]
-    fn add(&mut self, from: Point, to: Point, sides: (Area, Beyond)) {
+    fn add(&mut self, from: Point, to: Point, sides: (Area, FarSide)) {
         let on_border = along_border(from, to, self.size);
-        if on_border || sides.1 == Beyond::Cut {
+        if on_border || sides.1 == FarSide::Cut {
             self.seams.push([from, to]);
         }
         if !on_border {
             let [start, end] = [from, to].map(|point| self.slot(point));
-            self.meetings[start].leaving += 1;
-            self.meetings[start].edge = self.edges.len() as u32;
-            self.meetings[end].arriving += 1;
-            self.edges.push(Edge { from, to, sides, traced: false });
+            self.corners[start].leaving += 1;
+            self.corners[start].edge = self.edges.len() as u32;
+            self.corners[end].arriving += 1;
+            self.edges.push(ContourEdge { from, to, sides, traced: false });
         }
     }
 
@@ -149,22 +152,23 @@ impl Contour {
 
     #[inline]
     fn is_junction(&self, point: Point) -> bool {
-        let Meeting { arriving, leaving, .. } = self.meetings[self.slot(point)];
+        let CornerEdges { arriving, leaving, .. } = self.corners[self.slot(point)];
         let inside = |value: i32| 0 < value && value < self.size;
         (arriving, leaving) != (1, 1) || !inside(point.x) || !inside(point.z)
     }
 
     /// The edge that carries on the same chain.
     #[inline]
-    fn next(&self, edge: &Edge) -> Option<usize> {
-        let next = self.meetings[self.slot(edge.to)].edge as usize;
+    fn next(&self, edge: &ContourEdge) -> Option<usize> {
+        let next = self.corners[self.slot(edge.to)].edge as usize;
         (!self.is_junction(edge.to) && self.edges[next].sides == edge.sides).then_some(next)
     }
 
     fn follow(&mut self, first: usize) {
         let start = self.points.len();
         self.points.push(self.edges[first].from);
-        let heading = |edge: &Edge| (edge.to.x.cmp(&edge.from.x), edge.to.z.cmp(&edge.from.z));
+        let heading =
+            |edge: &ContourEdge| (edge.to.x.cmp(&edge.from.x), edge.to.z.cmp(&edge.from.z));
         let mut at = Some(first);
         while let Some(index) = at {
             self.edges[index].traced = true;

@@ -1,14 +1,15 @@
 //! Names the likely reason why a 3D level has no floor.
 
+use navtile_core::geometry::normal;
 use navtile_core::{Agent, DVec3};
 
-use super::facet::{is_walkable, normal};
-use super::lattice::Lattice;
+use super::config::VoxelConfig;
+use super::triangle::is_walkable;
 use crate::{BakeError, Triangles};
 
 pub(super) fn why_empty<'a>(
     pieces: impl Iterator<Item = &'a Triangles>,
-    lattice: &Lattice,
+    config: &VoxelConfig,
     agent: &Agent,
 ) -> BakeError {
     let (mut low, mut high) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
@@ -22,11 +23,11 @@ pub(super) fn why_empty<'a>(
         for (area, front) in
             areas.iter_mut().zip([front, -front, front.with_y(front.z).with_z(front.y)])
         {
-            *area += if is_walkable(lattice, front) { front.length() / 2.0 } else { 0.0 };
+            *area += if is_walkable(config, front) { front.length() / 2.0 } else { 0.0 };
         }
     }
     let ([up, down, z_up], size) = (areas, high - low);
-    let room = 2.0 * agent.radius + 4.0 * lattice.voxel;
+    let room = 2.0 * agent.radius + 4.0 * config.voxel;
     let cause = if low.x > high.x {
         return BakeError::NoFloor("it has no triangle with any area");
     } else if z_up > 2.0 * up.max(down) {

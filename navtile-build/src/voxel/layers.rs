@@ -4,8 +4,8 @@
 
 use std::ops::Range;
 
-use super::lattice::Body;
-use super::strips::{Flank, Strip, Strips};
+use super::config::VoxelAgent;
+use super::strips::{Strip, StripEdge, Strips};
 
 const NONE: u32 = u32::MAX;
 
@@ -13,11 +13,11 @@ const NONE: u32 = u32::MAX;
 const MAX_RISE: i32 = 30_000;
 
 /// The least area of an island, in radii squared: the square that the agent takes up.
-const SPECK: f64 = 4.0;
+const MIN_REGION_AREA: f64 = 4.0;
 
 /// Connected strips that do not overlap.
 #[derive(Clone, Debug)]
-struct Patch {
+struct Region {
     /// Its height, if it is level and has no cut.
     level: Option<i32>,
     members: Range<usize>,
@@ -25,24 +25,24 @@ struct Patch {
 
 #[derive(Debug, Default)]
 pub(super) struct Layers {
-    /// By strip: its patch.
-    pub patch_of: Vec<u32>,
-    /// The strips, patch by patch.
+    /// By strip: its region.
+    pub region_of: Vec<u32>,
+    /// The strips, region by region.
     members: Vec<u32>,
-    patches: Vec<Patch>,
-    /// For each row of corners, what the patch in work has there.
-    held: Vec<Vec<Flank>>,
+    regions: Vec<Region>,
+    /// For each row of corners, what the region in work has there.
+    held: Vec<Vec<StripEdge>>,
 }
 
 impl Layers {
-    pub fn find(&mut self, strips: &Strips, body: &Body, voxels: usize) {
-        self.patch_of.clear();
-        self.patch_of.resize(strips.strips.len(), NONE);
+    pub fn find(&mut self, strips: &Strips, agent: &VoxelAgent, voxels: usize) {
+        self.region_of.clear();
+        self.region_of.resize(strips.strips.len(), NONE);
         self.members.clear();
-        self.patches.clear();
+        self.regions.clear();
         self.held.resize_with(voxels + 1, Vec::new);
         for seed in 0..strips.strips.len() as u32 {
-            if self.patch_of[seed as usize] != NONE {
+            if self.region_of[seed as usize] != NONE {
                 continue;
             }
             let start = self.members.len();
@@ -50,31 +50,32 @@ impl Layers {
             let (mut doubled_area, mut at_border) = (0, false);
             let (mut low, mut high) = (i32::MAX, i32::MIN);
             for strip in self.members[start..].iter().map(|&at| &strips.strips[at as usize]) {
-                for (flank, z) in strip.flanks.iter().zip(usize::from(strip.z)..) {
+                for (edge, z) in strip.edges.iter().zip(usize::from(strip.z)..) {
                     self.held[z].clear();
-                    doubled_area += u32::from(flank.high - flank.low);
-                    at_border |= z % voxels == 0 || flank.low == 0 || flank.high == voxels as u8;
+                    doubled_area += u32::from(edge.high - edge.low);
+                    at_border |= z % voxels == 0 || edge.low == 0 || edge.high == voxels as u8;
                 }
                 (low, high) = (low.min(strip.heights[0]), high.max(strip.heights[1]));
             }
-            let is_speck = f64::from(doubled_area) < 2.0 * SPECK * body.radius * body.radius;
-            if is_cut || at_border || !is_speck {
+            let is_too_small =
+                f64::from(doubled_area) < 2.0 * MIN_REGION_AREA * agent.radius * agent.radius;
+            if is_cut || at_border || !is_too_small {
                 let level = (low == high && !is_cut).then_some(low);
-                self.patches.push(Patch { level, members: start..self.members.len() });
+                self.regions.push(Region { level, members: start..self.members.len() });
             }
         }
-        self.patches.sort_by_key(|patch| patch.level);
+        self.regions.sort_by_key(|region| region.level);
     }
 
-    /// Gives the strips of each layer. Level patches at one height share a layer.
+    /// Gives the strips of each layer. Level regions at one height share a layer.
     pub fn each(&self) -> impl Iterator<Item = impl Iterator<Item = usize> + Clone> {
-        self.patches.chunk_by(|a, b| a.level.is_some() && a.level == b.level).map(|patches| {
-            let members = patches.iter().flat_map(|patch| &self.members[patch.members.clone()]);
+        self.regions.chunk_by(|a, b| a.level.is_some() && a.level == b.level).map(|regions| {
+            let members = regions.iter().flat_map(|region| &self.members[region.members.clone()]);
             members.map(|&strip| strip as usize)
         })
     }
 
-    /// Grows a patch from `seed`, and tells whether it borders on another.
+    /// Grows a region from `seed`, and tells whether it borders on another.
     fn flood(&mut self, strips: &Strips, seed: u32) -> bool {
         let mut next = self.members.len();
         let base = strips.strips[seed as usize].heights[0];
@@ -89,12 +90,12 @@ impl Layers {
                 strips.contacts(strip, side).iter().map(move |contact| contact.strips[side])
             });
             for other in along.chain(across) {
-                let (strip, patch) =
-                    (&strips.strips[other as usize], self.patch_of[other as usize]);
-                if patch == NONE && self.fits(strip, base) {
+                let (strip, region) =
+                    (&strips.strips[other as usize], self.region_of[other as usize]);
+                if region == NONE && self.fits(strip, base) {
                     self.take(strip, other, seed);
                 } else {
-                    is_cut |= patch != seed;
+                    is_cut |= region != seed;
                 }
             }
         }
@@ -102,17 +103,18 @@ impl Layers {
     }
 
     fn fits(&self, strip: &Strip, base: i32) -> bool {
-        let clash = |a: &Flank, b: &Flank| a.line != b.line && a.low <= b.high && b.low <= a.high;
-        let mut rows = strip.flanks.iter().zip(&self.held[usize::from(strip.z)..]);
+        let clash =
+            |a: &StripEdge, b: &StripEdge| a.line != b.line && a.low <= b.high && b.low <= a.high;
+        let mut rows = strip.edges.iter().zip(&self.held[usize::from(strip.z)..]);
         strip.heights.iter().all(|y| (y - base).abs() <= MAX_RISE)
-            && rows.all(|(flank, held)| !held.iter().any(|other| clash(flank, other)))
+            && rows.all(|(edge, held)| !held.iter().any(|other| clash(edge, other)))
     }
 
-    fn take(&mut self, strip: &Strip, index: u32, patch: u32) {
-        self.patch_of[index as usize] = patch;
+    fn take(&mut self, strip: &Strip, index: u32, region: u32) {
+        self.region_of[index as usize] = region;
         self.members.push(index);
-        for (&flank, held) in strip.flanks.iter().zip(&mut self.held[usize::from(strip.z)..]) {
-            held.push(flank);
+        for (&edge, held) in strip.edges.iter().zip(&mut self.held[usize::from(strip.z)..]) {
+            held.push(edge);
         }
     }
 }

@@ -1,38 +1,37 @@
 //! Bakes triangles, tile by tile, through voxels.
 
-mod bins;
-mod columns;
+mod compact;
+mod config;
 mod contour;
 mod diagnosis;
-mod facet;
-mod floors;
-mod lattice;
+mod height_fit;
+mod heightfield;
 mod layers;
-mod paint;
+mod mark_areas;
 mod piece;
 mod raster;
-mod relief;
 mod simplify;
 mod source;
 mod strips;
+mod triangle;
 mod trim;
 
 use navtile_core::{TileBuilder, TileCoord};
 
 use crate::Volume;
-use lattice::{Body, Lattice};
+use config::{VoxelAgent, VoxelConfig};
 pub(crate) use source::VoxelSource;
 
 /// The stages of a tile's bake, each with the memory that it reuses.
 #[derive(Debug, Default)]
 pub(crate) struct Stages {
     raster: raster::Raster,
-    floors: floors::Floors,
+    compact: compact::CompactHeightfield,
     strips: strips::Strips,
     layers: layers::Layers,
     contour: contour::Contour,
     simplifier: simplify::Simplifier,
-    relief: relief::Relief,
+    height_fit: height_fit::HeightFit,
 }
 
 impl Stages {
@@ -41,21 +40,21 @@ impl Stages {
         &mut self,
         tile: TileCoord,
         volumes: &[&Volume],
-        lattice: &Lattice,
-        body: &Body,
+        config: &VoxelConfig,
+        agent: &VoxelAgent,
         builder: &mut TileBuilder,
     ) {
-        let Self { raster, floors, strips, layers, contour, simplifier, relief } = self;
-        floors.find(&raster.columns, body);
-        paint::paint(floors, volumes, lattice, lattice.origin(tile));
-        strips.find(floors, lattice);
-        layers.find(strips, body, lattice.voxels);
+        let Self { raster, compact, strips, layers, contour, simplifier, height_fit } = self;
+        compact.find(&raster.solid, agent);
+        mark_areas::mark_areas(compact, volumes, config, config.origin(tile));
+        strips.find(compact, config);
+        layers.find(strips, agent, config.voxels);
         for members in layers.each() {
             let parts = members.clone().map(|index| &strips.strips[index]);
             let area = parts.clone().next().map(|strip| strip.area).unwrap_or_default();
-            contour.trace(strips, members, &layers.patch_of, lattice.voxels);
-            let heights = relief.fit(floors, parts, &contour.seams, lattice, body);
-            builder.add_outline(heights, simplifier.outline(contour, lattice, area));
+            contour.trace(strips, members, &layers.region_of, config.voxels);
+            let heights = height_fit.fit(compact, parts, &contour.seams, config, agent);
+            builder.add_outline(heights, simplifier.outline(contour, config, area));
         }
     }
 }

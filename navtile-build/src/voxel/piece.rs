@@ -1,12 +1,12 @@
 //! One piece of a 3D level, laid out on the lattice.
 
-use navtile_core::{DVec3, TileCoord};
+use navtile_core::geometry::normal;
+use navtile_core::{BoxIndex, DVec3, TileCoord};
 
-use super::bins::{Bins, Tiles};
-use super::columns::Span;
-use super::facet::{Facet, bounds, covered, floor, is_walkable, normal, place};
-use super::lattice::Lattice;
+use super::config::VoxelConfig;
+use super::heightfield::Span;
 use super::raster::Raster;
+use super::triangle::{VoxelTriangle, bounds, covered, floor, is_walkable, place};
 use crate::limits::MAX_TILES;
 use crate::{BakeError, Triangles, Volume};
 
@@ -16,45 +16,50 @@ const MAX_TILES_ACROSS: u32 = 1 << 15;
 /// The greatest magnitude of a height, in height steps.
 const MAX_HEIGHT: f64 = (Span::FAR / 4) as f64;
 
+/// The lowest and the highest tile of a box.
+type Tiles = [TileCoord; 2];
+/// Pieces, triangles or volumes by place. Bakes mostly read it, so its cells are fine.
+pub(super) type PlaceIndex = BoxIndex<u32, 5>;
+
 pub(super) struct Piece {
     pub triangles: Triangles,
     /// By vertex: see [`place`].
     placed: Vec<DVec3>,
     /// By triangle.
     is_walkable: Vec<bool>,
-    facets: Bins,
-    volumes: Bins,
+    triangle_index: PlaceIndex,
+    volumes: PlaceIndex,
     /// The tiles whose windows it may reach into, if any.
     pub bounds: Option<Tiles>,
     /// The tiles under its walkable triangles.
-    pub floor: Cover,
+    pub floor: TileSet,
 }
 
 /// A set of tiles, as the row, first and last column of each stretch.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Cover {
+pub(super) struct TileSet {
     stretches: Vec<[i32; 3]>,
     /// How many of them are known to be sorted and apart.
     settled: usize,
 }
 
-impl Cover {
-    fn add(&mut self, lattice: &Lattice, [low, high]: Tiles) -> Result<(), BakeError> {
+impl TileSet {
+    fn add(&mut self, config: &VoxelConfig, [low, high]: Tiles) -> Result<(), BakeError> {
         for z in low.z..=high.z {
             let stretch = [z, low.x, high.x];
             if !self.stretches.iter().rev().take(4).any(|&known| known == stretch) {
                 self.stretches.push(stretch);
             }
         }
-        if self.stretches.len() > 2 * self.settled + 1024 { self.settle(lattice) } else { Ok(()) }
+        if self.stretches.len() > 2 * self.settled + 1024 { self.settle(config) } else { Ok(()) }
     }
 
     /// Merges the stretches. Fails if they hold too many tiles.
-    fn settle(&mut self, lattice: &Lattice) -> Result<(), BakeError> {
+    fn settle(&mut self, config: &VoxelConfig) -> Result<(), BakeError> {
         self.merge();
         let count: u64 = self.stretches.iter().map(|s| u64::from(s[2].abs_diff(s[1])) + 1).sum();
         if count > MAX_TILES as u64 {
-            return Err(BakeError::TooManyTiles { tile_size: lattice.tile_size() });
+            return Err(BakeError::TooManyTiles { tile_size: config.tile_size() });
         }
         Ok(())
     }
@@ -83,24 +88,24 @@ impl Cover {
 }
 
 impl Piece {
-    pub fn new(triangles: Triangles, lattice: &Lattice) -> Result<Self, BakeError> {
-        let placed = triangles.vertices().iter().map(|&vertex| place(lattice, vertex)).collect();
+    pub fn new(triangles: Triangles, config: &VoxelConfig) -> Result<Self, BakeError> {
+        let placed = triangles.vertices().iter().map(|&vertex| place(config, vertex)).collect();
         let is_walkable = vec![false; triangles.len()];
-        let (facets, volumes, floor) = Default::default();
+        let (triangle_index, volumes, floor) = Default::default();
         let mut piece =
-            Self { triangles, placed, is_walkable, facets, volumes, bounds: None, floor };
-        piece.floor = piece.bin_triangles(lattice)?;
+            Self { triangles, placed, is_walkable, triangle_index, volumes, bounds: None, floor };
+        piece.floor = piece.bin_triangles(config)?;
         for index in 0..piece.triangles.volumes().len() {
-            let tiles = volume_tiles(&piece.triangles.volumes()[index], lattice)?;
-            piece.volumes.insert(tiles, &[index as u32]);
+            let tiles = volume_tiles(&piece.triangles.volumes()[index], config)?;
+            piece.volumes.insert(tiles, &(index as u32));
             piece.include(tiles);
         }
         Ok(piece)
     }
 
     /// Checks and bins the triangles that have area, and gives the tiles under the walkable ones.
-    fn bin_triangles(&mut self, lattice: &Lattice) -> Result<Cover, BakeError> {
-        let mut cover = Cover::default();
+    fn bin_triangles(&mut self, config: &VoxelConfig) -> Result<TileSet, BakeError> {
+        let mut cover = TileSet::default();
         // Neighbours in a list are mostly neighbours in space, and can be filed together.
         let (mut run, mut place) = (Vec::new(), None);
         for index in 0..self.triangles.len() {
@@ -109,18 +114,18 @@ impl Piece {
                 continue;
             }
             let [low, high] = bounds(self.corners(index));
-            let tiles = reach(lattice, [low.x, high.x], [low.z, high.z], lattice.margin());
+            let tiles = reach(config, [low.x, high.x], [low.z, high.z], config.margin());
             let in_range = high.y <= MAX_HEIGHT && low.y >= -MAX_HEIGHT;
             let tiles = tiles.filter(|_| in_range).ok_or_else(|| self.stray(index))?;
-            if is_walkable(lattice, front) {
+            if is_walkable(config, front) {
                 self.is_walkable[index] = true;
                 let [x, z] = [[low.x, high.x], [low.z, high.z]];
-                let (x, z) = (tile_range(lattice, x, 0.0), tile_range(lattice, z, 0.0));
+                let (x, z) = (tile_range(config, x, 0.0), tile_range(config, z, 0.0));
                 if x[0] == x[1] || z[0] == z[1] {
                     let tile = |end: usize| TileCoord::new(x[end] as i32, z[end] as i32);
-                    cover.add(lattice, [tile(0), tile(1)])?;
+                    cover.add(config, [tile(0), tile(1)])?;
                 } else {
-                    self.cover(index, lattice, 0.0, &mut cover)?;
+                    self.cover(index, config, 0.0, &mut cover)?;
                 }
             }
             if let Some(old) = place.replace(tiles).filter(|&old| old != tiles) {
@@ -131,12 +136,12 @@ impl Piece {
         if let Some(tiles) = place {
             self.file(tiles, &mut run);
         }
-        cover.settle(lattice)?;
+        cover.settle(config)?;
         Ok(cover)
     }
 
     fn file(&mut self, tiles: Tiles, run: &mut Vec<u32>) {
-        self.facets.insert(tiles, run);
+        self.triangle_index.insert_all(tiles, run);
         self.include(tiles);
         run.clear();
     }
@@ -158,43 +163,44 @@ impl Piece {
     fn cover(
         &self,
         index: usize,
-        lattice: &Lattice,
+        config: &VoxelConfig,
         margin: f64,
-        cover: &mut Cover,
+        cover: &mut TileSet,
     ) -> Result<(), BakeError> {
-        let (facet, size) = (Facet::new(self.corners(index)), lattice.voxels as f64);
-        let (x, z) = (facet.origin[0] as f64, facet.origin[1] as f64);
-        let [least, most] = bounds(facet.corners);
-        let [first, last] = tile_range(lattice, [least.z + z, most.z + z], margin);
+        let (triangle, size) = (VoxelTriangle::new(self.corners(index)), config.voxels as f64);
+        let (x, z) = (triangle.origin[0] as f64, triangle.origin[1] as f64);
+        let [least, most] = bounds(triangle.corners);
+        let [first, last] = tile_range(config, [least.z + z, most.z + z], margin);
         for row in first..=last {
             let near = row as f64 * size - z;
-            let ends = [facet.clamp(near - margin), facet.clamp(near + size + margin)];
-            let [low, high] = facet.slice(ends, [facet.section(ends[0]), facet.section(ends[1])]);
+            let ends = [triangle.clamp(near - margin), triangle.clamp(near + size + margin)];
+            let [low, high] =
+                triangle.slice(ends, [triangle.section(ends[0]), triangle.section(ends[1])]);
             let [low, high] = if least.z == most.z { [least.x, most.x] } else { [low.x, high.x] };
-            let columns = tile_range(lattice, [low + x, high + x], margin);
-            cover.add(lattice, columns.map(|column| TileCoord::new(column as i32, row as i32)))?;
+            let columns = tile_range(config, [low + x, high + x], margin);
+            cover.add(config, columns.map(|column| TileCoord::new(column as i32, row as i32)))?;
         }
         Ok(())
     }
 
     /// The tiles that may differ with and without the piece.
-    pub fn touched(&self, lattice: &Lattice) -> Result<Cover, BakeError> {
-        let mut cover = Cover::default();
+    pub fn touched(&self, config: &VoxelConfig) -> Result<TileSet, BakeError> {
+        let mut cover = TileSet::default();
         for index in 0..self.triangles.len() {
             if normal(self.triangles.corners(index)) != DVec3::ZERO {
-                self.cover(index, lattice, lattice.margin(), &mut cover)?;
+                self.cover(index, config, config.margin(), &mut cover)?;
             }
         }
         for volume in self.triangles.volumes() {
-            cover.add(lattice, volume_tiles(volume, lattice)?)?;
+            cover.add(config, volume_tiles(volume, config)?)?;
         }
-        cover.settle(lattice)?;
+        cover.settle(config)?;
         Ok(cover)
     }
 
     /// The triangles that may reach into the window of `tile`.
     pub fn triangles_near(&self, tile: TileCoord) -> impl Iterator<Item = usize> {
-        self.facets.near(tile).flatten().map(|&index| index as usize)
+        self.triangle_index.near(tile).map(|&index| index as usize)
     }
 
     pub fn rasterise(&self, index: usize, raster: &mut Raster) {
@@ -208,7 +214,7 @@ impl Piece {
     }
 
     pub fn volumes(&self, tile: TileCoord) -> impl Iterator<Item = &Volume> {
-        self.volumes.near(tile).flatten().map(|&index| &self.triangles.volumes()[index as usize])
+        self.volumes.near(tile).map(|&index| &self.triangles.volumes()[index as usize])
     }
 
     #[inline]
@@ -220,29 +226,29 @@ impl Piece {
 
 /// The first and last tile whose inside is within `margin` of a range of voxels.
 #[inline]
-fn tile_range(lattice: &Lattice, [low, high]: [f64; 2], margin: f64) -> [i64; 2] {
-    let per_voxel = (lattice.voxels as f64).recip();
+fn tile_range(config: &VoxelConfig, [low, high]: [f64; 2], margin: f64) -> [i64; 2] {
+    let per_voxel = (config.voxels as f64).recip();
     covered((low - margin) * per_voxel, (high + margin) * per_voxel)
 }
 
 /// The tiles within `margin` of a box of voxels, unless they are too many or too far out.
 #[inline]
-fn reach(lattice: &Lattice, x: [f64; 2], z: [f64; 2], margin: f64) -> Option<Tiles> {
-    let limit = f64::from(TileCoord::LIMIT - 64) * lattice.voxels as f64;
-    let across = f64::from(MAX_TILES_ACROSS) * lattice.voxels as f64;
+fn reach(config: &VoxelConfig, x: [f64; 2], z: [f64; 2], margin: f64) -> Option<Tiles> {
+    let limit = f64::from(TileCoord::LIMIT - 64) * config.voxels as f64;
+    let across = f64::from(MAX_TILES_ACROSS) * config.voxels as f64;
     let fits = |[low, high]: [f64; 2]| -limit < low && high < limit && high - low <= across;
     (fits(x) && fits(z)).then(|| {
-        let per_voxel = (lattice.voxels as f64).recip();
+        let per_voxel = (config.voxels as f64).recip();
         let tile = |voxel: f64| floor(voxel * per_voxel) as i32;
         let corner = |end: usize, by: f64| TileCoord::new(tile(x[end] + by), tile(z[end] + by));
         [corner(0, -margin), corner(1, margin)]
     })
 }
 
-fn volume_tiles(volume: &Volume, lattice: &Lattice) -> Result<Tiles, BakeError> {
-    let corners = volume.ring.iter().map(|&point| point / lattice.voxel);
-    let first = volume.ring[0] / lattice.voxel;
+fn volume_tiles(volume: &Volume, config: &VoxelConfig) -> Result<Tiles, BakeError> {
+    let corners = volume.ring.iter().map(|&point| point / config.voxel);
+    let first = volume.ring[0] / config.voxel;
     let (low, high) = corners.fold((first, first), |(low, high), p| (low.min(p), high.max(p)));
-    let farthest = low.abs().max(high.abs()).max_element() * lattice.voxel;
-    reach(lattice, [low.x, high.x], [low.y, high.y], 0.0).ok_or(BakeError::VolumeSize(farthest))
+    let farthest = low.abs().max(high.abs()).max_element() * config.voxel;
+    reach(config, [low.x, high.x], [low.y, high.y], 0.0).ok_or(BakeError::VolumeSize(farthest))
 }

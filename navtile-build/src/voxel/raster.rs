@@ -1,38 +1,39 @@
 //! Scan-converts triangles into columns. A triangle fills every voxel that it passes through.
 
+use navtile_core::geometry::normal;
 use navtile_core::{Area, DVec3};
 
-use super::columns::{Columns, Tread};
-use super::facet::{Facet, bounds, covered, greater, lesser, normal, round, set_back};
-use super::lattice::Lattice;
+use super::config::VoxelConfig;
+use super::heightfield::{Heightfield, Walkable};
+use super::triangle::{VoxelTriangle, bounds, covered, greater, lesser, round, set_back};
 
-/// A facet steeper than this many height steps to a voxel is taken as upright.
+/// A triangle steeper than this many height steps to a voxel is taken as upright.
 const UPRIGHT: f64 = 1e6;
 
-/// The voxels of one row that a facet passes through, as far as they are in the window.
+/// The voxels of one row that a triangle passes through, as far as they are in the window.
 #[derive(Clone, Copy)]
 struct Row {
-    /// The first, from the facet's origin.
+    /// The first, from the triangle's origin.
     x: i64,
     z: i64,
     /// The column of the first, the way to the next, and how many there are.
     column: usize,
     stride: usize,
     count: usize,
-    /// The facet's lowest and highest point in the whole row.
+    /// The triangle's lowest and highest point in the whole row.
     heights: [f64; 2],
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Raster {
-    pub columns: Columns,
+    pub solid: Heightfield,
     /// The window's first voxel.
     origin: [i64; 2],
 }
 
 impl Raster {
-    pub fn begin(&mut self, lattice: &Lattice, origin: [i64; 2]) {
-        self.columns.begin(lattice.width(), lattice.headroom);
+    pub fn begin(&mut self, config: &VoxelConfig, origin: [i64; 2]) {
+        self.solid.begin(config.width(), config.headroom);
         self.origin = origin;
     }
 
@@ -41,7 +42,7 @@ impl Raster {
     pub fn add(&mut self, mut corners: [DVec3; 3], area: Option<Area>) {
         let mut front = normal(corners);
         set_back(&mut corners, front);
-        let ([low, high], width) = (bounds(corners), self.columns.width as i64);
+        let ([low, high], width) = (bounds(corners), self.solid.width as i64);
         let (x, z) = (covered(low.x, high.x), covered(low.z, high.z));
         let [x, z] = [
             [x[0] - self.origin[0], x[1] - self.origin[0]],
@@ -52,13 +53,13 @@ impl Raster {
         }
         let (low, top) = (round(low.y) as i32, round(high.y) as i32);
         if (x[0] == x[1]) & (z[0] == z[1]) & (area.is_none() | (low == top)) {
-            let tread = area.map_or(Tread::NONE, |area| Tread::new(top, area, 0));
-            return self.columns.add((z[0] * width + x[0]) as usize, low, top, tread);
+            let walkable = area.map_or(Walkable::NONE, |area| Walkable::new(top, area, 0));
+            return self.solid.add((z[0] * width + x[0]) as usize, low, top, walkable);
         }
         // Most of a detailed model's small triangles add nothing to what their neighbours left.
         let is_small = (x[1] - x[0] <= 1) & (z[1] - z[0] <= 1);
         if area.is_none() & is_small & (x[0].min(z[0]) >= 0) & (x[1].max(z[1]) < width) {
-            let covers = |x, z| self.columns.covers((z * width + x) as usize, low, top);
+            let covers = |x, z| self.solid.covers((z * width + x) as usize, low, top);
             if covers(x[0], z[0]) & covers(x[1], z[0]) & covers(x[0], z[1]) & covers(x[1], z[1]) {
                 return;
             }
@@ -76,34 +77,34 @@ impl Raster {
             (corners, front) =
                 ([turn(corners[0]), turn(corners[1]), turn(corners[2])], turn(front));
         }
-        let facet = Facet::new(corners);
+        let triangle = VoxelTriangle::new(corners);
         if low == top {
-            let tread = area.map_or(Tread::NONE, |area| Tread::new(top, area, 0));
-            self.scan(&facet, is_turned, |columns, row| fill(columns, row, low, top, tread));
+            let walkable = area.map_or(Walkable::NONE, |area| Walkable::new(top, area, 0));
+            self.scan(&triangle, is_turned, |solid, row| fill(solid, row, low, top, walkable));
         } else if front.x.abs() + front.z.abs() >= UPRIGHT * front.y.abs() {
-            self.scan(&facet, is_turned, |columns, row| {
+            self.scan(&triangle, is_turned, |solid, row| {
                 let [low, top] = row.heights;
-                fill(columns, row, round(low) as i32, round(top) as i32, Tread::NONE);
+                fill(solid, row, round(low) as i32, round(top) as i32, Walkable::NONE);
             });
         } else {
-            self.add_sloping(&facet, is_turned, [-front.x / front.y, -front.z / front.y], area);
+            self.add_sloping(&triangle, is_turned, [-front.x / front.y, -front.z / front.y], area);
         }
     }
 
-    /// Takes heights from the facet's plane. A floor's top is its height in the middle of the
+    /// Takes heights from the triangle's plane. A floor's top is its height in the middle of the
     /// voxel, so that ramps are not raised.
     #[inline(always)]
     fn add_sloping(
         &mut self,
-        facet: &Facet,
+        triangle: &VoxelTriangle,
         is_turned: bool,
         [dx, dz]: [f64; 2],
         area: Option<Area>,
     ) {
-        let (a, spread) = (facet.corners[0], 0.5 * (dx.abs() + dz.abs()));
+        let (a, spread) = (triangle.corners[0], 0.5 * (dx.abs() + dz.abs()));
         let at_origin = a.y + dx * (0.5 - a.x) + dz * (0.5 - a.z);
         let rise = round(lesser(greater(dx.abs(), dz.abs()) + spread + 1.5, 6e4)) as u16;
-        self.scan(facet, is_turned, |columns, row| {
+        self.scan(triangle, is_turned, |solid, row| {
             let [least, most] = row.heights;
             let first = at_origin + dz * row.z as f64;
             for along in 0..row.count {
@@ -112,52 +113,57 @@ impl Raster {
                 let column = row.column + along * row.stride;
                 if let Some(area) = area {
                     let top = round(lesser(middle, most)) as i32;
-                    columns.add(column, low.min(top), top, Tread::new(top, area, rise));
+                    solid.add(column, low.min(top), top, Walkable::new(top, area, rise));
                 } else {
                     let top = round(lesser(greater(middle + spread, least), most)) as i32;
-                    columns.add(column, low, top, Tread::NONE);
+                    solid.add(column, low, top, Walkable::NONE);
                 }
             }
         });
     }
 
-    /// If `is_turned`, the facet has x and z swapped.
+    /// If `is_turned`, the triangle has x and z swapped.
     #[inline(always)]
-    fn scan(&mut self, facet: &Facet, is_turned: bool, mut each: impl FnMut(&mut Columns, Row)) {
-        let (width, turn) = (self.columns.width as i64, usize::from(is_turned));
+    fn scan(
+        &mut self,
+        triangle: &VoxelTriangle,
+        is_turned: bool,
+        mut each: impl FnMut(&mut Heightfield, Row),
+    ) {
+        let (width, turn) = (self.solid.width as i64, usize::from(is_turned));
         let (left, near) =
-            (self.origin[turn] - facet.origin[0], self.origin[1 - turn] - facet.origin[1]);
+            (self.origin[turn] - triangle.origin[0], self.origin[1 - turn] - triangle.origin[1]);
         let (stride, row_stride) = if is_turned { (width, 1) } else { (1, width) };
-        let [first, last] = covered(facet.corners[0].z, facet.corners[2].z);
-        let [least, most] = bounds(facet.corners);
-        let mut from = facet.clamp(first.max(near) as f64);
-        let mut before = facet.section(from);
+        let [first, last] = covered(triangle.corners[0].z, triangle.corners[2].z);
+        let [least, most] = bounds(triangle.corners);
+        let mut from = triangle.clamp(first.max(near) as f64);
+        let mut before = triangle.section(from);
         for z in first.max(near)..last.min(near + width - 1) + 1 {
-            let to = lesser((z + 1) as f64, facet.corners[2].z);
-            let after = facet.section(to);
-            let [mut low, mut high] = facet.slice([from, to], [before, after]);
+            let to = lesser((z + 1) as f64, triangle.corners[2].z);
+            let after = triangle.section(to);
+            let [mut low, mut high] = triangle.slice([from, to], [before, after]);
             if first == last {
-                // The facet may have no extent in z, and then its sections miss a corner.
+                // The triangle may have no extent in z, and then its sections miss a corner.
                 (low, high) = (least.truncate(), most.truncate());
             }
             (from, before) = (to, after);
             let [start, end] = covered(low.x, high.x);
             let (x, end) = (start.max(left), end.min(left + width - 1));
             if x <= end {
-                // Rounding must not take a facet past its own corners.
+                // Rounding must not take a triangle past its own corners.
                 let within = |y: f64| lesser(greater(y, least.y), most.y);
                 let heights = [within(low.y), within(high.y)];
                 let column = ((z - near) * row_stride + (x - left) * stride) as usize;
                 let (stride, count) = (stride as usize, (end - x + 1) as usize);
-                each(&mut self.columns, Row { x, z, column, stride, count, heights });
+                each(&mut self.solid, Row { x, z, column, stride, count, heights });
             }
         }
     }
 }
 
 #[inline(always)]
-fn fill(columns: &mut Columns, row: Row, low: i32, top: i32, tread: Tread) {
+fn fill(solid: &mut Heightfield, row: Row, low: i32, top: i32, walkable: Walkable) {
     for along in 0..row.count {
-        columns.add(row.column + along * row.stride, low, top, tread);
+        solid.add(row.column + along * row.stride, low, top, walkable);
     }
 }

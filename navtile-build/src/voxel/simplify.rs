@@ -3,11 +3,11 @@
 //! A wall only ever moves into the floor. The ends of chains stay, and so do cuts. No shortcut
 //! passes over another point of the layer, so boundaries never cross and no way is closed.
 
-use navtile_core::geometry::orient;
+use navtile_core::geometry::{grow_box, orient};
 use navtile_core::{Area, Boundary, Outline, Point};
 
-use super::contour::{Beyond, Chain, Contour, along_border};
-use super::lattice::Lattice;
+use super::config::VoxelConfig;
+use super::contour::{Chain, Contour, FarSide, along_border};
 use super::trim::Trimmer;
 
 /// How far a wall may move into the floor, in voxels.
@@ -34,9 +34,9 @@ pub(super) struct Simplifier {
 
 impl Simplifier {
     /// `area` is that of any part of the layer.
-    pub fn outline(&mut self, contour: &Contour, lattice: &Lattice, area: Area) -> &Outline {
+    pub fn outline(&mut self, contour: &Contour, config: &VoxelConfig, area: Area) -> &Outline {
         let points = &contour.points[..];
-        self.size = lattice.voxels as i32;
+        self.size = config.voxels as i32;
         self.outline.fill = points.is_empty().then_some(area);
         self.outline.boundaries.clear();
         self.sorted.clear();
@@ -46,15 +46,15 @@ impl Simplifier {
         let straight = contour.chains.iter().filter(|chain| chain.points.len() == 2);
         self.straight.extend(straight.map(|chain| ends(&points[chain.points.clone()])));
         self.trimmer.clear();
-        let steps = i32::from(lattice.steps);
+        let steps = i32::from(config.steps);
         for chain in &contour.chains {
             self.choose(points, chain);
             let in_steps = |&at: &usize| Point::new(points[at].x * steps, points[at].z * steps);
             self.trimmer.add(self.kept.iter().map(in_steps), chain.sides);
         }
-        self.outline.boundaries.extend(self.trimmer.trim(lattice).map(|side| {
+        self.outline.boundaries.extend(self.trimmer.trim(config).map(|side| {
             let (from, to, left) = (side.from, side.to, Some(side.sides.0));
-            let right = if let Beyond::Floor(area) = side.sides.1 { Some(area) } else { None };
+            let right = if let FarSide::Floor(area) = side.sides.1 { Some(area) } else { None };
             if from < to {
                 Boundary { from, to, left, right }
             } else {
@@ -69,7 +69,7 @@ impl Simplifier {
     fn choose(&mut self, points: &[Point], chain: &Chain) {
         let (first, last) = (chain.points.start, chain.points.end - 1);
         self.kept.clear();
-        if chain.sides.1 == Beyond::Cut || last == first + 1 {
+        if chain.sides.1 == FarSide::Cut || last == first + 1 {
             return self.kept.extend(chain.points.clone());
         }
         self.kept.push(first);
@@ -116,7 +116,7 @@ impl Simplifier {
             right = right.min(side);
             doubled_loss += orient(a, point, points[at + 1]);
         }
-        let is_wall = chain.sides.1 == Beyond::Wall;
+        let is_wall = chain.sides.1 == FarSide::Wall;
         let tolerance = if is_wall { WALL_TOLERANCE } else { AREA_TOLERANCE };
         if farthest.0 as f64 > tolerance * tolerance * length as f64 {
             return Some(farthest.1);
@@ -142,11 +142,7 @@ impl Simplifier {
     /// the stretch strays by `sides`.
     fn passes_a_point(&self, points: &[Point], from: usize, to: usize, sides: [i64; 2]) -> bool {
         let (a, b) = (points[from], points[to]);
-        let (mut low, mut high) = (a, a);
-        for point in &points[from..=to] {
-            low = Point::new(low.x.min(point.x), low.z.min(point.z));
-            high = Point::new(high.x.max(point.x), high.z.max(point.z));
-        }
+        let [low, high] = points[from..=to].iter().copied().fold([a; 2], grow_box);
         let start = self.sorted.partition_point(|&(z, ..)| i32::from(z) < low.z);
         let mut near = self.sorted[start..].iter().take_while(|&&(z, ..)| i32::from(z) <= high.z);
         near.any(|&(z, x, index)| {

@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 use navtile_core::{Agent, Settings, TileBuilder, TileCoord};
 
 use super::Stages;
-use super::bins::Bins;
+use super::config::{VoxelAgent, VoxelConfig};
 use super::diagnosis::why_empty;
-use super::lattice::{Body, Lattice};
-use super::piece::{Cover, Piece};
+use super::piece::{Piece, PlaceIndex, TileSet};
 use super::raster::Raster;
 use crate::limits::MAX_SPANS;
 use crate::scratch::Scratch;
@@ -17,15 +16,15 @@ use crate::workers::Workers;
 use crate::{BakeError, BakeOptions, Level, PieceId, Triangles};
 
 pub(crate) struct VoxelSource {
-    lattice: Lattice,
+    config: VoxelConfig,
     /// At least one.
-    bodies: Vec<Body>,
+    sizes: Vec<VoxelAgent>,
     pieces: Vec<Option<Piece>>,
     /// Each piece's place in `pieces`.
     slots: BTreeMap<PieceId, u32>,
     free: Vec<u32>,
     /// The slots, by place.
-    bins: Bins,
+    bins: PlaceIndex,
     stages: Workers<Stages>,
 }
 
@@ -36,16 +35,16 @@ impl VoxelSource {
         options: &BakeOptions,
         agents: &[Agent],
     ) -> Result<Self, BakeError> {
-        let (lattice, bodies) = Lattice::new(options, agents)?;
-        let piece = Piece::new(level, &lattice)?;
+        let (config, sizes) = VoxelConfig::new(options, agents)?;
+        let piece = Piece::new(level, &config)?;
         let (pieces, slots, free, bins, stages) = Default::default();
-        let mut source = Self { lattice, bodies, pieces, slots, free, bins, stages };
+        let mut source = Self { config, sizes, pieces, slots, free, bins, stages };
         source.insert(PieceId::FIRST, piece);
         Ok(source)
     }
 
     pub fn agent_settings(&self, agent: usize) -> &Settings {
-        &self.bodies[agent].settings
+        &self.sizes[agent].settings
     }
 
     /// Hands `then` stages that hold the solid round `tile`, which serves every agent.
@@ -60,11 +59,11 @@ impl VoxelSource {
     /// A column's spans are a list from the bottom up. The triangles of a tall building go in from
     /// the top down, so that none has to pass all the storeys below it.
     fn fill(&self, tile: TileCoord, raster: &mut Raster) -> Result<(), BakeError> {
-        raster.begin(&self.lattice, self.lattice.origin(tile));
+        raster.begin(&self.config, self.config.origin(tile));
         let mut deferred = Vec::new();
         for piece in self.near(tile) {
             for triangle in piece.triangles_near(tile) {
-                if raster.columns.is_shallow() {
+                if raster.solid.is_shallow() {
                     piece.rasterise(triangle, raster);
                 } else {
                     deferred.push((piece.top(triangle), piece, triangle));
@@ -74,7 +73,7 @@ impl VoxelSource {
         deferred.sort_by(|a, b| b.0.total_cmp(&a.0));
         for (_, piece, triangle) in deferred {
             piece.rasterise(triangle, raster);
-            if raster.columns.spans.len() > MAX_SPANS {
+            if raster.solid.spans.len() > MAX_SPANS {
                 return Err(BakeError::TooManyStoreys(tile));
             }
         }
@@ -91,16 +90,16 @@ impl VoxelSource {
     ) {
         let mut volumes: Vec<_> = self.near(tile).flat_map(|piece| piece.volumes(tile)).collect();
         volumes.sort_unstable_by_key(|volume| volume.area);
-        stages.add_layers(tile, &volumes, &self.lattice, &self.bodies[agent], builder);
+        stages.add_layers(tile, &volumes, &self.config, &self.sizes[agent], builder);
     }
 
     pub fn why_empty_for(&self, agent: usize) -> BakeError {
         let pieces = self.pieces.iter().flatten().map(|piece| &piece.triangles);
-        why_empty(pieces, &self.lattice, self.agent_settings(agent).agent())
+        why_empty(pieces, &self.config, self.agent_settings(agent).agent())
     }
 
     fn near(&self, tile: TileCoord) -> impl Iterator<Item = &Piece> {
-        self.bins.near(tile).flatten().filter_map(|&slot| self.pieces[slot as usize].as_ref())
+        self.bins.near(tile).filter_map(|&slot| self.pieces[slot as usize].as_ref())
     }
 
     fn insert(&mut self, id: PieceId, piece: Piece) {
@@ -109,7 +108,7 @@ impl VoxelSource {
             self.pieces.len() as u32 - 1
         });
         if let Some(bounds) = piece.bounds {
-            self.bins.insert(bounds, &[slot]);
+            self.bins.insert(bounds, &slot);
         }
         self.pieces[slot as usize] = Some(piece);
         self.slots.insert(id, slot);
@@ -118,7 +117,7 @@ impl VoxelSource {
     fn remove(&mut self, id: PieceId) {
         let Some(slot) = self.slots.remove(&id) else { return };
         if let Some(bounds) = self.pieces[slot as usize].take().and_then(|piece| piece.bounds) {
-            self.bins.remove(bounds, slot);
+            self.bins.remove(bounds, |&other| other == slot);
         }
         self.free.push(slot);
     }
@@ -130,11 +129,13 @@ impl Source for VoxelSource {
     }
 
     fn voxel(&self) -> Option<f64> {
-        Some(self.lattice.voxel)
+        Some(self.config.voxel)
     }
 
     fn coords(&self) -> Box<dyn Iterator<Item = TileCoord> + '_> {
-        Box::new(Cover::union(self.pieces.iter().flatten().map(|piece| &piece.floor)).into_tiles())
+        Box::new(
+            TileSet::union(self.pieces.iter().flatten().map(|piece| &piece.floor)).into_tiles(),
+        )
     }
 
     fn add_layers(&self, coord: TileCoord, scratch: &mut Scratch) -> Result<(), BakeError> {
@@ -150,17 +151,17 @@ impl Source for VoxelSource {
 
     fn set_piece(&mut self, id: PieceId, to: Option<Level>) -> Result<Vec<TileCoord>, BakeError> {
         let new = match to {
-            Some(Level::Triangles(triangles)) => Some(Piece::new(triangles, &self.lattice)?),
+            Some(Level::Triangles(triangles)) => Some(Piece::new(triangles, &self.config)?),
             Some(_) => return Err(BakeError::Edit("the pieces of a 3D level must be triangles")),
             None => None,
         };
         let old = self.slots.get(&id).and_then(|&slot| self.pieces[slot as usize].as_ref());
-        let touched = old.into_iter().chain(&new).map(|piece| piece.touched(&self.lattice));
+        let touched = old.into_iter().chain(&new).map(|piece| piece.touched(&self.config));
         let touched = touched.collect::<Result<Vec<_>, _>>()?;
         self.remove(id);
         if let Some(piece) = new {
             self.insert(id, piece);
         }
-        Ok(Cover::union(touched.iter()).into_tiles().collect())
+        Ok(TileSet::union(touched.iter()).into_tiles().collect())
     }
 }

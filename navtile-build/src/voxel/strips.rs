@@ -5,12 +5,12 @@
 
 use navtile_core::Area;
 
-use super::floors::Floors;
-use super::lattice::Lattice;
+use super::compact::CompactHeightfield;
+use super::config::VoxelConfig;
 
 /// The corners along one side of a strip.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Flank {
+pub(super) struct StripEdge {
     /// Names the unbroken row of corners that it is part of, and so tells storeys apart.
     pub line: u32,
     /// The floor whose corner is at `low`.
@@ -25,12 +25,12 @@ pub(super) struct Strip {
     pub z: u8,
     pub area: Area,
     /// At `z`, and at `z + 1`.
-    pub flanks: [Flank; 2],
+    pub edges: [StripEdge; 2],
     /// Whether it goes on from the strip before it, and into the one after it, in another area.
     pub continues: [bool; 2],
     /// The lowest and highest corner, in height steps.
     pub heights: [i32; 2],
-    /// For each flank, its range of contacts.
+    /// For each edge, its range of contacts.
     pub contacts: [[u32; 2]; 2],
 }
 
@@ -47,34 +47,34 @@ pub(super) struct Contact {
 pub(super) struct Strips {
     pub strips: Vec<Strip>,
     contacts: Vec<Contact>,
-    /// By floor: see [`Flank::line`]. Zero where the agent has no room.
+    /// By floor: see [`StripEdge::line`]. Zero where the agent has no room.
     lines: Vec<u32>,
     /// By floor: whether a strip has it.
     taken: Vec<bool>,
-    /// For each side, the flanks' lines and starts above their strips' indices.
+    /// For each side, the edges' lines and starts above their strips' indices.
     order: [Vec<u64>; 2],
 }
 
 impl Strips {
-    pub fn find(&mut self, floors: &Floors, lattice: &Lattice) {
-        let (apron, voxels) = (lattice.apron, lattice.voxels);
-        let row = |z: usize| floors.rows[apron + z] as usize..floors.rows[apron + z + 1] as usize;
+    pub fn find(&mut self, compact: &CompactHeightfield, config: &VoxelConfig) {
+        let (apron, voxels) = (config.apron, config.voxels);
+        let row = |z: usize| compact.rows[apron + z] as usize..compact.rows[apron + z + 1] as usize;
         self.lines.clear();
-        self.lines.resize(floors.crowding.len(), 0);
+        self.lines.resize(compact.eroded.len(), 0);
         self.taken.clear();
-        self.taken.resize(floors.crowding.len(), false);
+        self.taken.resize(compact.eroded.len(), false);
         for index in row(0).start..row(voxels).end {
-            let line = self.lines[floors.floors[index].west as usize];
+            let line = self.lines[compact.spans[index].west as usize];
             let line = if line == 0 { index as u32 } else { line };
-            self.lines[index] = if floors.crowding[index] == 0 { line } else { 0 };
+            self.lines[index] = if compact.eroded[index] == 0 { line } else { 0 };
         }
         self.strips.clear();
         for z in 0..voxels {
             for index in row(z) {
                 if !self.taken[index] {
-                    let x = usize::from(floors.floors[index].x).wrapping_sub(apron);
+                    let x = usize::from(compact.spans[index].x).wrapping_sub(apron);
                     if x < voxels {
-                        self.follow(floors, index as u32, [x as u8, z as u8], voxels as u8);
+                        self.follow(compact, index as u32, [x as u8, z as u8], voxels as u8);
                     }
                 }
             }
@@ -82,7 +82,7 @@ impl Strips {
         self.find_contacts();
     }
 
-    /// The contacts along one flank of a strip, by ascending x.
+    /// The contacts along one edge of a strip, by ascending x.
     pub fn contacts(&self, strip: &Strip, side: usize) -> &[Contact] {
         let [start, end] = strip.contacts[side];
         &self.contacts[start as usize..end as usize]
@@ -90,46 +90,45 @@ impl Strips {
 
     /// Adds the strips that run on from the voxel of `first`, if that holds floor.
     #[inline]
-    fn follow(&mut self, all: &Floors, first: u32, [mut x, z]: [u8; 2], end: u8) {
-        let (floors, lines) = (&all.floors[..], &self.lines[..]);
+    fn follow(&mut self, compact: &CompactHeightfield, first: u32, [mut x, z]: [u8; 2], end: u8) {
+        let (spans, lines) = (&compact.spans[..], &self.lines[..]);
         let clear = |corners: [u32; 2]| corners.map(|corner| lines[corner as usize] != 0);
         let ahead = |near: [u32; 2]| {
-            let east = floors[near[0] as usize].east;
-            let beyond = floors[east as usize].north;
-            [east, if beyond == 0 { floors[near[1] as usize].east } else { beyond }]
+            let east = spans[near[0] as usize].east;
+            let beyond = spans[east as usize].north;
+            [east, if beyond == 0 { spans[near[1] as usize].east } else { beyond }]
         };
-        let mut near = [first, floors[first as usize].north];
+        let mut near = [first, spans[first as usize].north];
         let mut strip: Option<Strip> = None;
         let widen = |[low, high]: [i32; 2], corner: u32| {
-            let y = all.corner_heights[corner as usize];
+            let y = compact.corner_heights[corner as usize];
             [low.min(y), high.max(y)]
         };
         while x < end {
             let (behind, far) = (clear(near), ahead(near));
             let before = clear(far);
             let count = behind.iter().chain(&before).filter(|&&clear| clear).count();
-            if count < 3 || (count == 3 && is_bevel(all, lines, [near, far])) {
+            if count < 3 || (count == 3 && is_bevel(compact, lines, [near, far])) {
                 break;
             }
-            let area = floors[near[0] as usize].area;
+            let area = spans[near[0] as usize].area;
             let ended = strip.take_if(|strip| strip.area != area);
             self.strips
                 .extend(ended.map(|old| Strip { continues: [old.continues[0], true], ..old }));
             let strip = strip.get_or_insert_with(|| {
-                let flanks = [0, 1].map(|side| {
+                let edges = [0, 1].map(|side| {
                     let (floor, low) =
                         if behind[side] { (near[side], x) } else { (far[side], x + 1) };
-                    Flank { line: lines[floor as usize], floor, low, high: low }
+                    StripEdge { line: lines[floor as usize], floor, low, high: low }
                 });
-                let heights =
-                    flanks.iter().map(|flank| flank.floor).fold([i32::MAX, i32::MIN], widen);
+                let heights = edges.iter().map(|edge| edge.floor).fold([i32::MAX, i32::MIN], widen);
                 let continues = [ended.is_some(), false];
-                Strip { z, area, flanks, continues, heights, contacts: [[0; 2]; 2] }
+                Strip { z, area, edges, continues, heights, contacts: [[0; 2]; 2] }
             });
             self.taken[near[0] as usize] = true;
             x += 1;
             for side in (0..2).filter(|&side| before[side]) {
-                strip.flanks[side].high = x;
+                strip.edges[side].high = x;
                 strip.heights = widen(strip.heights, far[side]);
             }
             if before != [true; 2] {
@@ -139,14 +138,14 @@ impl Strips {
             near = far;
             let mut heights = strip.heights;
             while x < end {
-                let far = near.map(|corner| floors[corner as usize].east);
-                if clear(far) != [true; 2] || floors[near[0] as usize].area != area {
+                let far = near.map(|corner| spans[corner as usize].east);
+                if clear(far) != [true; 2] || spans[near[0] as usize].area != area {
                     break;
                 }
                 self.taken[near[0] as usize] = true;
                 (near, x, heights) = (far, x + 1, far.into_iter().fold(heights, widen));
             }
-            (strip.flanks[0].high, strip.flanks[1].high, strip.heights) = (x, x, heights);
+            (strip.edges[0].high, strip.edges[1].high, strip.heights) = (x, x, heights);
         }
         self.strips.extend(strip);
     }
@@ -158,7 +157,7 @@ impl Strips {
             // Strips on one line were found from low x to high.
             let keys =
                 self.strips.iter().zip(0..).map(|(strip, index): (_, u64)| {
-                    u64::from(strip.flanks[side].line) << 32 | index
+                    u64::from(strip.edges[side].line) << 32 | index
                 });
             order.extend(keys);
             order.sort_unstable();
@@ -166,8 +165,8 @@ impl Strips {
         let (mut uppers, mut lowers) = (&self.order[0][..], &self.order[1][..]);
         while let ([upper, ..], [lower, ..]) = (uppers, lowers) {
             let strips = [*lower as u32, *upper as u32];
-            let a = self.strips[strips[0] as usize].flanks[1];
-            let b = self.strips[strips[1] as usize].flanks[0];
+            let a = self.strips[strips[0] as usize].edges[1];
+            let b = self.strips[strips[1] as usize].edges[0];
             let (low, high) = (a.low.max(b.low), a.high.min(b.high));
             if a.line == b.line && low < high {
                 let next = self.contacts.len() as u32;
@@ -188,17 +187,17 @@ impl Strips {
 
 /// Whether a half voxel only bevels a square corner, and has floor all round it. Leaving it out
 /// saves a vertex that paths would turn at. Its `corners` are by x, then z.
-fn is_bevel(all: &Floors, lines: &[u32], corners: [[u32; 2]; 2]) -> bool {
+fn is_bevel(compact: &CompactHeightfield, lines: &[u32], corners: [[u32; 2]; 2]) -> bool {
     let is_clear = |corner: u32| lines[corner as usize] != 0;
     let [x, z] = [corners[0], [corners[0][0], corners[1][0]]]
         .map(|near_side| !near_side.into_iter().all(is_clear));
-    let at = |corner: u32| &all.floors[corner as usize];
+    let at = |corner: u32| &compact.spans[corner as usize];
     let along_x = |corner, east: bool| if east { at(corner).east } else { at(corner).west };
     let along_z = |corner, north: bool| if north { at(corner).north } else { at(corner).south };
     // The corner opposite the missing one, and from there away from it or back.
     let tip = corners[usize::from(x)][usize::from(z)];
     let (out_x, out_z) = (along_x(tip, x), along_z(tip, z));
     let around = [out_x, out_z, along_z(out_x, z), along_z(out_x, !z), along_x(out_z, !x)];
-    let flanks = [along_x(along_x(tip, !x), !x), along_z(along_z(tip, !z), !z)];
-    around.into_iter().chain(flanks).all(is_clear)
+    let edges = [along_x(along_x(tip, !x), !x), along_z(along_z(tip, !z), !z)];
+    around.into_iter().chain(edges).all(is_clear)
 }

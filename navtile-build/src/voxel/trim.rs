@@ -5,25 +5,25 @@
 
 use std::ops::Range;
 
-use navtile_core::geometry::orient;
+use navtile_core::geometry::{closest_on_segment, grow_box, orient};
 use navtile_core::{Area, DVec2, Point};
 
-use super::contour::Beyond;
-use super::facet::round;
-use super::lattice::Lattice;
+use super::config::VoxelConfig;
+use super::contour::FarSide;
+use super::triangle::round;
 
 /// How far trimming may move a wall into the floor, in voxels.
-const DEPTH: f64 = 1.5;
+const MAX_DEPTH: f64 = 1.5;
 
 /// The most floor that one vertex is worth, in voxels.
-const WORTH: f64 = 16.0;
+const MAX_LOST_AREA: f64 = 16.0;
 
 /// A straight piece of a boundary, in steps, with floor on its left.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Side {
+pub(super) struct TrimEdge {
     pub from: Point,
     pub to: Point,
-    pub sides: (Area, Beyond),
+    pub sides: (Area, FarSide),
     /// The next in its chain. The last of an open chain names itself.
     next: usize,
     /// How far it may have moved, in steps.
@@ -34,7 +34,7 @@ pub(super) struct Side {
 /// The boundaries of one layer.
 #[derive(Debug, Default)]
 pub(super) struct Trimmer {
-    sides: Vec<Side>,
+    sides: Vec<TrimEdge>,
 }
 
 impl Trimmer {
@@ -43,12 +43,12 @@ impl Trimmer {
     }
 
     /// Adds a chain of two or more points.
-    pub fn add(&mut self, mut points: impl Iterator<Item = Point>, sides: (Area, Beyond)) {
+    pub fn add(&mut self, mut points: impl Iterator<Item = Point>, sides: (Area, FarSide)) {
         let Some(start) = points.next() else { return };
         let (first, mut from) = (self.sides.len(), start);
         for to in points {
             let next = self.sides.len() + 1;
-            self.sides.push(Side { from, to, sides, next, moved: 0.0, is_gone: false });
+            self.sides.push(TrimEdge { from, to, sides, next, moved: 0.0, is_gone: false });
             from = to;
         }
         let last = self.sides.len() - 1;
@@ -56,17 +56,17 @@ impl Trimmer {
     }
 
     /// Trims the walls, and gives all the boundaries.
-    pub fn trim(&mut self, lattice: &Lattice) -> impl Iterator<Item = &Side> {
+    pub fn trim(&mut self, config: &VoxelConfig) -> impl Iterator<Item = &TrimEdge> {
         for first in 0..self.sides.len() {
-            if self.sides[first].sides.1 == Beyond::Wall && !self.sides[first].is_gone {
-                while self.drop_next(first, lattice).is_some() {}
+            if self.sides[first].sides.1 == FarSide::Wall && !self.sides[first].is_gone {
+                while self.drop_next(first, config).is_some() {}
             }
         }
         self.sides.iter().filter(|side| !side.is_gone)
     }
 
     /// Takes out the side after `first`, if that is cheap and leaves every way open.
-    fn drop_next(&mut self, first: usize, lattice: &Lattice) -> Option<()> {
+    fn drop_next(&mut self, first: usize, config: &VoxelConfig) -> Option<()> {
         let middle = self.sides[first].next;
         let three = [first, middle, self.sides[middle].next];
         let [before, gone, after] = three.map(|index| self.sides[index]);
@@ -74,29 +74,25 @@ impl Trimmer {
         if three[1] == three[2] || a == d {
             return None;
         }
-        let steps = f64::from(lattice.steps);
-        let inside = 1..lattice.voxels as i32 * i32::from(lattice.steps);
-        let corner = meeting(old, 2.0 * WORTH * steps * steps, &inside)?;
+        let steps = f64::from(config.steps);
+        let inside = 1..config.voxels as i32 * i32::from(config.steps);
+        let corner = meeting(old, 2.0 * MAX_LOST_AREA * steps * steps, &inside)?;
         let from_old = old.windows(2).map(|side| distance(corner, side[0], side[1]));
         let from_new = |point| distance(point, a, corner).min(distance(point, corner, d));
         let depth = from_old.fold(f64::MAX, f64::min).max(from_new(b)).max(from_new(c));
         let moved = depth + before.moved.max(gone.moved).max(after.moved);
-        if moved > DEPTH * steps || self.is_in_the_way(three, old, corner) {
+        if moved > MAX_DEPTH * steps || self.is_in_the_way(three, old, corner) {
             return None;
         }
         self.sides[middle].is_gone = true;
-        self.sides[first] = Side { to: corner, next: three[2], moved, ..before };
-        self.sides[three[2]] = Side { from: corner, moved, ..after };
+        self.sides[first] = TrimEdge { to: corner, next: three[2], moved, ..before };
+        self.sides[three[2]] = TrimEdge { from: corner, moved, ..after };
         Some(())
     }
 
     /// Whether any side but `three` reaches into the floor between `old` and `corner`.
     fn is_in_the_way(&self, three: [usize; 3], old: [Point; 4], corner: Point) -> bool {
-        let (mut low, mut high) = (corner, corner);
-        for point in old {
-            low = Point::new(low.x.min(point.x), low.z.min(point.z));
-            high = Point::new(high.x.max(point.x), high.z.max(point.z));
-        }
+        let [low, high] = old.into_iter().fold([corner; 2], grow_box);
         let [a, b, c, d] = old;
         let is_lost = |point: Point| {
             let holds = |pair: &[Point]| in_triangle(point, [pair[0], pair[1], corner]);
@@ -104,7 +100,7 @@ impl Trimmer {
         };
         let hand = |point| orient(a, d, point).signum();
         let passes_chord = hand(corner) != hand(b) || hand(corner) != hand(c);
-        self.sides.iter().enumerate().any(|(index, &Side { from, to, is_gone, .. })| {
+        self.sides.iter().enumerate().any(|(index, &TrimEdge { from, to, is_gone, .. })| {
             let is_near = (from.x.max(to.x) >= low.x)
                 & (from.x.min(to.x) <= high.x)
                 & (from.z.max(to.z) >= low.z)
@@ -145,9 +141,8 @@ fn meeting([a, b, c, d]: [Point; 4], most: f64, inside: &Range<i32>) -> Option<P
 
 /// From a point to a segment.
 fn distance(point: Point, from: Point, to: Point) -> f64 {
-    let offset = |p: Point| DVec2::new((p.x - from.x).into(), (p.z - from.z).into());
-    let (point, run) = (offset(point), offset(to));
-    point.distance(run * (point.dot(run) / run.length_squared()).clamp(0.0, 1.0))
+    let float = |p: Point| DVec2::new(p.x.into(), p.z.into());
+    closest_on_segment([float(from), float(to)], float(point)).1.length()
 }
 
 /// Counts the triangle's sides in. It is counter-clockwise or has no area.

@@ -2,11 +2,11 @@
 //!
 //! The triangles are welded on the lattice and learn their neighbours (`surface`), and the places
 //! that rounding might close or open are found (`narrows`). Each tile then cuts its triangles into
-//! sheets that do not overlap themselves (`sheets`), and gives each sheet its heights (`relief`).
+//! layers that do not overlap themselves (`layers`), and gives each layer its heights (`height_fit`).
 
+mod height_fit;
+mod layers;
 mod narrows;
-mod relief;
-mod sheets;
 mod surface;
 
 use navtile_core::{Agent, DVec3, Fine, Overlay, Point, Settings, SettingsError, TileCoord};
@@ -18,7 +18,7 @@ use crate::scratch::Scratch;
 use crate::source::Source;
 use crate::{BakeError, BakeOptions, Triangles};
 use narrows::Narrows;
-use surface::Surface;
+use surface::WeldedMesh;
 
 /// The steps wanted along a middling edge.
 const STEPS_PER_EDGE: f64 = 32.0;
@@ -34,7 +34,7 @@ type Rectangle = [Point; 2];
 
 pub(crate) struct WalkableSource {
     settings: Settings,
-    surface: Surface,
+    surface: WeldedMesh,
     narrows: Narrows,
     /// Each tile with each facet that may meet it, sorted.
     bins: Vec<(TileCoord, u32)>,
@@ -47,7 +47,7 @@ impl WalkableSource {
         }
         let settings = choose_settings(triangles, options)?;
         require_few_tiles(triangles, &settings)?;
-        let surface = Surface::new(triangles, &settings)?;
+        let surface = WeldedMesh::new(triangles, &settings)?;
         let mut bins = Vec::new();
         for (facet, index) in surface.facets.iter().zip(0..) {
             squares(&facet.edges(), settings.fine_span(), 0, |[x, z]| {
@@ -73,8 +73,14 @@ impl Source for WalkableSource {
         let facets: Vec<_> =
             rest.iter().take_while(|bin| bin.0 == coord).map(|bin| bin.1).collect();
         let (origin, span) = (self.settings.origin(coord), self.settings.span());
-        sheets::Cutter { surface: &self.surface, narrows: &self.narrows, origin, span, scratch }
-            .add_tile(&facets);
+        layers::LayerCutter {
+            surface: &self.surface,
+            narrows: &self.narrows,
+            origin,
+            span,
+            scratch,
+        }
+        .add_tile(&facets);
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use navtile_core::Fine;
 use navtile_core::geometry::{cross, dot};
 
 use super::squares;
-use super::surface::{Rim, Surface, WELD};
+use super::surface::{FacetSide, WELD, WeldedMesh};
 use crate::outlines::Segment;
 
 /// Walls that are more sub-steps apart cannot round to the same points.
@@ -33,14 +33,14 @@ pub(super) struct Narrow {
 pub(super) struct Narrows(Vec<Narrow>);
 
 impl Narrows {
-    pub fn new(surface: &Surface) -> Self {
+    pub fn new(surface: &WeldedMesh) -> Self {
         let mut index = Vec::new();
-        for wall in (0..surface.rims.len()).filter(|&rim| surface.is_wall(rim)) {
-            squares(&[surface.rims[wall].line], SQUARE, NEAR, |square| index.push((square, wall)));
+        for wall in (0..surface.sides.len()).filter(|&side| surface.is_wall(side)) {
+            squares(&[surface.sides[wall].line], SQUARE, NEAR, |square| index.push((square, wall)));
         }
         index.sort_unstable();
         let narrow =
-            |[a, b]: [usize; 2]| Narrow::new(&surface.rims[a], &surface.rims[b], surface.climb);
+            |[a, b]: [usize; 2]| Narrow::new(&surface.sides[a], &surface.sides[b], surface.climb);
         let mut pairs = Vec::new();
         for walls in index.chunk_by(|a, b| a.0 == b.0) {
             let all = walls.iter().flat_map(|a| walls.iter().map(|b| [a.1, b.1]));
@@ -58,7 +58,7 @@ impl Narrows {
 }
 
 impl Narrow {
-    fn new(wall: &Rim, other: &Rim, climb: i64) -> Option<Self> {
+    fn new(wall: &FacetSide, other: &FacetSide, climb: i64) -> Option<Self> {
         let (line, way) = (wall.line, wall.line.direction());
         if dot(way, other.line.direction()) >= 0 {
             return None;

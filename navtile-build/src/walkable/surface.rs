@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use navtile_core::geometry::{cross, dot};
+use navtile_core::geometry::{cross, dot, normal};
 use navtile_core::{Area, DVec2, Fine, RangeError, Settings};
 
 use crate::Triangles;
@@ -12,13 +12,13 @@ use crate::outlines::{Corners, Segment};
 pub(super) const WELD: i64 = Fine::PER_STEP / 16;
 
 /// A place in world sub-steps, and a fine height.
-pub(super) type Spot = (Fine, i64);
+pub(super) type Position = (Fine, i64);
 
 /// A counter-clockwise triangle with some area in plan.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Facet {
     /// The least comes first.
-    pub corners: [Spot; 3],
+    pub corners: [Position; 3],
     pub area: Area,
 }
 
@@ -30,14 +30,14 @@ impl Facet {
 
 /// A facet's edge, or the part of it between T-junctions.
 #[derive(Clone, Copy)]
-pub(super) struct Rim {
+pub(super) struct FacetSide {
     pub facet: u32,
     pub line: Segment,
     /// The fine heights of its ends.
     pub heights: [i64; 2],
 }
 
-impl Rim {
+impl FacetSide {
     /// The fine height at the place on its line that is nearest to `point`.
     pub fn height_near(&self, point: Fine) -> i64 {
         let way = self.line.direction();
@@ -46,66 +46,71 @@ impl Rim {
         self.heights[0] + rise as i64
     }
 
-    /// How far apart in height it is from a rim that runs the other way, at the worse end.
+    /// How far apart in height it is from a side that runs the other way, at the worse end.
     pub fn step_to(&self, other: &Self) -> i64 {
         (self.heights[0] - other.heights[1]).abs().max((self.heights[1] - other.heights[0]).abs())
     }
 }
 
 /// Nothing in it depends on the order or the winding of the triangles that it was made from.
-pub(super) struct Surface {
+pub(super) struct WeldedMesh {
     /// Sorted.
     pub facets: Vec<Facet>,
     /// Sorted by facet.
-    pub rims: Vec<Rim>,
-    /// Each pair of joined rims, both ways round, sorted.
+    pub sides: Vec<FacetSide>,
+    /// Each pair of joined sides, both ways round, sorted.
     joins: Vec<[u32; 2]>,
     /// In fine heights.
     pub climb: i64,
 }
 
-impl Surface {
+impl WeldedMesh {
     pub fn new(triangles: &Triangles, settings: &Settings) -> Result<Self, RangeError> {
         let facets = facets(triangles, settings)?;
-        let rims = facets.iter().zip(0..).flat_map(|(facet, index)| {
+        let sides = facets.iter().zip(0..).flat_map(|(facet, index)| {
             let heights = |k: usize| [k, (k + 1) % 3].map(|k| facet.corners[k].1);
-            [0, 1, 2].map(|k| Rim { facet: index, line: facet.edges()[k], heights: heights(k) })
+            [0, 1, 2].map(|k| FacetSide {
+                facet: index,
+                line: facet.edges()[k],
+                heights: heights(k),
+            })
         });
-        let (rims, climb) = (rims.collect(), settings.height_to_fine(settings.agent().climb));
-        let mut surface = Self { facets, rims, joins: Vec::new(), climb };
+        let (sides, climb) = (sides.collect(), settings.height_to_fine(settings.agent().climb));
+        let mut surface = Self { facets, sides, joins: Vec::new(), climb };
         surface.join();
         surface.cut_at_junctions();
         surface.join();
         Ok(surface)
     }
 
-    /// The indices of a facet's rims.
-    pub fn rims_of(&self, facet: u32) -> std::ops::Range<usize> {
-        let start = self.rims.partition_point(|rim| rim.facet < facet);
-        start..start + self.rims[start..].iter().take_while(|rim| rim.facet == facet).count()
+    /// The indices of a facet's sides.
+    pub fn sides_of(&self, facet: u32) -> std::ops::Range<usize> {
+        let start = self.sides.partition_point(|side| side.facet < facet);
+        start..start + self.sides[start..].iter().take_while(|side| side.facet == facet).count()
     }
 
-    /// The rims that the agent can step to from one. There are none at a wall.
-    pub fn across(&self, rim: usize) -> impl Iterator<Item = &Rim> {
-        let rest = &self.joins[self.joins.partition_point(|join| (join[0] as usize) < rim)..];
-        let own = rest.iter().take_while(move |join| join[0] as usize == rim);
-        own.map(|join| &self.rims[join[1] as usize])
+    /// The sides that the agent can step to from one. There are none at a wall.
+    pub fn across(&self, side: usize) -> impl Iterator<Item = &FacetSide> {
+        let rest = &self.joins[self.joins.partition_point(|join| (join[0] as usize) < side)..];
+        let own = rest.iter().take_while(move |join| join[0] as usize == side);
+        own.map(|join| &self.sides[join[1] as usize])
     }
 
-    pub fn is_wall(&self, rim: usize) -> bool {
-        self.across(rim).next().is_none()
+    pub fn is_wall(&self, side: usize) -> bool {
+        self.across(side).next().is_none()
     }
 
-    /// Joins each rim to the one that runs back along it at the nearest height within the climb.
+    /// Joins each side to the one that runs back along it at the nearest height within the climb.
     fn join(&mut self) {
-        let line = |&index: &u32| self.rims[index as usize].line;
+        let line = |&index: &u32| self.sides[index as usize].line;
         let both_ways = |index: &u32| line(index).min(line(index).reversed());
-        let mut order: Vec<_> = (0..self.rims.len() as u32).collect();
+        let mut order: Vec<_> = (0..self.sides.len() as u32).collect();
         order.sort_unstable_by_key(|index| (both_ways(index), *index));
         self.joins.clear();
         for stack in order.chunk_by(|a, b| both_ways(a) == both_ways(b)) {
             for &own in stack {
-                let step = |other: u32| self.rims[own as usize].step_to(&self.rims[other as usize]);
+                let step =
+                    |other: u32| self.sides[own as usize].step_to(&self.sides[other as usize]);
                 let facing = stack.iter().filter(|&other| line(other) != line(&own));
                 let nearest = facing.map(|&other| (step(other), other)).min();
                 if let Some((_, other)) = nearest.filter(|&(step, _)| step <= self.climb) {
@@ -117,32 +122,33 @@ impl Surface {
         self.joins.dedup();
     }
 
-    /// Cuts each rim where a wall ends on it, so that the two sides of a T-junction match.
+    /// Cuts each side where a wall ends on it, so that the two sides of a T-junction match.
     fn cut_at_junctions(&mut self) {
-        let walls = (0..self.rims.len()).filter(|&rim| self.is_wall(rim)).map(|rim| self.rims[rim]);
-        let mut ends: Vec<Spot> = walls
-            .flat_map(|rim| [(rim.line.from, rim.heights[0]), (rim.line.to, rim.heights[1])])
+        let walls =
+            (0..self.sides.len()).filter(|&side| self.is_wall(side)).map(|side| self.sides[side]);
+        let mut ends: Vec<Position> = walls
+            .flat_map(|side| [(side.line.from, side.heights[0]), (side.line.to, side.heights[1])])
             .collect();
         ends.sort_unstable();
         let corners = Corners::new(ends.iter().map(|end| end.0), WELD);
-        let (mut rims, mut parts) = (Vec::with_capacity(self.rims.len()), Vec::new());
-        for (index, rim) in self.rims.iter().enumerate() {
-            // Rims that are joined must be cut alike.
+        let (mut sides, mut parts) = (Vec::with_capacity(self.sides.len()), Vec::new());
+        for (index, side) in self.sides.iter().enumerate() {
+            // Sides that are joined must be cut alike.
             let is_level_with = |corner: Fine| {
-                self.across(index).chain([rim]).any(|rim| {
-                    let y = rim.height_near(corner);
+                self.across(index).chain([side]).any(|side| {
+                    let y = side.height_near(corner);
                     let below = ends.partition_point(|&end| end < (corner, y - self.climb));
                     ends.get(below).is_some_and(|&end| end <= (corner, y + self.climb))
                 })
             };
-            corners.weld(rim.line, is_level_with, &mut parts);
-            rims.extend(parts.drain(..).map(|line| Rim {
+            corners.weld(side.line, is_level_with, &mut parts);
+            sides.extend(parts.drain(..).map(|line| FacetSide {
                 line,
-                heights: [line.from, line.to].map(|end| rim.height_near(end)),
-                ..*rim
+                heights: [line.from, line.to].map(|end| side.height_near(end)),
+                ..*side
             }));
         }
-        self.rims = rims;
+        self.sides = sides;
     }
 }
 
@@ -154,8 +160,8 @@ fn facets(triangles: &Triangles, settings: &Settings) -> Result<Vec<Facet>, Rang
         loose.push((plan, settings.height_to_fine(corner.y)));
     }
     let places = weld(loose.iter().map(|spot| spot.0).collect());
-    let welded = |(at, y): Spot| (places[places.partition_point(|place| place[0] < at)][1], y);
-    let turn = |[a, b, c]: [Spot; 3]| cross(b.0 - a.0, c.0 - a.0);
+    let welded = |(at, y): Position| (places[places.partition_point(|place| place[0] < at)][1], y);
+    let turn = |[a, b, c]: [Position; 3]| cross(b.0 - a.0, c.0 - a.0);
     let mut facets = Vec::with_capacity(triangles.len());
     for (index, given) in loose.chunks_exact(3).enumerate() {
         let given = [given[0], given[1], given[2]];
@@ -168,8 +174,7 @@ fn facets(triangles: &Triangles, settings: &Settings) -> Result<Vec<Facet>, Rang
         let facet = Facet { corners, area: triangles.area(index) };
         let length = facet.edges().into_iter().map(Segment::extent).max().unwrap_or(0);
         let is_thin = turn(corners) <= i128::from(length * WELD / 2);
-        let [a, b, c] = triangles.corners(index);
-        let normal = (b - a).cross(c - a).abs();
+        let normal = normal(triangles.corners(index)).abs();
         // The floors on the two sides of what is left out meet as a T-junction or a step.
         if turn(corners) > 0 && !(is_thin && (flipped || normal.x.max(normal.z) > 4.0 * normal.y)) {
             facets.push(facet);

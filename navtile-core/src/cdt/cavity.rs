@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use super::topology::Edge;
+use super::topology::EdgeData;
 use super::{Cdt, HalfEdge};
 use crate::geometry::orient;
 
@@ -72,7 +72,7 @@ impl Cdt {
         for &face in &self.cavity.faces {
             self.topology.free_face(face);
         }
-        self.settle();
+        self.flip_suspects();
     }
 
     /// Makes a face of the rim's `ab` and `bc`, and returns its third side, `ca`.
@@ -85,7 +85,7 @@ impl Cdt {
         topology.place(first, topology[ab]);
         topology.place(second, topology[bc]);
         topology[ab].cover = 0;
-        topology.place(ca, Edge::new(topology[from_c].origin, ab));
+        topology.place(ca, EdgeData::new(topology[from_c].origin, ab));
         self.suspects.push(ca);
         ca
     }

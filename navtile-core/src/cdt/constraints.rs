@@ -73,6 +73,7 @@ impl Cdt {
         }
         nodes.into_iter().for_each(|node| self.topology[node].ends += 1);
         self.constraints.add(key);
+        debug_assert_eq!(self.validate_near(a), Ok(()));
         Ok(())
     }
 
@@ -95,6 +96,7 @@ impl Cdt {
             self.topology[node].ends -= 1;
             self.drop_if_unused(node);
         }
+        debug_assert_eq!(self.validate_near(a), Ok(()));
         Ok(())
     }
 
@@ -128,7 +130,7 @@ impl Cdt {
                 unreachable!("a constraint is a chain of edges");
             };
             self.topology.add_cover(edge, -1);
-            self.mend(edge);
+            self.restore_delaunay(edge);
             if far != gap[1 - end] && !self.is_held(far.node) {
                 self.orphans.push(far.node);
             }

@@ -1,6 +1,6 @@
 //! The Delaunay rule, and the flips that restore it.
 
-use super::topology::{Edge, Topology};
+use super::topology::{EdgeData, Topology};
 use super::{Cdt, HalfEdge};
 use crate::Point;
 use crate::geometry::incircle;
@@ -22,7 +22,7 @@ impl Topology {
     /// Whether `edge` must give way to the other diagonal of its two triangles.
     #[inline(always)]
     pub fn must_flip(&self, edge: HalfEdge) -> bool {
-        let Edge { origin, twin, cover } = self[edge];
+        let EdgeData { origin, twin, cover } = self[edge];
         if cover > 0 || twin == HalfEdge::NONE {
             return false;
         }
@@ -40,8 +40,8 @@ impl Topology {
         let (dc, ca, cd, db) = (edge.next(), edge.prev(), twin.next(), twin.prev());
         let (ad, bc) = (self[cd], self[dc]);
         let (c, d) = (self[ca].origin, self[db].origin);
-        self[dc] = Edge::new(d, cd);
-        self[cd] = Edge::new(c, dc);
+        self[dc] = EdgeData::new(d, cd);
+        self[cd] = EdgeData::new(c, dc);
         self.place(edge, ad);
         self.place(twin, bc);
         [edge, db, twin, ca]
@@ -50,7 +50,7 @@ impl Topology {
 
 impl Cdt {
     /// Flips until every edge is Delaunay, given that only the suspects may not be.
-    pub(super) fn settle(&mut self) {
+    pub(super) fn flip_suspects(&mut self) {
         while let Some(edge) = self.suspects.pop() {
             if self.topology.must_flip(edge) {
                 self.suspects.extend(self.topology.flip(edge));

@@ -3,22 +3,22 @@
 use super::topology::{NodeId, Origin, Topology};
 use crate::Point;
 
-/// The finest grid may always have this many cells; clearing them is most of a reset.
-const LEAST_CELLS: usize = 256;
+/// The finest grid may always have this many cells; room_check them is most of a reset.
+const MIN_CELLS: usize = 256;
 /// The most cells that the finest grid has for each point, when it is built.
 const CELLS_PER_POINT: usize = 8;
 /// A cell is `1 << LEVEL_SHIFT` times as wide as those of the grid below.
 const LEVEL_SHIFT: u32 = 2;
 
 #[derive(Clone, Copy, Debug)]
-struct Level {
+struct HintGrid {
     /// A cell is `1 << shift` steps wide.
     shift: u32,
     columns: usize,
     first_cell: usize,
 }
 
-impl Level {
+impl HintGrid {
     #[inline]
     fn cell(self, min: Point, point: Point) -> usize {
         let (column, row) = ((point.x - min.x) >> self.shift, (point.z - min.z) >> self.shift);
@@ -27,11 +27,11 @@ impl Level {
 }
 
 /// Hints may be stale, so each is checked when it is read. They change only the time of a walk.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Hints {
     min: Point,
     /// Finest first.
-    levels: Vec<Level>,
+    levels: Vec<HintGrid>,
     cells: Vec<NodeId>,
     /// The number of points at which the grids are too coarse.
     outgrown_at: usize,
@@ -39,22 +39,10 @@ pub(super) struct Hints {
     latest: NodeId,
 }
 
-impl Default for Hints {
-    fn default() -> Self {
-        Self {
-            min: Point::default(),
-            levels: Vec::new(),
-            cells: Vec::new(),
-            outgrown_at: 0,
-            latest: NodeId::FIRST_CORNER,
-        }
-    }
-}
-
 impl Hints {
     /// Sizes the grids for the points of `topology` and enters them all.
     pub fn rebuild(&mut self, min: Point, max: Point, topology: &Topology) {
-        let budget = LEAST_CELLS.max(CELLS_PER_POINT * topology.node_count());
+        let budget = MIN_CELLS.max(CELLS_PER_POINT * topology.node_count());
         let size = |shift: u32| {
             let columns = ((max.x - min.x) >> shift) as usize + 1;
             (columns, columns * (((max.z - min.z) >> shift) as usize + 1))
@@ -69,10 +57,10 @@ impl Hints {
         let mut first_cell = 0;
         loop {
             let (columns, cells) = size(shift);
-            self.levels.push(Level { shift, columns, first_cell });
+            self.levels.push(HintGrid { shift, columns, first_cell });
             first_cell += cells;
             shift += LEVEL_SHIFT;
-            if cells <= LEAST_CELLS / 4 {
+            if cells <= MIN_CELLS / 4 {
                 break;
             }
         }
@@ -112,7 +100,7 @@ impl Hints {
             let point = origin.point();
             (point.x - target.x).abs().max((point.z - target.z).abs())
         };
-        let hint = |level: &Level| topology.live_node(self.cells[level.cell(self.min, target)]);
+        let hint = |level: &HintGrid| topology.live_node(self.cells[level.cell(self.min, target)]);
         for level in &self.levels {
             if let Some(node) = hint(level)
                 && distance(node.origin) < 2 << level.shift

@@ -23,9 +23,9 @@ mod fan;
 mod flip;
 mod half_edge;
 mod hints;
-mod mend;
 mod points;
 mod star;
+mod stitch;
 mod topology;
 mod validate;
 mod walk;
@@ -37,10 +37,16 @@ pub use walk::Located;
 use crate::Point;
 use cavity::Cavity;
 use constraints::Constraints;
-use fan::Facing;
+use fan::FacingEdge;
 use hints::Hints;
 use star::Ears;
 use topology::{NodeId, Topology};
+
+#[cfg(test)]
+thread_local! {
+    /// Counts the points that this thread has added, so that tests can bound the work of an edit.
+    pub(crate) static POINTS_ADDED: std::cell::Cell<usize> = const { std::cell::Cell::new(0) };
+}
 
 /// A constrained Delaunay triangulation of a rectangle, whose four corners are permanent points.
 ///
@@ -57,7 +63,7 @@ pub struct Cdt {
     cavity: Cavity,
     ears: Ears,
     /// The edges that a new point has yet to be joined to. Empty between edits.
-    facing: Vec<Facing>,
+    facing: Vec<FacingEdge>,
     /// Edges that may not be Delaunay. Empty between edits.
     suspects: Vec<HalfEdge>,
     /// Points that a constraint has just stopped running through. Empty between edits.

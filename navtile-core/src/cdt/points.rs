@@ -10,6 +10,7 @@ impl Cdt {
         self.check_inside(point)?;
         let node = self.find_or_add(point).node;
         self.topology[node].inserts += 1;
+        debug_assert_eq!(self.validate_near(point), Ok(()));
         Ok(())
     }
 
@@ -23,6 +24,7 @@ impl Cdt {
         let node = found.ok_or(CdtError::NotInserted { point })?.node;
         self.topology[node].inserts -= 1;
         self.drop_if_unused(node);
+        debug_assert_eq!(self.validate_near(point), Ok(()));
         Ok(())
     }
 
@@ -65,7 +67,7 @@ impl Cdt {
     fn drop_unless_crossing(&mut self, id: NodeId) {
         let node = self.topology[id];
         let centre = node.origin.point();
-        self.dig_around(node.edge);
+        self.open_cavity_around(node.edge);
         let spokes = self.cavity.rim.iter().map(|edge| edge.prev()).enumerate();
         let mut fixed = spokes.filter(|&(_, spoke)| self.is_fixed(spoke));
         let neighbour = self.topology[node.edge.next()].origin.node;
@@ -94,7 +96,7 @@ impl Cdt {
     }
 
     /// Makes the triangles round the origin of `first` the cavity.
-    fn dig_around(&mut self, first: HalfEdge) {
+    fn open_cavity_around(&mut self, first: HalfEdge) {
         let cavity = &mut self.cavity;
         cavity.clear();
         let mut spoke = first;

@@ -12,11 +12,11 @@ use crate::Point;
 use crate::geometry::{incircle, orient};
 
 /// Rims of up to this many edges are filled faster without the queue.
-const LONGEST_PLAIN_RIM: usize = 24;
+const MAX_PLAIN_RIM: usize = 24;
 
 /// An edge of the rim, linked to its neighbours by their places in [`Ears::ring`].
 #[derive(Clone, Copy, Debug)]
-struct Piece {
+struct RimEdge {
     edge: HalfEdge,
     before: usize,
     /// `usize::MAX` once the edge is in a triangle.
@@ -26,7 +26,7 @@ struct Piece {
 /// Scratch for the queue of ears.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Ears {
-    ring: Vec<Piece>,
+    ring: Vec<RimEdge>,
     /// The depth of each ear, and the pieces that started at its corners when it was queued.
     queue: BinaryHeap<Reverse<(u64, [usize; 3])>>,
 }
@@ -42,7 +42,7 @@ fn is_ear([a, b, c]: [Point; 3], centre: Point) -> bool {
 impl Cdt {
     /// Fills a cavity whose whole rim can see `centre`.
     pub(super) fn fill_star(&mut self, centre: Point) {
-        if self.cavity.rim.len() > LONGEST_PLAIN_RIM {
+        if self.cavity.rim.len() > MAX_PLAIN_RIM {
             self.shrink_hub_rim(centre);
         }
         while self.cavity.rim.len() > 3 {
@@ -73,7 +73,7 @@ impl Cdt {
 
     /// As [`Self::fill_chain`], for a chain that can see `centre` on its base.
     pub(super) fn fill_half_star(&mut self, length: usize, centre: Point) -> HalfEdge {
-        if length <= LONGEST_PLAIN_RIM {
+        if length <= MAX_PLAIN_RIM {
             return self.fill_chain(length);
         }
         self.cut_shallowest_ears(length, Some(self.cavity.rim[length - 1].next()), centre)
@@ -90,7 +90,7 @@ impl Cdt {
         let count = length + usize::from(end.is_some());
         let edges = self.cavity.rim.drain(..length).chain(end).enumerate();
         let link =
-            |(k, edge)| Piece { edge, before: (k + count - 1) % count, after: (k + 1) % count };
+            |(k, edge)| RimEdge { edge, before: (k + count - 1) % count, after: (k + 1) % count };
         self.ears.ring.clear();
         self.ears.ring.extend(edges.map(link));
         self.ears.queue.clear();

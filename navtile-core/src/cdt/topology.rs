@@ -5,15 +5,14 @@ use std::ops::{Index, IndexMut};
 use super::HalfEdge;
 use crate::Point;
 
-/// Names a [`Node`] for as long as its point is present.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Names a [`PointNode`] for as long as its point is present.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct NodeId(u32);
 
 impl NodeId {
     pub const NONE: Self = Self(u32::MAX);
-    /// The rectangle's corners come first.
-    pub const FIRST_CORNER: Self = Self(0);
 
+    /// The rectangle's corners come first, so the default id is one of them.
     pub fn is_corner(self) -> bool {
         self.0 < 4
     }
@@ -21,7 +20,7 @@ impl NodeId {
 
 /// A point of the triangulation and its users.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Node {
+pub(super) struct PointNode {
     pub origin: Origin,
     /// Any half-edge that leaves the point; `NONE` in a free slot.
     pub edge: HalfEdge,
@@ -48,14 +47,14 @@ impl Origin {
 
 /// What is stored for a half-edge.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Edge {
+pub(super) struct EdgeData {
     pub origin: Origin,
     pub twin: HalfEdge,
     /// How many distinct constraints run along the edge. Twins agree.
     pub cover: u32,
 }
 
-impl Edge {
+impl EdgeData {
     const FREE: Self = Self::new(Origin { x: 0, z: 0, node: NodeId::NONE }, HalfEdge::NONE);
 
     #[inline]
@@ -71,8 +70,8 @@ impl Edge {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Topology {
-    edges: Vec<Edge>,
-    nodes: Vec<Node>,
+    edges: Vec<EdgeData>,
+    nodes: Vec<PointNode>,
     free_faces: Vec<u32>,
     free_nodes: Vec<NodeId>,
 }
@@ -89,7 +88,7 @@ impl Topology {
         let (lower, upper) = (self.add_face(), self.add_face());
         for (face, origins) in [(lower, [b, d, a]), (upper, [d, b, c])] {
             for (edge, origin) in face.into_iter().zip(origins) {
-                self.place(edge, Edge::new(origin, HalfEdge::NONE));
+                self.place(edge, EdgeData::new(origin, HalfEdge::NONE));
             }
         }
         self.join(lower[0], upper[0], 0);
@@ -108,7 +107,7 @@ impl Topology {
             .map(|(face, _)| HalfEdge::first_of(face))
     }
 
-    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
+    pub fn nodes(&self) -> impl Iterator<Item = &PointNode> {
         self.nodes.iter().filter(|node| node.edge != HalfEdge::NONE)
     }
 
@@ -119,12 +118,12 @@ impl Topology {
 
     /// The node in slot `id`, unless that is free or `NONE`.
     #[inline]
-    pub fn live_node(&self, id: NodeId) -> Option<&Node> {
+    pub fn live_node(&self, id: NodeId) -> Option<&PointNode> {
         self.nodes.get(id.0 as usize).filter(|node| node.edge != HalfEdge::NONE)
     }
 
     #[inline]
-    pub fn face_mut(&mut self, face: usize) -> &mut [Edge] {
+    pub fn face_mut(&mut self, face: usize) -> &mut [EdgeData] {
         let first = HalfEdge::first_of(face).slot();
         &mut self.edges[first..first + 3]
     }
@@ -135,7 +134,7 @@ impl Topology {
         HalfEdge::all_of(match self.free_faces.pop() {
             Some(face) => face as usize,
             None => {
-                self.edges.extend_from_slice(&[Edge::FREE; HalfEdge::SLOTS_PER_FACE]);
+                self.edges.extend_from_slice(&[EdgeData::FREE; HalfEdge::SLOTS_PER_FACE]);
                 self.face_slots() - 1
             }
         })
@@ -143,17 +142,19 @@ impl Topology {
 
     #[inline]
     pub fn free_face(&mut self, face: usize) {
-        self[HalfEdge::first_of(face)] = Edge::FREE;
+        self[HalfEdge::first_of(face)] = EdgeData::FREE;
         self.free_faces.push(face as u32);
     }
 
     /// A node with no users, for the caller to give an edge.
     #[inline]
     pub fn add_node(&mut self, point: Point) -> Origin {
+        #[cfg(test)]
+        super::POINTS_ADDED.set(super::POINTS_ADDED.get() + 1);
         let free = self.free_nodes.pop();
         let id = free.unwrap_or(NodeId(self.nodes.len() as u32));
         let origin = Origin { x: point.x as i16, z: point.z as i16, node: id };
-        let node = Node { origin, edge: HalfEdge::NONE, ends: 0, inserts: 0 };
+        let node = PointNode { origin, edge: HalfEdge::NONE, ends: 0, inserts: 0 };
         match free {
             Some(id) => self[id] = node,
             None => self.nodes.push(node),
@@ -168,7 +169,7 @@ impl Topology {
 
     /// Stores `edge` at `at`, and points its twin and its origin there.
     #[inline]
-    pub fn place(&mut self, at: HalfEdge, edge: Edge) {
+    pub fn place(&mut self, at: HalfEdge, edge: EdgeData) {
         self[at] = edge;
         self[edge.origin.node].edge = at;
         if edge.twin != HalfEdge::NONE {
@@ -188,39 +189,39 @@ impl Topology {
     /// Changes the number of constraints along both sides of `edge`.
     #[inline]
     pub fn add_cover(&mut self, edge: HalfEdge, change: i32) {
-        let Edge { twin, cover, .. } = self[edge];
+        let EdgeData { twin, cover, .. } = self[edge];
         self.join(edge, twin, cover.wrapping_add_signed(change));
     }
 }
 
 impl Index<HalfEdge> for Topology {
-    type Output = Edge;
+    type Output = EdgeData;
 
     #[inline]
-    fn index(&self, edge: HalfEdge) -> &Edge {
+    fn index(&self, edge: HalfEdge) -> &EdgeData {
         &self.edges[edge.slot()]
     }
 }
 
 impl IndexMut<HalfEdge> for Topology {
     #[inline]
-    fn index_mut(&mut self, edge: HalfEdge) -> &mut Edge {
+    fn index_mut(&mut self, edge: HalfEdge) -> &mut EdgeData {
         &mut self.edges[edge.slot()]
     }
 }
 
 impl Index<NodeId> for Topology {
-    type Output = Node;
+    type Output = PointNode;
 
     #[inline]
-    fn index(&self, id: NodeId) -> &Node {
+    fn index(&self, id: NodeId) -> &PointNode {
         &self.nodes[id.0 as usize]
     }
 }
 
 impl IndexMut<NodeId> for Topology {
     #[inline]
-    fn index_mut(&mut self, id: NodeId) -> &mut Node {
+    fn index_mut(&mut self, id: NodeId) -> &mut PointNode {
         &mut self.nodes[id.0 as usize]
     }
 }

@@ -1,6 +1,6 @@
 //! The check of every invariant.
 
-use super::topology::Edge;
+use super::topology::EdgeData;
 use super::walk::Heading;
 use super::{Cdt, Flaw, HalfEdge};
 use crate::Point;
@@ -30,12 +30,21 @@ impl Cdt {
         self.validate_constraints()
     }
 
+    /// Checks one triangle beside the place of an edit. It takes constant time, so debug builds run
+    /// it after every edit.
+    pub(super) fn validate_near(&self, point: Point) -> Result<(), Flaw> {
+        let is_finished = self.facing.len() + self.suspects.len() + self.orphans.len() == 0;
+        require(is_finished, point, "an edit left work undone")?;
+        let face = self.topology[self.hints.near(point, &self.topology).node].edge.face();
+        HalfEdge::all_of(face).into_iter().try_for_each(|edge| self.validate_edge(edge))
+    }
+
     fn half_edges(&self) -> impl Iterator<Item = HalfEdge> {
         self.faces().flat_map(|face| HalfEdge::all_of(face.face()))
     }
 
     fn validate_edge(&self, edge: HalfEdge) -> Result<(), Flaw> {
-        let Edge { origin, twin, cover } = self.topology[edge];
+        let EdgeData { origin, twin, cover } = self.topology[edge];
         let (a, b) = (origin.point(), self.origin(edge.next()));
         let present =
             self.topology.live_node(origin.node).is_some_and(|node| node.origin == origin);

@@ -11,16 +11,16 @@ use crate::{Area, Polygon, Settings, Tile, TileBuilder, TileCoord, Vertex};
 const MAX_CORNERS: usize = 6 * 255 * 255;
 
 /// The scratch that a longer payload grew is freed, so that no thread holds on to much.
-const LONGEST_PAYLOAD_TO_KEEP_SCRATCH: usize = 1 << 14;
+const MAX_PAYLOAD_TO_KEEP_SCRATCH: usize = 1 << 14;
 
 #[derive(Default)]
-struct Scratch {
+struct DecodeScratch {
     builder: TileBuilder,
     ring: Vec<Vertex>,
 }
 
 thread_local! {
-    static SCRATCH: Cell<Option<Box<Scratch>>> = const { Cell::new(None) };
+    static SCRATCH: Cell<Option<Box<DecodeScratch>>> = const { Cell::new(None) };
 }
 
 /// Appends the layers and polygons of a tile, uncompressed. Equal tiles give equal bytes.
@@ -48,7 +48,7 @@ pub(super) fn read_payload(
         return Err(DecodeError::Invalid("length of the payload"));
     }
     let tile = scratch.builder.finish()?;
-    if payload.len() <= LONGEST_PAYLOAD_TO_KEEP_SCRATCH {
+    if payload.len() <= MAX_PAYLOAD_TO_KEEP_SCRATCH {
         SCRATCH.set(Some(scratch));
     }
     Ok(tile)
@@ -83,8 +83,8 @@ fn write_polygons(out: &mut Vec<u8>, tile: &Tile, polygons: &[Polygon]) {
     out.extend(rings);
 }
 
-fn read_polygons(reader: &mut Reader, scratch: &mut Scratch) -> Result<(), DecodeError> {
-    let Scratch { builder, ring } = scratch;
+fn read_polygons(reader: &mut Reader, scratch: &mut DecodeScratch) -> Result<(), DecodeError> {
+    let DecodeScratch { builder, ring } = scratch;
     let corners = reader.at_most(MAX_CORNERS, "count of corners")?;
     let first_uses = reader.bytes(corners.div_ceil(8))?;
     let vertices =

@@ -3,7 +3,7 @@
 use crate::{Fine, Vertex};
 
 /// Finer cells would let long thin triangles fill memory.
-const LEAST_CELL_STEPS: usize = 4;
+const MIN_CELL_STEPS: usize = 4;
 
 /// How a tile is cut into cells, which are numbered by row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +18,7 @@ impl Layout {
     /// The finest layout with no more cells than triangles.
     fn new(span: u8, triangles: usize) -> Self {
         let span = usize::from(span);
-        let steps = span.div_ceil(triangles.isqrt()).max(LEAST_CELL_STEPS).next_power_of_two();
+        let steps = span.div_ceil(triangles.isqrt()).max(MIN_CELL_STEPS).next_power_of_two();
         let shift = steps.ilog2() + Fine::PER_STEP.ilog2();
         Self { shift, last: span.div_ceil(steps) as i64 - 1 }
     }

@@ -5,8 +5,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::memo::{Memo, Patch};
-use super::pixel::{Fragment, Piece, Pixel};
+use super::cache::{DirtyBox, OverlayCache};
+use super::pixel::{BoundaryPart, Fragment, Pixel};
 use super::snap::Snapper;
 use super::{Boundary, Outline, Role};
 use crate::Area;
@@ -27,18 +27,23 @@ pub(super) struct Sweep {
     bottom: Vec<i32>,
     /// The same, at the place that is being labelled.
     windings: Vec<i32>,
-    fresh: Vec<Piece>,
+    fresh: Vec<BoundaryPart>,
     arrivals: FxHashMap<Pixel, Arrivals>,
 }
 
 impl Sweep {
-    /// Labels the fragments that `snapper` has just made in `patch`. Gives the label of the
+    /// Labels the fragments that `snapper` has just made in `dirty`. Gives the label of the
     /// window's lowest corner.
-    pub fn label(&mut self, snapper: &Snapper, patch: Patch, memo: &mut Memo) -> Option<Area> {
+    pub fn label(
+        &mut self,
+        snapper: &Snapper,
+        dirty: DirtyBox,
+        cache: &mut OverlayCache,
+    ) -> Option<Area> {
         self.active.clear();
         self.fresh.clear();
         self.bottom.clear();
-        self.bottom.resize(memo.roles.len(), 0);
+        self.bottom.resize(cache.roles.len(), 0);
 
         let mut rises = snapper.rises.iter().peekable();
         let mut advance = |bottom: &mut [i32], x: i32| {
@@ -47,23 +52,23 @@ impl Sweep {
             }
         };
         advance(&mut self.bottom, 0);
-        let corner = label(&memo.roles, &self.bottom);
+        let corner = label(&cache.roles, &self.bottom);
         let mut passed = 0;
         for fresh in snapper.fragments.chunk_by(|a, b| a.from == b.from) {
             let from = fresh[0].from;
-            while memo.fragments[passed].from < from {
-                if memo.fragments[passed].to > from {
-                    self.active.push(memo.fragments[passed]);
+            while cache.fragments[passed].from < from {
+                if cache.fragments[passed].to > from {
+                    self.active.push(cache.fragments[passed]);
                 }
                 passed += 1;
             }
-            let rest = &mut memo.fragments[passed..];
+            let rest = &mut cache.fragments[passed..];
             let count = rest.iter().take_while(|fragment| fragment.from == from).count();
             advance(&mut self.bottom, from.point().x);
             self.wind_up_to(from);
-            self.label_fan(&mut rest[..count], patch, &memo.roles);
+            self.label_fan(&mut rest[..count], dirty, &cache.roles);
         }
-        patch.splice(&mut memo.pieces, &self.fresh, |piece| [piece.from, piece.to]);
+        dirty.splice(&mut cache.pieces, &self.fresh, |piece| [piece.from, piece.to]);
         corner
     }
 
@@ -84,7 +89,7 @@ impl Sweep {
 
     /// Crosses the fragments that leave one pixel, lowest first.
     #[inline]
-    fn label_fan(&mut self, fan: &mut [Fragment], patch: Patch, roles: &[Role]) {
+    fn label_fan(&mut self, fan: &mut [Fragment], dirty: DirtyBox, roles: &[Role]) {
         let from = fan[0].from;
         fan.sort_unstable_by(|a, b| 0.cmp(&orient(from.point(), a.to.point(), b.to.point())));
         let mut right = label(roles, &self.windings);
@@ -93,22 +98,22 @@ impl Sweep {
                 self.windings[fragment.channel as usize] += fragment.delta;
             }
             let (to, left) = (copies[0].to, label(roles, &self.windings));
-            if (left != right) & patch.meets(from.point(), to.point()) {
-                self.fresh.push(Piece { from, to, left, right });
+            if (left != right) & dirty.meets(from.point(), to.point()) {
+                self.fresh.push(BoundaryPart { from, to, left, right });
             }
             right = left;
         }
     }
 
     /// Makes boundaries of the pieces. One that only carries a boundary straight on lengthens it.
-    pub fn join(&mut self, pieces: &[Piece], corner: Option<Area>, outline: &mut Outline) {
+    pub fn join(&mut self, pieces: &[BoundaryPart], corner: Option<Area>, outline: &mut Outline) {
         let boundaries = &mut outline.boundaries;
         boundaries.clear();
         self.arrivals.clear();
         for fan in pieces.chunk_by(|a, b| a.from == b.from) {
             let arrivals = self.arrivals.get(&fan[0].from).copied().unwrap_or_default();
             let passes = (arrivals.count == 1) & (fan.len() == 1);
-            for &Piece { from, to: end, left, right } in fan {
+            for &BoundaryPart { from, to: end, left, right } in fan {
                 let (from, to) = (from.point(), end.point());
                 let mut index = arrivals.latest as usize;
                 if passes && orient(boundaries[index].from, from, to) == 0 {

@@ -3,12 +3,12 @@
 //! Baking and carving both come through here. The result depends on the set of edges alone, and
 //! two windows that meet agree along their border, because each rounds the unclipped edges.
 
+mod cache;
 mod label;
-mod memo;
 mod pixel;
 mod snap;
 
-pub(crate) use memo::Memo;
+pub(crate) use cache::OverlayCache;
 
 use crate::geometry::ring_edges;
 use crate::{Area, Fine, Point};
@@ -48,7 +48,7 @@ pub struct Outline {
 
 /// An edge in sub-steps, lesser end first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Segment {
+struct InputEdge {
     from: [i32; 2],
     to: [i32; 2],
     /// An index into the roles.
@@ -62,8 +62,8 @@ struct Segment {
 pub struct Overlay {
     size: i32,
     roles: Vec<Role>,
-    segments: Vec<Segment>,
-    memo: Memo,
+    segments: Vec<InputEdge>,
+    cache: OverlayCache,
     snapper: snap::Snapper,
     sweep: label::Sweep,
     outline: Outline,
@@ -105,20 +105,20 @@ impl Overlay {
 
     /// Rounds the edges to the lattice and keeps those that part different labels.
     pub fn resolve(&mut self) -> &Outline {
-        let mut memo = std::mem::take(&mut self.memo);
-        memo.forget();
-        self.resolve_after(&mut memo);
-        self.memo = memo;
+        let mut cache = std::mem::take(&mut self.cache);
+        cache.forget();
+        self.resolve_after(&mut cache);
+        self.cache = cache;
         &self.outline
     }
 
-    /// As [`Self::resolve`], but works only round the edges that differ from those in `memo`.
+    /// As [`Self::resolve`], but works only round the edges that differ from those in `cache`.
     /// No edge of a ring may have been left out.
-    pub(crate) fn resolve_after(&mut self, memo: &mut Memo) -> &Outline {
-        let patch = memo.update(self.size, &self.roles, &self.segments);
-        self.snapper.snap_round(patch, memo);
-        let corner = self.sweep.label(&self.snapper, patch, memo);
-        self.sweep.join(&memo.pieces, corner, &mut self.outline);
+    pub(crate) fn resolve_after(&mut self, cache: &mut OverlayCache) -> &Outline {
+        let dirty = cache.update(self.size, &self.roles, &self.segments);
+        self.snapper.snap_round(dirty, cache);
+        let corner = self.sweep.label(&self.snapper, dirty, cache);
+        self.sweep.join(&cache.pieces, corner, &mut self.outline);
         &self.outline
     }
 
@@ -139,7 +139,7 @@ impl Overlay {
         if start != end {
             let (from, to, delta) = if start < end { (from, to, 1) } else { (to, from, -1) };
             let [from, to] = [from, to].map(|point| [point.x as i32, point.z as i32]);
-            self.segments.push(Segment { from, to, channel, delta });
+            self.segments.push(InputEdge { from, to, channel, delta });
         }
     }
 }

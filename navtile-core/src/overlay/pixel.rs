@@ -40,7 +40,7 @@ pub(super) struct Fragment {
 
 /// The course of some fragments, if it parts two different labels.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Piece {
+pub(super) struct BoundaryPart {
     pub from: Pixel,
     pub to: Pixel,
     pub left: Option<Area>,

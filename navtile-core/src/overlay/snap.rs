@@ -4,14 +4,14 @@
 //! line of the window. The fragments that result neither cross nor pass through a hot pixel's
 //! centre.
 
-use super::Segment;
-use super::memo::{Memo, Patch};
+use super::InputEdge;
+use super::cache::{DirtyBox, OverlayCache};
 use super::pixel::{Fragment, HALF, Pixel, pixel};
 use crate::{Fine, Point};
 
 /// A change in a winding number along the inside of the window's bottom border, from `x` on.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Rise {
+pub(super) struct WindingChange {
     pub x: i32,
     pub channel: u32,
     pub delta: i32,
@@ -19,7 +19,7 @@ pub(super) struct Rise {
 
 /// A segment that runs towards higher x, with the pixels of its ends.
 #[derive(Clone, Copy, Debug)]
-struct Stroke {
+struct SnapEdge {
     from: Fine,
     to: Fine,
     first: Point,
@@ -33,94 +33,101 @@ pub(super) struct Snapper {
     /// The fragments that meet the patch, sorted by `from`.
     pub fragments: Vec<Fragment>,
     /// For the whole window, sorted. They stand for the fragments along and below its border.
-    pub rises: Vec<Rise>,
+    pub rises: Vec<WindingChange>,
     /// The hot pixels in the patch.
     hot: Vec<Pixel>,
-    strokes: Vec<Stroke>,
+    strokes: Vec<SnapEdge>,
     /// Each stroke's first column and index.
     order: Vec<u64>,
     chain: Vec<Pixel>,
     size: i32,
-    patch: Patch,
+    dirty: DirtyBox,
 }
 
 impl Snapper {
-    /// Brings the hot pixels and fragments of `memo` up to date within `patch`.
-    pub fn snap_round(&mut self, patch: Patch, memo: &mut Memo) {
-        let size = memo.size;
-        (self.size, self.patch) = (size, patch);
+    /// Brings the hot pixels and fragments of `cache` up to date within `dirty`.
+    pub fn snap_round(&mut self, dirty: DirtyBox, cache: &mut OverlayCache) {
+        let size = cache.size;
+        (self.size, self.dirty) = (size, dirty);
         self.hot.clear();
         self.fragments.clear();
         self.rises.clear();
         self.strokes.clear();
         for (x, z) in [(0, 0), (0, size), (size, 0), (size, size)] {
-            self.heat(Point::new(x, z));
+            self.mark_hot(Point::new(x, z));
         }
-        for segment in &memo.segments {
+        for segment in &cache.segments {
             let (first, last) = (pixel(segment.from), pixel(segment.to));
-            if patch.meets(first, last) | (first.z.min(last.z) <= 0) {
-                let Segment { from, to, channel, delta } = *segment;
+            if dirty.meets(first, last) | (first.z.min(last.z) <= 0) {
+                let InputEdge { from, to, channel, delta } = *segment;
                 let [from, to] = [from, to].map(|[x, z]| Fine::new(x.into(), z.into()));
-                self.admit(Stroke { from, to, first, last, channel, delta });
+                self.admit(SnapEdge { from, to, first, last, channel, delta });
             }
         }
-        self.heat_crossings();
+        self.mark_crossings_hot();
         self.hot.sort_unstable();
         self.hot.dedup();
-        patch.splice(&mut memo.hot, &self.hot, |&pixel| [pixel; 2]);
+        dirty.splice(&mut cache.hot, &self.hot, |&pixel| [pixel; 2]);
 
-        self.chain.resize(memo.hot.len(), Pixel::default());
+        self.chain.resize(cache.hot.len(), Pixel::default());
         for index in 0..self.strokes.len() {
-            self.route(self.strokes[index], &memo.hot);
+            self.route(self.strokes[index], &cache.hot);
         }
         self.rises.sort_unstable_by_key(|rise| rise.x);
         self.fragments.sort_unstable_by_key(|fragment| fragment.from);
-        patch.splice(&mut memo.fragments, &self.fragments, |fragment| [fragment.from, fragment.to]);
+        dirty
+            .splice(&mut cache.fragments, &self.fragments, |fragment| [fragment.from, fragment.to]);
     }
 
     #[inline]
-    fn heat(&mut self, pixel: Point) {
+    fn mark_hot(&mut self, pixel: Point) {
         let inside = (pixel.x as u32).max(pixel.z as u32) <= self.size as u32;
-        if inside & self.patch.meets(pixel, pixel) {
+        if inside & self.dirty.meets(pixel, pixel) {
             self.hot.push(Pixel::new(pixel));
         }
     }
 
-    fn admit(&mut self, stroke: Stroke) {
-        let Stroke { from, to, first, last, .. } = stroke;
+    fn admit(&mut self, stroke: SnapEdge) {
+        let SnapEdge { from, to, first, last, .. } = stroke;
         if last.x < 0 || first.x > self.size || first.z.min(last.z) > self.size {
             return;
         }
         if first.z.max(last.z) < 0 {
             return self.rise(&stroke, first.x, last.x);
         }
-        self.heat(first);
-        self.heat(last);
+        self.mark_hot(first);
+        self.mark_hot(last);
         for line in [0, self.size] {
             let at = i64::from(line) * Fine::PER_STEP;
             if (from.x < at) & (at < to.x) {
-                self.heat(Point::new(line, pixel_along(from.z, to.z, at - from.x, to.x - from.x)));
+                self.mark_hot(Point::new(
+                    line,
+                    pixel_along(from.z, to.z, at - from.x, to.x - from.x),
+                ));
             }
             if (from.z.min(to.z) < at) & (at < from.z.max(to.z)) {
-                self.heat(Point::new(pixel_along(from.x, to.x, at - from.z, to.z - from.z), line));
+                self.mark_hot(Point::new(
+                    pixel_along(from.x, to.x, at - from.z, to.z - from.z),
+                    line,
+                ));
             }
         }
         self.strokes.push(stroke);
     }
 
-    fn heat_crossings(&mut self) {
+    fn mark_crossings_hot(&mut self) {
         let mut order = std::mem::take(&mut self.order);
         order.clear();
         let columns = self.strokes.iter().map(|stroke| stroke.first.x.max(0) as u64);
         order.extend(columns.zip(0..).map(|(column, index)| column << 32 | index));
         order.sort_unstable();
         // A heap of shapes has far more crossings than the window has pixels.
-        let mut most_hot = 1 << 20;
+        let mut max_hot = 1 << 20;
         for (position, &key) in order.iter().enumerate() {
-            if self.hot.len() > most_hot {
+            if self.hot.len() > max_hot {
                 self.hot.sort_unstable();
                 self.hot.dedup();
-                most_hot = most_hot.max(2 * self.hot.len());
+                max_hot = max_hot.max(2 * self.hot.len());
             }
             let a = self.strokes[key as u32 as usize];
             let (low, high) = (a.from.z.min(a.to.z), a.from.z.max(a.to.z));
@@ -130,7 +137,7 @@ impl Snapper {
                 if (b.from.z.min(b.to.z) < high) & (b.from.z.max(b.to.z) > low)
                     && let Some(pixel) = crossing(&a, b)
                 {
-                    self.heat(pixel);
+                    self.mark_hot(pixel);
                 }
             }
         }
@@ -138,14 +145,14 @@ impl Snapper {
     }
 
     /// Cuts a stroke into fragments at the hot pixels that it meets.
-    fn route(&mut self, stroke: Stroke, hot: &[Pixel]) {
-        let Stroke { first, last, channel, delta, .. } = stroke;
+    fn route(&mut self, stroke: SnapEdge, hot: &[Pixel]) {
+        let SnapEdge { first, last, channel, delta, .. } = stroke;
         let count = self.find_chain(&stroke, hot);
         for pair in self.chain[..count].windows(2) {
             let (from, to) = (pair[0].min(pair[1]), pair[0].max(pair[1]));
             let (a, b) = (from.point(), to.point());
             let along_border = |a: i32, b: i32| (a == b) & ((a == 0) | (a == self.size));
-            if !(along_border(a.x, b.x) | along_border(a.z, b.z)) & self.patch.meets(a, b) {
+            if !(along_border(a.x, b.x) | along_border(a.z, b.z)) & self.dirty.meets(a, b) {
                 let delta = if from == pair[0] { delta } else { -delta };
                 self.fragments.push(Fragment { from, to, channel, delta });
             }
@@ -161,8 +168,8 @@ impl Snapper {
 
     /// Starts `chain` with the hot pixels that the stroke meets, in its order, and counts them.
     #[inline]
-    fn find_chain(&mut self, stroke: &Stroke, hot: &[Pixel]) -> usize {
-        let Stroke { from, to, first, last, .. } = *stroke;
+    fn find_chain(&mut self, stroke: &SnapEdge, hot: &[Pixel]) -> usize {
+        let SnapEdge { from, to, first, last, .. } = *stroke;
         let (low, high) = (first.z.min(last.z), first.z.max(last.z));
         let run = to - from;
         let width = HALF * (run.x + run.z.abs());
@@ -190,20 +197,20 @@ impl Snapper {
     }
 
     /// Counts the stroke as lying below the window between two columns.
-    fn rise(&mut self, stroke: &Stroke, from: i32, to: i32) {
+    fn rise(&mut self, stroke: &SnapEdge, from: i32, to: i32) {
         let (from, to) = (from.clamp(0, self.size), to.clamp(0, self.size));
         if from != to {
-            let Stroke { channel, delta, .. } = *stroke;
-            self.rises.push(Rise { x: from, channel, delta });
-            self.rises.push(Rise { x: to, channel, delta: -delta });
+            let SnapEdge { channel, delta, .. } = *stroke;
+            self.rises.push(WindingChange { x: from, channel, delta });
+            self.rises.push(WindingChange { x: to, channel, delta: -delta });
         }
     }
 }
 
 /// The column where a stroke with this chain parts from the bottom border, or the end of that
 /// border which it passes on the outside.
-fn leaves_bottom(stroke: &Stroke, chain: &[Pixel]) -> i32 {
-    let Stroke { from, to, .. } = *stroke;
+fn leaves_bottom(stroke: &SnapEdge, chain: &[Pixel]) -> i32 {
+    let SnapEdge { from, to, .. } = *stroke;
     let mut on_bottom = chain.iter().map(|pixel| pixel.point()).filter(|p| p.z == 0);
     let parting = if from.z < to.z { on_bottom.next_back() } else { on_bottom.next() };
     parting.map_or_else(|| pixel_along(from.x, to.x, HALF - from.z, to.z - from.z), |p| p.x)
@@ -227,7 +234,7 @@ fn pixel_along(from: i64, to: i64, part: i64, whole: i64) -> i32 {
 
 /// The pixel where two strokes cross. If they only touch, an end of one is there and hot already.
 #[inline]
-fn crossing(a: &Stroke, b: &Stroke) -> Option<Point> {
+fn crossing(a: &SnapEdge, b: &SnapEdge) -> Option<Point> {
     let parted = |p: i64, q: i64| (p != 0) & (q != 0) & ((p ^ q) < 0);
     let (before, after) = (orient(b.from, b.to, a.from), orient(b.from, b.to, a.to));
     if !(parted(before, after) & parted(orient(a.from, a.to, b.from), orient(a.from, a.to, b.to))) {

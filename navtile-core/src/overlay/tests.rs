@@ -102,7 +102,7 @@ fn boundaries_meet_only_at_their_ends_in_any_input_order() {
 #[test]
 fn resolving_after_any_edit_equals_resolving_afresh() {
     let mut rng = fastrand::Rng::with_seed(4);
-    let (mut overlay, mut memo) = (Overlay::default(), Memo::default());
+    let (mut overlay, mut cache) = (Overlay::default(), OverlayCache::default());
     let sheet = [[-1, -1], [40, -1], [-1, 40]].map(|[x, z]| Point::new(x, z).into());
     let mut present = vec![(Role::Floor(Area(0)), sheet)];
     for _ in 0..20_000 {
@@ -118,6 +118,6 @@ fn resolving_after_any_edit_equals_resolving_afresh() {
         }
         overlay.begin(SIZE);
         present.iter().for_each(|(role, ring)| overlay.add_ring(*role, ring));
-        assert_eq!(*overlay.resolve_after(&mut memo), resolve(&present), "{present:?}");
+        assert_eq!(*overlay.resolve_after(&mut cache), resolve(&present), "{present:?}");
     }
 }

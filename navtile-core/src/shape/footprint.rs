@@ -2,16 +2,15 @@
 
 use glam::DVec2;
 
-use super::{Brush, Obstacle, Plan, ShapeError, Winding, check_ring};
-use crate::geometry::cross;
-use crate::geometry::ring_edges;
+use super::{Inflater, Obstacle, Plan, ShapeError, Winding, check_ring};
+use crate::geometry::{cross, ring_edges};
 use crate::{Agent, Area, Fine, Role, Settings, TileCoord};
 
 /// The error allowed for in baked heights, as a share of the agent's height.
 const HEIGHT_SLACK: f64 = 1.0 / 12.0;
 
 /// Enclosing a convex ring at once takes the square of its points, so a longer one is swept.
-const MOST_ENCLOSED: usize = 256;
+const MAX_ENCLOSED: usize = 256;
 
 /// Sub-steps round a tile in which edges must be as they are: more than rounding and the growth of
 /// a height's patch reach.
@@ -25,7 +24,7 @@ pub struct Footprint {
     starts: Vec<u32>,
     bounds: [Fine; 2],
     /// It blocks the floor that is strictly between these fine heights.
-    pub(crate) floors: [i64; 2],
+    pub(crate) blocked_heights: [i64; 2],
     paint: Option<Area>,
 }
 
@@ -45,20 +44,20 @@ impl Footprint {
             radius = radius.max(1.0);
         }
 
-        let brush = Brush::covering(radius);
+        let inflater = Inflater::covering(radius);
         let run = |i: usize| ring[(i + 1) % ring.len()] - ring[i % ring.len()];
         let mut footprint = Self {
-            floors: floors(settings, obstacle.heights)?,
+            blocked_heights: blocked_heights(settings, obstacle.heights)?,
             paint: obstacle.paint,
             ..Self::default()
         };
-        if ring.len() <= MOST_ENCLOSED && (0..ring.len()).all(|i| cross(run(i), run(i + 1)) >= 0) {
-            brush.enclose(&ring, (0..ring.len()).map(run), &mut footprint.points);
+        if ring.len() <= MAX_ENCLOSED && (0..ring.len()).all(|i| cross(run(i), run(i + 1)) >= 0) {
+            inflater.enclose(&ring, (0..ring.len()).map(run), &mut footprint.points);
         } else {
             footprint.points.clone_from(&ring);
             let mut swept = Vec::new();
-            Brush::stretches(&ring, true, |stretch, along| {
-                brush.sweep(stretch, &along, &mut swept);
+            Inflater::stretches(&ring, true, |stretch, along| {
+                inflater.sweep(stretch, &along, &mut swept);
                 if !swept.is_empty() {
                     footprint.starts.push(footprint.points.len() as u32);
                     footprint.points.extend_from_slice(&swept);
@@ -92,7 +91,7 @@ impl Footprint {
         mut each: impl FnMut(Fine, Fine),
     ) {
         let (origin, span) = (settings.origin(tile), settings.fine_span());
-        if self.points.len() <= MOST_ENCLOSED {
+        if self.points.len() <= MAX_ENCLOSED {
             let edges = self.rings().flat_map(ring_edges);
             return edges.for_each(|(from, to)| each(from - origin, to - origin));
         }
@@ -159,7 +158,7 @@ fn bounds(points: &[Fine]) -> [Fine; 2] {
 }
 
 /// The fine heights between which an agent on the floor meets a shape with these `heights`.
-fn floors(settings: &Settings, [low, high]: [f64; 2]) -> Result<[i64; 2], ShapeError> {
+fn blocked_heights(settings: &Settings, [low, high]: [f64; 2]) -> Result<[i64; 2], ShapeError> {
     if low.is_nan() {
         return Err(ShapeError::Measure { name: "lower height", value: low, rule: "a number" });
     }

@@ -1,13 +1,13 @@
 //! Obstacles: as users give them, and as inflated rings on the world's lattice.
 
-mod brush;
 mod footprint;
+mod inflater;
 mod stretch;
 mod winding;
 
-pub use brush::Brush;
 pub use footprint::Footprint;
 use glam::DVec2;
+pub use inflater::Inflater;
 pub use winding::{Winding, check_ring};
 
 use crate::{Area, RangeError};

@@ -1,9 +1,9 @@
-//! Cuts a line into the stretches that a brush sweeps at once.
+//! Cuts a line into the stretches that a inflater sweeps at once.
 
-use super::Brush;
+use super::Inflater;
 use crate::Fine;
 
-impl Brush {
+impl Inflater {
     /// Visits the points of each stretch of a line, with the run of the edge before it, its own run
     /// and that of the edge after it. An open line has no run before or after its ends.
     ///

@@ -3,31 +3,30 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::edge::{Draft, MAX_FANS};
+use super::edge::{DraftEdge, MAX_FANS};
 use super::keys::ends;
-use super::link::{HalfLink, Line, steppable, sweep};
-use super::{Corner, Exit, Ground, Polygon, Portal, Tile, TileError};
-use crate::geometry::orient;
-use crate::geometry::ring_edges;
+use super::link::{AxisLine, HalfLink, PortalProfile, climbable_stretches, sweep};
+use super::{Corner, Exit, Polygon, Portal, SharedLayers, Tile, TileError};
+use crate::geometry::{orient, ring_edges};
 use crate::{Area, Side, TileCoord, Vertex};
 
 const NONE: u32 = u32::MAX;
 
 /// An axis-aligned edge with no polygon of its own layer beyond it.
 #[derive(Clone, Copy, Debug)]
-struct Facing {
-    line: Line,
+struct OpenEdge {
+    line: AxisLine,
     portal: Portal,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Assembler {
+pub(crate) struct Assembler {
     polygons: Vec<Polygon>,
-    edges: Vec<Draft>,
+    edges: Vec<DraftEdge>,
     /// An open hash table from an edge's layer and ends to its polygon and place there.
     table: Vec<(u64, u32, u16)>,
-    borders: Vec<Facing>,
-    inner: Vec<Facing>,
+    borders: Vec<OpenEdge>,
+    inner: Vec<OpenEdge>,
     portals: Vec<Portal>,
     cuts: Vec<HalfLink>,
     stack: Vec<u32>,
@@ -53,7 +52,7 @@ impl Assembler {
             low = Vertex::new(low.x.min(from.x), low.z.min(from.z));
             high = Vertex::new(high.x.max(from.x), high.z.max(from.z));
             let (exit, corner) = (Exit::Wall, Corner::Never);
-            self.edges.push(Draft { from, exit, corner, across: 0, twin: 0 });
+            self.edges.push(DraftEdge { from, exit, corner, across: 0, twin: 0 });
         }
         let (first, count) = (first as u32, (self.edges.len() - first) as u16);
         let (component, bounds) = (NONE, [low, high]);
@@ -94,8 +93,8 @@ impl Assembler {
                 if other.from == from || other.exit != Exit::Wall {
                     return Err(TileError::overlap(index as usize));
                 }
-                *other = Draft { exit: Exit::Polygon, across: index, twin: k, ..*other };
-                self.edges[at] = Draft { exit: Exit::Polygon, across, twin, ..self.edges[at] };
+                *other = DraftEdge { exit: Exit::Polygon, across: index, twin: k, ..*other };
+                self.edges[at] = DraftEdge { exit: Exit::Polygon, across, twin, ..self.edges[at] };
             }
         }
         Ok(())
@@ -115,14 +114,15 @@ impl Assembler {
     }
 
     /// Builds the tile from polygons whose edges are paired.
-    pub fn finish(&mut self, coord: TileCoord, ground: Arc<Ground>) -> Tile {
-        self.find_facings(&ground);
+    pub fn finish(&mut self, coord: TileCoord, shared: Arc<SharedLayers>) -> Tile {
+        self.find_open_edges(&shared);
         let sides = self.number_portals();
-        self.link_layers(&ground);
+        self.link_layers(&shared);
         let components = self.number_components();
         let fans = self.mark_corners();
         self.mark_pockets();
-        let level = match &ground.layers[..] {
+        debug_assert!(self.neighbours_agree());
+        let level = match &shared.layers[..] {
             [only] => only.heights.as_level(),
             _ => None,
         };
@@ -139,14 +139,25 @@ impl Assembler {
             components,
             fans,
             has_many_areas: self.polygons.windows(2).any(|pair| pair[0].area != pair[1].area),
-            whole_corners: self.count_whole_corners(ground.settings.span()),
+            whole_corners: self.count_whole_corners(shared.settings.span()),
             level,
             cuts: self.cuts[..].into(),
-            ground,
+            shared,
         }
     }
 
-    fn find_facings(&mut self, ground: &Ground) {
+    /// Whether each edge between two polygons has a twin that runs back along it and leads back.
+    fn neighbours_agree(&self) -> bool {
+        self.polygons.iter().zip(0..).all(|(polygon, own)| {
+            let edges = ring_edges(&self.edges[polygon.edge_range()]);
+            edges.filter(|(edge, _)| edge.exit == Exit::Polygon).all(|(edge, next)| {
+                let twin = self.edges[self.polygons[edge.across as usize].edge(edge.twin)];
+                twin.exit == Exit::Polygon && twin.across == own && twin.from == next.from
+            })
+        })
+    }
+
+    fn find_open_edges(&mut self, shared: &SharedLayers) {
         self.borders.clear();
         self.inner.clear();
         for (polygon, index) in self.polygons.iter().zip(0..) {
@@ -162,10 +173,10 @@ impl Assembler {
                 };
                 let (low, high) = (start.min(end), start.max(end));
                 let portal = Portal { low, high, edge: k, polygon: index };
-                let facing = Facing { line: Line { side, at }, portal };
-                if at == 0 || at == ground.settings.span() {
+                let facing = OpenEdge { line: AxisLine { side, at }, portal };
+                if at == 0 || at == shared.settings.span() {
                     self.borders.push(facing);
-                } else if ground.layers.len() > 1 {
+                } else if shared.layers.len() > 1 {
                     self.inner.push(facing);
                 }
             }
@@ -173,10 +184,10 @@ impl Assembler {
     }
 
     fn number_portals(&mut self) -> [u32; 5] {
-        self.borders.sort_unstable_by_key(Facing::key);
+        self.borders.sort_unstable_by_key(OpenEdge::key);
         self.portals.clear();
         let mut sides = [0; 5];
-        for &Facing { line, portal } in &self.borders {
+        for &OpenEdge { line, portal } in &self.borders {
             let edge = &mut self.edges[self.polygons[portal.polygon as usize].edge(portal.edge)];
             edge.exit = Exit::Portal(line.side);
             edge.across = sides[line.side as usize + 1];
@@ -190,39 +201,29 @@ impl Assembler {
     }
 
     /// Links the layers wherever their axis-aligned edges face each other, as tiles are linked.
-    fn link_layers(&mut self, ground: &Ground) {
+    fn link_layers(&mut self, shared: &SharedLayers) {
         self.cuts.clear();
-        self.inner.sort_unstable_by_key(Facing::key);
+        self.inner.sort_unstable_by_key(OpenEdge::key);
         let heights = |p: &Portal| {
-            &ground.layers[usize::from(self.polygons[p.polygon as usize].layer)].heights
+            &shared.layers[usize::from(self.polygons[p.polygon as usize].layer)].heights
         };
         let mut first = 0;
         for near in self.inner.chunk_by(|a, b| a.line == b.line) {
             let line = near[0].line;
-            let facing = Line { side: line.side.opposite(), ..line };
+            let facing = AxisLine { side: line.side.opposite(), ..line };
             let start = self.inner.partition_point(|other| other.line < facing);
             let far = &self.inner[start..self.inner.partition_point(|other| other.line <= facing)];
-            sweep(
-                near,
-                far,
-                |facing| facing.portal,
-                |[index, _], a, b| {
-                    steppable(
-                        &ground.settings,
-                        [(line, heights(&a), a), (facing, heights(&b), b)],
-                        |low, high| {
-                            let portal = first + index as u32;
-                            self.cuts.push(HalfLink {
-                                portal,
-                                low,
-                                high,
-                                edge: b.edge,
-                                polygon: b.polygon,
-                            });
-                        },
-                    );
-                },
-            );
+            let link = |[index, _]: [usize; 2], a: Portal, b: Portal| {
+                let (portal, Portal { edge, polygon, .. }) = (first + index as u32, b);
+                let profiles = [(line, a), (facing, b)].map(|(line, portal)| PortalProfile {
+                    line,
+                    heights: heights(&portal),
+                    portal,
+                });
+                let add = |low, high| self.cuts.push(HalfLink { portal, low, high, edge, polygon });
+                climbable_stretches(&shared.settings, profiles, add);
+            };
+            sweep(near, far, |facing| facing.portal, link);
             first += near.len() as u32;
         }
         self.cuts.sort_unstable();
@@ -301,10 +302,10 @@ impl Assembler {
 
     fn count_whole_corners(&self, span: u8) -> [u16; 4] {
         let mut counts = [0_i32; 4];
-        for &Facing { line, portal } in &self.borders {
+        for &OpenEdge { line, portal } in &self.borders {
             let polygon = &self.polygons[portal.polygon as usize];
             for k in [portal.edge, polygon.after(portal.edge)] {
-                let Draft { from, corner, .. } = self.edges[polygon.edge(k)];
+                let DraftEdge { from, corner, .. } = self.edges[polygon.edge(k)];
                 if [from.x, from.z].iter().all(|&value| value == 0 || value == span) {
                     let count = &mut counts[2 * usize::from(from.z > 0) + usize::from(from.x > 0)];
                     *count = match corner {
@@ -344,7 +345,7 @@ impl Assembler {
     }
 }
 
-impl Facing {
+impl OpenEdge {
     fn key(&self) -> u64 {
         let line = (self.line.side as u64) << 8 | u64::from(self.line.at);
         (line << 8 | u64::from(self.portal.low)) << 32 | u64::from(self.portal.polygon)

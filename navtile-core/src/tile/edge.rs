@@ -3,7 +3,7 @@
 use crate::{Side, Vertex};
 
 /// The most polygons that fit in one layer without overlapping: two to each square of the lattice.
-pub(super) const MAX_LAYER_POLYGONS: usize = 2 * 255 * 255;
+pub(crate) const MAX_LAYER_POLYGONS: usize = 2 * 255 * 255;
 
 const EXIT_BITS: u32 = 3;
 /// A convex polygon has at most 4 × 255 lattice points on its border.
@@ -50,7 +50,7 @@ pub struct Edge {
 
 /// An edge while its tile is assembled.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Draft {
+pub(super) struct DraftEdge {
     pub from: Vertex,
     pub exit: Exit,
     pub corner: Corner,
@@ -59,7 +59,7 @@ pub(super) struct Draft {
     pub twin: u16,
 }
 
-impl Draft {
+impl DraftEdge {
     /// `own` is the index of its polygon.
     #[inline]
     pub fn pack(&self, own: u32) -> Edge {

@@ -40,7 +40,7 @@ pub enum TileError {
 }
 
 impl TileError {
-    pub(super) fn overlap(index: usize) -> Self {
+    pub(crate) fn overlap(index: usize) -> Self {
         Self::Polygon { index, fault: "overlaps another in its layer" }
     }
 }

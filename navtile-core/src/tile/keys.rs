@@ -3,18 +3,18 @@
 use crate::{Point, Vertex};
 
 #[inline]
-pub(super) fn narrow(point: Point) -> Vertex {
+pub(crate) fn to_vertex(point: Point) -> Vertex {
     Vertex::new(point.x as u8, point.z as u8)
 }
 
 /// A number that sorts as the vertex does.
 #[inline]
-pub(super) fn rank(vertex: Vertex) -> u16 {
+pub(crate) fn rank(vertex: Vertex) -> u16 {
     u16::from_be_bytes([vertex.x, vertex.z])
 }
 
 /// A 32-bit number that sorts as the pair of vertices does.
 #[inline]
-pub(super) fn ends(from: Vertex, to: Vertex) -> u64 {
+pub(crate) fn ends(from: Vertex, to: Vertex) -> u64 {
     u64::from(rank(from)) << 16 | u64::from(rank(to))
 }

@@ -30,12 +30,12 @@ impl HalfLink {
 
 /// An axis-aligned line through a tile, as seen from one side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Line {
+pub(super) struct AxisLine {
     pub side: Side,
     pub at: u8,
 }
 
-impl Line {
+impl AxisLine {
     fn border(side: Side, span: u8) -> Self {
         Self { side, at: if matches!(side, Side::NegX | Side::NegZ) { 0 } else { span } }
     }
@@ -68,8 +68,8 @@ impl Tile {
                 if level {
                     emit(a.low.max(b.low), a.high.min(b.high));
                 } else {
-                    let brinks = [self.brink(side, a), other.brink(side.opposite(), b)];
-                    steppable(self.settings(), brinks, emit);
+                    let profiles = [self.profile(side, a), other.profile(side.opposite(), b)];
+                    climbable_stretches(self.settings(), profiles, emit);
                 }
             },
         );
@@ -93,9 +93,9 @@ impl Tile {
         })
     }
 
-    fn brink(&self, side: Side, portal: Portal) -> Brink<'_> {
+    fn profile(&self, side: Side, portal: Portal) -> PortalProfile<'_> {
         let heights = self.heights(&self.polygons[portal.polygon as usize]);
-        (Line::border(side, self.settings().span()), heights, portal)
+        PortalProfile { line: AxisLine::border(side, self.settings().span()), heights, portal }
     }
 }
 
@@ -124,15 +124,24 @@ pub(super) fn sweep<T>(
 }
 
 /// A portal with its line and the height of the floor behind it.
-type Brink<'a> = (Line, &'a Heights, Portal);
+#[derive(Clone, Copy)]
+pub(super) struct PortalProfile<'a> {
+    pub line: AxisLine,
+    pub heights: &'a Heights,
+    pub portal: Portal,
+}
 
 /// Gives the stretches of two portals' overlap where the floors are within the agent's climb.
-pub(super) fn steppable(settings: &Settings, brinks: [Brink; 2], mut each: impl FnMut(u8, u8)) {
-    let [(_, near, a), (_, far, b)] = brinks;
+pub(super) fn climbable_stretches(
+    settings: &Settings,
+    profiles: [PortalProfile; 2],
+    mut each: impl FnMut(u8, u8),
+) {
+    let [a, b] = profiles.map(|it| it.portal);
     let (low, high) = (a.low.max(b.low), a.high.min(b.high));
     let climb = settings.height_to_fine(settings.agent().climb);
     let [[near_low, near_high], [far_low, far_high]] =
-        [near, far].map(|heights| heights.range().map(|y| i64::from(y) * Fine::PER_STEP));
+        profiles.map(|it| it.heights.range().map(|y| i64::from(y) * Fine::PER_STEP));
     if (near_high - far_low).max(far_high - near_low) <= climb {
         return each(low, high);
     }
@@ -141,12 +150,12 @@ pub(super) fn steppable(settings: &Settings, brinks: [Brink; 2], mut each: impl 
     }
 
     let rise = |along: u8| {
-        let [near, far] = brinks.map(|(line, heights, _)| heights.at(line.point(along)));
+        let [near, far] = profiles.map(|it| it.heights.at(it.line.point(along)));
         far - near
     };
     // The rise is linear between bends, so its extremes on the lattice are next to them.
     let (mut least, mut most) = (rise(low).min(rise(high)), rise(low).max(rise(high)));
-    for (line, heights, _) in brinks {
+    for PortalProfile { line, heights, .. } in profiles {
         heights.bends(line.point(low), line.point(high), |t| {
             let before = (low + floor(t * f64::from(high - low)) as u8).min(high - 1);
             for rise in [rise(before), rise(before + 1)] {

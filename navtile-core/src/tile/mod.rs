@@ -1,33 +1,25 @@
 //! The tile: immutable convex polygons in 8-bit coordinates, in layers.
 
-mod assemble;
-mod band;
-mod builder;
-mod carve;
-mod edge;
+pub(crate) mod assemble;
+pub(crate) mod edge;
 mod error;
-mod keys;
+pub(crate) mod keys;
 mod link;
-mod live;
-mod merge;
-mod verify;
+pub(crate) mod verify;
 
 use std::sync::Arc;
 
-pub use builder::TileBuilder;
-pub use carve::{Carver, LiveTile};
 pub use edge::{Corner, Edge, Exit};
 pub use error::TileError;
 pub use link::HalfLink;
 
-use crate::geometry::orient;
-use crate::geometry::ring_edges;
+use crate::geometry::{orient, ring_edges};
 use crate::{Area, Heights, Point, Settings, Side, TileCoord, Vertex};
 
 /// A part of a tile's floor that does not overlap itself in plan.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layer {
-    heights: Heights,
+    pub(crate) heights: Heights,
 }
 
 impl Layer {
@@ -71,9 +63,9 @@ pub struct Portal {
 
 /// What all carved forms of a tile share.
 #[derive(Debug, PartialEq)]
-struct Ground {
-    settings: Settings,
-    layers: Box<[Layer]>,
+pub(crate) struct SharedLayers {
+    pub(crate) settings: Settings,
+    pub(crate) layers: Box<[Layer]>,
 }
 
 /// One square of the world: what is baked, stored, streamed and rebuilt as a unit.
@@ -94,7 +86,7 @@ pub struct Tile {
     /// The height of the floor, if it is the same everywhere.
     level: Option<i32>,
     cuts: Box<[HalfLink]>,
-    ground: Arc<Ground>,
+    pub(crate) shared: Arc<SharedLayers>,
 }
 
 impl Tile {
@@ -106,8 +98,8 @@ impl Tile {
 
     /// A tile with no floor.
     pub fn empty(settings: &Settings, coord: TileCoord) -> Self {
-        let ground = Arc::new(Ground { settings: *settings, layers: Box::default() });
-        assemble::Assembler::default().finish(coord, ground)
+        let shared = Arc::new(SharedLayers { settings: *settings, layers: Box::default() });
+        assemble::Assembler::default().finish(coord, shared)
     }
 
     /// Where the tile belongs.
@@ -119,7 +111,7 @@ impl Tile {
     /// What it was baked with.
     #[inline]
     pub fn settings(&self) -> &Settings {
-        &self.ground.settings
+        &self.shared.settings
     }
 
     /// Whether it has no floor.
@@ -130,7 +122,7 @@ impl Tile {
     /// Its layers. Carving may leave one with no polygons.
     #[inline]
     pub fn layers(&self) -> &[Layer] {
-        &self.ground.layers
+        &self.shared.layers
     }
 
     /// Its polygons, layer by layer.
@@ -160,7 +152,7 @@ impl Tile {
     /// The height function under one of this tile's polygons.
     #[inline]
     pub fn heights(&self, polygon: &Polygon) -> &Heights {
-        &self.ground.layers[usize::from(polygon.layer)].heights
+        &self.shared.layers[usize::from(polygon.layer)].heights
     }
 
     /// The portals on one side, sorted along it.
@@ -217,7 +209,7 @@ impl Tile {
             + size_of_val(&*self.edges)
             + size_of_val(&*self.portals)
             + size_of_val(&*self.cuts)
-            + size_of::<(usize, usize, Ground)>()
+            + size_of::<(usize, usize, SharedLayers)>()
             + size_of_val(self.layers())
             + self.layers().iter().map(|layer| layer.heights.heap_bytes()).sum::<usize>()
     }

@@ -20,7 +20,7 @@ impl Tile {
 
 /// An edge that is not along z, lesser end first.
 #[derive(Clone, Copy, Debug)]
-struct Rim {
+struct SweepEdge {
     ends: [Vertex; 2],
     /// Whether its polygon lies towards higher z.
     opens: bool,
@@ -29,7 +29,7 @@ struct Rim {
     course: [u32; 2],
 }
 
-impl Rim {
+impl SweepEdge {
     /// In 65,536ths of a step. Unequal fractions with denominators up to 255 stay unequal.
     #[inline]
     fn z_at(&self, x: u8) -> u32 {
@@ -41,9 +41,9 @@ impl Rim {
 
 /// Finds overlaps among the polygons of a layer, in at most 255 strips along z.
 #[derive(Debug, Default)]
-pub(super) struct OverlapSweep {
-    waiting: Vec<Rim>,
-    active: Vec<Rim>,
+pub(crate) struct OverlapSweep {
+    waiting: Vec<SweepEdge>,
+    active: Vec<SweepEdge>,
 }
 
 impl OverlapSweep {
@@ -58,26 +58,31 @@ impl OverlapSweep {
         active.clear();
         edges.filter(|(_, [a, b])| a.x != b.x).for_each(|(polygon, [a, b])| {
             let (opens, ends) = if a.x < b.x { (true, [a, b]) } else { (false, [b, a]) };
-            waiting.push(Rim { ends, opens, polygon, course: [u32::from(ends[0].z) << 16; 2] });
+            waiting.push(SweepEdge {
+                ends,
+                opens,
+                polygon,
+                course: [u32::from(ends[0].z) << 16; 2],
+            });
         });
-        waiting.sort_unstable_by_key(|rim| rim.ends[0].x);
+        waiting.sort_unstable_by_key(|edge| edge.ends[0].x);
         let (mut waiting, mut x) = (waiting.iter().peekable(), 0);
         loop {
-            active.retain(|rim| rim.ends[1].x > x);
-            active.extend(std::iter::from_fn(|| waiting.next_if(|rim| rim.ends[0].x == x)));
-            let stops = active.iter().map(|rim| rim.ends[1].x);
-            let Some(stop) = stops.chain(waiting.peek().map(|rim| rim.ends[0].x)).min() else {
+            active.retain(|edge| edge.ends[1].x > x);
+            active.extend(std::iter::from_fn(|| waiting.next_if(|edge| edge.ends[0].x == x)));
+            let stops = active.iter().map(|edge| edge.ends[1].x);
+            let Some(stop) = stops.chain(waiting.peek().map(|edge| edge.ends[0].x)).min() else {
                 return Ok(());
             };
             x = stop;
-            active.iter_mut().for_each(|rim| rim.course = [rim.course[1], rim.z_at(x)]);
-            active.sort_by_key(|rim| (rim.course, rim.opens));
+            active.iter_mut().for_each(|edge| edge.course = [edge.course[1], edge.z_at(x)]);
+            active.sort_by_key(|edge| (edge.course, edge.opens));
             let mut below = (0, false);
-            for rim in active.iter() {
-                if rim.course[1] < below.0 || rim.opens == below.1 {
-                    return Err(TileError::overlap(rim.polygon as usize));
+            for edge in active.iter() {
+                if edge.course[1] < below.0 || edge.opens == below.1 {
+                    return Err(TileError::overlap(edge.polygon as usize));
                 }
-                below = (rim.course[1], rim.opens);
+                below = (edge.course[1], edge.opens);
             }
         }
     }
@@ -87,7 +92,7 @@ impl OverlapSweep {
 /// the climb, in its tile or the next, so a few kilobytes could ask for gigabytes of joins.
 ///
 /// Takes each edge that has no neighbour in its layer, with that layer.
-pub(super) fn check_piles(
+pub(crate) fn check_piles(
     settings: &Settings,
     layers: &[Layer],
     edges: impl Iterator<Item = (u16, [Vertex; 2])>,
@@ -95,15 +100,15 @@ pub(super) fn check_piles(
     if layers.len() <= Tile::MAX_PILED_LAYERS {
         return Ok(());
     }
-    let mut brinks = Vec::from_iter(edges.filter(|(_, [a, b])| a.x == b.x || a.z == b.z));
+    let mut ends = Vec::from_iter(edges.filter(|(_, [a, b])| a.x == b.x || a.z == b.z));
     let line =
         |&(_, [a, b]): &(u16, [Vertex; 2])| (a.x == b.x, a < b, if a.x == b.x { a.x } else { a.z });
-    brinks.sort_unstable_by_key(line);
+    ends.sort_unstable_by_key(line);
     let (climb, mut floors) = (settings.height_to_fine(settings.agent().climb), Vec::new());
-    let lines = brinks.chunk_by(|a, b| line(a) == line(b));
-    for brinks in lines.filter(|brinks| brinks.len() > Tile::MAX_PILED_LAYERS) {
+    let lines = ends.chunk_by(|a, b| line(a) == line(b));
+    for ends in lines.filter(|ends| ends.len() > Tile::MAX_PILED_LAYERS) {
         floors.clear();
-        for &(layer, [a, b]) in brinks {
+        for &(layer, [a, b]) in ends {
             let (low, high, heights) = (a.min(b), a.max(b), layers[usize::from(layer)].heights());
             let along_x = (low.x..high.x).map(|x| Vertex { x, ..low });
             let points = along_x.chain((low.z..high.z).map(|z| Vertex { z, ..low }));

@@ -1,9 +1,9 @@
 //! glTF 2.0, as JSON or as GLB.
 
 mod accessor;
-mod census;
 mod document;
 mod scene;
+mod size_check;
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -77,12 +77,12 @@ fn check_extensions(required: &[String], model: &mut Model) -> Result<(), ReadEr
 
 /// The triangles of a mesh, in its own space.
 #[derive(Default)]
-struct Shape {
+struct MeshTriangles {
     vertices: Vec<DVec3>,
     triangles: Vec<[u32; 3]>,
 }
 
-impl Shape {
+impl MeshTriangles {
     fn add_to(&self, model: &mut Model, transform: DAffine3) {
         let first = model.vertices.len() as u32;
         // A mirror would turn the faces inside out, so the format reverses their winding.
@@ -100,8 +100,8 @@ impl Document<'_> {
         node.weights.as_deref().or(mesh.weights.as_deref()).unwrap_or_default()
     }
 
-    fn shape(&self, placement: &Placement, model: &mut Model) -> Result<Shape, String> {
-        let mut shape = Shape::default();
+    fn shape(&self, placement: &Placement, model: &mut Model) -> Result<MeshTriangles, String> {
+        let mut shape = MeshTriangles::default();
         for primitive in &self.get("mesh", placement.mesh)?.primitives {
             let Valid(mode) = primitive.mode else {
                 return Err("the mode of a primitive is unknown".to_owned());

@@ -1,18 +1,16 @@
 //! The obstacles of a mesh, whether or not their tiles are loaded.
 
 mod batch;
-mod index;
 
 use std::ops::Deref;
 use std::sync::{Arc, Weak};
 
-use navtile_core::{Footprint, Obstacle, Settings, ShapeError, TileCoord};
+use navtile_core::{BoxIndex, Footprint, Obstacle, Settings, ShapeError, TileCoord};
 use slotmap::SlotMap;
 
 use crate::error::MeshError;
 pub use batch::Batch;
 pub(crate) use batch::Changes;
-use index::BoxIndex;
 
 slotmap::new_key_type! {
     /// Names an obstacle until it is removed.

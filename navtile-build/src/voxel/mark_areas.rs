@@ -3,22 +3,27 @@
 use navtile_core::DVec2;
 use navtile_core::geometry::ring_edges;
 
-use super::floors::Floors;
-use super::lattice::Lattice;
+use super::compact::CompactHeightfield;
+use super::config::VoxelConfig;
 use crate::Volume;
 
 /// Paints `volumes`, which ascend by area, on the window that starts at the voxel `origin`.
-pub(super) fn paint(floors: &mut Floors, volumes: &[&Volume], lattice: &Lattice, origin: [i64; 2]) {
-    let middle = |axis: usize, at: usize| ((origin[axis] + at as i64) as f64 + 0.5) * lattice.voxel;
+pub(super) fn mark_areas(
+    compact: &mut CompactHeightfield,
+    volumes: &[&Volume],
+    config: &VoxelConfig,
+    origin: [i64; 2],
+) {
+    let middle = |axis: usize, at: usize| ((origin[axis] + at as i64) as f64 + 0.5) * config.voxel;
     let mut crossings = Vec::new();
     for volume in volumes {
-        let [low, high] = volume.heights.map(|y| (y / lattice.height_step).round());
-        for (row, range) in floors.rows.windows(2).enumerate() {
+        let [low, high] = volume.heights.map(|y| (y / config.height_step).round());
+        for (row, range) in compact.rows.windows(2).enumerate() {
             find_crossings(&volume.ring, middle(1, row), &mut crossings);
             if crossings.is_empty() {
                 continue;
             }
-            for floor in &mut floors.floors[range[0] as usize..range[1] as usize] {
+            for floor in &mut compact.spans[range[0] as usize..range[1] as usize] {
                 let x = middle(0, floor.x.into());
                 let is_inside = crossings.partition_point(|&crossing| crossing <= x) % 2 == 1;
                 if is_inside && (low..=high).contains(&f64::from(floor.y)) {

@@ -1,4 +1,4 @@
-//! The heights of a sheet.
+//! The heights of a layer.
 //!
 //! The facets' corners are the samples and their edges the creases. Where a cliff or rounding keeps
 //! that from being enough, samples are added until the heights fit the facets.
@@ -6,21 +6,21 @@
 use std::collections::BTreeSet;
 
 use navtile_core::cdt::Cdt;
-use navtile_core::geometry::ring_edges;
+use navtile_core::geometry::{clip_half_plane, normal, ring_edges};
 use navtile_core::{DVec3, Fine, Heights, Point, Vertex};
 
 use super::Rectangle;
-use super::surface::Spot;
+use super::surface::Position;
 
 const STEP: f64 = Fine::PER_STEP as f64;
 /// The width of a block of probes, in steps.
 const BLOCK: usize = 32;
 
 /// A facet's corners from the tile's origin, and whether the floor beside it is at another height.
-type Face = ([Spot; 3], bool);
+type LayerFacet = ([Position; 3], bool);
 
 /// Heights that follow the faces within the rectangle.
-pub(super) fn relief(span: u8, rectangle: Rectangle, faces: &[Face]) -> Heights {
+pub(super) fn height_fit(span: u8, rectangle: Rectangle, faces: &[LayerFacet]) -> Heights {
     let patches = |keep_back: bool| {
         Vec::from_iter(faces.iter().map(|face| patch(face.0, face.1 && keep_back, rectangle)))
     };
@@ -107,7 +107,7 @@ impl Probe {
 
 /// Every other lattice point on the faces but clear of cliffs, and each on the rectangle's border,
 /// where the heights decide the links. They are sorted by block.
-fn probes([low, high]: Rectangle, faces: &[Face]) -> Vec<Probe> {
+fn probes([low, high]: Rectangle, faces: &[LayerFacet]) -> Vec<Probe> {
     let mut probes = Vec::new();
     for (index, &(corners, at_cliff)) in faces.iter().enumerate() {
         let triangle = corners.map(in_steps);
@@ -143,12 +143,8 @@ fn vertex(at: DVec3) -> Vertex {
 }
 
 /// In steps and height steps.
-fn in_steps((at, y): Spot) -> DVec3 {
+fn in_steps((at, y): Position) -> DVec3 {
     DVec3::new(at.x as f64, y as f64, at.z as f64) / STEP
-}
-
-fn normal([a, b, c]: [DVec3; 3]) -> DVec3 {
-    (b - a).cross(c - a)
 }
 
 /// The plane of `triangle`, if it passes within half a height step of all the `points`.
@@ -168,7 +164,7 @@ fn plane<'a>(
 }
 
 /// The part of a face in the rectangle. At a cliff it keeps a step back, to leave room for a slope.
-fn patch(corners: [Spot; 3], at_cliff: bool, [low, high]: Rectangle) -> Vec<DVec3> {
+fn patch(corners: [Position; 3], at_cliff: bool, [low, high]: Rectangle) -> Vec<DVec3> {
     let mut corners = corners.map(in_steps);
     if at_cliff {
         let [a, b, c] = corners;
@@ -178,20 +174,16 @@ fn patch(corners: [Spot; 3], at_cliff: bool, [low, high]: Rectangle) -> Vec<DVec
         let radius = normal(corners).y.abs() / perimeter;
         corners = corners.map(|corner| corner.lerp(centre, radius.recip().min(1.0)));
     }
+    // Measuring from the inner end makes the facet across the edge find the same point.
+    let crossing = |a: DVec3, b: DVec3, start: f64, end: f64| {
+        if start > 0.0 { a.lerp(b, start / (start - end)) } else { b.lerp(a, end / (end - start)) }
+    };
     let mut ring = corners.to_vec();
     for (axis, limit, sign) in
         [(0, low.x, 1.0), (0, high.x, -1.0), (2, low.z, 1.0), (2, high.z, -1.0)]
     {
         let depth = |corner: DVec3| sign * (corner[axis] - f64::from(limit));
-        let before = std::mem::take(&mut ring);
-        for (from, to) in ring_edges(&before) {
-            ring.extend((depth(from) >= 0.0).then_some(from));
-            if depth(from) * depth(to) < 0.0 {
-                // From the inner end, so that the face across the edge finds the same point.
-                let (from, to) = if depth(from) > 0.0 { (from, to) } else { (to, from) };
-                ring.push(from.lerp(to, depth(from) / (depth(from) - depth(to))));
-            }
-        }
+        clip_half_plane(&std::mem::take(&mut ring), depth, crossing, |corner| ring.push(corner));
     }
     ring
 }

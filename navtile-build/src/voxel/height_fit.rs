@@ -4,10 +4,10 @@ use navtile_core::cdt::Cdt;
 use navtile_core::geometry::orient;
 use navtile_core::{Heights, Point, Vertex};
 
-use super::facet::{greater, lesser, round};
-use super::floors::Floors;
-use super::lattice::{Body, Lattice};
+use super::compact::CompactHeightfield;
+use super::config::{VoxelAgent, VoxelConfig};
 use super::strips::Strip;
+use super::triangle::{greater, lesser, round};
 
 /// How far heights may stray from the voxels' corners, in voxels.
 const TOLERANCE: f64 = 2.0 / 3.0;
@@ -17,9 +17,9 @@ const SETTLED: f32 = 1e-9;
 
 /// A weighted error above the place of its sample, so that the greatest is the worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Miss(u64);
+struct SampleError(u64);
 
-impl Miss {
+impl SampleError {
     /// The greatest error that is allowed.
     const NONE: Self = Self((1_f32.to_bits() as u64) << 32 | u32::MAX as u64);
 
@@ -38,7 +38,7 @@ type Plane = [f64; 3];
 
 /// A corner of the voxels.
 #[derive(Clone, Copy, Debug, Default)]
-struct Sample {
+struct CornerSample {
     /// Height steps above the layer's lowest.
     y: f32,
     /// One over the error allowed here. Zero outside the layer.
@@ -46,9 +46,9 @@ struct Sample {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Relief {
+pub(super) struct HeightFit {
     /// By corner. All are blank between layers.
-    samples: Vec<Sample>,
+    samples: Vec<CornerSample>,
     /// For each row of corners, the range of x that holds its samples.
     rows: Vec<[usize; 2]>,
     cdt: Option<Cdt>,
@@ -57,14 +57,14 @@ pub(super) struct Relief {
     chosen: Vec<Point>,
 }
 
-impl Relief {
+impl HeightFit {
     pub fn fit<'a>(
         &mut self,
-        floors: &Floors,
+        compact: &CompactHeightfield,
         strips: impl Iterator<Item = &'a Strip> + Clone,
         seams: &[[Point; 2]],
-        lattice: &Lattice,
-        body: &Body,
+        config: &VoxelConfig,
+        agent: &VoxelAgent,
     ) -> Heights {
         let widen =
             |[low, high]: [i32; 2], s: &Strip| [low.min(s.heights[0]), high.max(s.heights[1])];
@@ -72,11 +72,11 @@ impl Relief {
         if low == high {
             return Heights::level(low);
         }
-        let side = lattice.voxels + 1;
-        let tolerance = (TOLERANCE * lattice.voxel / lattice.height_step).max(1.0);
-        self.gather(floors, strips, side, low, tolerance.recip() as f32);
+        let side = config.voxels + 1;
+        let tolerance = (TOLERANCE * config.voxel / config.height_step).max(1.0);
+        self.gather(compact, strips, side, low, tolerance.recip() as f32);
         // Two layers that stray in opposite ways at a seam must still be within a step.
-        let at_seams = tolerance.min(f64::from(body.climb) / 3.0).max(1e-3).recip() as f32;
+        let at_seams = tolerance.min(f64::from(agent.climb) / 3.0).max(1e-3).recip() as f32;
         for &[a, b] in seams {
             for z in a.z.min(b.z)..=a.z.max(b.z) {
                 for x in a.x.min(b.x)..=a.x.max(b.x) {
@@ -86,10 +86,10 @@ impl Relief {
         }
         let plane = self.best_plane();
         let heights = self
-            .as_plane(plane, low, body.settings.span())
-            .unwrap_or_else(|| self.triangulate(plane, [low, high], lattice));
+            .as_plane(plane, low, agent.settings.span())
+            .unwrap_or_else(|| self.triangulate(plane, [low, high], config));
         for (row, &[start, end]) in self.samples.chunks_exact_mut(side).zip(&self.rows) {
-            row[start.min(end)..end].fill(Sample::default());
+            row[start.min(end)..end].fill(CornerSample::default());
             (row[0], row[side - 1]) = Default::default();
         }
         heights
@@ -97,27 +97,28 @@ impl Relief {
 
     fn gather<'a>(
         &mut self,
-        floors: &Floors,
+        compact: &CompactHeightfield,
         strips: impl Iterator<Item = &'a Strip>,
         side: usize,
         base: i32,
         weight: f32,
     ) {
-        self.samples.resize(side * side, Sample::default());
+        self.samples.resize(side * side, CornerSample::default());
         self.rows.clear();
         self.rows.resize(side, [side, 0]);
         for strip in strips {
-            for (flank, z) in strip.flanks.iter().zip(usize::from(strip.z)..) {
-                let (start, end) = (usize::from(flank.low), usize::from(flank.high) + 1);
+            for (edge, z) in strip.edges.iter().zip(usize::from(strip.z)..) {
+                let (start, end) = (usize::from(edge.low), usize::from(edge.high) + 1);
                 self.rows[z] = [self.rows[z][0].min(start), self.rows[z][1].max(end)];
                 let samples = &mut self.samples[z * side..][start..end];
                 if samples.iter().all(|sample| sample.weight > 0.0) {
                     continue;
                 }
-                let mut corner = flank.floor as usize;
+                let mut corner = edge.floor as usize;
                 for sample in samples {
-                    *sample = Sample { y: (floors.corner_heights[corner] - base) as f32, weight };
-                    corner = floors.floors[corner].east as usize;
+                    *sample =
+                        CornerSample { y: (compact.corner_heights[corner] - base) as f32, weight };
+                    corner = compact.spans[corner].east as usize;
                 }
             }
         }
@@ -148,28 +149,34 @@ impl Relief {
         let size = (self.rows.len() - 1) as f64;
         let ends = [y, y + dx * size, y + dz * size].map(|y| round(y) as f64);
         let plane = [ends[0], (ends[1] - ends[0]) / size, (ends[2] - ends[0]) / size];
-        let fits = (0..self.rows.len()).all(|z| self.scan(plane, z, self.rows[z]) == Miss::NONE);
+        let fits =
+            (0..self.rows.len()).all(|z| self.scan(plane, z, self.rows[z]) == SampleError::NONE);
         let [origin, x_end, z_end] = ends.map(|y| base.saturating_add(y as i32));
         fits.then(|| Heights::plane(span, origin, x_end, z_end))
     }
 
     /// The worst miss along part of a row.
     #[inline(always)]
-    fn scan(&self, plane: Plane, z: usize, [start, end]: [usize; 2]) -> Miss {
+    fn scan(&self, plane: Plane, z: usize, [start, end]: [usize; 2]) -> SampleError {
         let row = z * self.rows.len();
         let mut y = plane[0] + plane[1] * f64::from(start as i32) + plane[2] * f64::from(z as i32);
-        let mut worst = Miss::NONE;
+        let mut worst = SampleError::NONE;
         for (sample, x) in self.samples[row + start.min(end)..row + end].iter().zip(start..) {
-            worst = worst.max(Miss::new((y as f32 - sample.y) * sample.weight, x, z));
+            worst = worst.max(SampleError::new((y as f32 - sample.y) * sample.weight, x, z));
             y += plane[1];
         }
         worst
     }
 
     /// Adds the worst sample of each triangle, round after round, until all are near enough.
-    fn triangulate(&mut self, plane: Plane, [low, high]: [i32; 2], lattice: &Lattice) -> Heights {
+    fn triangulate(
+        &mut self,
+        plane: Plane,
+        [low, high]: [i32; 2],
+        config: &VoxelConfig,
+    ) -> Heights {
         const INSIDE: &str = "the samples are within the tile";
-        let size = lattice.voxels as i32;
+        let size = config.voxels as i32;
         self.chosen.clear();
         self.chosen
             .extend([(0, 0), (size, 0), (0, size), (size, size)].map(|(x, z)| Point::new(x, z)));
@@ -204,10 +211,10 @@ impl Relief {
             }
         }
         self.cdt = Some(cdt);
-        let vertex = |p: Point| Vertex::new(p.x as u8 * lattice.steps, p.z as u8 * lattice.steps);
+        let vertex = |p: Point| Vertex::new(p.x as u8 * config.steps, p.z as u8 * config.steps);
         let samples: Vec<_> =
             self.chosen.iter().map(|&p| (vertex(p), low + self.y(p) as i32)).collect();
-        Heights::triangulated(size as u8 * lattice.steps, &samples, &[])
+        Heights::triangulated(size as u8 * config.steps, &samples, &[])
             .expect("a layer's heights fit in 16 bits")
     }
 
@@ -240,18 +247,21 @@ impl Relief {
         // A large triangle is nearly always far off, and a few of its rows show that.
         let stride = (c.z - a.z) as usize / 6;
         if stride > 1 {
-            let rough = (a.z..c.z + 1).step_by(stride).map(scan_row).fold(Miss::NONE, Miss::max);
-            if rough > Miss::NONE {
+            let rough = (a.z..c.z + 1)
+                .step_by(stride)
+                .map(scan_row)
+                .fold(SampleError::NONE, SampleError::max);
+            if rough > SampleError::NONE {
                 return rough.place();
             }
         }
-        (a.z..c.z + 1).map(scan_row).fold(Miss::NONE, Miss::max).place()
+        (a.z..c.z + 1).map(scan_row).fold(SampleError::NONE, SampleError::max).place()
     }
 
     /// A sample beside a place where a side of the triangle strays too far. A thin triangle can
     /// pass between samples and hold none.
     fn worst_side(&self, [a, b, c]: [Point; 3]) -> Option<Point> {
-        let (side, mut worst) = (self.rows.len(), Miss::NONE);
+        let (side, mut worst) = (self.rows.len(), SampleError::NONE);
         // The triangle beyond takes the sides that run the other way.
         for (from, to) in [(a, b), (b, c), (c, a)].into_iter().filter(|(from, to)| from < to) {
             let (run, rise) = (to.x - from.x, to.z - from.z);
@@ -274,7 +284,7 @@ impl Relief {
                 if error > 1.0 && near.weight > 0.0 && far.weight > 0.0 {
                     let takes_far = near.weight == SETTLED || (part > 0.5 && far.weight != SETTLED);
                     let at = if takes_far { at + across } else { at };
-                    worst = worst.max(Miss::new(error, at % side, at / side));
+                    worst = worst.max(SampleError::new(error, at % side, at / side));
                 }
             }
         }

@@ -6,17 +6,17 @@ use crate::BakeOptions;
 use crate::options::HEIGHT_STEPS_PER_AGENT;
 
 /// Voxels along a tile whose size is not given.
-const USUAL_VOXELS: f64 = 120.0;
+const DEFAULT_VOXELS: f64 = 120.0;
 
 /// The widest radius, in voxels. It bounds the apron.
-const MAX_REACH: f64 = 64.0;
+const MAX_RADIUS: f64 = 64.0;
 
 /// Forgives the rounding in a quotient that is meant to be whole.
 const ROUNDING: f64 = 1e-9;
 
 /// How tiles are cut into voxels.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Lattice {
+pub(super) struct VoxelConfig {
     /// The width of a voxel, in world units.
     pub voxel: f64,
     /// Voxels along a tile.
@@ -35,7 +35,7 @@ pub(super) struct Lattice {
 
 /// An agent, in voxels and height steps.
 #[derive(Clone, Debug)]
-pub(super) struct Body {
+pub(super) struct VoxelAgent {
     pub settings: Settings,
     pub height: i32,
     pub climb: i32,
@@ -45,12 +45,12 @@ pub(super) struct Body {
     pub disc: [u8; 256],
 }
 
-impl Lattice {
+impl VoxelConfig {
     /// The lattice that `agents` share, of which there is at least one, and each of them on it.
     pub fn new(
         options: &BakeOptions,
         agents: &[Agent],
-    ) -> Result<(Self, Vec<Body>), SettingsError> {
+    ) -> Result<(Self, Vec<VoxelAgent>), SettingsError> {
         for agent in agents {
             agent.validate()?;
             let rule = "the same for all agents of one bake";
@@ -58,25 +58,28 @@ impl Lattice {
         }
         let least =
             |measure: fn(&Agent) -> f64| agents.iter().map(measure).fold(f64::MAX, f64::min);
-        let (tile_size, voxels) = divide(options, least(usual_voxel))?;
+        let (tile_size, voxels) = divide(options, least(default_voxel))?;
         let voxel = tile_size / voxels as f64;
         let height = least(|agent| agent.height);
         SettingsError::require("voxel", voxel, voxel <= height, "at most the agent's height")?;
         let (steps, height_step) = (u8::MAX / voxels as u8, height / HEIGHT_STEPS_PER_AGENT);
-        let body = |&agent: &Agent| {
-            let is_in_reach = agent.radius / voxel - ROUNDING <= MAX_REACH;
+        let in_voxels = |&agent: &Agent| {
+            let is_in_reach = agent.radius / voxel - ROUNDING <= MAX_RADIUS;
             if options.voxel.is_some() {
                 let rule = "at least 1/64 of the agent's radius";
                 SettingsError::require("voxel", voxel, is_in_reach, rule)?;
             }
             let rule = "at most 64 voxels: check the units, the height and the tile size";
             SettingsError::require("radius", agent.radius, is_in_reach, rule)?;
-            Body::new(Settings::new(tile_size, steps * voxels as u8, height_step, agent)?, voxel)
+            VoxelAgent::new(
+                Settings::new(tile_size, steps * voxels as u8, height_step, agent)?,
+                voxel,
+            )
         };
-        let bodies: Vec<Body> = agents.iter().map(body).collect::<Result<_, _>>()?;
-        let reach = bodies.iter().map(|body| usize::from(body.disc[0])).max().unwrap_or(0);
+        let sizes: Vec<VoxelAgent> = agents.iter().map(in_voxels).collect::<Result<_, _>>()?;
+        let reach = sizes.iter().map(|in_voxels| usize::from(in_voxels.disc[0])).max().unwrap_or(0);
         let tangent = libm::tan(agents[0].slope.to_radians());
-        let lattice = Self {
+        let config = Self {
             voxel,
             voxels,
             steps,
@@ -87,7 +90,7 @@ impl Lattice {
             // A ramp drawn at just the limit, and saved in single precision, is still floor.
             steepest: tangent * tangent * (1.0 + 1e-4) + 1e-10,
         };
-        Ok((lattice, bodies))
+        Ok((config, sizes))
     }
 
     /// Voxels along a tile with its apron.
@@ -111,17 +114,13 @@ impl Lattice {
     }
 }
 
-impl Body {
+impl VoxelAgent {
     fn new(settings: Settings, voxel: f64) -> Result<Self, SettingsError> {
         let agent = *settings.agent();
         let radius = (agent.radius / voxel - ROUNDING).max(1.0);
         let [height, climb] = [agent.height, agent.climb].map(|y| y / settings.height_step());
-        SettingsError::require(
-            "height",
-            agent.height,
-            height <= 2e5,
-            "at most 1,000 times the shortest agent's",
-        )?;
+        let rule = "at most 1,000 times the shortest agent's";
+        SettingsError::require("height", agent.height, height <= 2e5, rule)?;
         let rows = |x: usize| (radius * radius - (x * x) as f64).max(0.0).sqrt().ceil() as u8;
         let height = (height - ROUNDING).ceil() as i32;
         let climb = ((climb + ROUNDING) as i32).min(height - 1);
@@ -130,7 +129,7 @@ impl Body {
 }
 
 /// A third of the radius, within bounds that keep very thin and very wide agents sensible.
-fn usual_voxel(agent: &Agent) -> f64 {
+fn default_voxel(agent: &Agent) -> f64 {
     let thirds = (agent.radius / 3.0).clamp(agent.height / 36.0, agent.height / 2.0);
     // A whole number of voxels to the radius wastes no floor.
     if agent.radius < thirds {
@@ -141,14 +140,14 @@ fn usual_voxel(agent: &Agent) -> f64 {
 }
 
 /// The tile size, and the number of voxels along it.
-fn divide(options: &BakeOptions, usual_voxel: f64) -> Result<(f64, usize), SettingsError> {
+fn divide(options: &BakeOptions, default_voxel: f64) -> Result<(f64, usize), SettingsError> {
     for (name, length) in [("voxel", options.voxel), ("tile size", options.tile_size)] {
         let length = length.unwrap_or(1.0);
         SettingsError::require(name, length, (1e-9..=1e9).contains(&length), "from 1e-9 to 1e9")?;
     }
-    let voxel = options.voxel.unwrap_or(usual_voxel);
+    let voxel = options.voxel.unwrap_or(default_voxel);
     let Some(tile_size) = options.tile_size else {
-        return Ok((voxel * USUAL_VOXELS, USUAL_VOXELS as usize));
+        return Ok((voxel * DEFAULT_VOXELS, DEFAULT_VOXELS as usize));
     };
     let exact = tile_size / voxel;
     let voxels = if options.voxel.is_some() {

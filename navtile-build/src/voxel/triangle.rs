@@ -2,7 +2,7 @@
 
 use navtile_core::{DVec2, DVec3};
 
-use super::lattice::Lattice;
+use super::config::VoxelConfig;
 
 /// Vertices are rounded to this many parts of a voxel, so that a wall that was drawn on a voxel's
 /// border lies exactly on it.
@@ -31,23 +31,17 @@ pub(super) fn covered(low: f64, high: f64) -> [i64; 2] {
 
 /// A position in voxels along x and z, and in height steps along y.
 #[inline]
-pub(super) fn place(lattice: &Lattice, position: DVec3) -> DVec3 {
-    let parts = |value: f64| (value * (PARTS / lattice.voxel)).clamp(-1e15, 1e15);
+pub(super) fn place(config: &VoxelConfig, position: DVec3) -> DVec3 {
+    let parts = |value: f64| (value * (PARTS / config.voxel)).clamp(-1e15, 1e15);
     let snap = |value: f64| round(parts(value)) as f64 / PARTS;
-    DVec3::new(snap(position.x), position.y / lattice.height_step, snap(position.z))
-}
-
-/// The normal of a triangle's front, as long as twice its area.
-#[inline]
-pub(super) fn normal([a, b, c]: [DVec3; 3]) -> DVec3 {
-    (b - a).cross(c - a)
+    DVec3::new(snap(position.x), position.y / config.height_step, snap(position.z))
 }
 
 /// Whether a face with this normal, in world units, can be floor.
 #[inline]
-pub(super) fn is_walkable(lattice: &Lattice, normal: DVec3) -> bool {
+pub(super) fn is_walkable(config: &VoxelConfig, normal: DVec3) -> bool {
     let DVec3 { x, y, z } = normal;
-    y > 0.0 && x * x + z * z <= lattice.steepest * y * y
+    y > 0.0 && x * x + z * z <= config.steepest * y * y
 }
 
 /// The lowest and highest corner of the box round a triangle.
@@ -69,7 +63,7 @@ pub(super) fn set_back(corners: &mut [DVec3; 3], front: DVec3) {
 
 /// A triangle in the units of [`place`], ready to be sliced along z.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Facet {
+pub(super) struct VoxelTriangle {
     /// The voxel that the corners count from. It is the same for every tile, so that neighbours
     /// round alike.
     pub origin: [i64; 2],
@@ -79,7 +73,7 @@ pub(super) struct Facet {
     slopes: [DVec2; 3],
 }
 
-impl Facet {
+impl VoxelTriangle {
     #[inline(always)]
     pub fn new(corners: [DVec3; 3]) -> Self {
         let [a, b, c] = corners;
@@ -94,7 +88,7 @@ impl Facet {
         Self { origin, corners: [a, b, c], slopes: [slope(c - a), slope(b - a), slope(c - b)] }
     }
 
-    /// The least and the greatest x and y on the line at `z`, which must meet the facet.
+    /// The least and the greatest x and y on the line at `z`, which must meet the triangle.
     #[inline(always)]
     pub fn section(&self, z: f64) -> [DVec2; 2] {
         let [a, b, _] = self.corners;
@@ -111,7 +105,7 @@ impl Facet {
         [ends[0][0].min(ends[1][0]).min(bend), ends[0][1].max(ends[1][1]).max(bend)]
     }
 
-    /// The nearest z that meets the facet.
+    /// The nearest z that meets the triangle.
     #[inline(always)]
     pub fn clamp(&self, z: f64) -> f64 {
         lesser(greater(z, self.corners[0].z), self.corners[2].z)

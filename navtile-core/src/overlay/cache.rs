@@ -5,66 +5,64 @@
 //! monotone, and bending passes over no other fragment. So each fragment whose box misses that
 //! patch keeps its course and its labels.
 
-use super::pixel::{Fragment, Piece, Pixel, pixel};
-use super::{Role, Segment};
+use super::pixel::{BoundaryPart, Fragment, Pixel, pixel};
+use super::{InputEdge, Role};
 use crate::Point;
+use crate::geometry::grow_box;
 
 /// A window's segments and what was derived from them. All three derived lists are sorted.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Memo {
+pub(crate) struct OverlayCache {
     pub(super) size: i32,
     pub(super) roles: Vec<Role>,
-    pub(super) segments: Vec<Segment>,
+    pub(super) segments: Vec<InputEdge>,
     pub(super) hot: Vec<Pixel>,
     /// Those along the window's border are left out.
     pub(super) fragments: Vec<Fragment>,
-    pub(super) pieces: Vec<Piece>,
+    pub(super) pieces: Vec<BoundaryPart>,
 }
 
-impl Memo {
+impl OverlayCache {
     pub fn forget(&mut self) {
         self.size = 0;
     }
 
     /// Takes note of a new input, and gives the patch outside which nothing has changed.
-    pub(super) fn update(&mut self, size: i32, roles: &[Role], segments: &[Segment]) -> Patch {
-        let patch = if self.size == size && self.roles == roles {
-            Patch::round_changes(&self.segments, segments)
+    pub(super) fn update(&mut self, size: i32, roles: &[Role], segments: &[InputEdge]) -> DirtyBox {
+        let dirty = if self.size == size && self.roles == roles {
+            DirtyBox::round_changes(&self.segments, segments)
         } else {
             self.size = size;
             roles.clone_into(&mut self.roles);
             self.hot.clear();
             self.fragments.clear();
             self.pieces.clear();
-            Patch::ALL
+            DirtyBox::ALL
         };
         segments.clone_into(&mut self.segments);
-        patch
+        dirty
     }
 }
 
 /// A box of pixels, with its edges.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Patch {
+pub(super) struct DirtyBox {
     pub low: Point,
     pub high: Point,
 }
 
-impl Patch {
+impl DirtyBox {
     const ALL: Self =
         Self { low: Point::new(i32::MIN, i32::MIN), high: Point::new(i32::MAX, i32::MAX) };
 
-    fn round_changes(old: &[Segment], new: &[Segment]) -> Self {
+    fn round_changes(old: &[InputEdge], new: &[InputEdge]) -> Self {
         let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
         let (old, new) = (&old[head..], &new[head..]);
         let tail = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
         let changed = old[..old.len() - tail].iter().chain(&new[..new.len() - tail]);
-        let nothing = Self { low: Self::ALL.high, high: Self::ALL.low };
         let ends = changed.flat_map(|segment| [segment.from, segment.to].map(pixel));
-        ends.fold(nothing, |Self { low, high }, end| Self {
-            low: Point::new(low.x.min(end.x), low.z.min(end.z)),
-            high: Point::new(high.x.max(end.x), high.z.max(end.z)),
-        })
+        let [low, high] = ends.fold([Self::ALL.high, Self::ALL.low], grow_box);
+        Self { low, high }
     }
 
     /// Whether it meets the box of two pixels, of which `from` is no further along x.

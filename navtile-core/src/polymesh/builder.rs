@@ -3,14 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::assemble::Assembler;
-use super::edge::MAX_LAYER_POLYGONS;
-use super::live::LiveLayer;
 use super::merge::Merger;
-use super::verify::{OverlapSweep, check_piles};
-use super::{Ground, Layer, Tile, TileError};
-use crate::geometry::orient;
-use crate::geometry::ring_edges;
+use super::triangulation::LiveLayer;
+use crate::geometry::{orient, ring_edges};
+use crate::tile::assemble::Assembler;
+use crate::tile::edge::MAX_LAYER_POLYGONS;
+use crate::tile::verify::{OverlapSweep, check_piles};
+use crate::tile::{Layer, SharedLayers, Tile, TileError};
 use crate::{Area, Heights, Outline, Point, Settings, TileCoord, Vertex};
 
 /// Makes tiles from ready polygons, one after another. Reuse it to keep its memory.
@@ -106,8 +105,8 @@ impl TileBuilder {
         }
         let edges = self.assembler.unpaired(0..self.assembler.polygon_count());
         check_piles(&settings, &self.layers, edges.map(|(_, layer, ends)| (layer, ends)))?;
-        let ground = Ground { settings, layers: self.layers.drain(..).collect() };
-        Ok(self.assembler.finish(coord, Arc::new(ground)))
+        let shared = SharedLayers { settings, layers: self.layers.drain(..).collect() };
+        Ok(self.assembler.finish(coord, Arc::new(shared)))
     }
 }
 

@@ -13,7 +13,7 @@ use crate::geometry::orient;
 impl Cdt {
     /// Makes the triangulation Delaunay, given that only `edge` may not be.
     #[inline]
-    pub(super) fn mend(&mut self, edge: HalfEdge) {
+    pub(super) fn restore_delaunay(&mut self, edge: HalfEdge) {
         if self.topology.must_flip(edge) {
             self.stitch_across(edge);
         }
@@ -65,14 +65,18 @@ impl Cdt {
     }
 
     fn widen_left(&mut self, opposite: Point) -> bool {
-        let Some(beyond) = self.give_way(self.cavity.left_edge(), opposite) else { return false };
+        let Some(beyond) = self.absorb_neighbour(self.cavity.left_edge(), opposite) else {
+            return false;
+        };
         self.cavity.rim.pop_back();
         self.cavity.rim.extend([beyond.next(), beyond.prev()]);
         true
     }
 
     fn widen_right(&mut self, opposite: Point) -> bool {
-        let Some(beyond) = self.give_way(self.cavity.right_edge(), opposite) else { return false };
+        let Some(beyond) = self.absorb_neighbour(self.cavity.right_edge(), opposite) else {
+            return false;
+        };
         self.cavity.rim[0] = beyond.prev();
         self.cavity.rim.push_front(beyond.next());
         true
@@ -80,7 +84,7 @@ impl Cdt {
 
     /// If the rim's `edge` would not be Delaunay in a triangle with `opposite`, adds the face
     /// beyond it to the cavity and returns the twin.
-    fn give_way(&mut self, edge: HalfEdge, opposite: Point) -> Option<HalfEdge> {
+    fn absorb_neighbour(&mut self, edge: HalfEdge, opposite: Point) -> Option<HalfEdge> {
         let twin = self.twin(edge).filter(|_| !self.is_constrained(edge))?;
         let quad = [self.origin(edge), self.origin(twin), opposite, self.origin(twin.prev())];
         prefers_other_diagonal(quad).then(|| {

@@ -1,20 +1,20 @@
 //! Cuts one tile's facets into layers.
 //!
-//! A *sheet* is the facets that are joined within a rectangle. One that lies over itself, as a
+//! A *layer* is the facets that are joined within a rectangle. One that lies over itself, as a
 //! spiral does, has its rectangle split until no part does. Cuts are so along the axes, which is
 //! where layers join.
 
-use navtile_core::geometry::cross;
-use navtile_core::{Brush, Fine, Outline, Overlay, Point, Role};
+use navtile_core::geometry::{cross, grow_box};
+use navtile_core::{Fine, Inflater, Outline, Overlay, Point, Role};
 
 use super::Rectangle;
+use super::height_fit::height_fit;
 use super::narrows::Narrows;
-use super::relief::relief;
-use super::surface::Surface;
+use super::surface::WeldedMesh;
 use crate::outlines::Segment;
 use crate::scratch::{GROUND, Scratch};
 
-/// A sheet that still lies over itself in a rectangle of so few steps is flattened. That happens
+/// A layer that still lies over itself in a rectangle of so few steps is flattened. That happens
 /// where a ramp starts from the middle of a floor.
 const SMALLEST: i32 = 4;
 /// What is less than half a step inside a rectangle rounds to its border.
@@ -22,8 +22,8 @@ const FRINGE: i64 = Fine::PER_STEP / 2 - 1;
 /// Corners whose fine heights differ by more are not one.
 const CLIFF: i64 = 2 * Fine::PER_STEP;
 
-pub(super) struct Cutter<'a> {
-    pub surface: &'a Surface,
+pub(super) struct LayerCutter<'a> {
+    pub surface: &'a WeldedMesh,
     pub narrows: &'a Narrows,
     /// Of the tile, in world sub-steps.
     pub origin: Fine,
@@ -31,58 +31,58 @@ pub(super) struct Cutter<'a> {
     pub scratch: &'a mut Scratch,
 }
 
-impl Cutter<'_> {
+impl LayerCutter<'_> {
     /// Adds the layers of the sorted `facets`.
     pub fn add_tile(&mut self, facets: &[u32]) {
         self.add_within([Point::default(), Point::new(self.span.into(), self.span.into())], facets);
     }
 
     fn add_within(&mut self, rectangle: Rectangle, facets: &[u32]) {
-        for sheet in self.sheets(rectangle, facets) {
-            let edges = self.outer_edges(&sheet);
+        for layer in self.layers(rectangle, facets) {
+            let edges = self.outer_edges(&layer);
             match self.overlap(rectangle, &edges).and_then(|overlap| split(rectangle, overlap)) {
-                Some(halves) => halves.into_iter().for_each(|half| self.add_within(half, &sheet)),
-                None => self.add_layer(rectangle, &sheet, &edges),
+                Some(halves) => halves.into_iter().for_each(|half| self.add_within(half, &layer)),
+                None => self.add_layer(rectangle, &layer, &edges),
             }
         }
     }
 
     /// Each is sorted.
-    fn sheets(&self, [low, high]: Rectangle, facets: &[u32]) -> Vec<Vec<u32>> {
+    fn layers(&self, [low, high]: Rectangle, facets: &[u32]) -> Vec<Vec<u32>> {
         let (surface, fringe) = (self.surface, Fine::new(FRINGE, FRINGE));
         let inner = [self.origin + low.into() + fringe, self.origin + high.into() - fringe];
         let meets_facet = |&facet: &u32| meets(&surface.facets[facet as usize].edges(), inner);
         let mut waiting: Vec<_> = facets.iter().map(meets_facet).collect();
-        let mut sheets = Vec::new();
+        let mut layers = Vec::new();
         for seed in 0..facets.len() {
             if !std::mem::take(&mut waiting[seed]) {
                 continue;
             }
-            let (mut sheet, mut done) = (vec![facets[seed]], 0);
-            while let Some(&facet) = sheet.get(done) {
-                for rim in surface.rims_of(facet).flat_map(|rim| surface.across(rim)) {
-                    if let Ok(index) = facets.binary_search(&rim.facet)
+            let (mut layer, mut done) = (vec![facets[seed]], 0);
+            while let Some(&facet) = layer.get(done) {
+                for side in surface.sides_of(facet).flat_map(|side| surface.across(side)) {
+                    if let Ok(index) = facets.binary_search(&side.facet)
                         && waiting[index]
-                        && meets(&[rim.line, rim.line.reversed()], inner)
+                        && meets(&[side.line, side.line.reversed()], inner)
                     {
                         waiting[index] = false;
-                        sheet.push(rim.facet);
+                        layer.push(side.facet);
                     }
                 }
                 done += 1;
             }
-            sheet.sort_unstable();
-            sheets.push(sheet);
+            layer.sort_unstable();
+            layers.push(layer);
         }
-        sheets
+        layers
     }
 
-    /// The rims from the tile's origin, less those that cancel within an area.
-    fn outer_edges(&self, sheet: &[u32]) -> Vec<(Role, Segment)> {
+    /// The sides from the tile's origin, less those that cancel within an area.
+    fn outer_edges(&self, layer: &[u32]) -> Vec<(Role, Segment)> {
         let surface = self.surface;
-        let rims = sheet.iter().flat_map(|&facet| &surface.rims[surface.rims_of(facet)]);
-        let mut all = Vec::from_iter(rims.map(|rim| {
-            let (area, line) = (surface.facets[rim.facet as usize].area, rim.line);
+        let sides = layer.iter().flat_map(|&facet| &surface.sides[surface.sides_of(facet)]);
+        let mut all = Vec::from_iter(sides.map(|side| {
+            let (area, line) = (surface.facets[side.facet as usize].area, side.line);
             let upward = line.min(line.reversed());
             ((area, upward.relative_to(self.origin)), if upward == line { 1 } else { -1 })
         }));
@@ -106,37 +106,35 @@ impl Cutter<'_> {
         let Outline { boundaries, fill } = overlay.resolve();
         let mut ends = boundaries.iter().flat_map(|boundary| [boundary.from, boundary.to]);
         let Some(first) = ends.next() else { return fill.map(|_| rectangle) };
-        Some(ends.fold([first; 2], |[low, high], Point { x, z }| {
-            [Point::new(low.x.min(x), low.z.min(z)), Point::new(high.x.max(x), high.z.max(z))]
-        }))
+        Some(ends.fold([first; 2], grow_box))
     }
 
-    fn add_layer(&mut self, rectangle: Rectangle, sheet: &[u32], edges: &[(Role, Segment)]) {
+    fn add_layer(&mut self, rectangle: Rectangle, layer: &[u32], edges: &[(Role, Segment)]) {
         let (surface, overlay) = (self.surface, &mut self.scratch.overlay);
         begin_within(overlay, self.span, rectangle);
         edges.iter().for_each(|&(role, edge)| overlay.add_edge(role, edge.from, edge.to));
 
         let mut corners =
-            Vec::from_iter(sheet.iter().flat_map(|&it| surface.facets[it as usize].corners));
+            Vec::from_iter(layer.iter().flat_map(|&it| surface.facets[it as usize].corners));
         corners.sort_unstable();
         let is_torn = |at: Fine| {
             let [from, to] =
                 [i64::MIN, i64::MAX].map(|y| corners.partition_point(|&it| it < (at, y)));
             corners[to - 1].1 - corners[from].1 > CLIFF
         };
-        let (brush, mut stroke) = (Brush::exact(Fine::PER_STEP as f64), Vec::new());
-        let mut facets = Vec::with_capacity(sheet.len());
-        for &index in sheet {
+        let (inflater, mut stroke) = (Inflater::exact(Fine::PER_STEP as f64), Vec::new());
+        let mut facets = Vec::with_capacity(layer.len());
+        for &index in layer {
             let facet = &surface.facets[index as usize];
             let mut at_cliff = facet.corners.iter().any(|corner| is_torn(corner.0))
-                || surface.rims_of(index).any(|rim| {
-                    surface.across(rim).any(|other| surface.rims[rim].step_to(other) > CLIFF)
+                || surface.sides_of(index).any(|side| {
+                    surface.across(side).any(|other| surface.sides[side].step_to(other) > CLIFF)
                 });
             for narrow in self.narrows.of(index) {
-                let in_sheet = sheet.binary_search(&narrow.other).is_ok();
+                let in_sheet = layer.binary_search(&narrow.other).is_ok();
                 if narrow.is_level || in_sheet {
                     let stretch @ Segment { from, to } = narrow.stretch.relative_to(self.origin);
-                    brush.sweep(&[from, to], &[stretch.direction()], &mut stroke);
+                    inflater.sweep(&[from, to], &[stretch.direction()], &mut stroke);
                     let role = if narrow.is_gap { Role::Block } else { Role::Floor(facet.area) };
                     overlay.add_ring(role, &stroke);
                     at_cliff |= narrow.is_gap && in_sheet;
@@ -144,7 +142,9 @@ impl Cutter<'_> {
             }
             facets.push((facet.corners.map(|(at, y)| (at - self.origin, y)), at_cliff));
         }
-        self.scratch.builder.add_outline(relief(self.span, rectangle, &facets), overlay.resolve());
+        self.scratch
+            .builder
+            .add_outline(height_fit(self.span, rectangle, &facets), overlay.resolve());
     }
 }
 

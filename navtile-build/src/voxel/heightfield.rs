@@ -4,9 +4,9 @@ use navtile_core::Area;
 
 /// The highest walkable surface in a span. Orders by height, then area.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Tread(i64);
+pub(super) struct Walkable(i64);
 
-impl Tread {
+impl Walkable {
     pub const NONE: Self = Self(i64::MIN);
 
     /// `rise` is how far the surface climbs from one voxel to the next, in height steps.
@@ -34,7 +34,7 @@ impl Tread {
 /// A stretch of a column with no room for any agent. Heights are in height steps.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Span {
-    pub tread: Tread,
+    pub walkable: Walkable,
     pub low: i32,
     pub top: i32,
     /// The span above, or 0.
@@ -45,13 +45,13 @@ impl Span {
     /// Beyond every height of a level, yet safe to add to and subtract from one.
     pub const FAR: i32 = 1 << 30;
 
-    const EMPTY: Self = Self { tread: Tread::NONE, low: Self::FAR, top: -Self::FAR, next: 0 };
+    const EMPTY: Self = Self { walkable: Walkable::NONE, low: Self::FAR, top: -Self::FAR, next: 0 };
 
     #[inline]
     fn absorb(&mut self, other: Self) {
         self.low = self.low.min(other.low);
         self.top = self.top.max(other.top);
-        self.tread = self.tread.max(other.tread);
+        self.walkable = self.walkable.max(other.walkable);
     }
 }
 
@@ -59,7 +59,7 @@ impl Span {
 ///
 /// Merging takes only least and greatest values, so the order of the triangles cannot show.
 #[derive(Debug, Default)]
-pub(super) struct Columns {
+pub(super) struct Heightfield {
     pub width: usize,
     /// Spans closer than this are one.
     headroom: i32,
@@ -67,7 +67,7 @@ pub(super) struct Columns {
     pub spans: Vec<Span>,
 }
 
-impl Columns {
+impl Heightfield {
     pub fn begin(&mut self, width: usize, headroom: i32) {
         (self.width, self.headroom) = (width, headroom);
         self.spans.clear();
@@ -81,8 +81,8 @@ impl Columns {
     }
 
     #[inline(always)]
-    pub fn add(&mut self, column: usize, low: i32, top: i32, tread: Tread) {
-        let new = Span { tread, low, top, next: 0 };
+    pub fn add(&mut self, column: usize, low: i32, top: i32, walkable: Walkable) {
+        let new = Span { walkable, low, top, next: 0 };
         let first = &mut self.spans[column];
         let touches = (first.top + self.headroom > low) & (top + self.headroom > first.low);
         if (first.low == Span::FAR) | (touches & (first.next == 0)) {
@@ -129,12 +129,12 @@ impl Columns {
 
     /// The lowest tread of `column` between two heights.
     #[inline]
-    pub fn tread(&self, column: usize, low: i32, high: i32) -> Option<Tread> {
+    pub fn walkable(&self, column: usize, low: i32, high: i32) -> Option<Walkable> {
         let mut span = &self.spans[column];
-        while span.tread.y() < low && span.next != 0 {
+        while span.walkable.y() < low && span.next != 0 {
             span = &self.spans[span.next as usize];
         }
-        (low..=high).contains(&span.tread.y()).then_some(span.tread)
+        (low..=high).contains(&span.walkable.y()).then_some(span.walkable)
     }
 
     /// Whether anything in `column` lies between two heights.

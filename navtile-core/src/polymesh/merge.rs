@@ -2,15 +2,15 @@
 
 use std::hint::select_unpredictable as select;
 
-use super::assemble::Assembler;
-use super::keys::{ends, narrow, rank};
 use crate::cdt::{Cdt, HalfEdge};
 use crate::geometry::orient;
+use crate::tile::assemble::Assembler;
+use crate::tile::keys::{ends, rank, to_vertex};
 use crate::{Area, Boundary, Outline, Vertex};
 
 /// A half-edge of the floor, in the ring of the polygon that it has come to bound.
 #[derive(Clone, Copy, Debug, Default)]
-struct Ring {
+struct RingEdge {
     from: Vertex,
     /// False once it is merged away.
     open: bool,
@@ -31,7 +31,7 @@ const MET_BITS: u32 = 10;
 /// Every choice goes by coordinates, so the polygons do not depend on how the triangulation's
 /// pools happen to be laid out.
 #[derive(Debug, Default)]
-pub(super) struct Merger {
+pub(crate) struct Merger {
     /// By face.
     labels: Vec<Option<Area>>,
     /// The faces of the floor.
@@ -39,7 +39,7 @@ pub(super) struct Merger {
     /// The ends of half-edges that the flood has met. It spares most boundaries a search.
     met: Vec<u32>,
     /// By half-edge.
-    rings: Vec<Ring>,
+    rings: Vec<RingEdge>,
     /// The edges that may go: a sort key above the index of one half.
     diagonals: Vec<u64>,
     /// Each polygon's least edge: its ends above its index.
@@ -81,7 +81,7 @@ impl Merger {
     fn flood_floor(&mut self, cdt: &Cdt, outline: &Outline) {
         self.labels.clear();
         self.labels.resize(cdt.face_slots(), None);
-        self.rings.resize(3 * cdt.face_slots(), Ring::default());
+        self.rings.resize(3 * cdt.face_slots(), RingEdge::default());
         self.met.clear();
         self.met.resize(1 << MET_BITS, 0);
         self.floor.clear();
@@ -93,7 +93,7 @@ impl Merger {
         }
         for &Boundary { from, to, left, right } in &outline.boundaries {
             for (from, to, label) in [(from, to, left), (to, from, right)] {
-                let key = ends(narrow(from), narrow(to)) as u32;
+                let key = ends(to_vertex(from), to_vertex(to)) as u32;
                 if label.is_some() & (self.met[met_slot(key)] != key)
                     && let (Some(area), Some(edge)) = (label, cdt.find_edge(from, to))
                 {
@@ -114,14 +114,14 @@ impl Merger {
         while let Some(&face) = self.floor.get(done) {
             done += 1;
             let edges = [face, face.next(), face.prev()];
-            let corner = |k: usize| narrow(cdt.origin(edges[k]));
+            let corner = |k: usize| to_vertex(cdt.origin(edges[k]));
             let (mut faces, mut diagonals) = (Few::new(face), Few::new(0));
             for (k, after, before) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
                 let (edge, from, to) = (edges[k], corner(k), corner(after));
                 let [next, previous] = [after, before].map(|k| edges[k].index() as u32);
                 let across = cdt.twin(edge);
                 let twin = across.map_or(self.rings.len(), HalfEdge::index) as u32;
-                self.rings[edge.index()] = Ring { from, open: true, next, previous, twin };
+                self.rings[edge.index()] = RingEdge { from, open: true, next, previous, twin };
                 let key = ends(from, to) as u32;
                 self.met[met_slot(key)] = key;
 
@@ -142,7 +142,7 @@ impl Merger {
         for &key in &self.diagonals {
             let edge = key as usize & ((1 << INDEX_BITS) - 1);
             let twin = rings[edge].twin as usize;
-            let stays_convex = |leaving: Ring, arriving: Ring| {
+            let stays_convex = |leaving: RingEdge, arriving: RingEdge| {
                 let before = rings[leaving.previous as usize].from;
                 let after = rings[rings[arriving.next as usize].next as usize].from;
                 orient(before.into(), leaving.from.into(), after.into()) >= 0
@@ -165,7 +165,7 @@ impl Merger {
         for face in &self.floor {
             let mut starts = Few::new(0);
             for index in 3 * face.face()..3 * face.face() + 3 {
-                let Ring { from, open, next, previous, .. } = self.rings[index];
+                let RingEdge { from, open, next, previous, .. } = self.rings[index];
                 let to = self.rings[next as usize].from;
                 let is_least = rank(from) < rank(to).min(rank(self.rings[previous as usize].from));
                 starts.push_if(open & is_least, ends(from, to) << 32 | index as u64);

@@ -3,20 +3,21 @@
 //! Erosion crosses the outline round each wall with those of all others within the agent's width,
 //! so it is slowest just where it leaves nothing.
 
+use navtile_core::geometry::closest_on_segment;
 use navtile_core::{DVec2, Fine, Settings};
 
 /// Squares along each side of a tile.
 const SQUARES: u32 = 8;
 
 /// The squares of a tile that are not yet known to be wholly too near a wall.
-pub(crate) struct Clearing {
+pub(crate) struct RoomCheck {
     /// Their centres, in sub-steps from the tile's origin.
     open: Vec<DVec2>,
     /// A wall this near to a centre covers its square, however the two are rounded.
     reach: f64,
 }
 
-impl Clearing {
+impl RoomCheck {
     /// None unless the agent is much wider than a square.
     pub fn new(settings: &Settings) -> Option<Self> {
         let side = settings.fine_span() as f64 / f64::from(SQUARES);
@@ -30,12 +31,8 @@ impl Clearing {
 
     /// Takes a wall of some length, in sub-steps from the tile's origin.
     pub fn add_wall(&mut self, wall: [Fine; 2]) {
-        let [from, to] = wall.map(Fine::as_dvec2);
-        let run = to - from;
-        self.open.retain(|&centre| {
-            let along = (run.dot(centre - from) / run.length_squared()).clamp(0.0, 1.0);
-            centre.distance_squared(from + run * along) > self.reach * self.reach
-        });
+        let (wall, limit) = (wall.map(Fine::as_dvec2), self.reach * self.reach);
+        self.open.retain(|&centre| closest_on_segment(wall, centre).1.length_squared() > limit);
     }
 
     /// Whether the walls so far leave no room in the tile.

@@ -1,12 +1,12 @@
 //! From an outline to its triangulation.
 
-use super::keys::{ends, narrow};
 use crate::cdt::{Cdt, CdtError};
+use crate::tile::keys::{ends, to_vertex};
 use crate::{Boundary, Outline, Point, Vertex};
 
 /// A layer's triangulation, kept between edits so that each pays only for its difference.
 #[derive(Debug, Default)]
-pub(super) struct LiveLayer {
+pub(crate) struct LiveLayer {
     cdt: Option<Cdt>,
     /// The [`ends`] of the edges that `cdt` enforces, sorted. With none, its state is of no use.
     enforced: Vec<u32>,
@@ -69,5 +69,5 @@ fn only_in(
 
 #[inline]
 fn boundary_ends(boundary: &Boundary) -> u32 {
-    ends(narrow(boundary.from), narrow(boundary.to)) as u32
+    ends(to_vertex(boundary.from), to_vertex(boundary.to)) as u32
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use glam::DVec2;
 
 use crate::Fine;
-use crate::geometry::ring_edges;
+use crate::geometry::clip_half_plane;
 use crate::space::round;
 
 const MAX_SIDES: usize = 256;
@@ -22,7 +22,7 @@ static QUADRANT: LazyLock<[DVec2; MAX_SIDES / 4]> = LazyLock::new(|| {
 /// Stands in for a disc: a circumscribed polygon with as few sides as keep it within two steps,
 /// since every corner costs search time.
 #[derive(Clone, Copy, Debug)]
-pub struct Brush {
+pub struct Inflater {
     /// In sub-steps.
     radius: i64,
     /// Half the width of a square by which slanted sides grow further, in sub-steps.
@@ -30,8 +30,8 @@ pub struct Brush {
     sides: usize,
 }
 
-impl Brush {
-    /// A brush of this radius, in sub-steps. Rounding may later move a slanted side either way.
+impl Inflater {
+    /// A inflater of this radius, in sub-steps. Rounding may later move a slanted side either way.
     pub fn exact(radius: f64) -> Self {
         // A polygon of n sides overshoots its circle by less than 5.3 r / n².
         let mut sides = if radius <= STEP { 4 } else { 8 };
@@ -41,14 +41,14 @@ impl Brush {
         Self { radius: round(radius), margin: 0.0, sides }
     }
 
-    /// A brush whose rings still cover the inflated shape once rounded. Snap rounding moves an edge
+    /// A inflater whose rings still cover the inflated shape once rounded. Snap rounding moves an edge
     /// by at most half a step along each axis, and quantising by a sub-step or two.
     pub(crate) fn covering(radius: f64) -> Self {
         Self { margin: STEP / 2.0 + 2.0, ..Self::exact(radius) }
     }
 
     /// Sets `ring` to a counter-clockwise convex ring round the inflated `points`, or to nothing if
-    /// that has no area. Besides the brush's own sides it has two parallel to each of `along`.
+    /// that has no area. Besides the inflater's own sides it has two parallel to each of `along`.
     ///
     /// Axis-aligned sides move outward to the lattice, where rounding leaves them alone.
     pub fn sweep(&self, points: &[Fine], along: &[Fine], ring: &mut Vec<Fine>) {
@@ -64,8 +64,8 @@ impl Brush {
         ring: &mut Vec<Fine>,
     ) {
         ring.clear();
-        let Some(&first) = points.first() else { return };
         let down = |value: i64| value.div_euclid(Fine::PER_STEP) * Fine::PER_STEP;
+        let Some(&first) = points.first() else { return };
         let low = points.iter().fold(first, |low, &point| low.lower(point));
         let high = points.iter().fold(first, |high, &point| high.upper(point));
         let low = Fine::new(down(low.x - self.radius), down(low.z - self.radius));
@@ -88,24 +88,12 @@ impl Brush {
             let reach = depths.fold(f64::MIN, f64::max)
                 + self.radius as f64
                 + self.margin * normal.abs().element_sum();
-            clip(&hull, normal, reach, &mut clipped);
+            let crossing = |a: DVec2, b: DVec2, start, end| a + (b - a) * (start / (start - end));
+            clipped.clear();
+            clip_half_plane(&hull, |at| reach - at.dot(normal), crossing, |at| clipped.push(at));
             std::mem::swap(&mut hull, &mut clipped);
         }
         ring.extend(hull.iter().map(|point| low + Fine::round(point.x, point.y)));
         ring.dedup();
-    }
-}
-
-/// Keeps the part of a convex ring that reaches no further than `reach` along `normal`.
-fn clip(ring: &[DVec2], normal: DVec2, reach: f64, kept: &mut Vec<DVec2>) {
-    kept.clear();
-    for (from, to) in ring_edges(ring) {
-        let (before, after) = (from.dot(normal) - reach, to.dot(normal) - reach);
-        if before <= 0.0 {
-            kept.push(from);
-        }
-        if before * after < 0.0 {
-            kept.push(from + (to - from) * (before / (before - after)));
-        }
     }
 }

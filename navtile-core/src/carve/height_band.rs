@@ -5,10 +5,9 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::Tile;
-use crate::geometry::ring_edges;
-use crate::geometry::{cross, dot};
-use crate::{Brush, Fine, Footprint, Heights, Vertex};
+use crate::geometry::{clip_half_plane, cross, dot, ring_edges};
+use crate::tile::Tile;
+use crate::{Fine, Footprint, Heights, Inflater, Vertex};
 
 /// How much of a footprint blocks one layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,9 +37,9 @@ impl Footprint {
 
     #[inline]
     fn reach_over(&self, [low, high]: [i64; 2]) -> Reach {
-        if high <= self.floors[0] || self.floors[1] <= low {
+        if high <= self.blocked_heights[0] || self.blocked_heights[1] <= low {
             Reach::Nowhere
-        } else if self.floors[0] < low && high < self.floors[1] {
+        } else if self.blocked_heights[0] < low && high < self.blocked_heights[1] {
             Reach::Wholly
         } else {
             Reach::Partly
@@ -51,7 +50,7 @@ impl Footprint {
     fn heights_under(&self, tile: &Tile, heights: &Heights) -> [i64; 2] {
         let (bounds, mut range) = (self.bounds_in(tile), [f64::MAX, f64::MIN]);
         heights.triangles_near(tile.settings().span(), bounds, |triangle| {
-            for corner in Patch::new(triangle, bounds).corners() {
+            for corner in HeightPatch::new(triangle, bounds).corners() {
                 range = [range[0].min(corner.y), range[1].max(corner.y)];
             }
         });
@@ -66,12 +65,12 @@ impl Footprint {
 }
 
 /// A convex part of a height triangle, in sub-steps and fine heights.
-struct Patch {
+struct HeightPatch {
     corners: [DVec3; Self::ROOM],
     count: usize,
 }
 
-impl Patch {
+impl HeightPatch {
     /// Each of six cuts adds a corner at most. The rest is for corners that rounding repeats.
     const ROOM: usize = 16;
 
@@ -101,25 +100,22 @@ impl Patch {
             if before[..count].iter().all(|&corner| depth(corner) <= 0.0) {
                 return;
             }
-            for (from, to) in ring_edges(&before[..count]) {
-                let (start, end) = (depth(from), depth(to));
-                let crossing = (start * end < 0.0).then(|| {
-                    let mut at = from + (to - from) * (start / (start - end));
-                    at[axis] = limit;
-                    at
-                });
-                for corner in (start >= 0.0).then_some(from).into_iter().chain(crossing) {
-                    self.corners[self.count] = corner;
-                    self.count += 1;
-                }
-            }
+            let crossing = |from: DVec3, to: DVec3, start: f64, end: f64| {
+                let mut at = from + (to - from) * (start / (start - end));
+                at[axis] = limit;
+                at
+            };
+            clip_half_plane(&before[..count], depth, crossing, |corner| {
+                self.corners[self.count] = corner;
+                self.count += 1;
+            });
         }
     }
 }
 
 /// Cuts footprints down to where they block. Reuse it to keep its memory.
 #[derive(Debug, Default)]
-pub(super) struct Cutter {
+pub(super) struct BandClipper {
     triangles: Vec<Triangle>,
     patch: Vec<Fine>,
     grown: Vec<Fine>,
@@ -130,7 +126,7 @@ pub(super) struct Cutter {
     crossings: Vec<(i128, Fine, i32)>,
 }
 
-impl Cutter {
+impl BandClipper {
     /// Gives the edges of closed rings that cover the blocked part of a layer, from its tile's
     /// origin.
     pub fn cut(
@@ -148,13 +144,13 @@ impl Cutter {
         self.triangles.sort_unstable();
         self.triangles.dedup();
         while let Some(triangle) = self.triangles.pop() {
-            let mut patch = Patch::new(triangle, bounds);
-            patch.keep_between(1, footprint.floors);
+            let mut patch = HeightPatch::new(triangle, bounds);
+            patch.keep_between(1, footprint.blocked_heights);
             self.patch.clear();
             let plan = patch.corners().iter().map(|corner| corner.xz());
             self.patch.extend(plan.map(|at| Fine::round(at.x, at.y)));
             let runs = ring_edges(&self.patch).map(|(from, to)| to - from);
-            Brush::covering(0.0).enclose(&self.patch, runs, &mut self.grown);
+            Inflater::covering(0.0).enclose(&self.patch, runs, &mut self.grown);
             if self.grown.is_empty() {
                 continue;
             }
