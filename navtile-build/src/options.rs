@@ -19,7 +19,8 @@ pub struct BakeOptions {
     /// For outlines it is 240 steps of the lattice, by default fine enough for their detail.
     /// For triangles it is from 4 to 255 voxels, by default 120.
     pub tile_size: Option<f64>,
-    /// The width of a voxel, by default a third of the radius. Flat levels have none, and refuse it.
+    /// The width of a voxel, by default a third of the radius. Flat levels have none, and refuse
+    /// it.
     pub voxel: Option<f64>,
 }
 

@@ -1,7 +1,7 @@
-//! Finds the tiles that a wide agent fits nowhere in, without eroding them.
+//! Finds the tiles where a wide agent fits nowhere, so that they need not be eroded.
 //!
-//! Erosion crosses the outline round each wall with those of all others within the agent's width,
-//! so it is slowest just where it leaves nothing.
+//! Erosion intersects the inflated outline of each wall with those of all walls within the agent's
+//! width. It is therefore slowest in just the tiles where it leaves nothing.
 
 use navtile_core::geometry::closest_on_segment;
 use navtile_core::{DVec2, Fine, Settings};
@@ -18,7 +18,8 @@ pub(crate) struct RoomCheck {
 }
 
 impl RoomCheck {
-    /// None unless the agent is much wider than a square.
+    /// Gives `None` unless the agent is much wider than a square, since the check could not
+    /// succeed.
     pub fn new(settings: &Settings) -> Option<Self> {
         let side = settings.fine_span() as f64 / f64::from(SQUARES);
         let slack = side * std::f64::consts::FRAC_1_SQRT_2 + 3.0 * Fine::PER_STEP as f64;
@@ -29,7 +30,8 @@ impl RoomCheck {
             .then(|| Self { open: (0..SQUARES.pow(2)).map(centre).collect(), reach })
     }
 
-    /// Takes a wall of some length, in sub-steps from the tile's origin.
+    /// Rules out the squares that a wall covers. The wall must have a length, and is in sub-steps
+    /// from the tile's origin.
     pub fn add_wall(&mut self, wall: [Fine; 2]) {
         let (wall, limit) = (wall.map(Fine::as_dvec2), self.reach * self.reach);
         self.open.retain(|&centre| closest_on_segment(wall, centre).1.length_squared() > limit);

@@ -8,7 +8,7 @@ pub(crate) const GROUND: Role = Role::Floor(Area::GROUND);
 #[derive(Default)]
 pub(crate) struct Scratch {
     pub builder: TileBuilder,
-    /// The tile in work.
+    /// The overlay of the tile that is being baked.
     pub overlay: Overlay,
     /// For questions about a single polygon, while `overlay` is in use.
     pub side_overlay: Overlay,
@@ -16,7 +16,8 @@ pub(crate) struct Scratch {
 }
 
 impl Scratch {
-    /// Blocks all that the inflater touches on its way along `wall`.
+    /// Blocks the floor within the inflater's radius of `wall`. `along` is as for
+    /// [`Inflater::sweep`].
     pub fn erode(&mut self, inflater: &Inflater, wall: [Fine; 2], along: &[Fine]) {
         inflater.sweep(&wall, along, &mut self.ring);
         self.overlay.add_ring(Role::Block, &self.ring);

@@ -21,8 +21,8 @@ pub(crate) struct GridSource {
     tiles: [usize; 2],
     /// None for an agent of no width.
     inflater: Option<Inflater>,
-    /// Cells round a tile. The inflater cannot reach the tile from their outer edge, where a
-    /// [`Block`] sees walls that the grid does not have.
+    /// The number of cells read round a tile. A [`Block`] sees false walls at its outer edge, so
+    /// that edge must be further from the tile than the agent's radius.
     apron: i64,
 }
 

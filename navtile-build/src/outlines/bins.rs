@@ -24,7 +24,8 @@ pub(super) struct Cover {
 pub(super) struct Part {
     pub kind: Kind,
     pub has_holes: bool,
-    /// The winding that the shape's other edges give just inside the window's low-x side.
+    /// The shape's winding number just inside the window's low-x side, counting only its edges
+    /// below the window.
     pub winding: i32,
     pub edges: Range<usize>,
 }
@@ -90,7 +91,7 @@ impl Bins {
         self.floor_runs().flat_map(run_coords)
     }
 
-    /// All that bears on the window of `coord`.
+    /// What covers the window of `coord`, and the shapes that have edges in it.
     pub fn window(&self, coord: TileCoord) -> (Cover, &[Part]) {
         let end = self.bins.partition_point(|bin| (bin.coord.x, bin.coord.z) <= (coord.x, coord.z));
         match self.bins[..end].last() {
@@ -138,10 +139,11 @@ impl Bins {
         })
     }
 
-    /// Every winding is back at zero at the top of a column, so columns need no reset.
+    /// Builds the bins from sorted entries, and tracks each shape's winding number up each column.
+    /// Rings are closed, so every number is zero again at the top of a column.
     fn sweep(&mut self, entries: &[WindowEdge]) {
         let mut windings = vec![0_i32; self.shapes.shapes.len()];
-        // By kind, the number of shapes whose winding is positive.
+        // For floors and for obstacles, this counts the shapes whose winding number is positive.
         let mut covering = [0_i32; 2];
         let cover =
             |[floors, obstacles]: [i32; 2]| Cover { floor: floors > 0, obstacle: obstacles > 0 };

@@ -10,7 +10,8 @@ use crate::PieceId;
 
 pub(super) struct Pieces {
     bins: BTreeMap<PieceId, Bins>,
-    /// The later pieces by tile. The first is most of the level, and every tile asks it.
+    /// The pieces that were added later, by tile. The first piece is not listed: it is most of the
+    /// level, so every tile consults it.
     index: BTreeMap<TileCoord, BTreeSet<PieceId>>,
 }
 

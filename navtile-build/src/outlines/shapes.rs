@@ -71,7 +71,8 @@ impl Shapes {
     ) -> Result<(), BakeError> {
         if let [outer] = polygon.rings.as_slice() {
             match Footprint::new(settings, &Obstacle::polygon(outer.iter().copied())) {
-                // These limits are for carving, which does not sort edges into tiles.
+                // These limits apply only to carving. A bake sorts edges into tiles, so it handles
+                // such a shape below.
                 Err(ShapeError::TooManyPoints(_) | ShapeError::TooLarge) => {}
                 footprint => {
                     footprint?.rings().for_each(|ring| self.add_blocked_ring(ring));
@@ -95,7 +96,8 @@ impl Shapes {
         Ok(())
     }
 
-    /// Blocks the inflater's way along `stretch`. A `margin` of a step is more than rounding can undo.
+    /// Blocks the inflated `stretch`. A `margin` of one step ensures that rounding cannot collapse
+    /// it.
     fn add_stroke(&mut self, stretch: &[Fine], margin: i64, inflater: &Inflater) {
         let square =
             [(-1, -1), (1, -1), (1, 1), (-1, 1)].map(|(x, z)| Fine::new(x * margin, z * margin));

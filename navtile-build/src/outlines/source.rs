@@ -19,7 +19,8 @@ use crate::{BakeError, BakeOptions, Level, PieceId};
 
 /// Steps of apron beyond the radius, for the rounding of the union and of the inflater.
 const APRON_SLACK: i64 = 4;
-/// In sub-steps. A narrower inflater, led along an edge, might not cover the wall it was rounded to.
+/// The least radius, in sub-steps, at which walls are traced back to their original edges. With
+/// less, the inflated edge might not cover the wall that it was rounded to.
 const MIN_RADIUS_TO_TRACE: f64 = 2.0 * Fine::PER_STEP as f64;
 
 pub(crate) struct OutlineSource {
@@ -70,7 +71,8 @@ impl OutlineSource {
     /// Adds the shapes of one kind to the overlay, whose low corner is `corner` of the window.
     fn add_parts(&self, window: &Window, kind: Kind, corner: Fine, scratch: &mut Scratch) {
         let role = if kind == Kind::Floor { GROUND } else { Role::Block };
-        // With nothing else in its role, a shape's negative winding can do no harm.
+        // A negative winding number could only cancel another shape of the same role, so a lone
+        // floor is safe.
         let alone = kind == Kind::Floor && window.parts(kind).count() == 1;
         let mut edges = Vec::new();
         for part in window.parts(kind) {
@@ -95,7 +97,8 @@ impl OutlineSource {
         }
     }
 
-    /// Begins the tile's overlay with the union of the floors, less the inflater's way along its walls.
+    /// Begins the tile's overlay with the union of the floors, and blocks the floor within the
+    /// radius of that union's walls.
     fn begin_eroded(&self, window: &Window, inflater: &Inflater, scratch: &mut Scratch) {
         scratch.overlay.begin(self.window_steps());
         self.add_parts(window, Kind::Floor, Fine::default(), scratch);

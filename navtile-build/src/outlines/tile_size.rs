@@ -12,7 +12,8 @@ const STEPS_PER_DETAIL: f64 = 16.0;
 const STEPS_PER_RADIUS: f64 = 8.0;
 /// The tiles that finer steps may cost, beyond one for each edge of the level.
 const SPARE_TILES: f64 = 4096.0;
-/// Tiles of few radii spend their time on their aprons.
+/// A tile is at least this many radii wide, because a smaller one spends most of its time on its
+/// apron.
 const MIN_RADII_PER_TILE: f64 = 4.0;
 
 /// The largest round tile size that resolves the floors' detail and the radius, short of costing
@@ -45,7 +46,7 @@ pub(super) fn default_tile_size(floors: &[FlatPolygon], radius: f64) -> f64 {
     size
 }
 
-/// Sums over the result do not depend on the order of the level's parts.
+/// Sorts the values, so that their sum does not depend on the order of the level's parts.
 fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
     let mut values: Vec<_> = values.collect();
     values.sort_unstable_by(f64::total_cmp);

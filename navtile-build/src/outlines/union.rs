@@ -1,4 +1,4 @@
-//! Turns the overlay's answer back into edges that another overlay can take.
+//! The union of the floors in a window, as edges that can be fed to another overlay.
 
 use navtile_core::geometry::cross;
 use navtile_core::{Fine, Outline};

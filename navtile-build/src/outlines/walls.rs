@@ -30,8 +30,8 @@ impl Originals {
         Self { narrow, wide, size }
     }
 
-    /// The stretch of an edge that was rounded to `wall`, and that edge's direction. A wall that
-    /// is made of several edges stands for itself.
+    /// Finds the stretch of an original edge that was rounded to `wall`, and that edge's direction.
+    /// If no single edge accounts for the wall, it gives the wall itself.
     fn trace(&self, wall: Segment) -> (Segment, Fine) {
         let before = |x: i64| self.narrow.partition_point(|edge| edge.low().x < x);
         let x = wall.from.x;
@@ -42,7 +42,8 @@ impl Originals {
             .min();
         let Some(&edge) = original else { return (wall, wall.direction()) };
         let end = |rounded: Fine, given: Fine| {
-            // What lies beyond the window is out of the inflater's reach, wall or not.
+            // Nothing beyond the window is within the radius of the tile, so the edge may run on
+            // there even if it is not a wall.
             let on_border = [rounded.x, rounded.z].iter().any(|&at| at == 0 || at == self.size);
             let same = Segment::new(rounded, given).extent() <= HALF_STEP;
             if on_border || same { given } else { project(rounded, edge) }
@@ -51,7 +52,8 @@ impl Originals {
     }
 }
 
-/// Visits each wall, traced back to `originals`, with its direction and those of the walls it joins.
+/// Visits each wall, traced back to `originals`, with its direction and those of the walls it
+/// joins.
 pub(super) fn trace_walls(
     walls: &[Segment],
     originals: &Originals,

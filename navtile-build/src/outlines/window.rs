@@ -59,8 +59,8 @@ impl Window {
         &self.edges[part.edges.clone()]
     }
 
-    /// The edges of `part`, and after them edges below the window that stand for all the shape's
-    /// others. The window is `size` sub-steps wide.
+    /// Sets `out` to the edges of `part`, followed by substitute edges below the window that give
+    /// the same winding numbers as the rest of the shape. The window is `size` sub-steps wide.
     ///
     /// Rings are closed, so the winding of the edges left out changes along x only where they join
     /// one that is kept.

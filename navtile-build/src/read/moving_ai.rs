@@ -8,7 +8,8 @@ type NumberedLine<'a> = (usize, &'a str);
 
 /// Reads a Moving AI map: the lines `type`, `height`, `width` and `map`, then the rows of cells.
 ///
-/// A column is x and a row is z. `.`, `G` and `S` are floor; `@`, `O`, `T`, `W` and `#` are blocked.
+/// A column is x and a row is z. `.`, `G` and `S` are floor; `@`, `O`, `T`, `W` and `#` are
+/// blocked.
 pub fn read_grid(bytes: &[u8]) -> Result<Grid, ReadError> {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     let lines = text.lines().flat_map(|line| line.split('\r'));

@@ -1,6 +1,7 @@
-//! Finds the voxels that an agent can stand on, joins neighbours, and erodes by the radius.
+//! The compact heightfield: the spans that an agent can stand on, joined to their neighbours and
+//! eroded by its radius.
 //!
-//! A floor also stands for the corner of its voxel at the least x and z. Erosion works on these
+//! A span also stands for the corner of its voxel at the least x and z. Erosion works on these
 //! corners, since they become the mesh's vertices. It follows the joins, so each storey is eroded
 //! by its own walls alone.
 
@@ -9,10 +10,10 @@ use navtile_core::Area;
 use super::config::VoxelAgent;
 use super::heightfield::{Heightfield, Span, Walkable};
 
-/// The top of a span that has room for the agent. Index 0 stands for no floor.
+/// The open space above a solid span, where the agent has headroom. Index 0 stands for no span.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct CompactSpan {
-    /// The floors that the agent can step to, towards lower and higher x and z.
+    /// These four are the spans that the agent can step to, towards lower and higher x and z.
     pub west: u32,
     pub east: u32,
     pub south: u32,
@@ -29,18 +30,19 @@ pub(super) struct CompactSpan {
 
 #[derive(Debug, Default)]
 pub(super) struct CompactHeightfield {
-    /// By row, then column, then height.
+    /// The spans are sorted by row, then column, then height.
     pub spans: Vec<CompactSpan>,
-    /// The first floor of each row, and the end of the last.
+    /// The first span of each row, and the end of the last row.
     pub rows: Vec<u32>,
-    /// By floor: the mean height of the four floors round its corner.
+    /// For each span, the mean height of the four spans round its corner.
     pub corner_heights: Vec<i32>,
-    /// By floor: zero if the agent has room at its corner. Otherwise, for how many more rows the
-    /// same rim is too near.
+    /// For each span, zero if the agent has room at its corner. Otherwise it counts the rows for
+    /// which the same border stays too near.
     pub eroded: Vec<u8>,
-    /// By floor: how far along x its corner is from one on the rim of the floor.
+    /// For each span, the distance along x from its corner to the border of the floor, in voxels.
     gaps: Vec<u8>,
-    /// The first floor of each column, and the end of the last: for the row before, and this one.
+    /// The first span of each column and the end of the last, for the previous row and for this
+    /// one.
     starts: [Vec<u32>; 2],
 }
 
@@ -53,7 +55,8 @@ impl CompactHeightfield {
 
     fn collect(&mut self, solid: &Heightfield, agent: &VoxelAgent) {
         let width = solid.width;
-        // Stale floors stay past the end, so that each is written only once.
+        // Spans from earlier tiles are left past the end, because clearing them would write each
+        // twice.
         self.spans.resize(self.spans.len().max(solid.spans.len() + 1), CompactSpan::default());
         let spans = &mut self.spans[..];
         let mut count = 1;
@@ -71,7 +74,8 @@ impl CompactHeightfield {
                 *start = count;
                 let mut walkable = Walkable::NONE;
                 loop {
-                    // A low thing that lies on the floor is stepped onto, whatever its shape.
+                    // The agent steps onto a low obstacle whatever its slope, as with Recast's
+                    // filter for low-hanging obstacles.
                     walkable = walkable.max(span.walkable);
                     let above = (span.next != 0).then(|| &solid.spans[span.next as usize]);
                     let (y, ceiling) = (span.top, above.map_or(Span::FAR, |above| above.low));
@@ -110,7 +114,7 @@ impl CompactHeightfield {
         spans[0] = CompactSpan::default();
     }
 
-    /// Fills in `corner_heights`, and `gaps` as seen towards lower x.
+    /// Fills in `corner_heights`, and sets `gaps` to the distance to the border towards lower x.
     fn find_borders(&mut self, solid: &Heightfield, agent: &VoxelAgent) {
         let count = self.rows[solid.width] as usize;
         self.gaps.clear();
@@ -142,7 +146,8 @@ impl CompactHeightfield {
         }
     }
 
-    /// Spreads each rim's disc along z, in one sweep each way.
+    /// Marks the corners within the agent's radius of a border. It completes the distances along x,
+    /// then spreads them along z in one sweep each way.
     fn erode(&mut self, agent: &VoxelAgent) {
         let count = self.gaps.len();
         self.eroded.resize(count, 0);
@@ -162,8 +167,9 @@ impl CompactHeightfield {
     }
 }
 
-/// A stand-in tread for a steep voxel between two treads that are within a step of it and of each
-/// other. A riser that leans, or a bevelled kerb, is then a step as an upright one is.
+/// Makes a steep voxel walkable if it lies between two walkable ones that are within the climb of
+/// it and of each other. A leaning stair riser or a bevelled kerb is then a step, as an upright one
+/// is.
 fn riser(solid: &Heightfield, [x, z]: [usize; 2], y: i32, climb: i32) -> Option<Walkable> {
     let (width, column) = (solid.width, z * solid.width + x);
     let between = |(at, stride): (usize, usize)| {
@@ -175,7 +181,8 @@ fn riser(solid: &Heightfield, [x, z]: [usize; 2], y: i32, climb: i32) -> Option<
     [(x, 1), (z, width)].into_iter().find_map(between).map(|area| Walkable::new(y, area, 0))
 }
 
-/// Which of a neighbouring column's floors the agent can step to, or 0. No two can qualify.
+/// Which of a neighbouring column's spans the agent can step to, or 0. At most one can qualify,
+/// since they are an agent's height apart.
 #[inline(always)]
 fn step(
     spans: &[CompactSpan],
@@ -189,7 +196,7 @@ fn step(
     while index < end {
         let to = &spans[index as usize];
         let rise = (to.y - from.y).abs();
-        // A slope is no step, however little the agent climbs.
+        // A rise that the slope accounts for is allowed, however little the agent climbs.
         let on_slope = || rise <= i32::from(to.rise.max(from.rise)) && rise < agent.height;
         if (rise <= agent.climb || on_slope())
             && to.ceiling.min(from.ceiling) >= to.y.max(from.y) + agent.height
@@ -201,7 +208,7 @@ fn step(
     0
 }
 
-/// Those of a tall column's floors that are less than `height` from `y`.
+/// Narrows a tall column's range of spans to those less than `height` from `y`.
 #[cold]
 fn level_with(spans: &[CompactSpan], [start, end]: [u32; 2], y: i32, height: i32) -> [u32; 2] {
     let column = &spans[start as usize..end as usize];

@@ -1,4 +1,4 @@
-//! Chooses the voxels for an agent, and restates the agent in them.
+//! The voxel size and the agent's measures in voxels, which Recast keeps in `rcConfig`.
 
 use navtile_core::{Agent, Settings, SettingsError, TileCoord};
 
@@ -11,7 +11,7 @@ const DEFAULT_VOXELS: f64 = 120.0;
 /// The widest radius, in voxels. It bounds the apron.
 const MAX_RADIUS: f64 = 64.0;
 
-/// Forgives the rounding in a quotient that is meant to be whole.
+/// This tolerance absorbs the rounding error of a quotient that is meant to be whole.
 const ROUNDING: f64 = 1e-9;
 
 /// How tiles are cut into voxels.
@@ -41,12 +41,14 @@ pub(super) struct VoxelAgent {
     pub climb: i32,
     /// The radius, in voxels: at least one.
     pub radius: f64,
-    /// For each distance in x, how many rows from its centre's own the open disc covers.
+    /// The agent's disc as a table: for each distance in x from the centre, the number of rows that
+    /// it covers from the centre's row outward.
     pub disc: [u8; 256],
 }
 
 impl VoxelConfig {
-    /// The lattice that `agents` share, of which there is at least one, and each of them on it.
+    /// Chooses the voxels that `agents` share, and measures each agent in them. There must be at
+    /// least one agent.
     pub fn new(
         options: &BakeOptions,
         agents: &[Agent],
@@ -83,7 +85,8 @@ impl VoxelConfig {
             voxel,
             voxels,
             steps,
-            // The disc, a ledge at its edge, and the drop that makes that a ledge.
+            // The apron must hold the agent's disc, and one more voxel to tell whether the floor at
+            // the disc's edge is a ledge.
             apron: reach + 1,
             height_step,
             headroom: HEIGHT_STEPS_PER_AGENT as i32,

@@ -1,4 +1,4 @@
-//! Traces the edges of a layer's strips into chains.
+//! Traces the contours of a layer: the edges of its strips, joined into chains between junctions.
 
 use std::ops::Range;
 
@@ -36,7 +36,7 @@ pub(super) struct Chain {
 struct CornerEdges {
     arriving: u8,
     leaving: u8,
-    /// One of those that leave.
+    /// The index of one edge that leaves the corner.
     edge: u32,
 }
 
@@ -49,7 +49,7 @@ pub(super) struct Contour {
     /// The stretches of the border and of cuts, where heights must meet those of other layers.
     pub seams: Vec<[Point; 2]>,
     edges: Vec<ContourEdge>,
-    /// By corner. All are blank between layers.
+    /// There is one entry for each corner of the voxels. All are reset after each layer.
     corners: Vec<CornerEdges>,
     size: i32,
 }
@@ -70,7 +70,8 @@ impl Contour {
         self.points.clear();
         members.for_each(|index| self.add_strip(strips, index, region_of));
 
-        // Open chains start at junctions. What is left after them is rings.
+        // Open chains start at junctions, so a place where the sides change is marked as one. The
+        // edges that are left after the open chains form rings.
         let mut is_start = std::mem::take(&mut self.points);
         is_start.extend(self.edges.iter().filter(|edge| self.next(edge).is_none()).map(|e| e.to));
         for &point in &is_start {

@@ -13,7 +13,8 @@ pub(super) fn why_empty<'a>(
     agent: &Agent,
 ) -> BakeError {
     let (mut low, mut high) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
-    // What would be walkable as the level is, turned inside out, and with Z up.
+    // These sum the area that would be walkable as the level is, with its winding reversed, and
+    // with Z up.
     let mut areas = [0.0; 3];
     for corners in pieces.flat_map(|piece| (0..piece.len()).map(|index| piece.corners(index))) {
         let front = normal(corners);

@@ -1,4 +1,5 @@
-//! Fits a layer's heights: level, a plane, or a triangulation with as few samples as will do.
+//! Fits a layer's heights to its spans: level, a plane, or a triangulation of as few samples as
+//! keep the error within bounds.
 
 use navtile_core::cdt::Cdt;
 use navtile_core::geometry::orient;
@@ -12,10 +13,12 @@ use super::triangle::{greater, lesser, round};
 /// How far heights may stray from the voxels' corners, in voxels.
 const TOLERANCE: f64 = 2.0 / 3.0;
 
-/// The weight of a sample that has become a vertex. It is exact, whatever rounding says.
+/// A sample that has become a vertex gets this tiny weight, so that rounding errors never choose it
+/// again.
 const SETTLED: f32 = 1e-9;
 
-/// A weighted error above the place of its sample, so that the greatest is the worst.
+/// A sample's weighted error in the high half and its position in the low half, so that the
+/// greatest value names the worst sample.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct SampleError(u64);
 
@@ -47,12 +50,13 @@ struct CornerSample {
 
 #[derive(Debug, Default)]
 pub(super) struct HeightFit {
-    /// By corner. All are blank between layers.
+    /// There is one sample for each corner of the voxels. All are reset after each layer.
     samples: Vec<CornerSample>,
     /// For each row of corners, the range of x that holds its samples.
     rows: Vec<[usize; 2]>,
     cdt: Option<Cdt>,
-    /// By face: the corners that it had when it was last looked at.
+    /// For each face, the corners that it had when it was last measured. Unchanged faces are
+    /// skipped.
     seen: Vec<[Point; 3]>,
     chosen: Vec<Point>,
 }
@@ -124,7 +128,7 @@ impl HeightFit {
         }
     }
 
-    /// By least squares. A layer has area, so its samples are never in one line.
+    /// Fits a plane by least squares. A layer has area, so its samples are never all in one line.
     fn best_plane(&self) -> Plane {
         let [mut n, mut sx, mut sz, mut sy, mut xx, mut xz, mut zz, mut xy, mut zy] = [0.0; 9];
         let rows = self.samples.chunks_exact(self.rows.len()).zip(&self.rows);
@@ -155,7 +159,7 @@ impl HeightFit {
         fits.then(|| Heights::plane(span, origin, x_end, z_end))
     }
 
-    /// The worst miss along part of a row.
+    /// The worst error of `plane` along part of a row.
     #[inline(always)]
     fn scan(&self, plane: Plane, z: usize, [start, end]: [usize; 2]) -> SampleError {
         let row = z * self.rows.len();
@@ -239,7 +243,8 @@ impl HeightFit {
             let [start, end] = self.rows[z as usize];
             let long = f64::from(a.x) + slopes[0] * f64::from(z - a.z);
             let short = f64::from(b.x) + slopes[1 + usize::from(z >= b.z)] * f64::from(z - b.z);
-            // A crossing that is not whole misses by at least 1/255, so these round exactly.
+            // An edge that does not cross the row at a sample misses it by at least 1/255, so these
+            // round exactly.
             let left = round(lesser(long, short) + 0.499) as usize;
             let right = round(greater(long, short) + 0.501) as usize;
             self.scan(plane, z as usize, [start.max(left), end.min(right)])
@@ -262,7 +267,7 @@ impl HeightFit {
     /// pass between samples and hold none.
     fn worst_side(&self, [a, b, c]: [Point; 3]) -> Option<Point> {
         let (side, mut worst) = (self.rows.len(), SampleError::NONE);
-        // The triangle beyond takes the sides that run the other way.
+        // Each edge is measured once, by the triangle in which it runs from its lesser end.
         for (from, to) in [(a, b), (b, c), (c, a)].into_iter().filter(|(from, to)| from < to) {
             let (run, rise) = (to.x - from.x, to.z - from.z);
             let (count, y) = (run.max(rise.abs()), self.y(from));

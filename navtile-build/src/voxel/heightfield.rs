@@ -1,8 +1,9 @@
-//! The solid in each column of voxels.
+//! The heightfield: for each column of voxels, a list of solid spans from the bottom up.
 
 use navtile_core::Area;
 
-/// The highest walkable surface in a span. Orders by height, then area.
+/// The highest walkable surface in a span. Height, area and slope are packed so that the greater of
+/// two values is the higher surface, and then the higher area.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Walkable(i64);
 
@@ -31,18 +32,19 @@ impl Walkable {
     }
 }
 
-/// A stretch of a column with no room for any agent. Heights are in height steps.
+/// A solid stretch of a column, which includes any gaps too low for an agent. Heights are in height
+/// steps.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Span {
     pub walkable: Walkable,
     pub low: i32,
     pub top: i32,
-    /// The span above, or 0.
+    /// The index of the span above, or 0 for the highest.
     pub next: u32,
 }
 
 impl Span {
-    /// Beyond every height of a level, yet safe to add to and subtract from one.
+    /// This is beyond every height of a level, yet a height can be added to it without overflow.
     pub const FAR: i32 = 1 << 30;
 
     const EMPTY: Self = Self { walkable: Walkable::NONE, low: Self::FAR, top: -Self::FAR, next: 0 };
@@ -57,11 +59,12 @@ impl Span {
 
 /// The spans of a tile and its apron.
 ///
-/// Merging takes only least and greatest values, so the order of the triangles cannot show.
+/// Merging two spans takes only minima and maxima, so the result does not depend on the order of
+/// the triangles.
 #[derive(Debug, Default)]
 pub(super) struct Heightfield {
     pub width: usize,
-    /// Spans closer than this are one.
+    /// Spans with less than this many height steps between them are merged.
     headroom: i32,
     /// The lowest span of each column, by row, and then all the others.
     pub spans: Vec<Span>,
@@ -74,12 +77,13 @@ impl Heightfield {
         self.spans.resize(width * width, Span::EMPTY);
     }
 
-    /// Whether the columns have so few spans that passing them all costs little.
+    /// Whether the columns have so few spans that walking up a whole list costs little.
     #[inline]
     pub fn is_shallow(&self) -> bool {
         self.spans.len() <= 4 * self.width * self.width
     }
 
+    /// Adds a solid span to a column, and merges it with those that it comes near.
     #[inline(always)]
     pub fn add(&mut self, column: usize, low: i32, top: i32, walkable: Walkable) {
         let new = Span { walkable, low, top, next: 0 };
@@ -127,7 +131,7 @@ impl Heightfield {
         (span.top >= top) & (span.low <= low)
     }
 
-    /// The lowest tread of `column` between two heights.
+    /// The lowest walkable surface of `column` between two heights.
     #[inline]
     pub fn walkable(&self, column: usize, low: i32, high: i32) -> Option<Walkable> {
         let mut span = &self.spans[column];

@@ -1,6 +1,7 @@
-//! Sorts strips into layers that do not overlap themselves in plan.
+//! Groups strips into regions, and regions into layers that do not overlap themselves in plan.
 //!
-//! A layer floods whole strips, so that its cuts are straight and follow the voxels' borders.
+//! A region floods whole strips, so the cuts between regions are straight and follow the voxels'
+//! borders.
 
 use std::ops::Range;
 
@@ -9,10 +10,12 @@ use super::strips::{Strip, StripEdge, Strips};
 
 const NONE: u32 = u32::MAX;
 
-/// A layer's heights must fit in 16 bits, so it stays this near to where it started.
+/// A layer's heights must fit in 16 bits, so a region stays within this many height steps of its
+/// seed.
 const MAX_RISE: i32 = 30_000;
 
-/// The least area of an island, in radii squared: the square that the agent takes up.
+/// Isolated regions smaller than this, in radii squared, are dropped. It is the square that the
+/// agent takes up.
 const MIN_REGION_AREA: f64 = 4.0;
 
 /// Connected strips that do not overlap.
@@ -25,12 +28,13 @@ struct Region {
 
 #[derive(Debug, Default)]
 pub(super) struct Layers {
-    /// By strip: its region.
+    /// For each strip, the id of its region.
     pub region_of: Vec<u32>,
     /// The strips, region by region.
     members: Vec<u32>,
     regions: Vec<Region>,
-    /// For each row of corners, what the region in work has there.
+    /// For each row of corners, the strip edges that the growing region has there. They reveal
+    /// overlaps.
     held: Vec<Vec<StripEdge>>,
 }
 

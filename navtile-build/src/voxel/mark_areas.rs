@@ -1,4 +1,4 @@
-//! Gives floors the area of the volumes that hold the middle of their voxel.
+//! Gives each span the area of the volumes that hold the middle of its voxel.
 
 use navtile_core::DVec2;
 use navtile_core::geometry::ring_edges;
@@ -7,7 +7,8 @@ use super::compact::CompactHeightfield;
 use super::config::VoxelConfig;
 use crate::Volume;
 
-/// Paints `volumes`, which ascend by area, on the window that starts at the voxel `origin`.
+/// Marks the spans of the window that starts at the voxel `origin`. `volumes` must be sorted by
+/// area, so that the highest wins.
 pub(super) fn mark_areas(
     compact: &mut CompactHeightfield,
     volumes: &[&Volume],

@@ -1,4 +1,14 @@
-//! Bakes triangles, tile by tile, through voxels.
+//! Bakes triangles, tile by tile, through voxels. The stages follow Recast's.
+//!
+//! 1. `raster` fills a `heightfield` with the solid spans of the triangles.
+//! 2. `compact` keeps the spans that an agent can stand on, joins them and erodes them.
+//! 3. `mark_areas` gives spans the areas of volumes.
+//! 4. `strips` gathers the spans into runs, and `layers` floods those into regions.
+//! 5. `contour` traces each layer, and `simplify` and `trim` straighten the result.
+//! 6. `height_fit` fits the layer's heights, in place of Recast's detail mesh.
+//!
+//! A tile's *apron* is the border of voxels round it that erosion needs, and its *window* is the
+//! tile with its apron.
 
 mod compact;
 mod config;

@@ -1,4 +1,4 @@
-//! One piece of a 3D level, laid out on the lattice.
+//! One piece of a 3D level, converted to voxel units and indexed by tile.
 
 use navtile_core::geometry::normal;
 use navtile_core::{BoxIndex, DVec3, TileCoord};
@@ -23,9 +23,9 @@ pub(super) type PlaceIndex = BoxIndex<u32, 5>;
 
 pub(super) struct Piece {
     pub triangles: Triangles,
-    /// By vertex: see [`place`].
+    /// The vertices, in the units of [`place`].
     placed: Vec<DVec3>,
-    /// By triangle.
+    /// For each triangle, whether it is level enough to be floor.
     is_walkable: Vec<bool>,
     triangle_index: PlaceIndex,
     volumes: PlaceIndex,
@@ -39,7 +39,7 @@ pub(super) struct Piece {
 #[derive(Clone, Debug, Default)]
 pub(super) struct TileSet {
     stretches: Vec<[i32; 3]>,
-    /// How many of them are known to be sorted and apart.
+    /// The number of stretches after the last merge. It decides when to merge again.
     settled: usize,
 }
 
@@ -106,7 +106,8 @@ impl Piece {
     /// Checks and bins the triangles that have area, and gives the tiles under the walkable ones.
     fn bin_triangles(&mut self, config: &VoxelConfig) -> Result<TileSet, BakeError> {
         let mut cover = TileSet::default();
-        // Neighbours in a list are mostly neighbours in space, and can be filed together.
+        // Consecutive triangles mostly touch the same tiles, so each such run is indexed in one
+        // call.
         let (mut run, mut place) = (Vec::new(), None);
         for index in 0..self.triangles.len() {
             let front = normal(self.triangles.corners(index));

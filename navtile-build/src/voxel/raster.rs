@@ -1,4 +1,4 @@
-//! Scan-converts triangles into columns. A triangle fills every voxel that it passes through.
+//! Rasterises triangles into the heightfield. A triangle fills every voxel that it passes through.
 
 use navtile_core::geometry::normal;
 use navtile_core::{Area, DVec3};
@@ -13,10 +13,11 @@ const UPRIGHT: f64 = 1e6;
 /// The voxels of one row that a triangle passes through, as far as they are in the window.
 #[derive(Clone, Copy)]
 struct Row {
-    /// The first, from the triangle's origin.
+    /// The position of the first voxel, measured from the triangle's origin.
     x: i64,
     z: i64,
-    /// The column of the first, the way to the next, and how many there are.
+    /// The first voxel's column in the heightfield. The others follow `stride` apart, `count` in
+    /// all.
     column: usize,
     stride: usize,
     count: usize,
@@ -37,7 +38,7 @@ impl Raster {
         self.origin = origin;
     }
 
-    /// Adds a placed triangle, which has an area if it can be floor.
+    /// Adds a triangle in voxel units. `area` is `None` unless the triangle is walkable.
     #[inline]
     pub fn add(&mut self, mut corners: [DVec3; 3], area: Option<Area>) {
         let mut front = normal(corners);
@@ -65,8 +66,8 @@ impl Raster {
             }
         }
 
-        // Rows cross a wall rather than run along it, so that each has its own lowest and highest
-        // point. For floor, the fewer the better.
+        // The triangle is scanned along x or along z. Rows should cross a wall, so that each gets
+        // its own lowest and highest point. For a floor, fewer rows are quicker.
         let is_turned = if area.is_some() || low == top {
             z[1] - z[0] > 2 * (x[1] - x[0])
         } else {
@@ -122,7 +123,8 @@ impl Raster {
         });
     }
 
-    /// If `is_turned`, the triangle has x and z swapped.
+    /// Visits each row of the triangle within the window. If `is_turned`, the triangle has x and z
+    /// swapped.
     #[inline(always)]
     fn scan(
         &mut self,

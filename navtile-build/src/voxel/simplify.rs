@@ -33,7 +33,7 @@ pub(super) struct Simplifier {
 }
 
 impl Simplifier {
-    /// `area` is that of any part of the layer.
+    /// Simplifies a contour. If it has no chains, the layer covers the tile with `area`.
     pub fn outline(&mut self, contour: &Contour, config: &VoxelConfig, area: Area) -> &Outline {
         let points = &contour.points[..];
         self.size = config.voxels as i32;
@@ -65,7 +65,8 @@ impl Simplifier {
         &self.outline
     }
 
-    /// Fills `kept` by splitting the chain where it strays most, and undoing needless splits.
+    /// Fills `kept` as Douglas and Peucker's algorithm does, by splitting the chain where it strays
+    /// most. Splits that later prove needless are undone.
     fn choose(&mut self, points: &[Point], chain: &Chain) {
         let (first, last) = (chain.points.start, chain.points.end - 1);
         self.kept.clear();
@@ -94,7 +95,8 @@ impl Simplifier {
         }
     }
 
-    /// A point to keep between two others, unless one line may join them.
+    /// Gives the point at which to split the chain between `from` and `to`, or `None` if one
+    /// straight edge may replace that stretch.
     fn split(&self, points: &[Point], chain: &Chain, from: usize, to: usize) -> Option<usize> {
         if to == from + 1 {
             return None;
@@ -102,7 +104,8 @@ impl Simplifier {
         let (a, b) = (points[from], points[to]);
         let square = |p: Point, q: Point| i64::from((p.x - q.x).pow(2) + (p.z - q.z).pow(2));
         let length = square(a, b);
-        // Distances are squared and multiplied by `length`, which is a square too.
+        // To stay in integers, each squared distance is multiplied by `length`, the squared length
+        // of the shortcut.
         let (mut farthest, mut leftmost, mut right, mut doubled_loss) =
             ((-1, from), (0, from), 0, 0);
         for at in from + 1..to {
@@ -138,8 +141,8 @@ impl Simplifier {
         is_barred.then_some(farthest.1)
     }
 
-    /// Whether another point may lie between a stretch of a chain and its shortcut, from which
-    /// the stretch strays by `sides`.
+    /// Whether another point may lie between a stretch of a chain and its shortcut. `sides` is the
+    /// range of `orient` over the stretch, measured against the shortcut.
     fn passes_a_point(&self, points: &[Point], from: usize, to: usize, sides: [i64; 2]) -> bool {
         let (a, b) = (points[from], points[to]);
         let [low, high] = points[from..=to].iter().copied().fold([a; 2], grow_box);

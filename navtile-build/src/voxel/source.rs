@@ -1,4 +1,4 @@
-//! A 3D level, held piece by piece.
+//! The source for triangles: it holds the level's pieces, and runs the voxel stages on each tile.
 
 use std::collections::BTreeMap;
 
@@ -17,13 +17,13 @@ use crate::{BakeError, BakeOptions, Level, PieceId, Triangles};
 
 pub(crate) struct VoxelSource {
     config: VoxelConfig,
-    /// At least one.
+    /// The agents, in voxels. There is at least one.
     sizes: Vec<VoxelAgent>,
     pieces: Vec<Option<Piece>>,
     /// Each piece's place in `pieces`.
     slots: BTreeMap<PieceId, u32>,
     free: Vec<u32>,
-    /// The slots, by place.
+    /// Finds the slots of the pieces near a tile.
     bins: PlaceIndex,
     stages: Workers<Stages>,
 }
@@ -47,7 +47,8 @@ impl VoxelSource {
         &self.sizes[agent].settings
     }
 
-    /// Hands `then` stages that hold the solid round `tile`, which serves every agent.
+    /// Rasterises the triangles round `tile` and passes the result to `then`. One heightfield
+    /// serves every agent.
     pub fn rasterise<T>(
         &self,
         tile: TileCoord,

@@ -11,9 +11,10 @@ use super::config::VoxelConfig;
 /// The corners along one side of a strip.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct StripEdge {
-    /// Names the unbroken row of corners that it is part of, and so tells storeys apart.
+    /// An id for the unbroken row of corners that this edge is part of. Edges of different storeys
+    /// have different ids.
     pub line: u32,
-    /// The floor whose corner is at `low`.
+    /// The span whose corner is at `low`.
     pub floor: u32,
     pub low: u8,
     pub high: u8,
@@ -24,9 +25,10 @@ pub(super) struct StripEdge {
 pub(super) struct Strip {
     pub z: u8,
     pub area: Area,
-    /// At `z`, and at `z + 1`.
+    /// The edges at `z` and at `z + 1`.
     pub edges: [StripEdge; 2],
-    /// Whether it goes on from the strip before it, and into the one after it, in another area.
+    /// For each end, whether the floor continues there in the adjacent strip, which has another
+    /// area.
     pub continues: [bool; 2],
     /// The lowest and highest corner, in height steps.
     pub heights: [i32; 2],
@@ -34,7 +36,7 @@ pub(super) struct Strip {
     pub contacts: [[u32; 2]; 2],
 }
 
-/// A stretch that two strips share.
+/// A stretch of edge that two strips in neighbouring rows share.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Contact {
     /// The strip at lower z, and the other.
@@ -47,11 +49,12 @@ pub(super) struct Contact {
 pub(super) struct Strips {
     pub strips: Vec<Strip>,
     contacts: Vec<Contact>,
-    /// By floor: see [`StripEdge::line`]. Zero where the agent has no room.
+    /// For each span, its [`StripEdge::line`], or zero where the agent has no room.
     lines: Vec<u32>,
-    /// By floor: whether a strip has it.
+    /// For each span, whether it is already part of a strip.
     taken: Vec<bool>,
-    /// For each side, the edges' lines and starts above their strips' indices.
+    /// Sort keys for the edges of each side: the line in the high half, and the strip's index in
+    /// the low half.
     order: [Vec<u64>; 2],
 }
 
@@ -134,7 +137,7 @@ impl Strips {
             if before != [true; 2] {
                 break;
             }
-            // Whole voxels of the same area, which are nearly all.
+            // This is a fast path for whole voxels of the same area, which nearly all are.
             near = far;
             let mut heights = strip.heights;
             while x < end {
@@ -194,7 +197,8 @@ fn is_bevel(compact: &CompactHeightfield, lines: &[u32], corners: [[u32; 2]; 2])
     let at = |corner: u32| &compact.spans[corner as usize];
     let along_x = |corner, east: bool| if east { at(corner).east } else { at(corner).west };
     let along_z = |corner, north: bool| if north { at(corner).north } else { at(corner).south };
-    // The corner opposite the missing one, and from there away from it or back.
+    // `tip` is the corner opposite the missing one. The corners round it are reached by stepping
+    // from there.
     let tip = corners[usize::from(x)][usize::from(z)];
     let (out_x, out_z) = (along_x(tip, x), along_z(tip, z));
     let around = [out_x, out_z, along_z(out_x, z), along_z(out_x, !z), along_x(out_z, !x)];

@@ -1,4 +1,4 @@
-//! A triangle on the lattice, and its slices between rows.
+//! A triangle in voxel units, and the slices of it that lie in each row of voxels.
 
 use navtile_core::{DVec2, DVec3};
 
@@ -22,7 +22,8 @@ pub(super) fn floor(value: f64) -> i64 {
     round(value * 4096.0) >> 12
 }
 
-/// The voxels whose insides meet `low..=high`, or the one that starts there.
+/// The first and last voxel whose inside meets `low..=high`. A range of no length on a border gets
+/// the voxel that starts there.
 #[inline(always)]
 pub(super) fn covered(low: f64, high: f64) -> [i64; 2] {
     let first = floor(low);
@@ -64,10 +65,10 @@ pub(super) fn set_back(corners: &mut [DVec3; 3], front: DVec3) {
 /// A triangle in the units of [`place`], ready to be sliced along z.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct VoxelTriangle {
-    /// The voxel that the corners count from. It is the same for every tile, so that neighbours
-    /// round alike.
+    /// The corners are measured from this voxel. It is the same for every tile, so neighbouring
+    /// tiles round alike.
     pub origin: [i64; 2],
-    /// Ascending in z.
+    /// The corners are sorted by z.
     pub corners: [DVec3; 3],
     /// The change in x and y for each unit of z along the long side, the lower and the upper.
     slopes: [DVec2; 3],
@@ -105,7 +106,7 @@ impl VoxelTriangle {
         [ends[0][0].min(ends[1][0]).min(bend), ends[0][1].max(ends[1][1]).max(bend)]
     }
 
-    /// The nearest z that meets the triangle.
+    /// Clamps `z` to the triangle's extent.
     #[inline(always)]
     pub fn clamp(&self, z: f64) -> f64 {
         lesser(greater(z, self.corners[0].z), self.corners[2].z)

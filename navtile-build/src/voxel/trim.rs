@@ -15,7 +15,7 @@ use super::triangle::round;
 /// How far trimming may move a wall into the floor, in voxels.
 const MAX_DEPTH: f64 = 1.5;
 
-/// The most floor that one vertex is worth, in voxels.
+/// Removing one vertex may cost at most this much floor, in square voxels.
 const MAX_LOST_AREA: f64 = 16.0;
 
 /// A straight piece of a boundary, in steps, with floor on its left.
@@ -24,7 +24,7 @@ pub(super) struct TrimEdge {
     pub from: Point,
     pub to: Point,
     pub sides: (Area, FarSide),
-    /// The next in its chain. The last of an open chain names itself.
+    /// The index of the next edge in the chain. The last edge of an open chain names itself.
     next: usize,
     /// How far it may have moved, in steps.
     moved: f64,
@@ -117,12 +117,12 @@ impl Trimmer {
     }
 }
 
-/// The point near where the first and last of three sides meet that loses least floor and gains
-/// none. Twice the loss is at most `most`.
+/// Looks near the crossing of the first and last of three edges for the lattice point that loses
+/// least floor and gains none. Twice the lost area must be at most `most`.
 fn meeting([a, b, c, d]: [Point; 4], most: f64, inside: &Range<i32>) -> Option<Point> {
     let [from_a, from_b] = [a, b].map(|point| orient(c, d, point) as f64);
     let part = from_a / (from_a - from_b);
-    // Lines that are parallel, or meet beyond any tile.
+    // The lines are parallel, or they meet beyond any tile.
     if !(0.0..512.0).contains(&part) {
         return None;
     }
@@ -139,13 +139,13 @@ fn meeting([a, b, c, d]: [Point; 4], most: f64, inside: &Range<i32>) -> Option<P
         .and_then(|(loss, point)| (loss as f64 <= most).then_some(point))
 }
 
-/// From a point to a segment.
+/// The distance from a point to a segment, in steps.
 fn distance(point: Point, from: Point, to: Point) -> f64 {
     let float = |p: Point| DVec2::new(p.x.into(), p.z.into());
     closest_on_segment([float(from), float(to)], float(point)).1.length()
 }
 
-/// Counts the triangle's sides in. It is counter-clockwise or has no area.
+/// Whether `point` is in or on a triangle, which must be counter-clockwise or have no area.
 fn in_triangle(point: Point, [a, b, c]: [Point; 3]) -> bool {
     (a.x.min(b.x).min(c.x)..=a.x.max(b.x).max(c.x)).contains(&point.x)
         && (a.z.min(b.z).min(c.z)..=a.z.max(b.z).max(c.z)).contains(&point.z)

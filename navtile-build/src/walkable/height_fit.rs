@@ -16,7 +16,7 @@ const STEP: f64 = Fine::PER_STEP as f64;
 /// The width of a block of probes, in steps.
 const BLOCK: usize = 32;
 
-/// A facet's corners from the tile's origin, and whether the floor beside it is at another height.
+/// A facet's corners, measured from the tile's origin, and whether it stands at a cliff.
 type LayerFacet = ([Position; 3], bool);
 
 /// Heights that follow the faces within the rectangle.
@@ -43,7 +43,8 @@ pub(super) fn height_fit(span: u8, rectangle: Rectangle, faces: &[LayerFacet]) -
     }
 
     let mut creases = creases(&patches);
-    // Rounding may make creases cross. The probes make up for those that are left out.
+    // Rounding may make creases cross. Those are left out, and the probes find any error that
+    // results.
     let mut cdt = Cdt::new(Point::default(), Vertex::new(span, span).into()).expect("a tile fits");
     let wanted = creases.len();
     creases.retain(|&[a, b]| cdt.enforce(a.into(), b.into()).is_ok());
@@ -89,9 +90,10 @@ fn creases(patches: &[Vec<DVec3>]) -> Vec<[Vertex; 2]> {
     creases
 }
 
-/// A place where the heights are held against a face. Heights are in height steps.
+/// A place where the fitted heights are compared with a facet. Heights are in height steps.
 struct Probe {
-    /// Its face and square. Each round mends the worst probe of each block.
+    /// The probe's facet and square. Each round adds a sample at the worst probe of each such
+    /// block.
     block: [usize; 3],
     at: Vertex,
     y: f64,
@@ -163,7 +165,8 @@ fn plane<'a>(
     fits.then(|| Heights::plane(span, nearest(origin), nearest(x_end), nearest(z_end)))
 }
 
-/// The part of a face in the rectangle. At a cliff it keeps a step back, to leave room for a slope.
+/// Clips a facet to the rectangle. At a cliff the facet first shrinks by a step, which leaves room
+/// for a slope to the other height.
 fn patch(corners: [Position; 3], at_cliff: bool, [low, high]: Rectangle) -> Vec<DVec3> {
     let mut corners = corners.map(in_steps);
     if at_cliff {

@@ -1,8 +1,8 @@
-//! Cuts one tile's facets into layers.
+//! Groups one tile's facets into layers.
 //!
-//! A *layer* is the facets that are joined within a rectangle. One that lies over itself, as a
-//! spiral does, has its rectangle split until no part does. Cuts are so along the axes, which is
-//! where layers join.
+//! A layer is a set of facets that are joined within a rectangle. If it lies over itself, as a
+//! spiral does, the rectangle is split until no part does. Every cut therefore runs along an axis,
+//! which the linking of layers requires.
 
 use navtile_core::geometry::{cross, grow_box};
 use navtile_core::{Fine, Inflater, Outline, Overlay, Point, Role};
@@ -19,13 +19,13 @@ use crate::scratch::{GROUND, Scratch};
 const SMALLEST: i32 = 4;
 /// What is less than half a step inside a rectangle rounds to its border.
 const FRINGE: i64 = Fine::PER_STEP / 2 - 1;
-/// Corners whose fine heights differ by more are not one.
+/// Corners at one place whose fine heights differ by more than this form a cliff.
 const CLIFF: i64 = 2 * Fine::PER_STEP;
 
 pub(super) struct LayerCutter<'a> {
     pub surface: &'a WeldedMesh,
     pub narrows: &'a Narrows,
-    /// Of the tile, in world sub-steps.
+    /// The tile's origin, in world sub-steps.
     pub origin: Fine,
     pub span: u8,
     pub scratch: &'a mut Scratch,
@@ -47,7 +47,7 @@ impl LayerCutter<'_> {
         }
     }
 
-    /// Each is sorted.
+    /// Floods the facets that meet the rectangle into connected sets, and sorts each set.
     fn layers(&self, [low, high]: Rectangle, facets: &[u32]) -> Vec<Vec<u32>> {
         let (surface, fringe) = (self.surface, Fine::new(FRINGE, FRINGE));
         let inner = [self.origin + low.into() + fringe, self.origin + high.into() - fringe];
@@ -77,7 +77,8 @@ impl LayerCutter<'_> {
         layers
     }
 
-    /// The sides from the tile's origin, less those that cancel within an area.
+    /// The outline of a layer, measured from the tile's origin. Sides that two facets of one area
+    /// share cancel out.
     fn outer_edges(&self, layer: &[u32]) -> Vec<(Role, Segment)> {
         let surface = self.surface;
         let sides = layer.iter().flat_map(|&facet| &surface.sides[surface.sides_of(facet)]);

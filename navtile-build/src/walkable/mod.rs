@@ -1,8 +1,9 @@
-//! Ready navmeshes: triangles that already are the floor.
+//! Bakes ready navmeshes: triangles that already are the floor.
 //!
-//! The triangles are welded on the lattice and learn their neighbours (`surface`), and the places
-//! that rounding might close or open are found (`narrows`). Each tile then cuts its triangles into
-//! layers that do not overlap themselves (`layers`), and gives each layer its heights (`height_fit`).
+//! The triangles are welded on the lattice and joined to their neighbours (`surface`). A welded
+//! triangle is called a *facet*. The gaps and necks that rounding might close are found
+//! (`narrows`). Each tile then groups its facets into layers that do not overlap themselves
+//! (`layers`), and fits each layer's heights (`height_fit`).
 
 mod height_fit;
 mod layers;
@@ -20,11 +21,12 @@ use crate::{BakeError, BakeOptions, Triangles};
 use narrows::Narrows;
 use surface::WeldedMesh;
 
-/// The steps wanted along a middling edge.
+/// The default tile size gives the median edge about this many steps.
 const STEPS_PER_EDGE: f64 = 32.0;
 /// The least and the greatest default tile size, in heights of the agent.
 const TILE_HEIGHTS: [f64; 2] = [1.0, 7.0];
-/// The height step is the agent's height over the first, or at worst over the second.
+/// The agent's height is divided into the first number of height steps. A tall level may coarsen
+/// that as far as the second.
 const HEIGHT_STEPS: [f64; 2] = [HEIGHT_STEPS_PER_AGENT, HEIGHT_STEPS_PER_AGENT / 10.0];
 /// The height steps from the lowest vertex to the highest. A layer can hold a few more.
 const HEIGHT_STEPS_PER_LEVEL: f64 = 60_000.0;

@@ -1,6 +1,7 @@
-//! Where two walls are so near that rounding might bring them together.
+//! Finds the places where two walls are so near that rounding might bring them together.
 //!
-//! That would close a gap between two floors, or cut a neck of one. Both are widened first.
+//! That would close a gap between two floors, or cut a thin neck of one floor. The bake widens both
+//! kinds before it rounds.
 
 use navtile_core::Fine;
 use navtile_core::geometry::{cross, dot};
@@ -11,7 +12,8 @@ use crate::outlines::Segment;
 
 /// Walls that are more sub-steps apart cannot round to the same points.
 const NEAR: i64 = 3 * Fine::PER_STEP / 2;
-/// Two walls from one corner are always near at first. This many sub-steps of it are no narrow.
+/// Two walls that leave one corner are always near at first, so this many sub-steps of that are
+/// ignored.
 const NOTCH: f64 = 8.0 * Fine::PER_STEP as f64;
 /// The width of a square of the index, in sub-steps.
 const SQUARE: i64 = 64 * Fine::PER_STEP;
@@ -23,13 +25,13 @@ pub(super) struct Narrow {
     /// The facet of the other wall.
     pub other: u32,
     pub stretch: Segment,
-    /// Whether there is no floor between the two, or else floor.
+    /// True for a gap with no floor between the walls, and false for a neck of floor.
     pub is_gap: bool,
     /// Whether they come within the climb of each other.
     pub is_level: bool,
 }
 
-/// Sorted by facet.
+/// All the narrow places of a level, sorted by facet.
 pub(super) struct Narrows(Vec<Narrow>);
 
 impl Narrows {

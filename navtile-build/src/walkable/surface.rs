@@ -1,4 +1,5 @@
-//! Triangles on the lattice, and which of them are joined.
+//! Welds the triangles of a ready navmesh on the lattice, and finds which of their sides are
+//! joined.
 
 use std::collections::BTreeMap;
 
@@ -17,7 +18,7 @@ pub(super) type Position = (Fine, i64);
 /// A counter-clockwise triangle with some area in plan.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Facet {
-    /// The least comes first.
+    /// The least corner comes first, so that equal facets compare equal.
     pub corners: [Position; 3],
     pub area: Area,
 }
@@ -52,7 +53,8 @@ impl FacetSide {
     }
 }
 
-/// Nothing in it depends on the order or the winding of the triangles that it was made from.
+/// The welded triangles and their joins. Nothing in it depends on the order or the winding of the
+/// input.
 pub(super) struct WeldedMesh {
     /// Sorted.
     pub facets: Vec<Facet>,
@@ -152,7 +154,7 @@ impl WeldedMesh {
     }
 }
 
-/// The triangles that show from above, welded, each once.
+/// Welds the triangles, and keeps one copy of each that has area in plan.
 fn facets(triangles: &Triangles, settings: &Settings) -> Result<Vec<Facet>, RangeError> {
     let mut loose = Vec::with_capacity(3 * triangles.len());
     for corner in super::all_corners(triangles).flatten() {
@@ -175,7 +177,8 @@ fn facets(triangles: &Triangles, settings: &Settings) -> Result<Vec<Facet>, Rang
         let length = facet.edges().into_iter().map(Segment::extent).max().unwrap_or(0);
         let is_thin = turn(corners) <= i128::from(length * WELD / 2);
         let normal = normal(triangles.corners(index)).abs();
-        // The floors on the two sides of what is left out meet as a T-junction or a step.
+        // Slivers that are upright, or that welding flipped, are left out. The floors on their two
+        // sides then meet as a T-junction or a step.
         if turn(corners) > 0 && !(is_thin && (flipped || normal.x.max(normal.z) > 4.0 * normal.y)) {
             facets.push(facet);
         }
@@ -189,7 +192,7 @@ fn facets(triangles: &Triangles, settings: &Settings) -> Result<Vec<Facet>, Rang
 fn weld(mut points: Vec<Fine>) -> Vec<[Fine; 2]> {
     points.sort_unstable();
     points.dedup();
-    // No two of those kept share a square.
+    // Kept points are more than `WELD` apart, so each square of that width holds at most one.
     let mut kept: BTreeMap<[i64; 2], Fine> = BTreeMap::new();
     let stand_in = |point: Fine| {
         let [x, z] = [point.x, point.z].map(|at| at.div_euclid(WELD));

@@ -1,7 +1,8 @@
-//! The part of a footprint where the floor is at a height for the agent to hit the obstacle.
+//! Clips a footprint to the band of floor heights at which the agent would hit the obstacle.
 //!
-//! Each triangle of a layer's heights is cut at two contour lines, which leaves a convex patch. The
-//! patches are grown for rounding, so that they overlap, and the footprint is clipped to each.
+//! Each triangle of a layer's heights is cut at the band's two limits, which leaves a convex patch.
+//! The patches are grown so that they still overlap after rounding, and the footprint is clipped to
+//! each.
 
 use glam::{DVec3, Vec3Swizzles};
 
@@ -26,7 +27,8 @@ impl Footprint {
         tile.layers().iter().any(|layer| self.reach(tile, layer.heights()) != Reach::Nowhere)
     }
 
-    /// Judges by the heights under the box round the footprint, in a tile that it touches.
+    /// How much of the footprint blocks a layer, judged by the heights under its bounding box. It
+    /// must touch the tile.
     #[inline]
     pub(super) fn reach(&self, tile: &Tile, heights: &Heights) -> Reach {
         match self.reach_over(heights.range().map(|y| i64::from(y) * Fine::PER_STEP)) {
@@ -89,7 +91,8 @@ impl HeightPatch {
         &self.corners[..self.count]
     }
 
-    /// Leaves nothing unless some of it is strictly between the limits.
+    /// Clips the patch to a range along one axis. Nothing is left unless some of it is strictly
+    /// inside the range.
     fn keep_between(&mut self, axis: usize, [low, high]: [i64; 2]) {
         for (limit, sign) in [(low as f64, 1.0), (high as f64, -1.0)] {
             let depth = |corner: DVec3| sign * (corner[axis] - limit);
@@ -157,7 +160,8 @@ impl BandClipper {
             self.edges.clone_from(&self.whole);
             for side in 0..self.grown.len() {
                 let (from, to) = (self.grown[side], self.grown[(side + 1) % self.grown.len()]);
-                // The line of a very short side may point anywhere. Left out, it costs a sliver.
+                // Rounding can give a very short side any direction. Skipping it blocks only a
+                // sliver more.
                 let run = to - from;
                 if run.x.abs().max(run.z.abs()) >= Fine::PER_STEP / 4 {
                     self.keep_left_of(from, to);

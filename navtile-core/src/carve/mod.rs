@@ -1,4 +1,7 @@
-//! Rebuilds a baked tile round the obstacles that touch it.
+//! Carves a baked tile: rebuilds its polygons round the obstacles that touch it.
+//!
+//! For each layer, the floor and the obstacles' footprints are overlaid, the outline is
+//! triangulated, and the triangles are merged into polygons.
 
 mod height_band;
 #[cfg(test)]
@@ -43,7 +46,8 @@ pub struct Carver {
 }
 
 impl Carver {
-    /// `base` less the `footprints`, each of which [touches](Footprint::touches) it.
+    /// Gives `base` with the `footprints` cut out or painted on. Each must
+    /// [touch](Footprint::touches) it.
     pub fn carve<'a>(
         &mut self,
         base: &Tile,

@@ -1,7 +1,9 @@
-//! Replacing a patch of triangles: cut ears off its rim in linear time, then let flips settle them.
+//! Retriangulates a cavity: a patch of triangles that an edit replaces. Its *rim* is the ring of
+//! edges round it.
 //!
-//! The old faces stay allocated until the patch is filled. Their slots hold the rim meanwhile, so
-//! an edge with the cavity on both sides needs no special case.
+//! Ears are cut off the rim in linear time, and flips then make them Delaunay. The old faces stay
+//! allocated until the cavity is filled. Their slots hold the rim meanwhile, so an edge with the
+//! cavity on both sides needs no special case.
 
 use std::collections::VecDeque;
 
@@ -46,8 +48,9 @@ impl Cdt {
         }
     }
 
-    /// Fills the cavity between the first `length` edges of the rim, which it takes, and the base
-    /// that closes them. Each corner must see some of the base. Returns the base, with no twin set.
+    /// Takes the first `length` edges off the rim, and fills the space between them and the base
+    /// edge that joins their ends. Each corner must see some of the base. Returns the base, with no
+    /// twin set.
     pub(super) fn fill_chain(&mut self, length: usize) -> HalfEdge {
         self.cavity.reflex.clear();
         let mut base = HalfEdge::NONE;

@@ -30,7 +30,8 @@ impl Constraints {
         self.uses.keys().map(move |&key| [point(key >> 32), point(key)])
     }
 
-    /// The same for both directions. The points must be within [`Cdt::LIMIT`].
+    /// Packs a constraint's ends into a key that is the same for both directions. The points must
+    /// be within [`Cdt::LIMIT`].
     #[inline]
     fn key(a: Point, b: Point) -> u64 {
         let [a, b] = [a, b].map(|p| u64::from(p.x as u16) << 16 | u64::from(p.z as u16));
@@ -100,8 +101,8 @@ impl Cdt {
         Ok(())
     }
 
-    /// Lays a constraint edge by edge, inward from its ends. If an edge is in the way, takes up
-    /// what it has laid and returns that edge.
+    /// Adds a constraint edge by edge, working inward from its ends. If it would cross a
+    /// constrained edge, this undoes the part already added and returns that edge.
     #[inline]
     fn cover(&mut self, ends: [Origin; 2]) -> Result<(), [Point; 2]> {
         let mut gap = ends;

@@ -1,4 +1,4 @@
-//! What can go wrong.
+//! The errors of the triangulation's edits and of its validation.
 
 use thiserror::Error;
 

@@ -1,4 +1,5 @@
-//! Joining a new point to all that it can see, in one sweep round it.
+//! Inserts a point by joining it to every edge that it can see, in one sweep round it. The new
+//! point is the *hub*, and its edges are *spokes*.
 
 use super::flip::prefers_other_diagonal;
 use super::topology::{EdgeData, Origin, Topology};
@@ -67,7 +68,7 @@ impl Topology {
         mut next: FacingEdge,
         waiting: &mut Vec<FacingEdge>,
     ) -> [HalfEdge; 2] {
-        // Giving way keeps the first edge's face.
+        // An edge that is replaced passes its face on, so the first spoke's slot is known already.
         let first_spoke = HalfEdge::all_of(next.face as usize)[2];
         self[hub.node].edge = first_spoke;
         let mut last_spoke = HalfEdge::NONE;

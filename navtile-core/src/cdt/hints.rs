@@ -1,4 +1,5 @@
-//! Where to start a walk: a pyramid of grids, each cell naming a point in or near it.
+//! Chooses where a point-location walk starts. It keeps a pyramid of grids, in which each cell
+//! names a point in or near it.
 
 use super::topology::{NodeId, Origin, Topology};
 use crate::Point;
@@ -35,7 +36,7 @@ pub(super) struct Hints {
     cells: Vec<NodeId>,
     /// The number of points at which the grids are too coarse.
     outgrown_at: usize,
-    /// Where the last edit was. Always present.
+    /// A point beside the last edit. It is always present, so it serves when no cell does.
     latest: NodeId,
 }
 

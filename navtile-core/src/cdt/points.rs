@@ -63,7 +63,8 @@ impl Cdt {
         }
     }
 
-    /// No constraint ends at the point, so its constrained edges come in opposite pairs.
+    /// Removes a point unless two constraints cross at it. No constraint ends there, so its
+    /// constrained edges come in opposite pairs.
     fn drop_unless_crossing(&mut self, id: NodeId) {
         let node = self.topology[id];
         let centre = node.origin.point();

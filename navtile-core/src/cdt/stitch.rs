@@ -1,9 +1,9 @@
-//! Restoring the Delaunay property where an edge has lost its last constraint.
+//! Restores the Delaunay property where an edge has lost its last constraint.
 //!
-//! Flips would do it, but may need the square of the number of triangles that change. Every new
-//! edge crosses the old one, so they can be stitched in order along it, as when two Delaunay
-//! triangulations are merged. The rim runs from the right end of the latest stitch round to its
-//! left end, and gives way wherever a stitch needs the room.
+//! Flips would do it, but may take time quadratic in the number of triangles that change. Every new
+//! edge crosses the old one, so the new edges, or *stitches*, can be made in order along it, as
+//! when two Delaunay triangulations are merged. The cavity's rim runs from the right end of the
+//! latest stitch round to its left end, and grows wherever a stitch needs the room.
 
 use super::flip::prefers_other_diagonal;
 use super::{Cdt, HalfEdge};

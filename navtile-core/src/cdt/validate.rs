@@ -1,4 +1,5 @@
-//! The check of every invariant.
+//! Checks the triangulation's invariants: all of them for tests, and those near an edit in debug
+//! builds.
 
 use super::topology::EdgeData;
 use super::walk::Heading;

@@ -1,4 +1,5 @@
-//! Finding things by walking along a straight line, which ends in any triangulation.
+//! Locates points and edges by walking along a straight line. Unlike a visibility walk, that
+//! terminates in any triangulation.
 
 use super::topology::{Origin, Topology};
 use super::{Cdt, HalfEdge};
@@ -74,9 +75,10 @@ impl Topology {
         None
     }
 
-    /// The way from one of `ends` to the other, and the index of the end that it leaves.
+    /// Finds the way from one of `ends` to the other, and the index of the end that it leaves.
     ///
-    /// It costs the lesser of their degrees, so the hub of many edges is not searched for each.
+    /// It tries the two ends in turn, so it costs the lesser of their degrees. A point with many
+    /// edges is therefore not searched once for each of them.
     #[inline]
     pub fn heading_between(&self, ends: [Origin; 2]) -> (usize, Heading) {
         let (mut end, mut turns) = (0, FIRST_TURNS);

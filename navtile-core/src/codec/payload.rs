@@ -10,7 +10,7 @@ use crate::{Area, Polygon, Settings, Tile, TileBuilder, TileCoord, Vertex};
 /// The corners in a layer with two triangles in each square of the largest lattice.
 const MAX_CORNERS: usize = 6 * 255 * 255;
 
-/// The scratch that a longer payload grew is freed, so that no thread holds on to much.
+/// After a longer payload the scratch buffers are freed, so that no thread holds on to much memory.
 const MAX_PAYLOAD_TO_KEEP_SCRATCH: usize = 1 << 14;
 
 #[derive(Default)]

@@ -1,4 +1,4 @@
-//! Integers and runs of bytes.
+//! Reads and writes the format's primitives: variable-length integers, floats and runs of bytes.
 
 use super::DecodeError;
 use crate::Vertex;

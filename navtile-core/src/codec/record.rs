@@ -13,7 +13,8 @@ fn unpacked_limit(block: &[u8]) -> usize {
     block.len().saturating_mul(16).max(1 << 16)
 }
 
-/// Covers what a record leaves out too, so that one in the wrong place or world is refused.
+/// The checksum also covers the settings and the coordinate, which a record does not store. A
+/// record in the wrong place or world is therefore refused.
 pub(super) fn checksum(settings: &Settings, coord: TileCoord, body: &[u8]) -> [u8; 4] {
     let mut hasher = crc32fast::Hasher::new();
     hasher.update(&settings_bytes(settings));

@@ -1,4 +1,4 @@
-//! The exact tests that decide all geometry.
+//! The exact integer predicates that decide the mesh's topology and every test of sight.
 
 use crate::{Fine, Point};
 

@@ -1,4 +1,5 @@
-//! Rings: lists of points whose last leads back to the first.
+//! Helpers for rings, which are lists of points whose last leads back to the first: edges,
+//! clipping, bounds and normals.
 
 use glam::{DVec2, DVec3};
 

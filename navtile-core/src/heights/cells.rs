@@ -2,7 +2,7 @@
 
 use crate::{Fine, Vertex};
 
-/// Finer cells would let long thin triangles fill memory.
+/// The least width of a cell, in steps. With finer cells, long thin triangles could fill memory.
 const MIN_CELL_STEPS: usize = 4;
 
 /// How a tile is cut into cells, which are numbered by row.

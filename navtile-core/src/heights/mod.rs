@@ -1,4 +1,5 @@
-//! The height of a layer.
+//! A layer's height function: level, a plane or a triangulated surface. It does the job of Detour's
+//! detail mesh.
 
 mod cells;
 mod error;
@@ -22,12 +23,14 @@ pub struct Heights(pub(crate) Form);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Form {
     Level(i32),
-    /// Never level. The heights are those at the origin, the end of x and the end of z.
+    /// A plane that is not level. The heights are those at the origin, the end of x and the end of
+    /// z.
     Plane {
         span: u8,
         heights: [i32; 3],
     },
-    /// Never a plane. Shared, since every carved copy of a tile keeps its heights.
+    /// A surface that is not a plane. It is shared, since every carved copy of a tile keeps its
+    /// heights.
     Surface(Arc<Surface>),
 }
 

@@ -177,8 +177,8 @@ fn triangulate(
     Ok(triangles)
 }
 
-/// Orders points in scattered rounds that double in size, each swept in strips. The scatter keeps
-/// flips few, where a plain sweep would redo a whole column's; the strips keep walks short.
+/// A sort key that inserts points in pseudo-random rounds that double in size, each in strips. The
+/// randomness keeps flips few, and the strips keep point location short.
 fn insertion_rank(Vertex { x, z }: Vertex) -> (u32, u8, u8) {
     let scattered = u32::from(u16::from_le_bytes([x, z])).wrapping_mul(0x9E37_79B9);
     (u32::BITS - scattered.leading_zeros(), x / 8, z)

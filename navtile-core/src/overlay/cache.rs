@@ -1,9 +1,9 @@
-//! What one resolution leaves for the next, so that a small change is a small job.
+//! Keeps the results of one overlay for the next, so that a small edit redoes only a small part.
 //!
-//! Take the box of pixels round the segments that came or went. Only in there can a pixel turn hot
-//! or cold. A fragment that bends at such a pixel has it in its own box, as a chain of pixels is
-//! monotone, and bending passes over no other fragment. So each fragment whose box misses that
-//! patch keeps its course and its labels.
+//! The *dirty box* is the box of pixels round the segments that were added or removed. Only there
+//! can a pixel become hot or stop being hot. A fragment that bends at such a pixel has it in its
+//! own bounding box, because a chain of pixels is monotone, and bending passes over no other
+//! fragment. So each fragment whose box misses the dirty box keeps its course and its labels.
 
 use super::pixel::{BoundaryPart, Fragment, Pixel, pixel};
 use super::{InputEdge, Role};
@@ -27,7 +27,7 @@ impl OverlayCache {
         self.size = 0;
     }
 
-    /// Takes note of a new input, and gives the patch outside which nothing has changed.
+    /// Records a new input, and gives the box outside which nothing has changed.
     pub(super) fn update(&mut self, size: i32, roles: &[Role], segments: &[InputEdge]) -> DirtyBox {
         let dirty = if self.size == size && self.roles == roles {
             DirtyBox::round_changes(&self.segments, segments)
@@ -44,7 +44,7 @@ impl OverlayCache {
     }
 }
 
-/// A box of pixels, with its edges.
+/// A box of pixels, bounds included, that holds every change since the last input.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct DirtyBox {
     pub low: Point,
@@ -74,8 +74,8 @@ impl DirtyBox {
             & (from.z.max(to.z) >= self.low.z)
     }
 
-    /// Replaces the items of `list` that meet the patch with `fresh`. Both are sorted by the first
-    /// of their `ends`.
+    /// Replaces the items of `list` that meet the box with `fresh`. Both are sorted by the first of
+    /// their `ends`.
     pub fn splice<T: Copy>(self, list: &mut Vec<T>, fresh: &[T], ends: impl Fn(&T) -> [Pixel; 2]) {
         let reach = list.partition_point(|item| ends(item)[0].point().x <= self.high.x);
         let mut kept = 0;

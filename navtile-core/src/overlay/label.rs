@@ -1,7 +1,8 @@
-//! Labels both sides of fragments by winding numbers, in one sweep towards higher x.
+//! Labels both sides of each fragment with its area, from winding numbers, in one sweep towards
+//! higher x.
 //!
-//! The sweep visits points in their order, so it leans a little: an upright fragment counts as the
-//! steepest, with its left side "above".
+//! The sweep visits points by x and then by z, as if its line were slightly tilted. A fragment
+//! along z therefore counts as the steepest, and its left side counts as above it.
 
 use rustc_hash::FxHashMap;
 
@@ -105,7 +106,8 @@ impl Sweep {
         }
     }
 
-    /// Makes boundaries of the pieces. One that only carries a boundary straight on lengthens it.
+    /// Turns the parts into boundaries. A part that only continues a boundary in a straight line is
+    /// merged into it.
     pub fn join(&mut self, pieces: &[BoundaryPart], corner: Option<Area>, outline: &mut Outline) {
         let boundaries = &mut outline.boundaries;
         boundaries.clear();

@@ -38,7 +38,8 @@ pub(super) struct Fragment {
     pub delta: i32,
 }
 
-/// The course of some fragments, if it parts two different labels.
+/// A stretch between two hot pixels that has different labels on its two sides. Coincident
+/// fragments make one.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct BoundaryPart {
     pub from: Pixel,

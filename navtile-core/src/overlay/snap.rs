@@ -32,12 +32,13 @@ struct SnapEdge {
 pub(super) struct Snapper {
     /// The fragments that meet the patch, sorted by `from`.
     pub fragments: Vec<Fragment>,
-    /// For the whole window, sorted. They stand for the fragments along and below its border.
+    /// The changes along the whole bottom border, sorted. They replace the fragments along and
+    /// below that border.
     pub rises: Vec<WindingChange>,
     /// The hot pixels in the patch.
     hot: Vec<Pixel>,
     strokes: Vec<SnapEdge>,
-    /// Each stroke's first column and index.
+    /// Sort keys that hold each edge's first column and its index.
     order: Vec<u64>,
     chain: Vec<Pixel>,
     size: i32,
@@ -121,7 +122,8 @@ impl Snapper {
         let columns = self.strokes.iter().map(|stroke| stroke.first.x.max(0) as u64);
         order.extend(columns.zip(0..).map(|(column, index)| column << 32 | index));
         order.sort_unstable();
-        // A heap of shapes has far more crossings than the window has pixels.
+        // A pile of shapes has far more crossings than the window has pixels, so duplicates are
+        // dropped as the list grows.
         let mut max_hot = 1 << 20;
         for (position, &key) in order.iter().enumerate() {
             if self.hot.len() > max_hot {
@@ -144,7 +146,7 @@ impl Snapper {
         self.order = order;
     }
 
-    /// Cuts a stroke into fragments at the hot pixels that it meets.
+    /// Cuts an edge into fragments at the hot pixels that it meets.
     fn route(&mut self, stroke: SnapEdge, hot: &[Pixel]) {
         let SnapEdge { first, last, channel, delta, .. } = stroke;
         let count = self.find_chain(&stroke, hot);
@@ -166,7 +168,8 @@ impl Snapper {
         }
     }
 
-    /// Starts `chain` with the hot pixels that the stroke meets, in its order, and counts them.
+    /// Writes the hot pixels that the edge meets to the start of `chain`, in order along the edge,
+    /// and gives their number.
     #[inline]
     fn find_chain(&mut self, stroke: &SnapEdge, hot: &[Pixel]) -> usize {
         let SnapEdge { from, to, first, last, .. } = *stroke;
@@ -196,7 +199,8 @@ impl Snapper {
         count
     }
 
-    /// Counts the stroke as lying below the window between two columns.
+    /// Records that the edge lies below the window between two columns, which changes the winding
+    /// number there.
     fn rise(&mut self, stroke: &SnapEdge, from: i32, to: i32) {
         let (from, to) = (from.clamp(0, self.size), to.clamp(0, self.size));
         if from != to {
@@ -207,8 +211,8 @@ impl Snapper {
     }
 }
 
-/// The column where a stroke with this chain parts from the bottom border, or the end of that
-/// border which it passes on the outside.
+/// The column where an edge with this chain leaves the bottom border. If the edge passes outside
+/// the border, this is a column beyond that end of it.
 fn leaves_bottom(stroke: &SnapEdge, chain: &[Pixel]) -> i32 {
     let SnapEdge { from, to, .. } = *stroke;
     let mut on_bottom = chain.iter().map(|pixel| pixel.point()).filter(|p| p.z == 0);
@@ -216,7 +220,8 @@ fn leaves_bottom(stroke: &SnapEdge, chain: &[Pixel]) -> i32 {
     parting.map_or_else(|| pixel_along(from.x, to.x, HALF - from.z, to.z - from.z), |p| p.x)
 }
 
-/// Within the overlay's reach this fits 64 bits.
+/// Twice the signed area of `abc`. Within [`Overlay::REACH`](super::Overlay::REACH) it fits in 64
+/// bits.
 #[inline]
 fn orient(a: Fine, b: Fine, c: Fine) -> i64 {
     (b.x - a.x) * (c.z - a.z) - (b.z - a.z) * (c.x - a.x)
@@ -232,7 +237,8 @@ fn pixel_along(from: i64, to: i64, part: i64, whole: i64) -> i32 {
     (from + offset + HALF).div_euclid(Fine::PER_STEP) as i32
 }
 
-/// The pixel where two strokes cross. If they only touch, an end of one is there and hot already.
+/// The pixel where two edges cross. Edges that only touch give `None`, since an end of one is there
+/// and is hot already.
 #[inline]
 fn crossing(a: &SnapEdge, b: &SnapEdge) -> Option<Point> {
     let parted = |p: i64, q: i64| (p != 0) & (q != 0) & ((p ^ q) < 0);

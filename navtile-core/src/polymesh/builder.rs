@@ -21,7 +21,8 @@ pub struct TileBuilder {
     layers: Vec<Layer>,
     /// The number of polygons before the latest layer.
     layer_start: usize,
-    /// The polygons of each layer that has any from [`Self::add_polygon`]. An outline's are sound.
+    /// The polygons of each layer that used [`Self::add_polygon`], which must be checked for
+    /// overlaps. Those made from an outline cannot overlap.
     unchecked: Vec<Range<usize>>,
     sweep: OverlapSweep,
     fault: Option<TileError>,

@@ -1,4 +1,5 @@
-//! From a triangulation to convex polygons.
+//! Merges the floor's triangles into convex polygons, by removing diagonals as Hertel and
+//! Mehlhorn's algorithm does.
 
 use std::hint::select_unpredictable as select;
 
@@ -12,11 +13,11 @@ use crate::{Area, Boundary, Outline, Vertex};
 #[derive(Clone, Copy, Debug, Default)]
 struct RingEdge {
     from: Vertex,
-    /// False once it is merged away.
+    /// This is false once the edge has been removed by a merge.
     open: bool,
     next: u32,
     previous: u32,
-    /// On the border, an index past those of all half-edges.
+    /// The opposite half-edge. On the tile's border it is an index past those of all half-edges.
     twin: u32,
 }
 
@@ -32,17 +33,20 @@ const MET_BITS: u32 = 10;
 /// pools happen to be laid out.
 #[derive(Debug, Default)]
 pub(crate) struct Merger {
-    /// By face.
+    /// The area of each face, or `None` where there is no floor.
     labels: Vec<Option<Area>>,
     /// The faces of the floor.
     floor: Vec<HalfEdge>,
-    /// The ends of half-edges that the flood has met. It spares most boundaries a search.
+    /// A lossy hash set of the half-edges that the flood has met. It saves most boundaries a search
+    /// in the triangulation.
     met: Vec<u32>,
     /// By half-edge.
     rings: Vec<RingEdge>,
-    /// The edges that may go: a sort key above the index of one half.
+    /// The diagonals that may be removed. Each has a sort key in its high bits and a half-edge's
+    /// index in its low bits.
     diagonals: Vec<u64>,
-    /// Each polygon's least edge: its ends above its index.
+    /// The least edge of each polygon, with its ends in the high half and its index in the low
+    /// half.
     starts: Vec<u64>,
     /// The half-edges of the polygons, in the order of the tile's edges.
     written: Vec<u32>,
@@ -149,7 +153,8 @@ impl Merger {
             };
             let (a, b) = (rings[edge], rings[twin]);
             let goes = stays_convex(a, b) & stays_convex(b, a);
-            // The choice is close to a coin's, so an edge that stays writes its links back.
+            // A branch here would be mispredicted half the time, so an edge that stays rewrites its
+            // old links.
             for (index, leaving, arriving, other) in [(edge, a, b, twin), (twin, b, a, edge)] {
                 rings[leaving.previous as usize].next = select(goes, arriving.next, index as u32);
                 rings[arriving.next as usize].previous =
@@ -159,7 +164,8 @@ impl Merger {
         }
     }
 
-    /// A convex ring has one vertex that is less than both its neighbours: its least.
+    /// Finds one edge of each polygon: the one that leaves its least vertex. In a convex ring only
+    /// that vertex is less than both its neighbours.
     fn find_starts(&mut self) {
         self.starts.clear();
         for face in &self.floor {

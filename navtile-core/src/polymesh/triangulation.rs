@@ -1,4 +1,5 @@
-//! From an outline to its triangulation.
+//! Keeps a layer's triangulation in step with its outline, by adding and removing only the
+//! constraints that differ.
 
 use crate::cdt::{Cdt, CdtError};
 use crate::tile::keys::{ends, to_vertex};
@@ -8,7 +9,8 @@ use crate::{Boundary, Outline, Point, Vertex};
 #[derive(Debug, Default)]
 pub(crate) struct LiveLayer {
     cdt: Option<Cdt>,
-    /// The [`ends`] of the edges that `cdt` enforces, sorted. With none, its state is of no use.
+    /// The [`ends`] of the edges that `cdt` enforces, sorted. If this is empty, `cdt` is reset
+    /// before its next use.
     enforced: Vec<u32>,
 }
 
@@ -17,7 +19,8 @@ impl LiveLayer {
         self.enforced.clear();
     }
 
-    /// Brings the constraints in line with `outline`. Stale ones go first, so none ever cross.
+    /// Makes the constraints match `outline`. Old ones are released before new ones are enforced,
+    /// so no two ever cross.
     pub fn follow(&mut self, outline: &Outline, span: u8) -> Result<&Cdt, CdtError> {
         let (low, high) = (Point::default(), Point::new(span.into(), span.into()));
         let cdt = match &mut self.cdt {

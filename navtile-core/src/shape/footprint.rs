@@ -9,11 +9,12 @@ use crate::{Agent, Area, Fine, Role, Settings, TileCoord};
 /// The error allowed for in baked heights, as a share of the agent's height.
 const HEIGHT_SLACK: f64 = 1.0 / 12.0;
 
-/// Enclosing a convex ring at once takes the square of its points, so a longer one is swept.
+/// Inflating a convex ring in one piece takes quadratic time, so a ring with more points is
+/// inflated edge by edge.
 const MAX_ENCLOSED: usize = 256;
 
-/// Sub-steps round a tile in which edges must be as they are: more than rounding and the growth of
-/// a height's patch reach.
+/// Edges within this many sub-steps of a tile are never simplified. It exceeds what rounding and
+/// the growth of a height patch can move them.
 const NEAR: i64 = 4 * Fine::PER_STEP;
 
 /// The ground that an obstacle denies to an agent's centre: the union of some rings.
@@ -40,7 +41,7 @@ impl Footprint {
             return Err(ShapeError::TooLarge);
         }
         if low.x == high.x || low.z == high.z {
-            // Thinner than a sub-step, and it must still block.
+            // A shape that is thinner than a sub-step must still block.
             radius = radius.max(1.0);
         }
 
@@ -80,9 +81,8 @@ impl Footprint {
             .map(move |i| &self.points[i.checked_sub(1).map_or(0, start)..start(i)])
     }
 
-    /// Visits the edges of closed rings that are the same as its own within a tile, from that
-    /// tile's origin. They take short cuts outside it, so that a tile keeps only its share of a
-    /// long outline.
+    /// Visits the footprint's edges, measured from a tile's origin. Outside the tile, long rings
+    /// are shortened by skipping corners, so a tile handles only its share of a long outline.
     #[inline]
     pub(crate) fn edges_in(
         &self,

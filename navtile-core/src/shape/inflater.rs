@@ -1,4 +1,5 @@
-//! Inflation by a radius.
+//! Inflates points and edges by the agent's radius: their Minkowski sum with a polygon that stands
+//! for a disc.
 
 use std::sync::LazyLock;
 
@@ -19,8 +20,8 @@ static QUADRANT: LazyLock<[DVec2; MAX_SIDES / 4]> = LazyLock::new(|| {
     })
 });
 
-/// Stands in for a disc: a circumscribed polygon with as few sides as keep it within two steps,
-/// since every corner costs search time.
+/// Inflates shapes by a radius. It uses a circumscribed polygon for the disc, with the fewest sides
+/// that stay within two steps of the circle, because every corner costs search time.
 #[derive(Clone, Copy, Debug)]
 pub struct Inflater {
     /// In sub-steps.
@@ -31,7 +32,7 @@ pub struct Inflater {
 }
 
 impl Inflater {
-    /// A inflater of this radius, in sub-steps. Rounding may later move a slanted side either way.
+    /// An inflater of this radius, in sub-steps. Rounding may later move a slanted side either way.
     pub fn exact(radius: f64) -> Self {
         // A polygon of n sides overshoots its circle by less than 5.3 r / n².
         let mut sides = if radius <= STEP { 4 } else { 8 };
@@ -41,8 +42,8 @@ impl Inflater {
         Self { radius: round(radius), margin: 0.0, sides }
     }
 
-    /// A inflater whose rings still cover the inflated shape once rounded. Snap rounding moves an edge
-    /// by at most half a step along each axis, and quantising by a sub-step or two.
+    /// An inflater whose rings still cover the inflated shape once rounded. Snap rounding moves an
+    /// edge by at most half a step along each axis, and quantising by a sub-step or two.
     pub(crate) fn covering(radius: f64) -> Self {
         Self { margin: STEP / 2.0 + 2.0, ..Self::exact(radius) }
     }
@@ -56,7 +57,8 @@ impl Inflater {
         self.enclose(points, both_ways, ring);
     }
 
-    /// As [`Self::sweep`], with one side to the right of each of `runs`.
+    /// As [`Self::sweep`], but adds only the side on the right of each of `runs`. It clips the
+    /// inflated bounding box by one half-plane for each side.
     pub(crate) fn enclose(
         &self,
         points: &[Fine],

@@ -1,15 +1,16 @@
-//! Cuts a line into the stretches that a inflater sweeps at once.
+//! Cuts a polyline into stretches, each of which is inflated as one convex ring.
 
 use super::Inflater;
 use crate::Fine;
 
 impl Inflater {
-    /// Visits the points of each stretch of a line, with the run of the edge before it, its own run
-    /// and that of the edge after it. An open line has no run before or after its ends.
+    /// Visits each stretch of a polyline with three direction vectors: those of the edge before it,
+    /// of the stretch itself and of the edge after it. They are zero beyond the ends of an open
+    /// line.
     ///
-    /// A stretch is one edge, or all the edges in a row that stay in one square of the lattice.
-    /// Swept one by one, those would cross each other in numbers that grow with their square. The
-    /// stretches do not depend on the line's direction, or on where a closed one starts.
+    /// A stretch is one edge, or all the consecutive edges that stay in one square of the lattice.
+    /// If such tiny edges were inflated one by one, their rings would cross a quadratic number of
+    /// times. The stretches do not depend on the line's direction, or on where a closed one starts.
     pub fn stretches(points: &[Fine], is_closed: bool, mut each: impl FnMut(&[Fine], [Fine; 3])) {
         let mut line = points.to_vec();
         line.dedup();
@@ -41,8 +42,8 @@ impl Inflater {
     }
 }
 
-/// Whether two edges in a row are of one stretch. One along a line of the lattice gets no margin,
-/// so it goes only with others along that line.
+/// Whether two consecutive edges belong to one stretch. An edge along a line of the lattice gets no
+/// rounding margin, so it is grouped only with others along that line.
 fn carries_on([a, b, c]: [Fine; 3]) -> bool {
     let square = |at: Fine| [at.x, at.z].map(|at| at.div_euclid(Fine::PER_STEP));
     let stays = |from: i64, to: i64| from == to && from % Fine::PER_STEP == 0;

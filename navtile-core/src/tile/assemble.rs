@@ -1,4 +1,5 @@
-//! Derives all that a tile knows beyond its polygons: neighbours, portals, cuts and corners.
+//! Derives all that a tile stores beyond its polygons: neighbours, portals, links between layers,
+//! components, corners and dead ends.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -157,6 +158,7 @@ impl Assembler {
         })
     }
 
+    /// Collects the axis-aligned edges with no neighbour, which may become portals or cuts.
     fn find_open_edges(&mut self, shared: &SharedLayers) {
         self.borders.clear();
         self.inner.clear();
@@ -234,7 +236,8 @@ impl Assembler {
         }
     }
 
-    /// Components with portals count in portal order, so most edits leave their numbers alone.
+    /// Numbers the connected components. Those with portals are numbered first, in portal order, so
+    /// most edits leave their numbers alone.
     fn number_components(&mut self) -> u32 {
         let mut count = 0;
         let with_portals = self.portals.iter().map(|portal| portal.polygon);
@@ -265,7 +268,8 @@ impl Assembler {
         count
     }
 
-    /// Classifies each fan of polygons that ends at a wall, a cut or a portal on both hands.
+    /// Decides for each vertex whether a path may turn there. It walks the *fan* of polygons round
+    /// the vertex, from one wall, cut or portal to the next.
     fn mark_corners(&mut self) -> u16 {
         let mut fans: u16 = 0;
         for start in &self.polygons {
@@ -300,6 +304,8 @@ impl Assembler {
         fans
     }
 
+    /// Counts the storeys that fill each corner of the tile, or gives zero where a wall ends at the
+    /// corner.
     fn count_whole_corners(&self, span: u8) -> [u16; 4] {
         let mut counts = [0_i32; 4];
         for &OpenEdge { line, portal } in &self.borders {
@@ -318,7 +324,8 @@ impl Assembler {
         counts.map(|count| count.try_into().unwrap_or(0))
     }
 
-    /// Peels off, again and again, each polygon whose only way out is to one other.
+    /// Marks the dead ends, by repeatedly marking each polygon whose only exit leads to one
+    /// unmarked polygon.
     fn mark_pockets(&mut self) {
         self.exits.clear();
         self.exits.extend(self.polygons.iter().map(|polygon| {

@@ -44,7 +44,8 @@ pub struct Edge {
     /// Where it starts.
     pub from: Vertex,
     corner: u16,
-    /// The exit, under either the portal, or the twin and the offset to its polygon.
+    /// The low bits hold the exit. The rest hold the portal's number, or the twin edge and the
+    /// offset to its polygon.
     way: u32,
 }
 
@@ -60,7 +61,7 @@ pub(super) struct DraftEdge {
 }
 
 impl DraftEdge {
-    /// `own` is the index of its polygon.
+    /// Packs the edge for storage. `own` is the index of its polygon.
     #[inline]
     pub fn pack(&self, own: u32) -> Edge {
         let (exit, rest) = match self.exit {
@@ -90,7 +91,7 @@ impl Edge {
         }
     }
 
-    /// What its start is to a path.
+    /// Whether a path may need to turn at the vertex where this edge starts.
     #[inline]
     #[doc(hidden)]
     pub fn corner(&self) -> Corner {

@@ -1,4 +1,5 @@
-//! The one linker, for portals that face each other across a tile's border or a cut inside it.
+//! Links portals that face each other, across a tile's border or across a cut between two layers of
+//! one tile.
 
 use super::{Portal, Tile};
 use crate::space::floor;
@@ -75,8 +76,9 @@ impl Tile {
         );
     }
 
-    /// For the low and the high end of a side, whether floor reaches that corner of the tile, no
-    /// wall comes to it, and the sorted `links` of that side carry every storey across there.
+    /// For the low and the high end of a side, whether that corner of the tile is plain open floor.
+    /// That is so if floor reaches it, no wall ends at it, and the side's sorted `links` join every
+    /// storey there to the next tile.
     #[inline]
     #[doc(hidden)]
     pub fn sealed_ends(&self, side: Side, links: &[HalfLink]) -> [bool; 2] {
@@ -153,7 +155,8 @@ pub(super) fn climbable_stretches(
         let [near, far] = profiles.map(|it| it.heights.at(it.line.point(along)));
         far - near
     };
-    // The rise is linear between bends, so its extremes on the lattice are next to them.
+    // The difference in height is linear between bends, so its extremes are at the lattice points
+    // next to them.
     let (mut least, mut most) = (rise(low).min(rise(high)), rise(low).max(rise(high)));
     for PortalProfile { line, heights, .. } in profiles {
         heights.bends(line.point(low), line.point(high), |t| {

@@ -1,4 +1,5 @@
-//! The tile: immutable convex polygons in 8-bit coordinates, in layers.
+//! The tile's data: immutable convex polygons with 8-bit coordinates, in layers, and what is
+//! derived from them.
 
 pub(crate) mod assemble;
 pub(crate) mod edge;
@@ -81,7 +82,8 @@ pub struct Tile {
     components: u32,
     fans: u16,
     has_many_areas: bool,
-    /// How many storeys fill each corner of the tile, by z and then x. Zero if a wall ends there.
+    /// For each corner of the tile, by z and then x, the number of storeys whose floor fills it. It
+    /// is zero if a wall ends there.
     whole_corners: [u16; 4],
     /// The height of the floor, if it is the same everywhere.
     level: Option<i32>,

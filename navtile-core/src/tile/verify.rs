@@ -1,4 +1,5 @@
-//! What polygons that are each sound can get wrong together.
+//! Checks for faults that involve several polygons: overlaps within a layer, and too many layers at
+//! one height.
 
 use super::{Layer, Tile, TileError};
 use crate::geometry::ring_edges;
@@ -47,8 +48,11 @@ pub(crate) struct OverlapSweep {
 }
 
 impl OverlapSweep {
-    /// Takes each edge with its polygon. Pairs of edges that are each other's reverse may be left
-    /// out. Nothing overlaps just if, in every strip, no edges cross and they open and close in turn.
+    /// Checks one layer, given each edge with its polygon. Pairs of edges that are each other's
+    /// reverse may be left out.
+    ///
+    /// The polygons are disjoint exactly if, in every strip, no edges cross and lower and upper
+    /// edges alternate.
     pub fn check(
         &mut self,
         edges: impl Iterator<Item = (u32, [Vertex; 2])>,
