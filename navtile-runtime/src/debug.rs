@@ -44,16 +44,15 @@ pub fn islands(mesh: &Snapshot, coord: TileCoord) -> impl Iterator<Item = Island
 
 /// The corners of a polygon, on its floor.
 pub fn corners(tile: &Tile, polygon: &Polygon) -> impl Iterator<Item = DVec3> {
-    tile.vertices(polygon).map(|vertex| lift_to_floor(tile, polygon, vertex.into()))
+    tile.vertices(polygon).map(|vertex| on_floor(tile, polygon, vertex.into()))
 }
 
 /// A polygon cut along the folds of the ground into flat, convex faces, each counter-clockwise
 /// seen from above.
 pub fn faces(tile: &Tile, polygon: &Polygon) -> impl Iterator<Item = Vec<DVec3>> {
     // Counter-clockwise in (x, z) is clockwise seen from above.
-    let lift = |piece: Vec<_>| {
-        piece.into_iter().rev().map(|at| lift_to_floor(tile, polygon, at)).collect()
-    };
+    let lift =
+        |piece: Vec<_>| piece.into_iter().rev().map(|at| on_floor(tile, polygon, at)).collect();
     flat_pieces(tile, polygon).into_iter().map(lift)
 }
 
@@ -113,10 +112,7 @@ pub fn links(mesh: &Snapshot, coord: TileCoord) -> impl Iterator<Item = (Line, L
                 Side::PosX => Vertex::new(span, along),
                 _ => Vertex::new(along, span),
             };
-            Some((
-                [link.low, link.high].map(|at| lift_to_floor(tile, polygon, end(at).into())),
-                link,
-            ))
+            Some(([link.low, link.high].map(|at| on_floor(tile, polygon, end(at).into())), link))
         })
     })
 }
@@ -138,7 +134,7 @@ pub fn off_mesh_link(link: &OffMeshLink) -> Vec<Line> {
 }
 
 /// The world position of a point of a tile, at the height of a polygon's floor.
-fn lift_to_floor(tile: &Tile, polygon: &Polygon, local: Fine) -> DVec3 {
+fn on_floor(tile: &Tile, polygon: &Polygon, local: Fine) -> DVec3 {
     let settings = tile.settings();
     let plan = settings.to_world(settings.origin(tile.coord()) + local);
     DVec3::new(plan.x, settings.height_to_world(tile.heights(polygon).at(local)), plan.y)
@@ -152,7 +148,7 @@ fn drape(tile: &Tile, polygon: &Polygon, ends: [Vertex; 2]) -> Vec<Line> {
     fractions.sort_by(f64::total_cmp);
     let at = |fraction| {
         let plan = a.as_dvec2().lerp(b.as_dvec2(), fraction);
-        lift_to_floor(tile, polygon, Fine::round(plan.x, plan.y))
+        on_floor(tile, polygon, Fine::round(plan.x, plan.y))
     };
     fractions.windows(2).map(|pair| [at(pair[0]), at(pair[1])]).collect()
 }

@@ -3,6 +3,7 @@
 //! A tile with no obstacle on or beside it uses the summary in the world file. Any other tile is
 //! read, carved and summarised afresh, whether or not the mesh has it loaded.
 
+use std::collections::BTreeSet;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
@@ -14,6 +15,7 @@ use super::RouteError;
 use super::summarise::{detour, find_entrances, summarise};
 use crate::filter::Filter;
 use crate::format::{StoredSummary, Summary, World};
+use crate::graph::OffMeshId;
 use crate::mesh::Mesh;
 use crate::mesh::obstacles::Placed;
 use crate::query::{End, Query};
@@ -34,7 +36,7 @@ impl ObstacleSet {
     }
 
     /// Whether exactly these obstacles still lie on the same `tiles`.
-    pub fn is_current(&self, mesh: &Mesh, tiles: impl IntoIterator<Item = TileCoord>) -> bool {
+    pub fn is_same(&self, mesh: &Mesh, tiles: impl IntoIterator<Item = TileCoord>) -> bool {
         let now = tiles.into_iter().flat_map(|coord| mesh.footprints(coord));
         now.map(Arc::as_ptr).eq(self.0.iter().map(Arc::as_ptr))
     }
@@ -50,11 +52,13 @@ pub struct Endpoint {
     pub position: DVec3,
     /// The detour from here to each of the tile's entrances, in sub-steps.
     pub detours: Vec<f64>,
+    /// The off-mesh link that a route takes from here, if any.
+    pub link: Option<OffMeshId>,
 }
 
 /// A connected part of the world as it was baked, without obstacles or off-mesh links.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum BakedIsland {
+pub enum IslandKey {
     /// An island with this number in the world file.
     Numbered(u64),
     /// A component with no entrance.
@@ -102,16 +106,13 @@ impl SummaryCache {
         {
             return Ok(Arc::clone(&stored.summary));
         }
-        if let Some((_, summary)) = self.fresh.get(&coord).filter(|it| it.0.is_current(mesh, five))
-        {
+        if let Some((_, summary)) = self.fresh.get(&coord).filter(|it| it.0.is_same(mesh, five)) {
             return Ok(Arc::clone(summary));
         }
         let (tile, mut all) = (self.carved(mesh, coord)?, Vec::new());
         for side in Side::ALL.into_iter().filter(|&side| !tile.portals(side).is_empty()) {
             let other = self.carved(mesh, coord.neighbour(side))?;
-            all.extend(
-                find_entrances(&tile, side, &other).into_iter().map(|[entrance, _]| entrance),
-            );
+            all.extend(find_entrances(&tile, side, &other).into_iter().map(|[ours, _]| ours));
         }
         let summary = Arc::new(summarise(&mut self.query, &tile, all));
         trim(&mut self.fresh, MAX_FRESH);
@@ -136,22 +137,16 @@ impl SummaryCache {
     }
 
     /// The islands, as baked, of the floor that a position snaps to.
-    pub fn islands(
-        &mut self,
-        mesh: &Mesh,
-        position: DVec3,
-    ) -> Result<Vec<BakedIsland>, RouteError> {
+    pub fn islands(&mut self, mesh: &Mesh, position: DVec3) -> Result<Vec<IslandKey>, RouteError> {
         let Some(snapped) = self.snap(mesh, position, Self::carved)?.1.pop() else {
             return Ok(Vec::new());
         };
         let baked =
             self.snap(mesh, snapped.position, |cache, _, at| cache.read(at).map(Arc::new))?;
         let island = |Endpoint { coord, component, .. }| {
-            Ok(self.stored(coord)?.map_or(BakedIsland::Unknown, |stored| {
+            Ok(self.stored(coord)?.map_or(IslandKey::Unknown, |stored| {
                 let number = stored.islands.get(component as usize);
-                number.map_or(BakedIsland::Lone(coord, component), |&number| {
-                    BakedIsland::Numbered(number)
-                })
+                number.copied().map_or(IslandKey::Lone(coord, component), IslandKey::Numbered)
             }))
         };
         baked.1.into_iter().map(island).collect()
@@ -175,13 +170,17 @@ impl SummaryCache {
         let found = End::from(position).find(&patch.graph, &Filter::new(), &mut polygons)?;
         let Ok(found) = found else { return Ok((patch, Vec::new())) };
         let component_of = |&polygon| patch.graph.face(polygon).polygon.component;
-        let mut components =
-            Vec::from_iter(polygons.iter().map(|polygon| (polygon.coord, component_of(polygon))));
-        components.sort_unstable();
-        components.dedup();
+        let components =
+            BTreeSet::from_iter(polygons.iter().map(|it| (it.coord, component_of(it))));
         let (point, position) = (found.point, found.position());
-        let endpoint =
-            |(coord, component)| Endpoint { coord, component, point, position, detours: vec![] };
+        let endpoint = |(coord, component)| Endpoint {
+            coord,
+            component,
+            point,
+            position,
+            detours: vec![],
+            link: None,
+        };
         Ok((patch, components.into_iter().map(endpoint).collect()))
     }
 
@@ -201,8 +200,7 @@ impl SummaryCache {
         if self.avoided.contains(&coord) {
             return self.read(coord).map(Arc::new);
         }
-        if let Some((_, tile)) = self.tiles.get(&coord).filter(|it| it.0.is_current(mesh, [coord]))
-        {
+        if let Some((_, tile)) = self.tiles.get(&coord).filter(|it| it.0.is_same(mesh, [coord])) {
             return Ok(Arc::clone(tile));
         }
         let (base, obstacles) = (self.read(coord)?, ObstacleSet::of(mesh, [coord]));

@@ -21,7 +21,7 @@ use crate::format::{Entrance, World, WorldError};
 use crate::graph::OffMeshId;
 use crate::mesh::Mesh;
 use crate::query::{Outcome, Path, Query};
-use cache::{BakedIsland, ObstacleSet, SummaryCache};
+use cache::{IslandKey, ObstacleSet, SummaryCache};
 use search::{RouteSearch, SearchResult};
 pub use writer::WorldWriter;
 
@@ -117,10 +117,9 @@ impl Route {
         let target = (first..self.steps.len()).take_while(is_loaded).last()?;
         self.passed = passed;
         self.target = target;
-        match self.steps[target].exit {
-            StepExit::Entrance(entrance, along) => {
-                entrance.position(mesh.tile(self.steps[target].coord)?, along)
-            }
+        let RouteStep { coord, exit, .. } = self.steps[target];
+        match exit {
+            StepExit::Entrance(entrance, along) => entrance.position(mesh.tile(coord)?, along),
             StepExit::Point(position, _) => Some(position),
         }
     }
@@ -191,7 +190,7 @@ impl Planner {
     fn is_valid(&self, mesh: &Mesh, route: &Route) -> bool {
         !route.steps.is_empty() && route.steps[route.passed..].iter().all(|step| {
             !matches!(step.exit, StepExit::Point(_, Some(link)) if mesh.off_mesh_state(link).is_err())
-                && step.obstacles.is_current(mesh, [step.coord])
+                && step.obstacles.is_same(mesh, [step.coord])
                 && !self.cache.avoided.contains(&step.coord)
         })
     }
@@ -216,17 +215,17 @@ impl Planner {
         route: &mut Route,
         from: DVec3,
     ) -> Result<Option<Outcome<'static>>, RouteError> {
-        let ends = [self.cache.endpoints(mesh, from)?, self.cache.endpoints(mesh, route.goal)?];
+        let first = self.cache.endpoints(mesh, from)?;
+        let last = self.cache.endpoints(mesh, route.goal)?;
         *route = Route::new(route.goal);
-        if ends.iter().any(Vec::is_empty) {
+        if first.is_empty() || last.is_empty() {
             return Ok(Some(Outcome::OffMesh));
         }
         if !self.islands_meet(mesh, from, route.goal)? {
             return Ok(Some(Outcome::Unreachable));
         }
         for attempt in ATTEMPTS {
-            let [starts, goals] =
-                [attempt.from_goal, !attempt.from_goal].map(|end| &ends[usize::from(end)]);
+            let (starts, goals) = if attempt.from_goal { (&last, &first) } else { (&first, &last) };
             match RouteSearch::new(&mut self.cache, mesh, goals, &attempt).run(starts)? {
                 SearchResult::Found { steps, cost } if !attempt.from_goal => {
                     route.steps = steps;
@@ -247,7 +246,7 @@ impl Planner {
         if stack.iter().any(|island| goals.contains(island)) {
             return Ok(true);
         }
-        let mut linked = FxHashMap::<BakedIsland, FxHashSet<BakedIsland>>::default();
+        let mut linked = FxHashMap::<IslandKey, FxHashSet<IslandKey>>::default();
         for (_, link) in mesh.off_mesh_links() {
             let (a, b) = (self.cache.islands(mesh, link.from)?, self.cache.islands(mesh, link.to)?);
             for (from, to) in [(&a, &b), (&b, &a)].into_iter().take(1 + link.two_way as usize) {

@@ -13,8 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::cache::{Endpoint, ObstacleSet, SummaryCache};
 use super::{Attempt, RouteError, RouteStep, StepExit};
-use crate::format::Summary;
-use crate::graph::OffMeshId;
+use crate::format::{Entrance, Summary};
 use crate::mesh::Mesh;
 use crate::open_list::OpenList;
 
@@ -77,13 +76,12 @@ pub struct RouteSearch<'a> {
     goals: &'a [Endpoint],
     attempt: &'a Attempt,
     nodes: Vec<RouteNode>,
-    /// Each endpoint, with the off-mesh link that starts there, if any.
-    endpoints: Vec<(Endpoint, Option<OffMeshId>)>,
+    endpoints: Vec<Endpoint>,
     tiles: FxHashMap<TileCoord, Rc<TileNodes>>,
-    exit_edges: FxHashMap<TileCoord, Rc<[ExitEdge]>>,
+    exits: FxHashMap<TileCoord, Rc<[ExitEdge]>>,
     open: OpenList<usize>,
     /// A lower bound on the cost from the start of any shortcut to the goal, through that shortcut.
-    shortcut_bound: f64,
+    link_bound: f64,
 }
 
 impl<'a> RouteSearch<'a> {
@@ -97,20 +95,9 @@ impl<'a> RouteSearch<'a> {
         let bounds = mesh.graph.off_mesh.shortcuts().iter().flat_map(|link| {
             link.points.map(|end| link.cost.unwrap_or(0.0) + end.distance(goals[0].point))
         });
-        let shortcut_bound = bounds.fold(f64::INFINITY, f64::min);
-        let (nodes, endpoints, tiles, exit_edges, open) = Default::default();
-        Self {
-            cache,
-            mesh,
-            goals,
-            attempt,
-            nodes,
-            endpoints,
-            tiles,
-            exit_edges,
-            open,
-            shortcut_bound,
-        }
+        let link_bound = bounds.fold(f64::INFINITY, f64::min);
+        let (nodes, endpoints, tiles, exits, open) = Default::default();
+        Self { cache, mesh, goals, attempt, nodes, endpoints, tiles, exits, open, link_bound }
     }
 
     /// Searches from all of `starts` at once.
@@ -120,10 +107,8 @@ impl<'a> RouteSearch<'a> {
         self.add_endpoints(starts).for_each(|node| self.relax(node, 0.0, None));
         while let Some((_, node)) = self.open.pop() {
             if node == GOAL {
-                return Ok(SearchResult::Found {
-                    steps: self.steps(),
-                    cost: self.nodes[GOAL].cost,
-                });
+                let cost = self.nodes[GOAL].cost;
+                return Ok(SearchResult::Found { steps: self.steps(), cost });
             }
             if !std::mem::replace(&mut self.nodes[node].is_closed, true) {
                 let Some(left) = budget.checked_sub(1) else { return Ok(SearchResult::OverBudget) };
@@ -137,25 +122,23 @@ impl<'a> RouteSearch<'a> {
     /// Relaxes the edges across a node's tile: to each entrance and endpoint of the same component.
     fn expand(&mut self, index: usize) -> Result<(), RouteError> {
         let RouteNode { point, coord, site, cost, .. } = self.nodes[index];
-        let (tile_nodes, width) =
-            (self.tile_nodes(coord)?, self.mesh.settings().fine_span() as f64);
-        let (summary, from) = (&tile_nodes.summary, |by| Some((index as u32, by)));
+        let tile = self.tile_nodes(coord)?;
+        let width = self.mesh.settings().fine_span() as f64;
+        let (summary, from) = (&tile.summary, |by| Some((index as u32, by)));
         let component = match site {
             Site::Entrance(entrance) => summary.entrances[entrance as usize].component,
             Site::Endpoint(endpoint) => self.endpoint(endpoint).component,
         };
-        for (j, entrance) in
-            summary.entrances.iter().enumerate().filter(|it| it.1.component == component)
-        {
+        let entrances = summary.entrances.iter().enumerate();
+        for (j, &Entrance { side, .. }) in entrances.filter(|it| it.1.component == component) {
             let detour = match site {
                 Site::Entrance(i) if i as usize == j => continue,
                 Site::Entrance(i) => summary.detour(i as usize, j) * width,
                 Site::Endpoint(endpoint) => self.endpoint(endpoint).detours[j],
             };
-            let beyond = self.tile_nodes(coord.neighbour(entrance.side))?;
+            let beyond = self.tile_nodes(coord.neighbour(side))?;
             // Both tiles list their border in the same order, which gives the entrance beyond.
-            let twin = beyond.summary.first_on(entrance.side.opposite()) + j
-                - summary.first_on(entrance.side);
+            let twin = beyond.summary.first_on(side.opposite()) + j - summary.first_on(side);
             for node in beyond.nodes.get(twin).cloned().unwrap_or_default() {
                 let cost = cost + detour + point.distance(self.nodes[node].point);
                 self.relax(node, cost, from(Site::Entrance(j as u32)));
@@ -167,9 +150,8 @@ impl<'a> RouteSearch<'a> {
                 let detour =
                     if let Site::Entrance(i) = site { endpoint.detours[i as usize] } else { 0.0 };
                 let cost = cost + detour + point.distance(endpoint.point) + edge.cost;
-                edge.to
-                    .clone()
-                    .for_each(|to| self.relax(to, cost, from(Site::Endpoint(edge.endpoint))));
+                let parent = from(Site::Endpoint(edge.endpoint));
+                edge.to.clone().for_each(|to| self.relax(to, cost, parent));
             }
         }
         Ok(())
@@ -190,15 +172,15 @@ impl<'a> RouteSearch<'a> {
     fn heuristic(&self, point: Fine) -> f64 {
         let straight = point.distance(self.goals[0].point);
         let shortcuts = self.mesh.graph.off_mesh.shortcuts();
-        if straight <= self.shortcut_bound || shortcuts.len() > MAX_SHORTCUTS {
-            return straight.min(self.shortcut_bound);
+        if straight <= self.link_bound || shortcuts.len() > MAX_SHORTCUTS {
+            return straight.min(self.link_bound);
         }
         let ends = shortcuts.iter().flat_map(|link| link.points);
-        ends.map(|end| point.distance(end) + self.shortcut_bound).fold(straight, f64::min)
+        ends.map(|end| point.distance(end) + self.link_bound).fold(straight, f64::min)
     }
 
     fn endpoint(&self, index: u32) -> &Endpoint {
-        &self.endpoints[index as usize].0
+        &self.endpoints[index as usize]
     }
 
     fn add_node(&mut self, point: Fine, coord: TileCoord, site: Site) {
@@ -208,12 +190,9 @@ impl<'a> RouteSearch<'a> {
 
     fn add_endpoints(&mut self, endpoints: &[Endpoint]) -> Range<usize> {
         for endpoint in endpoints {
-            self.add_node(
-                endpoint.point,
-                endpoint.coord,
-                Site::Endpoint(self.endpoints.len() as u32),
-            );
-            self.endpoints.push((endpoint.clone(), None));
+            let site = Site::Endpoint(self.endpoints.len() as u32);
+            self.add_node(endpoint.point, endpoint.coord, site);
+            self.endpoints.push(endpoint.clone());
         }
         self.nodes.len() - endpoints.len()..self.nodes.len()
     }
@@ -241,24 +220,20 @@ impl<'a> RouteSearch<'a> {
 
     /// The edges that start at the endpoints in a tile, made on first use.
     fn exit_edges(&mut self, coord: TileCoord) -> Result<Rc<[ExitEdge]>, RouteError> {
-        if let Some(exit_edges) = self.exit_edges.get(&coord) {
+        if let Some(exit_edges) = self.exits.get(&coord) {
             return Ok(Rc::clone(exit_edges));
         }
         let mut exit_edges = Vec::new();
         let mut add = |search: &mut Self, from: &[Endpoint], link, cost, to: Range<usize>| {
             for endpoint in from.iter().filter(|endpoint| endpoint.coord == coord) {
-                exit_edges.push(ExitEdge {
-                    endpoint: search.endpoints.len() as u32,
-                    cost,
-                    to: to.clone(),
-                });
-                search.endpoints.push((endpoint.clone(), link));
+                let index = search.endpoints.len() as u32;
+                exit_edges.push(ExitEdge { endpoint: index, cost, to: to.clone() });
+                search.endpoints.push(Endpoint { link, ..endpoint.clone() });
             }
         };
         add(self, self.goals, None, 0.0, GOAL..GOAL + 1);
         for it in self.mesh.graph.off_mesh.near(coord) {
-            let ends = [it.link.from, it.link.to].map(|end| self.cache.endpoints(self.mesh, end));
-            let [a, b] = ends;
+            let [a, b] = [it.link.from, it.link.to].map(|end| self.cache.endpoints(self.mesh, end));
             let (a, b) = if self.attempt.from_goal { (b?, a?) } else { (a?, b?) };
             let cost = it.cost.unwrap_or_else(|| it.points[0].distance(it.points[1]));
             for (from, to) in [(&a, &b), (&b, &a)].into_iter().take(1 + it.link.two_way as usize) {
@@ -266,7 +241,7 @@ impl<'a> RouteSearch<'a> {
                 add(self, from, Some(it.id), cost, to);
             }
         }
-        Ok(Rc::clone(self.exit_edges.entry(coord).or_insert(exit_edges.into())))
+        Ok(Rc::clone(self.exits.entry(coord).or_insert(exit_edges.into())))
     }
 
     /// Follows the parents back from the goal.
@@ -279,15 +254,12 @@ impl<'a> RouteSearch<'a> {
                 Site::Entrance(entrance) => {
                     let entrance = self.tiles[&coord].summary.entrances[entrance as usize];
                     let local = node.point - self.mesh.settings().origin(coord);
-                    StepExit::Entrance(
-                        entrance,
-                        if entrance.side.runs_along_z() { local.z } else { local.x },
-                    )
+                    let along = if entrance.side.runs_along_z() { local.z } else { local.x };
+                    StepExit::Entrance(entrance, along)
                 }
-                Site::Endpoint(endpoint) => StepExit::Point(
-                    self.endpoint(endpoint).position,
-                    self.endpoints[endpoint as usize].1,
-                ),
+                Site::Endpoint(i) => {
+                    StepExit::Point(self.endpoint(i).position, self.endpoint(i).link)
+                }
             };
             steps.push(RouteStep { coord, exit, obstacles: ObstacleSet::of(self.mesh, [coord]) });
             node = parent;

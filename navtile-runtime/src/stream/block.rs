@@ -3,7 +3,7 @@
 use navtile_core::TileCoord;
 use smallvec::SmallVec;
 
-use super::interest::InterestDisc;
+use super::interest::Disc;
 use super::priority::Priority;
 
 const BITS: u32 = 3;
@@ -26,7 +26,7 @@ pub enum Claim {
     /// A pin or a prefetch.
     Tile(TileCoord, Priority),
     /// An interest.
-    Disc(InterestDisc),
+    Disc(Disc),
 }
 
 impl Claim {
@@ -42,7 +42,7 @@ impl Claim {
 
 /// How far a tile is on its way into the mesh. Costs are in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Residency {
+pub enum TileState {
     /// It is not loaded. Its cost is known if it has been read before.
     Missing(Option<usize>),
     /// The source has been asked for it, and `reserved` bytes of the budget are set aside. The
@@ -72,7 +72,7 @@ pub struct Block {
     /// The candidates that the table holds for this block now.
     pub listed: Candidates,
     priorities: [Priority; TILES],
-    states: [Residency; TILES],
+    states: [TileState; TILES],
     /// These five sets have a bit for each tile, so that finding candidates skips the other tiles.
     missing: u64,
     loaded: u64,
@@ -89,7 +89,7 @@ impl Block {
             is_stale: false,
             listed: Candidates::default(),
             priorities: [Priority::UNWANTED; TILES],
-            states: [Residency::Missing(None); TILES],
+            states: [TileState::Missing(None); TILES],
             missing: u64::MAX,
             loaded: 0,
             reading: 0,
@@ -102,21 +102,21 @@ impl Block {
         self.claims.is_empty() && self.loaded | self.reading == 0
     }
 
-    pub fn get(&self, index: usize) -> (Priority, Residency) {
+    pub fn get(&self, index: usize) -> (Priority, TileState) {
         (self.priorities[index], self.states[index])
     }
 
     /// Sets a tile's state. An unclaimed tile forgets its failure or its cost, so it is tried afresh
     /// when it is next claimed.
-    pub fn set(&mut self, index: usize, state: Residency) {
-        let is_held = matches!(state, Residency::Loaded(_) | Residency::Reading { .. });
+    pub fn set(&mut self, index: usize, state: TileState) {
+        let is_held = matches!(state, TileState::Loaded(_) | TileState::Reading { .. });
         let is_known = is_held || self.priorities[index] != Priority::UNWANTED;
-        let state = if is_known { state } else { Residency::Missing(None) };
+        let state = if is_known { state } else { TileState::Missing(None) };
         let mark =
             |bits: &mut u64, is_set| *bits = *bits & !(1 << index) | u64::from(is_set) << index;
-        mark(&mut self.missing, matches!(state, Residency::Missing(_)));
-        mark(&mut self.loaded, matches!(state, Residency::Loaded(_)));
-        mark(&mut self.reading, matches!(state, Residency::Reading { .. }));
+        mark(&mut self.missing, matches!(state, TileState::Missing(_)));
+        mark(&mut self.loaded, matches!(state, TileState::Loaded(_)));
+        mark(&mut self.reading, matches!(state, TileState::Reading { .. }));
         self.states[index] = state;
     }
 
@@ -148,16 +148,16 @@ impl Block {
     pub fn is_consistent(&self) -> bool {
         (0..TILES).all(|index| {
             let (has, (priority, state)) = (|bits: u64| bits >> index & 1 == 1, self.get(index));
-            has(self.missing) == matches!(state, Residency::Missing(_))
-                && has(self.loaded) == matches!(state, Residency::Loaded(_))
-                && has(self.reading) == matches!(state, Residency::Reading { .. })
+            has(self.missing) == matches!(state, TileState::Missing(_))
+                && has(self.loaded) == matches!(state, TileState::Loaded(_))
+                && has(self.reading) == matches!(state, TileState::Reading { .. })
                 && has(self.wanted) == priority.is_wanted()
         })
     }
 
     pub fn candidates(&self) -> Candidates {
-        let (pending, priority) =
-            (self.missing & self.wanted, |&index: &usize| self.priorities[index]);
+        let pending = self.missing & self.wanted;
+        let priority = |&index: &usize| self.priorities[index];
         let entry = |index| (self.priorities[index], tile(self.coord, index));
         Candidates {
             pending: pending.count_ones() as usize,

@@ -25,7 +25,7 @@ impl Interest {
 
 /// An interest rounded to whole tiles, so that it changes only when it crosses into another tile.
 #[derive(Clone, Copy, PartialEq)]
-pub struct InterestDisc {
+pub struct Disc {
     centre: TileCoord,
     /// A tile is wanted if its squared gap to the centre tile, edge to edge, is below this.
     wanted: i32,
@@ -33,7 +33,7 @@ pub struct InterestDisc {
     kept: i32,
 }
 
-impl InterestDisc {
+impl Disc {
     pub fn new(it: &Interest, settings: &Settings, hysteresis: u8) -> Result<Self, MeshError> {
         let tiles = it.radius / settings.tile_size();
         if !(0.0..=128.0).contains(&tiles) {

@@ -24,8 +24,8 @@ use crate::error::MeshError;
 use crate::mesh::Mesh;
 use block::Claim;
 use budget::Budget;
+use interest::Disc;
 pub use interest::Interest;
-use interest::InterestDisc;
 use priority::Priority;
 use readers::Readers;
 use residency::ResidencyTable;
@@ -89,8 +89,8 @@ pub struct Streamer {
     residency: ResidencyTable,
     budget: Budget,
     /// The interests of the latest update, and a buffer for those of the next.
-    discs: Vec<InterestDisc>,
-    next_discs: Vec<InterestDisc>,
+    discs: Vec<Disc>,
+    next_discs: Vec<Disc>,
     prefetched: Vec<TileCoord>,
     /// The tiles given to [`Self::reload`] since the latest update.
     outdated: Vec<TileCoord>,
@@ -181,7 +181,7 @@ impl Streamer {
         let Self { discs: old, next_discs: new, residency, .. } = self;
         new.clear();
         for interest in interests {
-            new.push(InterestDisc::new(interest, mesh.settings(), self.options.hysteresis)?);
+            new.push(Disc::new(interest, mesh.settings(), self.options.hysteresis)?);
         }
         changed(old, new).for_each(|claim| residency.release(claim));
         changed(new, old).for_each(|claim| residency.claim(claim));
@@ -192,7 +192,7 @@ impl Streamer {
 }
 
 /// The claims of those `discs` that `others` does not have at the same index.
-fn changed(discs: &[InterestDisc], others: &[InterestDisc]) -> impl Iterator<Item = Claim> {
+fn changed(discs: &[Disc], others: &[Disc]) -> impl Iterator<Item = Claim> {
     let changed = discs.iter().enumerate().filter(|&(i, disc)| others.get(i) != Some(disc));
     changed.map(|(_, &disc)| Claim::Disc(disc))
 }

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use navtile_core::TileCoord;
 use rustc_hash::FxHashMap;
 
-use super::block::{Block, Claim, Residency, locate};
+use super::block::{Block, Claim, TileState, locate};
 use super::priority::Priority;
 
 /// Tells the streamer which tile to load next and which to evict next.
@@ -54,16 +54,15 @@ impl ResidencyTable {
         }
     }
 
-    pub fn get(&self, coord: TileCoord) -> (Priority, Residency) {
+    pub fn get(&self, coord: TileCoord) -> (Priority, TileState) {
         let (block, index) = locate(coord);
-        self.blocks
-            .get(&block)
-            .map_or((Priority::UNWANTED, Residency::Missing(None)), |it| it.get(index))
+        let unknown = (Priority::UNWANTED, TileState::Missing(None));
+        self.blocks.get(&block).map_or(unknown, |it| it.get(index))
     }
 
     /// Sets the state of a tile that is claimed, loaded or being read. The table keeps no others.
-    pub fn set(&mut self, coord: TileCoord, to: Residency) {
-        let is_loaded = |state| usize::from(matches!(state, Residency::Loaded(_)));
+    pub fn set(&mut self, coord: TileCoord, to: TileState) {
+        let is_loaded = |state| usize::from(matches!(state, TileState::Loaded(_)));
         self.loaded = self.loaded + is_loaded(to) - is_loaded(self.get(coord).1);
         let (block, index) = locate(coord);
         self.edit(block, |block| block.set(index, to));
@@ -94,9 +93,8 @@ impl ResidencyTable {
     /// Whether each sorted set has a candidate exactly if there are such tiles, and no more
     /// candidates than there are tiles or blocks.
     fn is_consistent(&self) -> bool {
-        [(&self.to_load, self.pending), (&self.to_evict, self.loaded)]
-            .iter()
-            .all(|&(set, tiles)| (tiles.min(1)..=tiles.min(self.blocks.len())).contains(&set.len()))
+        let fits = |len, tiles: usize| (tiles.min(1)..=tiles.min(self.blocks.len())).contains(&len);
+        fits(self.to_load.len(), self.pending) && fits(self.to_evict.len(), self.loaded)
     }
 
     /// How many tiles are wanted and missing.
@@ -120,8 +118,8 @@ impl ResidencyTable {
 
     /// The loaded tiles that are less wanted than `priority`, in no fixed order.
     pub fn less_wanted_than(&self, priority: Priority) -> impl Iterator<Item = TileCoord> {
-        let blocks = self.to_evict.iter().rev().take_while(move |to_evict| to_evict.0 > priority);
-        let tiles = blocks.flat_map(|to_evict| self.blocks[&locate(to_evict.1).0].loaded());
+        let blocks = self.to_evict.iter().rev().take_while(move |it| it.0 > priority);
+        let tiles = blocks.flat_map(|it| self.blocks[&locate(it.1).0].loaded());
         tiles.filter(move |tile| tile.0 > priority).map(|tile| tile.1)
     }
 }
@@ -132,7 +130,7 @@ mod tests {
 
     use navtile_core::{Agent, Settings};
 
-    use super::super::interest::{Interest, InterestDisc};
+    use super::super::interest::{Disc, Interest};
     use super::*;
 
     /// The priority of a tile for an interest at the origin of `centre`, with a hysteresis of 1.
@@ -149,7 +147,7 @@ mod tests {
     #[test]
     fn it_agrees_with_prioritising_every_tile_afresh() {
         let settings = Settings::new(16.0, 240, 0.01, Agent::PERSON).unwrap();
-        let (mut rng, mut residency) = (fastrand::Rng::with_seed(1), ResidencyTable::default());
+        let (mut rng, mut table) = (fastrand::Rng::with_seed(1), ResidencyTable::default());
         let all = (-24..=24).flat_map(|z| (-24..=24).map(move |x| TileCoord::new(x, z)));
         let (mut claims, mut states) = (Vec::new(), BTreeMap::new());
         for turn in 0..300 {
@@ -159,16 +157,15 @@ mod tests {
                 0 => Claim::Tile(at, Priority::PINNED),
                 1 => Claim::Tile(at, Priority::prefetched(turn)),
                 _ => Claim::Disc(
-                    InterestDisc::new(&Interest::new(position, radius * 16.0), &settings, 1)
-                        .unwrap(),
+                    Disc::new(&Interest::new(position, radius * 16.0), &settings, 1).unwrap(),
                 ),
             };
-            residency.claim(claim);
+            table.claim(claim);
             claims.push((claim, at, radius));
             while claims.len() > rng.usize(..6) {
-                residency.release(claims.swap_remove(rng.usize(..claims.len())).0);
+                table.release(claims.swap_remove(rng.usize(..claims.len())).0);
             }
-            residency.reprioritise();
+            table.reprioritise();
             let priority = |tile| {
                 let priorities = claims.iter().map(|&(claim, at, radius)| match claim {
                     Claim::Tile(_, priority) if at == tile => priority,
@@ -178,50 +175,43 @@ mod tests {
                 priorities.min().unwrap_or(Priority::UNWANTED)
             };
             states.retain(|&tile, state| {
-                *state != Residency::Unavailable || priority(tile) != Priority::UNWANTED
+                *state != TileState::Unavailable || priority(tile) != Priority::UNWANTED
             });
             let (mut missing, mut loaded) = (BTreeSet::new(), BTreeSet::new());
             for tile in all.clone() {
-                let state = states.get(&tile).copied().unwrap_or(Residency::Missing(None));
-                assert_eq!(residency.get(tile), (priority(tile), state));
+                let state = states.get(&tile).copied().unwrap_or(TileState::Missing(None));
+                assert_eq!(table.get(tile), (priority(tile), state));
                 match state {
-                    Residency::Missing(_) if priority(tile).is_wanted() => {
+                    TileState::Missing(_) if priority(tile).is_wanted() => {
                         missing.insert((priority(tile), tile))
                     }
-                    Residency::Loaded(_) => loaded.insert((priority(tile), tile)),
+                    TileState::Loaded(_) => loaded.insert((priority(tile), tile)),
                     _ => false,
                 };
             }
             for _ in 0..rng.usize(..60) {
-                assert_eq!(
-                    (residency.pending(), residency.loaded()),
-                    (missing.len(), loaded.len())
-                );
-                assert_eq!(residency.to_load(), missing.first().copied());
-                assert_eq!(residency.to_evict(), loaded.last().copied());
+                assert_eq!((table.pending(), table.loaded()), (missing.len(), loaded.len()));
+                assert_eq!(table.to_load(), missing.first().copied());
+                assert_eq!(table.to_evict(), loaded.last().copied());
                 let (entry, state) = match rng.u8(..9) {
-                    0 => (missing.pop_first(), Residency::Unavailable),
-                    1..5 => (missing.pop_first(), Residency::Loaded(1)),
-                    _ => (loaded.pop_last(), Residency::Missing(None)),
+                    0 => (missing.pop_first(), TileState::Unavailable),
+                    1..5 => (missing.pop_first(), TileState::Loaded(1)),
+                    _ => (loaded.pop_last(), TileState::Missing(None)),
                 };
                 let Some((priority, tile)) = entry else { continue };
-                residency.set(tile, state);
+                table.set(tile, state);
                 states.insert(tile, state);
-                missing.extend(
-                    entry.filter(|_| state == Residency::Missing(None) && priority.is_wanted()),
-                );
-                loaded.extend(entry.filter(|_| state == Residency::Loaded(1)));
+                let is_pending = state == TileState::Missing(None) && priority.is_wanted();
+                missing.extend(entry.filter(|_| is_pending));
+                loaded.extend(entry.filter(|_| state == TileState::Loaded(1)));
             }
-            let less_wanted_than =
-                loaded.iter().filter(|it| it.0 > Priority::near(20)).map(|it| it.1);
-            assert_eq!(
-                BTreeSet::from_iter(residency.less_wanted_than(Priority::near(20))),
-                less_wanted_than.collect()
-            );
+            let lower = loaded.iter().filter(|it| it.0 > Priority::near(20)).map(|it| it.1);
+            let found = BTreeSet::from_iter(table.less_wanted_than(Priority::near(20)));
+            assert_eq!(found, lower.collect());
         }
-        claims.iter().for_each(|it| residency.release(it.0));
-        residency.reprioritise();
-        all.for_each(|tile| residency.set(tile, Residency::Missing(None)));
-        assert!(residency.blocks.is_empty());
+        claims.iter().for_each(|it| table.release(it.0));
+        table.reprioritise();
+        all.for_each(|tile| table.set(tile, TileState::Missing(None)));
+        assert!(table.blocks.is_empty());
     }
 }

@@ -7,7 +7,7 @@ use std::time::Instant;
 use navtile_core::{Tile, TileCoord};
 
 use super::Streamer;
-use super::block::Residency;
+use super::block::TileState;
 use super::budget::Budget;
 use super::priority::Priority;
 use super::readers::ReadResult;
@@ -55,10 +55,10 @@ impl Streamer {
         while let Some(coord) = self.outdated.pop() {
             self.unload(mesh, coord);
             let state = match self.residency.get(coord).1 {
-                Residency::Reading { reserved, .. } => {
-                    Residency::Reading { reserved, is_outdated: true }
+                TileState::Reading { reserved, .. } => {
+                    TileState::Reading { reserved, is_outdated: true }
                 }
-                _ => Residency::Missing(None),
+                _ => TileState::Missing(None),
             };
             self.residency.set(coord, state);
         }
@@ -77,10 +77,10 @@ impl Streamer {
                 return;
             }
             if !mesh.graph.lacks(coord) && !self.readers.may_have(coord) {
-                self.residency.set(coord, Residency::Unavailable);
+                self.residency.set(coord, TileState::Unavailable);
                 continue;
             }
-            let (_, Residency::Missing(known)) = self.residency.get(coord) else { return };
+            let (_, TileState::Missing(known)) = self.residency.get(coord) else { return };
             let bytes = known.or(self.budget.estimate()).unwrap_or(0);
             if known.is_some() && Budget::need(bytes, true) > self.budget.limit {
                 self.fail(coord, LoadError::TooLarge(Budget::need(bytes, true)));
@@ -91,7 +91,7 @@ impl Streamer {
                 return;
             };
             self.budget.reserved += reserved;
-            self.residency.set(coord, Residency::Reading { reserved, is_outdated: false });
+            self.residency.set(coord, TileState::Reading { reserved, is_outdated: false });
             self.readers.request(coord);
         }
     }
@@ -99,33 +99,33 @@ impl Streamer {
     /// Inserts a tile that has been read, if it is still claimed and it fits.
     fn receive(&mut self, mesh: &mut Mesh, coord: TileCoord, reading: ReadResult) {
         let (priority, state) = self.residency.get(coord);
-        let Residency::Reading { reserved, is_outdated } = state else { return };
+        let TileState::Reading { reserved, is_outdated } = state else { return };
         self.budget.reserved -= reserved;
         let tile = match reading {
             _ if is_outdated || priority == Priority::UNWANTED => {
-                return self.residency.set(coord, Residency::Missing(None));
+                return self.residency.set(coord, TileState::Missing(None));
             }
             Err(error) => return self.fail(coord, error),
             Ok(Some(tile)) => tile,
             Ok(None) if mesh.graph.lacks(coord) => Arc::new(Tile::empty(mesh.settings(), coord)),
-            Ok(None) => return self.residency.set(coord, Residency::Unavailable),
+            Ok(None) => return self.residency.set(coord, TileState::Unavailable),
         };
         let bytes = self.budget.measure(&tile);
         if self.make_room(mesh, coord, priority, bytes).is_none() {
-            return self.residency.set(coord, Residency::Missing(Some(bytes)));
+            return self.residency.set(coord, TileState::Missing(Some(bytes)));
         }
         if let Err(error) = mesh.insert_tile(tile) {
             return self.fail(coord, LoadError::Refused(error));
         }
         self.budget.add(coord, bytes);
-        self.residency.set(coord, Residency::Loaded(bytes));
+        self.residency.set(coord, TileState::Loaded(bytes));
         self.report.loaded.push(coord);
         self.lowest_loaded = self.lowest_loaded.max(priority);
         self.evict_to_budget(mesh);
     }
 
     fn fail(&mut self, coord: TileCoord, error: LoadError) {
-        self.residency.set(coord, Residency::Unavailable);
+        self.residency.set(coord, TileState::Unavailable);
         self.report.failed.push((coord, error));
     }
 
@@ -170,14 +170,14 @@ impl Streamer {
 
     /// The bytes of a loaded tile and of its carved copy.
     fn cost(&self, mesh: &Mesh, coord: TileCoord) -> Option<usize> {
-        let (_, Residency::Loaded(bytes)) = self.residency.get(coord) else { return None };
+        let (_, TileState::Loaded(bytes)) = self.residency.get(coord) else { return None };
         Some(bytes + mesh.carved_bytes_at(coord))
     }
 
     fn unload(&mut self, mesh: &mut Mesh, coord: TileCoord) {
-        let (priority, Residency::Loaded(bytes)) = self.residency.get(coord) else { return };
+        let (priority, TileState::Loaded(bytes)) = self.residency.get(coord) else { return };
         // Remembering the cost keeps a tile that does not fit from being read again and again.
-        self.residency.set(coord, Residency::Missing(self.cost(mesh, coord)));
+        self.residency.set(coord, TileState::Missing(self.cost(mesh, coord)));
         self.budget.subtract(coord, bytes);
         mesh.remove_tile(coord);
         // A tile that came and went within this update is reported as neither.
