@@ -115,6 +115,7 @@ impl Crowd {
             self.frame(self.speed);
         }
         let calm = (0..2000).position(|_| self.frame(0.0) == 0);
+        assert!(calm.is_some(), "the crowd never comes to rest");
         let mut arrived = 0;
         for Agent { follower, position, guidance } in &self.agents {
             let goal = follower.goal().unwrap();

@@ -59,6 +59,7 @@ fn a_bad_measure_is_an_error() {
 #[test]
 fn eased_paths_keep_to_open_floor_their_links_and_their_limit_and_know_their_cost() {
     let (mut query, mut rng, mut changed) = (Query::new(), fastrand::Rng::with_seed(1), 0);
+    let (mut limited, mut missed) = (0, 0);
     query.set_filter(&Filter::new().excluding(FIRE).costing(MUD, 3.0).unwrap());
     let inside =
         |it: DVec3, x: f64| (it.x - x).abs() < 4.0 - 1e-6 && (it.z - 20.0).abs() < 6.0 - 1e-6;
@@ -84,6 +85,8 @@ fn eased_paths_keep_to_open_floor_their_links_and_their_limit_and_know_their_cos
         let outcome = query.path_with(&mesh, from, [to], &options).unwrap();
         // The search under unequal costs may miss a way that is so near its limit.
         let Some(path) = outcome.path().or_else(|| limit.map(|_| &first)) else { panic!("{seed}") };
+        limited += usize::from(limit.is_some());
+        missed += usize::from(outcome.path().is_none());
         changed += usize::from(path.points() != first.points());
         let links = |it: &Path| {
             Vec::from_iter(it.crossings().iter().map(|at| it.points()[at.point..][..2].to_vec()))
@@ -117,4 +120,5 @@ fn eased_paths_keep_to_open_floor_their_links_and_their_limit_and_know_their_cos
         assert!(path.cost() <= limit.unwrap_or(f64::MAX) + 1e-9);
     }
     assert!(changed > 100, "{changed}");
+    assert!(missed < limited / 10, "{missed} of {limited} searches with a limit found no path");
 }

@@ -27,7 +27,7 @@ fn twins(tiles: Vec<Tile>) -> [Mesh; 2] {
     [Mesh::from_tiles(&settings, tiles).unwrap(), plain]
 }
 
-/// Asserts equal answers, and gives the work of the guided mesh as a share of the other's.
+/// Asserts equal answers, and gives the expansions of the guided mesh as a share of the other's.
 fn compare([guided, plain]: &[Mesh; 2], seed: u64) -> f64 {
     let (mut rng, mut queries, mut work) =
         (fastrand::Rng::with_seed(seed), [Query::new(), Query::new()], [0; 2]);
@@ -48,10 +48,19 @@ fn compare([guided, plain]: &[Mesh; 2], seed: u64) -> f64 {
     work[0] as f64 / work[1] as f64
 }
 
+/// Asserts equal answers, and that landmarks cut the expansions to less than `max_share`.
+#[track_caller]
+fn assert_saves(meshes: &[Mesh; 2], seed: u64, max_share: f64) {
+    let share = compare(meshes, seed);
+    assert!(share < max_share, "seed {seed}: landmarks leave {share} of the expansions");
+}
+
 #[test]
-fn paths_and_corridors_are_the_same_with_and_without_them() {
+fn they_save_expansions_and_change_no_path_or_corridor() {
     for seed in 0..4 {
-        assert_ne!(compare(&twins(tiles(seed, false)), seed), 1.0, "no landmarks were used");
+        // Landmarks save far less among regular posts than among scattered ones.
+        let max_share = if seed % 2 == 0 { 0.9 } else { 0.99 };
+        assert_saves(&twins(tiles(seed, false)), seed, max_share);
     }
 }
 
@@ -67,11 +76,11 @@ fn they_outlast_obstacles_and_unloading() {
         }
         mesh.remove_tile(TileCoord::new(5, 2)).unwrap();
     }
-    assert_ne!(compare(&meshes, 4), 1.0, "no landmarks were used");
+    assert_saves(&meshes, 4, 0.98);
 }
 
 #[test]
-fn new_floor_rests_them_until_the_next_survey() {
+fn they_are_not_used_after_new_floor_until_the_next_survey() {
     let mut meshes = twins(tiles(6, false));
     for mesh in &mut meshes {
         mesh.add_obstacle(&Obstacle::circle([20.0, 20.0], 2.0)).unwrap();
@@ -79,5 +88,5 @@ fn new_floor_rests_them_until_the_next_survey() {
     }
     assert_eq!(compare(&meshes, 6), 1.0);
     meshes[0].survey();
-    assert_ne!(compare(&meshes, 6), 1.0, "no landmarks were used");
+    assert_saves(&meshes, 6, 0.7);
 }

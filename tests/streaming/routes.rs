@@ -113,7 +113,7 @@ fn gates_that_close_far_ahead_turn_the_agent_at_once() {
     let walked = walker.walk_with(WEST, EAST, |mesh, here| {
         if here.x > 6.0 && near.is_none() {
             assert!(mesh.tile([10, 1].into()).is_none());
-            near = mesh.add_obstacle(&gate(10.0)).ok();
+            near = Some(mesh.add_obstacle(&gate(10.0)).unwrap());
         }
     });
     assert!((337.0..345.0).contains(&walked.unwrap()), "{walked:?}");

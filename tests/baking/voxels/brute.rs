@@ -80,8 +80,13 @@ pub fn sample(mesh: &Mesh, count: usize, rng: &mut fastrand::Rng) -> Vec<DVec3> 
 pub fn check(level: &Triangles, mesh: &Mesh, voxel: f64, count: usize) {
     let mut points = sample(mesh, count, &mut fastrand::Rng::with_seed(1));
     let (mut query, stride) = (Query::new(), mesh.settings().agent().radius.max(voxel) / 2.0);
-    for ends in points.clone().chunks_exact(2).take(count / 100) {
+    let mut paths_left = count / 100;
+    for ends in points.clone().chunks_exact(2) {
+        if paths_left == 0 {
+            break;
+        }
         let Some(path) = query.path(mesh, ends[0], ends[1]).unwrap().path() else { continue };
+        paths_left -= 1;
         for leg in path.points().windows(2) {
             let (mut y, strides) = (leg[0].y, (leg[0].distance(leg[1]) / stride).ceil());
             for along in 0..strides as u32 {
@@ -92,6 +97,7 @@ pub fn check(level: &Triangles, mesh: &Mesh, voxel: f64, count: usize) {
             }
         }
     }
+    assert_eq!(paths_left, 0, "too few of the points are joined by paths");
     let faults: Vec<_> = points.iter().filter_map(|&at| fault(level, mesh, voxel, at)).collect();
     assert!(
         faults.is_empty(),
