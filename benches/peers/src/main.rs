@@ -40,7 +40,15 @@ fn main() -> Result<ExitCode> {
         match case.measure() {
             Ok(report) => {
                 ratios.push((case, report.ratio()));
-                writeln!(out, "{}", if json { report.json(case) } else { report.row(case) })?
+                writeln!(
+                    out,
+                    "{}",
+                    if json {
+                        report.json(case.name, case.peer)
+                    } else {
+                        report.row(case.name, case.peer)
+                    }
+                )?
             }
             Err(error) => {
                 eprintln!("{}: {error:#}", case.name);

@@ -3,7 +3,6 @@
 use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
 
-use crate::cases::Case;
 use crate::rounds::{Comparison, quantile};
 
 /// What a case measured.
@@ -80,10 +79,10 @@ impl Report {
     }
 
     /// One line of JSON.
-    pub fn json(&self, case: &Case) -> String {
+    pub fn json(&self, case: &str, peer: &str) -> String {
         json!({
-            "case": case.name,
-            "peer": case.peer,
+            "case": case,
+            "peer": peer,
             "navtile": rounded(self.navtile),
             "other": rounded(self.other),
             "unit": self.unit,
@@ -99,10 +98,10 @@ impl Report {
     }
 
     /// A row of the table, with the details below it.
-    pub fn row(&self, case: &Case) -> String {
+    pub fn row(&self, case: &str, peer: &str) -> String {
         let [navtile, other] =
             [self.navtile, self.other].map(|value| format!("{} {}", rounded(value), self.unit));
-        let row = columns([case.name, case.peer, &navtile, &other, &self.ratio().to_string()]);
+        let row = columns([case, peer, &navtile, &other, &self.ratio().to_string()]);
         self.detail.iter().fold(row, |row, (name, value)| format!("{row}\n    {name}: {value}"))
     }
 

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use navtile::DVec3;
 use serde_json::json;
 
-use super::{narrow, random};
+use super::common::{narrow, random};
 use crate::level::{AGENT, Level, Surface, TILE_SIZE, VOXEL};
 use crate::peers::detour::Detour;
 use crate::peers::recast::Recast;
@@ -20,7 +20,7 @@ const LEVELS: [(&str, usize); 5] =
 /// How many places of each side's largest island are checked.
 const PLACES: usize = 500;
 /// The share of them that must pass. Voxels bridge cracks, and the sides differ at the margins.
-const LEAST_SHARE: f64 = 0.9;
+const MIN_SHARE: f64 = 0.9;
 
 pub fn run(trial: Trial) -> Result<Report> {
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
@@ -90,7 +90,7 @@ fn check(
         shared += usize::from(on_other(at)?.is_some_and(is_near));
     }
     let grounded = errors.iter().filter(|&&error| error <= AGENT.climb).count();
-    let least = (LEAST_SHARE * PLACES as f64) as usize;
+    let least = (MIN_SHARE * PLACES as f64) as usize;
     ensure!(grounded >= least, "only {grounded} of {PLACES} places are on the level's triangles");
     ensure!(shared >= least, "only {shared} of {PLACES} places are on the other side's mesh");
     Ok(quantile(errors, 0.5))

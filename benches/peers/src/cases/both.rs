@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use navtile::{DVec3, Mesh};
 
-use super::{distance, narrow, random};
+use super::common::{distance, narrow, random};
 use crate::level::{AGENT, Level, Surface};
 use crate::peers::detour::Detour;
 use crate::peers::recast::Recast;

@@ -8,7 +8,7 @@ use navtile::Point;
 use navtile::cdt::Cdt;
 use spade::{HierarchyHintGenerator, HintGenerator, LastUsedVertexHintGenerator};
 
-use super::random;
+use super::common::random;
 use crate::level::Cells;
 use crate::peers::spade::{Corner, Spade};
 use crate::report::Report;

@@ -5,6 +5,7 @@ mod both;
 mod bytes_resident;
 mod bytes_stored;
 mod cdt_squares;
+mod common;
 mod nearest;
 mod obstacle;
 mod obstacle_crowded;
@@ -15,10 +16,7 @@ mod raycast;
 mod relink;
 mod unreachable;
 
-use std::hint::black_box;
-
 use anyhow::{Context, Result};
-use navtile::{Mesh, TileCoord};
 use serde_json::{Map, json};
 
 use crate::report::Report;
@@ -86,28 +84,4 @@ impl Case {
         Ok(report
             .with("peer_best_tile", json!({ "voxels": voxels, "ratio": ratio, "tried": tried })))
     }
-}
-
-/// The same random choices in every run.
-fn random() -> fastrand::Rng {
-    fastrand::Rng::with_seed(1)
-}
-
-/// A position as Detour takes it.
-fn narrow(position: [f64; 3]) -> [f32; 3] {
-    position.map(|value| value as f32)
-}
-
-/// The distance between two positions in plan.
-fn distance(a: [f64; 3], b: [f64; 3]) -> f64 {
-    let (dx, dz) = (a[0] - b[0], a[2] - b[2]);
-    (dx * dx + dz * dz).sqrt()
-}
-
-/// Pays for the island upkeep that an edit of `tiles` leaves to the next query.
-fn settle(mesh: &Mesh, tiles: &[TileCoord]) -> Result<()> {
-    if let Some(polygon) = tiles.iter().find_map(|&coord| mesh.polygon_ids(coord).next()) {
-        black_box(mesh.island(polygon)?);
-    }
-    Ok(())
 }

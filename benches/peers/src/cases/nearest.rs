@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use navtile::DVec3;
 
 use super::both::Both;
-use super::{distance, narrow, random};
+use super::common::{distance, narrow, random};
 use crate::level::AGENT;
 use crate::report::Report;
 use crate::rounds::Comparison;

@@ -4,7 +4,7 @@
 use anyhow::{Context, Result, ensure};
 use navtile::{Mesh, Obstacle, ObstacleId};
 
-use super::{distance, narrow, random, settle};
+use super::common::{distance, narrow, random, settle};
 use crate::level::{AGENT, Cells, Level};
 use crate::peers::recast::Recast;
 use crate::peers::tile_cache::TileCache;

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use super::{obstacle, random};
+use super::common::random;
+use super::obstacle;
 use crate::level::{Cells, Level, TILE_SIZE};
 use crate::report::Report;
 use crate::trial::Trial;

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use navtile::Query;
 use serde_json::{Map, json};
 
-use super::{distance, narrow, random};
+use super::common::{distance, narrow, random};
 use crate::level::{Cells, Level, centre};
 use crate::peers::detour::Detour;
 use crate::peers::recast::Recast;

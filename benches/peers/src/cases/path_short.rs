@@ -5,7 +5,7 @@ use navtile::Query;
 use serde_json::json;
 
 use super::both::Both;
-use super::{distance, narrow, random};
+use super::common::{distance, narrow, random};
 use crate::report::{Report, rounded};
 use crate::rounds::{Comparison, mean, quantile};
 use crate::trial::Trial;

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use navtile::{DVec3, Query, Ray};
 
 use super::both::Both;
-use super::{distance, narrow, random};
+use super::common::{distance, narrow, random};
 use crate::report::{Report, rounded};
 use crate::rounds::{Comparison, mean};
 use crate::trial::Trial;

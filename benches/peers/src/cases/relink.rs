@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::{Context, Result, ensure};
 use navtile::{Mesh, Side, TileCoord};
 
-use super::{random, settle};
+use super::common::{random, settle};
 use crate::level::Level;
 use crate::peers::detour::Detour;
 use crate::peers::recast::Recast;

@@ -6,7 +6,7 @@ use std::hint::black_box;
 use anyhow::{Context, Result, ensure};
 use navtile::{Outcome, Query};
 
-use super::{narrow, random};
+use super::common::{narrow, random};
 use crate::level::{Cell, Cells, Level, centre};
 use crate::peers::detour::Detour;
 use crate::peers::recast::Recast;

@@ -2,7 +2,10 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Triangle, read_data};
+use super::data::read_data;
+
+/// Three corners, which run counter-clockwise when seen from above if it is floor.
+pub type Triangle = [[f32; 3]; 3];
 
 /// A cell's column and row, or the corner at which it starts.
 pub type Cell = [i32; 2];

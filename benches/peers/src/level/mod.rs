@@ -1,16 +1,17 @@
 //! The levels that both sides bake, and the agent that they bake them for.
 
 mod cells;
+mod data;
 mod surface;
-
-use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use navtile::{
     Agent, BakeOptions, Baker, Mesh, ReadOptions, Settings, Tile, Triangles, WorldWriter,
 };
 
-pub use cells::{Cell, Cells, centre};
+pub use cells::{Cell, Cells, Triangle, centre};
+use data::data_path;
+pub use data::read_data;
 pub use surface::Surface;
 
 /// The agent of Recast's demo, in metres.
@@ -21,9 +22,6 @@ pub const VOXEL: f64 = 0.3;
 pub const TILE_VOXELS: i32 = 64;
 /// The same in metres.
 pub const TILE_SIZE: f64 = TILE_VOXELS as f64 * VOXEL;
-
-/// Three corners, which run counter-clockwise when seen from above if it is floor.
-pub type Triangle = [[f32; 3]; 3];
 
 /// The triangles that both sides bake.
 pub struct Level {
@@ -104,16 +102,4 @@ impl Baked {
     pub fn polygon_count(&self) -> usize {
         self.tiles.iter().map(|tile| tile.polygons().len()).sum()
     }
-}
-
-/// The text of a file in the data directory.
-pub fn read_data(file: &str) -> Result<String> {
-    let path = data_path(file)?;
-    std::fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))
-}
-
-fn data_path(file: &str) -> Result<PathBuf> {
-    let directory = std::env::var_os("NAVTILE_DATA")
-        .context("NAVTILE_DATA is not set; it names the directory that holds grid/Aurora.map")?;
-    Ok(PathBuf::from(directory).join(file))
 }

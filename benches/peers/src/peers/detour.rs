@@ -8,47 +8,21 @@ use anyhow::{Context, Result, ensure};
 use navtile::DVec3;
 use recastnavigation_sys::*;
 
-use super::recast::{Coord, Recast};
-use super::{Owned, succeeded};
+use super::ffi::{Owned, succeeded};
+use super::recast::Recast;
+use super::tile_data::{Coord, TileData, WALKABLE};
 use crate::level::AGENT;
-
-/// The flag of every polygon.
-pub(super) const WALKABLE: u16 = 1;
 
 /// Pools of search nodes, from the demo's to the largest that Detour takes. A search that fills
 /// its pool is an error.
-const POOLS: [i32; 6] = [2048, 4096, 8192, 16_384, 32_768, MOST_NODES];
-const MOST_NODES: i32 = 65_535;
+const POOLS: [i32; 6] = [2048, 4096, 8192, 16_384, 32_768, MAX_NODES];
+const MAX_NODES: i32 = 65_535;
 
 /// Of the 32 bits of a reference, those that name the tile and the polygon.
 const REFERENCE_BITS: u32 = 22;
 
 const FILTER: dtQueryFilter =
     dtQueryFilter { m_areaCost: [1.0; 64], m_includeFlags: WALKABLE, m_excludeFlags: 0 };
-
-/// A baked tile. A navmesh writes its links into these bytes.
-pub struct TileData {
-    coord: Coord,
-    bytes: Owned<std::ffi::c_void>,
-    len: i32,
-    /// Zero while it is not in a navmesh.
-    reference: dtTileRef,
-}
-
-impl TileData {
-    /// # Safety
-    /// `bytes` and `len` come from `dtCreateNavMeshData`, and nobody else frees them.
-    pub(super) unsafe fn new(coord: Coord, bytes: *mut u8, len: i32) -> Self {
-        // SAFETY: Detour allocated the bytes with `dtAlloc`.
-        Self { coord, bytes: unsafe { Owned::new(bytes.cast(), dtFree) }, len, reference: 0 }
-    }
-
-    /// The tile as it would be stored.
-    pub fn bytes(&self) -> &[u8] {
-        // SAFETY: Detour zeroes all `len` bytes before it fills them.
-        unsafe { std::slice::from_raw_parts(self.bytes.as_ptr().cast(), self.len as usize) }
-    }
-}
 
 /// A point on a polygon.
 #[derive(Clone, Copy)]
@@ -85,7 +59,7 @@ impl Detour {
             succeeded(mesh.init(&parameters), "navmesh")?;
             mesh
         };
-        let (query, room) = (Self::query(&mesh, MOST_NODES)?, MOST_NODES as usize);
+        let (query, room) = (Self::query(&mesh, MAX_NODES)?, MAX_NODES as usize);
         let (corridor, corners) = (vec![0; room], vec![[0.0; 3]; room]);
         Ok(Self { query, mesh, tiles: Vec::new(), corridor, corners })
     }

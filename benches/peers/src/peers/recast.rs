@@ -5,8 +5,8 @@ use std::{ptr, slice};
 use anyhow::{Result, ensure};
 use recastnavigation_sys::*;
 
-use super::Owned;
-use super::detour::{TileData, WALKABLE};
+use super::ffi::Owned;
+use super::tile_data::{Coord, TileData, WALKABLE};
 use crate::level::{self, AGENT, Triangle};
 
 /// The width of a voxel, in metres.
@@ -21,9 +21,6 @@ const SMALLEST_REGION_VOXELS: i32 = 8 * 8;
 const MERGED_REGION_VOXELS: i32 = 20 * 20;
 const DETAIL_SPACING: f32 = 6.0 * VOXEL;
 const DETAIL_ERROR: f32 = VOXEL_HEIGHT;
-
-/// A tile's column and row.
-pub type Coord = [i32; 2];
 
 /// One layer of a tile, as the tile cache takes it. Each slice has a byte for every voxel.
 pub struct Layer<'a> {

@@ -10,9 +10,10 @@ use anyhow::Result;
 use lz4_flex::block;
 use recastnavigation_sys::*;
 
-use super::detour::{Detour, WALKABLE};
+use super::detour::Detour;
+use super::ffi::{Owned, succeeded};
 use super::recast::{CONTOUR_ERROR, Recast, VOXEL, VOXEL_HEIGHT};
-use super::{Owned, succeeded};
+use super::tile_data::WALKABLE;
 use crate::level::AGENT;
 
 /// Layers that a tile may have on average, as in Recast's demo.
