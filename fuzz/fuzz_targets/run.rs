@@ -1,36 +1,22 @@
 //! The lines of `navtile run`, through the program's own modules. The input is the script.
 
 #![no_main]
-#![allow(dead_code, reason = "the program's other commands use the rest of its modules")]
-
-#[path = "../../tools/cli/src/input.rs"]
-mod input;
-#[path = "../../tools/cli/src/output.rs"]
-mod output;
-#[path = "../../tools/cli/src/reply.rs"]
-mod reply;
-#[path = "../../tools/cli/src/commands/run/request.rs"]
-mod request;
-#[path = "../../tools/cli/src/commands/run/script.rs"]
-mod script;
-#[path = "../../tools/cli/src/commands/run/session.rs"]
-mod session;
 
 use std::sync::LazyLock;
 
 use navtile::{Mesh, World};
+use navtile_cli::{Request, Script, Session};
 use navtile_fuzz::sample;
-use request::Request;
 
 static STAGE: LazyLock<Vec<u8>> = LazyLock::new(sample::stage);
 
 libfuzzer_sys::fuzz_target!(|lines: &[u8]| {
     let world = World::from_bytes(&STAGE[..]).unwrap();
     let mesh = Mesh::load(&world).unwrap();
-    let mut session = session::Session::new("stage.nav".into(), world, mesh);
+    let mut session = Session::new("stage.nav".into(), world, mesh);
     let mut answer =
         |request| session.answer(request).map(|it| serde_json::to_string(&it).unwrap());
-    let (mut script, mut stats) = (script::Script::new(lines), answer(Request::Stats {}).unwrap());
+    let (mut script, mut stats) = (Script::new(lines), answer(Request::Stats {}).unwrap());
     while let Some(request) = script.next_request().unwrap() {
         let Ok(request) = request else { continue };
         let reply = answer(request);

@@ -1,30 +1,5 @@
 //! The `navtile` program.
 
-mod commands;
-mod input;
-mod output;
-mod picture;
-mod reply;
-
-use std::process::ExitCode;
-
-use clap::Parser;
-
-/// Bake, inspect and query tiled navigation meshes.
-#[derive(Parser)]
-#[command(name = "navtile", version, after_help = "To see it work: navtile demo")]
-struct Program {
-    #[command(subcommand)]
-    command: commands::Command,
-}
-
-fn main() -> ExitCode {
-    match Program::parse().command.execute() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) if error.is::<output::ReaderLeft>() => ExitCode::SUCCESS,
-        Err(error) => {
-            output::report(format_args!("error: {error:#}"));
-            ExitCode::FAILURE
-        }
-    }
+fn main() -> std::process::ExitCode {
+    navtile_cli::main()
 }

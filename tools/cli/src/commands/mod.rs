@@ -8,7 +8,7 @@ mod info;
 mod merge;
 mod path;
 mod render;
-mod run;
+pub mod run;
 
 // The comment on each variant's struct is its help.
 #[derive(clap::Subcommand)]

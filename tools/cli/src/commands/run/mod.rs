@@ -14,8 +14,9 @@ use serde_json::json;
 
 use crate::input::{cannot_read, load_world, open_world};
 use crate::output::print_json;
-use script::Script;
-use session::Session;
+pub use request::Request;
+pub use script::Script;
+pub use session::Session;
 
 const REQUESTS: &str = r#"Requests, one on each line:
   {"op":"path","from":[x,y,z],"to":[x,y,z]}

@@ -1,0 +1,36 @@
+//! The `navtile` program. It is a library only so that the fuzzer can call its parts, and it has no
+//! stable API.
+
+#![doc(hidden)]
+
+mod commands;
+mod input;
+mod output;
+mod picture;
+mod reply;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+pub use commands::run::{Request, Script, Session};
+
+/// Bake, inspect and query tiled navigation meshes.
+#[derive(Parser)]
+#[command(name = "navtile", version, after_help = "To see it work: navtile demo")]
+struct Program {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    match Program::parse().command.execute() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.is::<output::ReaderLeft>() => ExitCode::SUCCESS,
+        Err(error) => {
+            output::report(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
