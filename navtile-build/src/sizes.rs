@@ -34,8 +34,7 @@ impl SizesBaker {
             return Err(SettingsError::new(name, value, "left to the agents").into());
         }
         if agents.is_empty() {
-            let (name, rule) = ("number of agents", "at least 1");
-            return Err(SettingsError::new(name, 0.0, rule).into());
+            return Err(SettingsError::new("number of agents", 0.0, "at least 1").into());
         }
         let source = VoxelSource::new(level, options, agents)?;
         let baker = Self { source, agents: agents.len(), workers: Workers::default() };

@@ -8,7 +8,7 @@ use crate::Grid;
 pub(super) type CellCorner = [i64; 2];
 
 /// The cells of a grid that lie in a square. It sees all other cells as blocked.
-pub(super) struct Block<'a> {
+pub(super) struct CellBlock<'a> {
     grid: &'a Grid,
     columns: Range<usize>,
     rows: Range<usize>,
@@ -16,7 +16,7 @@ pub(super) struct Block<'a> {
     whole: bool,
 }
 
-impl<'a> Block<'a> {
+impl<'a> CellBlock<'a> {
     /// The square of `size` cells from `low`.
     pub fn new(grid: &'a Grid, low: CellCorner, size: i64) -> Self {
         let clip = |start: i64, end: usize| {

@@ -2,7 +2,7 @@
 
 use navtile_core::{Fine, Inflater, Settings, SettingsError, TileCoord};
 
-use super::block::{Block, CellCorner};
+use super::block::{CellBlock, CellCorner};
 use crate::limits::MAX_TILES;
 use crate::room_check::RoomCheck;
 use crate::scratch::{GROUND, Scratch};
@@ -21,7 +21,7 @@ pub(crate) struct GridSource {
     tiles: [usize; 2],
     /// None for an agent of no width.
     inflater: Option<Inflater>,
-    /// The number of cells read round a tile. A [`Block`] sees false walls at its outer edge, so
+    /// The number of cells read round a tile. A [`CellBlock`] sees false walls at its outer edge, so
     /// that edge must be further from the tile than the agent's radius.
     apron: i64,
 }
@@ -50,8 +50,12 @@ impl GridSource {
         [coord.x, coord.z].map(|index| i64::from(index) * self.tile_cells)
     }
 
-    fn block(&self, coord: TileCoord, apron: i64) -> Block<'_> {
-        Block::new(&self.grid, self.origin(coord).map(|at| at - apron), self.tile_cells + 2 * apron)
+    fn block(&self, coord: TileCoord, apron: i64) -> CellBlock<'_> {
+        CellBlock::new(
+            &self.grid,
+            self.origin(coord).map(|at| at - apron),
+            self.tile_cells + 2 * apron,
+        )
     }
 }
 
@@ -61,8 +65,7 @@ impl Source for GridSource {
     }
 
     fn coords(&self) -> Box<dyn Iterator<Item = TileCoord> + '_> {
-        let [columns, rows] = self.tiles.map(|count| count as i32);
-        let all = (0..rows).flat_map(move |z| (0..columns).map(move |x| TileCoord::new(x, z)));
+        let all = TileCoord::between([[0; 2], self.tiles.map(|n| n as i32 - 1)].map(Into::into));
         Box::new(all.filter(|&coord| self.block(coord, 0).has_floor()))
     }
 

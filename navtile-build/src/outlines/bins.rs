@@ -15,7 +15,7 @@ use crate::limits::MAX_TILES;
 
 /// Which kinds of shape cover the whole of a window and have no edge in it.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Cover {
+pub(super) struct Coverage {
     pub floor: bool,
     pub obstacle: bool,
 }
@@ -33,10 +33,10 @@ pub(super) struct Part {
 /// A window that edges meet.
 struct Bin {
     coord: TileCoord,
-    cover: Cover,
+    cover: Coverage,
     parts: Range<usize>,
     /// What covers the tiles from here up to the column's next bin.
-    above: Cover,
+    above: Coverage,
 }
 
 /// An edge in a window.
@@ -92,12 +92,12 @@ impl Bins {
     }
 
     /// What covers the window of `coord`, and the shapes that have edges in it.
-    pub fn window(&self, coord: TileCoord) -> (Cover, &[Part]) {
+    pub fn window(&self, coord: TileCoord) -> (Coverage, &[Part]) {
         let end = self.bins.partition_point(|bin| (bin.coord.x, bin.coord.z) <= (coord.x, coord.z));
         match self.bins[..end].last() {
             Some(bin) if bin.coord == coord => (bin.cover, &self.parts[bin.parts.clone()]),
             Some(bin) if bin.coord.x == coord.x => (bin.above, &[]),
-            _ => (Cover::default(), &[]),
+            _ => (Coverage::default(), &[]),
         }
     }
 
@@ -146,7 +146,7 @@ impl Bins {
         // For floors and for obstacles, this counts the shapes whose winding number is positive.
         let mut covering = [0_i32; 2];
         let cover =
-            |[floors, obstacles]: [i32; 2]| Cover { floor: floors > 0, obstacle: obstacles > 0 };
+            |[floors, obstacles]: [i32; 2]| Coverage { floor: floors > 0, obstacle: obstacles > 0 };
         for window in entries.chunk_by(|a, b| (a.column, a.row) == (b.column, b.row)) {
             let (first_part, mut edgeless) = (self.parts.len(), covering);
             for edges in window.chunk_by(|a, b| a.shape == b.shape) {
@@ -155,12 +155,8 @@ impl Bins {
                 let start = self.part_edges.len();
                 self.part_edges.extend(edges.iter().map(|entry| entry.edge));
                 let (kind, has_holes) = (shape.kind, shape.has_holes);
-                self.parts.push(Part {
-                    kind,
-                    has_holes,
-                    winding,
-                    edges: start..start + edges.len(),
-                });
+                let range = start..start + edges.len();
+                self.parts.push(Part { kind, has_holes, winding, edges: range });
                 windings[index] += edges.iter().map(|entry| i32::from(entry.winds)).sum::<i32>();
                 edgeless[kind as usize] -= i32::from(winding > 0);
                 covering[kind as usize] += i32::from(windings[index] > 0) - i32::from(winding > 0);

@@ -36,10 +36,8 @@ impl Pieces {
     /// Sets or removes a piece, and gives the tiles that may change.
     pub fn set(&mut self, id: PieceId, piece: Option<Bins>) -> Vec<TileCoord> {
         let reach = |bins: Option<&Bins>| -> Vec<_> {
-            match bins {
-                Some(_) if id == PieceId::FIRST => Vec::new(),
-                _ => bins.into_iter().flat_map(Bins::reach).flat_map(run_coords).collect(),
-            }
+            let indexed = bins.into_iter().filter(|_| id != PieceId::FIRST);
+            indexed.flat_map(Bins::reach).flat_map(run_coords).collect()
         };
         let (old, new) = (reach(self.bins.get(&id)), reach(piece.as_ref()));
         let with_floor = |this: &Self| -> Vec<_> {

@@ -20,10 +20,8 @@ const MIN_RADII_PER_TILE: f64 = 4.0;
 /// far more tiles than the level has edges.
 pub(super) fn default_tile_size(floors: &[FlatPolygon], radius: f64) -> f64 {
     let edges = || floors.iter().flat_map(FlatPolygon::edges);
-    let (low, high) = edges()
-        .fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(low, high), [a, _]| {
-            (low.min(a), high.max(a))
-        });
+    let low = edges().fold(DVec2::INFINITY, |low, [a, _]| low.min(a));
+    let high = edges().fold(DVec2::NEG_INFINITY, |high, [a, _]| high.max(a));
     let lengths = sorted(edges().map(|[a, b]| a.distance(b)));
     let perimeter: f64 = lengths.iter().sum();
     let area: f64 = sorted(floors.iter().map(FlatPolygon::area)).iter().sum();

@@ -2,7 +2,7 @@
 
 use navtile_core::{Fine, TileCoord};
 
-use super::bins::{Cover, Part};
+use super::bins::{Coverage, Part};
 use super::pieces::Pieces;
 use super::segment::Segment;
 use super::shapes::Kind;
@@ -14,7 +14,7 @@ const DRIFT: i64 = 2;
 /// The shapes that bear on a tile and its apron.
 #[derive(Default)]
 pub(super) struct Window {
-    pub cover: Cover,
+    pub cover: Coverage,
     parts: Vec<Part>,
     /// In sub-steps from the window's low corner.
     edges: Vec<Segment>,

@@ -35,7 +35,7 @@ pub fn read_geojson(bytes: &[u8]) -> Result<Outlines, ReadError> {
             }
         }
     }
-    Ok(reader.finish())
+    Ok(Outlines { warnings: reader.warnings.sentences(), ..reader.outlines })
 }
 
 pub(super) fn read_file(path: &Path) -> Result<Level, ReadError> {
@@ -74,9 +74,7 @@ impl FeatureReader {
     ) -> Result<(), ReadError> {
         use std::slice::from_ref;
         match value {
-            GeometryValue::Point { coordinates } => {
-                self.line(from_ref(coordinates), obstacle, place)
-            }
+            GeometryValue::Point { coordinates: at } => self.line(from_ref(at), obstacle, place),
             GeometryValue::LineString { coordinates } => self.line(coordinates, obstacle, place),
             GeometryValue::Polygon { coordinates } => self.polygon(coordinates, obstacle, place),
             GeometryValue::MultiPoint { coordinates } => {
@@ -163,11 +161,6 @@ impl FeatureReader {
 
     fn warn(&mut self, warning: &'static str, place: &str) {
         self.warnings.add(warning, || place.to_owned());
-    }
-
-    fn finish(mut self) -> Outlines {
-        self.outlines.warnings = self.warnings.sentences();
-        self.outlines
     }
 }
 

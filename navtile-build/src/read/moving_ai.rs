@@ -67,12 +67,9 @@ fn read_row(line: NumberedLine, width: usize, cells: &mut Vec<bool>) -> Result<(
             }
         });
     }
-    match line.1.len() {
-        found if found == width => Ok(()),
-        found => {
-            Err(malformed(line, format!("the row has {found} cells, but the width is {width}")))
-        }
-    }
+    let found = line.1.len();
+    let problem = || format!("the row has {found} cells, but the width is {width}");
+    if found == width { Ok(()) } else { Err(malformed(line, problem())) }
 }
 
 fn malformed((number, _): NumberedLine, problem: impl Into<String>) -> ReadError {

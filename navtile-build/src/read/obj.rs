@@ -169,11 +169,8 @@ impl Splitter {
             cuts.extend((2..face.len()).flat_map(|at| [0, at - 1, at]));
         } else {
             let axis = normal.abs().max_position();
-            earcut.earcut(
-                corners.iter().map(|p| [p[(axis + 1) % 3], p[(axis + 2) % 3]]),
-                &[],
-                cuts,
-            );
+            let flattened = corners.iter().map(|p| [p[(axis + 1) % 3], p[(axis + 2) % 3]]);
+            earcut.earcut(flattened, &[], cuts);
             for cut in cuts.chunks_exact_mut(3) {
                 let [a, b, c] = [0, 1, 2].map(|at| corners[cut[at]]);
                 if (b - a).cross(c - a)[axis] * normal[axis] < 0.0 {

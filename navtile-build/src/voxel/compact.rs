@@ -184,12 +184,8 @@ fn riser(solid: &Heightfield, [x, z]: [usize; 2], y: i32, climb: i32) -> Option<
 /// Which of a neighbouring column's spans the agent can step to, or 0. At most one can qualify,
 /// since they are an agent's height apart.
 #[inline(always)]
-fn step(
-    spans: &[CompactSpan],
-    [mut index, mut end]: [u32; 2],
-    from: &CompactSpan,
-    agent: &VoxelAgent,
-) -> u32 {
+fn step(spans: &[CompactSpan], range: [u32; 2], from: &CompactSpan, agent: &VoxelAgent) -> u32 {
+    let [mut index, mut end] = range;
     if end > index + 8 {
         [index, end] = level_with(spans, [index, end], from.y, agent.height);
     }

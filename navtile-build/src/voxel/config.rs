@@ -73,10 +73,8 @@ impl VoxelConfig {
             }
             let rule = "at most 64 voxels: check the units, the height and the tile size";
             SettingsError::require("radius", agent.radius, is_in_reach, rule)?;
-            VoxelAgent::new(
-                Settings::new(tile_size, steps * voxels as u8, height_step, agent)?,
-                voxel,
-            )
+            let settings = Settings::new(tile_size, steps * voxels as u8, height_step, agent)?;
+            VoxelAgent::new(settings, voxel)
         };
         let sizes: Vec<VoxelAgent> = agents.iter().map(in_voxels).collect::<Result<_, _>>()?;
         let reach = sizes.iter().map(|in_voxels| usize::from(in_voxels.disc[0])).max().unwrap_or(0);

@@ -72,14 +72,12 @@ impl Contour {
 
         // Open chains start at junctions, so a place where the sides change is marked as one. The
         // edges that are left after the open chains form rings.
-        let mut is_start = std::mem::take(&mut self.points);
-        is_start.extend(self.edges.iter().filter(|edge| self.next(edge).is_none()).map(|e| e.to));
-        for &point in &is_start {
-            let slot = self.slot(point);
-            self.corners[slot].arriving = u8::MAX;
+        for edge in &self.edges {
+            if self.next(edge).is_none() {
+                let slot = self.slot(edge.to);
+                self.corners[slot].arriving = u8::MAX;
+            }
         }
-        is_start.clear();
-        self.points = is_start;
         for rings in [false, true] {
             for first in 0..self.edges.len() {
                 let edge = &self.edges[first];
@@ -88,10 +86,9 @@ impl Contour {
                 }
             }
         }
-        for index in 0..self.edges.len() {
-            for slot in [self.edges[index].from, self.edges[index].to].map(|end| self.slot(end)) {
-                self.corners[slot] = CornerEdges::default();
-            }
+        for end in self.edges.iter().flat_map(|edge| [edge.from, edge.to]) {
+            let slot = self.slot(end);
+            self.corners[slot] = CornerEdges::default();
         }
     }
 
@@ -120,11 +117,8 @@ impl Contour {
         let [near, far] = strip.edges;
         let ends = [[at(far.low, 1), at(near.low, 0)], [at(near.high, 0), at(far.high, 1)]];
         for (end, [from, to]) in ends.into_iter().enumerate() {
-            let beyond = if strip.continues[end] {
-                beyond(index + 2 * end - 1)
-            } else {
-                Some(FarSide::Wall)
-            };
+            let wall = Some(FarSide::Wall);
+            let beyond = if strip.continues[end] { beyond(index + 2 * end - 1) } else { wall };
             if let Some(beyond) = beyond {
                 self.add(from, to, (strip.area, beyond));
             }

@@ -20,9 +20,9 @@ const SETTLED: f32 = 1e-9;
 /// A sample's weighted error in the high half and its position in the low half, so that the
 /// greatest value names the worst sample.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct SampleError(u64);
+struct FitError(u64);
 
-impl SampleError {
+impl FitError {
     /// The greatest error that is allowed.
     const NONE: Self = Self((1_f32.to_bits() as u64) << 32 | u32::MAX as u64);
 
@@ -154,19 +154,19 @@ impl HeightFit {
         let ends = [y, y + dx * size, y + dz * size].map(|y| round(y) as f64);
         let plane = [ends[0], (ends[1] - ends[0]) / size, (ends[2] - ends[0]) / size];
         let fits =
-            (0..self.rows.len()).all(|z| self.scan(plane, z, self.rows[z]) == SampleError::NONE);
+            (0..self.rows.len()).all(|z| self.scan(plane, z, self.rows[z]) == FitError::NONE);
         let [origin, x_end, z_end] = ends.map(|y| base.saturating_add(y as i32));
         fits.then(|| Heights::plane(span, origin, x_end, z_end))
     }
 
     /// The worst error of `plane` along part of a row.
     #[inline(always)]
-    fn scan(&self, plane: Plane, z: usize, [start, end]: [usize; 2]) -> SampleError {
+    fn scan(&self, plane: Plane, z: usize, [start, end]: [usize; 2]) -> FitError {
         let row = z * self.rows.len();
         let mut y = plane[0] + plane[1] * f64::from(start as i32) + plane[2] * f64::from(z as i32);
-        let mut worst = SampleError::NONE;
+        let mut worst = FitError::NONE;
         for (sample, x) in self.samples[row + start.min(end)..row + end].iter().zip(start..) {
-            worst = worst.max(SampleError::new((y as f32 - sample.y) * sample.weight, x, z));
+            worst = worst.max(FitError::new((y as f32 - sample.y) * sample.weight, x, z));
             y += plane[1];
         }
         worst
@@ -252,21 +252,19 @@ impl HeightFit {
         // A large triangle is nearly always far off, and a few of its rows show that.
         let stride = (c.z - a.z) as usize / 6;
         if stride > 1 {
-            let rough = (a.z..c.z + 1)
-                .step_by(stride)
-                .map(scan_row)
-                .fold(SampleError::NONE, SampleError::max);
-            if rough > SampleError::NONE {
+            let rough =
+                (a.z..c.z + 1).step_by(stride).map(scan_row).fold(FitError::NONE, FitError::max);
+            if rough > FitError::NONE {
                 return rough.place();
             }
         }
-        (a.z..c.z + 1).map(scan_row).fold(SampleError::NONE, SampleError::max).place()
+        (a.z..c.z + 1).map(scan_row).fold(FitError::NONE, FitError::max).place()
     }
 
     /// A sample beside a place where a side of the triangle strays too far. A thin triangle can
     /// pass between samples and hold none.
     fn worst_side(&self, [a, b, c]: [Point; 3]) -> Option<Point> {
-        let (side, mut worst) = (self.rows.len(), SampleError::NONE);
+        let (side, mut worst) = (self.rows.len(), FitError::NONE);
         // Each edge is measured once, by the triangle in which it runs from its lesser end.
         for (from, to) in [(a, b), (b, c), (c, a)].into_iter().filter(|(from, to)| from < to) {
             let (run, rise) = (to.x - from.x, to.z - from.z);
@@ -289,7 +287,7 @@ impl HeightFit {
                 if error > 1.0 && near.weight > 0.0 && far.weight > 0.0 {
                     let takes_far = near.weight == SETTLED || (part > 0.5 && far.weight != SETTLED);
                     let at = if takes_far { at + across } else { at };
-                    worst = worst.max(SampleError::new(error, at % side, at / side));
+                    worst = worst.max(FitError::new(error, at % side, at / side));
                 }
             }
         }

@@ -134,9 +134,8 @@ impl Source for VoxelSource {
     }
 
     fn coords(&self) -> Box<dyn Iterator<Item = TileCoord> + '_> {
-        Box::new(
-            TileSet::union(self.pieces.iter().flatten().map(|piece| &piece.floor)).into_tiles(),
-        )
+        let floors = self.pieces.iter().flatten().map(|piece| &piece.floor);
+        Box::new(TileSet::union(floors).into_tiles())
     }
 
     fn add_layers(&self, coord: TileCoord, scratch: &mut Scratch) -> Result<(), BakeError> {

@@ -91,7 +91,7 @@ fn creases(patches: &[Vec<DVec3>]) -> Vec<[Vertex; 2]> {
 }
 
 /// A place where the fitted heights are compared with a facet. Heights are in height steps.
-struct Probe {
+struct FitCheck {
     /// The probe's facet and square. Each round adds a sample at the worst probe of each such
     /// block.
     block: [usize; 3],
@@ -100,7 +100,7 @@ struct Probe {
     allowed: f64,
 }
 
-impl Probe {
+impl FitCheck {
     /// How much further off the heights are than is allowed.
     fn miss(&self, heights: &Heights) -> f64 {
         (heights.at(self.at.into()) as f64 / STEP - self.y).abs() - self.allowed
@@ -109,7 +109,7 @@ impl Probe {
 
 /// Every other lattice point on the faces but clear of cliffs, and each on the rectangle's border,
 /// where the heights decide the links. They are sorted by block.
-fn probes([low, high]: Rectangle, faces: &[LayerFacet]) -> Vec<Probe> {
+fn probes([low, high]: Rectangle, faces: &[LayerFacet]) -> Vec<FitCheck> {
     let mut probes = Vec::new();
     for (index, &(corners, at_cliff)) in faces.iter().enumerate() {
         let triangle = corners.map(in_steps);
@@ -127,7 +127,7 @@ fn probes([low, high]: Rectangle, faces: &[LayerFacet]) -> Vec<Probe> {
                 {
                     let y = a.y - (point - a).dot(normal) / normal.y;
                     let block = [index, x as usize / BLOCK, z as usize / BLOCK];
-                    probes.push(Probe { block, at: Vertex::new(x as u8, z as u8), y, allowed });
+                    probes.push(FitCheck { block, at: Vertex::new(x as u8, z as u8), y, allowed });
                 }
             }
         }

@@ -143,9 +143,8 @@ impl LayerCutter<'_> {
             }
             facets.push((facet.corners.map(|(at, y)| (at - self.origin, y)), at_cliff));
         }
-        self.scratch
-            .builder
-            .add_outline(height_fit(self.span, rectangle, &facets), overlay.resolve());
+        let heights = height_fit(self.span, rectangle, &facets);
+        self.scratch.builder.add_outline(heights, overlay.resolve());
     }
 }
 

@@ -75,14 +75,8 @@ impl Source for WalkableSource {
         let facets: Vec<_> =
             rest.iter().take_while(|bin| bin.0 == coord).map(|bin| bin.1).collect();
         let (origin, span) = (self.settings.origin(coord), self.settings.span());
-        layers::LayerCutter {
-            surface: &self.surface,
-            narrows: &self.narrows,
-            origin,
-            span,
-            scratch,
-        }
-        .add_tile(&facets);
+        let Self { surface, narrows, .. } = self;
+        layers::LayerCutter { surface, narrows, origin, span, scratch }.add_tile(&facets);
         Ok(())
     }
 

@@ -71,11 +71,8 @@ impl WeldedMesh {
         let facets = facets(triangles, settings)?;
         let sides = facets.iter().zip(0..).flat_map(|(facet, index)| {
             let heights = |k: usize| [k, (k + 1) % 3].map(|k| facet.corners[k].1);
-            [0, 1, 2].map(|k| FacetSide {
-                facet: index,
-                line: facet.edges()[k],
-                heights: heights(k),
-            })
+            let lines = facet.edges();
+            [0, 1, 2].map(|k| FacetSide { facet: index, line: lines[k], heights: heights(k) })
         });
         let (sides, climb) = (sides.collect(), settings.height_to_fine(settings.agent().climb));
         let mut surface = Self { facets, sides, joins: Vec::new(), climb };

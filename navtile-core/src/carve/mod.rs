@@ -10,7 +10,7 @@ mod tests;
 use std::sync::Arc;
 
 use crate::geometry::ring_edges;
-use crate::overlay::OverlayCache;
+use crate::overlay::Cache;
 use crate::polymesh::{LiveLayer, Merger};
 use crate::tile::assemble::Assembler;
 use crate::tile::{Exit, Tile};
@@ -22,7 +22,7 @@ use height_band::{BandClipper, Reach};
 /// It only saves time: any `LiveTile`, new or used for another tile, gives the same result.
 #[derive(Debug, Default)]
 pub struct LiveTile {
-    layers: Vec<(OverlayCache, LiveLayer)>,
+    layers: Vec<(Cache, LiveLayer)>,
     span: u8,
 }
 

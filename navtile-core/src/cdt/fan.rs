@@ -8,14 +8,14 @@ use crate::Point;
 
 /// An edge that faces the new point and is yet to be tested.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct FacingEdge {
+pub(super) struct Facing {
     edge: EdgeData,
     end: Origin,
     /// The face that is set aside for the edge's triangle.
     face: u32,
 }
 
-impl FacingEdge {
+impl Facing {
     #[inline]
     fn new(edge: EdgeData, end: Origin, face: HalfEdge) -> Self {
         Self { edge, end, face: face.face() as u32 }
@@ -29,7 +29,7 @@ impl Cdt {
         let hub = self.topology.add_node(point);
         let last = self.topology[edge];
         let face = self.topology.add_face()[0];
-        self.facing.push(FacingEdge::new(last, self.topology[edge.next()].origin, face));
+        self.facing.push(Facing::new(last, self.topology[edge.next()].origin, face));
         let [outward, inward] = self.fan_out(edge, hub);
         self.topology.join(outward, inward, 0);
         hub
@@ -53,8 +53,8 @@ impl Cdt {
     fn fan_out(&mut self, base: HalfEdge, hub: Origin) -> [HalfEdge; 2] {
         let topology = &mut self.topology;
         let (first, second) = (topology[base.next()], topology[base.prev()]);
-        self.facing.push(FacingEdge::new(second, topology[base].origin, topology.add_face()[0]));
-        topology.sweep(hub, FacingEdge::new(first, second.origin, base), &mut self.facing)
+        self.facing.push(Facing::new(second, topology[base].origin, topology.add_face()[0]));
+        topology.sweep(hub, Facing::new(first, second.origin, base), &mut self.facing)
     }
 }
 
@@ -62,24 +62,19 @@ impl Topology {
     /// Gives each facing edge a triangle with `hub`, unless the edge would not be Delaunay: then
     /// the far sides of the triangle behind it take its place, and that face is used again.
     #[inline(always)]
-    fn sweep(
-        &mut self,
-        hub: Origin,
-        mut next: FacingEdge,
-        waiting: &mut Vec<FacingEdge>,
-    ) -> [HalfEdge; 2] {
+    fn sweep(&mut self, hub: Origin, mut next: Facing, waiting: &mut Vec<Facing>) -> [HalfEdge; 2] {
         // An edge that is replaced passes its face on, so the first spoke's slot is known already.
         let first_spoke = HalfEdge::all_of(next.face as usize)[2];
         self[hub.node].edge = first_spoke;
         let mut last_spoke = HalfEdge::NONE;
         loop {
-            let FacingEdge { edge, end, face } = next;
+            let Facing { edge, end, face } = next;
             if edge.cover == 0 && edge.twin != HalfEdge::NONE {
                 let beyond = self[edge.twin.prev()];
                 if prefers_other_diagonal([edge.point(), end.point(), hub.point(), beyond.point()])
                 {
-                    waiting.push(FacingEdge::new(beyond, end, edge.twin));
-                    next = FacingEdge { edge: self[edge.twin.next()], end: beyond.origin, face };
+                    waiting.push(Facing::new(beyond, end, edge.twin));
+                    next = Facing { edge: self[edge.twin.next()], end: beyond.origin, face };
                     continue;
                 }
             }

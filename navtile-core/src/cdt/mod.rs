@@ -37,7 +37,7 @@ pub use walk::Located;
 use crate::Point;
 use cavity::Cavity;
 use constraints::Constraints;
-use fan::FacingEdge;
+use fan::Facing;
 use hints::Hints;
 use star::Ears;
 use topology::{NodeId, Topology};
@@ -63,7 +63,7 @@ pub struct Cdt {
     cavity: Cavity,
     ears: Ears,
     /// The edges that a new point has yet to be joined to. Empty between edits.
-    facing: Vec<FacingEdge>,
+    facing: Vec<Facing>,
     /// Edges that may not be Delaunay. Empty between edits.
     suspects: Vec<HalfEdge>,
     /// Points that a constraint has just stopped running through. Empty between edits.
@@ -146,10 +146,7 @@ impl Cdt {
 
     #[inline]
     fn check_inside(&self, point: Point) -> Result<(), CdtError> {
-        if self.contains(point) {
-            Ok(())
-        } else {
-            Err(CdtError::Outside { point, min: self.min, max: self.max })
-        }
+        let Self { min, max, .. } = *self;
+        if self.contains(point) { Ok(()) } else { Err(CdtError::Outside { point, min, max }) }
     }
 }

@@ -65,7 +65,7 @@ impl Cdt {
     }
 
     fn widen_left(&mut self, opposite: Point) -> bool {
-        let Some(beyond) = self.absorb_neighbour(self.cavity.left_edge(), opposite) else {
+        let Some(beyond) = self.absorb(self.cavity.left_edge(), opposite) else {
             return false;
         };
         self.cavity.rim.pop_back();
@@ -74,7 +74,7 @@ impl Cdt {
     }
 
     fn widen_right(&mut self, opposite: Point) -> bool {
-        let Some(beyond) = self.absorb_neighbour(self.cavity.right_edge(), opposite) else {
+        let Some(beyond) = self.absorb(self.cavity.right_edge(), opposite) else {
             return false;
         };
         self.cavity.rim[0] = beyond.prev();
@@ -84,7 +84,7 @@ impl Cdt {
 
     /// If the rim's `edge` would not be Delaunay in a triangle with `opposite`, adds the face
     /// beyond it to the cavity and returns the twin.
-    fn absorb_neighbour(&mut self, edge: HalfEdge, opposite: Point) -> Option<HalfEdge> {
+    fn absorb(&mut self, edge: HalfEdge, opposite: Point) -> Option<HalfEdge> {
         let twin = self.twin(edge).filter(|_| !self.is_constrained(edge))?;
         let quad = [self.origin(edge), self.origin(twin), opposite, self.origin(twin.prev())];
         prefers_other_diagonal(quad).then(|| {

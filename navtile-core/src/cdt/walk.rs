@@ -172,9 +172,7 @@ impl Cdt {
         if start.point() == point {
             return Some(start);
         }
-        match self.locate(point) {
-            Located::Point(edge) => Some(self.topology[edge].origin),
-            _ => None,
-        }
+        let Located::Point(edge) = self.locate(point) else { return None };
+        Some(self.topology[edge].origin)
     }
 }

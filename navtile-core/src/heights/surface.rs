@@ -3,6 +3,7 @@
 use super::cells::Cells;
 use super::{HeightsError, divide_to_nearest, square_corners};
 use crate::cdt::{Cdt, HalfEdge};
+use crate::geometry::cross_near;
 use crate::{Fine, Point, Vertex};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,10 +59,7 @@ impl Surface {
     /// Reports where the segment `ab`, which is within the tile, meets an edge at an angle.
     pub fn bends(&self, a: Fine, b: Fine, mut each: impl FnMut(f64)) {
         let direction = b - a;
-        let hand = |corner: Sample| {
-            let offset = Fine::from(corner.vertex) - a;
-            (direction.x * offset.z - direction.z * offset.x).signum()
-        };
+        let hand = |corner: Sample| cross_near(direction, Fine::from(corner.vertex) - a).signum();
         self.cells.along(a, b, |triangle| {
             let [p, q, r] = self.triangles[triangle as usize];
             for (from, to) in [(p, q), (q, r), (r, p)] {
@@ -142,10 +140,8 @@ fn sort_creases(
 
 /// The index of the sample at `vertex`. It fits, as there are only 65,536 vertices.
 fn find(samples: &[Sample], vertex: Vertex) -> Result<u16, HeightsError> {
-    match samples.binary_search_by_key(&vertex, |sample| sample.vertex) {
-        Ok(index) => Ok(index as u16),
-        Err(_) => Err(HeightsError::NoSample(vertex.into())),
-    }
+    let found = samples.binary_search_by_key(&vertex, |sample| sample.vertex);
+    found.map(|index| index as u16).map_err(|_| HeightsError::NoSample(vertex.into()))
 }
 
 fn triangulate(

@@ -12,7 +12,7 @@ use crate::geometry::grow_box;
 
 /// A window's segments and what was derived from them. All three derived lists are sorted.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct OverlayCache {
+pub(crate) struct Cache {
     pub(super) size: i32,
     pub(super) roles: Vec<Role>,
     pub(super) segments: Vec<InputEdge>,
@@ -22,7 +22,7 @@ pub(crate) struct OverlayCache {
     pub(super) pieces: Vec<BoundaryPart>,
 }
 
-impl OverlayCache {
+impl Cache {
     pub fn forget(&mut self) {
         self.size = 0;
     }

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::cache::{DirtyBox, OverlayCache};
+use super::cache::{Cache, DirtyBox};
 use super::pixel::{BoundaryPart, Fragment, Pixel};
 use super::snap::Snapper;
 use super::{Boundary, Outline, Role};
@@ -35,12 +35,7 @@ pub(super) struct Sweep {
 impl Sweep {
     /// Labels the fragments that `snapper` has just made in `dirty`. Gives the label of the
     /// window's lowest corner.
-    pub fn label(
-        &mut self,
-        snapper: &Snapper,
-        dirty: DirtyBox,
-        cache: &mut OverlayCache,
-    ) -> Option<Area> {
+    pub fn label(&mut self, snapper: &Snapper, dirty: DirtyBox, cache: &mut Cache) -> Option<Area> {
         self.active.clear();
         self.fresh.clear();
         self.bottom.clear();

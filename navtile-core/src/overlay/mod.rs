@@ -8,7 +8,7 @@ mod label;
 mod pixel;
 mod snap;
 
-pub(crate) use cache::OverlayCache;
+pub(crate) use cache::Cache;
 
 use crate::geometry::ring_edges;
 use crate::{Area, Fine, Point};
@@ -63,7 +63,7 @@ pub struct Overlay {
     size: i32,
     roles: Vec<Role>,
     segments: Vec<InputEdge>,
-    cache: OverlayCache,
+    cache: Cache,
     snapper: snap::Snapper,
     sweep: label::Sweep,
     outline: Outline,
@@ -114,7 +114,7 @@ impl Overlay {
 
     /// As [`Self::resolve`], but works only round the edges that differ from those in `cache`.
     /// No edge of a ring may have been left out.
-    pub(crate) fn resolve_after(&mut self, cache: &mut OverlayCache) -> &Outline {
+    pub(crate) fn resolve_after(&mut self, cache: &mut Cache) -> &Outline {
         let dirty = cache.update(self.size, &self.roles, &self.segments);
         self.snapper.snap_round(dirty, cache);
         let corner = self.sweep.label(&self.snapper, dirty, cache);

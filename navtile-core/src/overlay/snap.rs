@@ -5,7 +5,7 @@
 //! centre.
 
 use super::InputEdge;
-use super::cache::{DirtyBox, OverlayCache};
+use super::cache::{Cache, DirtyBox};
 use super::pixel::{Fragment, HALF, Pixel, pixel};
 use crate::{Fine, Point};
 
@@ -47,7 +47,7 @@ pub(super) struct Snapper {
 
 impl Snapper {
     /// Brings the hot pixels and fragments of `cache` up to date within `dirty`.
-    pub fn snap_round(&mut self, dirty: DirtyBox, cache: &mut OverlayCache) {
+    pub fn snap_round(&mut self, dirty: DirtyBox, cache: &mut Cache) {
         let size = cache.size;
         (self.size, self.dirty) = (size, dirty);
         self.hot.clear();
@@ -76,8 +76,7 @@ impl Snapper {
         }
         self.rises.sort_unstable_by_key(|rise| rise.x);
         self.fragments.sort_unstable_by_key(|fragment| fragment.from);
-        dirty
-            .splice(&mut cache.fragments, &self.fragments, |fragment| [fragment.from, fragment.to]);
+        dirty.splice(&mut cache.fragments, &self.fragments, |it| [it.from, it.to]);
     }
 
     #[inline]
@@ -101,16 +100,12 @@ impl Snapper {
         for line in [0, self.size] {
             let at = i64::from(line) * Fine::PER_STEP;
             if (from.x < at) & (at < to.x) {
-                self.mark_hot(Point::new(
-                    line,
-                    pixel_along(from.z, to.z, at - from.x, to.x - from.x),
-                ));
+                let z = pixel_along(from.z, to.z, at - from.x, to.x - from.x);
+                self.mark_hot(Point::new(line, z));
             }
             if (from.z.min(to.z) < at) & (at < from.z.max(to.z)) {
-                self.mark_hot(Point::new(
-                    pixel_along(from.x, to.x, at - from.z, to.z - from.z),
-                    line,
-                ));
+                let x = pixel_along(from.x, to.x, at - from.z, to.z - from.z);
+                self.mark_hot(Point::new(x, line));
             }
         }
         self.strokes.push(stroke);

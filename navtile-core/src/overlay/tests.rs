@@ -102,7 +102,7 @@ fn boundaries_meet_only_at_their_ends_in_any_input_order() {
 #[test]
 fn resolving_after_any_edit_equals_resolving_afresh() {
     let mut rng = fastrand::Rng::with_seed(4);
-    let (mut overlay, mut cache) = (Overlay::default(), OverlayCache::default());
+    let (mut overlay, mut cache) = (Overlay::default(), Cache::default());
     let sheet = [[-1, -1], [40, -1], [-1, 40]].map(|[x, z]| Point::new(x, z).into());
     let mut present = vec![(Role::Floor(Area(0)), sheet)];
     for _ in 0..20_000 {

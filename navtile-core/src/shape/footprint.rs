@@ -47,11 +47,8 @@ impl Footprint {
 
         let inflater = Inflater::covering(radius);
         let run = |i: usize| ring[(i + 1) % ring.len()] - ring[i % ring.len()];
-        let mut footprint = Self {
-            blocked_heights: blocked_heights(settings, obstacle.heights)?,
-            paint: obstacle.paint,
-            ..Self::default()
-        };
+        let blocked_heights = blocked_heights(settings, obstacle.heights)?;
+        let mut footprint = Self { blocked_heights, paint: obstacle.paint, ..Self::default() };
         if ring.len() <= MAX_ENCLOSED && (0..ring.len()).all(|i| cross(run(i), run(i + 1)) >= 0) {
             inflater.enclose(&ring, (0..ring.len()).map(run), &mut footprint.points);
         } else {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::edge::{DraftEdge, MAX_FANS};
 use super::keys::ends;
-use super::link::{AxisLine, HalfLink, PortalProfile, climbable_stretches, sweep};
+use super::link::{AxisLine, HalfLink, PortalProfile, find_climbable, sweep};
 use super::{Corner, Exit, Polygon, Portal, SharedLayers, Tile, TileError};
 use crate::geometry::{orient, ring_edges};
 use crate::{Area, Side, TileCoord, Vertex};
@@ -123,10 +123,7 @@ impl Assembler {
         let fans = self.mark_corners();
         self.mark_pockets();
         debug_assert!(self.neighbours_agree());
-        let level = match &shared.layers[..] {
-            [only] => only.heights.as_level(),
-            _ => None,
-        };
+        let level = if let [only] = &shared.layers[..] { only.heights.as_level() } else { None };
         let mut edges = Vec::with_capacity(self.edges.len());
         for (polygon, own) in self.polygons.iter().zip(0..) {
             edges.extend(self.edges[polygon.edge_range()].iter().map(|edge| edge.pack(own)));
@@ -223,7 +220,7 @@ impl Assembler {
                     portal,
                 });
                 let add = |low, high| self.cuts.push(HalfLink { portal, low, high, edge, polygon });
-                climbable_stretches(&shared.settings, profiles, add);
+                find_climbable(&shared.settings, profiles, add);
             };
             sweep(near, far, |facing| facing.portal, link);
             first += near.len() as u32;

@@ -70,7 +70,7 @@ impl Tile {
                     emit(a.low.max(b.low), a.high.min(b.high));
                 } else {
                     let profiles = [self.profile(side, a), other.profile(side.opposite(), b)];
-                    climbable_stretches(self.settings(), profiles, emit);
+                    find_climbable(self.settings(), profiles, emit);
                 }
             },
         );
@@ -134,7 +134,7 @@ pub(super) struct PortalProfile<'a> {
 }
 
 /// Gives the stretches of two portals' overlap where the floors are within the agent's climb.
-pub(super) fn climbable_stretches(
+pub(super) fn find_climbable(
     settings: &Settings,
     profiles: [PortalProfile; 2],
     mut each: impl FnMut(u8, u8),

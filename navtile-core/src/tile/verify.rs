@@ -62,12 +62,8 @@ impl OverlapSweep {
         active.clear();
         edges.filter(|(_, [a, b])| a.x != b.x).for_each(|(polygon, [a, b])| {
             let (opens, ends) = if a.x < b.x { (true, [a, b]) } else { (false, [b, a]) };
-            waiting.push(SweepEdge {
-                ends,
-                opens,
-                polygon,
-                course: [u32::from(ends[0].z) << 16; 2],
-            });
+            let course = [u32::from(ends[0].z) << 16; 2];
+            waiting.push(SweepEdge { ends, opens, polygon, course });
         });
         waiting.sort_unstable_by_key(|edge| edge.ends[0].x);
         let (mut waiting, mut x) = (waiting.iter().peekable(), 0);

@@ -14,7 +14,7 @@ use super::document::Document;
 const MAX_ZEROS: u64 = 1 << 20;
 
 /// A run of elements in a buffer view.
-struct ElementRun {
+struct Run {
     view: Index<View>,
     offset: u64,
     count: u64,
@@ -42,7 +42,7 @@ impl Document<'_> {
         let (count, normalized) = (accessor.count.0, accessor.normalized);
         let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
         let mut elements = match accessor.buffer_view {
-            Some(view) => self.run(&ElementRun { view, offset, count, component, normalized })?,
+            Some(view) => self.run(&Run { view, offset, count, component, normalized })?,
             None if count <= MAX_ZEROS => vec![[0.0; N]; count as usize],
             None => return Err(format!("it has no buffer view, and over {MAX_ZEROS} elements")),
         };
@@ -55,10 +55,9 @@ impl Document<'_> {
             }
             let count = sparse.count.0;
             let (view, offset) = (sparse.values.buffer_view, sparse.values.byte_offset.0);
-            let values = self.run(&ElementRun { view, offset, count, component, normalized })?;
+            let values = self.run(&Run { view, offset, count, component, normalized })?;
             let (view, offset) = (sparse.indices.buffer_view, sparse.indices.byte_offset.0);
-            let places =
-                ElementRun { view, offset, count, component: index_type, normalized: false };
+            let places = Run { view, offset, count, component: index_type, normalized: false };
             for ([place], value) in self.run(&places)?.into_iter().zip(values) {
                 let past_end = || format!("sparse index {place} is past its last element");
                 *elements.get_mut(place as usize).ok_or_else(past_end)? = value;
@@ -70,7 +69,7 @@ impl Document<'_> {
         Ok(elements)
     }
 
-    fn run<const N: usize>(&self, run: &ElementRun) -> Result<Vec<[f64; N]>, String> {
+    fn run<const N: usize>(&self, run: &Run) -> Result<Vec<[f64; N]>, String> {
         let view = self.get("buffer view", run.view)?;
         let buffer = self.buffer(view.buffer)?;
         let start = view.byte_offset.map_or(0, |offset| offset.0);
@@ -98,7 +97,7 @@ fn slice(bytes: &[u8], start: u64, length: u64) -> Option<&[u8]> {
     bytes.get(usize::try_from(start).ok()?..)?.get(..usize::try_from(length).ok()?)
 }
 
-fn number(bytes: &[u8], run: &ElementRun) -> f64 {
+fn number(bytes: &[u8], run: &Run) -> f64 {
     let (value, greatest): (f64, f64) = match run.component {
         ComponentType::I8 => (i8::from_slice(bytes).into(), i8::MAX.into()),
         ComponentType::U8 => (u8::from_slice(bytes).into(), u8::MAX.into()),

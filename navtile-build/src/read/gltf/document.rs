@@ -62,14 +62,8 @@ impl<'a> Document<'a> {
         }
         let root = Root::deserialize(&json).map_err(invalid)?;
         let buffers = vec![OnceCell::new(); root.buffers.len()];
-        Ok(Self {
-            root,
-            json,
-            folder,
-            binary_chunk,
-            buffers,
-            room: Cell::new(MAX_BUFFER_GIB << 30),
-        })
+        let room = Cell::new(MAX_BUFFER_GIB << 30);
+        Ok(Self { root, json, folder, binary_chunk, buffers, room })
     }
 
     /// The item at `index`, or a problem that calls it a `kind`.
