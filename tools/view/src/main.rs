@@ -8,7 +8,6 @@ mod gpu;
 mod job;
 mod naming;
 mod palette;
-mod panel;
 mod scenery;
 mod sketch;
 mod solids;

@@ -10,7 +10,7 @@ use crate::input::cannot_read;
 use crate::output::{Destination, print_table};
 
 /// How many missing parts a message names.
-const MOST_NAMED: usize = 20;
+const MAX_NAMED: usize = 20;
 
 /// Join the parts of a sharded bake into the world that a single bake gives
 #[derive(clap::Args)]
@@ -93,7 +93,7 @@ fn in_order<'a>(parts: &[Part<'a>]) -> Result<Vec<Part<'a>>> {
         }
     }
     let count = parts[0].shard.count();
-    let missing = (1..=count).filter(|index| !sorted.contains_key(index)).take(MOST_NAMED);
+    let missing = (1..=count).filter(|index| !sorted.contains_key(index)).take(MAX_NAMED);
     let named = Vec::from_iter(missing.map(|index| format!("{index}/{count}")));
     let more = count as usize - sorted.len() - named.len();
     let more = if more > 0 { format!(" and {more} more") } else { String::new() };

@@ -4,7 +4,7 @@ use anyhow::Result;
 use eframe::egui::{Slider, Ui};
 use navtile::{DVec3, Follower, Guidance, Query};
 
-use super::{Bench, Input, Overlay};
+use super::context::{Bench, Input, Overlay};
 use crate::palette;
 
 /// The most corners that an agent passes in one frame.

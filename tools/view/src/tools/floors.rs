@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use eframe::egui::{Color32, Ui};
 use navtile::{DVec2, DVec3};
 
-use super::{Bench, Input, Overlay};
+use super::context::{Bench, Input, Overlay};
 use crate::document::Document;
 use crate::job::Source;
 use crate::palette;
@@ -17,7 +17,7 @@ use crate::solids::{plan, raise};
 type Corner = [usize; 3];
 
 /// More handles than this would hide the level, so only those nearest to the pointer show.
-const MOST_HANDLES: usize = 60;
+const MAX_HANDLES: usize = 60;
 
 #[derive(Default)]
 pub struct Floors {
@@ -109,12 +109,12 @@ impl Floors {
             }
         }
         let mut shown = Vec::from_iter(handles(sketch));
-        if shown.len() > MOST_HANDLES {
+        if shown.len() > MAX_HANDLES {
             let pointer = plan(self.pointer.unwrap_or(overlay.camera.target));
-            shown.select_nth_unstable_by(MOST_HANDLES, |a, b| {
+            shown.select_nth_unstable_by(MAX_HANDLES, |a, b| {
                 a.1.distance_squared(pointer).total_cmp(&b.1.distance_squared(pointer))
             });
-            shown.truncate(MOST_HANDLES);
+            shown.truncate(MAX_HANDLES);
         }
         for (_, at, is_middle) in shown {
             overlay.dot(raise(at, 0.0), if is_middle { 3.0 } else { 5.0 }, Color32::WHITE);

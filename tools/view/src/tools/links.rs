@@ -4,7 +4,7 @@ use anyhow::Result;
 use eframe::egui::Ui;
 use navtile::{DVec3, OffMeshLink, OffMeshState, debug};
 
-use super::{Bench, Input, Overlay};
+use super::context::{Bench, Input, Overlay};
 use crate::document::Document;
 use crate::gpu::Shapes;
 use crate::palette;

@@ -6,7 +6,7 @@ use anyhow::Result;
 use eframe::egui::{Button, DragValue, Slider, Ui};
 use navtile::{DVec3, Filter, Mesh, MeshError};
 
-use super::{Bench, Input};
+use super::context::{Bench, Input};
 use crate::document::Document;
 use crate::gpu::Shapes;
 use crate::palette;

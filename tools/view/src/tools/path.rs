@@ -6,7 +6,7 @@ use anyhow::Result;
 use eframe::egui::Color32;
 use navtile::{DVec3, Outcome, Query};
 
-use super::{Bench, Input, Overlay};
+use super::context::{Bench, Input, Overlay};
 use crate::palette;
 
 #[derive(Default)]

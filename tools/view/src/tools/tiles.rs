@@ -8,7 +8,8 @@ use anyhow::Result;
 use eframe::egui::{Slider, Ui};
 use navtile::{DVec3, Interest, StreamOptions, Streamer};
 
-use super::{Bench, Input, Overlay, Tool};
+use super::context::{Bench, Input, Overlay};
+use super::kind::Tool;
 use crate::document::load_all;
 use crate::palette;
 use crate::solids::plan;

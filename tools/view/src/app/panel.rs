@@ -8,7 +8,7 @@ use eframe::egui::{
 };
 use navtile::BakeOptions;
 
-use crate::app::{App, TYPING};
+use super::{App, TYPING};
 use crate::dialog::Departure;
 use crate::job::{Job, Source};
 use crate::naming::Purpose;

@@ -1,5 +1,8 @@
 //! The window's state, and the order of one frame.
 
+mod panel;
+mod prompts;
+
 use std::path::PathBuf;
 use std::time::Duration;
 
