@@ -13,13 +13,19 @@ pub struct Filter {
     /// A bit for each area.
     excluded: [u64; 4],
     costs: Option<Arc<[f64; 256]>>,
-    shuns_links: bool,
+    excludes_links: bool,
 }
 
 impl Filter {
     /// A filter that allows every area.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// A filter that allows every area, for callers that only borrow one.
+    pub(crate) fn everything() -> &'static Self {
+        static EVERYTHING: Filter = Filter { excluded: [0; 4], costs: None, excludes_links: false };
+        &EVERYTHING
     }
 
     /// Makes an area a wall, and shuts the off-mesh links that have it.
@@ -55,7 +61,7 @@ impl Filter {
         self.costs.is_some()
     }
 
-    /// The lowest cost of an allowed area, unless none was ever set.
+    /// The lowest cost of an allowed area, or nothing if no cost was ever set.
     pub(crate) fn least_cost(&self) -> Option<f64> {
         self.costs.as_ref()?;
         (0..=u8::MAX)
@@ -68,13 +74,15 @@ impl Filter {
     /// Allows only the ground of one cost, and no off-mesh links.
     pub(crate) fn only_at(&self, cost: f64) -> Self {
         let others = (0..=u8::MAX).map(Area).filter(|&area| self.cost(area) != cost);
-        others
-            .fold(Self { excluded: self.excluded, costs: None, shuns_links: true }, Self::excluding)
+        others.fold(
+            Self { excluded: self.excluded, costs: None, excludes_links: true },
+            Self::excluding,
+        )
     }
 
     #[inline]
     pub(crate) fn takes_links(&self) -> bool {
-        !self.shuns_links
+        !self.excludes_links
     }
 
     /// Whether an agent may enter the area.

@@ -10,19 +10,17 @@ pub mod debug;
 mod agent;
 mod error;
 mod filter;
-
 mod graph;
 mod mesh;
 
+mod format;
 mod hierarchy;
 mod open_list;
-mod priced;
+mod path;
 mod query;
-mod search;
 mod snapshot;
+mod spatial;
 mod stream;
-
-mod format;
 
 pub use agent::{Follower, Guidance};
 pub use error::{MeshError, SettingsMismatch};
@@ -33,14 +31,14 @@ pub use format::atomic::replace_file;
 pub use format::edits::EditsError;
 pub use format::{Shard, World, WorldError};
 pub use graph::islands::IslandId;
-pub use graph::{Location, OffMeshId, OffMeshLink, OffMeshState, PolygonId};
+pub use graph::{OffMeshId, OffMeshLink, OffMeshState, PolygonId};
 pub use hierarchy::{Planner, Route, RouteError, WorldWriter};
 pub use mesh::obstacles::{Batch, ObstacleId};
 pub use mesh::{Mesh, Rebuild};
-pub use query::{
-    Crossing, End, Hit, NearestWall, Outcome, Path, PathOptions, Query, Ray, Reached, Slide, Wall,
-};
+pub use path::{Crossing, Outcome, Path, PathOptions};
+pub use query::{Hit, NearestWall, Query, Ray, Reached, Slide, Wall};
 pub use snapshot::{Link, Snapshot, Stats};
+pub use spatial::{End, Location};
 pub use stream::{
     Interest, LoadError, SourceError, StreamOptions, StreamReport, Streamer, TileSource,
 };

@@ -8,9 +8,9 @@ use navtile_core::{Polygon, Settings, Side, Tile, TileCoord};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::error::MeshError;
-use crate::filter::Filter;
 use crate::graph::islands::{IslandId, Islands};
-use crate::graph::{Extent, Location, PolygonId, PolygonIndex, TileGraph};
+use crate::graph::{Extent, PolygonId, PolygonIndex, TileGraph};
+use crate::spatial::Location;
 
 /// The loaded tiles and their links at one moment: what every query reads.
 ///
@@ -18,7 +18,7 @@ use crate::graph::{Extent, Location, PolygonId, PolygonIndex, TileGraph};
 /// world, never changes, and can go to other threads.
 pub struct Snapshot {
     pub(crate) graph: TileGraph,
-    /// Written only by the first query after an edit, and never in a copy.
+    /// The first query after an edit updates these. A copy is always up to date.
     islands: RwLock<Islands>,
 }
 
@@ -62,23 +62,23 @@ impl Snapshot {
         alone
     }
 
-    /// A copy has none of the spare pages and lists.
+    /// Frees spare memory, by way of a copy, which has none.
     pub(crate) fn shrink(&mut self) {
         *self = self.clone();
     }
 
-    /// To be called after each change to a tile.
+    /// Brings the off-mesh links and the islands in line with a tile that has just changed.
     #[inline]
     pub(crate) fn note(&mut self, coord: TileCoord) {
-        self.graph.moor_links_near(coord);
+        self.graph.attach_links_near(coord);
         self.note_islands(coord);
-        self.note_moorings();
+        self.note_attachments();
     }
 
-    /// To be called after each change to the off-mesh links.
+    /// Tells the islands which tiles have gained or lost attachments of off-mesh links.
     #[inline]
-    pub(crate) fn note_moorings(&mut self) {
-        while let Some(coord) = self.graph.off_mesh.take_changed() {
+    pub(crate) fn note_attachments(&mut self) {
+        while let Some(coord) = self.graph.off_mesh.changed.pop() {
             self.note_islands(coord);
         }
     }
@@ -92,11 +92,11 @@ impl Snapshot {
     pub(crate) fn islands(&self) -> RwLockReadGuard<'_, Islands> {
         loop {
             let islands = self.islands.read().unwrap_or_else(PoisonError::into_inner);
-            if islands.is_settled() {
+            if islands.is_up_to_date() {
                 return islands;
             }
             drop(islands);
-            self.islands.write().unwrap_or_else(PoisonError::into_inner).settle(&self.graph);
+            self.islands.write().unwrap_or_else(PoisonError::into_inner).update(&self.graph);
         }
     }
 
@@ -111,7 +111,7 @@ impl Snapshot {
     /// It looks as far as the larger of the agent's radius and two steps in plan, and the agent's
     /// height up and down.
     pub fn locate(&self, position: impl Into<DVec3>) -> Result<Option<Location>, MeshError> {
-        self.graph.locate(position.into(), &Filter::new())
+        self.graph.unfiltered().locate(position.into())
     }
 
     /// Finds the point of the mesh that is nearest to `position`, within `range` world units.
@@ -131,18 +131,18 @@ impl Snapshot {
         polygon: PolygonId,
         position: impl Into<DVec3>,
     ) -> Result<Location, MeshError> {
-        let face = self.graph.resolve(polygon)?;
-        Ok(self.graph.location(&face, face.closest(self.graph.plan(position.into())?)))
+        let polygon = self.graph.resolve(polygon)?;
+        Ok(self.graph.location(&polygon, polygon.closest(self.graph.plan(position.into())?)))
     }
 
     /// The loaded tile at `coord`, with its obstacles carved out.
     pub fn tile(&self, coord: TileCoord) -> Option<&Tile> {
-        self.graph.tiles.get(coord).map(|slot| &*slot.tile)
+        self.graph.tiles.get(coord).map(|loaded| &*loaded.tile)
     }
 
     /// The loaded tiles, with their obstacles carved out, in the order of their coordinates.
     pub fn tiles(&self) -> impl Iterator<Item = &Tile> {
-        self.graph.tiles.sorted().into_iter().map(|(_, slot)| &*slot.tile)
+        self.graph.tiles.sorted().into_iter().map(|(_, loaded)| &*loaded.tile)
     }
 
     /// Counts the loaded tiles and their floor.
@@ -178,27 +178,33 @@ impl Snapshot {
 
     /// The handles of one tile's polygons, in the order of [`Tile::polygons`].
     pub fn polygon_ids(&self, coord: TileCoord) -> impl Iterator<Item = PolygonId> {
-        let slot = self.graph.tiles.get(coord);
-        slot.into_iter().flat_map(|slot| self.graph.faces(slot)).map(|face| face.id())
+        let loaded = self.graph.tiles.get(coord);
+        loaded
+            .into_iter()
+            .flat_map(|loaded| self.graph.polygons(loaded))
+            .map(|polygon| polygon.id())
     }
 
     /// A polygon and the tile that holds it.
     pub fn polygon(&self, id: PolygonId) -> Result<(&Tile, &Polygon), MeshError> {
-        self.graph.resolve(id).map(|face| (face.tile(), face.polygon))
+        self.graph.resolve(id).map(|polygon| (polygon.tile(), polygon.stored))
     }
 
     /// The positions of a polygon's vertices.
     pub fn corners(&self, id: PolygonId) -> Result<impl Iterator<Item = DVec3>, MeshError> {
-        let face = self.graph.resolve(id)?;
-        Ok(face.edges.iter().map(move |edge| self.graph.position(&face, face.point(edge.from))))
+        let polygon = self.graph.resolve(id)?;
+        Ok(polygon
+            .edges
+            .iter()
+            .map(move |edge| self.graph.position(&polygon, polygon.point(edge.from))))
     }
 
     /// The links across one side of a tile.
     pub fn links(&self, coord: TileCoord, side: Side) -> impl Iterator<Item = Link> {
-        self.graph.tiles.get(coord).into_iter().flat_map(move |slot| {
-            slot.links[side as usize].iter().map(move |link| {
-                let id = |coord, index| self.graph.face(PolygonIndex { coord, index }).id();
-                let from = id(coord, slot.tile.portals(side)[link.portal as usize].polygon);
+        self.graph.tiles.get(coord).into_iter().flat_map(move |loaded| {
+            loaded.links[side as usize].iter().map(move |link| {
+                let id = |coord, number| self.graph.polygon(PolygonIndex { coord, number }).id();
+                let from = id(coord, loaded.tile.portals(side)[link.portal as usize].polygon);
                 let to = id(coord.neighbour(side), link.polygon);
                 Link { low: link.low, high: link.high, from, to }
             })
@@ -208,10 +214,10 @@ impl Snapshot {
     /// Checks every tile's invariants, links and islands. It is slow, and meant for tests.
     pub fn validate(&self) -> Result<(), MeshError> {
         let islands = self.islands();
-        for (coord, slot) in self.graph.tiles.sorted() {
-            let fault = match slot.tile.verify() {
+        for (coord, loaded) in self.graph.tiles.sorted() {
+            let fault = match loaded.tile.verify() {
                 Err(fault) => fault.to_string(),
-                _ if !self.graph.links_are_right(slot) => "its links are out of date".into(),
+                _ if !self.graph.links_are_right(loaded) => "its links are out of date".into(),
                 _ if !islands.are_right_at(coord, &self.graph) => "its islands are wrong".into(),
                 _ => continue,
             };

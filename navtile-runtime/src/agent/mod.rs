@@ -1,16 +1,18 @@
 //! Keeps an agent on its way while it is pushed about, its goal moves and the mesh changes.
 
+mod corridor;
+mod escape;
 mod update;
-mod way;
 
 use glam::DVec3;
 
 use crate::error::MeshError;
 use crate::filter::Filter;
-use crate::graph::{Location, OffMeshId, PolygonId};
-use crate::query::{Outcome, Path, PathOptions};
+use crate::graph::{OffMeshId, PolygonId};
+use crate::path::{Outcome, Path, PathOptions};
 use crate::snapshot::Snapshot;
-use way::Way;
+use crate::spatial::Location;
+use corridor::Corridor;
 
 /// What an agent should do next.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,11 +48,11 @@ pub struct Follower {
     reach: Option<f64>,
     at: Option<Location>,
     goal: Option<DVec3>,
-    way: Way,
+    corridor: Corridor,
     /// Why the way does not end at the goal.
     failure: Option<Outcome<'static>>,
     /// The goal that the way was made for. With none, a search is due.
-    aim: Option<DVec3>,
+    planned_goal: Option<DVec3>,
     /// The filter that the way was made for. With none, any will do.
     filter: Option<Filter>,
     /// The state of the mesh that the way was last checked against.
@@ -72,7 +74,8 @@ impl Follower {
     pub fn set_options(&mut self, options: &PathOptions) -> Result<(), MeshError> {
         options.check()?;
         if self.options != *options {
-            (self.options, self.aim) = (*options, None);
+            self.options = *options;
+            self.replan();
         }
         Ok(())
     }
@@ -96,41 +99,48 @@ impl Follower {
     /// Follows a path that was found elsewhere, such as in slices or on another thread. Its end
     /// becomes the goal. The agent may have moved since. Fails if one of its tiles has changed.
     pub fn set_path(&mut self, mesh: &Snapshot, path: &Path) -> Result<(), MeshError> {
-        path.corridor.iter().try_for_each(|&id| mesh.graph.resolve(id).map(drop))?;
+        mesh.graph.are_current(path.corridor.iter().copied())?;
         self.stop();
         if let Some(&goal) = path.points.last() {
-            self.way.append(&mesh.graph, path);
-            (self.goal, self.aim) = (Some(goal), Some(goal));
-            (self.filter, self.revision) = (None, None);
+            self.corridor.append(&mesh.graph, path);
+            self.goal = Some(goal);
+            self.planned_goal = Some(goal);
+            self.filter = None;
+            self.revision = None;
         }
         Ok(())
     }
 
     /// Drops the goal. Updates still keep the agent on the mesh.
     pub fn stop(&mut self) {
-        self.way.clear();
-        (self.goal, self.aim, self.failure) = (None, None, None);
-        (self.drift, self.is_at_link) = (0.0, false);
+        self.corridor.clear();
+        self.replan();
+        self.goal = None;
+        self.failure = None;
+        self.drift = 0.0;
+        self.is_at_link = false;
     }
 
     /// Makes the next update search afresh, as for a short cut that has opened away from its way.
     pub fn replan(&mut self) {
-        self.aim = None;
+        self.planned_goal = None;
     }
 
     /// Makes the next update find the agent wherever it is, after a teleport or a fall.
     pub fn relocate(&mut self) {
-        self.way.clear();
-        (self.at, self.aim, self.is_at_link) = (None, None, false);
+        self.corridor.clear();
+        self.replan();
+        self.at = None;
+        self.is_at_link = false;
     }
 
     /// After [`Guidance::OffMeshLink`], puts it at the link's far end and gives that. Otherwise it
     /// does nothing. Move the agent there in your own time, and only then update again.
     pub fn take_off_mesh_link(&mut self) -> Option<DVec3> {
         std::mem::take(&mut self.is_at_link).then(|| {
-            self.way.pop_front();
-            let landing = self.way.stops[0].at;
-            self.way.reroute(&[landing.polygon()]);
+            self.corridor.pop_front();
+            let landing = self.corridor.stops[0].at;
+            self.corridor.reroute(&[landing.polygon()]);
             self.at.insert(landing).position()
         })
     }
@@ -147,18 +157,18 @@ impl Follower {
 
     /// Whether it has a way, and that ends at the goal.
     pub fn is_complete(&self) -> bool {
-        self.failure.is_none() && !self.way.stops.is_empty()
+        self.failure.is_none() && !self.corridor.stops.is_empty()
     }
 
     /// The corners ahead and the way's end, each with any off-mesh link that leads on from it.
     pub fn corners(&self) -> impl ExactSizeIterator<Item = (DVec3, Option<OffMeshId>)> {
-        self.way.stops.iter().map(|stop| (stop.at.position(), stop.link.map(|(link, _)| link)))
+        self.corridor.stops.iter().map(|stop| (stop.at.position(), stop.link.map(|(link, _)| link)))
     }
 
     /// The polygons ahead, from the agent's on.
     pub fn corridor(&self) -> impl Iterator<Item = PolygonId> {
         let mut last = None;
-        self.way.polygons.iter().copied().filter(move |&id| last.replace(id) != Some(id))
+        self.corridor.polygons.iter().copied().filter(move |&id| last.replace(id) != Some(id))
     }
 
     /// How many times it has searched for the whole way.

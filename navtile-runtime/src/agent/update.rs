@@ -1,19 +1,22 @@
-//! One frame of a follower: it moves, mends both ends of its way, and searches only if it must.
+//! One frame of a follower: it moves, repairs both ends of its corridor, and searches only if it must.
 
 use glam::DVec3;
 use navtile_core::Fine;
 use navtile_core::geometry::cross;
 
+use super::escape::escape;
 use super::{Follower, Guidance};
 use crate::error::MeshError;
-use crate::graph::{Location, TileGraph};
-use crate::query::{Outcome, PathOptions, Query};
+use crate::graph::TileGraph;
+use crate::path::{Outcome, PathOptions};
+use crate::query::Query;
 use crate::snapshot::Snapshot;
+use crate::spatial::Location;
 
 /// An agent this many sub-steps from a corner is on it. Positions that pass through `f32` miss.
 const ON_CORNER: f64 = Fine::PER_STEP as f64 / 16.0;
 
-/// Mending keeps a way on the same side of every wall. So once its ends have strayed by this share
+/// A repair keeps the path on the same side of every wall. So once its ends have strayed by this share
 /// of its length, it is sought afresh.
 const MAX_DRIFT: f64 = 0.25;
 
@@ -31,33 +34,33 @@ impl Follower {
         query: &mut Query,
         position: impl Into<DVec3>,
     ) -> Result<Guidance, MeshError> {
-        let (linked, position) = (&mesh.graph, position.into());
-        linked.plan(position)?;
+        let (graph, position) = (&mesh.graph, position.into());
+        graph.plan(position)?;
         self.is_at_link = false;
         if self.filter.as_ref() != Some(query.filter())
             && self.filter.replace(query.filter().clone()).is_some()
         {
-            self.aim = None;
+            self.replan();
         }
         let before = self.at;
-        self.at = self.stand(mesh, query, position)?;
+        self.at = self.locate_agent(mesh, query, position)?;
         let Some(at) = self.at else {
             self.relocate();
             return Ok(Guidance::Lost);
         };
         let Some(goal) = self.goal else { return Ok(Guidance::Idle) };
 
-        let has_changed = self.revision.replace(linked.revision) != Some(linked.revision);
-        let is_kept = self.aim.is_some()
-            && (!has_changed || self.way.holds(linked))
-            && self.mend_start(mesh, query, before.unwrap_or(at).point)?
-            && self.mend_end(mesh, query, goal, has_changed)?
-            && !self.has_strayed(linked, query);
+        let has_changed = self.revision.replace(graph.revision) != Some(graph.revision);
+        let is_kept = self.planned_goal.is_some()
+            && (!has_changed || self.corridor.is_intact(graph))
+            && self.repair_start(mesh, query, before.unwrap_or(at).point)?
+            && self.repair_end(mesh, query, goal, has_changed)?
+            && !self.has_strayed(graph, query);
         if !is_kept {
             self.search(mesh, query, goal)?;
         }
-        self.aim = Some(goal);
-        Ok(self.guide(linked))
+        self.planned_goal = Some(goal);
+        Ok(self.guide(graph))
     }
 
     fn here(&self) -> Location {
@@ -70,34 +73,34 @@ impl Follower {
     }
 
     /// Where the agent is now.
-    fn stand(
+    fn locate_agent(
         &mut self,
         mesh: &Snapshot,
         query: &mut Query,
         position: DVec3,
     ) -> Result<Option<Location>, MeshError> {
-        let (linked, filter) = (&mesh.graph, query.filter());
+        let (graph, filter) = (&mesh.graph, query.filter());
         let is_open = |at: &Location| {
-            linked.resolve(at.polygon()).is_ok_and(|face| filter.allows(face.polygon.area))
+            graph.resolve(at.polygon()).is_ok_and(|polygon| filter.allows(polygon.area()))
         };
         let start = match self.at {
             Some(at) if is_open(&at) => at,
-            Some(at) => match linked.locate(at.position(), filter)? {
+            Some(at) => match graph.filtered(filter).locate(at.position())? {
                 Some(same)
                     if same.point == at.point
-                        && linked.is_level(same.position(), at.position()) =>
+                        && graph.is_same_storey(same.position(), at.position()) =>
                 {
                     same
                 }
-                _ => return self.escape(linked, query, at.position()),
+                _ => return self.escape(graph, query, at.position()),
             },
-            None => return self.escape(linked, query, position),
+            None => return self.escape(graph, query, position),
         };
-        if start.point == linked.plan(position)? {
+        if start.point == graph.plan(position)? {
             return Ok(Some(start));
         }
         let moved = query.slide(mesh, start, position)?;
-        Ok(moved.map(|moved| self.way.keep_branch(linked, moved.polygons, moved.end)))
+        Ok(moved.map(|moved| self.corridor.keep_branch(graph, moved.polygons, moved.end)))
     }
 
     /// Finds floor for an agent that has none.
@@ -107,110 +110,111 @@ impl Follower {
         query: &mut Query,
         position: DVec3,
     ) -> Result<Option<Location>, MeshError> {
-        let (point, filter) = (mesh.plan(position)?, query.filter().clone());
+        let graph = mesh.filtered(&query.filter);
         if self.at.is_some() {
-            self.aim = None;
+            self.replan();
         }
-        let out = query.following.escape.find(mesh, &filter, position, point);
-        Ok(out.or(mesh.snap(position, &filter)?.ok()))
+        let out = escape(graph, &mut query.flood, position, graph.plan(position)?);
+        Ok(out.or(graph.snap(position)?.ok()))
     }
 
     /// Drops the corners that the agent has passed since it was at `before`, and joins it to the
     /// next. Tells whether there is still a way.
-    fn mend_start(
+    fn repair_start(
         &mut self,
         mesh: &Snapshot,
         query: &mut Query,
         before: Fine,
     ) -> Result<bool, MeshError> {
-        let (linked, mut at) = (&mesh.graph, self.here());
-        let Some(first) = self.way.stops.front() else { return Ok(true) };
+        let (graph, mut at) = (&mesh.graph, self.here());
+        let Some(first) = self.corridor.stops.front() else { return Ok(true) };
         self.drift +=
             (at.point.distance(first.at.point) - before.distance(first.at.point)).max(0.0);
-        let reach = self.reach(linked);
-        while let Some(next) = self.way.stops.get(1).map(|stop| stop.at)
-            && self.way.stops[0].link.is_none()
+        let reach = self.reach(graph);
+        while let Some(next) = self.corridor.stops.get(1).map(|stop| stop.at)
+            && self.corridor.stops[0].link.is_none()
         {
-            let corner = self.way.stops[0].at;
+            let corner = self.corridor.stops[0].at;
             let distance = at.point.distance(corner.point);
-            if distance <= ON_CORNER && query.sight(linked, [&at, &corner]).is_some() {
+            if distance <= ON_CORNER && query.sight(graph, [&at, &corner]).is_some() {
                 at = *self.at.insert(corner);
             } else if !(unbends([before, at.point], corner.point, next.point)
-                || (distance <= reach && query.sight(linked, [&at, &next]).is_some()))
+                || (distance <= reach && query.sight(graph, [&at, &next]).is_some()))
             {
                 break;
             }
-            self.way.pop_front();
+            self.corridor.pop_front();
         }
-        if query.sight(linked, [&at, &self.way.stops[0].at]).is_some() {
-            self.way.reroute(&query.following.crossed);
+        if query.sight(graph, [&at, &self.corridor.stops[0].at]).is_some() {
+            self.corridor.reroute(&query.polygons);
             return Ok(true);
         }
         // The corner that is out of sight may not be on the best way to the one after it.
-        if self.way.stops.len() > 1 && self.way.stops[0].link.is_none() {
-            self.way.pop_front();
+        if self.corridor.stops.len() > 1 && self.corridor.stops[0].link.is_none() {
+            self.corridor.pop_front();
         }
-        let to = self.way.stops[0].at;
-        let Some(path) = query.path_with(mesh, at, [to], &self.mending())?.path() else {
+        let to = self.corridor.stops[0].at;
+        let Some(path) = query.path_with(mesh, at, [to], &self.repair_options())?.path() else {
             return Ok(false);
         };
-        self.way.prepend(linked, path);
+        self.corridor.prepend(graph, path);
         Ok(true)
     }
 
     /// Moves the way's end to the goal. Tells whether there is still a way.
-    fn mend_end(
+    fn repair_end(
         &mut self,
         mesh: &Snapshot,
         query: &mut Query,
         goal: DVec3,
         has_changed: bool,
     ) -> Result<bool, MeshError> {
-        let (linked, aim) = (&mesh.graph, self.aim.unwrap_or(goal));
-        if aim == goal && !has_changed {
+        let (graph, planned_goal) = (&mesh.graph, self.planned_goal.unwrap_or(goal));
+        if planned_goal == goal && !has_changed {
             return Ok(true);
         }
-        self.drift += linked.settings.length_to_fine(aim.distance(goal));
-        let Some(last) = self.way.before_last(0) else { return Ok(false) };
+        self.drift += graph.settings.length_to_fine(planned_goal.distance(goal));
+        let Some(last) = self.corridor.before_last(0) else { return Ok(false) };
         if self.failure.is_some() {
             // The closest point may have moved on, so the way has strayed by the time it ends.
-            self.drift = self.drift.max(self.reach(linked));
+            self.drift = self.drift.max(self.reach(graph));
             return self.retry(mesh, query, goal);
         }
         // A goal that had to snap to the mesh may have got floor of its own.
-        if aim == goal && last.at.point == linked.plan(goal)? {
+        if planned_goal == goal && last.at.point == graph.plan(goal)? {
             return Ok(true);
         }
-        let Ok(end) = linked.snap(goal, query.filter())? else { return Ok(false) };
+        let Ok(end) = graph.filtered(query.filter()).snap(goal)? else { return Ok(false) };
         if end.position() == last.at.position() {
             return Ok(true);
         }
-        if self.has_strayed(linked, query) {
+        if self.has_strayed(graph, query) {
             return Ok(false);
         }
         // The far end of a link stays.
-        let is_loose = |way: &super::Way| way.before_last(1).is_none_or(|it| it.link.is_none());
-        if is_loose(&self.way) {
-            self.way.pop_back();
-            while let Some(corner) = self.way.before_last(0)
-                && let from = self.way.before_last(1).map_or(self.here(), |stop| stop.at)
-                && is_loose(&self.way)
+        let is_loose =
+            |way: &super::Corridor| way.before_last(1).is_none_or(|it| it.link.is_none());
+        if is_loose(&self.corridor) {
+            self.corridor.pop_back();
+            while let Some(corner) = self.corridor.before_last(0)
+                && let from = self.corridor.before_last(1).map_or(self.here(), |stop| stop.at)
+                && is_loose(&self.corridor)
                 && unbends([last.at.point, end.point], corner.at.point, from.point)
             {
-                self.way.pop_back();
+                self.corridor.pop_back();
             }
         }
-        let from = self.way.before_last(0).map_or(self.here(), |stop| stop.at);
-        if let Some(end) = query.sight(linked, [&from, &end]) {
-            self.way.push_back(end, None, &query.following.crossed);
+        let from = self.corridor.before_last(0).map_or(self.here(), |stop| stop.at);
+        if let Some(end) = query.sight(graph, [&from, &end]) {
+            self.corridor.push_back(end, None, &query.polygons);
             return Ok(true);
         }
-        let Some(path) = query.path_with(mesh, from, [end], &self.mending())?.path() else {
+        let Some(path) = query.path_with(mesh, from, [end], &self.repair_options())?.path() else {
             return Ok(false);
         };
         // A goal that has stepped over a wall may be nearer by another way altogether.
-        self.drift += linked.settings.length_to_fine(path.length) - from.point.distance(end.point);
-        self.way.append(linked, path);
+        self.drift += graph.settings.length_to_fine(path.length) - from.point.distance(end.point);
+        self.corridor.append(graph, path);
         Ok(true)
     }
 
@@ -222,31 +226,32 @@ impl Follower {
     }
 
     /// The options of a search that replaces a leg or two.
-    fn mending(&self) -> PathOptions {
+    fn repair_options(&self) -> PathOptions {
         PathOptions { clearance: self.options.clearance, ..PathOptions::default() }
     }
 
     fn has_strayed(&self, mesh: &TileGraph, query: &Query) -> bool {
         let is_straight = || {
-            self.way.stops.len() == 1
+            self.corridor.stops.len() == 1
                 && self.failure.is_none()
                 && mesh.off_mesh.shortcuts().is_empty()
                 && !query.filter().has_costs()
         };
         let here = self.here().point;
         // The first test spares most frames the sum.
-        self.way
+        self.corridor
             .stops
             .back()
             .is_some_and(|end| self.drift > MAX_DRIFT * here.distance(end.at.point))
             && !is_straight()
-            && self.drift > MAX_DRIFT * self.way.length(here)
+            && self.drift > MAX_DRIFT * self.corridor.length(here)
     }
 
     fn search(&mut self, mesh: &Snapshot, query: &mut Query, goal: DVec3) -> Result<(), MeshError> {
         let options = self.options;
-        self.way.clear();
-        (self.drift, self.searches) = (0.0, self.searches + 1);
+        self.corridor.clear();
+        self.drift = 0.0;
+        self.searches += 1;
         let mut outcome = query.path_with(
             mesh,
             self.here(),
@@ -264,23 +269,23 @@ impl Follower {
         if self.failure.is_some() && options.closest {
             outcome = query.path_with(mesh, self.here(), [goal], &options)?;
         }
-        outcome.path().into_iter().for_each(|path| self.way.append(&mesh.graph, path));
+        outcome.path().into_iter().for_each(|path| self.corridor.append(&mesh.graph, path));
         Ok(())
     }
 
     fn is_at_end(&self, mesh: &TileGraph) -> bool {
-        self.way.stops.len() == 1
-            && self.here().point.distance(self.way.stops[0].at.point) <= self.reach(mesh)
+        self.corridor.stops.len() == 1
+            && self.here().point.distance(self.corridor.stops[0].at.point) <= self.reach(mesh)
     }
 
     fn guide(&mut self, mesh: &TileGraph) -> Guidance {
-        let Some(next) = self.way.stops.front().filter(|_| !self.is_at_end(mesh)) else {
+        let Some(next) = self.corridor.stops.front().filter(|_| !self.is_at_end(mesh)) else {
             return self.failure.map_or(Guidance::Arrived, Guidance::Waiting);
         };
         match next.link {
             Some((link, user)) if self.here().point.distance(next.at.point) <= self.reach(mesh) => {
                 self.is_at_link = true;
-                Guidance::OffMeshLink { link, user, to: self.way.stops[1].at.position() }
+                Guidance::OffMeshLink { link, user, to: self.corridor.stops[1].at.position() }
             }
             _ => Guidance::Walk(next.at.position()),
         }
@@ -294,11 +299,8 @@ fn unbends(ends: [Fine; 2], corner: Fine, other: Fine) -> bool {
 }
 
 impl Query {
-    /// As [`TileGraph::sight`], with the polygons left in the followers' scratch.
-    fn sight(&mut self, mesh: &TileGraph, ends: [&Location; 2]) -> Option<Location> {
-        let mut crossed = std::mem::take(&mut self.following.crossed);
-        let end = mesh.sight(ends, self.filter(), &mut crossed);
-        self.following.crossed = crossed;
-        end
+    /// Tests the sight between two locations, and leaves the polygons between them in the query.
+    fn sight(&mut self, graph: &TileGraph, ends: [&Location; 2]) -> Option<Location> {
+        graph.filtered(&self.filter).sight(ends, &mut self.polygons)
     }
 }

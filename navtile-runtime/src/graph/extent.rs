@@ -9,7 +9,7 @@ use crate::graph::tile_map::TileMap;
 pub enum Extent {
     /// Any tile may come.
     Everywhere,
-    /// Blocks of eight by eight tiles.
+    /// Each number holds the bits of a block of eight by eight tiles.
     Listed(TileMap<u64>),
 }
 
@@ -23,20 +23,20 @@ impl Extent {
     #[inline]
     pub fn contains(&self, coord: TileCoord) -> bool {
         let Self::Listed(blocks) = self else { return true };
-        let (block, bit) = place(coord);
+        let (block, bit) = block_and_bit(coord);
         blocks.get(block).is_some_and(|bits| bits & bit != 0)
     }
 
     #[inline]
     pub fn add(&mut self, coord: TileCoord) {
         if let (false, Self::Listed(blocks)) = (self.contains(coord), self) {
-            let (block, bit) = place(coord);
+            let (block, bit) = block_and_bit(coord);
             blocks.insert(block, blocks.get(block).unwrap_or(&0) | bit);
         }
     }
 }
 
 #[inline]
-fn place(TileCoord { x, z }: TileCoord) -> (TileCoord, u64) {
+fn block_and_bit(TileCoord { x, z }: TileCoord) -> (TileCoord, u64) {
     (TileCoord::new(x >> 3, z >> 3), 1 << ((z & 7) * 8 + (x & 7)))
 }

@@ -1,6 +1,6 @@
 //! The distance from each wall corner to a few far points, measured on the tiles as baked.
 //!
-//! Obstacles and unloading only lengthen ways, so the distances keep giving lower bounds. A tile
+//! Obstacles and unloading only lengthen paths, so the distances keep giving lower bounds. A tile
 //! that was not measured may shorten them, and they go unused for as long as it is loaded.
 
 use std::sync::{Arc, Weak};
@@ -18,9 +18,9 @@ pub type Distances = [u16; LANDMARKS];
 
 pub struct Landmarks {
     pub tiles: FxHashMap<TileCoord, Measured>,
-    /// For each fan of each tile.
+    /// One row for each wall corner of each tile.
     pub distances: Box<[Distances]>,
-    /// In sub-steps.
+    /// The unit of the distances, in sub-steps.
     pub unit: f64,
 }
 
@@ -28,7 +28,7 @@ pub struct Landmarks {
 pub struct Measured {
     tile: Weak<Tile>,
     hash: u64,
-    /// Where its fans start in the distances.
+    /// The row at which the tile's corners start.
     pub first: u32,
 }
 

@@ -1,140 +1,51 @@
-//! The loaded tiles and the links between them.
+//! The loaded tiles and the links between them: the counterpart of `dtNavMesh`.
+//!
+//! This folder holds data and keeps it consistent. It answers no geometric question.
 
-mod cast;
-mod closest;
 mod extent;
+mod filtered;
 pub mod islands;
 mod landmarks;
+mod loaded_tile;
 mod off_mesh;
 mod polygon;
-mod probe;
 mod recarve;
 mod seam;
-mod sight;
 pub mod tile_map;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use navtile_core::{HalfLink, Settings, Side, Tile, TileCoord};
-use smallvec::SmallVec;
+use glam::{DVec3, Vec3Swizzles};
+use navtile_core::{Fine, RangeError, Settings, Side, Tile, TileCoord};
 
-pub use cast::Impact;
-pub use closest::{Holds, gap};
+use crate::error::MeshError;
 pub use extent::Extent;
+pub use filtered::{FilteredGraph, Hand};
 pub use landmarks::{Distances, LANDMARKS, Landmarks, Measured};
-use off_mesh::OffMesh;
-pub use off_mesh::{OffMeshId, OffMeshLink, OffMeshState, RegisteredLink};
-pub use polygon::{Hand, Opening, PolygonId, PolygonIndex, PolygonView};
-pub use probe::{Absence, Location};
-use seam::{Seam, fork};
+use loaded_tile::Links;
+pub use loaded_tile::LoadedTile;
+use off_mesh::OffMeshLinks;
+pub use off_mesh::{
+    LinkAttachment, OffMeshId, OffMeshLink, OffMeshState, RegisteredLink, SnapFailure,
+};
+pub use polygon::{Opening, PolygonId, PolygonIndex, PolygonView};
+use seam::{Seam, has_fork};
 use tile_map::TileMap;
 
-/// The links across one side of a tile, sorted.
-type Links = SmallVec<[HalfLink; 2]>;
-
-/// How many unloaded tiles' lists of links are kept for the next tiles to load.
+/// How many unloaded tiles' lists of links are kept, so that the next tiles load without allocating.
 const SPARE_LINKS: usize = 256;
 
-/// A link and an island bond for each portal, in lists that may be half empty.
-const PORTAL_BYTES: usize = 2 * (size_of::<HalfLink>() + 16);
-/// A label and a row of the census for each connected part.
-const COMPONENT_BYTES: usize = 48;
-
-/// Counts for the whole process, so that no handle fits a different tile in a copy of its mesh.
+/// One counter serves the whole process, so that no handle fits a different tile in a copy of its
+/// mesh.
 static GENERATION: AtomicU64 = AtomicU64::new(0);
 
-/// A loaded tile.
-#[derive(Clone)]
-pub struct LoadedTile {
-    /// What queries see: the base, less the obstacles.
-    pub tile: Arc<Tile>,
-    /// The tile as baked, if that differs.
-    base: Option<Arc<Tile>>,
-    pub generation: u64,
-    pub links: [Links; 4],
-    seams: [Seam; 4],
-    has_forked_cut: bool,
-    /// Where the base's fans start in the landmarks' distances, if it was measured.
-    measured: Option<u32>,
-}
-
-impl LoadedTile {
-    pub fn base(&self) -> &Arc<Tile> {
-        self.base.as_ref().unwrap_or(&self.tile)
-    }
-
-    /// The place of one of the tile's fans in the landmarks' distances. Carving renumbers fans.
-    #[inline]
-    pub fn mark(&self, fan: u16) -> Option<u32> {
-        self.measured.filter(|_| self.base.is_none()).map(|first| first + u32::from(fan))
-    }
-
-    /// The memory of a tile with its links and its part of the islands.
-    pub fn bytes_for(tile: &Tile) -> usize {
-        let portals: usize = Side::ALL.into_iter().map(|side| tile.portals(side).len()).sum();
-        size_of::<(usize, usize, Tile)>()
-            + tile.heap_bytes()
-            + portals * PORTAL_BYTES
-            + tile.components() as usize * COMPONENT_BYTES
-    }
-
-    /// The same for the carved copy, if there is one.
-    #[inline]
-    pub fn carved_bytes(&self) -> usize {
-        self.base.as_ref().map_or(0, |_| Self::bytes_for(&self.tile))
-    }
-
-    fn is_unmeasured(&self) -> bool {
-        self.measured.is_none() && !self.base().is_empty()
-    }
-
-    /// The one link that takes up all of a portal and all of the portal beyond, if that is known.
-    #[inline]
-    pub fn whole_link(&self, side: Side, portal: u32) -> Option<&HalfLink> {
-        self.links[side as usize]
-            .get(portal as usize)
-            .filter(|_| self.seams[side as usize].is_matched())
-    }
-
-    /// Links it afresh to `tile`, whose `side` it lies beyond. Fills that side's empty list of
-    /// `links`.
-    #[inline]
-    fn link(&mut self, tile: &Tile, side: Side, links: &mut Links) -> Seam {
-        let back = side.opposite();
-        let own = &mut self.links[back as usize];
-        own.clear();
-        tile.link(side, &self.tile, |near, far| {
-            links.push(near);
-            own.push(far);
-        });
-        // Only stacked floors come out of order.
-        if !own.is_sorted() || !links.is_sorted() {
-            links.sort_unstable();
-            own.sort_unstable();
-        }
-        self.seams[back as usize] = Seam::new(side, (tile, links), (&self.tile, own));
-        self.seams[back as usize]
-    }
-
-    /// Whether a stretch of a cut or a border leads to several polygons.
-    #[inline]
-    pub fn has_a_fork(&self) -> bool {
-        self.has_forked_cut | Seam::any_forks(self.seams)
-    }
-
-    /// Whether both sides are sealed at the corner that is high or low in `x` and in `z`.
-    #[inline]
-    fn is_sealed_at(&self, x: bool, z: bool) -> bool {
-        self.seams[usize::from(x)].is_sealed(z) & self.seams[2 + usize::from(z)].is_sealed(x)
-    }
-}
-
+/// The loaded tiles, linked to each other. A clone shares their memory.
 pub struct TileGraph {
     pub settings: Settings,
     pub tiles: TileMap<LoadedTile>,
-    pub off_mesh: OffMesh,
-    /// Differs between any two states whose tiles or off-mesh links differ.
+    pub off_mesh: OffMeshLinks,
+    /// This number differs between any two states whose tiles or off-mesh links differ.
     pub revision: u64,
     /// The sum of [`LoadedTile::carved_bytes`].
     pub carved_bytes: usize,
@@ -143,6 +54,7 @@ pub struct TileGraph {
     /// How many loaded tiles have floor that the landmarks do not know.
     unmeasured: usize,
     spare_links: Vec<[Links; 4]>,
+    /// Scratch memory for hashing a tile.
     bytes: Vec<u8>,
 }
 
@@ -179,7 +91,8 @@ impl TileGraph {
         }
     }
 
-    /// The landmarks, if they hold for the loaded tiles. Any off-mesh link may shorten a way.
+    /// The landmarks, if their distances are still lower bounds. An unmeasured tile or an off-mesh
+    /// link may shorten a path, so either one stops them from being used.
     #[inline]
     pub fn landmarks(&self) -> Option<&Landmarks> {
         self.landmarks.as_deref().filter(|_| self.unmeasured == 0 && self.off_mesh.is_empty())
@@ -188,16 +101,33 @@ impl TileGraph {
     /// Takes landmarks that were measured on the bases of exactly the loaded tiles.
     pub fn set_landmarks(&mut self, landmarks: Landmarks) {
         for (&coord, measured) in &landmarks.tiles {
-            if let Some(slot) = self.tiles.get_mut(coord) {
-                slot.measured = Some(measured.first);
+            if let Some(loaded) = self.tiles.get_mut(coord) {
+                loaded.measured = Some(measured.first);
             }
         }
         (self.landmarks, self.unmeasured) = (Some(Arc::new(landmarks)), 0);
     }
 
+    /// Checks a position, and gives its point in plan.
+    #[inline]
+    pub fn plan(&self, position: DVec3) -> Result<Fine, MeshError> {
+        plan_of(&self.settings, position)
+    }
+
+    /// The lowest and the highest tile that a box lies in or touches.
+    #[inline]
+    pub fn tiles_meeting(&self, low: Fine, high: Fine) -> [TileCoord; 2] {
+        [low - Fine::new(1, 1), high].map(|corner| self.settings.tile_of(corner))
+    }
+
+    /// Whether a point lies in a tile that is not loaded. One on a border lies in all that share it.
+    pub fn is_unloaded_at(&self, point: Fine) -> bool {
+        TileCoord::between(self.tiles_meeting(point, point)).any(|coord| self.is_unloaded(coord))
+    }
+
     /// Whether the world has a tile here that is not loaded.
     #[inline]
-    pub fn lacks(&self, coord: TileCoord) -> bool {
+    pub fn is_unloaded(&self, coord: TileCoord) -> bool {
         self.tiles.get(coord).is_none() && self.extent.contains(coord)
     }
 
@@ -214,7 +144,7 @@ impl TileGraph {
         };
         let old = self.tiles.get_mut(coord).map(|old| std::mem::take(&mut old.links));
         let mut links = old.or_else(|| self.spare_links.pop()).unwrap_or_default();
-        let (mut seams, has_forked_cut) = ([Seam::default(); 4], fork(tile.cuts()));
+        let (mut seams, has_forked_cut) = ([Seam::default(); 4], has_fork(tile.cuts()));
         for (side, mine) in Side::ALL.into_iter().zip(&mut links) {
             if tile.portals(side).is_empty() && mine.is_empty() {
                 continue;
@@ -224,27 +154,29 @@ impl TileGraph {
             seams[side as usize] = neighbour.link(&tile, side, mine);
         }
         let generation = self.revise();
-        let slot = LoadedTile { tile, base, generation, links, seams, has_forked_cut, measured };
-        self.unmeasured += usize::from(slot.is_unmeasured());
-        self.carved_bytes += slot.carved_bytes();
-        let old = self.tiles.insert(coord, slot);
+        let loaded = LoadedTile { tile, base, generation, links, seams, has_forked_cut, measured };
+        self.unmeasured += usize::from(loaded.is_unmeasured());
+        self.carved_bytes += loaded.carved_bytes();
+        let old = self.tiles.insert(coord, loaded);
         self.carved_bytes -= old.as_ref().map_or(0, LoadedTile::carved_bytes);
         self.unmeasured -= usize::from(old.is_some_and(|old| old.is_unmeasured()));
         self.extent.add(coord);
+        debug_assert!(self.link_counts_agree(coord), "tile {coord} is linked one way only");
     }
 
-    fn revise(&mut self) -> u64 {
+    /// Marks the graph as changed, and gives the new revision.
+    pub fn revise(&mut self) -> u64 {
         self.revision = GENERATION.fetch_add(1, Ordering::Relaxed) + 1;
         self.revision
     }
 
-    /// Unlinks a tile, and gives its base.
+    /// Unlinks a tile, and gives it back as it was baked.
     pub fn remove(&mut self, coord: TileCoord) -> Option<Arc<Tile>> {
-        let slot = self.tiles.remove(coord)?;
+        let loaded = self.tiles.remove(coord)?;
         self.revise();
-        self.unmeasured -= usize::from(slot.is_unmeasured());
-        self.carved_bytes -= slot.carved_bytes();
-        let LoadedTile { tile, base, mut links, .. } = slot;
+        self.unmeasured -= usize::from(loaded.is_unmeasured());
+        self.carved_bytes -= loaded.carved_bytes();
+        let LoadedTile { tile, base, mut links, .. } = loaded;
         for (side, mine) in Side::ALL.into_iter().zip(&mut links) {
             if !mine.is_empty()
                 && let Some(neighbour) = self.tiles.get_mut(coord.neighbour(side))
@@ -260,15 +192,33 @@ impl TileGraph {
         Some(base.unwrap_or(tile))
     }
 
-    /// Holds one tile's links against a fresh sweep.
-    pub fn links_are_right(&self, slot: &LoadedTile) -> bool {
+    /// Whether one tile's links are those that linking it afresh would give.
+    pub fn links_are_right(&self, loaded: &LoadedTile) -> bool {
         Side::ALL.into_iter().all(|side| {
             let mut links = Links::new();
-            if let Some(neighbour) = self.tiles.get(slot.tile.coord().neighbour(side)) {
-                slot.tile.link(side, &neighbour.tile, |near, _| links.push(near));
+            if let Some(neighbour) = self.tiles.get(loaded.tile.coord().neighbour(side)) {
+                loaded.tile.link(side, &neighbour.tile, |near, _| links.push(near));
             }
             links.sort_unstable();
-            links == slot.links[side as usize]
+            links == loaded.links[side as usize]
         })
     }
+
+    /// Whether a tile and its neighbours hold equally many halves of the links between them. This
+    /// is cheap enough to assert after every edit.
+    fn link_counts_agree(&self, coord: TileCoord) -> bool {
+        let count =
+            |coord, side: Side| self.tiles.get(coord).map_or(0, |it| it.links[side as usize].len());
+        Side::ALL
+            .into_iter()
+            .all(|side| count(coord, side) == count(coord.neighbour(side), side.opposite()))
+    }
+}
+
+#[inline]
+fn plan_of(settings: &Settings, position: DVec3) -> Result<Fine, MeshError> {
+    if !position.y.is_finite() {
+        return Err(RangeError::NotFinite(position.y).into());
+    }
+    Ok(settings.to_fine(position.xz())?)
 }

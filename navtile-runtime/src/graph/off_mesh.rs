@@ -1,15 +1,16 @@
-//! Off-mesh links: jumps, ladders, lifts and teleports. They live outside the tiles.
+//! Off-mesh links: jumps, ladders, lifts and teleports. Detour calls them off-mesh connections.
+//!
+//! They are stored outside the tiles, so they can have any length. `spatial/attach.rs` finds the
+//! polygons under their ends.
 
 use std::sync::Arc;
 
 use glam::DVec3;
 use navtile_core::{Area, Fine, Settings, TileCoord};
-use rustc_hash::FxHashSet;
 
-use super::{Absence, Extent, Location, PolygonIndex, TileGraph};
+use super::tile_map::TileMap;
+use super::{FilteredGraph, PolygonIndex, plan_of};
 use crate::error::MeshError;
-use crate::filter::Filter;
-use crate::graph::tile_map::TileMap;
 
 slotmap::new_key_type! {
     /// Names an off-mesh link until it is removed.
@@ -42,9 +43,9 @@ impl OffMeshLink {
         Self { from, to, two_way: false, cost: None, area: Area::GROUND, user: 0 }
     }
 
-    /// Whether a mesh with these settings would take it.
+    /// Checks that a mesh with these settings would accept the link.
     pub(crate) fn check(&self, settings: &Settings) -> Result<(), MeshError> {
-        TileGraph::new(settings, Extent::Everywhere).register(OffMeshId::default(), self).map(drop)
+        RegisteredLink::new(settings, OffMeshId::default(), self).map(drop)
     }
 }
 
@@ -59,7 +60,14 @@ pub enum OffMeshState {
     OffMesh,
 }
 
-/// A checked link in a mesh.
+/// Why a position has no place on the mesh. Where two ends fail, the greater reason is reported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SnapFailure {
+    NoFloor,
+    Unloaded,
+}
+
+/// A link that has been checked and given a handle.
 #[derive(Debug)]
 pub struct RegisteredLink {
     pub id: OffMeshId,
@@ -70,7 +78,16 @@ pub struct RegisteredLink {
     pub cost: Option<f64>,
 }
 
-/// An end of a link that has found floor, for one pair of the polygons that hold its two ends.
+impl RegisteredLink {
+    pub fn new(settings: &Settings, id: OffMeshId, link: &OffMeshLink) -> Result<Self, MeshError> {
+        let points = [plan_of(settings, link.from)?, plan_of(settings, link.to)?];
+        let cost = link.cost.map(|cost| MeshError::cost("link's cost", cost)).transpose()?;
+        Ok(Self { id, link: *link, points, cost: cost.map(|it| settings.length_to_fine(it)) })
+    }
+}
+
+/// An end of a link that has snapped to a polygon. An end on an edge lies in several polygons, so a
+/// link has one attachment for each pair of the polygons at its two ends.
 #[derive(Clone)]
 pub struct LinkAttachment {
     pub link: Arc<RegisteredLink>,
@@ -78,22 +95,23 @@ pub struct LinkAttachment {
     pub point: Fine,
     /// Whether the link may be taken from here.
     pub leads_out: bool,
-    pub other: Result<(PolygonIndex, Fine), Absence>,
+    /// Where the other end has snapped to.
+    pub other: Result<(PolygonIndex, Fine), SnapFailure>,
 }
 
 impl LinkAttachment {
-    /// Where the link leads from here, and at what cost in sub-steps, if `filter` lets it.
+    /// Where the link leads from here, and at what cost in sub-steps, if the filter allows it.
     #[inline]
-    pub fn exit(&self, mesh: &TileGraph, filter: &Filter) -> Option<(PolygonIndex, Fine, f64)> {
-        let (place, point) = self.other.ok().filter(|_| self.leads_out && filter.takes_links())?;
-        let is_open = filter.allows_all()
-            || (filter.allows(self.link.link.area) && filter.allows(mesh.face(place).polygon.area));
+    pub fn exit(&self, graph: FilteredGraph) -> Option<(PolygonIndex, Fine, f64)> {
+        let filter = graph.filter;
+        let (index, point) = self.other.ok().filter(|_| self.leads_out && filter.takes_links())?;
+        let is_open = filter.allows(self.link.link.area) && graph.allows_index(index);
         is_open
-            .then(|| (place, point, self.link.cost.unwrap_or_else(|| self.point.distance(point))))
+            .then(|| (index, point, self.link.cost.unwrap_or_else(|| self.point.distance(point))))
     }
 
-    /// An order in which handles, and so history, play no part.
-    fn order(&self) -> impl Ord + use<> {
+    /// A sort key without the handle, so that the order in which links were added never shows.
+    pub fn order(&self) -> impl Ord + use<> {
         let OffMeshLink { area, user, .. } = self.link.link;
         (
             self.polygon,
@@ -107,19 +125,20 @@ impl LinkAttachment {
     }
 }
 
+/// The off-mesh links of a graph, by tile.
 #[derive(Clone, Default)]
-pub struct OffMesh {
+pub struct OffMeshLinks {
     /// The links with an end that could snap into each tile, loaded or not.
-    near: TileMap<Arc<Vec<Arc<RegisteredLink>>>>,
-    /// Sorted, by polygon first.
-    attachments: TileMap<Arc<Vec<LinkAttachment>>>,
+    pub near: TileMap<Arc<Vec<Arc<RegisteredLink>>>>,
+    /// Each tile's attachments, sorted by polygon first.
+    pub attachments: TileMap<Arc<Vec<LinkAttachment>>>,
     /// The links that may cost less than their span.
-    shortcuts: Option<Arc<Vec<Arc<RegisteredLink>>>>,
-    /// The tiles whose attachments have changed.
-    changed: Vec<TileCoord>,
+    pub shortcuts: Option<Arc<Vec<Arc<RegisteredLink>>>>,
+    /// The tiles whose attachments have changed since the islands were told.
+    pub changed: Vec<TileCoord>,
 }
 
-impl OffMesh {
+impl OffMeshLinks {
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.attachments.len() == 0
@@ -135,176 +154,21 @@ impl OffMesh {
         self.near.get(coord).map_or(&[], |links| links)
     }
 
-    /// The attachments on one polygon, each with its place among those of the tile.
+    /// The attachments on one polygon, each with its position among those of the tile.
     #[inline]
-    pub fn moored_on(&self, place: PolygonIndex) -> impl Iterator<Item = (usize, &LinkAttachment)> {
-        let all = self.attachments(place.coord);
-        let first = all.partition_point(|attachment| attachment.polygon < place.index);
+    pub fn attachments_on(
+        &self,
+        index: PolygonIndex,
+    ) -> impl Iterator<Item = (usize, &LinkAttachment)> {
+        let all = self.attachments(index.coord);
+        let first = all.partition_point(|attachment| attachment.polygon < index.number);
         (first..)
             .zip(&all[first..])
-            .take_while(move |(_, attachment)| attachment.polygon == place.index)
+            .take_while(move |(_, attachment)| attachment.polygon == index.number)
     }
 
     #[inline]
     pub fn shortcuts(&self) -> &[Arc<RegisteredLink>] {
         self.shortcuts.as_ref().map_or(&[], |shortcuts| shortcuts)
-    }
-
-    #[inline]
-    pub fn take_changed(&mut self) -> Option<TileCoord> {
-        self.changed.pop()
-    }
-}
-
-/// Changes a tile's list, and drops the list if that leaves it empty.
-fn edit<T: Clone>(
-    map: &mut TileMap<Arc<Vec<T>>>,
-    coord: TileCoord,
-    change: impl FnOnce(&mut Vec<T>),
-) {
-    let mut list = map.remove(coord).unwrap_or_default();
-    change(Arc::make_mut(&mut list));
-    if !list.is_empty() {
-        map.insert(coord, list);
-    }
-}
-
-impl TileGraph {
-    /// Checks a link, and readies it to take the handle `id`.
-    pub fn register(&self, id: OffMeshId, link: &OffMeshLink) -> Result<RegisteredLink, MeshError> {
-        let points = [self.plan(link.from)?, self.plan(link.to)?];
-        let cost = link.cost.map(|cost| MeshError::cost("link's cost", cost)).transpose()?;
-        Ok(RegisteredLink {
-            id,
-            link: *link,
-            points,
-            cost: cost.map(|it| self.settings.length_to_fine(it)),
-        })
-    }
-
-    pub fn add_off_mesh_links(&mut self, links: &[Arc<RegisteredLink>]) {
-        for link in links {
-            for coord in self.tiles_near(link) {
-                edit(&mut self.off_mesh.near, coord, |links| links.push(Arc::clone(link)));
-            }
-            if self.is_shortcut(link) {
-                let shortcuts = self.off_mesh.shortcuts.get_or_insert_default();
-                Arc::make_mut(shortcuts).push(Arc::clone(link));
-            }
-        }
-        self.moor(links, true);
-        self.revise();
-    }
-
-    pub fn remove_off_mesh_links(&mut self, links: &[Arc<RegisteredLink>]) {
-        let ids = FxHashSet::from_iter(links.iter().map(|link| link.id));
-        let remove =
-            |links: &mut Vec<Arc<RegisteredLink>>| links.retain(|it| !ids.contains(&it.id));
-        for coord in FxHashSet::from_iter(links.iter().flat_map(|link| self.tiles_near(link))) {
-            edit(&mut self.off_mesh.near, coord, remove);
-        }
-        if links.iter().any(|link| self.is_shortcut(link)) {
-            remove(Arc::make_mut(self.off_mesh.shortcuts.get_or_insert_default()));
-        }
-        self.moor(links, false);
-        self.revise();
-    }
-
-    /// Whether a link is in the mesh, with its ends at these points.
-    pub fn is_moored(&self, link: OffMeshId, from: Fine, to: Fine) -> bool {
-        let mut is_moored = false;
-        self.tiles.for_each_in(self.tiles_meeting(from, from), |coord, _| {
-            is_moored |= self.off_mesh.attachments(coord).iter().any(|it| {
-                (it.link.id, it.point) == (link, from) && it.other.is_ok_and(|other| other.1 == to)
-            });
-        });
-        is_moored
-    }
-
-    /// Snaps the ends afresh that a change to one tile may have moved.
-    #[inline]
-    pub fn moor_links_near(&mut self, coord: TileCoord) {
-        if let Some(links) = self.off_mesh.near.get(coord).cloned() {
-            self.moor(&links, true);
-        }
-    }
-
-    pub fn landings(&self, link: &RegisteredLink) -> [Result<Location, Absence>; 2] {
-        let land = |end| self.snap(end, &Filter::new()).expect("its ends have been checked");
-        [link.link.from, link.link.to].map(land)
-    }
-
-    fn is_shortcut(&self, link: &RegisteredLink) -> bool {
-        let [from, to] = link.points;
-        link.cost.is_some_and(|cost| cost < from.distance(to) + 2.0 * self.snap_margin())
-    }
-
-    /// No end snaps further than this, in sub-steps.
-    pub fn snap_margin(&self) -> f64 {
-        self.snap_radius() + Fine::PER_STEP as f64
-    }
-
-    /// The tiles that its ends could snap into, once each.
-    fn tiles_near(&self, link: &RegisteredLink) -> Vec<TileCoord> {
-        let margin = Fine::new(self.snap_margin() as i64, self.snap_margin() as i64);
-        let mut coords = Vec::new();
-        for corners in link.points.map(|end| self.tiles_meeting(end - margin, end + margin)) {
-            coords.extend(TileCoord::between(corners).filter(|coord| coord.in_range()));
-        }
-        coords.sort_unstable();
-        coords.dedup();
-        coords
-    }
-
-    /// Each polygon that an end stands on, or why there is none. On a border a filter or a pinch
-    /// may leave an agent only one of them.
-    fn berths(&self, end: Result<Location, Absence>) -> Vec<Result<(PolygonIndex, Fine), Absence>> {
-        let at = match end {
-            Ok(at) => at,
-            Err(absence) => return vec![Err(absence)],
-        };
-        let mut homes = Vec::new();
-        self.containing_polygons(
-            &self.face(at.polygon().place),
-            at.point,
-            &Filter::new(),
-            &mut homes,
-        );
-        homes.into_iter().map(|home| Ok((home, at.point))).collect()
-    }
-
-    /// Drops the links' attachments, and finds new ones if the links `stay`.
-    fn moor(&mut self, links: &[Arc<RegisteredLink>], stay: bool) {
-        let mut coords = Vec::from_iter(links.iter().flat_map(|link| self.tiles_near(link)));
-        coords.sort_unstable();
-        coords.dedup();
-        let mut found = Vec::new();
-        for link in links.iter().filter(|_| stay) {
-            let [from, to] = self.landings(link).map(|end| self.berths(end));
-            for (near, far, leads_out) in [(&from, &to, true), (&to, &from, link.link.two_way)] {
-                for &(PolygonIndex { coord, index: polygon }, point) in near.iter().flatten() {
-                    found.extend(far.iter().map(|&other| {
-                        let link = Arc::clone(link);
-                        (coord, LinkAttachment { link, polygon, point, leads_out, other })
-                    }));
-                }
-            }
-        }
-        found.sort_unstable_by_key(|&(coord, _)| coord);
-        let ids = FxHashSet::from_iter(links.iter().map(|link| link.id));
-        let mut found = found.into_iter().peekable();
-        for coord in coords {
-            let gains = found.peek().is_some_and(|next| next.0 == coord);
-            if gains || !self.off_mesh.attachments(coord).is_empty() {
-                edit(&mut self.off_mesh.attachments, coord, |attachments| {
-                    attachments.retain(|attachment| !ids.contains(&attachment.link.id));
-                    while let Some((_, attachment)) = found.next_if(|next| next.0 == coord) {
-                        attachments.push(attachment);
-                    }
-                    attachments.sort_by_key(LinkAttachment::order);
-                });
-                self.off_mesh.changed.push(coord);
-            }
-        }
     }
 }

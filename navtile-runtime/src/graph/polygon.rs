@@ -1,60 +1,57 @@
-//! A polygon in its place in the mesh, and the ways out of it.
+//! Handles to polygons, a borrowed view of one, and the openings that lead out of it.
 
 use navtile_core::geometry::{cross, dot};
-use navtile_core::{Edge, Exit, Fine, HalfLink, Polygon, Tile, TileCoord, Vertex};
+use navtile_core::{Area, Edge, Exit, Fine, HalfLink, Polygon, Tile, TileCoord, Vertex};
 
 use super::{LoadedTile, TileGraph};
 use crate::error::MeshError;
-use crate::filter::Filter;
 
 /// Names a polygon until its tile is rebuilt, replaced or unloaded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PolygonId {
-    pub(crate) place: PolygonIndex,
+    pub(crate) index: PolygonIndex,
     generation: u64,
 }
 
 impl PolygonId {
     /// The tile that holds the polygon.
     pub fn tile(self) -> TileCoord {
-        self.place.coord
+        self.index.coord
     }
 
     /// Another polygon of the same tile.
     #[inline]
-    pub(crate) fn sibling(self, place: PolygonIndex) -> Self {
-        Self { place, ..self }
+    pub(crate) fn sibling(self, index: PolygonIndex) -> Self {
+        Self { index, ..self }
     }
 }
 
-/// Names a polygon within one state of the mesh. Its order does not depend on history.
+/// Names a polygon within one state of the mesh: a [`PolygonId`] with no generation. Indices sort
+/// the same way whatever the history of the mesh, so they can break ties.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PolygonIndex {
     pub coord: TileCoord,
-    pub index: u32,
+    /// Its position among the polygons of its tile.
+    pub number: u32,
 }
 
-/// A way to turn. Turning right at a vertex sweeps clockwise round it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Hand {
-    Right,
-    Left,
-}
-
+/// A polygon with everything that is needed to read it. Edge `k` runs from vertex `k` to the next,
+/// and the polygon lies to its left.
 #[derive(Clone, Copy)]
 pub struct PolygonView<'a> {
-    pub slot: &'a LoadedTile,
-    pub place: PolygonIndex,
-    pub polygon: &'a Polygon,
+    pub loaded: &'a LoadedTile,
+    pub index: PolygonIndex,
+    pub stored: &'a Polygon,
     pub edges: &'a [Edge],
-    /// Of the tile, in sub-steps.
+    /// The origin of its tile, in sub-steps from the world's.
     pub origin: Fine,
 }
 
-/// A stretch of an edge that leads into another polygon.
+/// A stretch of an edge that leads into another polygon. Detour calls it a link. An edge inside a
+/// layer has at most one, and a portal may have several.
 #[derive(Clone, Copy)]
 pub struct Opening {
-    /// Its ends in the edge's direction, in the tile that it leaves.
+    /// Its ends, in the edge's direction and in the coordinates of the tile that it leaves.
     pub ends: [Vertex; 2],
     pub beyond: PolygonIndex,
     /// The edge of `beyond` that it is part of.
@@ -62,10 +59,10 @@ pub struct Opening {
 }
 
 impl Opening {
-    /// Whether `point` lies on it, as an opening of `face`.
+    /// Whether `point` lies on it, as an opening of `polygon`.
     #[inline]
-    pub fn touches(&self, face: &PolygonView, point: Fine) -> bool {
-        let [from, to] = self.ends.map(|end| face.point(end) - point);
+    pub fn touches(&self, polygon: &PolygonView, point: Fine) -> bool {
+        let [from, to] = self.ends.map(|end| polygon.point(end) - point);
         cross(from, to) == 0 && dot(from, to) <= 0
     }
 
@@ -78,7 +75,7 @@ impl Opening {
     }
 }
 
-/// The ways through one edge.
+/// Iterates over the openings of one edge.
 pub struct Openings<'a> {
     ends: [Vertex; 2],
     coord: TileCoord,
@@ -92,11 +89,11 @@ impl Iterator for Openings<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Opening> {
-        let ((index, entry), ends) = match self.whole.take() {
+        let ((number, entry), ends) = match self.whole.take() {
             Some(beyond) => (beyond, self.ends),
             None => {
                 let (link, [from, to]) = (self.links.next()?, self.ends);
-                // Along its line the edge holds the link, and across it the edge has no width.
+                // Clamping to the link's range and then to the edge's box works for either axis.
                 let (low, high) = (from.min(to), from.max(to));
                 let clip = |end: Vertex| {
                     let [x, z] = [end.x, end.z].map(|value| value.max(link.low).min(link.high));
@@ -107,7 +104,7 @@ impl Iterator for Openings<'_> {
         };
         Some(Opening {
             ends,
-            beyond: PolygonIndex { coord: self.coord, index },
+            beyond: PolygonIndex { coord: self.coord, number },
             entry: entry.into(),
         })
     }
@@ -115,45 +112,50 @@ impl Iterator for Openings<'_> {
 
 impl LoadedTile {
     #[inline]
-    pub fn id(&self, place: PolygonIndex) -> PolygonId {
-        PolygonId { place, generation: self.generation }
+    pub fn id(&self, index: PolygonIndex) -> PolygonId {
+        PolygonId { index, generation: self.generation }
     }
 }
 
 impl<'a> PolygonView<'a> {
     #[inline]
-    pub fn new(slot: &'a LoadedTile, place: PolygonIndex, origin: Fine) -> Self {
-        let polygon = &slot.tile.polygons()[place.index as usize];
-        Self { slot, place, polygon, edges: slot.tile.edges(polygon), origin }
+    pub fn new(loaded: &'a LoadedTile, index: PolygonIndex, origin: Fine) -> Self {
+        let stored = &loaded.tile.polygons()[index.number as usize];
+        Self { loaded, index, stored, edges: loaded.tile.edges(stored), origin }
     }
 
     /// Another polygon of the same tile.
     #[inline]
-    pub fn sibling(&self, index: u32) -> Self {
-        Self::new(self.slot, PolygonIndex { index, ..self.place }, self.origin)
+    pub fn sibling(&self, number: u32) -> Self {
+        Self::new(self.loaded, PolygonIndex { number, ..self.index }, self.origin)
     }
 
     #[inline]
     pub fn tile(&self) -> &'a Tile {
-        &self.slot.tile
+        &self.loaded.tile
     }
 
     #[inline]
     pub fn id(&self) -> PolygonId {
-        self.slot.id(self.place)
+        self.loaded.id(self.index)
     }
 
     #[inline]
-    pub fn after(&self, k: usize) -> usize {
+    pub fn area(&self) -> Area {
+        self.stored.area
+    }
+
+    #[inline]
+    pub fn next_edge(&self, k: usize) -> usize {
         if k + 1 == self.edges.len() { 0 } else { k + 1 }
     }
 
     #[inline]
-    pub fn before(&self, k: usize) -> usize {
+    pub fn previous_edge(&self, k: usize) -> usize {
         if k == 0 { self.edges.len() - 1 } else { k - 1 }
     }
 
-    /// A point of the tile, from the world's origin.
+    /// Converts a vertex of the tile to sub-steps from the world's origin.
     #[inline]
     pub fn point(&self, vertex: Vertex) -> Fine {
         self.origin + vertex.into()
@@ -161,145 +163,104 @@ impl<'a> PolygonView<'a> {
 
     /// Where edge `k` starts and ends, in the tile.
     #[inline]
-    pub fn ends(&self, k: usize) -> [Vertex; 2] {
-        [self.edges[k].from, self.edges[self.after(k)].from]
+    pub fn edge_ends(&self, k: usize) -> [Vertex; 2] {
+        [self.edges[k].from, self.edges[self.next_edge(k)].from]
     }
 
-    /// The ways through edge `k`.
+    /// The openings of edge `k`.
     #[inline(always)]
     pub fn openings(&self, k: usize) -> Openings<'a> {
-        let (edge, coord) = (&self.edges[k], self.place.coord);
+        let (edge, coord) = (&self.edges[k], self.index.coord);
         let (whole, links, coord) = match edge.exit() {
             Exit::Wall => (None, &[][..], coord),
-            Exit::Polygon => (Some(edge.across(self.place.index)), &[][..], coord),
+            Exit::Polygon => (Some(edge.across(self.index.number)), &[][..], coord),
             Exit::Cut => (None, HalfLink::of_portal(self.tile().cuts(), edge.portal()), coord),
             Exit::Portal(side) => {
-                let links = HalfLink::of_portal(&self.slot.links[side as usize], edge.portal());
+                let links = HalfLink::of_portal(&self.loaded.links[side as usize], edge.portal());
                 (None, links, coord.neighbour(side))
             }
         };
-        Openings { ends: self.ends(k), coord, whole, links: links.iter() }
+        Openings { ends: self.edge_ends(k), coord, whole, links: links.iter() }
     }
 
-    /// The fine height of the floor at `point`.
+    /// The direction and length of edge `k`, in sub-steps.
+    #[inline]
+    pub fn edge_vector(&self, k: usize) -> Fine {
+        let [from, to] = self.edge_ends(k);
+        Fine::from(to) - from.into()
+    }
+
+    /// The openings of all its edges.
+    #[inline]
+    pub fn neighbours(self) -> impl Iterator<Item = Opening> {
+        (0..self.edges.len()).flat_map(move |k| self.openings(k))
+    }
+
+    /// The height of the floor at `point`, in 256ths of a height step.
     #[inline]
     pub fn height(&self, point: Fine) -> i64 {
-        self.tile().heights(self.polygon).at(point - self.origin)
+        self.tile().heights(self.stored).at(point - self.origin)
     }
 }
 
 impl TileGraph {
     /// # Panics
-    /// If `place` is not from this state of the mesh.
+    /// If `index` is not from this state of the mesh.
     #[inline(always)]
-    pub fn face(&self, place: PolygonIndex) -> PolygonView<'_> {
-        PolygonView::new(self.slot(place.coord), place, self.settings.origin(place.coord))
+    pub fn polygon(&self, index: PolygonIndex) -> PolygonView<'_> {
+        PolygonView::new(self.loaded(index.coord), index, self.settings.origin(index.coord))
     }
 
     /// # Panics
     /// If the tile is not loaded.
     #[inline(always)]
-    pub fn slot(&self, coord: TileCoord) -> &LoadedTile {
-        self.tiles.get(coord).expect("places name loaded tiles")
+    pub fn loaded(&self, coord: TileCoord) -> &LoadedTile {
+        self.tiles.get(coord).expect("indices name loaded tiles")
     }
 
     #[inline]
-    pub fn id(&self, place: PolygonIndex) -> PolygonId {
-        self.slot(place.coord).id(place)
+    pub fn id(&self, index: PolygonIndex) -> PolygonId {
+        self.loaded(index.coord).id(index)
     }
 
     #[inline]
     pub fn resolve(&self, id: PolygonId) -> Result<PolygonView<'_>, MeshError> {
-        let slot = self.tiles.get(id.tile()).filter(|slot| slot.generation == id.generation);
-        let slot = slot.ok_or(MeshError::StalePolygon(id.tile()))?;
-        Ok(PolygonView::new(slot, id.place, self.settings.origin(id.tile())))
+        let loaded = self.tiles.get(id.tile()).filter(|loaded| loaded.generation == id.generation);
+        let loaded = loaded.ok_or(MeshError::StalePolygon(id.tile()))?;
+        Ok(PolygonView::new(loaded, id.index, self.settings.origin(id.tile())))
+    }
+
+    /// Checks that the handles of a corridor still name their polygons. Those of one tile go stale
+    /// together, so one of each run is enough.
+    pub fn are_current(&self, ids: impl IntoIterator<Item = PolygonId>) -> Result<(), MeshError> {
+        let mut previous = None;
+        let mut ids = ids.into_iter().filter(|id| previous.replace(id.tile()) != Some(id.tile()));
+        ids.try_for_each(|id| self.resolve(id).map(drop))
     }
 
     /// The polygons of one loaded tile.
     #[inline]
-    pub fn faces<'a>(
+    pub fn polygons<'a>(
         &self,
-        slot: &'a LoadedTile,
+        loaded: &'a LoadedTile,
     ) -> impl Iterator<Item = PolygonView<'a>> + use<'a> {
-        let coord = slot.tile.coord();
+        let coord = loaded.tile.coord();
         let origin = self.settings.origin(coord);
-        let indices = 0..slot.tile.polygons().len() as u32;
-        indices.map(move |index| PolygonView::new(slot, PolygonIndex { coord, index }, origin))
+        let numbers = 0..loaded.tile.polygons().len() as u32;
+        numbers.map(move |number| PolygonView::new(loaded, PolygonIndex { coord, number }, origin))
     }
 
-    /// The polygon at `place`, which is quicker to find if it shares a tile with `near`.
+    /// The polygon at `index`, which is quicker to find if it shares a tile with `near`.
     #[inline]
-    pub fn face_near<'a>(&'a self, near: &PolygonView<'a>, place: PolygonIndex) -> PolygonView<'a> {
-        if place.coord == near.place.coord { near.sibling(place.index) } else { self.face(place) }
-    }
-
-    /// Goes one polygon further round `pivot`, which lies on edge `k`: at its start or within it
-    /// for [`Hand::Right`], at its end or within it for [`Hand::Left`]. Gives the next polygon with
-    /// its edge of that kind, or nothing at a wall.
-    #[inline(always)]
-    pub fn turn<'a>(
+    pub fn polygon_near<'a>(
         &'a self,
-        face: &PolygonView<'a>,
-        k: usize,
-        pivot: Fine,
-        hand: Hand,
-        filter: &Filter,
-    ) -> Option<(PolygonView<'a>, usize)> {
-        let mut openings = face.openings(k);
-        let Opening { beyond, entry, .. } = loop {
-            let opening = openings.next()?;
-            let [from, to] = opening.ends.map(|end| face.point(end));
-            let (near, far) = if hand == Hand::Right { (from, to) } else { (to, from) };
-            // The three are on one line, so their order is that of their coordinates.
-            if pivot == near || (pivot != far && (near < pivot) == (pivot < far)) {
-                break opening;
-            }
-        };
-        let beyond =
-            Some(self.face_near(face, beyond)).filter(|it| filter.allows(it.polygon.area))?;
-        let [start, end] = beyond.ends(entry).map(|end| beyond.point(end));
-        let next = match hand {
-            Hand::Right if pivot == end => beyond.after(entry),
-            Hand::Left if pivot == start => beyond.before(entry),
-            _ => entry,
-        };
-        Some((beyond, next))
-    }
-
-    /// Lists the polygons round `point` of `own` that can be reached without leaving the point.
-    pub fn fan(
-        &self,
-        own: &PolygonView,
-        point: Fine,
-        filter: &Filter,
-        fan: &mut Vec<PolygonIndex>,
-    ) {
-        fan.clear();
-        fan.push(own.place);
-        let mut done = 0;
-        while let Some(&place) = fan.get(done) {
-            let face = self.face_near(own, place);
-            for opening in (0..face.edges.len()).flat_map(|k| face.openings(k)) {
-                if opening.touches(&face, point)
-                    && !fan.contains(&opening.beyond)
-                    && filter.allows(self.face_near(&face, opening.beyond).polygon.area)
-                {
-                    fan.push(opening.beyond);
-                }
-            }
-            done += 1;
+        near: &PolygonView<'a>,
+        index: PolygonIndex,
+    ) -> PolygonView<'a> {
+        if index.coord == near.index.coord {
+            near.sibling(index.number)
+        } else {
+            self.polygon(index)
         }
-    }
-
-    /// Whether `at` is a corner of the tile with floor all round it, on every storey.
-    #[inline(always)]
-    pub fn is_clear_corner(&self, face: &PolygonView, at: Vertex) -> bool {
-        let span = self.settings.span();
-        let (x, z) = (at.x == span, at.z == span);
-        let TileCoord { x: column, z: row } = face.place.coord;
-        let opposite = TileCoord::new(column + 2 * i32::from(x) - 1, row + 2 * i32::from(z) - 1);
-        (x | (at.x == 0)) & (z | (at.z == 0))
-            && face.slot.is_sealed_at(x, z)
-            && self.tiles.get(opposite).is_some_and(|slot| slot.is_sealed_at(!x, !z))
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use navtile_core::{Portal, Side, Tile, TileCoord};
 
-use super::seam::fork;
+use super::seam::has_fork;
 use super::{LoadedTile, TileGraph};
 
 impl TileGraph {
@@ -15,21 +15,21 @@ impl TileGraph {
     /// if the islands and the off-mesh links' attachments still hold as they are.
     pub fn recarve(&mut self, coord: TileCoord, carved: Option<Arc<Tile>>) -> bool {
         let generation = self.revise();
-        let Some(slot) = self.tiles.get_mut(coord) else { return false };
-        self.carved_bytes -= slot.carved_bytes();
-        let base = slot.base.take().unwrap_or_else(|| Arc::clone(&slot.tile));
+        let Some(loaded) = self.tiles.get_mut(coord) else { return false };
+        self.carved_bytes -= loaded.carved_bytes();
+        let base = loaded.base.take().unwrap_or_else(|| Arc::clone(&loaded.tile));
         let tile;
-        (tile, slot.base) = match carved {
+        (tile, loaded.base) = match carved {
             Some(carved) => (carved, Some(base)),
             None => (base, None),
         };
-        let before = std::mem::replace(&mut slot.tile, Arc::clone(&tile));
-        (slot.generation, slot.has_forked_cut) = (generation, fork(tile.cuts()));
-        self.carved_bytes += slot.carved_bytes();
+        let before = std::mem::replace(&mut loaded.tile, Arc::clone(&tile));
+        (loaded.generation, loaded.has_forked_cut) = (generation, has_fork(tile.cuts()));
+        self.carved_bytes += loaded.carved_bytes();
 
-        let are_kept = Side::ALL.map(|side| slot.keeps_border(&before, side));
-        let mut links = std::mem::take(&mut slot.links);
-        let mut seams = slot.seams;
+        let are_kept = Side::ALL.map(|side| loaded.keeps_border(&before, side));
+        let mut links = std::mem::take(&mut loaded.links);
+        let mut seams = loaded.seams;
         let mut is_changed =
             !self.off_mesh.near(coord).is_empty() || before.components() != tile.components();
         for ((side, is_kept), mine) in Side::ALL.into_iter().zip(are_kept).zip(&mut links) {
@@ -45,9 +45,10 @@ impl TileGraph {
                 seams[side as usize] = neighbour.link(&tile, side, mine);
             }
         }
-        if let Some(slot) = self.tiles.get_mut(coord) {
-            (slot.links, slot.seams) = (links, seams);
+        if let Some(loaded) = self.tiles.get_mut(coord) {
+            (loaded.links, loaded.seams) = (links, seams);
         }
+        debug_assert!(self.link_counts_agree(coord), "tile {coord} is linked one way only");
         is_changed
     }
 }
@@ -57,13 +58,13 @@ impl LoadedTile {
     fn keeps_border(&self, before: &Tile, side: Side) -> bool {
         let (old, new) = (before.portals(side), self.tile.portals(side));
         let links = &self.links[side as usize];
-        // Only in one layer does a portal's stretch tell its height.
+        // With several layers, a portal with the same ends as before may lie at another height.
         (old.is_empty() || before.layers().len() == 1)
             && old.iter().map(stretch).eq(new.iter().map(stretch))
             && before.sealed_ends(side, links) == self.tile.sealed_ends(side, links)
     }
 
-    /// Points the links of a matched side at the `portals` beyond it, which are of one layer.
+    /// Updates the polygon numbers in the links of a matched side, from the `portals` beyond it.
     fn renumber(&mut self, side: Side, portals: &[Portal]) {
         for (link, portal) in self.links[side as usize].iter_mut().zip(portals) {
             (link.polygon, link.edge) = (portal.polygon, portal.edge);

@@ -1,17 +1,19 @@
-//! What the links across one side of a tile amount to, so that a search need not read them.
+//! A seam is the border between two tiles. Its flags sum up the links there, so that a search need
+//! not read them.
 
 use navtile_core::{HalfLink, Portal, Side, Tile};
 
-/// The same from both its tiles. The default is that of a side with no links.
+/// Both tiles store the same flags, so a search need not read its neighbour. The default describes
+/// a side with no links.
 #[derive(Clone, Copy, Default)]
 pub struct Seam(u8);
 
 impl Seam {
-    /// The two bits below these are the sealed ends.
+    // The two lowest bits tell which ends are sealed.
     const MATCHED: u8 = 1 << 2;
     const FORKED: u8 = 1 << 3;
 
-    /// Of the `side` of the `near` tile. Each tile comes with its sorted links to the other.
+    /// Describes one `side` of the `near` tile. Each tile comes with its sorted links to the other.
     #[inline]
     pub fn new(side: Side, near: (&Tile, &[HalfLink]), far: (&Tile, &[HalfLink])) -> Self {
         let flags = |(tile, links): (&Tile, &[HalfLink]), side| {
@@ -19,11 +21,11 @@ impl Seam {
             low | high << 1 | (u8::from(are_whole(links, tile.portals(side))) * Self::MATCHED)
         };
         let both = Self(flags(near, side) & flags(far, side.opposite()));
-        let is_forked = !both.is_matched() && (fork(near.1) || fork(far.1));
+        let is_forked = !both.is_matched() && (has_fork(near.1) || has_fork(far.1));
         Self(both.0 | (u8::from(is_forked) * Self::FORKED))
     }
 
-    /// Whether no wall comes to its high or its low end from either tile.
+    /// Whether one end of the seam is sealed, which means that no wall of either tile comes to it.
     #[inline]
     pub fn is_sealed(self, is_high: bool) -> bool {
         self.0 >> u8::from(is_high) & 1 != 0
@@ -51,6 +53,6 @@ fn are_whole(links: &[HalfLink], portals: &[Portal]) -> bool {
 
 /// Whether any two of the sorted `links` share a stretch of a portal.
 #[inline]
-pub fn fork(links: &[HalfLink]) -> bool {
+pub fn has_fork(links: &[HalfLink]) -> bool {
     links.windows(2).any(|pair| pair[0].portal == pair[1].portal && pair[0].high > pair[1].low)
 }

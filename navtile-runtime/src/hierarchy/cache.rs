@@ -13,12 +13,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::RouteError;
 use super::summarise::{detour, find_entrances, summarise};
-use crate::filter::Filter;
 use crate::format::{StoredSummary, Summary, World};
 use crate::graph::OffMeshId;
 use crate::mesh::Mesh;
 use crate::mesh::obstacles::Placed;
-use crate::query::{End, Query};
+use crate::query::Query;
+use crate::spatial::End;
 
 /// Each cache is emptied when it reaches its size.
 const MAX_BLOCKS: usize = 512;
@@ -125,7 +125,7 @@ impl SummaryCache {
         let (patch, mut endpoints) = self.snap(mesh, position, Self::carved)?;
         for endpoint in &mut endpoints {
             let summary = self.summary(mesh, endpoint.coord)?;
-            let tile = &patch.graph.slot(endpoint.coord).tile;
+            let tile = &patch.graph.loaded(endpoint.coord).tile;
             let detours =
                 summary.entrances.iter().map(|it| match it.component == endpoint.component {
                     true => detour(&mut self.query, &patch, tile, endpoint.position, it),
@@ -167,9 +167,9 @@ impl SummaryCache {
         for coord in TileCoord::between(corners).filter(|coord| coord.in_range()) {
             patch.insert_tile(get(self, mesh, coord)?)?;
         }
-        let found = End::from(position).find(&patch.graph, &Filter::new(), &mut polygons)?;
+        let found = End::from(position).find(patch.graph.unfiltered(), &mut polygons)?;
         let Ok(found) = found else { return Ok((patch, Vec::new())) };
-        let component_of = |&polygon| patch.graph.face(polygon).polygon.component;
+        let component_of = |&polygon| patch.graph.polygon(polygon).stored.component;
         let components =
             BTreeSet::from_iter(polygons.iter().map(|it| (it.coord, component_of(it))));
         let (point, position) = (found.point, found.position());

@@ -20,7 +20,8 @@ use crate::error::{MeshError, SettingsMismatch};
 use crate::format::{Entrance, World, WorldError};
 use crate::graph::OffMeshId;
 use crate::mesh::Mesh;
-use crate::query::{Outcome, Path, Query};
+use crate::path::{Outcome, Path};
+use crate::query::Query;
 use cache::{IslandKey, ObstacleSet, SummaryCache};
 use search::{RouteSearch, SearchResult};
 pub use writer::WorldWriter;
@@ -161,7 +162,7 @@ impl Planner {
         let here = mesh.settings().tile_of(mesh.graph.plan(from)?);
         let is_valid = self.is_valid(mesh, route);
         if !(is_valid && self.refine(mesh, route, from, here)?) {
-            if is_valid && mesh.graph.lacks(here) {
+            if is_valid && mesh.graph.is_unloaded(here) {
                 return Ok(Outcome::NeedsTiles);
             }
             if let Some(failure) = self.plan(mesh, route, from)? {

@@ -12,7 +12,7 @@ use crate::mesh::obstacles::{Batch, Changes, ObstacleId, Placed};
 /// A tile carved ahead of time, with what it was made from.
 pub(super) struct Carving {
     pub base: Arc<Tile>,
-    /// Sorted by address.
+    /// These are sorted by address.
     pub footprints: Vec<Arc<Placed>>,
     pub result: Option<Tile>,
 }
@@ -76,8 +76,8 @@ impl Mesh {
         let (settings, slots) = (self.settings(), &self.now.graph.tiles);
         for (&id, new) in changes {
             for footprint in self.obstacles.get(id).into_iter().chain(new) {
-                slots.for_each_in(footprint.tile_range(settings), |coord, slot| {
-                    touched.extend(meets(footprint, slot.base()).then_some(coord));
+                slots.for_each_in(footprint.tile_range(settings), |coord, loaded| {
+                    touched.extend(meets(footprint, loaded.base()).then_some(coord));
                 });
             }
         }
@@ -85,10 +85,11 @@ impl Mesh {
         touched.dedup();
     }
 
-    /// A tile that comes out as it was keeps its handles.
+    /// Carves one tile again, or takes `ready` if that was made from the same inputs. A tile that
+    /// comes out as it was keeps its handles.
     fn rebuild(&mut self, coord: TileCoord, ready: Option<Carving>) {
-        let Some(slot) = self.now.graph.tiles.get(coord) else { return };
-        let (base, before) = (Arc::clone(slot.base()), Arc::clone(&slot.tile));
+        let Some(loaded) = self.now.graph.tiles.get(coord) else { return };
+        let (base, before) = (Arc::clone(loaded.base()), Arc::clone(&loaded.tile));
         let ready = ready.filter(|ready| {
             let is_known =
                 |it| ready.footprints.binary_search_by_key(&Arc::as_ptr(it), Arc::as_ptr).is_ok();
@@ -120,7 +121,7 @@ impl Mesh {
 
     /// One tile's share of that.
     pub(crate) fn carved_bytes_at(&self, coord: TileCoord) -> usize {
-        let copy = self.now.graph.tiles.get(coord).map_or(0, |slot| slot.carved_bytes());
+        let copy = self.now.graph.tiles.get(coord).map_or(0, |loaded| loaded.carved_bytes());
         copy + self.carve_cache.as_ref().map_or(0, |it| it.bytes_at(coord))
     }
 

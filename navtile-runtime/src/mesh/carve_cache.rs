@@ -1,4 +1,5 @@
-//! The memory that makes carving fast. No result depends on it.
+//! Keeps the triangulations of edited tiles, so that the next edit only applies the difference.
+//! No result depends on this cache.
 
 use navtile_core::{Carver, Footprint, LiveTile, Tile, TileCoord};
 use rustc_hash::FxHashMap;
@@ -38,7 +39,7 @@ impl CarveCache {
         tile
     }
 
-    /// For a tile that has been loaded or unloaded, or has lost its last obstacle.
+    /// Forgets a tile that has been loaded or unloaded, or has lost its last obstacle.
     #[inline]
     pub fn release(&mut self, coord: TileCoord) {
         if !self.live.is_empty()

@@ -18,7 +18,7 @@ use crate::error::{MeshError, SettingsMismatch};
 use crate::format::{World, WorldError};
 use crate::graph::{Extent, OffMeshId, OffMeshLink, RegisteredLink, TileGraph};
 use crate::mesh::obstacles::Obstacles;
-use crate::search::survey;
+use crate::path::survey;
 use crate::snapshot::Snapshot;
 use carve_cache::CarveCache;
 pub use rebuild::Rebuild;
@@ -34,7 +34,7 @@ pub struct Mesh {
     /// The off-mesh links that came with the world, whether or not they are still here.
     baked_off_mesh: Arc<[OffMeshLink]>,
     rebuilt: Vec<TileCoord>,
-    /// Made by the first carving.
+    /// The first carving allocates this.
     carve_cache: Option<Box<CarveCache>>,
 }
 
@@ -137,19 +137,19 @@ impl Mesh {
     /// changes no answer. It takes up to a few tenths of a second.
     ///
     /// [`Self::load`] and [`Self::from_tiles`] do it. The landmarks outlast obstacles and unloading,
-    /// but rest while a tile is loaded that they were not measured on, so call this again after
+    /// but are not used while a tile is loaded that they were not measured on, so call this again after
     /// baking new floor.
     pub fn survey(&mut self) {
         let measure = |mesh: &Snapshot| {
             let islands = mesh.islands();
-            survey(&mesh.graph, |face| islands.of(face))
+            survey(&mesh.graph, |polygon| islands.of(polygon))
         };
         let landmarks = if self.obstacles.is_empty() && self.off_mesh.is_empty() {
             measure(self)
         } else {
             let mut bare = Self::new(self.settings());
-            for (_, slot) in self.now.graph.tiles.sorted() {
-                bare.install(Arc::clone(slot.base()));
+            for (_, loaded) in self.now.graph.tiles.sorted() {
+                bare.install(Arc::clone(loaded.base()));
             }
             measure(&bare)
         };

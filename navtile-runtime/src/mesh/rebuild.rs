@@ -52,7 +52,7 @@ impl Mesh {
         self.find_touched(&changes, &mut touched);
         let [leaving, coming] = self.obstacles.split(self.settings(), &changes);
         let carvings = touched.into_iter().map(|coord| {
-            let base = Arc::clone(self.now.graph.slot(coord).base());
+            let base = Arc::clone(self.now.graph.loaded(coord).base());
             let is_staying = |it: &&Arc<_>| !leaving.near(coord).any(|old| Arc::ptr_eq(old, it));
             let near = self.obstacles.near(coord).filter(is_staying).chain(coming.near(coord));
             let mut footprints = Vec::from_iter(near.filter(|it| meets(it, &base)).cloned());

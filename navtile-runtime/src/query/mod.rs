@@ -1,19 +1,14 @@
-//! The questions that a mesh answers.
+//! The public queries: the counterpart of `dtNavMeshQuery`.
+//!
+//! A [`Query`] owns the filter and the scratch memory. Its methods check their arguments, and leave
+//! the work to `spatial/` and `path/`.
 
 mod around;
-mod drape;
-mod ease;
-mod end;
-mod escape;
 #[cfg(feature = "parallel")]
 mod parallel;
-mod path;
 mod random;
 mod ray;
 mod region;
-mod request;
-mod stops;
-mod trace;
 
 use std::fmt;
 
@@ -21,39 +16,29 @@ use glam::DVec3;
 
 use crate::error::MeshError;
 use crate::filter::Filter;
-use crate::graph::{Location, PolygonId, PolygonIndex, TileGraph};
+use crate::graph::{PolygonId, PolygonIndex, TileGraph};
+use crate::path::{Outcome, PathOptions, Request};
 use crate::snapshot::Snapshot;
-use around::Ripple;
+use crate::spatial::{AreaSampler, End, Flood, Location};
 pub use around::{NearestWall, Wall};
-pub use end::End;
-use escape::Escape;
-pub use path::{Crossing, Outcome, Path, PathOptions};
-use random::Lottery;
 pub use ray::{Hit, Ray, Slide};
 pub use region::Reached;
-use request::Request;
 
 /// A filter and the memory of a search. Keep one for each thread: once warm, it allocates nothing.
 #[derive(Default)]
 pub struct Query {
+    pub(crate) filter: Filter,
     request: Request,
     /// The mesh as it was when the search that runs in slices began.
     held: Option<Snapshot>,
-    ripple: Ripple,
-    lottery: Lottery,
-    /// The polygons that hold the point from [`Self::stand`].
-    homes: Vec<PolygonIndex>,
-    polygons: Vec<PolygonId>,
+    pub(crate) flood: Flood,
+    sampler: AreaSampler,
+    /// The polygons that contain the point from [`Self::locate_start`].
+    containing: Vec<PolygonIndex>,
+    /// The polygons that the latest query crossed or found.
+    pub(crate) polygons: Vec<PolygonId>,
     walls: Vec<Wall>,
     reached: Vec<Reached>,
-    pub(crate) following: Following,
-}
-
-/// The memory that the followers of one [`Query`] share.
-#[derive(Default)]
-pub(crate) struct Following {
-    pub escape: Escape,
-    pub crossed: Vec<PolygonId>,
 }
 
 impl Query {
@@ -64,13 +49,13 @@ impl Query {
 
     /// Sets the filter of all later queries, and ends any search that runs in slices.
     pub fn set_filter(&mut self, filter: &Filter) {
-        self.request.search.filter.clone_from(filter);
+        self.filter.clone_from(filter);
         self.held = None;
     }
 
     /// The filter that its queries use.
     pub fn filter(&self) -> &Filter {
-        &self.request.search.filter
+        &self.filter
     }
 
     /// As [`Snapshot::locate`], on the floor that the filter allows.
@@ -79,7 +64,7 @@ impl Query {
         mesh: &Snapshot,
         position: impl Into<DVec3>,
     ) -> Result<Option<Location>, MeshError> {
-        mesh.graph.locate(position.into(), self.filter())
+        mesh.graph.filtered(&self.filter).locate(position.into())
     }
 
     /// As [`Snapshot::nearest`], on the floor that the filter allows.
@@ -89,7 +74,7 @@ impl Query {
         position: impl Into<DVec3>,
         range: f64,
     ) -> Result<Option<Location>, MeshError> {
-        mesh.graph.nearest(position.into(), range, |face| self.filter().allows(face.polygon.area))
+        mesh.graph.nearest(position.into(), range, |polygon| self.filter().allows(polygon.area()))
     }
 
     /// Finds the shortest path in plan between two ends.
@@ -112,8 +97,8 @@ impl Query {
     ) -> Result<Outcome<'_>, MeshError> {
         self.held = None;
         self.request.ask(from.into(), goals.into_iter().map(Into::into), options)?;
-        self.request.begin(mesh)?;
-        while !self.request.resume(mesh, usize::MAX) {}
+        self.request.begin(mesh, &self.filter)?;
+        while !self.request.resume(mesh, &self.filter, usize::MAX) {}
         Ok(self.request.outcome())
     }
 
@@ -127,7 +112,9 @@ impl Query {
     ) -> Result<(), MeshError> {
         self.held = None;
         self.request.ask(from.into(), goals.into_iter().map(Into::into), options)?;
-        self.request.begin(self.held.insert(mesh.clone())).inspect_err(|_| self.held = None)
+        self.request
+            .begin(self.held.insert(mesh.clone()), &self.filter)
+            .inspect_err(|_| self.held = None)
     }
 
     /// Searches about `budget` more polygons, and gives the outcome once there is one.
@@ -140,13 +127,13 @@ impl Query {
         budget: usize,
     ) -> Result<Option<Outcome<'_>>, MeshError> {
         let held = self.held.as_ref().ok_or(MeshError::NoSearch)?;
-        if !self.request.resume(held, budget) {
+        if !self.request.resume(held, &self.filter, budget) {
             return Ok(None);
         }
         self.held = None;
         if self.request.outcome().path().is_some_and(|path| !mesh.holds(path)) {
             self.request.forget_locations();
-            self.request.begin(mesh)?;
+            self.request.begin(mesh, &self.filter)?;
             self.held = Some(mesh.clone());
             return Ok(None);
         }
@@ -154,8 +141,8 @@ impl Query {
     }
 
     /// Finds where a query that is not for a path starts.
-    fn stand(&mut self, mesh: &TileGraph, at: End) -> Result<Option<Location>, MeshError> {
-        Ok(at.find(mesh, &self.request.search.filter, &mut self.homes)?.ok())
+    fn locate_start(&mut self, graph: &TileGraph, at: End) -> Result<Option<Location>, MeshError> {
+        Ok(at.find(graph.filtered(&self.filter), &mut self.containing)?.ok())
     }
 
     /// How many polygons the latest search entered. It is zero if none was needed.

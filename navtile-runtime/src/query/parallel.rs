@@ -2,12 +2,15 @@
 
 use rayon::prelude::*;
 
-use super::{End, Outcome, Query};
+use super::Query;
 use crate::error::MeshError;
 use crate::filter::Filter;
+use crate::path::Outcome;
 use crate::snapshot::Snapshot;
+use crate::spatial::End;
 
-/// Few enough that no core is left with a long tail, and enough to keep each query warm.
+/// The batch is cut into this many shares for each thread. Smaller shares balance the load, and
+/// larger ones keep each query warm.
 const SHARES_PER_THREAD: usize = 16;
 
 impl Snapshot {

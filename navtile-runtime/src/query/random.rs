@@ -1,79 +1,14 @@
 //! Random points, uniform by area in plan.
 
-use glam::DVec2;
-use navtile_core::geometry::clip_ring;
-use navtile_core::{Fine, TileCoord};
-
-use super::around::Near;
-use super::{End, Query};
+use super::Query;
 use crate::error::MeshError;
-use crate::filter::Filter;
-use crate::graph::{Location, PolygonIndex, PolygonView, TileGraph};
 use crate::snapshot::Snapshot;
+use crate::spatial::{End, Location};
 
 /// A generator that misses the circle this often is not random, and gets the centre.
 const MAX_TRIES: usize = 1_000;
 
-/// Things to choose from, each with the sum of the areas up to its own.
-struct Urn<T>(Vec<(f64, T)>);
-
-impl<T> Default for Urn<T> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl<T: Copy> Urn<T> {
-    fn add(&mut self, area: f64, thing: T) {
-        if area > 0.0 {
-            self.0.push((self.0.last().map_or(0.0, |last| last.0) + area, thing));
-        }
-    }
-
-    fn draw(&self, share: f64) -> Option<T> {
-        let last = self.0.last()?;
-        Some(self.0.get(self.0.partition_point(|it| it.0 <= share * last.0)).unwrap_or(last).1)
-    }
-}
-
-#[derive(Default)]
-pub(super) struct Lottery {
-    /// Kept from draw to draw, while the mesh's revision and the filter stay.
-    tiles: Urn<TileCoord>,
-    filled_for: Option<(u64, Filter)>,
-    /// From their tiles' origins.
-    triangles: Urn<(PolygonIndex, [DVec2; 3])>,
-    rings: [Vec<DVec2>; 2],
-}
-
-impl Lottery {
-    /// Adds the part of a polygon that is within `reach` of `centre` along both axes.
-    fn add(&mut self, face: &PolygonView, centre: DVec2, reach: f64) {
-        let [ring, clipped] = &mut self.rings;
-        ring.clear();
-        ring.extend(face.edges.iter().map(|edge| Fine::from(edge.from).as_dvec2()));
-        for outward in [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y] {
-            clip_ring(ring, |at| reach - outward.dot(at - centre), clipped);
-            std::mem::swap(ring, clipped);
-        }
-        for pair in ring.windows(2).skip(1) {
-            let area = (pair[0] - ring[0]).perp_dot(pair[1] - ring[0]);
-            self.triangles.add(area, (face.place, [ring[0], pair[0], pair[1]]));
-        }
-    }
-
-    fn draw(
-        &self,
-        mesh: &TileGraph,
-        random: &mut impl FnMut() -> Result<f64, MeshError>,
-    ) -> Result<Option<Location>, MeshError> {
-        let Some((place, [a, b, c])) = self.triangles.draw(random()?) else { return Ok(None) };
-        let at = a.lerp(b.lerp(c, random()?), random()?.sqrt());
-        let face = mesh.face(place);
-        Ok(Some(mesh.location(&face, face.closest(face.origin + Fine::round(at.x, at.y)))))
-    }
-}
-
+/// Wraps the caller's generator, so that a number out of range is an error.
 fn checked(mut random: impl FnMut() -> f64) -> impl FnMut() -> Result<f64, MeshError> {
     move || {
         let value = random();
@@ -91,25 +26,7 @@ impl Query {
         mesh: &Snapshot,
         random: impl FnMut() -> f64,
     ) -> Result<Option<Location>, MeshError> {
-        let (mesh, filter, lottery) = (&mesh.graph, &self.request.search.filter, &mut self.lottery);
-        let allowed = |slot| mesh.faces(slot).filter(|face| filter.allows(face.polygon.area));
-        if lottery.filled_for.as_ref().is_none_or(|it| (it.0, &it.1) != (mesh.revision, filter)) {
-            lottery.filled_for = Some((mesh.revision, filter.clone()));
-            lottery.tiles.0.clear();
-            mesh.tiles.for_each_in(
-                [i32::MIN, i32::MAX].map(|end| TileCoord::new(end, end)),
-                |coord, slot| {
-                    let area: i64 =
-                        allowed(slot).map(|face| slot.tile.doubled_area(face.polygon)).sum();
-                    lottery.tiles.add(area as f64, coord);
-                },
-            );
-        }
-        let mut random = checked(random);
-        let Some(coord) = lottery.tiles.draw(random()?) else { return Ok(None) };
-        lottery.triangles.0.clear();
-        allowed(mesh.slot(coord)).for_each(|face| lottery.add(&face, DVec2::ZERO, f64::INFINITY));
-        lottery.draw(mesh, &mut random)
+        self.sampler.draw_anywhere(mesh.graph.filtered(&self.filter), &mut checked(random))
     }
 
     /// A random point within `radius` world units of `centre` in plan, on the floor that can be
@@ -122,25 +39,22 @@ impl Query {
         radius: f64,
         random: impl FnMut() -> f64,
     ) -> Result<Option<Location>, MeshError> {
-        let mesh = &mesh.graph;
-        let Some((centre, radius)) = self.circle(mesh, centre.into(), radius)? else {
+        let Some((centre, radius)) = self.begin_circle(&mesh.graph, centre.into(), radius)? else {
             return Ok(None);
         };
-        let (filter, lottery) = (&self.request.search.filter, &mut self.lottery);
-        lottery.triangles.0.clear();
-        self.ripple.spread(
-            mesh,
-            filter,
-            (centre.point, &self.homes),
+        self.sampler.clear();
+        self.flood.fill_circle(
+            mesh.graph.filtered(&self.filter),
+            centre.point,
             radius,
-            |Near { face, centre }, _| {
-                lottery.add(face, *centre, radius);
+            |polygon, _| {
+                self.sampler.add(polygon, centre.point, radius);
             },
         );
         let mut random = checked(random);
         for _ in 0..MAX_TRIES {
-            match lottery.draw(mesh, &mut random)? {
-                // A sub-step short, since the centre was rounded.
+            match self.sampler.draw(&mesh.graph, &mut random)? {
+                // The circle is taken a sub-step smaller, since its centre was rounded.
                 Some(drawn) if drawn.point.distance(centre.point) > radius - 1.0 => {}
                 drawn => return Ok(drawn.or(Some(centre))),
             }

@@ -3,14 +3,13 @@
 use std::fmt;
 
 use glam::DVec3;
-use navtile_core::geometry::dot;
 use navtile_core::{Exit, Fine};
 
-use super::{End, Query};
+use super::Query;
 use crate::error::MeshError;
-use crate::filter::Filter;
-use crate::graph::{Holds, Impact, Location, PolygonId, PolygonView, TileGraph};
+use crate::graph::{FilteredGraph, PolygonId, PolygonView, TileGraph};
 use crate::snapshot::Snapshot;
+use crate::spatial::{Containment, End, Location, WallHit};
 
 /// What a ray met.
 #[derive(Clone, Copy)]
@@ -21,18 +20,18 @@ pub struct Ray<'a> {
     pub hit: Option<Hit>,
     /// The polygons that it crossed, from the start's to the end's.
     pub polygons: &'a [PolygonId],
-    mesh: &'a TileGraph,
+    graph: &'a TileGraph,
     target: Fine,
-    wall: Option<Impact>,
+    wall: Option<WallHit>,
 }
 
 impl Ray<'_> {
     /// Where it ended, on the floor: at the wall, or else at the target. A test of sight has no
     /// need of this, so it is worked out on request.
     pub fn end(&self) -> Location {
-        let face = self.mesh.face(self.polygons[self.polygons.len() - 1].place);
-        let point = self.wall.map_or(self.target, |it| face.point_on_edge(it.edge, it.along));
-        self.mesh.location(&face, point)
+        let polygon = self.graph.polygon(self.polygons[self.polygons.len() - 1].index);
+        let point = self.wall.map_or(self.target, |it| polygon.point_on_edge(it.edge, it.along));
+        self.graph.location(&polygon, point)
     }
 }
 
@@ -69,30 +68,29 @@ pub struct Hit {
 
 impl Hit {
     #[inline]
-    fn of(mesh: &TileGraph, face: &PolygonView, wall: Impact) -> Self {
-        let inward = face.run(wall.edge).as_dvec2().perp().normalize();
-        let needs_tile = matches!(face.edges[wall.edge].exit(), Exit::Portal(side) if mesh.lacks(face.place.coord.neighbour(side)));
+    fn of(graph: &TileGraph, polygon: &PolygonView, wall: WallHit) -> Self {
+        let inward = polygon.edge_vector(wall.edge).as_dvec2().perp().normalize();
+        let needs_tile = matches!(polygon.edges[wall.edge].exit(), Exit::Portal(side) if graph.is_unloaded(polygon.index.coord.neighbour(side)));
         Self { normal: DVec3::new(inward.x, 0.0, inward.y), needs_tile }
     }
 
-    /// The floor or ceiling between `face` and a target over it, if another storey is nearer to that.
+    /// The floor or ceiling between `polygon` and a target over it, if another storey is nearer to that.
     #[inline]
     fn of_storey(
-        mesh: &TileGraph,
-        face: &PolygonView,
+        graph: FilteredGraph,
+        polygon: &PolygonView,
         (target, point): (DVec3, Fine),
-        filter: &Filter,
     ) -> Result<Option<Self>, MeshError> {
-        let Fine { x, z } = point - face.origin;
-        let margin = x.min(z).min(mesh.settings.fine_span() - x.max(z));
-        if face.tile().layers().len() == 1 && margin as f64 > mesh.snap_radius() {
+        let Fine { x, z } = point - polygon.origin;
+        let margin = x.min(z).min(graph.settings.fine_span() - x.max(z));
+        if polygon.tile().layers().len() == 1 && margin as f64 > graph.snap_radius() {
             return Ok(None);
         }
-        let (climb, y) = (mesh.settings.agent().climb, mesh.position(face, point).y);
+        let (climb, y) = (graph.settings.agent().climb, graph.position(polygon, point).y);
         if (target.y - y).abs() <= climb {
             return Ok(None);
         }
-        let storey = mesh.locate(target, filter)?.map(|other| other.position().y);
+        let storey = graph.locate(target)?.map(|other| other.position().y);
         let storey = storey.filter(|&other| {
             (other - y).abs() > climb && (other - target.y).abs() < (y - target.y).abs()
         });
@@ -113,22 +111,25 @@ impl Query {
         from: impl Into<End>,
         to: impl Into<DVec3>,
     ) -> Result<Option<Ray<'a>>, MeshError> {
-        let (mesh, to) = (&mesh.graph, to.into());
-        let Some((face, line @ [start, target])) = self.set_off(mesh, from.into(), to)? else {
+        let (graph, to) = (&mesh.graph, to.into());
+        let Some((polygon, segment @ [start, target])) = self.ray_start(graph, from.into(), to)?
+        else {
             return Ok(None);
         };
-        let filter = &self.request.search.filter;
-        let (face, wall) = mesh.cast(face, line, Some(to.y), filter, &mut self.polygons);
+        let filtered = graph.filtered(&self.filter);
+        let (polygon, wall) = filtered.cast(polygon, segment, Some(to.y), &mut self.polygons);
         let (share, hit) = match wall {
-            Some(wall @ Impact { edge, along }) => {
-                let (heading, run) = ((target - start).as_dvec2(), face.run(edge).as_dvec2());
-                let gone = (face.point(face.edges[edge].from) - start).as_dvec2() + run * along;
+            Some(wall @ WallHit { edge, along }) => {
+                let (heading, run) =
+                    ((target - start).as_dvec2(), polygon.edge_vector(edge).as_dvec2());
+                let gone =
+                    (polygon.point(polygon.edges[edge].from) - start).as_dvec2() + run * along;
                 let share = gone.dot(heading) / heading.length_squared();
-                (share.clamp(0.0, 1.0), Some(Hit::of(mesh, &face, wall)))
+                (share.clamp(0.0, 1.0), Some(Hit::of(graph, &polygon, wall)))
             }
-            None => (1.0, Hit::of_storey(mesh, &face, (to, target), filter)?),
+            None => (1.0, Hit::of_storey(filtered, &polygon, (to, target))?),
         };
-        Ok(Some(Ray { share, hit, polygons: &self.polygons, mesh, target, wall }))
+        Ok(Some(Ray { share, hit, polygons: &self.polygons, graph, target, wall }))
     }
 
     /// Moves from `from` towards `to` as a character does: at a wall, what is left of the move goes
@@ -140,84 +141,55 @@ impl Query {
         from: impl Into<End>,
         to: impl Into<DVec3>,
     ) -> Result<Option<Slide<'_>>, MeshError> {
-        let (mesh, to) = (&mesh.graph, to.into());
-        let Some((mut face, mut line)) = self.set_off(mesh, from.into(), to)? else {
+        let (graph, to) = (&mesh.graph, to.into());
+        let Some((polygon, segment)) = self.ray_start(graph, from.into(), to)? else {
             return Ok(None);
         };
-        let (push, mut hit) = (line[1] - line[0], None);
-        let end = loop {
-            let wall;
-            (face, wall) =
-                mesh.cast(face, line, Some(to.y), &self.request.search.filter, &mut self.polygons);
-            let Some(wall @ Impact { edge, along }) = wall else { break line[1] };
-            hit = Some(Hit::of(mesh, &face, wall));
-            let (run, wanted) =
-                (face.run(edge), face.share(edge, (line[1] - face.origin).as_dvec2()));
-            // Never against the push, as it would be up the far side of a blunt corner.
-            if (wanted - along) * dot(run, push) as f64 <= 0.0 {
-                break face.point_on_edge(edge, along);
-            }
-            if (0.0..=1.0).contains(&wanted) {
-                break face.point_on_edge(edge, wanted);
-            }
-            let ends = face.ends(edge).map(|end| face.point(end));
-            let (corner, rest) = (ends[usize::from(wanted > 1.0)], run.as_dvec2() * wanted);
-            let target = ends[0] + Fine::round(rest.x, rest.y);
-            // Rounding must not send it to and fro.
-            if dot(corner - line[0], push) <= 0 || dot(target - corner, push) <= 0 {
-                break corner;
-            }
-            line = [corner, target];
-        };
-        let end = self.short_of_pinch(mesh, &face, end);
-        Ok(Some(Slide { end: mesh.location(&face, end), hit, polygons: &self.polygons }))
-    }
-
-    /// Steps back from a point where blocked corners touch, since the next move could leave it on
-    /// the far side.
-    fn short_of_pinch(&mut self, mesh: &TileGraph, face: &PolygonView, point: Fine) -> Fine {
-        let is_here = |&k: &usize| face.point(face.edges[k].from) == point;
-        let Some(k) = (0..face.edges.len()).find(is_here) else { return point };
-        let filter = &self.request.search.filter;
-        mesh.fan(face, point, filter, &mut self.homes);
-        let joined = self.homes.len();
-        mesh.containing_polygons(face, point, filter, &mut self.homes);
-        if self.homes.len() <= joined {
-            return point;
-        }
-        let mut ways = (0..=8).map(|doublings| f64::from(1 << doublings));
-        let length = face.run(k).as_dvec2().length();
-        ways.find_map(|way| Some(face.point_on_edge(k, way / length)).filter(|&at| at != point))
-            .unwrap_or(point)
+        let (end, wall) = graph.filtered(&self.filter).slide(
+            polygon,
+            segment,
+            to.y,
+            &mut self.polygons,
+            &mut self.containing,
+        );
+        let hit = wall.map(|(polygon, wall)| Hit::of(graph, &polygon, wall));
+        Ok(Some(Slide { end, hit, polygons: &self.polygons }))
     }
 
     /// The polygon that a move starts on, and its ends in plan.
     #[inline(always)]
-    fn set_off<'a>(
+    fn ray_start<'a>(
         &mut self,
-        mesh: &'a TileGraph,
+        graph: &'a TileGraph,
         from: End,
         to: DVec3,
     ) -> Result<Option<(PolygonView<'a>, [Fine; 2])>, MeshError> {
-        let to = mesh.plan(to)?;
+        let to = graph.plan(to)?;
         let own = match from {
-            End::Location(at) => Some((mesh.resolve(at.polygon())?, at)),
+            End::Location(at) => Some((graph.resolve(at.polygon())?, at)),
             End::Position(_) => None,
         };
-        let (face, start) = match own {
-            Some((face, at))
-                if (at.is_inside || face.holds(at.point) == Holds::Inside)
-                    && self.filter().allows(face.polygon.area) =>
+        let (polygon, start) = match own {
+            Some((polygon, at))
+                if (at.is_inside || polygon.containment(at.point) == Containment::Inside)
+                    && self.filter().allows(polygon.area()) =>
             {
-                (face, at.point)
+                (polygon, at.point)
             }
             _ => {
-                let Some(Location { point, .. }) = self.stand(mesh, from)? else { return Ok(None) };
-                (mesh.leading(&self.homes, [point, to]), point)
+                let Some(Location { point, .. }) = self.locate_start(graph, from)? else {
+                    return Ok(None);
+                };
+                (
+                    graph.polygon(
+                        graph.filtered(&self.filter).ray_start(&self.containing, [point, to]).index,
+                    ),
+                    point,
+                )
             }
         };
         self.polygons.clear();
-        self.polygons.push(face.id());
-        Ok(Some((face, [start, to])))
+        self.polygons.push(polygon.id());
+        Ok(Some((polygon, [start, to])))
     }
 }

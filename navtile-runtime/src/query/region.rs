@@ -2,12 +2,12 @@
 
 use glam::DVec3;
 use navtile_core::Fine;
-use navtile_core::geometry::{cross, dot};
 
-use super::{End, Query};
+use super::Query;
 use crate::error::MeshError;
-use crate::graph::{PolygonId, PolygonView};
+use crate::graph::PolygonId;
 use crate::snapshot::Snapshot;
+use crate::spatial::{End, polygon_meets_box, segment_meets_hull};
 
 const MAX_CORNERS: usize = 32;
 
@@ -32,17 +32,17 @@ impl Query {
         a: impl Into<DVec3>,
         b: impl Into<DVec3>,
     ) -> Result<&[PolygonId], MeshError> {
-        let (mesh, a, b) = (&mesh.graph, a.into(), b.into());
-        let (start, end) = (mesh.plan(a)?, mesh.plan(b)?);
+        let (graph, a, b) = (&mesh.graph, a.into(), b.into());
+        let (start, end) = (graph.plan(a)?, graph.plan(b)?);
         let plan = [start.lower(end), start.upper(end)];
-        let heights = [a.y.min(b.y), a.y.max(b.y)].map(|y| mesh.settings.height_to_fine(y));
-        let filter = &self.request.search.filter;
+        let heights = [a.y.min(b.y), a.y.max(b.y)].map(|y| graph.settings.height_to_fine(y));
+        let filter = &self.filter;
         self.polygons.clear();
-        mesh.tiles.for_each_in(mesh.tiles_meeting(plan[0], plan[1]), |_, slot| {
-            let inside = mesh
-                .faces(slot)
-                .filter(|face| filter.allows(face.polygon.area) && touches(face, plan, heights));
-            self.polygons.extend(inside.map(|face| face.id()));
+        graph.tiles.for_each_in(graph.tiles_meeting(plan[0], plan[1]), |_, loaded| {
+            let inside = graph.polygons(loaded).filter(|polygon| {
+                filter.allows(polygon.area()) && polygon_meets_box(polygon, plan, heights)
+            });
+            self.polygons.extend(inside.map(|polygon| polygon.id()));
         });
         Ok(&self.polygons)
     }
@@ -57,26 +57,26 @@ impl Query {
         from: impl Into<End>,
         corners: &[impl Into<DVec3> + Copy],
     ) -> Result<&[PolygonId], MeshError> {
-        let (mesh, mut hull) = (&mesh.graph, [Fine::default(); MAX_CORNERS]);
+        let (graph, mut hull) = (&mesh.graph, [Fine::default(); MAX_CORNERS]);
         let (name, value) = ("number of corners", corners.len() as f64);
         let hull = hull.get_mut(..corners.len()).filter(|hull| !hull.is_empty());
         let hull = hull.ok_or(MeshError::Measure { name, value, rule: "from 1 to 32" })?;
         for (point, &corner) in hull.iter_mut().zip(corners) {
-            *point = mesh.plan(corner.into())?;
+            *point = graph.plan(corner.into())?;
         }
         self.polygons.clear();
-        if self.stand(mesh, from.into())?.is_none() {
+        if self.locate_start(graph, from.into())?.is_none() {
             return Ok(&self.polygons);
         }
-        let (filter, seen) = (&self.request.search.filter, &mut self.ripple.seen);
-        seen.clear();
-        while let Some(place) = self.homes.pop() {
-            let face = mesh.face(place);
-            if filter.allows(face.polygon.area) && seen.insert(place) {
-                self.polygons.push(face.id());
-                let openings = (0..face.edges.len()).flat_map(|k| face.openings(k));
-                let open = openings.filter(|it| meets(hull, it.ends.map(|end| face.point(end))));
-                self.homes.extend(open.map(|opening| opening.beyond));
+        let graph = graph.filtered(&self.filter);
+        self.flood.begin(&self.containing);
+        while let Some((_, index)) = self.flood.next_within(0.0) {
+            let polygon = graph.polygon(index);
+            self.polygons.push(polygon.id());
+            for opening in polygon.neighbours().filter(|it| graph.allows_index(it.beyond)) {
+                if segment_meets_hull(hull, opening.ends.map(|end| polygon.point(end))) {
+                    self.flood.offer(0.0, opening.beyond);
+                }
             }
         }
         Ok(&self.polygons)
@@ -91,73 +91,30 @@ impl Query {
         from: impl Into<End>,
         cost: f64,
     ) -> Result<&[Reached], MeshError> {
-        let mesh = &mesh.graph;
-        let limit = mesh.settings.length_to_fine(MeshError::at_least_zero("cost", cost)?);
+        let graph = &mesh.graph;
+        let limit = graph.settings.length_to_fine(MeshError::at_least_zero("cost", cost)?);
         self.reached.clear();
-        let Some(start) = self.stand(mesh, from.into())? else { return Ok(&self.reached) };
+        let Some(start) = self.locate_start(graph, from.into())? else { return Ok(&self.reached) };
         self.held = None;
-        self.request.flood(mesh, start.point, &self.homes, limit, |place, cost| {
-            if cost <= limit {
-                self.reached.push(Reached {
-                    polygon: mesh.id(place),
-                    cost: mesh.settings.length_to_world(cost),
-                });
-            }
-        });
+        self.request.flood(
+            graph.filtered(&self.filter),
+            start.point,
+            &self.containing,
+            limit,
+            |index, cost| {
+                if cost <= limit {
+                    self.reached.push(Reached {
+                        polygon: graph.id(index),
+                        cost: graph.settings.length_to_world(cost),
+                    });
+                }
+            },
+        );
         let by_cost = |a: &Reached, b: &Reached| a.cost.total_cmp(&b.cost);
-        let by_place = |a: &Reached, b: &Reached| a.polygon.place.cmp(&b.polygon.place);
-        self.reached.sort_unstable_by(|a, b| by_place(a, b).then(by_cost(a, b)));
+        let by_index = |a: &Reached, b: &Reached| a.polygon.index.cmp(&b.polygon.index);
+        self.reached.sort_unstable_by(|a, b| by_index(a, b).then(by_cost(a, b)));
         self.reached.dedup_by_key(|reached| reached.polygon);
-        self.reached.sort_unstable_by(|a, b| by_cost(a, b).then(by_place(a, b)));
+        self.reached.sort_unstable_by(|a, b| by_cost(a, b).then(by_index(a, b)));
         Ok(&self.reached)
     }
-}
-
-/// Whether a segment meets the convex hull of `points`.
-fn meets(points: &[Fine], [a, b]: [Fine; 2]) -> bool {
-    // The hull cuts the segment's line between the extreme crossings of its chords.
-    let (mut starts_before_b, mut ends_after_a) = (false, false);
-    let side = |&point: &Fine| cross(b - a, point - a);
-    for &left in points.iter().filter(|point| side(point) >= 0) {
-        for &right in points.iter().filter(|point| side(point) <= 0) {
-            let beyond = |end: Fine| match cross(b - a, left - right) {
-                0 => dot(b - a, left - end),
-                _ => cross(right - end, left - end),
-            };
-            starts_before_b |= beyond(b) <= 0;
-            ends_after_a |= beyond(a) >= 0;
-        }
-    }
-    starts_before_b && ends_after_a
-}
-
-fn touches(face: &PolygonView, plan: [Fine; 2], [bottom, top]: [i64; 2]) -> bool {
-    let [least, most] = face.polygon.bounds.map(Fine::from);
-    let (low, high) = ((plan[0] - face.origin).upper(least), (plan[1] - face.origin).lower(most));
-    let corners = [low, Fine::new(high.x, low.z), high, Fine::new(low.x, high.z)];
-    let is_behind = |k: usize| {
-        corners.iter().any(|&at| cross(face.run(k), at - face.edges[k].from.into()) >= 0)
-    };
-    if low.x > high.x || low.z > high.z || !(0..face.edges.len()).all(is_behind) {
-        return false;
-    }
-    let heights = face.tile().heights(face.polygon);
-    let mut range = [i64::MAX, i64::MIN];
-    let mut add = |y: i64| range = [range[0].min(y), range[1].max(y)];
-    corners.into_iter().for_each(|corner| add(heights.at(corner)));
-    if !heights.is_plane() {
-        heights.triangles_near(face.tile().settings().span(), [low, high], |triangle| {
-            for (vertex, _) in triangle {
-                add(heights.at(Fine::from(vertex).upper(low).lower(high)));
-            }
-        });
-        for side in 0..4 {
-            let (from, to) = (corners[side], corners[(side + 1) % 4]);
-            heights.bends(from, to, |share| {
-                let way = (to - from).as_dvec2() * share;
-                add(heights.at(from + Fine::round(way.x, way.y)));
-            });
-        }
-    }
-    range[0] <= top && bottom <= range[1]
 }

@@ -76,7 +76,7 @@ impl Streamer {
             if self.readers.in_flight() >= ahead {
                 return;
             }
-            if !mesh.graph.lacks(coord) && !self.readers.may_have(coord) {
+            if !mesh.graph.is_unloaded(coord) && !self.readers.may_have(coord) {
                 self.residency.set(coord, TileState::Unavailable);
                 continue;
             }
@@ -107,7 +107,9 @@ impl Streamer {
             }
             Err(error) => return self.fail(coord, error),
             Ok(Some(tile)) => tile,
-            Ok(None) if mesh.graph.lacks(coord) => Arc::new(Tile::empty(mesh.settings(), coord)),
+            Ok(None) if mesh.graph.is_unloaded(coord) => {
+                Arc::new(Tile::empty(mesh.settings(), coord))
+            }
             Ok(None) => return self.residency.set(coord, TileState::Unavailable),
         };
         let bytes = self.budget.measure(&tile);

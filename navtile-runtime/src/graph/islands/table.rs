@@ -19,26 +19,28 @@ impl IslandId {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
-    pub nodes: u32,
-    /// How many of the nodes face a tile that is not loaded.
+pub struct IslandSize {
+    pub components: u32,
+    /// How many of the components face a tile that is not loaded.
     pub open: u32,
 }
 
-impl Tally {
+impl IslandSize {
     pub fn add(&mut self, other: Self) {
-        *self = Self { nodes: self.nodes + other.nodes, open: self.open + other.open };
+        *self =
+            Self { components: self.components + other.components, open: self.open + other.open };
     }
 
     pub fn subtract(&mut self, other: Self) {
-        *self = Self { nodes: self.nodes - other.nodes, open: self.open - other.open };
+        *self =
+            Self { components: self.components - other.components, open: self.open - other.open };
     }
 }
 
 #[derive(Clone, Default)]
 pub struct IslandTable {
     /// Each unused id names the next.
-    table: TileMap<(Tally, Option<IslandId>)>,
+    table: TileMap<(IslandSize, Option<IslandId>)>,
     unused: Option<IslandId>,
     count: usize,
 }
@@ -49,29 +51,29 @@ impl IslandTable {
     }
 
     #[inline]
-    pub fn get(&self, id: IslandId) -> Tally {
-        self.table.get(id.cell()).expect("ids come from `found`").0
+    pub fn get(&self, id: IslandId) -> IslandSize {
+        self.table.get(id.cell()).expect("ids come from `create`").0
     }
 
-    pub fn get_mut(&mut self, id: IslandId) -> &mut Tally {
+    pub fn get_mut(&mut self, id: IslandId) -> &mut IslandSize {
         &mut self.row(id).0
     }
 
-    fn row(&mut self, id: IslandId) -> &mut (Tally, Option<IslandId>) {
-        self.table.get_mut(id.cell()).expect("ids come from `found`")
+    fn row(&mut self, id: IslandId) -> &mut (IslandSize, Option<IslandId>) {
+        self.table.get_mut(id.cell()).expect("ids come from `create`")
     }
 
-    /// Starts an island of one node.
-    pub fn found(&mut self) -> IslandId {
+    /// Starts an island of one component.
+    pub fn create(&mut self) -> IslandId {
         let id = self.unused.unwrap_or(IslandId(self.table.len() as u32));
-        let old = self.table.insert(id.cell(), (Tally { nodes: 1, open: 0 }, None));
+        let old = self.table.insert(id.cell(), (IslandSize { components: 1, open: 0 }, None));
         self.unused = old.and_then(|(_, next)| next);
         self.count += 1;
         id
     }
 
-    pub fn dissolve(&mut self, id: IslandId) -> Tally {
-        let row = (Tally::default(), self.unused.replace(id));
+    pub fn remove(&mut self, id: IslandId) -> IslandSize {
+        let row = (IslandSize::default(), self.unused.replace(id));
         self.count -= 1;
         std::mem::replace(self.row(id), row).0
     }

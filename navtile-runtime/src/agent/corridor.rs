@@ -1,0 +1,118 @@
+//! What is left of a follower's path: corners and polygons that can be changed at both ends. It is
+//! the counterpart of `dtPathCorridor`.
+
+use std::collections::VecDeque;
+
+use navtile_core::Fine;
+
+use crate::graph::{OffMeshId, PolygonId, TileGraph};
+use crate::path::Path;
+use crate::spatial::{Containment, Location};
+
+/// A corner of the path, or its end.
+#[derive(Clone, Copy, Debug)]
+pub struct Stop {
+    pub at: Location,
+    /// The off-mesh link that leads from here to the next stop, with its user's number.
+    pub link: Option<(OffMeshId, u64)>,
+    /// How many polygons the leg that ends here has.
+    polygons: usize,
+}
+
+/// A list of straight legs, of which the first starts at the agent and each ends at a stop.
+#[derive(Clone, Debug, Default)]
+pub struct Corridor {
+    pub stops: VecDeque<Stop>,
+    /// The polygons of each leg in turn, from its start's to its end's.
+    pub polygons: VecDeque<PolygonId>,
+}
+
+impl Corridor {
+    pub fn clear(&mut self) {
+        self.stops.clear();
+        self.polygons.clear();
+    }
+
+    /// Adds a path that starts where the corridor ends.
+    pub fn append(&mut self, graph: &TileGraph, path: &Path) {
+        let (mut crossings, mut start) = (path.crossings.iter().peekable(), 0);
+        for (number, (at, end)) in path.locations(graph).enumerate() {
+            let link = crossings.next_if(|it| it.point == number).map(|it| (it.link, it.user));
+            if number > 0 || link.is_some() || path.points.len() == 1 {
+                self.push_back(at, link, &path.corridor[start..=end]);
+                start = end;
+            }
+        }
+    }
+
+    /// Puts a path in place of the first leg.
+    pub fn prepend(&mut self, graph: &TileGraph, path: &Path) {
+        let link = self.pop_front().and_then(|stop| stop.link);
+        let kept = (self.stops.len(), self.polygons.len());
+        self.append(graph, path);
+        self.stops.back_mut().expect("a path has an end").link = link;
+        self.stops.rotate_left(kept.0);
+        self.polygons.rotate_left(kept.1);
+    }
+
+    /// Gives the first leg other polygons.
+    pub fn reroute(&mut self, polygons: &[PolygonId]) {
+        if let Some(stop) = self.pop_front() {
+            polygons.iter().rev().for_each(|&id| self.polygons.push_front(id));
+            self.stops.push_front(Stop { polygons: polygons.len(), ..stop });
+        }
+    }
+
+    /// Where a move over `crossed` to `end` leaves the agent. A short move cannot tell the branches
+    /// of a fork apart, so one that strays from the first leg there is put back on that leg's.
+    #[inline]
+    pub fn keep_branch(&self, graph: &TileGraph, crossed: &[PolygonId], end: Location) -> Location {
+        let leg = || self.polygons.iter().take(self.stops.front().map_or(0, |it| it.polygons));
+        if leg().any(|&id| id == end.polygon())
+            || !crossed.iter().any(|id| graph.loaded(id.tile()).has_a_fork())
+        {
+            return end;
+        }
+        let polygons = leg().filter_map(|&id| graph.resolve(id).ok());
+        let under =
+            polygons.filter(|polygon| polygon.containment(end.point) != Containment::Outside);
+        let mut places = under.map(|polygon| graph.location(&polygon, end.point));
+        places.find(|at| graph.is_same_storey(at.position(), end.position())).unwrap_or(end)
+    }
+
+    pub fn push_back(&mut self, at: Location, link: Option<(OffMeshId, u64)>, leg: &[PolygonId]) {
+        self.stops.push_back(Stop { at, link, polygons: leg.len() });
+        self.polygons.extend(leg);
+    }
+
+    pub fn pop_front(&mut self) -> Option<Stop> {
+        self.stops.pop_front().inspect(|stop| drop(self.polygons.drain(..stop.polygons)))
+    }
+
+    pub fn pop_back(&mut self) {
+        if let Some(stop) = self.stops.pop_back() {
+            self.polygons.truncate(self.polygons.len() - stop.polygons);
+        }
+    }
+
+    /// The stop that is `count` before the last.
+    pub fn before_last(&self, count: usize) -> Option<Stop> {
+        self.stops.iter().rev().nth(count).copied()
+    }
+
+    /// Its length for an agent at `from`, in sub-steps.
+    pub fn length(&self, mut from: Fine) -> f64 {
+        let legs = self.stops.iter().map(|stop| stop.at.point);
+        legs.map(|to| std::mem::replace(&mut from, to).distance(to)).sum()
+    }
+
+    /// Whether its polygons and links are all still in the mesh, unchanged.
+    pub fn is_intact(&self, graph: &TileGraph) -> bool {
+        // A stop on a tile's border may name a polygon that neither of its legs has.
+        let ids = self.polygons.iter().copied().chain(self.stops.iter().map(|it| it.at.polygon()));
+        let legs = self.stops.iter().zip(self.stops.iter().skip(1));
+        let links = legs
+            .filter_map(|(from, to)| Some((from.link?.0, [from.at.position(), to.at.position()])));
+        graph.is_intact(ids, links)
+    }
+}

@@ -1,0 +1,129 @@
+//! The graph as one filter sees it, where the border of an excluded polygon is a wall.
+
+use std::ops::Deref;
+
+use navtile_core::{Fine, TileCoord, Vertex};
+
+use super::{Opening, PolygonIndex, PolygonView, TileGraph};
+use crate::filter::Filter;
+
+/// The side to which a path turns. Turning right at a vertex sweeps clockwise round it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hand {
+    Right,
+    Left,
+}
+
+/// A graph and the filter of one query. Every search and walk is lent one of these.
+#[derive(Clone, Copy)]
+pub struct FilteredGraph<'a> {
+    pub graph: &'a TileGraph,
+    pub filter: &'a Filter,
+}
+
+impl TileGraph {
+    #[inline]
+    pub fn filtered<'a>(&'a self, filter: &'a Filter) -> FilteredGraph<'a> {
+        FilteredGraph { graph: self, filter }
+    }
+
+    /// The graph with every area allowed, at uniform cost.
+    #[inline]
+    pub fn unfiltered(&self) -> FilteredGraph<'_> {
+        self.filtered(Filter::everything())
+    }
+
+    /// Whether `at` is a corner of the tile with floor all round it, on every storey.
+    #[inline(always)]
+    pub fn is_clear_tile_corner(&self, polygon: &PolygonView, at: Vertex) -> bool {
+        let span = self.settings.span();
+        let (x, z) = (at.x == span, at.z == span);
+        let TileCoord { x: column, z: row } = polygon.index.coord;
+        let opposite = TileCoord::new(column + 2 * i32::from(x) - 1, row + 2 * i32::from(z) - 1);
+        (x | (at.x == 0)) & (z | (at.z == 0))
+            && polygon.loaded.is_sealed_at(x, z)
+            && self.tiles.get(opposite).is_some_and(|loaded| loaded.is_sealed_at(!x, !z))
+    }
+}
+
+impl Deref for FilteredGraph<'_> {
+    type Target = TileGraph;
+
+    #[inline]
+    fn deref(&self) -> &TileGraph {
+        self.graph
+    }
+}
+
+impl<'a> FilteredGraph<'a> {
+    /// As [`TileGraph::polygon`], with a view that may outlive this value.
+    #[inline(always)]
+    pub fn polygon(self, index: PolygonIndex) -> PolygonView<'a> {
+        self.graph.polygon(index)
+    }
+
+    #[inline]
+    pub fn allows(self, polygon: &PolygonView) -> bool {
+        self.filter.allows(polygon.area())
+    }
+
+    /// As [`Self::allows`], and does not look the polygon up if nothing is excluded.
+    #[inline]
+    pub fn allows_index(self, index: PolygonIndex) -> bool {
+        self.filter.allows_all() || self.allows(&self.polygon(index))
+    }
+
+    /// Goes one polygon further round `pivot`, which lies on edge `k`: at its start or within it
+    /// for [`Hand::Right`], at its end or within it for [`Hand::Left`]. Gives the next polygon with
+    /// the edge to go on through, or nothing at a wall.
+    #[inline(always)]
+    pub fn turn(
+        self,
+        polygon: &PolygonView<'a>,
+        k: usize,
+        pivot: Fine,
+        hand: Hand,
+    ) -> Option<(PolygonView<'a>, usize)> {
+        let Opening { beyond, entry, .. } = polygon.openings(k).find(|opening| {
+            let [from, to] = opening.ends.map(|end| polygon.point(end));
+            let (near, far) = if hand == Hand::Right { (from, to) } else { (to, from) };
+            // The three points are on one line, so their order is that of their coordinates.
+            pivot == near || (pivot != far && (near < pivot) == (pivot < far))
+        })?;
+        let beyond = Some(self.graph.polygon_near(polygon, beyond)).filter(|it| self.allows(it))?;
+        let [start, end] = beyond.edge_ends(entry).map(|end| beyond.point(end));
+        let next = match hand {
+            Hand::Right if pivot == end => beyond.next_edge(entry),
+            Hand::Left if pivot == start => beyond.previous_edge(entry),
+            _ => entry,
+        };
+        Some((beyond, next))
+    }
+
+    /// Lists the fan round `point`: the polygons that can be reached from `first` without leaving
+    /// the point. For each one after the first, `entered` is told the position in the list of the
+    /// polygon that it was entered from.
+    pub fn fan(
+        self,
+        first: &PolygonView,
+        point: Fine,
+        fan: &mut Vec<PolygonIndex>,
+        mut entered: impl FnMut(PolygonIndex, usize),
+    ) {
+        fan.clear();
+        fan.push(first.index);
+        let mut done = 0;
+        while let Some(&index) = fan.get(done) {
+            let polygon = self.polygon_near(first, index);
+            for Opening { beyond, .. } in
+                polygon.neighbours().filter(|it| it.touches(&polygon, point))
+            {
+                if !fan.contains(&beyond) && self.allows_index(beyond) {
+                    fan.push(beyond);
+                    entered(beyond, done);
+                }
+            }
+            done += 1;
+        }
+    }
+}

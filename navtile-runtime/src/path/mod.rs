@@ -1,0 +1,27 @@
+//! Finds paths: from a request, through a search, to the points and the corridor of the result.
+
+mod drape;
+mod goals;
+mod offset;
+mod request;
+mod result;
+mod shortest;
+mod trace;
+mod weighted;
+
+pub use request::Request;
+pub use result::{Crossing, Outcome, Path, PathOptions};
+pub use shortest::survey;
+
+/// Marks a missing parent in a search's lists.
+const NONE: u32 = u32::MAX;
+
+/// How a search ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum SearchEnd {
+    Arrived,
+    /// Every path that is left costs more than the limit.
+    OverLimit,
+    /// There is no path.
+    Exhausted,
+}

@@ -1,0 +1,324 @@
+//! Pushes a cone from polygon to polygon, and splits it at each vertex that it sees.
+//!
+//! Nearly every cone that is queued is also expanded, so estimating each would be a waste. Cones
+//! are followed at once, depth first, and go back to the queue only every few polygons.
+
+use navtile_core::geometry::cross_near;
+use navtile_core::{Corner, Edge, Exit, Fine, Polygon, TileCoord, Vertex};
+
+use super::engine::{ConeSearch, Objective, Watched};
+use crate::graph::{FilteredGraph, Hand, LoadedTile, Opening, PolygonIndex, PolygonView};
+use crate::path::goals::Rays;
+
+/// How many polygons a cone may cross before it is estimated again. It bounds the recursion.
+const MAX_DEPTH: u8 = 6;
+
+/// The first steps of a search use a smaller depth, because a short search would otherwise spend
+/// most of its time on cones that lead away from the goal.
+const EARLY_MAX_DEPTH: u8 = 2;
+const EARLY_STEPS: usize = 100;
+
+/// How a cone enters a polygon.
+#[derive(Clone, Copy)]
+struct EdgeEntry {
+    polygon: u32,
+    edge: u16,
+    /// Whether each ray passes through the end of the edge.
+    grazes: [bool; 2],
+}
+
+/// A cone that waits in the queue.
+#[derive(Clone, Copy)]
+pub struct Cone {
+    rays: Rays,
+    entry: EdgeEntry,
+    step: u32,
+    root: u32,
+}
+
+/// What stays the same while the cones of one root cross one tile.
+pub struct TileView<'a> {
+    pub graph: FilteredGraph<'a>,
+    loaded: &'a LoadedTile,
+    polygons: &'a [Polygon],
+    coord: TileCoord,
+    origin: Fine,
+    /// From the root to the tile's origin.
+    shift: Fine,
+    pub root: u32,
+    /// The polygons that hold a goal, a link or a fork.
+    pub watched: Watched,
+    /// Whether the filter may make corners that the tile does not know.
+    pub is_filtered: bool,
+}
+
+/// One polygon, as one root sees it.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub tile: &'a TileView<'a>,
+    /// The polygon's number in its tile.
+    pub number: u32,
+    /// The step into the polygon.
+    pub step: u32,
+}
+
+impl TileView<'_> {
+    /// From the root to a point of the tile.
+    #[inline]
+    pub fn offset(&self, vertex: Vertex) -> Fine {
+        self.shift + vertex.into()
+    }
+}
+
+impl<'a> View<'a> {
+    #[inline]
+    pub fn polygon(&self) -> PolygonView<'a> {
+        let TileView { loaded, coord, origin, .. } = *self.tile;
+        PolygonView::new(loaded, PolygonIndex { coord, number: self.number }, origin)
+    }
+
+    #[inline]
+    pub fn offset(&self, vertex: Vertex) -> Fine {
+        self.tile.offset(vertex)
+    }
+}
+
+impl<O: Objective> ConeSearch<O> {
+    #[inline(always)]
+    pub(super) fn tile_view<'a>(
+        &self,
+        graph: FilteredGraph<'a>,
+        loaded: &'a LoadedTile,
+        coord: TileCoord,
+        root: u32,
+    ) -> TileView<'a> {
+        let origin = graph.settings.origin(coord);
+        let shift = origin - self.tree.root(root).point;
+        let is_busy = loaded.has_a_fork() || !graph.off_mesh.attachments(coord).is_empty();
+        let watched = if is_busy { Watched::ALL } else { self.objective.watched(coord) };
+        let is_filtered = loaded.tile.has_many_areas() && !graph.filter.allows_all();
+        TileView {
+            graph,
+            loaded,
+            polygons: loaded.tile.polygons(),
+            coord,
+            origin,
+            shift,
+            root,
+            watched,
+            is_filtered,
+        }
+    }
+
+    #[inline]
+    pub(super) fn expand_cone(&mut self, graph: FilteredGraph, cone: Cone) {
+        let Cone { rays, entry, step, root } = cone;
+        if self.tree.root(root).is_dominated {
+            return;
+        }
+        let coord = self.tree.polygon_of(step).coord;
+        let tile = &self.tile_view(graph, graph.graph.loaded(coord), coord, root);
+        self.cross_polygon(tile, entry, step, rays, self.max_depth());
+    }
+
+    #[inline]
+    pub(super) fn max_depth(&self) -> u8 {
+        if self.tree.steps.len() < EARLY_STEPS { EARLY_MAX_DEPTH } else { MAX_DEPTH }
+    }
+
+    /// Enters a polygon through a part of one of its edges, which lies between `ends`. A ray through
+    /// an end that is no vertex of this polygon may still graze a corner of the one behind.
+    #[inline(always)]
+    fn enter(&mut self, view: View, edge: u16, ends: [Vertex; 2], rays: Rays) -> EdgeEntry {
+        let mut grazes = [
+            cross_near(rays[0], view.offset(ends[0])) == 0,
+            cross_near(rays[1], view.offset(ends[1])) == 0,
+        ];
+        let [start, end] = view.polygon().edge_ends(edge.into());
+        if ends != [end, start] {
+            for (i, vertex, hand) in [(0, end, Hand::Right), (1, start, Hand::Left)] {
+                if grazes[i] && ends[i] != vertex {
+                    self.queue_turn(view, edge.into(), ends[i], hand);
+                    grazes[i] = false;
+                }
+            }
+        }
+        EdgeEntry { polygon: view.number, edge, grazes }
+    }
+
+    /// Passes a cone across a polygon. The other edges come in order from right to left: first any
+    /// that lie right of the cone, then those that it sees, and then the rest. A ray that passes
+    /// through an end of the entry may find a corner there.
+    fn cross_polygon(
+        &mut self,
+        tile: &TileView,
+        entry: EdgeEntry,
+        step: u32,
+        rays: Rays,
+        depth_left: u8,
+    ) {
+        let ([right, left], view) = (rays, View { tile, number: entry.polygon, step });
+        if tile.watched.contains(entry.polygon) && self.inspect(view, Some(rays)) {
+            return;
+        }
+        let edges = tile.loaded.tile.edges(&tile.polygons[entry.polygon as usize]);
+        let after = |k: usize| if k + 1 == edges.len() { 0 } else { k + 1 };
+        let (way_in, mut grazes) = (usize::from(entry.edge), entry.grazes[0]);
+        let first = after(way_in);
+        let (mut k, mut next) = (first, after(first));
+        let mut to = tile.offset(edges[next].from);
+        let mut side = cross_near(right, to);
+        if side <= 0 {
+            while side <= 0 {
+                (k, next, grazes) = (next, after(next), side == 0);
+                to = tile.offset(edges[next].from);
+                side = cross_near(right, to);
+            }
+            if entry.grazes[0]
+                & (grazes | tile.is_filtered | (edges[first].corner() != Corner::Never))
+                && let Some(better) = self.graze(view, way_in, right, Hand::Right)
+                && self.is_overtaken(tile, [edges[first].from, edges[way_in].from], left, better)
+            {
+                return;
+            }
+        }
+        side = cross_near(
+            left,
+            tile.offset(edges[way_in.checked_sub(1).unwrap_or(edges.len() - 1)].from),
+        );
+        let may_turn = (side == 0) | tile.is_filtered | (edges[way_in].corner() != Corner::Never);
+        if entry.grazes[1] & (side >= 0) & may_turn
+            && let Some(better) = self.graze(view, way_in, left, Hand::Left)
+            && self.is_overtaken(tile, [edges[way_in].from, edges[first].from], right, better)
+        {
+            return;
+        }
+        let mut ray = right;
+        loop {
+            side = cross_near(left, to);
+            if side >= 0 {
+                break;
+            }
+            self.look_through(view, k, &edges[k], [ray, to], [grazes, true], depth_left);
+            (k, next, ray, grazes) = (next, after(next), to, true);
+            to = tile.offset(edges[next].from);
+        }
+        self.look_through(view, k, &edges[k], [ray, left], [grazes, side == 0], depth_left);
+    }
+
+    /// Whether the cone can be dropped, because another path reaches the first of the entry's `ends`
+    /// at the cost `better` and is then shorter to all that the cone sees of the entry. That path
+    /// gains least at the far end, where `ray` crosses the entry, so only that point is tested.
+    fn is_overtaken(&self, tile: &TileView, ends: [Vertex; 2], ray: Fine, better: f64) -> bool {
+        let (near, ray) = (tile.offset(ends[0]).as_dvec2(), ray.as_dvec2());
+        let run = tile.offset(ends[1]).as_dvec2() - near;
+        let far = ray * (near.perp_dot(run) / ray.perp_dot(run));
+        // The margin keeps rounding from deciding between equals.
+        (better + near.distance(far)) * (1.0 + 1e-9) < self.tree.root(tile.root).cost + far.length()
+    }
+
+    /// Passes on what is seen between `rays` through `edge`, which is the polygon's `k`th. `grazes`
+    /// tells which of the rays pass through its ends.
+    #[inline(always)]
+    pub(super) fn look_through(
+        &mut self,
+        view: View,
+        k: usize,
+        edge: &Edge,
+        rays: Rays,
+        grazes: [bool; 2],
+        depth_left: u8,
+    ) {
+        let tile = view.tile;
+        if edge.exit() == Exit::Polygon {
+            let (polygon, twin) = edge.across(view.number);
+            let entry = EdgeEntry { polygon, edge: twin, grazes };
+            let Polygon { pocket, area, .. } = tile.polygons[entry.polygon as usize];
+            if (pocket & !tile.watched.enters_dead_ends)
+                || (tile.is_filtered && !tile.graph.filter.allows(area))
+            {
+                return;
+            }
+            let step =
+                self.tree.add_step(PolygonIndex { coord: tile.coord, number: polygon }, view.step);
+            match depth_left.checked_sub(1) {
+                Some(depth_left) => self.cross_polygon(tile, entry, step, rays, depth_left),
+                None => self.queue_cone(view, k, entry, step, rays),
+            }
+        } else if edge.exit() != Exit::Wall {
+            self.pass_border(view, k, edge, rays, grazes, depth_left);
+        }
+    }
+
+    /// Lets a cone wait in the queue, at edge `k` of the polygon that it leaves.
+    #[inline(never)]
+    fn queue_cone(&mut self, view: View, k: usize, entry: EdgeEntry, step: u32, rays: Rays) {
+        let (stretch, root) =
+            (view.polygon().edge_ends(k).map(|end| view.offset(end)), view.tile.root);
+        let from = self.tree.root(root);
+        let ahead = self.objective.estimate_cone(from.point, stretch, rays);
+        self.queue.push_cone(from.cost + ahead, Cone { rays, entry, step, root });
+    }
+
+    /// Does the work of [`Self::look_through`] for a portal or a cut between layers. The quick case is
+    /// a portal that faces one with the same ends.
+    #[inline(never)]
+    fn pass_border(
+        &mut self,
+        view: View,
+        k: usize,
+        edge: &Edge,
+        rays: Rays,
+        grazes: [bool; 2],
+        depth_left: u8,
+    ) {
+        let &TileView { graph, loaded, coord, root, .. } = view.tile;
+        if let Exit::Portal(side) = edge.exit()
+            && let Some(link) = loaded.whole_link(side, edge.portal())
+            && graph.filter.allows_all()
+        {
+            let (coord, polygon) = (coord.neighbour(side), link.polygon);
+            let entry = EdgeEntry { polygon, edge: link.edge, grazes };
+            let step = self.tree.add_step(PolygonIndex { coord, number: polygon }, view.step);
+            let Some(depth_left) = depth_left.checked_sub(1) else {
+                return self.queue_cone(view, k, entry, step, rays);
+            };
+            let tile = &self.tile_view(graph, graph.graph.loaded(coord), coord, root);
+            self.cross_polygon(tile, entry, step, rays, depth_left);
+        } else {
+            self.pass_openings(view, k, rays, depth_left);
+        }
+    }
+
+    /// Narrows a cone to each opening of edge `k`, and passes it on.
+    #[inline(never)]
+    fn pass_openings(&mut self, view: View, k: usize, rays: Rays, depth_left: u8) {
+        let (polygon, &TileView { graph, root, .. }) = (view.polygon(), view.tile);
+        for opening @ Opening { beyond, ends, entry } in polygon.openings(k) {
+            if !graph.allows_index(beyond) {
+                continue;
+            }
+            let stretch = [view.offset(ends[0]), view.offset(ends[1])];
+            let [mut right, mut left] = rays;
+            if ends != polygon.edge_ends(k) {
+                if cross_near(right, stretch[1]) <= 0 || cross_near(left, stretch[0]) >= 0 {
+                    continue;
+                }
+                right = if cross_near(right, stretch[0]) > 0 { stretch[0] } else { right };
+                left = if cross_near(left, stretch[1]) < 0 { stretch[1] } else { left };
+            }
+            let (rays, entry) = ([right, left], entry as u16);
+            if polygon.loaded.has_a_fork() && !self.forks.looks.insert((root, rays, ends, beyond)) {
+                continue;
+            }
+            let ends = opening.ends_beyond(polygon.index.coord, graph.settings.span());
+            let step = self.tree.add_step(beyond, view.step);
+            let tile = &self.tile_view(graph, graph.graph.loaded(beyond.coord), beyond.coord, root);
+            let entry = self.enter(View { tile, number: beyond.number, step }, entry, ends, rays);
+            match depth_left.checked_sub(1) {
+                Some(depth_left) => self.cross_polygon(tile, entry, step, rays, depth_left),
+                None => self.queue_cone(view, k, entry, step, rays),
+            }
+        }
+    }
+}

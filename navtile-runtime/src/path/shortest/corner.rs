@@ -1,0 +1,243 @@
+//! Finds the wall corners that a cone's rays graze, makes them roots, and casts new cones from
+//! them into what the corner hid.
+
+use navtile_core::geometry::{cross, dot};
+use navtile_core::{Corner, Exit, Fine, TileCoord, Vertex};
+
+use super::cone::View;
+use super::engine::{ConeSearch, Objective};
+use super::tree::{Root, RootKind};
+use crate::graph::{FilteredGraph, Hand, PolygonIndex, PolygonView, TileGraph};
+use crate::path::NONE;
+
+/// Names a corner by its fan of polygons. Its position would not do, because storeys and pinches
+/// put several corners at one point.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct CornerKey(TileCoord, u64);
+
+impl CornerKey {
+    /// Names a corner inside a tile, by the number that the tile gave it.
+    fn numbered(coord: TileCoord, corner: u16) -> Self {
+        Self(coord, u64::MAX - u64::from(corner))
+    }
+
+    /// The far end of an off-mesh link is a root too, named by its attachment at the near end.
+    pub fn landing(coord: TileCoord, attachment: usize) -> Self {
+        Self(coord, 1 << 63 | attachment as u64)
+    }
+
+    /// Names a point round which polygons overlap, by the least of those polygons.
+    pub fn has_fork(least: &PolygonView, pivot: Fine) -> Self {
+        let Self(coord, ending) = Self::ending(least, pivot);
+        Self(coord, 1 << 62 | ending)
+    }
+
+    /// Names any other corner, by the last polygon before the wall and the point in that one's tile.
+    fn ending(polygon: &PolygonView, pivot: Fine) -> Self {
+        let (PolygonIndex { coord, number }, local) = (polygon.index, pivot - polygon.origin);
+        Self(coord, u64::from(number) << 32 | (local.x as u64) << 16 | local.z as u64)
+    }
+}
+
+/// Positive if `offset` lies towards `hand` of `ray`.
+#[inline]
+fn towards(hand: Hand, ray: Fine, offset: Fine) -> i128 {
+    if hand == Hand::Left { cross(ray, offset) } else { cross(offset, ray) }
+}
+
+impl<O: Objective> ConeSearch<O> {
+    /// Follows a cone's `ray` on one `hand` from the end of its entry, which lies on the ray.
+    /// Gives the cost of a better path to that end, if it is a corner and has one.
+    #[inline(always)]
+    pub(super) fn graze(&mut self, view: View, entry: usize, ray: Fine, hand: Hand) -> Option<f64> {
+        let (polygon, far) = (view.polygon(), usize::from(hand == Hand::Right));
+        let onward =
+            |k| if hand == Hand::Right { polygon.next_edge(k) } else { polygon.previous_edge(k) };
+        let mut k = onward(entry);
+        let mut side = towards(hand, ray, view.offset(polygon.edge_ends(k)[far]));
+        if side > 0 {
+            return self.queue_turn(view, k, polygon.edge_ends(entry)[far], hand);
+        }
+        while side == 0 {
+            self.run_along(view, k, hand);
+            k = onward(k);
+            side = towards(hand, ray, view.offset(polygon.edge_ends(k)[far]));
+        }
+        None
+    }
+
+    /// Edge `k` lies along a ray, so a path gets beyond it only by turning at one of its openings' ends.
+    fn run_along(&mut self, view: View, k: usize, hand: Hand) {
+        for opening in view.polygon().openings(k) {
+            let [from, to] = opening.ends;
+            let (near, far) = if hand == Hand::Right { (from, to) } else { (to, from) };
+            if dot(view.offset(near), view.offset(far) - view.offset(near)) > 0 {
+                self.queue_turn(view, k, near, hand);
+            }
+        }
+    }
+
+    /// Queues a turn at the point `at` of edge `k`, if it is a corner. Gives the cost of the best
+    /// path to it instead, if this path is not the best.
+    #[inline(always)]
+    pub(super) fn queue_turn(
+        &mut self,
+        view: View,
+        k: usize,
+        at: Vertex,
+        hand: Hand,
+    ) -> Option<f64> {
+        let polygon = view.polygon();
+        let edge = &polygon.edges[if hand == Hand::Right { k } else { polygon.next_edge(k) }];
+        let (graph, point) = (view.tile.graph, polygon.point(at));
+        // The tile has classified its own vertices, but for a filter that excludes nothing.
+        let is_classified = edge.from == at && !view.tile.is_filtered;
+        let (key, row) = match if is_classified { edge.corner() } else { Corner::Unsure } {
+            Corner::Never => return None,
+            Corner::Wall(corner) => (
+                CornerKey::numbered(polygon.index.coord, corner),
+                polygon.loaded.landmark_row(corner),
+            ),
+            Corner::Unsure
+                if graph.filter.allows_all() && graph.is_clear_tile_corner(&polygon, at) =>
+            {
+                return None;
+            }
+            Corner::Unsure => match find_wall(view, k, at, hand) {
+                Ok(key) => (key, None),
+                Err(behind) => {
+                    // A turn that comes back to where the cone came from has found plain floor.
+                    if !self.tree.polygons_backward(view.step).take(4).any(|it| it == behind) {
+                        self.queue_fork(graph, point, view.tile.root, view.step);
+                    }
+                    return None;
+                }
+            },
+        };
+        let kind = RootKind::Turn { hand, edge: k as u16, landmark_row: row.unwrap_or(NONE) };
+        self.queue_corner(&graph, key, &self.tree.extend(view.tile.root, kind, point, view.step))
+    }
+
+    /// Queues a root, unless its corner has one that is as cheap. Then it gives that one's cost.
+    pub(super) fn queue_corner(
+        &mut self,
+        graph: &TileGraph,
+        key: CornerKey,
+        root: &Root,
+    ) -> Option<f64> {
+        let index = self.tree.roots.len() as u32;
+        let best = *self.corners.entry(key).or_insert(index);
+        if best != index {
+            if !self.tree.dominates(root, best, &mut self.ties) {
+                return Some(self.tree.root(best).cost);
+            }
+            self.corners.insert(key, index);
+        }
+        self.queue.push_corner(root.cost + self.objective.estimate_root(graph, root), index);
+        self.tree.add_root(*root);
+        None
+    }
+
+    /// Casts cones from a root. At a corner they sweep from the direction of arrival round to the wall.
+    pub(super) fn expand_corner(&mut self, graph: FilteredGraph, index: u32) {
+        let root = *self.tree.root(index);
+        if root.is_dominated {
+            return;
+        }
+        let mut polygon = graph.polygon(self.tree.polygon_of(root.step));
+        let (hand, mut k) = match root.kind {
+            RootKind::Turn { hand, edge, .. } => (hand, usize::from(edge)),
+            RootKind::Fork => return self.expand_fork(graph, index),
+            _ => return self.expand_from_root(graph, &polygon, index, root.step, None),
+        };
+        let heading = root.point - self.tree.root(root.parent).point;
+        let mut step = root.step;
+        loop {
+            self.expand_from_root(graph, &polygon, index, step, Some((heading, hand)));
+            let Some(next) = turn_on(graph, (&polygon, k), root.point, heading, hand) else {
+                // Floor that goes on past the way back winds round the corner more than once.
+                if polygon.openings(k).next().is_some() {
+                    self.queue_fork(graph, root.point, root.parent, root.step);
+                }
+                return;
+            };
+            (polygon, k) = next;
+            step = self.tree.add_step(polygon.index, step);
+        }
+    }
+
+    /// Casts cones from a root through the edges of a polygon that it lies on. With a `shadow`, only
+    /// what lies to that hand of that heading is covered.
+    pub(super) fn expand_from_root(
+        &mut self,
+        graph: FilteredGraph,
+        polygon: &PolygonView,
+        root: u32,
+        step: u32,
+        shadow: Option<(Fine, Hand)>,
+    ) {
+        let tile = &self.tile_view(graph, polygon.loaded, polygon.index.coord, root);
+        let view = View { tile, number: polygon.index.number, step };
+        if tile.watched.contains(view.number) && self.inspect(view, None) {
+            return;
+        }
+        for k in (0..polygon.edges.len()).filter(|&k| polygon.edges[k].exit() != Exit::Wall) {
+            let mut rays @ [from, to] = polygon.edge_ends(k).map(|end| view.offset(end));
+            let sides = shadow.map(|(heading, hand)| rays.map(|end| towards(hand, heading, end)));
+            if cross(from, to) == 0 {
+                let is_covered =
+                    sides.is_none_or(|[from, to]| from.min(to) >= 0 || from.max(to) > 0);
+                if is_covered && (polygon.edges[k].exit() != Exit::Polygon || dot(from, to) > 0) {
+                    self.run_along(view, k, Hand::Right);
+                    self.run_along(view, k, Hand::Left);
+                }
+                continue;
+            }
+            let mut grazes = [true; 2];
+            if let Some(((heading, hand), sides)) = shadow.zip(sides) {
+                let inner = usize::from(hand == Hand::Right);
+                if sides[0] <= 0 && sides[1] <= 0 {
+                    continue;
+                }
+                if sides[inner] < 0 {
+                    (rays[inner], grazes[inner]) = (heading, false);
+                }
+            }
+            self.look_through(view, k, &polygon.edges[k], rays, grazes, self.max_depth());
+        }
+    }
+}
+
+/// The next polygon round `pivot`, unless a wall or the way back comes first.
+#[inline(always)]
+fn turn_on<'a>(
+    graph: FilteredGraph<'a>,
+    (polygon, k): (&PolygonView<'a>, usize),
+    pivot: Fine,
+    heading: Fine,
+    hand: Hand,
+) -> Option<(PolygonView<'a>, usize)> {
+    let spoke = spoke(polygon, k, pivot, hand);
+    let side = towards(hand, heading, spoke);
+    let is_ahead = side > 0 || (side == 0 && dot(heading, spoke) > 0);
+    is_ahead.then(|| graph.turn(polygon, k, pivot, hand))?
+}
+
+/// The direction in which edge `k` leads away from `pivot`.
+#[inline]
+fn spoke(polygon: &PolygonView, k: usize, pivot: Fine, hand: Hand) -> Fine {
+    polygon.point(polygon.edge_ends(k)[usize::from(hand == Hand::Right)]) - pivot
+}
+
+/// Walks half way round a point whose tile cannot tell whether a wall ends there. Without one it
+/// gives the polygon that it comes to, on the way back.
+fn find_wall(view: View, mut k: usize, at: Vertex, hand: Hand) -> Result<CornerKey, PolygonIndex> {
+    let (mut polygon, pivot, heading) = (view.polygon(), view.polygon().point(at), view.offset(at));
+    while let Some(next) = turn_on(view.tile.graph, (&polygon, k), pivot, heading, hand) {
+        (polygon, k) = next;
+    }
+    let side = towards(hand, heading, spoke(&polygon, k, pivot, hand));
+    let is_wall =
+        side > 0 || (side == 0 && view.tile.graph.turn(&polygon, k, pivot, hand).is_none());
+    is_wall.then(|| CornerKey::ending(&polygon, pivot)).ok_or(polygon.index)
+}

@@ -1,0 +1,30 @@
+//! Takes the off-mesh links that a cone sees. The far end of a link becomes a root.
+
+use super::cone::View;
+use super::corner::CornerKey;
+use super::engine::{ConeSearch, Objective};
+use super::tree::{Root, RootKind};
+use crate::path::goals::{Rays, sees};
+
+impl<O: Objective> ConeSearch<O> {
+    pub(super) fn queue_links(&mut self, view: View, rays: Option<Rays>) {
+        let (graph, parent, index) = (view.tile.graph, view.tile.root, view.polygon().index);
+        let from = self.tree.root(parent).point;
+        for (number, attachment) in graph.graph.off_mesh.attachments_on(index) {
+            let exit = attachment.exit(graph).filter(|_| sees(rays, attachment.point - from));
+            let Some((beyond, point, link_cost)) = exit else { continue };
+            let kind = RootKind::Takeoff { attachment: number as u32 };
+            let takeoff = self.tree.extend(parent, kind, attachment.point, view.step);
+            let (key, cost) = (CornerKey::landing(index.coord, number), takeoff.cost + link_cost);
+            if self.corners.get(&key).is_none_or(|&best| cost < self.tree.root(best).cost) {
+                let takeoff = self.tree.add_root(takeoff);
+                let step = self.tree.add_step(beyond, self.tree.root(takeoff).step);
+                self.queue_corner(
+                    &graph,
+                    key,
+                    &Root::new(RootKind::Landing, point, cost, takeoff, step),
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,262 @@
+//! Walks a straight line along the floor with exact tests: the counterpart of Detour's `raycast`.
+
+use std::hint::select_unpredictable;
+
+use navtile_core::geometry::{cross, cross_near, dot};
+use navtile_core::{Edge, Exit, Fine, Vertex};
+
+use crate::graph::{FilteredGraph, Hand, PolygonId, PolygonIndex, PolygonView};
+
+/// Where a line meets a wall.
+#[derive(Clone, Copy)]
+pub struct WallHit {
+    /// The edge that the wall is, or is a part of.
+    pub edge: usize,
+    /// The share of the way along that edge.
+    pub along: f64,
+}
+
+/// A ray in the coordinates of one tile, where testing a vertex takes two multiplications.
+#[derive(Clone, Copy)]
+struct LocalRay {
+    /// Its direction, times the sub-steps in a step.
+    slope: Fine,
+    /// The value of [`Self::side`] at the tile's origin.
+    offset: i64,
+    /// Where it ends, from the tile's origin.
+    end: Fine,
+}
+
+impl LocalRay {
+    #[inline(always)]
+    fn new([from, to]: [Fine; 2], origin: Fine) -> Self {
+        let heading = to - from;
+        let slope = Fine::new(heading.x * Fine::PER_STEP, heading.z * Fine::PER_STEP);
+        Self { slope, offset: cross_near(heading, origin - from), end: to - origin }
+    }
+
+    /// Positive for a vertex on its left, and zero for one on its line.
+    #[inline(always)]
+    fn side(&self, Vertex { x, z }: Vertex) -> i64 {
+        self.offset + self.slope.x * i64::from(z) - self.slope.z * i64::from(x)
+    }
+
+    /// The edge where it leaves a polygon that it meets, with that edge's ends. If it leaves through
+    /// a vertex, that is one of them.
+    ///
+    /// Which edge it is cannot be predicted, so all are tested, with no branch.
+    #[inline(always)]
+    fn exit_edge(&self, edges: &[Edge]) -> (usize, [Vertex; 2]) {
+        let (mut before, mut end) = (self.side(edges[edges.len() - 1].from), usize::MAX);
+        for (next, edge) in edges.iter().enumerate() {
+            let after = self.side(edge.from);
+            (end, before) = (select_unpredictable(before & !after < 0, next, end), after);
+        }
+        if end == usize::MAX {
+            end = self.vertex_after_touch(edges);
+        }
+        let k = select_unpredictable(end == 0, edges.len(), end) - 1;
+        (k, [edges[k].from, edges[end].from])
+    }
+
+    /// The first vertex after it touches a polygon that lies all to its left.
+    #[cold]
+    fn vertex_after_touch(&self, edges: &[Edge]) -> usize {
+        let side = |k: usize| self.side(edges[k % edges.len()].from);
+        let touch = (0..edges.len()).find(|&k| side(k) == 0 && side(k + 1) > 0);
+        touch.map_or(0, |k| (k + 1) % edges.len())
+    }
+
+    /// Whether it ends before it has crossed the line of an edge.
+    #[inline(always)]
+    fn ends_inside(&self, [start, finish]: [Vertex; 2]) -> bool {
+        let [x, z] =
+            [(start.x, finish.x), (start.z, finish.z)].map(|(a, b)| i64::from(b) - i64::from(a));
+        cross_near(Fine::new(x, z), self.end - start.into()) >= 0
+    }
+}
+
+impl PolygonView<'_> {
+    /// Whether a ray from `point`, which is on the polygon, starts inside it or along its border.
+    fn contains_heading(&self, point: Fine, heading: Fine) -> bool {
+        (0..self.edges.len()).all(|k| {
+            cross(self.edge_vector(k), point - self.point(self.edges[k].from)) > 0
+                || cross(self.edge_vector(k), heading) >= 0
+        })
+    }
+}
+
+/// A line is followed at most this far, in sub-steps. No mesh that fits in memory is so long.
+const LONGEST: i64 = 1 << 44;
+
+impl<'a> FilteredGraph<'a> {
+    /// Chooses among the polygons that contain `from` one that a ray to `to` starts in, if any.
+    #[inline]
+    pub fn ray_start(self, containing: &[PolygonIndex], [from, to]: [Fine; 2]) -> PolygonView<'a> {
+        let mut others = containing[1..].iter().map(|&index| self.polygon(index));
+        others
+            .find(|index| index.contains_heading(from, to - from))
+            .unwrap_or_else(|| self.polygon(containing[0]))
+    }
+
+    /// Goes from `from`, which is on `face`, straight towards `to`, and adds the polygons that it
+    /// enters to `crossed`. Gives the last of them, and the wall that stops it if one does.
+    ///
+    /// At a fork it takes the first branch, or the best for a target whose `height` is given.
+    #[inline]
+    pub fn cast(
+        self,
+        mut polygon: PolygonView<'a>,
+        [from, to]: [Fine; 2],
+        height: Option<f64>,
+        crossed: &mut Vec<PolygonId>,
+    ) -> (PolygonView<'a>, Option<WallHit>) {
+        let mut heading = to - from;
+        while heading.x.abs().max(heading.z.abs()) > LONGEST {
+            heading = Fine::new(heading.x / 2, heading.z / 2);
+        }
+        let to = from + heading;
+        if from == to {
+            return (polygon, None);
+        }
+        loop {
+            let ray = LocalRay::new([from, to], polygon.origin);
+            // Most steps are within a tile.
+            let (k, ends, [right, left]) = loop {
+                let (k, ends) = ray.exit_edge(polygon.edges);
+                let [right, left] = ends.map(|end| ray.side(end));
+                if (right == 0) | (left == 0) {
+                    break (k, ends, [right, left]);
+                }
+                if ray.ends_inside(ends) {
+                    return (polygon, None);
+                }
+                let edge = &polygon.edges[k];
+                let next = (edge.exit() == Exit::Polygon)
+                    .then(|| polygon.sibling(edge.across(polygon.index.number).0));
+                match next.filter(|next| self.allows(next)) {
+                    Some(next) => polygon = next,
+                    None => break (k, ends, [right, left]),
+                }
+                crossed.push(polygon.id());
+            };
+            if (right == 0) | (left == 0) {
+                let (k, vertex) =
+                    if right == 0 { (k, ends[0]) } else { (polygon.next_edge(k), ends[1]) };
+                if dot(heading, ray.end - vertex.into()) <= 0 {
+                    return (polygon, None);
+                }
+                match self.round_vertex(polygon, k, heading, crossed) {
+                    (beyond, None) => polygon = beyond,
+                    stopped => return stopped,
+                }
+                continue;
+            }
+            let beyond = match polygon.edges[k].exit() {
+                Exit::Portal(side) => {
+                    match polygon.loaded.whole_link(side, polygon.edges[k].portal()) {
+                        Some(link) => Some(PolygonIndex {
+                            coord: polygon.index.coord.neighbour(side),
+                            number: link.polygon,
+                        }),
+                        None => self.cross_edge(polygon, k, [from, to], height, crossed),
+                    }
+                }
+                Exit::Cut => self.cross_edge(polygon, k, [from, to], height, crossed),
+                Exit::Wall | Exit::Polygon => None,
+            };
+            match beyond.map(|it| self.polygon(it)).filter(|it| self.allows(it)) {
+                Some(next) => polygon = next,
+                None => {
+                    return (
+                        polygon,
+                        Some(WallHit { edge: k, along: right as f64 / (right - left) as f64 }),
+                    );
+                }
+            }
+            crossed.push(polygon.id());
+        }
+    }
+
+    /// The polygon beyond the place where a line crosses edge `k`.
+    #[inline(never)]
+    fn cross_edge(
+        self,
+        polygon: PolygonView,
+        k: usize,
+        ends: [Fine; 2],
+        height: Option<f64>,
+        crossed: &mut Vec<PolygonId>,
+    ) -> Option<PolygonIndex> {
+        let ray = LocalRay::new(ends, polygon.origin);
+        let openings = polygon
+            .openings(k)
+            .filter(|opening| ray.side(opening.ends[0]) <= 0 && ray.side(opening.ends[1]) >= 0);
+        let mut openings =
+            openings.map(|opening| opening.beyond).filter(|&it| self.allows_index(it));
+        match height {
+            Some(height) if polygon.loaded.has_a_fork() => {
+                openings.min_by_key(|&opening| self.shortfall(opening, ends, height, crossed))
+            }
+            _ => openings.next(),
+        }
+    }
+
+    /// How far short of its target a line stops on one branch of a fork, in sub-steps: in plan, and
+    /// then in height. It takes the first branch of later forks, or the cost would double at each.
+    #[cold]
+    fn shortfall(
+        self,
+        branch: PolygonIndex,
+        ends @ [_, to]: [Fine; 2],
+        height: f64,
+        crossed: &mut Vec<PolygonId>,
+    ) -> [u64; 2] {
+        let count = crossed.len();
+        let (polygon, wall) = self.cast(self.polygon(branch), ends, None, crossed);
+        crossed.truncate(count);
+        let end = wall.map_or(to, |wall| polygon.point_on_edge(wall.edge, wall.along));
+        let rise = self.settings.length_to_fine(self.position(&polygon, end).y - height);
+        [end.distance(to) as u64, rise.abs() as u64]
+    }
+
+    /// Continues a ray that passes exactly through the start of edge `k`. Gives the polygon that it
+    /// goes on in, or else whichever wall at that vertex is closer to its heading.
+    #[cold]
+    fn round_vertex(
+        self,
+        start: PolygonView<'a>,
+        k: usize,
+        heading: Fine,
+        crossed: &mut Vec<PolygonId>,
+    ) -> (PolygonView<'a>, Option<WallHit>) {
+        let (pivot, count) = (start.point(start.edges[k].from), crossed.len());
+        let sweep = |hand, crossed: &mut Vec<PolygonId>| {
+            crossed.truncate(count);
+            let (mut polygon, mut edge) =
+                (start, if hand == Hand::Right { k } else { start.previous_edge(k) });
+            // A whole turn would pass every heading, so this ends at the heading or at a wall.
+            while let Some(next) = self.turn(&polygon, edge, pivot, hand) {
+                (polygon, edge) = next;
+                crossed.push(polygon.id());
+                if polygon.contains_heading(pivot, heading) {
+                    return (polygon, None);
+                }
+            }
+            let along = polygon.project(edge, pivot);
+            (polygon, Some(WallHit { edge, along }))
+        };
+        let right = sweep(Hand::Right, crossed);
+        let Some(right_wall) = right.1 else { return right };
+        let left = sweep(Hand::Left, crossed);
+        let Some(left_wall) = left.1 else { return left };
+        let forward = |polygon: &PolygonView, wall: WallHit| {
+            polygon.edge_vector(wall.edge).as_dvec2().normalize().dot(heading.as_dvec2())
+        };
+        if forward(&right.0, right_wall) > -forward(&left.0, left_wall) {
+            sweep(Hand::Right, crossed)
+        } else {
+            left
+        }
+    }
+}

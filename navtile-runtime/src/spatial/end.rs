@@ -1,0 +1,68 @@
+//! The ends of a query, which are given as positions or as points that are already located.
+
+use glam::DVec3;
+
+use super::Location;
+use crate::error::MeshError;
+use crate::graph::{FilteredGraph, PolygonIndex, SnapFailure};
+
+/// Where a query starts or ends. Vectors, arrays and locations all convert to it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum End {
+    /// A position, which snaps to the mesh as in [`locate`](crate::Snapshot::locate).
+    Position(DVec3),
+    /// A point that is already located.
+    Location(Location),
+}
+
+impl From<DVec3> for End {
+    fn from(position: DVec3) -> Self {
+        Self::Position(position)
+    }
+}
+
+impl From<[f64; 3]> for End {
+    fn from(position: [f64; 3]) -> Self {
+        Self::Position(position.into())
+    }
+}
+
+impl From<Location> for End {
+    fn from(location: Location) -> Self {
+        Self::Location(location)
+    }
+}
+
+impl End {
+    pub(crate) fn position(self) -> DVec3 {
+        match self {
+            Self::Position(position) => position,
+            Self::Location(location) => location.position(),
+        }
+    }
+
+    /// Finds its place on the mesh, and lists the polygons that contain it there.
+    pub(crate) fn find(
+        self,
+        graph: FilteredGraph,
+        containing: &mut Vec<PolygonIndex>,
+    ) -> Result<Result<Location, SnapFailure>, MeshError> {
+        let found = match self {
+            Self::Location(location) => Ok(location),
+            Self::Position(position) => graph.snap(position)?,
+        };
+        let Ok(location) = found else { return Ok(found) };
+        let own = graph.resolve(location.polygon())?;
+        if location.is_inside && graph.allows(&own) {
+            containing.clear();
+            containing.push(own.index);
+        } else {
+            graph.containing_polygons(&own, location.point, containing);
+        }
+        if containing.is_empty() {
+            // The filter excludes its polygon.
+            return Self::Position(location.position()).find(graph, containing);
+        }
+        Ok(found)
+    }
+}

@@ -1,0 +1,327 @@
+//! Finds the point of the mesh for a position: the counterpart of Detour's `findNearestPoly`.
+
+use glam::DVec3;
+use navtile_core::{Fine, TileCoord, Vertex};
+
+use super::closest::{Containment, gap};
+use crate::error::MeshError;
+use crate::graph::{
+    FilteredGraph, LoadedTile, PolygonId, PolygonIndex, PolygonView, SnapFailure, TileGraph,
+};
+
+/// A point on the mesh, with the polygon that holds it. It goes stale with that polygon.
+#[derive(Clone, Copy, Debug)]
+pub struct Location {
+    position: DVec3,
+    pub(crate) point: Fine,
+    polygon: PolygonId,
+    /// Whether it is known to be off its polygon's border, which spares the next query a test.
+    pub(crate) is_inside: bool,
+}
+
+impl PartialEq for Location {
+    fn eq(&self, other: &Self) -> bool {
+        (self.point, self.polygon) == (other.point, other.polygon)
+    }
+}
+
+impl Location {
+    /// Where it is, at the height of the floor.
+    pub fn position(&self) -> DVec3 {
+        self.position
+    }
+
+    /// The polygon that holds it.
+    pub fn polygon(&self) -> PolygonId {
+        self.polygon
+    }
+}
+
+/// Ranks the floor round a position. All lengths are in sub-steps.
+trait Ranking {
+    /// The rank of floor that is `sqrt(plan)` away in plan and `rise` above or below; lower is
+    /// better. It grows with `plan`, and is infinite out of range.
+    fn rank(&self, plan: f64, rise: f64) -> f64;
+
+    /// How far away in plan floor can be and still rank as well as `rank`.
+    fn reach(&self, rank: f64) -> f64;
+}
+
+/// Ranks floor by its distance, within a sphere.
+struct Sphere {
+    radius: f64,
+}
+
+impl Ranking for Sphere {
+    #[inline]
+    fn rank(&self, plan: f64, rise: f64) -> f64 {
+        let squared = plan + rise * rise;
+        if squared <= self.radius * self.radius { squared } else { f64::INFINITY }
+    }
+
+    #[inline]
+    fn reach(&self, rank: f64) -> f64 {
+        rank.sqrt().min(self.radius)
+    }
+}
+
+/// Ranks floor within a cylinder. Floor straight above or below comes before a nearer point of the same slope.
+struct Cylinder {
+    radius: f64,
+    height: f64,
+    climb: f64,
+}
+
+impl Ranking for Cylinder {
+    #[inline]
+    fn rank(&self, plan: f64, rise: f64) -> f64 {
+        match plan <= self.radius * self.radius && rise <= self.height {
+            true if plan == 0.0 => rise,
+            true => rise + self.climb + 2.0 * plan.sqrt(),
+            false => f64::INFINITY,
+        }
+    }
+
+    #[inline]
+    fn reach(&self, rank: f64) -> f64 {
+        ((rank - self.climb) / 2.0).clamp(0.0, self.radius)
+    }
+}
+
+/// A search for the best floor round one position.
+struct PointSearch<'a, R, A> {
+    graph: &'a TileGraph,
+    ranking: R,
+    admits: A,
+    point: Fine,
+    y: f64,
+    rank: f64,
+    /// The square of the reach at that rank.
+    reach: f64,
+    /// The best polygon so far, with the height of its floor.
+    best: Option<(PolygonView<'a>, Contact, f64)>,
+}
+
+/// Where on a polygon the closest point to the position is.
+#[derive(Clone, Copy)]
+enum Contact {
+    /// Straight above or below.
+    Over(Containment),
+    /// On this edge, at a share of the way along it.
+    Border(usize, f64),
+}
+
+impl<'a, R: Ranking, A: Fn(&PolygonView) -> bool> PointSearch<'a, R, A> {
+    fn run(
+        graph: &'a TileGraph,
+        position: DVec3,
+        ranking: R,
+        admits: A,
+    ) -> Result<Option<Location>, MeshError> {
+        let (settings, point) = (&graph.settings, graph.plan(position)?);
+        let (rank, reach) = (f64::INFINITY, ranking.reach(f64::INFINITY));
+        let (y, reach) = (position.y, reach * reach);
+        let mut search = Self { graph, ranking, admits, point, y, rank, reach, best: None };
+        let own_tile = settings.tile_of(point);
+        if let Some(loaded) = graph.tiles.get(own_tile) {
+            search.try_interiors(own_tile, loaded);
+            let Fine { x, z } = point - settings.origin(own_tile);
+            if search.reach > 0.0 {
+                search.try_borders(own_tile, loaded);
+            } else if x > 0 && z > 0 {
+                return Ok(search.finish());
+            }
+        }
+        // The box doubles, so that a vast range costs no more than the distance to the floor.
+        let (mut searched, mut limit) = ([own_tile; 2], settings.fine_span());
+        loop {
+            let reach = search.reach.sqrt().min(1e15) as i64 + i64::from(search.reach > 0.0);
+            let half = Fine::new(reach.min(limit), reach.min(limit));
+            let range = graph.tiles_meeting(point - half, point + half);
+            if range != searched {
+                graph.tiles.for_each_in(range, |coord, loaded| {
+                    let [low, high] = searched;
+                    if coord.x < low.x || coord.z < low.z || coord.x > high.x || coord.z > high.z {
+                        search.try_interiors(coord, loaded);
+                        search.try_borders(coord, loaded);
+                    }
+                });
+            }
+            if search.reach <= limit as f64 * limit as f64 || limit >= reach {
+                break;
+            }
+            (searched, limit) = (range, limit * 2);
+        }
+        Ok(search.finish())
+    }
+
+    #[inline]
+    fn finish(&self) -> Option<Location> {
+        let Self { graph, point, .. } = *self;
+        self.best.map(|(polygon, spot, y)| match spot {
+            Contact::Over(containment) => {
+                let plan = graph.settings.to_world(point);
+                let position = DVec3::new(plan.x, y, plan.y);
+                Location {
+                    position,
+                    point,
+                    polygon: polygon.id(),
+                    is_inside: containment == Containment::Inside,
+                }
+            }
+            Contact::Border(k, along) => graph.location(&polygon, polygon.point_on_edge(k, along)),
+        })
+    }
+
+    /// Tries the polygons that the position is over.
+    #[inline]
+    fn try_interiors(&mut self, coord: TileCoord, loaded: &'a LoadedTile) {
+        let (tile, origin) = (&loaded.tile, self.graph.settings.origin(coord));
+        let Some([below, above]) = steps_round(self.point - origin) else { return };
+        for (stored, number) in tile.polygons().iter().zip(0..) {
+            let [low, high] = stored.bounds;
+            if (low.x <= below.x) & (low.z <= below.z) & (high.x >= above.x) & (high.z >= above.z) {
+                let polygon = PolygonView::new(loaded, PolygonIndex { coord, number }, origin);
+                let containment = polygon.containment(self.point);
+                if containment != Containment::Outside && (self.admits)(&polygon) {
+                    self.offer(polygon, Contact::Over(containment), 0.0, self.point);
+                    if tile.layers().len() == 1 {
+                        return;
+                    }
+                }
+            }
+        }
+    }
+
+    /// Tries the borders of the others.
+    fn try_borders(&mut self, coord: TileCoord, loaded: &'a LoadedTile) {
+        let (origin, span) = (self.graph.settings.origin(coord), self.graph.settings.span());
+        let local = self.point - origin;
+        let distance = |bounds| gap(bounds, local).as_dvec2().length_squared();
+        if distance([Vertex::default(), Vertex::new(span, span)]) > self.reach {
+            return;
+        }
+        for (stored, number) in loaded.tile.polygons().iter().zip(0..) {
+            if distance(stored.bounds) <= self.reach {
+                let polygon = PolygonView::new(loaded, PolygonIndex { coord, number }, origin);
+                let (k, along, plan) = polygon.closest_edge(self.point);
+                if plan <= self.reach && plan.is_finite() && (self.admits)(&polygon) {
+                    let [from, to] = polygon.edge_ends(k).map(|end| Fine::from(end).as_dvec2());
+                    let near = from.lerp(to, along);
+                    self.offer(
+                        polygon,
+                        Contact::Border(k, along),
+                        plan,
+                        origin + Fine::round(near.x, near.y),
+                    );
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn offer(&mut self, polygon: PolygonView<'a>, spot: Contact, plan: f64, at: Fine) {
+        let settings = &self.graph.settings;
+        let y = settings.height_to_world(polygon.height(at));
+        let rank = self.ranking.rank(plan, settings.length_to_fine((y - self.y).abs()));
+        let is_first = || self.best.is_some_and(|(best, ..)| polygon.index < best.index);
+        if rank < self.rank || (rank == self.rank && is_first()) {
+            let reach = self.ranking.reach(rank);
+            // The reach is slightly generous, so that rounding never hides an equal candidate.
+            self.reach = reach * reach * (1.0 + 4.0 * f64::EPSILON);
+            self.rank = rank;
+            self.best = Some((polygon, spot, y));
+        }
+    }
+}
+
+/// The lattice points just below and just above a point, if a tile could hold it.
+#[inline]
+fn steps_round(local: Fine) -> Option<[Vertex; 2]> {
+    let step = |value: i64| u8::try_from(value.div_euclid(Fine::PER_STEP)).ok();
+    let up = Fine::PER_STEP - 1;
+    let below = Vertex::new(step(local.x)?, step(local.z)?);
+    Some([below, Vertex::new(step(local.x + up)?, step(local.z + up)?)])
+}
+
+impl TileGraph {
+    /// How far in plan a position snaps to the mesh, in sub-steps.
+    #[inline]
+    pub fn snap_radius(&self) -> f64 {
+        self.settings.length_to_fine(self.settings.agent().radius).max(2.0 * Fine::PER_STEP as f64)
+    }
+
+    /// The nearest point within `range` world units, of the polygons that `admits` passes.
+    pub fn nearest(
+        &self,
+        position: DVec3,
+        range: f64,
+        admits: impl Fn(&PolygonView) -> bool,
+    ) -> Result<Option<Location>, MeshError> {
+        let radius = self.settings.length_to_fine(MeshError::at_least_zero("range", range)?);
+        PointSearch::run(self, position, Sphere { radius }, admits)
+    }
+
+    /// The position of a point on a polygon's floor.
+    #[inline]
+    pub fn position(&self, polygon: &PolygonView, point: Fine) -> DVec3 {
+        let plan = self.settings.to_world(point);
+        DVec3::new(plan.x, self.settings.height_to_world(polygon.height(point)), plan.y)
+    }
+
+    #[inline]
+    pub fn location(&self, polygon: &PolygonView, point: Fine) -> Location {
+        Location {
+            position: self.position(polygon, point),
+            point,
+            polygon: polygon.id(),
+            is_inside: false,
+        }
+    }
+}
+
+impl FilteredGraph<'_> {
+    /// Finds where an agent at `position` stands.
+    pub fn locate(self, position: DVec3) -> Result<Option<Location>, MeshError> {
+        let agent = self.settings.agent();
+        let [height, climb] =
+            [agent.height, agent.climb].map(|it| self.settings.length_to_fine(it));
+        let cylinder = Cylinder { radius: self.snap_radius(), height, climb };
+        PointSearch::run(self.graph, position, cylinder, |polygon| self.allows(polygon))
+    }
+
+    /// Snaps an end of a path or of an off-mesh link to the mesh, or tells why it cannot.
+    pub fn snap(self, position: DVec3) -> Result<Result<Location, SnapFailure>, MeshError> {
+        let point = self.plan(position)?;
+        Ok(match self.locate(position)? {
+            Some(location) if location.point == point => Ok(location),
+            // Snapping out of an unloaded tile would move an end that may be on that tile's floor.
+            _ if self.is_unloaded_at(point) => Err(SnapFailure::Unloaded),
+            location => location.ok_or(SnapFailure::NoFloor),
+        })
+    }
+
+    /// Lists the allowed polygons that contain `point` of `own`. On an edge there are several.
+    pub fn containing_polygons(
+        self,
+        own: &PolygonView,
+        point: Fine,
+        found: &mut Vec<PolygonIndex>,
+    ) {
+        found.clear();
+        if own.containment(point) == Containment::Inside {
+            return found.extend(self.allows(own).then_some(own.index));
+        }
+        let climb = self.settings.height_to_fine(self.settings.agent().climb);
+        let height = own.height(point);
+        self.tiles.for_each_in(self.tiles_meeting(point, point), |_, loaded| {
+            let containing = self.polygons(loaded).filter(|polygon| {
+                polygon.containment(point) == Containment::OnBorder
+                    && self.allows(polygon)
+                    && (polygon.height(point) - height).abs() <= climb
+            });
+            found.extend(containing.map(|polygon| polygon.index));
+        });
+        found.sort_unstable();
+    }
+}

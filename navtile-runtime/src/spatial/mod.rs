@@ -1,0 +1,20 @@
+//! Geometric questions that need no path search: locating points, straight moves and surroundings.
+
+mod attach;
+mod cast;
+mod closest;
+mod end;
+mod flood;
+mod locate;
+mod overlap;
+mod sampler;
+mod sight;
+mod slide;
+
+pub use cast::WallHit;
+pub use closest::Containment;
+pub use end::End;
+pub use flood::Flood;
+pub use locate::Location;
+pub use overlap::{polygon_meets_box, segment_meets_hull};
+pub use sampler::AreaSampler;
