@@ -71,7 +71,7 @@ impl Snapshot {
     #[inline]
     pub(crate) fn note(&mut self, coord: TileCoord) {
         self.graph.attach_links_near(coord);
-        self.note_islands(coord);
+        self.mark_islands_stale(coord);
         self.note_attachments();
     }
 
@@ -79,12 +79,12 @@ impl Snapshot {
     #[inline]
     pub(crate) fn note_attachments(&mut self) {
         while let Some(coord) = self.graph.off_mesh.changed.pop() {
-            self.note_islands(coord);
+            self.mark_islands_stale(coord);
         }
     }
 
     #[inline]
-    fn note_islands(&mut self, coord: TileCoord) {
+    fn mark_islands_stale(&mut self, coord: TileCoord) {
         self.islands.get_mut().unwrap_or_else(PoisonError::into_inner).note(coord, &self.graph);
     }
 

@@ -76,8 +76,8 @@ impl Corridor {
         let polygons = leg().filter_map(|&id| graph.resolve(id).ok());
         let under =
             polygons.filter(|polygon| polygon.containment(end.point) != Containment::Outside);
-        let mut places = under.map(|polygon| graph.location(&polygon, end.point));
-        places.find(|at| graph.is_same_storey(at.position(), end.position())).unwrap_or(end)
+        let mut locations = under.map(|polygon| graph.location(&polygon, end.point));
+        locations.find(|at| graph.is_same_storey(at.position(), end.position())).unwrap_or(end)
     }
 
     pub fn push_back(&mut self, at: Location, link: Option<(OffMeshId, u64)>, leg: &[PolygonId]) {

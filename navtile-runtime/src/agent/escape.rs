@@ -46,7 +46,7 @@ impl<'a> BakedPolygon<'a> {
     }
 
     /// The points on it where the open floor of its tile comes closest to `point`.
-    fn exits(&self, graph: FilteredGraph, point: Fine) -> impl Iterator<Item = Location> {
+    fn open_points(&self, graph: FilteredGraph, point: Fine) -> impl Iterator<Item = Location> {
         let [low, high] = self.0.stored.bounds;
         graph.polygons(self.0.loaded).filter_map(move |polygon| {
             let [from, to] = polygon.stored.bounds;
@@ -70,7 +70,7 @@ pub fn escape(
     let (mut best, mut least) = (None, f64::INFINITY);
     while let Some((reached, index)) = flood.next_within(least) {
         let baked = BakedPolygon::new(&graph, index);
-        for exit in baked.exits(graph, point) {
+        for exit in baked.open_points(graph, point) {
             let distance = exit.point.distance(point).max(reached);
             if distance < least {
                 (best, least) = (Some(exit), distance);
@@ -90,8 +90,8 @@ pub fn escape(
 fn baked_under(graph: &TileGraph, position: DVec3, point: Fine) -> Option<PolygonIndex> {
     let (mut best, mut least) = (None, Fine::PER_STEP as f64);
     graph.tiles.for_each_in(graph.tiles_meeting(point, point), |coord, loaded| {
-        for index in 0..loaded.base().polygons().len() as u32 {
-            let baked = BakedPolygon::new(graph, PolygonIndex { coord, number: index });
+        for number in 0..loaded.base().polygons().len() as u32 {
+            let baked = BakedPolygon::new(graph, PolygonIndex { coord, number });
             let near = baked.0.closest(point);
             if near.distance(point) < least && baked.is_same_storey(graph, near, position) {
                 (best, least) = (Some(baked.0.index), near.distance(point));

@@ -1,4 +1,4 @@
-//! Keeps an agent on its way while it is pushed about, its goal moves and the mesh changes.
+//! Keeps an agent on its path while it is pushed about, its goal moves and the mesh changes.
 
 mod corridor;
 mod escape;
@@ -32,14 +32,14 @@ pub enum Guidance {
     Arrived,
     /// It has no goal.
     Idle,
-    /// There is no way, or no more of a partial one, for this reason. [`Outcome::OffMesh`] is about
+    /// There is no path, or no more of a partial one, for this reason. [`Outcome::OffMesh`] is about
     /// the goal. It tries again when the mesh, the filter or the goal changes.
     Waiting(Outcome<'static>),
     /// There is no floor under the agent, or its tile is not loaded.
     Lost,
 }
 
-/// One agent's place on the mesh and its way to a goal. Call [`Self::update`] once a frame.
+/// One agent's location on the mesh and its path to a goal. Call [`Self::update`] once a frame.
 ///
 /// It does not move the agent, and knows nothing of other agents.
 #[derive(Clone, Debug, Default)]
@@ -49,15 +49,15 @@ pub struct Follower {
     at: Option<Location>,
     goal: Option<DVec3>,
     corridor: Corridor,
-    /// Why the way does not end at the goal.
+    /// Why the path does not end at the goal.
     failure: Option<Outcome<'static>>,
-    /// The goal that the way was made for. With none, a search is due.
+    /// The goal that the path was made for. With none, a search is due.
     planned_goal: Option<DVec3>,
-    /// The filter that the way was made for. With none, any will do.
+    /// The filter that the path was made for. With none, any will do.
     filter: Option<Filter>,
-    /// The state of the mesh that the way was last checked against.
+    /// The state of the mesh that the path was last checked against.
     revision: Option<u64>,
-    /// How far the way's ends have strayed since the search, in sub-steps.
+    /// How far the path's ends have strayed since the search, in sub-steps.
     drift: f64,
     /// Whether the latest guidance was [`Guidance::OffMeshLink`].
     is_at_link: bool,
@@ -87,7 +87,7 @@ impl Follower {
         Ok(())
     }
 
-    /// Sets or moves the goal. A small move only changes the end of the way, so a chaser can call
+    /// Sets or moves the goal. A small move only changes the end of the path, so a chaser can call
     /// this every frame.
     pub fn set_goal(&mut self, mesh: &Snapshot, goal: impl Into<DVec3>) -> Result<(), MeshError> {
         let goal = goal.into();
@@ -121,7 +121,7 @@ impl Follower {
         self.is_at_link = false;
     }
 
-    /// Makes the next update search afresh, as for a short cut that has opened away from its way.
+    /// Makes the next update search afresh, as for a short cut that has opened away from its path.
     pub fn replan(&mut self) {
         self.planned_goal = None;
     }
@@ -155,12 +155,12 @@ impl Follower {
         self.goal
     }
 
-    /// Whether it has a way, and that ends at the goal.
+    /// Whether it has a path, and that ends at the goal.
     pub fn is_complete(&self) -> bool {
         self.failure.is_none() && !self.corridor.stops.is_empty()
     }
 
-    /// The corners ahead and the way's end, each with any off-mesh link that leads on from it.
+    /// The corners ahead and the path's end, each with any off-mesh link that leads on from it.
     pub fn corners(&self) -> impl ExactSizeIterator<Item = (DVec3, Option<OffMeshId>)> {
         self.corridor.stops.iter().map(|stop| (stop.at.position(), stop.link.map(|(link, _)| link)))
     }
@@ -171,7 +171,7 @@ impl Follower {
         self.corridor.polygons.iter().copied().filter(move |&id| last.replace(id) != Some(id))
     }
 
-    /// How many times it has searched for the whole way.
+    /// How many times it has searched for the whole path.
     pub fn searches(&self) -> u64 {
         self.searches
     }

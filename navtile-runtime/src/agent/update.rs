@@ -67,9 +67,9 @@ impl Follower {
         self.at.expect("the agent is on the mesh")
     }
 
-    fn reach(&self, mesh: &TileGraph) -> f64 {
-        let reach = self.reach.unwrap_or(mesh.settings.agent().radius);
-        mesh.settings.length_to_fine(reach).max(ON_CORNER)
+    fn reach(&self, graph: &TileGraph) -> f64 {
+        let reach = self.reach.unwrap_or(graph.settings.agent().radius);
+        graph.settings.length_to_fine(reach).max(ON_CORNER)
     }
 
     /// Where the agent is now.
@@ -106,11 +106,11 @@ impl Follower {
     /// Finds floor for an agent that has none.
     fn escape(
         &mut self,
-        mesh: &TileGraph,
+        graph: &TileGraph,
         query: &mut Query,
         position: DVec3,
     ) -> Result<Option<Location>, MeshError> {
-        let graph = mesh.filtered(&query.filter);
+        let graph = graph.filtered(&query.filter);
         if self.at.is_some() {
             self.replan();
         }
@@ -119,7 +119,7 @@ impl Follower {
     }
 
     /// Drops the corners that the agent has passed since it was at `before`, and joins it to the
-    /// next. Tells whether there is still a way.
+    /// next. Tells whether there is still a path.
     fn repair_start(
         &mut self,
         mesh: &Snapshot,
@@ -149,7 +149,7 @@ impl Follower {
             self.corridor.reroute(&query.polygons);
             return Ok(true);
         }
-        // The corner that is out of sight may not be on the best way to the one after it.
+        // The corner that is out of sight may not be on the best path to the one after it.
         if self.corridor.stops.len() > 1 && self.corridor.stops[0].link.is_none() {
             self.corridor.pop_front();
         }
@@ -161,7 +161,7 @@ impl Follower {
         Ok(true)
     }
 
-    /// Moves the way's end to the goal. Tells whether there is still a way.
+    /// Moves the path's end to the goal. Tells whether there is still a path.
     fn repair_end(
         &mut self,
         mesh: &Snapshot,
@@ -176,7 +176,7 @@ impl Follower {
         self.drift += graph.settings.length_to_fine(planned_goal.distance(goal));
         let Some(last) = self.corridor.before_last(0) else { return Ok(false) };
         if self.failure.is_some() {
-            // The closest point may have moved on, so the way has strayed by the time it ends.
+            // The closest point may have moved on, so the path has strayed by the time it ends.
             self.drift = self.drift.max(self.reach(graph));
             return self.retry(mesh, query, goal);
         }
@@ -193,7 +193,7 @@ impl Follower {
         }
         // The far end of a link stays.
         let is_loose =
-            |way: &super::Corridor| way.before_last(1).is_none_or(|it| it.link.is_none());
+            |rest: &super::Corridor| rest.before_last(1).is_none_or(|it| it.link.is_none());
         if is_loose(&self.corridor) {
             self.corridor.pop_back();
             while let Some(corner) = self.corridor.before_last(0)
@@ -212,13 +212,13 @@ impl Follower {
         let Some(path) = query.path_with(mesh, from, [end], &self.repair_options())?.path() else {
             return Ok(false);
         };
-        // A goal that has stepped over a wall may be nearer by another way altogether.
+        // A goal that has stepped over a wall may be nearer by another path altogether.
         self.drift += graph.settings.length_to_fine(path.length) - from.point.distance(end.point);
         self.corridor.append(graph, path);
         Ok(true)
     }
 
-    /// Tells whether a partial way is worth keeping. The islands refuse most searches at once.
+    /// Tells whether a partial path is worth keeping. The islands refuse most searches at once.
     fn retry(&self, mesh: &Snapshot, query: &mut Query, goal: DVec3) -> Result<bool, MeshError> {
         let options = PathOptions { closest: false, ..self.options };
         Ok(!self.is_at_end(&mesh.graph)
@@ -230,11 +230,11 @@ impl Follower {
         PathOptions { clearance: self.options.clearance, ..PathOptions::default() }
     }
 
-    fn has_strayed(&self, mesh: &TileGraph, query: &Query) -> bool {
+    fn has_strayed(&self, graph: &TileGraph, query: &Query) -> bool {
         let is_straight = || {
             self.corridor.stops.len() == 1
                 && self.failure.is_none()
-                && mesh.off_mesh.shortcuts().is_empty()
+                && graph.off_mesh.shortcuts().is_empty()
                 && !query.filter().has_costs()
         };
         let here = self.here().point;
@@ -252,12 +252,8 @@ impl Follower {
         self.corridor.clear();
         self.drift = 0.0;
         self.searches += 1;
-        let mut outcome = query.path_with(
-            mesh,
-            self.here(),
-            [goal],
-            &PathOptions { closest: false, ..options },
-        )?;
+        let complete_only = PathOptions { closest: false, ..options };
+        let mut outcome = query.path_with(mesh, self.here(), [goal], &complete_only)?;
         self.failure = match outcome {
             Outcome::Complete(_) => None,
             Outcome::Partial(_) | Outcome::Unreachable => Some(Outcome::Unreachable),
@@ -273,17 +269,19 @@ impl Follower {
         Ok(())
     }
 
-    fn is_at_end(&self, mesh: &TileGraph) -> bool {
+    fn is_at_end(&self, graph: &TileGraph) -> bool {
         self.corridor.stops.len() == 1
-            && self.here().point.distance(self.corridor.stops[0].at.point) <= self.reach(mesh)
+            && self.here().point.distance(self.corridor.stops[0].at.point) <= self.reach(graph)
     }
 
-    fn guide(&mut self, mesh: &TileGraph) -> Guidance {
-        let Some(next) = self.corridor.stops.front().filter(|_| !self.is_at_end(mesh)) else {
+    fn guide(&mut self, graph: &TileGraph) -> Guidance {
+        let Some(next) = self.corridor.stops.front().filter(|_| !self.is_at_end(graph)) else {
             return self.failure.map_or(Guidance::Arrived, Guidance::Waiting);
         };
         match next.link {
-            Some((link, user)) if self.here().point.distance(next.at.point) <= self.reach(mesh) => {
+            Some((link, user))
+                if self.here().point.distance(next.at.point) <= self.reach(graph) =>
+            {
                 self.is_at_link = true;
                 Guidance::OffMeshLink { link, user, to: self.corridor.stops[1].at.position() }
             }

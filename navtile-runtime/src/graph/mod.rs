@@ -105,7 +105,8 @@ impl TileGraph {
                 loaded.measured = Some(measured.first);
             }
         }
-        (self.landmarks, self.unmeasured) = (Some(Arc::new(landmarks)), 0);
+        self.landmarks = Some(Arc::new(landmarks));
+        self.unmeasured = 0;
     }
 
     /// Checks a position, and gives its point in plan.

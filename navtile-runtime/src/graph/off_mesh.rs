@@ -17,7 +17,7 @@ slotmap::new_key_type! {
     pub struct OffMeshId;
 }
 
-/// A way between two points that does not follow the floor. It may have any length.
+/// A connection between two points that does not follow the floor. It may have any length.
 ///
 /// Its ends snap to the mesh as a path's do, and again whenever their tiles change.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,7 +60,7 @@ pub enum OffMeshState {
     OffMesh,
 }
 
-/// Why a position has no place on the mesh. Where two ends fail, the greater reason is reported.
+/// Why a position has no location on the mesh. Where two ends fail, the greater reason is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum SnapFailure {
     NoFloor,

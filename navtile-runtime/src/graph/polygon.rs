@@ -102,11 +102,8 @@ impl Iterator for Openings<'_> {
                 ((link.polygon, link.edge), [clip(from), clip(to)])
             }
         };
-        Some(Opening {
-            ends,
-            beyond: PolygonIndex { coord: self.coord, number },
-            entry: entry.into(),
-        })
+        let beyond = PolygonIndex { coord: self.coord, number };
+        Some(Opening { ends, beyond, entry: entry.into() })
     }
 }
 

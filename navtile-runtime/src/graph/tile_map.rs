@@ -40,9 +40,9 @@ impl Key {
         TileCoord::new(self.x.wrapping_sub(BIAS) as i32, self.z.wrapping_sub(BIAS) as i32)
     }
 
-    /// Its place in a page that is `1 << bits` children wide, each `1 << shift` tiles wide.
+    /// Its position in a page that is `1 << bits` children wide, each `1 << shift` tiles wide.
     #[inline]
-    fn place(self, shift: u32, bits: u32) -> usize {
+    fn child_number(self, shift: u32, bits: u32) -> usize {
         let mask = (1 << bits) - 1;
         ((self.z >> shift & mask) << bits | self.x >> shift & mask) as usize
     }
@@ -120,10 +120,10 @@ impl<T: Clone> TileMap<T> {
         let (mut page, mut shift) = (self.root.as_ref().filter(|_| self.covers(key))?, self.bits);
         loop {
             match page {
-                Page::Leaf(leaf) => return leaf[key.place(0, LEAF_BITS)].as_ref(),
+                Page::Leaf(leaf) => return leaf[key.child_number(0, LEAF_BITS)].as_ref(),
                 Page::Branch(branch) => {
                     shift -= BRANCH_BITS;
-                    page = branch[key.place(shift, BRANCH_BITS)].as_ref()?;
+                    page = branch[key.child_number(shift, BRANCH_BITS)].as_ref()?;
                 }
             }
         }
@@ -144,7 +144,8 @@ impl<T: Clone> TileMap<T> {
         while !self.covers(key) {
             let mut root = self.spares.take(self.bits + BRANCH_BITS);
             if let Page::Branch(branch) = &mut root {
-                Arc::make_mut(branch)[self.anchor.place(self.bits, BRANCH_BITS)] = self.root.take();
+                Arc::make_mut(branch)[self.anchor.child_number(self.bits, BRANCH_BITS)] =
+                    self.root.take();
             }
             (self.root, self.bits) = (Some(root), self.bits + BRANCH_BITS);
         }
@@ -158,10 +159,12 @@ impl<T: Clone> TileMap<T> {
         let (mut page, mut shift) = (&mut self.root, self.bits);
         loop {
             match page.get_or_insert_with(|| self.spares.take(shift)) {
-                Page::Leaf(leaf) => return &mut Arc::make_mut(leaf)[key.place(0, LEAF_BITS)],
+                Page::Leaf(leaf) => {
+                    return &mut Arc::make_mut(leaf)[key.child_number(0, LEAF_BITS)];
+                }
                 Page::Branch(branch) => {
                     shift -= BRANCH_BITS;
-                    page = &mut Arc::make_mut(branch)[key.place(shift, BRANCH_BITS)];
+                    page = &mut Arc::make_mut(branch)[key.child_number(shift, BRANCH_BITS)];
                 }
             }
         }
@@ -177,11 +180,11 @@ impl<T: Clone> TileMap<T> {
         let (value, emptied) = match page.as_mut()? {
             Page::Leaf(leaf) => {
                 let leaf = Arc::make_mut(leaf);
-                (leaf[key.place(0, LEAF_BITS)].take(), leaf.iter().all(Option::is_none))
+                (leaf[key.child_number(0, LEAF_BITS)].take(), leaf.iter().all(Option::is_none))
             }
             Page::Branch(branch) => {
                 let (branch, shift) = (Arc::make_mut(branch), bits - BRANCH_BITS);
-                let child = &mut branch[key.place(shift, BRANCH_BITS)];
+                let child = &mut branch[key.child_number(shift, BRANCH_BITS)];
                 let value = Self::take(child, shift, key, spares);
                 (value, child.is_none() && branch.iter().all(Option::is_none))
             }
@@ -225,12 +228,12 @@ impl<T: Clone> TileMap<T> {
                 let key = Key { x, z };
                 match page {
                     Page::Leaf(leaf) => {
-                        if let Some(value) = &leaf[key.place(0, LEAF_BITS)] {
+                        if let Some(value) = &leaf[key.child_number(0, LEAF_BITS)] {
                             each(key.coord(), value);
                         }
                     }
                     Page::Branch(branch) => {
-                        if let Some(child) = &branch[key.place(shift, BRANCH_BITS)] {
+                        if let Some(child) = &branch[key.child_number(shift, BRANCH_BITS)] {
                             let low = Key { x: low.x.max(x), z: low.z.max(z) };
                             let high = Key { x: high.x.min(x | inner), z: high.z.min(z | inner) };
                             Self::visit(child, shift, [low, high], each);
@@ -261,12 +264,13 @@ mod tests {
     fn it_and_its_old_copies_agree_with_a_sorted_map() {
         let mut rng = fastrand::Rng::with_seed(1);
         for reach in [3, 40, 3000, TileCoord::LIMIT] {
-            let mut place = || TileCoord::new(rng.i32(-reach..=reach), rng.i32(-reach..=reach));
-            let places: Vec<_> = (0..60).map(|_| place()).collect();
+            let mut random_coord =
+                || TileCoord::new(rng.i32(-reach..=reach), rng.i32(-reach..=reach));
+            let coords: Vec<_> = (0..60).map(|_| random_coord()).collect();
             let (mut map, mut model) = (TileMap::default(), BTreeMap::new());
             let mut copies = Vec::new();
             for turn in 0..2000 {
-                let coord = places[rng.usize(..places.len())];
+                let coord = coords[rng.usize(..coords.len())];
                 if rng.usize(..1000) < turn % 1000 {
                     assert_eq!(map.remove(coord), model.remove(&coord));
                 } else {
@@ -279,7 +283,7 @@ mod tests {
             for (map, model, low) in copies {
                 assert_eq!(map.len(), model.len());
                 assert_eq!(map.sorted(), Vec::from_iter(model.iter().map(|(&k, v)| (k, v))));
-                assert!(places.iter().all(|&coord| map.get(coord) == model.get(&coord)));
+                assert!(coords.iter().all(|&coord| map.get(coord) == model.get(&coord)));
                 let mut found = Vec::new();
                 map.for_each_in([low, TileCoord::new(1, reach)], |coord, _| found.push(coord));
                 found.sort();

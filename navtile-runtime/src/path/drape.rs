@@ -78,8 +78,8 @@ struct Leg {
 
 impl Leg {
     fn at(self, share: f64) -> Fine {
-        let way = (self.to - self.from).as_dvec2() * share;
-        self.from + Fine::round(way.x, way.y)
+        let offset = (self.to - self.from).as_dvec2() * share;
+        self.from + Fine::round(offset.x, offset.y)
     }
 }
 

@@ -83,7 +83,7 @@ impl Request {
         problem.slack = options.slack;
         let start = ends[0].find(graph, &mut problem.starts)?;
         let island = |&index: &PolygonIndex| islands.of(&graph.polygon(index));
-        let (mut snap_failure, mut has_floor, mut may_come) = (start.err(), false, false);
+        let (mut snap_failure, mut has_floor, mut is_goal_open) = (start.err(), false, false);
         for (number, goal) in ends[1..].iter().enumerate() {
             match goal.find(graph, containing)? {
                 Ok(goal) if start.is_ok() => {
@@ -93,7 +93,7 @@ impl Request {
                         problem.goals.add(Goal { point: goal.point, number }, containing);
                     }
                     has_floor = true;
-                    may_come |= is_open(&graph, &islands, &goal, containing);
+                    is_goal_open |= is_open(&graph, &islands, &goal, containing);
                 }
                 found => snap_failure = snap_failure.max(found.err()),
             }
@@ -101,7 +101,9 @@ impl Request {
         let failure = match (start, snap_failure) {
             (_, Some(SnapFailure::Unloaded)) => Outcome::NeedsTiles,
             (Err(_), _) | (_, Some(SnapFailure::NoFloor)) if !has_floor => Outcome::OffMesh,
-            (Ok(start), _) if may_come && is_open(&graph, &islands, &start, &problem.starts) => {
+            (Ok(start), _)
+                if is_goal_open && is_open(&graph, &islands, &start, &problem.starts) =>
+            {
                 Outcome::NeedsTiles
             }
             _ => Outcome::Unreachable,
@@ -251,11 +253,8 @@ impl Request {
         let closest = self.options.closest.then(|| self.closest(mesh, filter)).flatten();
         let Some((number, goal)) = closest else { return Stage::Failed(failure) };
         let (graph, goals) = (mesh.graph.filtered(filter), &mut self.shortest.reset().goals);
-        graph.containing_polygons(
-            &graph.polygon(goal.polygon().index),
-            goal.point,
-            &mut self.containing,
-        );
+        let own = graph.polygon(goal.polygon().index);
+        graph.containing_polygons(&own, goal.point, &mut self.containing);
         goals.clear();
         goals.add(Goal { point: goal.point, number }, &self.containing);
         self.begin_shortest(graph);

@@ -1,4 +1,4 @@
-//! What a path query gives.
+//! The public types of a path query: its options, its outcome and the path itself.
 
 use glam::DVec3;
 
@@ -45,7 +45,7 @@ pub struct Crossing {
     pub user: u64,
 }
 
-/// A way across the mesh.
+/// A path across the mesh.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Path {
     pub(crate) points: Vec<DVec3>,
@@ -58,7 +58,7 @@ pub struct Path {
 }
 
 impl Path {
-    /// The start, each corner where the way turns, and the goal, at the height of the floor.
+    /// The start, each corner where the path turns, and the goal, at the height of the floor.
     pub fn points(&self) -> &[DVec3] {
         &self.points
     }
@@ -88,7 +88,7 @@ impl Path {
         self.goal
     }
 
-    /// Whether no way is cheaper, for certain.
+    /// Whether no path is cheaper, for certain.
     pub fn is_cheapest(&self) -> bool {
         self.is_cheapest
     }
@@ -101,11 +101,11 @@ pub enum Outcome<'a> {
     Complete(&'a Path),
     /// No goal can be reached, and this leads as close as can be. See [`PathOptions::closest`].
     Partial(&'a Path),
-    /// There is no way within [`PathOptions::limit`].
+    /// There is no path within [`PathOptions::limit`].
     OverLimit,
-    /// There is no way, and loading more tiles would not make one.
+    /// There is no path, and loading more tiles would not make one.
     Unreachable,
-    /// An end lies in a tile that is not loaded, or there is no way yet and the islands of both
+    /// An end lies in a tile that is not loaded, or there is no path yet and the islands of both
     /// ends touch such a tile.
     NeedsTiles,
     /// There is no floor at an end, and neither end lies in a tile that is not loaded.

@@ -43,14 +43,9 @@ impl Query {
             return Ok(None);
         };
         self.sampler.clear();
-        self.flood.fill_circle(
-            mesh.graph.filtered(&self.filter),
-            centre.point,
-            radius,
-            |polygon, _| {
-                self.sampler.add(polygon, centre.point, radius);
-            },
-        );
+        let graph = mesh.graph.filtered(&self.filter);
+        let point = centre.point;
+        self.flood.fill_circle(graph, point, radius, |it, _| self.sampler.add(it, point, radius));
         let mut random = checked(random);
         for _ in 0..MAX_TRIES {
             match self.sampler.draw(&mesh.graph, &mut random)? {

@@ -14,7 +14,7 @@ use crate::spatial::{Containment, End, Location, WallHit};
 /// What a ray met.
 #[derive(Clone, Copy)]
 pub struct Ray<'a> {
-    /// How much of the way is clear, from 0 to 1.
+    /// How much of the segment is clear, from 0 to 1.
     pub share: f64,
     /// What stopped it.
     pub hit: Option<Hit>,
@@ -70,7 +70,10 @@ impl Hit {
     #[inline]
     fn of(graph: &TileGraph, polygon: &PolygonView, wall: WallHit) -> Self {
         let inward = polygon.edge_vector(wall.edge).as_dvec2().perp().normalize();
-        let needs_tile = matches!(polygon.edges[wall.edge].exit(), Exit::Portal(side) if graph.is_unloaded(polygon.index.coord.neighbour(side)));
+        let needs_tile = match polygon.edges[wall.edge].exit() {
+            Exit::Portal(side) => graph.is_unloaded(polygon.index.coord.neighbour(side)),
+            _ => false,
+        };
         Self { normal: DVec3::new(inward.x, 0.0, inward.y), needs_tile }
     }
 
@@ -133,7 +136,7 @@ impl Query {
     }
 
     /// Moves from `from` towards `to` as a character does: at a wall, what is left of the move goes
-    /// along it. The end is always on the mesh, and the way there no longer than the move. Gives
+    /// along it. The end is always on the mesh, and the walk there no longer than the move. Gives
     /// nothing if `from` is off the mesh.
     pub fn slide(
         &mut self,
@@ -145,13 +148,9 @@ impl Query {
         let Some((polygon, segment)) = self.ray_start(graph, from.into(), to)? else {
             return Ok(None);
         };
-        let (end, wall) = graph.filtered(&self.filter).slide(
-            polygon,
-            segment,
-            to.y,
-            &mut self.polygons,
-            &mut self.containing,
-        );
+        let Self { filter, polygons, containing, .. } = self;
+        let (end, wall) =
+            graph.filtered(filter).slide(polygon, segment, to.y, polygons, containing);
         let hit = wall.map(|(polygon, wall)| Hit::of(graph, &polygon, wall));
         Ok(Some(Slide { end, hit, polygons: &self.polygons }))
     }
@@ -180,12 +179,8 @@ impl Query {
                 let Some(Location { point, .. }) = self.locate_start(graph, from)? else {
                     return Ok(None);
                 };
-                (
-                    graph.polygon(
-                        graph.filtered(&self.filter).ray_start(&self.containing, [point, to]).index,
-                    ),
-                    point,
-                )
+                let first = graph.filtered(&self.filter).ray_start(&self.containing, [point, to]);
+                (graph.polygon(first.index), point)
             }
         };
         self.polygons.clear();

@@ -17,7 +17,7 @@ const MAX_CORNERS: usize = 32;
 pub struct Reached {
     /// The polygon.
     pub polygon: PolygonId,
-    /// The cost of the way to its nearest point, in world units.
+    /// The cost of the path to its nearest point, in world units.
     pub cost: f64,
 }
 
@@ -82,7 +82,7 @@ impl Query {
         Ok(&self.polygons)
     }
 
-    /// Every polygon that a way from `from` reaches at no more than `cost` world units, cheapest
+    /// Every polygon that a path from `from` reaches at no more than `cost` world units, cheapest
     /// first, off-mesh links included. The costs are exact unless areas differ in cost; then they
     /// are a little high.
     pub fn reachable(
@@ -96,20 +96,13 @@ impl Query {
         self.reached.clear();
         let Some(start) = self.locate_start(graph, from.into())? else { return Ok(&self.reached) };
         self.held = None;
-        self.request.flood(
-            graph.filtered(&self.filter),
-            start.point,
-            &self.containing,
-            limit,
-            |index, cost| {
-                if cost <= limit {
-                    self.reached.push(Reached {
-                        polygon: graph.id(index),
-                        cost: graph.settings.length_to_world(cost),
-                    });
-                }
-            },
-        );
+        let filtered = graph.filtered(&self.filter);
+        self.request.flood(filtered, start.point, &self.containing, limit, |index, cost| {
+            if cost <= limit {
+                let cost = graph.settings.length_to_world(cost);
+                self.reached.push(Reached { polygon: graph.id(index), cost });
+            }
+        });
         let by_cost = |a: &Reached, b: &Reached| a.cost.total_cmp(&b.cost);
         let by_index = |a: &Reached, b: &Reached| a.polygon.index.cmp(&b.polygon.index);
         self.reached.sort_unstable_by(|a, b| by_index(a, b).then(by_cost(a, b)));

@@ -111,11 +111,8 @@ impl TileGraph {
             Err(failure) => return vec![Err(failure)],
         };
         let mut containing = Vec::new();
-        self.unfiltered().containing_polygons(
-            &self.polygon(at.polygon().index),
-            at.point,
-            &mut containing,
-        );
+        let own = self.polygon(at.polygon().index);
+        self.unfiltered().containing_polygons(&own, at.point, &mut containing);
         containing.into_iter().map(|index| Ok((index, at.point))).collect()
     }
 

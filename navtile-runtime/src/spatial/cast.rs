@@ -99,7 +99,7 @@ impl<'a> FilteredGraph<'a> {
             .unwrap_or_else(|| self.polygon(containing[0]))
     }
 
-    /// Goes from `from`, which is on `face`, straight towards `to`, and adds the polygons that it
+    /// Goes from `from`, which is on `polygon`, straight towards `to`, and adds the polygons that it
     /// enters to `crossed`. Gives the last of them, and the wall that stops it if one does.
     ///
     /// At a fork it takes the first branch, or the best for a target whose `height` is given.

@@ -41,7 +41,7 @@ impl End {
         }
     }
 
-    /// Finds its place on the mesh, and lists the polygons that contain it there.
+    /// Finds its location on the mesh, and lists the polygons that contain it there.
     pub(crate) fn find(
         self,
         graph: FilteredGraph,

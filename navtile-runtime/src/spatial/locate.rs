@@ -158,16 +158,12 @@ impl<'a, R: Ranking, A: Fn(&PolygonView) -> bool> PointSearch<'a, R, A> {
     #[inline]
     fn finish(&self) -> Option<Location> {
         let Self { graph, point, .. } = *self;
-        self.best.map(|(polygon, spot, y)| match spot {
+        self.best.map(|(polygon, contact, y)| match contact {
             Contact::Over(containment) => {
                 let plan = graph.settings.to_world(point);
                 let position = DVec3::new(plan.x, y, plan.y);
-                Location {
-                    position,
-                    point,
-                    polygon: polygon.id(),
-                    is_inside: containment == Containment::Inside,
-                }
+                let is_inside = containment == Containment::Inside;
+                Location { position, point, polygon: polygon.id(), is_inside }
             }
             Contact::Border(k, along) => graph.location(&polygon, polygon.point_on_edge(k, along)),
         })
@@ -208,19 +204,15 @@ impl<'a, R: Ranking, A: Fn(&PolygonView) -> bool> PointSearch<'a, R, A> {
                 if plan <= self.reach && plan.is_finite() && (self.admits)(&polygon) {
                     let [from, to] = polygon.edge_ends(k).map(|end| Fine::from(end).as_dvec2());
                     let near = from.lerp(to, along);
-                    self.offer(
-                        polygon,
-                        Contact::Border(k, along),
-                        plan,
-                        origin + Fine::round(near.x, near.y),
-                    );
+                    let at = origin + Fine::round(near.x, near.y);
+                    self.offer(polygon, Contact::Border(k, along), plan, at);
                 }
             }
         }
     }
 
     #[inline]
-    fn offer(&mut self, polygon: PolygonView<'a>, spot: Contact, plan: f64, at: Fine) {
+    fn offer(&mut self, polygon: PolygonView<'a>, contact: Contact, plan: f64, at: Fine) {
         let settings = &self.graph.settings;
         let y = settings.height_to_world(polygon.height(at));
         let rank = self.ranking.rank(plan, settings.length_to_fine((y - self.y).abs()));
@@ -230,7 +222,7 @@ impl<'a, R: Ranking, A: Fn(&PolygonView) -> bool> PointSearch<'a, R, A> {
             // The reach is slightly generous, so that rounding never hides an equal candidate.
             self.reach = reach * reach * (1.0 + 4.0 * f64::EPSILON);
             self.rank = rank;
-            self.best = Some((polygon, spot, y));
+            self.best = Some((polygon, contact, y));
         }
     }
 }
@@ -271,12 +263,8 @@ impl TileGraph {
 
     #[inline]
     pub fn location(&self, polygon: &PolygonView, point: Fine) -> Location {
-        Location {
-            position: self.position(polygon, point),
-            point,
-            polygon: polygon.id(),
-            is_inside: false,
-        }
+        let position = self.position(polygon, point);
+        Location { position, point, polygon: polygon.id(), is_inside: false }
     }
 }
 

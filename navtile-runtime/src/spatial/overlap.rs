@@ -50,8 +50,8 @@ pub fn polygon_meets_box(polygon: &PolygonView, plan: [Fine; 2], [bottom, top]: 
         for side in 0..4 {
             let (from, to) = (corners[side], corners[(side + 1) % 4]);
             heights.bends(from, to, |share| {
-                let way = (to - from).as_dvec2() * share;
-                add(heights.at(from + Fine::round(way.x, way.y)));
+                let offset = (to - from).as_dvec2() * share;
+                add(heights.at(from + Fine::round(offset.x, offset.y)));
             });
         }
     }

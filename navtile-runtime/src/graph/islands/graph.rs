@@ -96,8 +96,8 @@ impl ComponentGraph {
         }
         for (coord, connection) in twins(ends) {
             let connections = &mut self.entry_mut(coord).connections;
-            if let Err(place) = connections.binary_search(&connection) {
-                connections.insert(place, connection);
+            if let Err(position) = connections.binary_search(&connection) {
+                connections.insert(position, connection);
             }
         }
     }

@@ -45,11 +45,8 @@ impl Objective for Recorder {
     }
 
     fn visit(search: &mut ConeSearch<Self>, view: View, rays: Option<Rays>) -> bool {
-        search.objective.intervals.push(VisibleInterval {
-            step: view.step,
-            root: view.tile.root,
-            rays,
-        });
+        let interval = VisibleInterval { step: view.step, root: view.tile.root, rays };
+        search.objective.intervals.push(interval);
         false
     }
 }

@@ -19,11 +19,8 @@ impl<O: Objective> ConeSearch<O> {
             if self.corners.get(&key).is_none_or(|&best| cost < self.tree.root(best).cost) {
                 let takeoff = self.tree.add_root(takeoff);
                 let step = self.tree.add_step(beyond, self.tree.root(takeoff).step);
-                self.queue_corner(
-                    &graph,
-                    key,
-                    &Root::new(RootKind::Landing, point, cost, takeoff, step),
-                );
+                let landing = Root::new(RootKind::Landing, point, cost, takeoff, step);
+                self.queue_corner(&graph, key, &landing);
             }
         }
     }

@@ -1,4 +1,5 @@
-//! What a search has found so far: the roots that it has reached, and the polygons on the way.
+//! The cone search's nodes: roots and entered polygons, each with its parent. A path's points and
+//! corridor are read back from them.
 
 use navtile_core::Fine;
 
