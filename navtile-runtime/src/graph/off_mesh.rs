@@ -113,15 +113,8 @@ impl LinkAttachment {
     /// A sort key without the handle, so that the order in which links were added never shows.
     pub fn order(&self) -> impl Ord + use<> {
         let OffMeshLink { area, user, .. } = self.link.link;
-        (
-            self.polygon,
-            self.point,
-            self.other,
-            self.leads_out,
-            self.link.cost.map(f64::to_bits),
-            area,
-            user,
-        )
+        let cost = self.link.cost.map(f64::to_bits);
+        (self.polygon, self.point, self.other, self.leads_out, cost, area, user)
     }
 }
 

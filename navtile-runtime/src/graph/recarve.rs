@@ -24,7 +24,8 @@ impl TileGraph {
             None => (base, None),
         };
         let before = std::mem::replace(&mut loaded.tile, Arc::clone(&tile));
-        (loaded.generation, loaded.has_forked_cut) = (generation, has_fork(tile.cuts()));
+        loaded.generation = generation;
+        loaded.has_forked_cut = has_fork(tile.cuts());
         self.carved_bytes += loaded.carved_bytes();
 
         let are_kept = Side::ALL.map(|side| loaded.keeps_border(&before, side));

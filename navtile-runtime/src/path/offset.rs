@@ -27,7 +27,7 @@ struct OffsetPoint {
 /// The scratch memory of offsetting.
 #[derive(Default)]
 pub struct Offsetter {
-    stops: Vec<OffsetPoint>,
+    points: Vec<OffsetPoint>,
     crossed: Vec<PolygonId>,
     corridor: Vec<PolygonId>,
 }
@@ -35,7 +35,6 @@ pub struct Offsetter {
 /// The work on one path. Lengths and costs are in sub-steps.
 struct Offsetting<'a> {
     graph: FilteredGraph<'a>,
-
     crossed: &'a mut Vec<PolygonId>,
     clearance: f64,
     variation: f64,
@@ -51,30 +50,30 @@ impl Offsetter {
         if options.clearance == 0.0 && options.variation == 0.0 {
             return;
         }
-        let Self { stops, crossed, .. } = self;
-        stops.clear();
-        stops.extend(path.locations(&graph).map(|(at, _)| OffsetPoint { at, crossing: None }));
-        path.crossings.iter().for_each(|&it| stops[it.point].crossing = Some(it));
+        let Self { points, crossed, .. } = self;
+        points.clear();
+        points.extend(path.locations(&graph).map(|(at, _)| OffsetPoint { at, crossing: None }));
+        path.crossings.iter().for_each(|&it| points[it.point].crossing = Some(it));
         let budget = options.limit.map_or(f64::INFINITY, |limit| limit - path.cost);
         let [clearance, variation, budget] = [options.clearance, options.variation, budget]
             .map(|length| graph.settings.length_to_fine(length));
         let (seed, spent) = (options.seed, None);
         let mut work = Offsetting { graph, crossed, clearance, variation, seed, budget, spent };
 
-        let mut before = stops[0].at.point;
-        for index in 1..stops.len() - 1 {
-            let [from, corner, to] = [index - 1, index, index + 1].map(|index| stops[index]);
+        let mut before = points[0].at.point;
+        for index in 1..points.len() - 1 {
+            let [from, corner, to] = [index - 1, index, index + 1].map(|index| points[index]);
             if from.crossing.is_none() && corner.crossing.is_none() {
                 let legs = [from.at, corner.at, to.at];
-                stops[index].at = work.widen(before, legs).unwrap_or(corner.at);
+                points[index].at = work.widen(before, legs).unwrap_or(corner.at);
             }
             before = corner.at.point;
         }
-        for index in (1..stops.len()).rev() {
-            if stops[index - 1].crossing.is_none()
-                && let Some(at) = work.bend(stops[index - 1].at, stops[index].at)
+        for index in (1..points.len()).rev() {
+            if points[index - 1].crossing.is_none()
+                && let Some(at) = work.bend(points[index - 1].at, points[index].at)
             {
-                stops.insert(index, OffsetPoint { at, crossing: None });
+                points.insert(index, OffsetPoint { at, crossing: None });
             }
         }
         if let Some(spent) = work.spent
@@ -86,9 +85,9 @@ impl Offsetter {
 
     fn find_corridor(&mut self, graph: FilteredGraph) -> Option<()> {
         self.corridor.clear();
-        let mut at = self.stops[0].at;
+        let mut at = self.points[0].at;
         self.corridor.push(at.polygon());
-        for leg in self.stops.windows(2) {
+        for leg in self.points.windows(2) {
             if leg[0].crossing.is_some() {
                 at = leg[1].at;
                 self.corridor.push(at.polygon());
@@ -104,12 +103,12 @@ impl Offsetter {
     fn write(&self, graph: FilteredGraph, spent: f64, path: &mut Path) {
         path.corridor.clone_from(&self.corridor);
         path.points.clear();
-        path.points.extend(self.stops.iter().map(|stop| stop.at.position()));
+        path.points.extend(self.points.iter().map(|it| it.at.position()));
         path.crossings.clear();
         let crossing =
-            |(point, stop): (usize, &OffsetPoint)| Some(Crossing { point, ..stop.crossing? });
-        path.crossings.extend(self.stops.iter().enumerate().filter_map(crossing));
-        let legs = self.stops.windows(2).map(|leg| leg[0].at.point.distance(leg[1].at.point));
+            |(point, it): (usize, &OffsetPoint)| Some(Crossing { point, ..it.crossing? });
+        path.crossings.extend(self.points.iter().enumerate().filter_map(crossing));
+        let legs = self.points.windows(2).map(|leg| leg[0].at.point.distance(leg[1].at.point));
         path.length = graph.settings.length_to_world(legs.sum());
         path.cost += graph.settings.length_to_world(spent);
         path.is_cheapest = false;
@@ -143,7 +142,7 @@ impl Offsetting<'_> {
         self.shift([from, middle, to], aside * share.abs() * room.max(0.0))
     }
 
-    /// A number from 0 to 1 that only the seed and the place decide.
+    /// A number from 0 to 1 that only the seed and the point decide.
     fn random(&self, at: Fine) -> f64 {
         let hash = xxh3_64_with_seed([at.x, at.z].map(i64::to_le_bytes).as_flattened(), self.seed);
         (hash >> 11) as f64 / (1_u64 << 53) as f64
@@ -174,18 +173,15 @@ impl Offsetting<'_> {
                 Some(self.walk(&middle, by * share)).filter(|it| it.point != middle.point)?;
             let [length, cost] = self.measure([from, moved, to])?;
             let spent = self.spent.unwrap_or(0.0) + cost - old_cost;
-            (spent <= self.budget && cost * old_length <= MAX_COST_RATIO * old_cost * length).then(
-                || {
-                    self.spent = Some(spent);
-                    moved
-                },
-            )
+            let is_affordable =
+                spent <= self.budget && cost * old_length <= MAX_COST_RATIO * old_cost * length;
+            is_affordable.then_some(moved).inspect(|_| self.spent = Some(spent))
         })
     }
 
     /// The length and the cost of two legs, if both are clear.
-    fn measure(&mut self, stops: [Location; 3]) -> Option<[f64; 2]> {
-        stops.windows(2).try_fold([0.0; 2], |[length, cost], leg| {
+    fn measure(&mut self, points: [Location; 3]) -> Option<[f64; 2]> {
+        points.windows(2).try_fold([0.0; 2], |[length, cost], leg| {
             self.graph.sight([&leg[0], &leg[1]], self.crossed)?;
             let line = [leg[0].point, leg[1].point];
             let leg_cost = self.graph.segment_cost(line, self.crossed);

@@ -95,12 +95,12 @@ impl<'a> FilteredGraph<'a> {
     pub fn ray_start(self, containing: &[PolygonIndex], [from, to]: [Fine; 2]) -> PolygonView<'a> {
         let mut others = containing[1..].iter().map(|&index| self.polygon(index));
         others
-            .find(|index| index.contains_heading(from, to - from))
+            .find(|it| it.contains_heading(from, to - from))
             .unwrap_or_else(|| self.polygon(containing[0]))
     }
 
-    /// Goes from `from`, which is on `polygon`, straight towards `to`, and adds the polygons that it
-    /// enters to `crossed`. Gives the last of them, and the wall that stops it if one does.
+    /// Goes from `from`, which is on `polygon`, straight towards `to`, and adds the polygons that
+    /// it enters to `crossed`. Gives the last of them, and the wall that stops it if one does.
     ///
     /// At a fork it takes the first branch, or the best for a target whose `height` is given.
     #[inline]
@@ -152,28 +152,23 @@ impl<'a> FilteredGraph<'a> {
                 }
                 continue;
             }
-            let beyond = match polygon.edges[k].exit() {
-                Exit::Portal(side) => {
-                    match polygon.loaded.whole_link(side, polygon.edges[k].portal()) {
-                        Some(link) => Some(PolygonIndex {
-                            coord: polygon.index.coord.neighbour(side),
-                            number: link.polygon,
-                        }),
-                        None => self.cross_edge(polygon, k, [from, to], height, crossed),
+            let edge = &polygon.edges[k];
+            let beyond = match edge.exit() {
+                Exit::Portal(side) => match polygon.loaded.whole_link(side, edge.portal()) {
+                    Some(link) => {
+                        let coord = polygon.index.coord.neighbour(side);
+                        Some(PolygonIndex { coord, number: link.polygon })
                     }
-                }
+                    None => self.cross_edge(polygon, k, [from, to], height, crossed),
+                },
                 Exit::Cut => self.cross_edge(polygon, k, [from, to], height, crossed),
                 Exit::Wall | Exit::Polygon => None,
             };
-            match beyond.map(|it| self.polygon(it)).filter(|it| self.allows(it)) {
-                Some(next) => polygon = next,
-                None => {
-                    return (
-                        polygon,
-                        Some(WallHit { edge: k, along: right as f64 / (right - left) as f64 }),
-                    );
-                }
-            }
+            let Some(next) = beyond.map(|it| self.polygon(it)).filter(|it| self.allows(it)) else {
+                let along = right as f64 / (right - left) as f64;
+                return (polygon, Some(WallHit { edge: k, along }));
+            };
+            polygon = next;
             crossed.push(polygon.id());
         }
     }

@@ -91,12 +91,8 @@ impl PolygonView<'_> {
         let (from, run) = (self.point(self.edges[k].from), self.edge_vector(k));
         let exact = run.as_dvec2() * along;
         let nearest = Fine::round(exact.x, exact.y);
-        let first = nearest
-            + select_unpredictable(
-                cross_near(run, nearest) >= 0,
-                Fine::default(),
-                Fine::new(-run.z.signum(), 0),
-            );
+        let (is_inner, inward) = (cross_near(run, nearest) >= 0, Fine::new(-run.z.signum(), 0));
+        let first = nearest + select_unpredictable(is_inner, Fine::default(), inward);
         if self.containment(from + first) != Containment::Outside {
             return from + first;
         }
@@ -112,15 +108,13 @@ impl PolygonView<'_> {
         let offsets = [Fine::default(), inward[0], inward[1], inward[0] + inward[1]];
         let candidates = offsets.map(|offset| nearest + offset);
         let mut inner = candidates.into_iter().filter(|&at| cross(run, at) >= 0);
-        inner.find(|&at| self.containment(from + at) != Containment::Outside).map_or_else(
-            || {
-                // Near the tip of a sliver. Every 256th of an edge ends on a sub-step.
-                let parts = (dot(nearest, run) * 512 / dot(run, run) + 1) as i64 / 2;
-                let parts = parts.clamp(0, Fine::PER_STEP);
-                from + Fine::new(run.x / Fine::PER_STEP * parts, run.z / Fine::PER_STEP * parts)
-            },
-            |at| from + at,
-        )
+        if let Some(at) = inner.find(|&at| self.containment(from + at) != Containment::Outside) {
+            return from + at;
+        }
+        // It is near the tip of a sliver. Every 256th of an edge ends on a sub-step.
+        let parts = (dot(nearest, run) * 512 / dot(run, run) + 1) as i64 / 2;
+        let parts = parts.clamp(0, Fine::PER_STEP);
+        from + Fine::new(run.x / Fine::PER_STEP * parts, run.z / Fine::PER_STEP * parts)
     }
 }
 

@@ -95,8 +95,7 @@ impl AreaSampler {
         let Some((index, [a, b, c])) = self.triangles.draw(random()?) else { return Ok(None) };
         let at = a.lerp(b.lerp(c, random()?), random()?.sqrt());
         let polygon = graph.polygon(index);
-        Ok(Some(
-            graph.location(&polygon, polygon.closest(polygon.origin + Fine::round(at.x, at.y))),
-        ))
+        let point = polygon.closest(polygon.origin + Fine::round(at.x, at.y));
+        Ok(Some(graph.location(&polygon, point)))
     }
 }

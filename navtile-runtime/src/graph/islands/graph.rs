@@ -38,11 +38,9 @@ pub struct TileComponents {
 
 impl TileComponents {
     fn neighbours(&self, component: u32) -> impl Iterator<Item = Component> {
-        let rest = &self.connections
-            [self.connections.partition_point(|connection| connection.component < component)..];
-        rest.iter()
-            .take_while(move |connection| connection.component == component)
-            .map(|connection| connection.to)
+        let first = self.connections.partition_point(|it| it.component < component);
+        let rest = self.connections[first..].iter();
+        rest.take_while(move |it| it.component == component).map(|it| it.to)
     }
 }
 

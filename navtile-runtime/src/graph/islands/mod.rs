@@ -114,16 +114,14 @@ impl Islands {
         find_connections(coord, graph, &mut scratch.connections);
         let (now, before) = (&scratch.connections[..], components.entries.get(coord));
         let before = before.map_or(&[][..], |entry| &entry.connections);
-        if now != before {
-            let changes = [(now, before, &mut scratch.made), (before, now, &mut scratch.broken)];
-            for (connections, others, only_here) in changes {
-                for connection in connections
-                    .iter()
-                    .filter(|connection| others.binary_search(connection).is_err())
-                {
-                    let from = Component { coord, component: connection.component };
-                    only_here.push([from.min(connection.to), from.max(connection.to)]);
-                }
+        if now == before {
+            return;
+        }
+        let changes = [(now, before, &mut scratch.made), (before, now, &mut scratch.broken)];
+        for (connections, others, only_here) in changes {
+            for connection in connections.iter().filter(|it| others.binary_search(it).is_err()) {
+                let from = Component { coord, component: connection.component };
+                only_here.push([from.min(connection.to), from.max(connection.to)]);
             }
         }
     }
@@ -163,13 +161,10 @@ impl Islands {
         find_connections(coord, graph, &mut connections);
         find_open(coord, graph, &mut open);
         self.components.entries.get(coord).is_some_and(|entry| {
-            let island =
-                |connection: &Connection| entry.labels[connection.component as usize].island;
+            let island = |it: &Connection| entry.labels[it.component as usize].island;
             entry.labels.iter().map(|label| label.open).eq(open)
                 && entry.connections[..] == connections
-                && connections.iter().all(|connection| {
-                    island(connection) == self.components.label(connection.to).island
-                })
+                && connections.iter().all(|it| island(it) == self.components.label(it.to).island)
         })
     }
 }

@@ -27,13 +27,13 @@ pub struct IslandSize {
 
 impl IslandSize {
     pub fn add(&mut self, other: Self) {
-        *self =
-            Self { components: self.components + other.components, open: self.open + other.open };
+        self.components += other.components;
+        self.open += other.open;
     }
 
     pub fn subtract(&mut self, other: Self) {
-        *self =
-            Self { components: self.components - other.components, open: self.open - other.open };
+        self.components -= other.components;
+        self.open -= other.open;
     }
 }
 

@@ -97,17 +97,8 @@ impl<O: Objective> ConeSearch<O> {
         let is_busy = loaded.has_a_fork() || !graph.off_mesh.attachments(coord).is_empty();
         let watched = if is_busy { Watched::ALL } else { self.objective.watched(coord) };
         let is_filtered = loaded.tile.has_many_areas() && !graph.filter.allows_all();
-        TileView {
-            graph,
-            loaded,
-            polygons: loaded.tile.polygons(),
-            coord,
-            origin,
-            shift,
-            root,
-            watched,
-            is_filtered,
-        }
+        let polygons = loaded.tile.polygons();
+        TileView { graph, loaded, polygons, coord, origin, shift, root, watched, is_filtered }
     }
 
     #[inline]
@@ -163,8 +154,8 @@ impl<O: Objective> ConeSearch<O> {
         }
         let edges = tile.loaded.tile.edges(&tile.polygons[entry.polygon as usize]);
         let after = |k: usize| if k + 1 == edges.len() { 0 } else { k + 1 };
-        let (way_in, mut grazes) = (usize::from(entry.edge), entry.grazes[0]);
-        let first = after(way_in);
+        let (k_in, mut grazes) = (usize::from(entry.edge), entry.grazes[0]);
+        let first = after(k_in);
         let (mut k, mut next) = (first, after(first));
         let mut to = tile.offset(edges[next].from);
         let mut side = cross_near(right, to);
@@ -176,20 +167,18 @@ impl<O: Objective> ConeSearch<O> {
             }
             if entry.grazes[0]
                 & (grazes | tile.is_filtered | (edges[first].corner() != Corner::Never))
-                && let Some(better) = self.graze(view, way_in, right, Hand::Right)
-                && self.is_overtaken(tile, [edges[first].from, edges[way_in].from], left, better)
+                && let Some(better) = self.graze(view, k_in, right, Hand::Right)
+                && self.is_overtaken(tile, [edges[first].from, edges[k_in].from], left, better)
             {
                 return;
             }
         }
-        side = cross_near(
-            left,
-            tile.offset(edges[way_in.checked_sub(1).unwrap_or(edges.len() - 1)].from),
-        );
-        let may_turn = (side == 0) | tile.is_filtered | (edges[way_in].corner() != Corner::Never);
+        let last = k_in.checked_sub(1).unwrap_or(edges.len() - 1);
+        side = cross_near(left, tile.offset(edges[last].from));
+        let may_turn = (side == 0) | tile.is_filtered | (edges[k_in].corner() != Corner::Never);
         if entry.grazes[1] & (side >= 0) & may_turn
-            && let Some(better) = self.graze(view, way_in, left, Hand::Left)
-            && self.is_overtaken(tile, [edges[way_in].from, edges[first].from], right, better)
+            && let Some(better) = self.graze(view, k_in, left, Hand::Left)
+            && self.is_overtaken(tile, [edges[k_in].from, edges[first].from], right, better)
         {
             return;
         }

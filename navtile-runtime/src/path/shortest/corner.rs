@@ -27,7 +27,7 @@ impl CornerKey {
     }
 
     /// Names a point round which polygons overlap, by the least of those polygons.
-    pub fn has_fork(least: &PolygonView, pivot: Fine) -> Self {
+    pub fn fork(least: &PolygonView, pivot: Fine) -> Self {
         let Self(coord, ending) = Self::ending(least, pivot);
         Self(coord, 1 << 62 | ending)
     }
@@ -89,15 +89,14 @@ impl<O: Objective> ConeSearch<O> {
     ) -> Option<f64> {
         let polygon = view.polygon();
         let edge = &polygon.edges[if hand == Hand::Right { k } else { polygon.next_edge(k) }];
-        let (graph, point) = (view.tile.graph, polygon.point(at));
-        // The tile has classified its own vertices, but for a filter that excludes nothing.
+        let (graph, coord, point) = (view.tile.graph, polygon.index.coord, polygon.point(at));
+        // The tile has classified its own vertices, but only for a filter that excludes nothing.
         let is_classified = edge.from == at && !view.tile.is_filtered;
         let (key, row) = match if is_classified { edge.corner() } else { Corner::Unsure } {
             Corner::Never => return None,
-            Corner::Wall(corner) => (
-                CornerKey::numbered(polygon.index.coord, corner),
-                polygon.loaded.landmark_row(corner),
-            ),
+            Corner::Wall(corner) => {
+                (CornerKey::numbered(coord, corner), polygon.loaded.landmark_row(corner))
+            }
             Corner::Unsure
                 if graph.filter.allows_all() && graph.is_clear_tile_corner(&polygon, at) =>
             {

@@ -53,7 +53,7 @@ impl Forks {
         let sectors = SmallVec::<[_; 8]>::from_iter(sectors);
         let covers = |other| sectors.iter().filter(|&&own| starts_in(own, other)).count();
         let least = self.fan.iter().min().filter(|_| sectors.iter().any(|&it| covers(it) > 1));
-        let key = least.map(|&least| CornerKey::has_fork(&graph.polygon(least), point));
+        let key = least.map(|&least| CornerKey::fork(&graph.polygon(least), point));
         self.known.extend(self.fan.iter().map(|&index| ((index, point), key)));
         key
     }

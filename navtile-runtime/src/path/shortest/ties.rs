@@ -2,8 +2,8 @@
 //!
 //! One line may be found several times, with and without a stop at each corner that it grazes. The
 //! version with the longest last leg is kept, so its corridor does not depend on the order of the
-//! search. Where different lines tie, the point is recorded, so that
-//! a search that used landmarks can tell that it must run again without them.
+//! search. Where different lines tie, the point is recorded, so that a search that used landmarks
+//! can tell that it must run again without them.
 
 use navtile_core::Fine;
 use navtile_core::geometry::{cross, dot};
