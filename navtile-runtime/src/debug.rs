@@ -19,7 +19,7 @@
 
 use glam::{DVec2, DVec3};
 use navtile_core::cdt::{Cdt, CdtError};
-use navtile_core::geometry::{clip_ring, ring_edges};
+use navtile_core::geometry::{clip_ring, dedup_ring, ring_edges};
 use navtile_core::{Exit, Fine, Point, Polygon, Side, Tile, TileCoord, Vertex};
 
 use crate::{IslandId, Link, OffMeshLink, PolygonId, Snapshot};
@@ -169,10 +169,7 @@ fn flat_pieces(tile: &Tile, polygon: &Polygon) -> Vec<Vec<Fine>> {
         .map(|[a, b, c]| {
             let clipped = [[a, b], [b, c], [c, a]].into_iter().fold(ring.clone(), keep_left);
             let mut piece: Vec<_> = clipped.iter().map(|at| Fine::round(at.x, at.y)).collect();
-            piece.dedup();
-            if piece.first() == piece.last() {
-                piece.pop();
-            }
+            dedup_ring(&mut piece);
             piece
         })
         .filter(|piece| ring_edges(piece).map(|(a, b)| a.x * b.z - a.z * b.x).sum::<i64>() > 0)

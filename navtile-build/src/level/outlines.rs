@@ -1,6 +1,6 @@
 //! Levels made of polygons.
 
-use navtile_core::geometry::ring_edges;
+use navtile_core::geometry::{dedup_ring, ring_edges};
 use navtile_core::{DVec2, RangeError, Winding, check_ring};
 
 use crate::BakeError;
@@ -83,10 +83,7 @@ impl FlatPolygon {
         let rings = given.enumerate().map(|(ring, points)| {
             let mut points = vectors(points);
             let winding = check_ring(&points).map_err(|cause| BakeError::Ring { ring, cause })?;
-            points.dedup();
-            if points.first() == points.last() {
-                points.pop();
-            }
+            dedup_ring(&mut points);
             if matches!(winding, Winding::CounterClockwise) != (ring == 0) {
                 points.reverse();
             }

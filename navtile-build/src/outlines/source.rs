@@ -160,12 +160,8 @@ impl Source for OutlineSource {
         Ok(())
     }
 
-    fn set_piece(
-        &mut self,
-        id: PieceId,
-        piece: Option<Level>,
-    ) -> Result<Vec<TileCoord>, BakeError> {
-        let Some(piece) = piece else { return Ok(self.pieces.set(id, None)) };
+    fn set_piece(&mut self, id: PieceId, to: Option<Level>) -> Result<Vec<TileCoord>, BakeError> {
+        let Some(piece) = to else { return Ok(self.pieces.set(id, None)) };
         let Level::Outlines(outlines) = piece else {
             return Err(BakeError::Edit("a level of outlines takes only outlines"));
         };

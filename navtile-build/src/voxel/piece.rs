@@ -18,8 +18,8 @@ const MAX_HEIGHT: f64 = (Span::FAR / 4) as f64;
 
 /// The lowest and the highest tile of a box.
 type Tiles = [TileCoord; 2];
-/// Pieces, triangles or volumes by place. Bakes mostly read it, so its cells are fine.
-pub(super) type PlaceIndex = BoxIndex<u32, 5>;
+/// How many cells of an index a box may span. Bakes mostly read an index, so its cells are fine.
+pub(super) const CELLS_ACROSS: u32 = 5;
 
 pub(super) struct Piece {
     pub triangles: Triangles,
@@ -27,8 +27,8 @@ pub(super) struct Piece {
     placed: Vec<DVec3>,
     /// For each triangle, whether it is level enough to be floor.
     is_walkable: Vec<bool>,
-    triangle_index: PlaceIndex,
-    volumes: PlaceIndex,
+    triangle_index: BoxIndex<u32, CELLS_ACROSS>,
+    volumes: BoxIndex<u32, CELLS_ACROSS>,
     /// The tiles whose windows it may reach into, if any.
     pub bounds: Option<Tiles>,
     /// The tiles under its walkable triangles.

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use navtile_core::{Agent, Settings, TileBuilder, TileCoord};
+use navtile_core::{Agent, BoxIndex, Settings, TileBuilder, TileCoord};
 
 use super::Stages;
 use super::config::{VoxelAgent, VoxelConfig};
 use super::diagnosis::why_empty;
-use super::piece::{Piece, PlaceIndex, TileSet};
+use super::piece::{CELLS_ACROSS, Piece, TileSet};
 use super::raster::Raster;
 use crate::limits::MAX_SPANS;
 use crate::scratch::Scratch;
@@ -19,12 +19,9 @@ pub(crate) struct VoxelSource {
     config: VoxelConfig,
     /// The agents, in voxels. There is at least one.
     sizes: Vec<VoxelAgent>,
-    pieces: Vec<Option<Piece>>,
-    /// Each piece's place in `pieces`.
-    slots: BTreeMap<PieceId, u32>,
-    free: Vec<u32>,
-    /// Finds the slots of the pieces near a tile.
-    bins: PlaceIndex,
+    pieces: BTreeMap<PieceId, Piece>,
+    /// Finds the pieces near a tile.
+    bins: BoxIndex<PieceId, CELLS_ACROSS>,
     stages: Workers<Stages>,
 }
 
@@ -37,8 +34,8 @@ impl VoxelSource {
     ) -> Result<Self, BakeError> {
         let (config, sizes) = VoxelConfig::new(options, agents)?;
         let piece = Piece::new(level, &config)?;
-        let (pieces, slots, free, bins, stages) = Default::default();
-        let mut source = Self { config, sizes, pieces, slots, free, bins, stages };
+        let (pieces, bins, stages) = Default::default();
+        let mut source = Self { config, sizes, pieces, bins, stages };
         source.insert(PieceId::FIRST, piece);
         Ok(source)
     }
@@ -95,32 +92,19 @@ impl VoxelSource {
     }
 
     pub fn why_empty_for(&self, agent: usize) -> BakeError {
-        let pieces = self.pieces.iter().flatten().map(|piece| &piece.triangles);
+        let pieces = self.pieces.values().map(|piece| &piece.triangles);
         why_empty(pieces, &self.config, self.agent_settings(agent).agent())
     }
 
     fn near(&self, tile: TileCoord) -> impl Iterator<Item = &Piece> {
-        self.bins.near(tile).filter_map(|&slot| self.pieces[slot as usize].as_ref())
+        self.bins.near(tile).map(|id| &self.pieces[id])
     }
 
     fn insert(&mut self, id: PieceId, piece: Piece) {
-        let slot = self.free.pop().unwrap_or_else(|| {
-            self.pieces.push(None);
-            self.pieces.len() as u32 - 1
-        });
         if let Some(bounds) = piece.bounds {
-            self.bins.insert(bounds, &slot);
+            self.bins.insert(bounds, &id);
         }
-        self.pieces[slot as usize] = Some(piece);
-        self.slots.insert(id, slot);
-    }
-
-    fn remove(&mut self, id: PieceId) {
-        let Some(slot) = self.slots.remove(&id) else { return };
-        if let Some(bounds) = self.pieces[slot as usize].take().and_then(|piece| piece.bounds) {
-            self.bins.remove(bounds, |&other| other == slot);
-        }
-        self.free.push(slot);
+        self.pieces.insert(id, piece);
     }
 }
 
@@ -134,7 +118,7 @@ impl Source for VoxelSource {
     }
 
     fn coords(&self) -> Box<dyn Iterator<Item = TileCoord> + '_> {
-        let floors = self.pieces.iter().flatten().map(|piece| &piece.floor);
+        let floors = self.pieces.values().map(|piece| &piece.floor);
         Box::new(TileSet::union(floors).into_tiles())
     }
 
@@ -155,10 +139,12 @@ impl Source for VoxelSource {
             Some(_) => return Err(BakeError::Edit("the pieces of a 3D level must be triangles")),
             None => None,
         };
-        let old = self.slots.get(&id).and_then(|&slot| self.pieces[slot as usize].as_ref());
+        let old = self.pieces.get(&id);
         let touched = old.into_iter().chain(&new).map(|piece| piece.touched(&self.config));
         let touched = touched.collect::<Result<Vec<_>, _>>()?;
-        self.remove(id);
+        if let Some(bounds) = self.pieces.remove(&id).and_then(|piece| piece.bounds) {
+            self.bins.remove(bounds, |&other| other == id);
+        }
         if let Some(piece) = new {
             self.insert(id, piece);
         }

@@ -5,5 +5,5 @@ mod ring;
 mod segment;
 
 pub use predicates::{cross, cross_near, dot, incircle, orient};
-pub use ring::{clip_half_plane, clip_ring, grow_box, normal, ring_edges};
+pub use ring::{clip_half_plane, clip_ring, dedup_ring, grow_box, normal, ring_edges};
 pub use segment::closest_on_segment;

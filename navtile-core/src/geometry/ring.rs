@@ -10,6 +10,14 @@ pub fn ring_edges<T: Copy>(ring: &[T]) -> impl Iterator<Item = (T, T)> + Clone {
     ring.iter().enumerate().map(|(i, &from)| (from, *ring.get(i + 1).unwrap_or(&ring[0])))
 }
 
+/// Drops each point that repeats the one before it, and a last point that repeats the first.
+pub fn dedup_ring<T: PartialEq>(ring: &mut Vec<T>) {
+    ring.dedup();
+    if ring.len() > 1 && ring.first() == ring.last() {
+        ring.pop();
+    }
+}
+
 /// Hands `keep` the corners of the part of a convex ring where `depth`, a linear function, is not
 /// negative. This is one pass of Sutherland and Hodgman's clipper.
 ///

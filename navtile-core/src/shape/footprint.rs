@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::{Inflater, Obstacle, Plan, ShapeError, Winding, check_ring};
-use crate::geometry::{cross, ring_edges};
+use crate::geometry::{cross, dedup_ring, ring_edges};
 use crate::{Agent, Area, Fine, Role, Settings, TileCoord};
 
 /// The error allowed for in baked heights, as a share of the agent's height.
@@ -216,9 +216,6 @@ fn skeleton(settings: &Settings, plan: &Plan) -> Result<(Vec<Fine>, f64), ShapeE
             corners.map(|(anchor, by)| offset(anchor, by)).collect::<Result<_, _>>()?
         }
     };
-    ring.dedup();
-    if ring.len() > 1 && ring.first() == ring.last() {
-        ring.pop();
-    }
+    dedup_ring(&mut ring);
     Ok((ring, 0.0))
 }

@@ -38,7 +38,8 @@ pub struct Polygon {
     count: u16,
     /// An index into the tile's layers.
     pub layer: u16,
-    /// Equal for the polygons that are connected inside the tile. Those with portals count first.
+    /// Equal for the polygons that are connected inside the tile. Components with portals have the
+    /// lowest numbers.
     pub component: u32,
     /// The lowest and the highest corner of the box round it, in steps from its tile's origin.
     pub bounds: [Vertex; 2],

@@ -56,7 +56,8 @@ impl Mesh {
         &self.rebuilt
     }
 
-    /// Makes the changes, with whichever of the `ready` tiles still fit. Those are sorted.
+    /// Makes the changes. `ready` holds tiles that were carved ahead of time, sorted by coordinate.
+    /// Each is used if its base and its obstacles are still the same.
     pub(super) fn apply(&mut self, changes: Changes, ready: Vec<Carving>) {
         let mut touched = std::mem::take(&mut self.rebuilt);
         self.find_touched(&changes, &mut touched);
@@ -119,7 +120,7 @@ impl Mesh {
         self.now.graph.carved_bytes + self.carve_cache.as_ref().map_or(0, |it| it.bytes())
     }
 
-    /// One tile's share of that.
+    /// One tile's share of [`Self::carved_bytes`].
     pub(crate) fn carved_bytes_at(&self, coord: TileCoord) -> usize {
         let copy = self.now.graph.tiles.get(coord).map_or(0, |loaded| loaded.carved_bytes());
         copy + self.carve_cache.as_ref().map_or(0, |it| it.bytes_at(coord))

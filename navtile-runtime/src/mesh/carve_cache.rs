@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 /// How many triangulations are kept for the next tiles to be carved.
 const SPARE_TILES: usize = 8;
 
-/// The allowance for a live triangulation: for each layer, and each polygon or footprint.
+/// A live triangulation's memory is estimated, not measured. Its *allowance* is this much for each
+/// layer, and `PIECE_BYTES` for each polygon or footprint.
 const LAYER_BYTES: usize = 4096;
 const PIECE_BYTES: usize = 1280;
 

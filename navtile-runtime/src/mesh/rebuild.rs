@@ -18,7 +18,8 @@ use crate::mesh::obstacles::{Batch, Changes};
 pub struct Rebuild {
     changes: Changes,
     carvings: Vec<Carving>,
-    /// Tells the mesh whether the handles that it has set aside are still wanted.
+    /// The mesh holds a weak reference to this, by which it knows when to free the handles of a
+    /// batch that was dropped.
     token: Arc<()>,
 }
 
