@@ -52,8 +52,8 @@ pub use navtile_build::{
 };
 pub use navtile_core::{
     Agent, Area, DVec2, DVec3, DecodeError, Edge, Exit, Fine, Heights, HeightsError, Layer,
-    Obstacle, Point, Polygon, Portal, RangeError, Settings, SettingsError, ShapeError, Side, Tile,
-    TileBuilder, TileCoord, TileError, Vertex, cdt,
+    Obstacle, Point, Polygon, Portal, Position, RangeError, Settings, SettingsError, ShapeError,
+    Side, Tile, TileBuilder, TileCoord, TileError, Vertex, cdt,
 };
 #[cfg(not(target_arch = "wasm32"))]
 #[doc(hidden)]

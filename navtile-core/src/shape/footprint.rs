@@ -32,8 +32,17 @@ pub struct Footprint {
 impl Footprint {
     /// Checks the obstacle, and inflates it by the agent's radius and a margin for rounding.
     pub fn new(settings: &Settings, obstacle: &Obstacle) -> Result<Self, ShapeError> {
+        let radius = if obstacle.paint.is_some() { 0.0 } else { settings.agent().radius };
+        Self::inflated(settings, obstacle, radius)
+    }
+
+    /// The same with another `inflation` than the agent's radius, in world units.
+    pub fn inflated(
+        settings: &Settings,
+        obstacle: &Obstacle,
+        inflation: f64,
+    ) -> Result<Self, ShapeError> {
         let (ring, own_radius) = skeleton(settings, &obstacle.plan)?;
-        let inflation = if obstacle.paint.is_some() { 0.0 } else { settings.agent().radius };
         let mut radius = settings.length_to_fine(own_radius + inflation);
         let [low, high] = bounds(&ring);
         let across = (high.x - low.x).max(high.z - low.z) as f64 + 2.0 * radius;
@@ -64,6 +73,17 @@ impl Footprint {
         }
         footprint.bounds = bounds(&footprint.points);
         Ok(footprint)
+    }
+
+    /// The area that it gives the floor, unless it blocks.
+    pub fn paint(&self) -> Option<Area> {
+        self.paint
+    }
+
+    /// Whether it holds a point in plan.
+    pub fn contains(&self, point: Fine) -> bool {
+        let edges = self.rings().flat_map(ring_edges);
+        edges.map(|(from, to)| winding_round_origin(from - point, to - point)).sum::<i32>() > 0
     }
 
     /// What it does to the floor under it.
@@ -142,11 +162,16 @@ impl Footprint {
             if overlaps(from, to) && side.abs() < i128::from(half * (run.x.abs() + run.z.abs())) {
                 return true;
             }
-            winding += i32::from(from.z <= 0 && to.z > 0 && side > 0);
-            winding -= i32::from(from.z > 0 && to.z <= 0 && side < 0);
+            winding += winding_round_origin(from, to);
         }
         winding > 0
     }
+}
+
+/// What one edge of a ring adds to the number of times that the ring winds round the origin.
+fn winding_round_origin(from: Fine, to: Fine) -> i32 {
+    let side = cross(from, to);
+    i32::from(from.z <= 0 && to.z > 0 && side > 0) - i32::from(from.z > 0 && to.z <= 0 && side < 0)
 }
 
 fn bounds(points: &[Fine]) -> [Fine; 2] {

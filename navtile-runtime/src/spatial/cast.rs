@@ -16,6 +16,32 @@ pub struct WallHit {
     pub along: f64,
 }
 
+/// Collects the polygons that a ray enters. `()` stands in where nobody wants them.
+pub trait Crossed {
+    fn push(&mut self, _: PolygonId) {}
+    fn truncate(&mut self, _: usize) {}
+    fn len(&self) -> usize {
+        0
+    }
+}
+
+impl Crossed for () {}
+
+impl Crossed for Vec<PolygonId> {
+    #[inline]
+    fn push(&mut self, id: PolygonId) {
+        self.push(id);
+    }
+
+    fn truncate(&mut self, len: usize) {
+        self.truncate(len);
+    }
+
+    fn len(&self) -> usize {
+        self.len()
+    }
+}
+
 /// A ray in the coordinates of one tile, where testing a vertex takes two multiplications.
 #[derive(Clone, Copy)]
 struct LocalRay {
@@ -104,12 +130,12 @@ impl<'a> FilteredGraph<'a> {
     ///
     /// At a fork it takes the first branch, or the best for a target whose `height` is given.
     #[inline]
-    pub fn cast(
+    pub fn cast<C: Crossed>(
         self,
         mut polygon: PolygonView<'a>,
         [from, to]: [Fine; 2],
         height: Option<f64>,
-        crossed: &mut Vec<PolygonId>,
+        crossed: &mut C,
     ) -> (PolygonView<'a>, Option<WallHit>) {
         let mut heading = to - from;
         while heading.x.abs().max(heading.z.abs()) > LONGEST {
@@ -175,13 +201,13 @@ impl<'a> FilteredGraph<'a> {
 
     /// The polygon beyond the place where a line crosses edge `k`.
     #[inline(never)]
-    fn cross_edge(
+    fn cross_edge<C: Crossed>(
         self,
         polygon: PolygonView,
         k: usize,
         ends: [Fine; 2],
         height: Option<f64>,
-        crossed: &mut Vec<PolygonId>,
+        crossed: &mut C,
     ) -> Option<PolygonIndex> {
         let ray = LocalRay::new(ends, polygon.origin);
         let openings = polygon
@@ -200,12 +226,12 @@ impl<'a> FilteredGraph<'a> {
     /// How far short of its target a line stops on one branch of a fork, in sub-steps: in plan, and
     /// then in height. It takes the first branch of later forks, or the cost would double at each.
     #[cold]
-    fn shortfall(
+    fn shortfall<C: Crossed>(
         self,
         branch: PolygonIndex,
         ends @ [_, to]: [Fine; 2],
         height: f64,
-        crossed: &mut Vec<PolygonId>,
+        crossed: &mut C,
     ) -> [u64; 2] {
         let count = crossed.len();
         let (polygon, wall) = self.cast(self.polygon(branch), ends, None, crossed);
@@ -218,15 +244,15 @@ impl<'a> FilteredGraph<'a> {
     /// Continues a ray that passes exactly through the start of edge `k`. Gives the polygon that it
     /// goes on in, or else whichever wall at that vertex is closer to its heading.
     #[cold]
-    fn round_vertex(
+    fn round_vertex<C: Crossed>(
         self,
         start: PolygonView<'a>,
         k: usize,
         heading: Fine,
-        crossed: &mut Vec<PolygonId>,
+        crossed: &mut C,
     ) -> (PolygonView<'a>, Option<WallHit>) {
         let (pivot, count) = (start.point(start.edges[k].from), crossed.len());
-        let sweep = |hand, crossed: &mut Vec<PolygonId>| {
+        let sweep = |hand, crossed: &mut C| {
             crossed.truncate(count);
             let (mut polygon, mut edge) =
                 (start, if hand == Hand::Right { k } else { start.previous_edge(k) });
