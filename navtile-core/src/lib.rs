@@ -5,6 +5,7 @@
 
 #![warn(missing_debug_implementations)]
 
+mod area_set;
 mod box_index;
 mod carve;
 pub mod cdt;
@@ -33,6 +34,7 @@ pub use tile::{Edge, Exit, Layer, Polygon, Portal, Tile, TileError};
 
 #[doc(hidden)]
 pub use {
+    area_set::AreaSet,
     box_index::BoxIndex,
     carve::{Carver, LiveTile},
     overlay::{Boundary, Outline, Overlay, Role},

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use navtile_core::Area;
+use navtile_core::{Area, AreaSet, Polygon, Tile};
 
 use crate::error::MeshError;
 
@@ -10,8 +10,10 @@ use crate::error::MeshError;
 /// one for each world unit. It is cheap to clone.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Filter {
-    /// A bit for each area.
-    excluded: [u64; 4],
+    excluded: AreaSet,
+    /// The areas that shut a polygon when they are its highest. These are the excluded ones, and
+    /// after [`Self::only_at`] also those of other costs, which do not matter under another paint.
+    shut: AreaSet,
     costs: Option<Arc<[f64; 256]>>,
     excludes_links: bool,
 }
@@ -24,19 +26,26 @@ impl Filter {
 
     /// A filter that allows every area, for callers that only borrow one.
     pub(crate) fn everything() -> &'static Self {
-        static EVERYTHING: Filter = Filter { excluded: [0; 4], costs: None, excludes_links: false };
+        static EVERYTHING: Filter = Filter {
+            excluded: AreaSet::EMPTY,
+            shut: AreaSet::EMPTY,
+            costs: None,
+            excludes_links: false,
+        };
         &EVERYTHING
     }
 
-    /// Makes an area a wall, and shuts the off-mesh links that have it.
+    /// Makes an area a wall, even under another paint, and shuts the off-mesh links that have it.
     pub fn excluding(mut self, area: Area) -> Self {
-        self.excluded[usize::from(area.0 / 64)] |= 1 << (area.0 % 64);
+        self.excluded.insert(area);
+        self.shut.insert(area);
         self
     }
 
     /// Allows an area again.
     pub fn including(mut self, area: Area) -> Self {
-        self.excluded[usize::from(area.0 / 64)] &= !(1 << (area.0 % 64));
+        self.excluded.remove(area);
+        self.shut.remove(area);
         self
     }
 
@@ -74,10 +83,9 @@ impl Filter {
     /// Allows only the ground of one cost, and no off-mesh links.
     pub(crate) fn only_at(&self, cost: f64) -> Self {
         let others = (0..=u8::MAX).map(Area).filter(|&area| self.cost(area) != cost);
-        others.fold(
-            Self { excluded: self.excluded, costs: None, excludes_links: true },
-            Self::excluding,
-        )
+        let mut shut = self.shut;
+        others.for_each(|area| shut.insert(area));
+        Self { excluded: self.excluded, shut, costs: None, excludes_links: true }
     }
 
     #[inline]
@@ -88,11 +96,18 @@ impl Filter {
     /// Whether an agent may enter the area.
     #[inline]
     pub fn allows(&self, area: Area) -> bool {
-        self.excluded[usize::from(area.0 / 64)] >> (area.0 % 64) & 1 == 0
+        !self.shut.contains(area)
+    }
+
+    /// Whether an agent may enter one of a tile's polygons. Where paints overlap, all of them must
+    /// be allowed.
+    #[inline]
+    pub fn allows_polygon(&self, tile: &Tile, polygon: &Polygon) -> bool {
+        self.allows(polygon.area) && !tile.hides_any_area(polygon, &self.excluded)
     }
 
     #[inline]
     pub(crate) fn allows_all(&self) -> bool {
-        self.excluded == [0; 4]
+        self.shut.is_empty()
     }
 }

@@ -4,5 +4,6 @@ mod carving;
 mod hills;
 mod history;
 mod obstacles;
+mod paints;
 mod seams;
 mod triangles;

@@ -13,7 +13,7 @@ use crate::geometry::ring_edges;
 use crate::overlay::Cache;
 use crate::polymesh::{LiveLayer, Merger};
 use crate::tile::assemble::Assembler;
-use crate::tile::{Exit, Tile};
+use crate::tile::{Exit, Polygon, Tile};
 use crate::{Footprint, Heights, Overlay, Role};
 use height_band::{BandClipper, Reach};
 
@@ -69,7 +69,7 @@ impl Carver {
             footprints.clone().for_each(|footprint| self.add_footprint(base, heights, footprint));
             let outline = self.overlay.resolve_after(cache);
             let cdt = live.follow(outline, span).expect("snap-rounded boundaries never cross");
-            self.merger.merge(cdt, outline, layer as u16, &mut self.assembler);
+            self.merger.merge(cdt, outline, &cache.grounds, layer as u16, &mut self.assembler);
             self.merger.pair_edges(&mut self.assembler);
         }
         self.assembler.finish(base.coord(), Arc::clone(&base.shared))
@@ -78,13 +78,19 @@ impl Carver {
     fn add_floor(&mut self, base: &Tile, layer: usize) {
         let first = base.polygons().partition_point(|polygon| usize::from(polygon.layer) < layer);
         for (polygon, own) in base.layer_polygons(layer).iter().zip(first as u32..) {
+            let hidden = base.hidden_areas(polygon);
+            let is_alike = |other: &Polygon| {
+                !base.has_many_areas()
+                    || (other.area == polygon.area && base.hidden_areas(other) == hidden)
+            };
             for (edge, next) in ring_edges(base.edges(polygon)) {
-                let inside = edge.exit() == Exit::Polygon
-                    && base.polygons()[edge.across(own).0 as usize].area == polygon.area;
-                if !inside {
-                    let role = Role::Floor(polygon.area);
-                    self.overlay.add_edge(role, edge.from.into(), next.from.into());
+                let is_shared = edge.exit() == Exit::Polygon;
+                if is_shared && is_alike(&base.polygons()[edge.across(own).0 as usize]) {
+                    continue;
                 }
+                let (from, to) = (edge.from.into(), next.from.into());
+                self.overlay.add_edge(Role::Baked(polygon.area), from, to);
+                hidden.iter().for_each(|area| self.overlay.add_edge(Role::Hidden(area), from, to));
             }
         }
     }

@@ -18,21 +18,38 @@ pub(super) fn settings_bytes(settings: &Settings) -> [u8; SETTINGS_LEN] {
 
 /// Appends a header.
 pub fn write_header(out: &mut Vec<u8>, magic: [u8; 8], settings: &Settings) {
+    write_header_of_version(out, magic, settings, VERSION);
+}
+
+pub(super) fn write_header_of_version(
+    out: &mut Vec<u8>,
+    magic: [u8; 8],
+    settings: &Settings,
+    version: u16,
+) {
     let settings = settings_bytes(settings);
     out.extend(magic);
-    out.extend(VERSION.to_le_bytes());
+    out.extend(version.to_le_bytes());
     out.extend(settings);
     out.extend(crc32fast::hash(&settings).to_le_bytes());
 }
 
 /// Takes the part of a header that follows its magic.
 pub fn read_header(reader: &mut Reader) -> Result<Settings, DecodeError> {
-    // The version comes first, because a later one may lay out everything else differently.
+    read_version(reader, VERSION)?;
+    read_settings(reader)
+}
+
+/// Takes the version. It comes first, because a later one may lay out everything else differently.
+pub(super) fn read_version(reader: &mut Reader, newest: u16) -> Result<u16, DecodeError> {
     match u16::from_le_bytes(reader.array()?) {
-        VERSION => {}
-        0 => return Err(DecodeError::Invalid("format version")),
-        newer => return Err(DecodeError::NewerVersion(newer)),
+        0 => Err(DecodeError::Invalid("format version")),
+        newer if newer > newest => Err(DecodeError::NewerVersion(newer)),
+        known => Ok(known),
     }
+}
+
+pub(super) fn read_settings(reader: &mut Reader) -> Result<Settings, DecodeError> {
     let bytes: [u8; SETTINGS_LEN] = reader.array()?;
     if u32::from_le_bytes(reader.array()?) != crc32fast::hash(&bytes) {
         return Err(DecodeError::Checksum);

@@ -22,6 +22,8 @@ pub use record::{read_record, write_record};
 use crate::{Tile, TileCoord};
 
 const VERSION: u16 = 1;
+/// The version of a lone tile on which paints overlap. All other bytes are of [`VERSION`].
+const OVERLAPS_VERSION: u16 = 2;
 const MAGIC: [u8; 8] = *b"NAV-TILE";
 
 impl Tile {
@@ -29,7 +31,8 @@ impl Tile {
     /// and coordinate.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut out = Vec::new();
-        write_header(&mut out, MAGIC, self.settings());
+        let version = if self.has_overlapping_paints() { OVERLAPS_VERSION } else { VERSION };
+        header::write_header_of_version(&mut out, MAGIC, self.settings(), version);
         out.extend(self.coord().x.to_le_bytes());
         out.extend(self.coord().z.to_le_bytes());
         let mut record = Vec::new();
@@ -47,13 +50,14 @@ impl Tile {
             None if MAGIC.starts_with(bytes) => return Err(DecodeError::Truncated),
             None => return Err(DecodeError::NotATile),
         };
-        let settings = read_header(&mut reader)?;
+        let version = header::read_version(&mut reader, OVERLAPS_VERSION)?;
+        let settings = header::read_settings(&mut reader)?;
         let [x, z] = [reader.array()?, reader.array()?].map(i32::from_le_bytes);
         let len = reader.at_most(usize::MAX, "record length")?;
         let record = reader.bytes(len)?;
         if !reader.rest().is_empty() {
             return Err(DecodeError::Invalid("record length"));
         }
-        read_record(record, &settings, TileCoord::new(x, z))
+        record::read_record_of_version(record, &settings, TileCoord::new(x, z), version)
     }
 }

@@ -4,8 +4,8 @@ use std::cell::Cell;
 use std::collections::HashMap;
 
 use super::heights::{read_heights, write_heights};
-use super::{DecodeError, Reader, write_varint};
-use crate::{Area, Polygon, Settings, Tile, TileBuilder, TileCoord, Vertex};
+use super::{DecodeError, OVERLAPS_VERSION, Reader, write_varint};
+use crate::{Area, AreaSet, Polygon, Settings, Tile, TileBuilder, TileCoord, Vertex};
 
 /// The corners in a layer with two triangles in each square of the largest lattice.
 const MAX_CORNERS: usize = 6 * 255 * 255;
@@ -30,12 +30,44 @@ pub fn write_payload(out: &mut Vec<u8>, tile: &Tile) {
         write_heights(out, layer.heights());
         write_polygons(out, tile, tile.layer_polygons(index));
     }
+    if tile.has_overlapping_paints() {
+        write_hidden_areas(out, tile);
+    }
+}
+
+/// Lists the polygons that have several areas, each with those under its highest.
+fn write_hidden_areas(out: &mut Vec<u8>, tile: &Tile) {
+    let mut next = 0;
+    for (polygon, index) in tile.polygons().iter().zip(0..) {
+        let hidden = tile.hidden_areas(polygon);
+        if !hidden.is_empty() {
+            write_varint(out, index - next);
+            out.push(hidden.iter().count() as u8);
+            out.extend(hidden.iter().map(|area| area.0));
+            next = index + 1;
+        }
+    }
+}
+
+fn read_hidden_areas(reader: &mut Reader, builder: &mut TileBuilder) -> Result<(), DecodeError> {
+    let mut next = 0_usize;
+    while !reader.rest().is_empty() {
+        let index = next.saturating_add(reader.at_most(usize::MAX, "index of a polygon")?);
+        let [count] = reader.array()?;
+        let areas: AreaSet = reader.bytes(count.into())?.iter().copied().map(Area).collect();
+        if !builder.hide_areas(index, areas) {
+            return Err(DecodeError::Invalid("set of areas"));
+        }
+        next = index + 1;
+    }
+    Ok(())
 }
 
 pub(super) fn read_payload(
     payload: &[u8],
     settings: &Settings,
     coord: TileCoord,
+    version: u16,
 ) -> Result<Tile, DecodeError> {
     let mut reader = Reader::new(payload);
     let mut scratch = SCRATCH.take().unwrap_or_default();
@@ -43,6 +75,9 @@ pub(super) fn read_payload(
     for _ in 0..reader.at_most(Tile::MAX_LAYERS, "count of layers")? {
         scratch.builder.add_layer(read_heights(&mut reader, settings.span())?);
         read_polygons(&mut reader, &mut scratch)?;
+    }
+    if version >= OVERLAPS_VERSION {
+        read_hidden_areas(&mut reader, &mut scratch.builder)?;
     }
     if !reader.rest().is_empty() {
         return Err(DecodeError::Invalid("length of the payload"));

@@ -2,7 +2,7 @@
 
 use super::header::settings_bytes;
 use super::payload::{read_payload, write_payload};
-use super::{DecodeError, Reader, write_varint};
+use super::{DecodeError, Reader, VERSION, write_varint};
 use crate::{Settings, Tile, TileCoord};
 
 /// Stands in place of the unpacked length when the payload is not compressed.
@@ -47,6 +47,15 @@ pub fn read_record(
     settings: &Settings,
     coord: TileCoord,
 ) -> Result<Tile, DecodeError> {
+    read_record_of_version(record, settings, coord, VERSION)
+}
+
+pub(super) fn read_record_of_version(
+    record: &[u8],
+    settings: &Settings,
+    coord: TileCoord,
+    version: u16,
+) -> Result<Tile, DecodeError> {
     let (body, stored) = record.split_last_chunk().ok_or(DecodeError::Truncated)?;
     if *stored != checksum(settings, coord, body) {
         return Err(DecodeError::Checksum);
@@ -57,14 +66,14 @@ pub fn read_record(
     let mut reader = Reader::new(body);
     let unpacked_len = reader.at_most(usize::MAX, "unpacked length")?;
     if unpacked_len == RAW {
-        return read_payload(reader.rest(), settings, coord);
+        return read_payload(reader.rest(), settings, coord, version);
     }
     if unpacked_len > unpacked_limit(reader.rest()) {
         return Err(DecodeError::Invalid("unpacked length"));
     }
     let mut payload = vec![0; unpacked_len];
     match lz4_flex::block::decompress_into(reader.rest(), &mut payload) {
-        Ok(len) if len == unpacked_len => read_payload(&payload, settings, coord),
+        Ok(len) if len == unpacked_len => read_payload(&payload, settings, coord, version),
         _ => Err(DecodeError::Invalid("LZ4 block")),
     }
 }

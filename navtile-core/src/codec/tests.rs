@@ -134,8 +134,8 @@ fn every_flipped_bit_and_truncation_is_refused() {
 fn other_data_and_newer_versions_are_told_apart() {
     assert_eq!(Tile::from_bytes(b"type octile\n"), Err(DecodeError::NotATile));
     let mut bytes = Tile::empty(&settings(240), HOME).to_bytes();
-    bytes[8] = 2;
-    assert_eq!(Tile::from_bytes(&bytes[..10]), Err(DecodeError::NewerVersion(2)));
+    bytes[8] = 3;
+    assert_eq!(Tile::from_bytes(&bytes[..10]), Err(DecodeError::NewerVersion(3)));
 }
 
 #[test]

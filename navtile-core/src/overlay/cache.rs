@@ -6,7 +6,7 @@
 //! fragment. So each fragment whose box misses the dirty box keeps its course and its labels.
 
 use super::pixel::{BoundaryPart, Fragment, Pixel, pixel};
-use super::{InputEdge, Role};
+use super::{GroundTable, InputEdge, Role};
 use crate::Point;
 use crate::geometry::grow_box;
 
@@ -20,6 +20,8 @@ pub(crate) struct Cache {
     /// Those along the window's border are left out.
     pub(super) fragments: Vec<Fragment>,
     pub(super) pieces: Vec<BoundaryPart>,
+    /// What the labels of `pieces` stand for.
+    pub grounds: GroundTable,
 }
 
 impl Cache {
@@ -29,7 +31,9 @@ impl Cache {
 
     /// Records a new input, and gives the box outside which nothing has changed.
     pub(super) fn update(&mut self, size: i32, roles: &[Role], segments: &[InputEdge]) -> DirtyBox {
-        let dirty = if self.size == size && self.roles == roles {
+        // Paints that move leave unused sets behind. Starting afresh frees them.
+        let is_cluttered = self.grounds.len() > 2 * self.pieces.len() + 16;
+        let dirty = if self.size == size && self.roles == roles && !is_cluttered {
             DirtyBox::round_changes(&self.segments, segments)
         } else {
             self.size = size;
@@ -37,6 +41,7 @@ impl Cache {
             self.hot.clear();
             self.fragments.clear();
             self.pieces.clear();
+            self.grounds.clear();
             DirtyBox::ALL
         };
         segments.clone_into(&mut self.segments);

@@ -9,8 +9,7 @@ use rustc_hash::FxHashMap;
 use super::cache::{Cache, DirtyBox};
 use super::pixel::{BoundaryPart, Fragment, Pixel};
 use super::snap::Snapper;
-use super::{Boundary, Outline, Role};
-use crate::Area;
+use super::{Boundary, Ground, GroundTable, Outline, Role};
 use crate::geometry::orient;
 
 /// The boundaries that end at one hot pixel.
@@ -35,7 +34,12 @@ pub(super) struct Sweep {
 impl Sweep {
     /// Labels the fragments that `snapper` has just made in `dirty`. Gives the label of the
     /// window's lowest corner.
-    pub fn label(&mut self, snapper: &Snapper, dirty: DirtyBox, cache: &mut Cache) -> Option<Area> {
+    pub fn label(
+        &mut self,
+        snapper: &Snapper,
+        dirty: DirtyBox,
+        cache: &mut Cache,
+    ) -> Option<Ground> {
         self.active.clear();
         self.fresh.clear();
         self.bottom.clear();
@@ -48,7 +52,7 @@ impl Sweep {
             }
         };
         advance(&mut self.bottom, 0);
-        let corner = label(&cache.roles, &self.bottom);
+        let corner = cache.grounds.label(&cache.roles, &self.bottom);
         let mut passed = 0;
         for fresh in snapper.fragments.chunk_by(|a, b| a.from == b.from) {
             let from = fresh[0].from;
@@ -62,7 +66,7 @@ impl Sweep {
             let count = rest.iter().take_while(|fragment| fragment.from == from).count();
             advance(&mut self.bottom, from.point().x);
             self.wind_up_to(from);
-            self.label_fan(&mut rest[..count], dirty, &cache.roles);
+            self.label_fan(&mut rest[..count], dirty, &cache.roles, &mut cache.grounds);
         }
         dirty.splice(&mut cache.pieces, &self.fresh, |piece| [piece.from, piece.to]);
         corner
@@ -85,15 +89,21 @@ impl Sweep {
 
     /// Crosses the fragments that leave one pixel, lowest first.
     #[inline]
-    fn label_fan(&mut self, fan: &mut [Fragment], dirty: DirtyBox, roles: &[Role]) {
+    fn label_fan(
+        &mut self,
+        fan: &mut [Fragment],
+        dirty: DirtyBox,
+        roles: &[Role],
+        grounds: &mut GroundTable,
+    ) {
         let from = fan[0].from;
         fan.sort_unstable_by(|a, b| 0.cmp(&orient(from.point(), a.to.point(), b.to.point())));
-        let mut right = label(roles, &self.windings);
+        let mut right = grounds.label(roles, &self.windings);
         for copies in fan.chunk_by(|a, b| a.to == b.to) {
             for fragment in copies {
                 self.windings[fragment.channel as usize] += fragment.delta;
             }
-            let (to, left) = (copies[0].to, label(roles, &self.windings));
+            let (to, left) = (copies[0].to, grounds.label(roles, &self.windings));
             if (left != right) & dirty.meets(from.point(), to.point()) {
                 self.fresh.push(BoundaryPart { from, to, left, right });
             }
@@ -103,7 +113,13 @@ impl Sweep {
 
     /// Turns the parts into boundaries. A part that only continues a boundary in a straight line is
     /// merged into it.
-    pub fn join(&mut self, pieces: &[BoundaryPart], corner: Option<Area>, outline: &mut Outline) {
+    pub fn join<L>(
+        &mut self,
+        pieces: &[BoundaryPart],
+        corner: Option<Ground>,
+        label: impl Fn(Ground) -> L,
+        outline: &mut Outline<L>,
+    ) {
         let boundaries = &mut outline.boundaries;
         boundaries.clear();
         self.arrivals.clear();
@@ -117,7 +133,12 @@ impl Sweep {
                     boundaries[index].to = to;
                 } else {
                     index = boundaries.len();
-                    boundaries.push(Boundary { from, to, left, right });
+                    boundaries.push(Boundary {
+                        from,
+                        to,
+                        left: left.map(&label),
+                        right: right.map(&label),
+                    });
                 }
                 let far = self.arrivals.entry(end).or_default();
                 *far = Arrivals { count: far.count + 1, latest: index as u32 };
@@ -126,19 +147,6 @@ impl Sweep {
         for fan in boundaries.chunk_by_mut(|a, b| a.from == b.from) {
             fan.sort_unstable_by_key(|boundary| boundary.to);
         }
-        outline.fill = corner.filter(|_| boundaries.is_empty());
+        outline.fill = corner.filter(|_| boundaries.is_empty()).map(label);
     }
-}
-
-#[inline]
-fn label(roles: &[Role], windings: &[i32]) -> Option<Area> {
-    let (mut floor, mut paint) = (None, None);
-    for (&role, _) in roles.iter().zip(windings).filter(|&(_, &winding)| winding > 0) {
-        match role {
-            Role::Floor(area) => floor = floor.max(Some(area)),
-            Role::Paint(area) => paint = paint.max(Some(area)),
-            Role::Block => return None,
-        }
-    }
-    floor.map(|area| paint.unwrap_or(area))
 }

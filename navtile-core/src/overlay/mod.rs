@@ -4,11 +4,13 @@
 //! two windows that meet agree along their border, because each rounds the unclipped edges.
 
 mod cache;
+mod ground;
 mod label;
 mod pixel;
 mod snap;
 
 pub(crate) use cache::Cache;
+pub(crate) use ground::{Ground, GroundTable};
 
 use crate::geometry::ring_edges;
 use crate::{Area, Fine, Point};
@@ -18,7 +20,11 @@ use crate::{Area, Fine, Point};
 pub enum Role {
     /// Floor of this area. Where floors overlap, the highest area wins.
     Floor(Area),
-    /// Gives floor this area. It overrides any floor's own, and the highest paint wins.
+    /// Floor of this area in a baked layer. Such floors share their borders and do not overlap.
+    Baked(Area),
+    /// An area that baked floor has under its highest one.
+    Hidden(Area),
+    /// Gives floor this area in place of its own. Floor under several paints has all their areas.
     Paint(Area),
     /// Takes floor away.
     Block,
@@ -26,24 +32,24 @@ pub enum Role {
 
 /// A straight stretch between two different labels. `None` is no floor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Boundary {
+pub struct Boundary<L = Area> {
     /// The lesser end.
     pub from: Point,
     /// The greater end.
     pub to: Point,
     /// The label on the left, looking from `from` to `to`.
-    pub left: Option<Area>,
+    pub left: Option<L>,
     /// The label on the right.
-    pub right: Option<Area>,
+    pub right: Option<L>,
 }
 
 /// The labelled plan of a window. Boundaries meet only at their ends.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Outline {
+pub struct Outline<L = Area> {
     /// Sorted by `from`, then `to`. None runs along the window's border.
-    pub boundaries: Vec<Boundary>,
+    pub boundaries: Vec<Boundary<L>>,
     /// The label of the whole window when there are no boundaries.
-    pub fill: Option<Area>,
+    pub fill: Option<L>,
 }
 
 /// An edge in sub-steps, lesser end first.
@@ -67,6 +73,7 @@ pub struct Overlay {
     snapper: snap::Snapper,
     sweep: label::Sweep,
     outline: Outline,
+    grounds: Outline<Ground>,
 }
 
 impl Overlay {
@@ -107,19 +114,25 @@ impl Overlay {
     pub fn resolve(&mut self) -> &Outline {
         let mut cache = std::mem::take(&mut self.cache);
         cache.forget();
-        self.resolve_after(&mut cache);
+        let corner = self.round_and_label(&mut cache);
+        self.sweep.join(&cache.pieces, corner, |ground| ground.area, &mut self.outline);
         self.cache = cache;
         &self.outline
     }
 
-    /// As [`Self::resolve`], but works only round the edges that differ from those in `cache`.
-    /// No edge of a ring may have been left out.
-    pub(crate) fn resolve_after(&mut self, cache: &mut Cache) -> &Outline {
+    /// As [`Self::resolve`], but works only round the edges that differ from those in `cache`,
+    /// and tells apart all the sets of paints. No edge of a ring may have been left out.
+    pub(crate) fn resolve_after(&mut self, cache: &mut Cache) -> &Outline<Ground> {
+        let corner = self.round_and_label(cache);
+        self.sweep.join(&cache.pieces, corner, |ground| ground, &mut self.grounds);
+        &self.grounds
+    }
+
+    /// Brings `cache` up to date, and gives the label of the window's lowest corner.
+    fn round_and_label(&mut self, cache: &mut Cache) -> Option<Ground> {
         let dirty = cache.update(self.size, &self.roles, &self.segments);
         self.snapper.snap_round(dirty, cache);
-        let corner = self.sweep.label(&self.snapper, dirty, cache);
-        self.sweep.join(&cache.pieces, corner, &mut self.outline);
-        &self.outline
+        self.sweep.label(&self.snapper, dirty, cache)
     }
 
     #[inline]

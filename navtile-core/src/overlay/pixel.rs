@@ -1,7 +1,8 @@
 //! Pixels, and the stretches between them. A pixel is the half-open square that rounds to one
 //! lattice point.
 
-use crate::{Area, Fine, Point};
+use super::Ground;
+use crate::{Fine, Point};
 
 pub(super) const HALF: i64 = Fine::PER_STEP / 2;
 
@@ -44,6 +45,6 @@ pub(super) struct Fragment {
 pub(super) struct BoundaryPart {
     pub from: Pixel,
     pub to: Pixel,
-    pub left: Option<Area>,
-    pub right: Option<Area>,
+    pub left: Option<Ground>,
+    pub right: Option<Ground>,
 }

@@ -118,6 +118,7 @@ fn resolving_after_any_edit_equals_resolving_afresh() {
         }
         overlay.begin(SIZE);
         present.iter().for_each(|(role, ring)| overlay.add_ring(*role, ring));
-        assert_eq!(*overlay.resolve_after(&mut cache), resolve(&present), "{present:?}");
+        let afresh = overlay.resolve_after(&mut Cache::default()).clone();
+        assert_eq!(*overlay.resolve_after(&mut cache), afresh, "{present:?}");
     }
 }

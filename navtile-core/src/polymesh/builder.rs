@@ -6,11 +6,12 @@ use std::sync::Arc;
 use super::merge::Merger;
 use super::triangulation::LiveLayer;
 use crate::geometry::{orient, ring_edges};
+use crate::overlay::GroundTable;
 use crate::tile::assemble::Assembler;
 use crate::tile::edge::MAX_LAYER_POLYGONS;
 use crate::tile::verify::{OverlapSweep, check_piles};
 use crate::tile::{Layer, SharedLayers, Tile, TileError};
-use crate::{Area, Heights, Outline, Point, Settings, TileCoord, Vertex};
+use crate::{Area, AreaSet, Heights, Outline, Point, Settings, TileCoord, Vertex};
 
 /// Makes tiles from ready polygons, one after another. Reuse it to keep its memory.
 ///
@@ -52,7 +53,13 @@ impl TileBuilder {
         let layer = self.layers.len() - 1;
         self.live.forget();
         match self.live.follow(outline, settings.span()) {
-            Ok(cdt) => self.merger.merge(cdt, outline, layer as u16, &mut self.assembler),
+            Ok(cdt) => self.merger.merge(
+                cdt,
+                outline,
+                &GroundTable::default(),
+                layer as u16,
+                &mut self.assembler,
+            ),
             Err(_) => self.fault = Some(TileError::Outline(layer)),
         }
     }
@@ -91,6 +98,17 @@ impl TileBuilder {
             return self.assembler.add(layer, area, vertices.iter().copied());
         };
         self.fault = Some(fault);
+    }
+
+    /// Gives a polygon more areas. Tells whether it exists and they are all below its own. Polygons
+    /// must come in order.
+    pub(crate) fn hide_areas(&mut self, polygon: usize, areas: AreaSet) -> bool {
+        let top = self.assembler.area_of(polygon);
+        let is_valid = areas.iter().last().zip(top).is_some_and(|(hidden, top)| hidden < top);
+        if is_valid {
+            self.assembler.hide_areas(polygon, areas);
+        }
+        is_valid
     }
 
     /// Finds the polygons' neighbours and portals, and gives the tile.

@@ -5,9 +5,10 @@ use std::hint::select_unpredictable as select;
 
 use crate::cdt::{Cdt, HalfEdge};
 use crate::geometry::orient;
+use crate::overlay::{Ground, GroundTable};
 use crate::tile::assemble::Assembler;
 use crate::tile::keys::{ends, rank, to_vertex};
-use crate::{Area, Boundary, Outline, Vertex};
+use crate::{Boundary, Outline, Vertex};
 
 /// A half-edge of the floor, in the ring of the polygon that it has come to bound.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,8 +34,8 @@ const MET_BITS: u32 = 10;
 /// pools happen to be laid out.
 #[derive(Debug, Default)]
 pub(crate) struct Merger {
-    /// The area of each face, or `None` where there is no floor.
-    labels: Vec<Option<Area>>,
+    /// The label of each face, or `None` where there is no floor.
+    labels: Vec<Option<Ground>>,
     /// The faces of the floor.
     floor: Vec<HalfEdge>,
     /// A lossy hash set of the half-edges that the flood has met. It saves most boundaries a search
@@ -55,7 +56,14 @@ pub(crate) struct Merger {
 }
 
 impl Merger {
-    pub fn merge(&mut self, cdt: &Cdt, outline: &Outline, layer: u16, out: &mut Assembler) {
+    pub fn merge(
+        &mut self,
+        cdt: &Cdt,
+        outline: &Outline<impl Copy + Into<Ground>>,
+        grounds: &GroundTable,
+        layer: u16,
+        out: &mut Assembler,
+    ) {
         self.flood_floor(cdt, outline);
         self.drop_diagonals();
         self.find_starts();
@@ -71,7 +79,11 @@ impl Merger {
                 self.places[edge as usize] = Some((polygon, k));
                 self.rings[edge as usize].from
             });
-            out.add(layer, self.labels[first as usize / 3].unwrap_or_default(), ring);
+            let ground = self.labels[first as usize / 3].unwrap_or_default();
+            out.add(layer, ground.area, ring);
+            if let Some(areas) = grounds.hidden_areas(ground) {
+                out.hide_areas(polygon as usize, areas);
+            }
         }
     }
 
@@ -82,7 +94,7 @@ impl Merger {
     }
 
     /// Spreads the boundaries' labels over the faces, and lists the edges inside the floor.
-    fn flood_floor(&mut self, cdt: &Cdt, outline: &Outline) {
+    fn flood_floor(&mut self, cdt: &Cdt, outline: &Outline<impl Copy + Into<Ground>>) {
         self.labels.clear();
         self.labels.resize(cdt.face_slots(), None);
         self.rings.resize(3 * cdt.face_slots(), RingEdge::default());
@@ -93,7 +105,7 @@ impl Merger {
         if let ([], Some(area)) = (&outline.boundaries[..], outline.fill)
             && let Some(face) = cdt.faces().next()
         {
-            self.flood(cdt, face, area);
+            self.flood(cdt, face, area.into());
         }
         for &Boundary { from, to, left, right } in &outline.boundaries {
             for (from, to, label) in [(from, to, left), (to, from, right)] {
@@ -101,18 +113,18 @@ impl Merger {
                 if label.is_some() & (self.met[met_slot(key)] != key)
                     && let (Some(area), Some(edge)) = (label, cdt.find_edge(from, to))
                 {
-                    self.flood(cdt, edge, area);
+                    self.flood(cdt, edge, area.into());
                 }
             }
         }
     }
 
     /// Labels the faces that `seed` reaches without crossing a constraint, if that is not yet done.
-    fn flood(&mut self, cdt: &Cdt, seed: HalfEdge, area: Area) {
+    fn flood(&mut self, cdt: &Cdt, seed: HalfEdge, ground: Ground) {
         if self.labels[seed.face()].is_some() {
             return;
         }
-        self.labels[seed.face()] = Some(area);
+        self.labels[seed.face()] = Some(ground);
         let mut done = self.floor.len();
         self.floor.push(seed);
         while let Some(&face) = self.floor.get(done) {
@@ -131,7 +143,7 @@ impl Merger {
 
                 let is_inner = across.is_some() & !cdt.is_constrained(edge);
                 let beyond = if is_inner { across.unwrap_or(face) } else { face };
-                faces.push_if(self.labels[beyond.face()].replace(area).is_none(), beyond);
+                faces.push_if(self.labels[beyond.face()].replace(ground).is_none(), beyond);
                 let key = diagonal_key(from, to) << INDEX_BITS | edge.index() as u64;
                 diagonals.push_if(is_inner & (rank(from) < rank(to)), key);
             }

@@ -21,7 +21,7 @@ impl LiveLayer {
 
     /// Makes the constraints match `outline`. Old ones are released before new ones are enforced,
     /// so no two ever cross.
-    pub fn follow(&mut self, outline: &Outline, span: u8) -> Result<&Cdt, CdtError> {
+    pub fn follow<L>(&mut self, outline: &Outline<L>, span: u8) -> Result<&Cdt, CdtError> {
         let (low, high) = (Point::default(), Point::new(span.into(), span.into()));
         let cdt = match &mut self.cdt {
             Some(cdt) => cdt,
@@ -41,8 +41,12 @@ impl LiveLayer {
     }
 }
 
-fn apply_difference(cdt: &mut Cdt, held: &[u32], wanted: &[Boundary]) -> Result<(), CdtError> {
-    let same = |&(&key, boundary): &(&u32, &Boundary)| key == boundary_ends(boundary);
+fn apply_difference<L>(
+    cdt: &mut Cdt,
+    held: &[u32],
+    wanted: &[Boundary<L>],
+) -> Result<(), CdtError> {
+    let same = |&(&key, boundary): &(&u32, &Boundary<L>)| key == boundary_ends(boundary);
     let head = held.iter().zip(wanted).take_while(same).count();
     let (held, wanted) = (&held[head..], &wanted[head..]);
     let tail = held.iter().rev().zip(wanted.iter().rev()).take_while(same).count();
@@ -71,6 +75,6 @@ fn only_in(
 }
 
 #[inline]
-fn boundary_ends(boundary: &Boundary) -> u32 {
+fn boundary_ends<L>(boundary: &Boundary<L>) -> u32 {
     ends(to_vertex(boundary.from), to_vertex(boundary.to)) as u32
 }

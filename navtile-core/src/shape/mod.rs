@@ -6,11 +6,11 @@ mod stretch;
 mod winding;
 
 pub use footprint::Footprint;
-use glam::DVec2;
+use glam::{DVec2, Vec3Swizzles};
 pub use inflater::Inflater;
 pub use winding::{Winding, check_ring};
 
-use crate::{Area, RangeError};
+use crate::{Area, Position, RangeError};
 
 /// A shape that cannot be used.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -51,7 +51,11 @@ pub(crate) enum Plan {
     Wall { from: DVec2, to: DVec2, thickness: f64 },
 }
 
-/// A shape that agents walk round. Positions are `(x, z)` and lengths are in world units.
+/// A shape that agents walk round. Lengths are in world units.
+///
+/// In a 3D level, use [`Self::cylinder`] and [`Self::upright_box`], which block only the floor that
+/// they stand in the way of. The other shapes lie in plan, at `(x, z)`, and block every storey
+/// unless [`Self::between`] limits them.
 ///
 /// Give the true shape: the mesh adds the agent's radius. It is checked when it is used.
 #[derive(Clone, Debug, PartialEq)]
@@ -68,6 +72,24 @@ impl Obstacle {
 
     /// The greatest width or depth, in tiles.
     pub const MAX_TILES_ACROSS: i64 = 8_000;
+
+    /// An upright cylinder, such as a barrel. `position` is the middle of its base.
+    pub fn cylinder(position: impl Into<Position>, radius: f64, height: f64) -> Self {
+        let Position(base) = position.into();
+        Self::circle(base.xz(), radius).between(base.y, base.y + height)
+    }
+
+    /// An upright box, such as a crate. `position` is the middle of its base, and `size` is its
+    /// whole width, height and depth. Its own x axis is turned by `radians` from the world's x
+    /// towards its z.
+    pub fn upright_box(
+        position: impl Into<Position>,
+        size: impl Into<Position>,
+        radians: f64,
+    ) -> Self {
+        let (Position(base), Position(size)) = (position.into(), size.into());
+        Self::rotated_box(base.xz(), size.xz() / 2.0, radians).between(base.y, base.y + size.y)
+    }
 
     /// Any polygon that does not cross itself, in either winding.
     pub fn polygon(points: impl IntoIterator<Item = impl Into<DVec2>>) -> Self {
@@ -106,7 +128,8 @@ impl Obstacle {
 
     /// Makes it a volume that gives the floor an area, such as mud or a door, and blocks nothing.
     ///
-    /// It is not inflated by the agent's radius. Where volumes overlap, the highest area wins.
+    /// It is not inflated by the agent's radius. It replaces the baked area. Where volumes overlap,
+    /// a filter that excludes any of them excludes the floor, and the highest area gives its cost.
     pub fn painting(self, area: Area) -> Self {
         Self { paint: Some(area), ..self }
     }

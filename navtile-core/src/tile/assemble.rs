@@ -7,9 +7,9 @@ use std::sync::Arc;
 use super::edge::{DraftEdge, MAX_FANS};
 use super::keys::ends;
 use super::link::{AxisLine, HalfLink, PortalProfile, find_climbable, sweep};
-use super::{Corner, Exit, Polygon, Portal, SharedLayers, Tile, TileError};
+use super::{Corner, Exit, HiddenAreas, Polygon, Portal, SharedLayers, Tile, TileError};
 use crate::geometry::{orient, ring_edges};
-use crate::{Area, Side, TileCoord, Vertex};
+use crate::{Area, AreaSet, Side, TileCoord, Vertex};
 
 const NONE: u32 = u32::MAX;
 
@@ -24,6 +24,7 @@ struct OpenEdge {
 pub(crate) struct Assembler {
     polygons: Vec<Polygon>,
     edges: Vec<DraftEdge>,
+    hidden: Vec<HiddenAreas>,
     /// An open hash table from an edge's layer and ends to its polygon and place there.
     table: Vec<(u64, u32, u16)>,
     borders: Vec<OpenEdge>,
@@ -38,6 +39,7 @@ impl Assembler {
     pub fn clear(&mut self) {
         self.polygons.clear();
         self.edges.clear();
+        self.hidden.clear();
     }
 
     pub fn polygon_count(&self) -> usize {
@@ -57,7 +59,27 @@ impl Assembler {
         }
         let (first, count) = (first as u32, (self.edges.len() - first) as u16);
         let (component, bounds) = (NONE, [low, high]);
-        self.polygons.push(Polygon { first, count, layer, component, bounds, area, pocket: false });
+        self.polygons.push(Polygon {
+            first,
+            count,
+            layer,
+            component,
+            bounds,
+            area,
+            pocket: false,
+            hides_areas: false,
+        });
+    }
+
+    pub fn area_of(&self, polygon: usize) -> Option<Area> {
+        self.polygons.get(polygon).map(|polygon| polygon.area)
+    }
+
+    /// Gives a polygon the areas that lie under its highest one. Polygons come in order.
+    pub fn hide_areas(&mut self, polygon: usize, areas: AreaSet) {
+        let polygon = &mut self.polygons[polygon];
+        polygon.hides_areas = true;
+        self.hidden.push(HiddenAreas { first_edge: polygon.first, areas });
     }
 
     /// Gives each of the latest edges the polygon across it and its twin's place there, if any.
@@ -128,6 +150,8 @@ impl Assembler {
         for (polygon, own) in self.polygons.iter().zip(0..) {
             edges.extend(self.edges[polygon.edge_range()].iter().map(|edge| edge.pack(own)));
         }
+        let has_many_areas = !self.hidden.is_empty()
+            || self.polygons.windows(2).any(|pair| pair[0].area != pair[1].area);
         Tile {
             coord,
             polygons: self.polygons[..].into(),
@@ -136,7 +160,8 @@ impl Assembler {
             sides,
             components,
             fans,
-            has_many_areas: self.polygons.windows(2).any(|pair| pair[0].area != pair[1].area),
+            has_many_areas,
+            hidden: self.hidden[..].into(),
             whole_corners: self.count_whole_corners(shared.settings.span()),
             level,
             cuts: self.cuts[..].into(),

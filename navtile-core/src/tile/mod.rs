@@ -15,7 +15,7 @@ pub use error::TileError;
 pub use link::HalfLink;
 
 use crate::geometry::{orient, ring_edges};
-use crate::{Area, Heights, Point, Settings, Side, TileCoord, Vertex};
+use crate::{Area, AreaSet, Heights, Point, Settings, Side, TileCoord, Vertex};
 
 /// A part of a tile's floor that does not overlap itself in plan.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,11 +43,22 @@ pub struct Polygon {
     pub component: u32,
     /// The lowest and the highest corner of the box round it, in steps from its tile's origin.
     pub bounds: [Vertex; 2],
-    /// Its kind of ground.
+    /// Its kind of ground, which gives its cost. Where paints overlap it is the highest of them,
+    /// and [`Tile::areas_of`] lists them all.
     pub area: Area,
     /// Whether it lies in a dead end: no shortest path between other tiles enters it.
     #[doc(hidden)]
     pub pocket: bool,
+    /// Whether it has more areas than `area`, in [`Tile::hidden`].
+    hides_areas: bool,
+}
+
+/// The areas of a polygon under several paints, other than the highest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct HiddenAreas {
+    /// The polygon's first edge, which names it.
+    first_edge: u32,
+    areas: AreaSet,
 }
 
 /// An edge on the tile's border.
@@ -83,6 +94,8 @@ pub struct Tile {
     components: u32,
     fans: u16,
     has_many_areas: bool,
+    /// Sorted by polygon.
+    hidden: Box<[HiddenAreas]>,
     /// For each corner of the tile, by z and then x, the number of storeys whose floor fills it. It
     /// is zero if a wall ends there.
     whole_corners: [u16; 4],
@@ -184,11 +197,44 @@ impl Tile {
         self.fans
     }
 
-    /// Whether its polygons differ in area.
+    /// Whether it has more than one area, so that a filter may tell its polygons apart.
     #[inline]
     #[doc(hidden)]
     pub fn has_many_areas(&self) -> bool {
         self.has_many_areas
+    }
+
+    /// Every area that its floor has, in one pass over the polygons if there are several.
+    #[doc(hidden)]
+    pub fn areas(&self) -> AreaSet {
+        let count = if self.has_many_areas { self.polygons.len() } else { 1 };
+        let highest = self.polygons.iter().take(count).map(|polygon| polygon.area);
+        highest.chain(self.hidden.iter().flat_map(|hidden| hidden.areas.iter())).collect()
+    }
+
+    /// The areas of one of this tile's polygons, in ascending order. It has several only where
+    /// paints overlap, and a filter that excludes any of them excludes the polygon.
+    pub fn areas_of(&self, polygon: &Polygon) -> impl Iterator<Item = Area> + use<> {
+        self.hidden_areas(polygon).iter().chain([polygon.area])
+    }
+
+    /// Whether one of this tile's polygons has any of `areas` under its highest.
+    #[inline]
+    #[doc(hidden)]
+    pub fn hides_any_area(&self, polygon: &Polygon, areas: &AreaSet) -> bool {
+        polygon.hides_areas && self.hidden_areas(polygon).intersects(areas)
+    }
+
+    /// Whether paints overlap on any of its floor.
+    #[doc(hidden)]
+    pub fn has_overlapping_paints(&self) -> bool {
+        !self.hidden.is_empty()
+    }
+
+    /// The areas of one of this tile's polygons, other than its highest.
+    pub(crate) fn hidden_areas(&self, polygon: &Polygon) -> AreaSet {
+        let found = self.hidden.binary_search_by_key(&polygon.first, |hidden| hidden.first_edge);
+        found.map_or(AreaSet::EMPTY, |index| self.hidden[index].areas)
     }
 
     /// The area of the floor in plan, in square world units.
@@ -212,6 +258,7 @@ impl Tile {
             + size_of_val(&*self.edges)
             + size_of_val(&*self.portals)
             + size_of_val(&*self.cuts)
+            + size_of_val(&*self.hidden)
             + size_of::<(usize, usize, SharedLayers)>()
             + size_of_val(self.layers())
             + self.layers().iter().map(|layer| layer.heights.heap_bytes()).sum::<usize>()

@@ -81,7 +81,7 @@ impl Follower {
     ) -> Result<Option<Location>, MeshError> {
         let (graph, filter) = (&mesh.graph, query.filter());
         let is_open = |at: &Location| {
-            graph.resolve(at.polygon()).is_ok_and(|polygon| filter.allows(polygon.area()))
+            graph.resolve(at.polygon()).is_ok_and(|polygon| graph.filtered(filter).allows(&polygon))
         };
         let start = match self.at {
             Some(at) if is_open(&at) => at,

@@ -27,6 +27,9 @@ impl<W: Write> WorldEncoder<W> {
 
     /// Writes a tile, which must be in range and come after the previous one.
     pub fn add(&mut self, tile: &Tile) -> Result<(), WorldError> {
+        if tile.has_overlapping_paints() {
+            return Err(WorldError::OverlappingPaints(tile.coord()));
+        }
         self.record.clear();
         write_record(&mut self.record, tile);
         self.sections.write(&self.record)?;

@@ -20,6 +20,11 @@ pub enum WorldError {
     /// The file is something else.
     #[error("this is not a navtile world: its header does not start with \"NAVWORLD\"")]
     NotAWorld,
+    /// Paints overlap on a carved tile, and a world file holds one area for each polygon.
+    #[error(
+        "paints overlap on tile {0}, which a world cannot hold: write the baked tile, and save the paints as edits"
+    )]
+    OverlappingPaints(TileCoord),
     /// The file holds only some of a world's tiles.
     #[error("this is only {0} of a sharded bake: join the parts with `navtile merge`")]
     OnlyAPart(Shard),

@@ -62,9 +62,10 @@ impl<'a> FilteredGraph<'a> {
         self.graph.polygon(index)
     }
 
+    /// Whether the filter allows every area of the polygon.
     #[inline]
     pub fn allows(self, polygon: &PolygonView) -> bool {
-        self.filter.allows(polygon.area())
+        self.filter.allows_polygon(&polygon.loaded.tile, polygon.stored)
     }
 
     /// As [`Self::allows`], and does not look the polygon up if nothing is excluded.

@@ -74,7 +74,9 @@ impl Query {
         position: impl Into<DVec3>,
         range: f64,
     ) -> Result<Option<Location>, MeshError> {
-        mesh.graph.nearest(position.into(), range, |polygon| self.filter().allows(polygon.area()))
+        mesh.graph.nearest(position.into(), range, |polygon| {
+            mesh.graph.filtered(self.filter()).allows(polygon)
+        })
     }
 
     /// Finds the shortest path in plan between two ends.

@@ -171,7 +171,7 @@ impl Query {
         let (polygon, start) = match own {
             Some((polygon, at))
                 if (at.is_inside || polygon.containment(at.point) == Containment::Inside)
-                    && self.filter().allows(polygon.area()) =>
+                    && graph.filtered(self.filter()).allows(&polygon) =>
             {
                 (polygon, at.point)
             }

@@ -40,7 +40,8 @@ impl Query {
         self.polygons.clear();
         graph.tiles.for_each_in(graph.tiles_meeting(plan[0], plan[1]), |_, loaded| {
             let inside = graph.polygons(loaded).filter(|polygon| {
-                filter.allows(polygon.area()) && polygon_meets_box(polygon, plan, heights)
+                mesh.graph.filtered(filter).allows(polygon)
+                    && polygon_meets_box(polygon, plan, heights)
             });
             self.polygons.extend(inside.map(|polygon| polygon.id()));
         });

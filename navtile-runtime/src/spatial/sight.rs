@@ -88,10 +88,10 @@ impl FilteredGraph<'_> {
         let fraction =
             |at| dot(at - from, to - from) as f64 / dot(to - from, to - from).max(1) as f64;
         let savings = polygon.openings(k).filter_map(|opening| {
-            let area = self.polygon_near(polygon, opening.beyond).area();
+            let beyond = self.polygon_near(polygon, opening.beyond);
             let [a, b] = opening.ends.map(|end| fraction(polygon.point(end)).clamp(low, high));
-            let less = self.filter.cost(polygon.area()) - self.filter.cost(area);
-            self.filter.allows(area).then(|| (a - b).abs() * less.max(0.0))
+            let less = self.filter.cost(polygon.area()) - self.filter.cost(beyond.area());
+            self.allows(&beyond).then(|| (a - b).abs() * less.max(0.0))
         });
         savings.sum()
     }

@@ -23,10 +23,7 @@ pub struct Block {
 
 impl Block {
     pub fn obstacle(&self) -> Obstacle {
-        let half = plan(self.size) / 2.0;
-        // It reaches below its foot, to meet the floor on a slope.
-        let obstacle = Obstacle::rotated_box(plan(self.foot), half, self.degrees.to_radians())
-            .between(self.foot.y - self.size.y / 4.0, self.foot.y + self.size.y);
+        let obstacle = Obstacle::upright_box(self.foot, self.size, self.degrees.to_radians());
         if self.is_mud { obstacle.painting(MUD) } else { obstacle }
     }
 

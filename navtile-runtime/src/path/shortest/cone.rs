@@ -222,9 +222,10 @@ impl<O: Objective> ConeSearch<O> {
         if edge.exit() == Exit::Polygon {
             let (polygon, twin) = edge.across(view.number);
             let entry = EdgeEntry { polygon, edge: twin, grazes };
-            let Polygon { pocket, area, .. } = tile.polygons[entry.polygon as usize];
-            if (pocket & !tile.watched.enters_dead_ends)
-                || (tile.is_filtered && !tile.graph.filter.allows(area))
+            let beyond: &Polygon = &tile.polygons[entry.polygon as usize];
+            if (beyond.pocket & !tile.watched.enters_dead_ends)
+                || (tile.is_filtered
+                    && !tile.graph.filter.allows_polygon(&tile.loaded.tile, beyond))
             {
                 return;
             }

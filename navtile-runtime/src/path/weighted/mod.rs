@@ -143,9 +143,11 @@ impl WeightedSearch {
         let cost_at = |to: Fine| cost + rate * point.distance(to);
         let behind = matches!(via, Via::Gate(_)).then(|| self.samples[parent as usize].index);
         for opening in polygon.neighbours() {
-            let area = graph.polygon_near(&polygon, opening.beyond).area();
+            let beyond = graph.polygon_near(&polygon, opening.beyond);
+            let area = beyond.area();
             // Going back pays only after running along the cheaper side of a border.
-            if filter.allows(area) && (behind != Some(opening.beyond) || filter.cost(area) > rate) {
+            if graph.allows(&beyond) && (behind != Some(opening.beyond) || filter.cost(area) > rate)
+            {
                 for next in self.gate(&polygon, opening, filter.cost(area) != rate) {
                     self.relax(problem, next, index, cost_at(self.samples[next as usize].point));
                 }

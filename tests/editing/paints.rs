@@ -1,0 +1,104 @@
+//! Paint replaces the baked area, and overlapping paints keep all of theirs.
+
+use fastrand::Rng;
+use navtile::{Area, DVec2, Filter, Mesh, Obstacle, Query, Tile, WorldError, WorldWriter};
+use navtile_testing::scene::*;
+
+const DOOR: Area = Area(2);
+const MUD: Area = Area(3);
+
+fn open() -> Mesh {
+    open_floor(&lattice(16, 0.0), -2..2)
+}
+
+fn has_path(mesh: &Mesh, filter: Filter, [from, to]: [DVec2; 2]) -> bool {
+    let mut query = Query::new();
+    query.set_filter(&filter);
+    let outcome = query.path(mesh, [from.x, 0.0, from.y], [to.x, 0.0, to.y]).unwrap();
+    outcome.path().is_some()
+}
+
+/// A door right across the world with mud over its middle, and a point on each side of it.
+fn muddy_door(rng: &mut Rng) -> (Mesh, [DVec2; 2]) {
+    let centre = DVec2::new(rng.f64(), rng.f64()) * 8.0 - 4.0;
+    let along = DVec2::from(libm::sincos(rng.f64() * 7.0));
+    let mut mesh = open();
+    let door = Obstacle::wall(centre - along * 70.0, centre + along * 70.0, 1.0);
+    mesh.add_obstacle(&door.painting(DOOR)).unwrap();
+    mesh.add_obstacle(&Obstacle::circle(centre, 4.0 + 20.0 * rng.f64()).painting(MUD)).unwrap();
+    (mesh, [centre - along.perp() * 12.0, centre + along.perp() * 12.0])
+}
+
+#[test]
+fn mud_over_a_door_does_not_open_it() {
+    for seed in 0..60 {
+        let (mesh, ends) = muddy_door(&mut Rng::with_seed(seed));
+        let slow_mud = Filter::new().costing(MUD, 3.0).unwrap();
+        assert!(has_path(&mesh, slow_mud.clone(), ends), "seed {seed}");
+        assert!(!has_path(&mesh, slow_mud.excluding(DOOR), ends), "seed {seed}");
+        assert!(!has_path(&mesh, Filter::new().excluding(DOOR), ends), "seed {seed}");
+    }
+}
+
+#[test]
+fn floor_has_the_areas_of_all_the_paints_over_it() {
+    for seed in 0..30 {
+        let mut rng = Rng::with_seed(seed);
+        let spot = |rng: &mut Rng| DVec2::new(rng.f64(), rng.f64()) * 60.0 - 30.0;
+        let discs = Vec::from_iter((0..12).map(|_| (spot(&mut rng), Area(rng.u8(1..)))));
+        let paint = |&(at, area): &(DVec2, Area)| Obstacle::circle(at, 16.0).painting(area);
+        let (mut mesh, mut reversed) = (open(), open());
+        for (disc, other) in discs.iter().zip(discs.iter().rev()) {
+            mesh.add_obstacle(&paint(disc)).unwrap();
+            reversed.add_obstacle(&paint(other)).unwrap();
+        }
+        assert_same_bytes(&mesh, &reversed, &format!("seed {seed}"));
+        for at in (0..100).map(|_| spot(&mut rng)) {
+            if discs.iter().any(|disc| (15.9..20.0).contains(&disc.0.distance(at))) {
+                continue;
+            }
+            let over = discs.iter().filter(|disc| disc.0.distance(at) < 16.0);
+            let mut expected = Vec::from_iter(over.map(|disc| disc.1));
+            expected.sort();
+            expected.dedup();
+            expected.extend(expected.is_empty().then_some(Area::GROUND));
+            let id = mesh.locate([at.x, 0.0, at.y]).unwrap().unwrap().polygon();
+            let (tile, polygon) = mesh.polygon(id).unwrap();
+            assert_eq!(Vec::from_iter(tile.areas_of(polygon)), expected, "seed {seed}: {at}");
+            assert_eq!(Some(&polygon.area), expected.last());
+            assert!(expected.iter().all(|&area| tile.areas().contains(area)));
+        }
+    }
+}
+
+#[test]
+fn the_digest_sees_a_paint_that_another_covers() {
+    let digest = |under: Area| {
+        let mut mesh = open();
+        for area in [under, MUD] {
+            mesh.add_obstacle(&block([2.0, 2.0, 6.0, 6.0]).painting(area)).unwrap();
+        }
+        mesh.digest()
+    };
+    assert_ne!(digest(DOOR), digest(Area(1)));
+}
+
+#[test]
+fn a_lone_tile_keeps_its_overlaps_and_a_world_refuses_them() {
+    for seed in 0..20 {
+        let (mesh, ends) = muddy_door(&mut Rng::with_seed(seed));
+        let copies = mesh.tiles().map(|tile| Tile::from_bytes(&tile.to_bytes()).unwrap());
+        let mut copy = Mesh::from_tiles(mesh.settings(), copies).unwrap();
+        assert_eq!(copy.digest(), mesh.digest());
+
+        // The overlaps are now baked: carving keeps them, and paint replaces them.
+        copy.add_obstacle(&Obstacle::circle(ends[0].lerp(ends[1], 0.3), 0.3)).unwrap();
+        assert!(!has_path(&copy, Filter::new().excluding(DOOR), ends), "seed {seed}");
+        copy.add_obstacle(&Obstacle::wall(ends[0], ends[1], 14.0).painting(Area(1))).unwrap();
+        assert!(has_path(&copy, Filter::new().excluding(DOOR), ends), "seed {seed}");
+
+        let tile = mesh.tiles().find(|tile| tile.has_overlapping_paints()).unwrap();
+        let mut writer = WorldWriter::new(Vec::new(), mesh.settings()).unwrap();
+        assert!(matches!(writer.add(tile), Err(WorldError::OverlappingPaints(_))));
+    }
+}
