@@ -56,6 +56,8 @@ pub use navtile_core::{
     Side, Tile, TileBuilder, TileCoord, TileError, Vertex, cdt,
 };
 #[cfg(not(target_arch = "wasm32"))]
+pub use navtile_runtime::abandon_writes;
+#[cfg(not(target_arch = "wasm32"))]
 #[doc(hidden)]
 pub use navtile_runtime::replace_file;
 pub use navtile_runtime::{

@@ -26,6 +26,8 @@ pub use agent::{Follower, Guidance};
 pub use error::{MeshError, SettingsMismatch};
 pub use filter::Filter;
 #[cfg(not(target_arch = "wasm32"))]
+pub use format::atomic::abandon_writes;
+#[cfg(not(target_arch = "wasm32"))]
 #[doc(hidden)]
 pub use format::atomic::replace_file;
 pub use format::edits::EditsError;

@@ -49,6 +49,44 @@ fn replacing_tiles_gives_the_bytes_of_a_fresh_write() {
     }
 }
 
+/// Five threads in two processes remove all the tiles but one row, a tile in each call.
+#[cfg(unix)]
+#[test]
+fn replacements_at_once_all_hold() {
+    const TEST: &str = "files::replacements_at_once_all_hold";
+    let baker = yard::baker(0);
+    let remove_rows = |path: &std::path::Path, rows: std::ops::Range<i32>| {
+        std::thread::scope(|scope| {
+            for z in rows {
+                let row = (0..6).map(|x| Tile::empty(baker.settings(), TileCoord::new(x, z)));
+                let row = Vec::from_iter(row);
+                scope.spawn(move || {
+                    row.chunks(1).for_each(|it| World::replace_tiles(path, it).unwrap())
+                });
+            }
+        });
+    };
+    if let Ok(path) = std::env::var("NAVTILE_TEST_OUTPUT") {
+        return remove_rows(path.as_ref(), 3..5);
+    }
+
+    let folder = tempfile::tempdir().unwrap();
+    let (path, alias) = (folder.path().join("world.nav"), folder.path().join("alias.nav"));
+    fs::write(&path, world_bytes(&baker, &links())).unwrap();
+    std::os::unix::fs::symlink(&path, &alias).unwrap();
+    let mut child = std::process::Command::new(std::env::current_exe().unwrap());
+    child.args(["--exact", TEST]).env("NAVTILE_TEST_OUTPUT", &alias);
+    let mut child = child.stdout(std::process::Stdio::null()).spawn().unwrap();
+    while World::open(&path).unwrap().tile_count() == 36 && child.try_wait().unwrap().is_none() {
+        std::thread::yield_now();
+    }
+    remove_rows(&path, 0..3);
+    assert!(child.wait().unwrap().success());
+    let left = Vec::from_iter(World::open(&path).unwrap().coords());
+    assert_eq!(left, Vec::from_iter((0..6).map(|x| TileCoord::new(x, 5))));
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+}
+
 #[test]
 fn a_damaged_tile_stops_a_replacement_unless_it_is_replaced() {
     let (baker, folder) = (yard::baker(0), tempfile::tempdir().unwrap());

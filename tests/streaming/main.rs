@@ -2,5 +2,6 @@
 
 mod failures;
 mod loading;
+mod reloading;
 mod routes;
 mod worlds;

@@ -229,3 +229,28 @@ fn walks_across_aurora_are_near_the_shortest() {
     assert!(excess.len() == 200 && excess.iter().all(|&it| it > -1e-3));
     assert!(mean <= 0.02 && worst <= 0.1);
 }
+
+#[test]
+fn a_route_takes_a_way_that_opens_elsewhere() {
+    let world = walled(true);
+    let (mut mesh, mut planner) = (Mesh::for_world(&world), Planner::new(world));
+    let (mut route, near_gate) = (Route::new(EAST), TileCoord::new(10, 1));
+    let mut is_direct = |planner: &mut Planner, mesh: &Mesh| {
+        planner.follow(mesh, &mut route, WEST).unwrap();
+        // The way by the far gate is over 330 long.
+        route.cost().unwrap() < 220.0
+    };
+    let door = mesh.add_obstacle(&gate(10.0)).unwrap();
+    assert!(!is_direct(&mut planner, &mesh));
+    let link = OffMeshLink::new([95.0, 0.0, 15.0], [105.0, 0.0, 15.0]);
+    let link = mesh.add_off_mesh_link(&link).unwrap();
+    assert!(is_direct(&mut planner, &mesh));
+    mesh.remove_off_mesh_link(link).unwrap();
+    assert!(!is_direct(&mut planner, &mesh));
+    mesh.remove_obstacle(door).unwrap();
+    assert!(is_direct(&mut planner, &mesh));
+    planner.set_avoided(near_gate, true);
+    assert!(!is_direct(&mut planner, &mesh));
+    planner.set_avoided(near_gate, false);
+    assert!(is_direct(&mut planner, &mesh));
+}

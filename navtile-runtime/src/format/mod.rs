@@ -10,6 +10,8 @@ pub mod edits;
 mod encoder;
 mod error;
 mod links;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod lock;
 mod sections;
 mod shard;
 pub mod source;
@@ -56,6 +58,16 @@ impl World {
     /// As [`Self::open`], for a file that is already in memory.
     pub fn from_bytes(bytes: impl Into<Arc<[u8]>>) -> Result<Self, WorldError> {
         Self::new(ByteSource::Memory(bytes.into()))
+    }
+
+    /// Opens the file again if another has taken its place, as after `World::replace_tiles`.
+    ///
+    /// It gives `None` if none has, or if this world came from bytes. This one keeps the old file.
+    pub fn reopen(&self) -> Result<Option<Self>, WorldError> {
+        match self.sections.source.origin() {
+            Some(origin) if origin.is_replaced()? => Self::open(&origin.path).map(Some),
+            _ => Ok(None),
+        }
     }
 
     /// Opens a part of a sharded bake, which [`Self::open`] refuses, for

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use super::WorldError;
 
@@ -18,19 +19,26 @@ type SharedFile = std::sync::Mutex<File>;
 /// A world file on disk or in memory.
 pub enum ByteSource {
     Memory(Arc<[u8]>),
-    File { file: SharedFile, len: u64 },
+    File { file: SharedFile, origin: Origin },
 }
 
 impl ByteSource {
     pub fn open(path: &Path) -> Result<Self, WorldError> {
         let file = open_file(path, WorldError::NotAFile)?;
-        Ok(Self::File { len: file.metadata()?.len(), file: SharedFile::from(file) })
+        Ok(Self::File { origin: Origin::of(path, &file)?, file: SharedFile::from(file) })
     }
 
     pub fn len(&self) -> u64 {
         match self {
             Self::Memory(bytes) => bytes.len() as u64,
-            Self::File { len, .. } => *len,
+            Self::File { origin, .. } => origin.stamp.len,
+        }
+    }
+
+    pub fn origin(&self) -> Option<&Origin> {
+        match self {
+            Self::Memory(_) => None,
+            Self::File { origin, .. } => Some(origin),
         }
     }
 
@@ -46,6 +54,50 @@ impl ByteSource {
                 read_exact_at(file, &mut bytes, range.start)?;
                 Ok(bytes.into())
             }
+        }
+    }
+}
+
+/// Where an open file came from, kept to tell whether another has since taken its place.
+#[derive(Clone)]
+pub struct Origin {
+    /// It is absolute, so that a change of the working directory does not move it.
+    pub path: PathBuf,
+    stamp: FileStamp,
+}
+
+impl Origin {
+    pub fn of(path: &Path, file: &File) -> io::Result<Self> {
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+        Ok(Self { path, stamp: FileStamp::of(&file.metadata()?) })
+    }
+
+    /// Whether the path now names other contents. A file that was only deleted is not replaced.
+    pub fn is_replaced(&self) -> io::Result<bool> {
+        match fs::metadata(&self.path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
+            metadata => Ok(FileStamp::of(&metadata?) != self.stamp),
+        }
+    }
+}
+
+/// What tells one version of a file from the next.
+#[derive(Clone, PartialEq)]
+struct FileStamp {
+    len: u64,
+    modified: Option<SystemTime>,
+    /// No other file can have it while this one is open.
+    #[cfg(unix)]
+    inode: u64,
+}
+
+impl FileStamp {
+    fn of(metadata: &fs::Metadata) -> Self {
+        Self {
+            len: metadata.len(),
+            modified: metadata.modified().ok(),
+            #[cfg(unix)]
+            inode: std::os::unix::fs::MetadataExt::ino(metadata),
         }
     }
 }

@@ -14,7 +14,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::RouteError;
 use super::summarise::{detour, find_entrances, summarise};
 use crate::format::{StoredSummary, Summary, World};
-use crate::graph::OffMeshId;
 use crate::mesh::Mesh;
 use crate::mesh::obstacles::Placed;
 use crate::query::Query;
@@ -42,6 +41,14 @@ impl ObstacleSet {
     }
 }
 
+/// A tile that a search found avoided or under obstacles.
+#[derive(Clone, Debug)]
+pub struct Obstruction {
+    coord: TileCoord,
+    obstacles: ObstacleSet,
+    is_avoided: bool,
+}
+
 /// The start, the goal or an end of an off-mesh link, snapped to one component of one tile. A point
 /// on a border has an endpoint in each tile.
 #[derive(Clone)]
@@ -52,8 +59,6 @@ pub struct Endpoint {
     pub position: DVec3,
     /// The detour from here to each of the tile's entrances, in sub-steps.
     pub detours: Vec<f64>,
-    /// The off-mesh link that a route takes from here, if any.
-    pub link: Option<OffMeshId>,
 }
 
 /// A connected part of the world as it was baked, without obstacles or off-mesh links.
@@ -74,6 +79,8 @@ pub struct SummaryCache {
     pub world: Arc<World>,
     /// The tiles that are treated as having no floor.
     pub avoided: FxHashSet<TileCoord>,
+    /// The tiles that were not as baked when a summary depended on them. Each plan clears it.
+    pub obstructed: FxHashSet<TileCoord>,
     /// Blocks of summaries from the file, by number.
     blocks: FxHashMap<usize, Vec<StoredSummary>>,
     /// Tiles with their obstacles carved out.
@@ -88,7 +95,17 @@ pub struct SummaryCache {
 impl SummaryCache {
     pub fn new(world: Arc<World>) -> Self {
         let (avoided, blocks, tiles, fresh, carver, query, tiles_read) = Default::default();
-        Self { world, avoided, blocks, tiles, fresh, carver, query, tiles_read }
+        Self {
+            world,
+            avoided,
+            obstructed: FxHashSet::default(),
+            blocks,
+            tiles,
+            fresh,
+            carver,
+            query,
+            tiles_read,
+        }
     }
 
     pub fn set_avoided(&mut self, coord: TileCoord, is_avoided: bool) {
@@ -96,14 +113,33 @@ impl SummaryCache {
         with_neighbours(coord).iter().for_each(|coord| _ = self.fresh.remove(coord));
     }
 
+    /// What lies on the tiles of [`Self::obstructed`].
+    pub fn obstructions(&self, mesh: &Mesh) -> Vec<Obstruction> {
+        let obstruction = |&coord| Obstruction {
+            coord,
+            obstacles: ObstacleSet::of(mesh, [coord]),
+            is_avoided: self.avoided.contains(&coord),
+        };
+        self.obstructed.iter().map(obstruction).collect()
+    }
+
+    /// Whether all of an obstruction is still there. Obstacles added since cannot open a way.
+    pub fn still_has(&self, mesh: &Mesh, old: &Obstruction) -> bool {
+        let remains = |it| mesh.footprints(old.coord).any(|now| Arc::ptr_eq(now, it));
+        (!old.is_avoided || self.avoided.contains(&old.coord))
+            && old.obstacles.0.iter().all(remains)
+    }
+
     /// The summary of a tile as it is now. Entrances depend on both sides of a border, so the stored
     /// one serves only if the tile and its four neighbours are all as baked.
     pub fn summary(&mut self, mesh: &Mesh, coord: TileCoord) -> Result<Arc<Summary>, RouteError> {
         let five = with_neighbours(coord);
-        let is_as_baked = |it| !self.avoided.contains(it) && mesh.footprints(*it).next().is_none();
-        if five.iter().all(is_as_baked)
-            && let Some(stored) = self.stored(coord)?
-        {
+        let is_obstructed =
+            |it: &TileCoord| self.avoided.contains(it) || mesh.footprints(*it).next().is_some();
+        let mut obstructed = five.into_iter().filter(is_obstructed).peekable();
+        let is_as_baked = obstructed.peek().is_none();
+        self.obstructed.extend(obstructed);
+        if is_as_baked && let Some(stored) = self.stored(coord)? {
             return Ok(Arc::clone(&stored.summary));
         }
         if let Some((_, summary)) = self.fresh.get(&coord).filter(|it| it.0.is_same(mesh, five)) {
@@ -173,14 +209,8 @@ impl SummaryCache {
         let components =
             BTreeSet::from_iter(polygons.iter().map(|it| (it.coord, component_of(it))));
         let (point, position) = (found.point, found.position());
-        let endpoint = |(coord, component)| Endpoint {
-            coord,
-            component,
-            point,
-            position,
-            detours: vec![],
-            link: None,
-        };
+        let endpoint =
+            |(coord, component)| Endpoint { coord, component, point, position, detours: vec![] };
         Ok((patch, components.into_iter().map(endpoint).collect()))
     }
 

@@ -10,19 +10,19 @@ mod summarise;
 mod writer;
 
 use std::fmt;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use glam::DVec3;
-use navtile_core::TileCoord;
-use rustc_hash::{FxHashMap, FxHashSet};
+use navtile_core::{Position, TileCoord};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::error::{MeshError, SettingsMismatch};
 use crate::format::{Entrance, World, WorldError};
-use crate::graph::OffMeshId;
 use crate::mesh::Mesh;
 use crate::path::{Outcome, Path};
 use crate::query::Query;
-use cache::{IslandKey, ObstacleSet, SummaryCache};
+use cache::{IslandKey, ObstacleSet, Obstruction, SummaryCache};
 use search::{RouteSearch, SearchResult};
 pub use writer::WorldWriter;
 
@@ -72,7 +72,7 @@ enum StepExit {
     /// An entrance, and how far along the tile's side the route crosses it, in sub-steps.
     Entrance(Entrance, i64),
     /// The start of an off-mesh link, or else the goal.
-    Point(DVec3, Option<OffMeshId>),
+    Point(DVec3),
 }
 
 /// One agent's journey to a far goal. [`Planner::follow`] plans it and keeps it up to date.
@@ -80,6 +80,10 @@ enum StepExit {
 pub struct Route {
     goal: DVec3,
     steps: Vec<RouteStep>,
+    /// What the search had to go round. If any of it goes, a shorter way may have opened.
+    obstructions: Vec<Obstruction>,
+    /// Tells whether the mesh has the off-mesh links that the search knew of.
+    links_digest: u64,
     cost: f64,
     /// How many steps lie behind the agent.
     passed: usize,
@@ -89,8 +93,16 @@ pub struct Route {
 
 impl Route {
     /// A route to `goal` that has yet to be planned.
-    pub fn new(goal: impl Into<DVec3>) -> Self {
-        Self { goal: goal.into(), steps: Vec::new(), cost: 0.0, passed: 0, target: 0 }
+    pub fn new(goal: impl Into<Position>) -> Self {
+        Self {
+            goal: goal.into().0,
+            steps: Vec::new(),
+            obstructions: Vec::new(),
+            links_digest: 0,
+            cost: 0.0,
+            passed: 0,
+            target: 0,
+        }
     }
 
     /// The tiles that lie ahead, in order. Give the first few to
@@ -121,7 +133,7 @@ impl Route {
         let RouteStep { coord, exit, .. } = self.steps[target];
         match exit {
             StepExit::Entrance(entrance, along) => entrance.position(mesh.tile(coord)?, along),
-            StepExit::Point(position, _) => Some(position),
+            StepExit::Point(position) => Some(position),
         }
     }
 }
@@ -148,17 +160,17 @@ impl Planner {
     /// and [`Outcome::NeedsTiles`] until the agent's own tile is loaded. [`Outcome::Unreachable`]
     /// and [`Outcome::OffMesh`] hold for the whole world.
     ///
-    /// It plans the route first if it has no plan, if an obstacle or a link on it has changed, or
-    /// if the agent has lost it.
+    /// It plans the route first if it has no plan, if the agent has lost it, if an obstacle on it
+    /// has changed, if one that its search went round has gone, or if the links have changed.
     pub fn follow(
         &mut self,
         mesh: &Mesh,
         route: &mut Route,
-        from: impl Into<DVec3>,
+        from: impl Into<Position>,
     ) -> Result<Outcome<'_>, RouteError> {
         SettingsMismatch::check(mesh.settings(), "world", self.cache.world.settings())
             .map_err(RouteError::OtherSettings)?;
-        let from = from.into();
+        let from = from.into().0;
         let here = mesh.settings().tile_of(mesh.graph.plan(from)?);
         let is_valid = self.is_valid(mesh, route);
         if !(is_valid && self.refine(mesh, route, from, here)?) {
@@ -187,13 +199,15 @@ impl Planner {
         self.cache.tiles_read
     }
 
-    /// Whether the route has a plan, and the ground ahead is as it was then.
+    /// Whether the route has a plan, the ground ahead is as it was then, and no way has opened.
     fn is_valid(&self, mesh: &Mesh, route: &Route) -> bool {
-        !route.steps.is_empty() && route.steps[route.passed..].iter().all(|step| {
-            !matches!(step.exit, StepExit::Point(_, Some(link)) if mesh.off_mesh_state(link).is_err())
-                && step.obstacles.is_same(mesh, [step.coord])
-                && !self.cache.avoided.contains(&step.coord)
-        })
+        let is_unchanged = |step: &RouteStep| {
+            step.obstacles.is_same(mesh, [step.coord]) && !self.cache.avoided.contains(&step.coord)
+        };
+        !route.steps.is_empty()
+            && route.steps[route.passed..].iter().all(is_unchanged)
+            && route.obstructions.iter().all(|it| self.cache.still_has(mesh, it))
+            && route.links_digest == links_digest(mesh)
     }
 
     /// Finds the path to the route's next target, and tells whether there is one.
@@ -216,6 +230,7 @@ impl Planner {
         route: &mut Route,
         from: DVec3,
     ) -> Result<Option<Outcome<'static>>, RouteError> {
+        self.cache.obstructed.clear();
         let first = self.cache.endpoints(mesh, from)?;
         let last = self.cache.endpoints(mesh, route.goal)?;
         *route = Route::new(route.goal);
@@ -230,6 +245,8 @@ impl Planner {
             match RouteSearch::new(&mut self.cache, mesh, goals, &attempt).run(starts)? {
                 SearchResult::Found { steps, cost } if !attempt.from_goal => {
                     route.steps = steps;
+                    route.obstructions = self.cache.obstructions(mesh);
+                    route.links_digest = links_digest(mesh);
                     route.cost = mesh.settings().length_to_world(cost);
                     return Ok(None);
                 }
@@ -262,6 +279,11 @@ impl Planner {
         }
         Ok(false)
     }
+}
+
+/// A hash of the handles of a mesh's off-mesh links. A link never changes under its handle.
+fn links_digest(mesh: &Mesh) -> u64 {
+    mesh.off_mesh_links().fold(0, |digest, (id, _)| FxBuildHasher.hash_one((digest, id)))
 }
 
 impl fmt::Debug for Planner {

@@ -224,21 +224,21 @@ impl<'a> RouteSearch<'a> {
             return Ok(Rc::clone(exit_edges));
         }
         let mut exit_edges = Vec::new();
-        let mut add = |search: &mut Self, from: &[Endpoint], link, cost, to: Range<usize>| {
+        let mut add = |search: &mut Self, from: &[Endpoint], cost, to: Range<usize>| {
             for endpoint in from.iter().filter(|endpoint| endpoint.coord == coord) {
                 let index = search.endpoints.len() as u32;
                 exit_edges.push(ExitEdge { endpoint: index, cost, to: to.clone() });
-                search.endpoints.push(Endpoint { link, ..endpoint.clone() });
+                search.endpoints.push(endpoint.clone());
             }
         };
-        add(self, self.goals, None, 0.0, GOAL..GOAL + 1);
+        add(self, self.goals, 0.0, GOAL..GOAL + 1);
         for it in self.mesh.graph.off_mesh.near(coord) {
             let [a, b] = [it.link.from, it.link.to].map(|end| self.cache.endpoints(self.mesh, end));
             let (a, b) = if self.attempt.from_goal { (b?, a?) } else { (a?, b?) };
             let cost = it.cost.unwrap_or_else(|| it.points[0].distance(it.points[1]));
             for (from, to) in [(&a, &b), (&b, &a)].into_iter().take(1 + it.link.two_way as usize) {
                 let to = self.add_endpoints(to);
-                add(self, from, Some(it.id), cost, to);
+                add(self, from, cost, to);
             }
         }
         Ok(Rc::clone(self.exits.entry(coord).or_insert(exit_edges.into())))
@@ -257,9 +257,7 @@ impl<'a> RouteSearch<'a> {
                     let along = if entrance.side.runs_along_z() { local.z } else { local.x };
                     StepExit::Entrance(entrance, along)
                 }
-                Site::Endpoint(i) => {
-                    StepExit::Point(self.endpoint(i).position, self.endpoint(i).link)
-                }
+                Site::Endpoint(i) => StepExit::Point(self.endpoint(i).position),
             };
             steps.push(RouteStep { coord, exit, obstacles: ObstacleSet::of(self.mesh, [coord]) });
             node = parent;

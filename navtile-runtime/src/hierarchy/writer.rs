@@ -10,6 +10,8 @@ use navtile_core::{Settings, Tile, TileCoord};
 use super::summarise::Summariser;
 use crate::error::SettingsMismatch;
 use crate::format::{Shard, World, WorldEncoder, WorldError, link_record};
+#[cfg(not(target_arch = "wasm32"))]
+use crate::format::{atomic::Replacement, lock::lock_for_update};
 use crate::graph::OffMeshLink;
 
 /// Writes a world in one pass, keeping two rows of tiles and some tens of bytes per earlier tile.
@@ -25,7 +27,7 @@ pub struct WorldWriter<W: Write> {
     last_added: Option<TileCoord>,
     /// The file behind the output. Dropping it leaves the old one in place.
     #[cfg(not(target_arch = "wasm32"))]
-    replacement: Option<atomic_write_file::AtomicWriteFile>,
+    replacement: Option<Replacement>,
 }
 
 impl<W: Write> WorldWriter<W> {
@@ -104,7 +106,7 @@ impl<W: Write> WorldWriter<W> {
         let out = self.encoder.finish(self.summariser.finish(), &self.links, self.shard)?;
         #[cfg(not(target_arch = "wasm32"))]
         if let Some(replacement) = self.replacement {
-            crate::format::atomic::commit(replacement)?;
+            replacement.commit(|| Ok(()))?;
         }
         Ok(out)
     }
@@ -120,8 +122,8 @@ impl WorldWriter<std::fs::File> {
         path: impl AsRef<std::path::Path>,
         settings: &Settings,
     ) -> Result<Self, WorldError> {
-        let replacement = crate::format::atomic::begin(path.as_ref(), WorldError::NotAFile)?;
-        let writer = Self::new(replacement.as_file().try_clone()?, settings)?;
+        let (replacement, file) = Replacement::begin(path.as_ref(), WorldError::NotAFile)?;
+        let writer = Self::new(file, settings)?;
         Ok(Self { replacement: Some(replacement), ..writer })
     }
 }
@@ -131,16 +133,28 @@ impl World {
     /// Replaces, adds and removes tiles in the file at `path`, as [`WorldWriter::add_world`] does,
     /// in one atomic step. The file is then as if it had been written afresh.
     ///
-    /// A `World` that is already open goes on reading the old tiles.
+    /// Calls for one file take turns, across threads and processes, so each keeps the others'
+    /// tiles. On Windows the later call fails instead of waiting. A `World` that is already open
+    /// goes on reading the old tiles: see [`Self::reopen`].
     pub fn replace_tiles(
         path: impl AsRef<std::path::Path>,
         tiles: &[Tile],
     ) -> Result<(), WorldError> {
+        let _lock = lock_for_update(path.as_ref())?;
         let old = Self::open(&path)?;
-        let mut writer = WorldWriter::create(path, old.settings())?;
+        let (replacement, file) = Replacement::begin(path.as_ref(), WorldError::NotAFile)?;
+        let mut writer = WorldWriter::new(file, old.settings())?;
         writer.add_world(&old, tiles)?;
+        writer.finish()?;
+        let origin = old.sections.source.origin().cloned();
         drop(old);
-        writer.finish().map(drop)
+        // A writer of a whole new world takes no lock, and its work must not be undone either.
+        Ok(replacement.commit(|| match origin {
+            Some(origin) if origin.is_replaced()? => {
+                Err(std::io::Error::other("another writer has replaced the world meanwhile"))
+            }
+            _ => Ok(()),
+        })?)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Points of interest, and the tiles that each claims.
 
 use glam::{DVec3, Vec3Swizzles};
-use navtile_core::{Settings, TileCoord};
+use navtile_core::{Position, Settings, TileCoord};
 
 use super::priority::Priority;
 use crate::error::MeshError;
@@ -18,8 +18,8 @@ pub struct Interest {
 
 impl Interest {
     /// An interest in the tiles within `radius` of `position`.
-    pub fn new(position: impl Into<DVec3>, radius: f64) -> Self {
-        Self { position: position.into(), radius }
+    pub fn new(position: impl Into<Position>, radius: f64) -> Self {
+        Self { position: position.into().0, radius }
     }
 }
 

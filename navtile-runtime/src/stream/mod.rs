@@ -172,6 +172,9 @@ impl Streamer {
     }
 
     /// Has the next update drop a tile and ask the source again: after a failure, or a re-bake.
+    ///
+    /// If the source is a [`World`](crate::World) whose file has been replaced, that update opens
+    /// the new file, and all later tiles come from it. Other users of the `World` keep the old.
     pub fn reload(&mut self, coord: TileCoord) {
         self.outdated.push(coord);
     }

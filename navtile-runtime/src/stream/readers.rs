@@ -8,17 +8,23 @@ use std::sync::{Arc, Mutex};
 
 use navtile_core::{Tile, TileCoord};
 
-use super::source::{LoadError, TileSource};
+use super::source::{LoadError, SourceError, TileSource};
 
 pub type ReadResult = Result<Option<Arc<Tile>>, LoadError>;
 type Results = Receiver<(TileCoord, ReadResult)>;
+
+/// A tile for a thread to read. It brings its source along, since a reload can change the source.
+struct ReadRequest {
+    source: Arc<dyn TileSource>,
+    coord: TileCoord,
+}
 
 /// A queue of requests for tiles, and of their results.
 pub struct Readers {
     source: Arc<dyn TileSource>,
     /// The channels to and from the threads. Dropping them ends each thread after its present tile.
     /// The mutex is there only to make the streamer `Sync`.
-    threads: Option<(Sender<TileCoord>, Mutex<Results>)>,
+    threads: Option<(Sender<ReadRequest>, Mutex<Results>)>,
     /// The requests that the caller's thread reads itself, because there is no other.
     unthreaded: VecDeque<TileCoord>,
     in_flight: usize,
@@ -29,11 +35,12 @@ impl Readers {
         let ((requests, inbox), (outbox, results)) = (channel(), channel());
         let inbox = Arc::new(Mutex::new(inbox));
         for _ in 0..threads {
-            let (source, inbox, outbox) = (Arc::clone(&source), Arc::clone(&inbox), outbox.clone());
+            let (inbox, outbox) = (Arc::clone(&inbox), outbox.clone());
             std::thread::Builder::new().name("navtile-stream".into()).spawn(move || {
                 let next = || inbox.lock().ok()?.recv().ok();
-                std::iter::from_fn(next)
-                    .all(|coord| outbox.send((coord, read(&*source, coord))).is_ok())
+                std::iter::from_fn(next).all(|ReadRequest { source, coord }| {
+                    outbox.send((coord, read(&*source, coord))).is_ok()
+                })
             })?;
         }
         let threads = (threads > 0).then_some((requests, Mutex::new(results)));
@@ -53,9 +60,18 @@ impl Readers {
         catch_unwind(AssertUnwindSafe(|| self.source.may_have(coord))).unwrap_or(true)
     }
 
+    /// Makes later requests read the source's newest version.
+    pub fn refresh(&mut self) -> Result<(), LoadError> {
+        if let Some(source) = call_source(|| self.source.refreshed())? {
+            self.source = source;
+        }
+        Ok(())
+    }
+
     pub fn request(&mut self, coord: TileCoord) {
         self.in_flight += 1;
-        if self.threads.as_ref().is_none_or(|(requests, _)| requests.send(coord).is_err()) {
+        let request = ReadRequest { source: Arc::clone(&self.source), coord };
+        if self.threads.as_ref().is_none_or(|(requests, _)| requests.send(request).is_err()) {
             self.unthreaded.push_back(coord);
         }
     }
@@ -77,8 +93,15 @@ impl Readers {
 
 /// Loads one tile, and turns a panic or a tile with the wrong coordinate into an error.
 fn read(source: &dyn TileSource, coord: TileCoord) -> ReadResult {
-    match catch_unwind(AssertUnwindSafe(|| source.load(coord))) {
-        Ok(Ok(Some(tile))) if tile.coord() != coord => Err(LoadError::OtherTile(tile.coord())),
+    match call_source(|| source.load(coord))? {
+        Some(tile) if tile.coord() != coord => Err(LoadError::OtherTile(tile.coord())),
+        tile => Ok(tile),
+    }
+}
+
+/// Runs a source's code, and turns a panic into an error.
+fn call_source<T>(call: impl FnOnce() -> Result<T, SourceError>) -> Result<T, LoadError> {
+    match catch_unwind(AssertUnwindSafe(call)) {
         Ok(result) => result.map_err(LoadError::Source),
         Err(panic) => {
             let text = panic.downcast_ref::<String>().map(String::as_str);

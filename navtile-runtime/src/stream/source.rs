@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use navtile_core::{Tile, TileCoord};
 
-use crate::error::MeshError;
+use crate::error::{MeshError, SettingsMismatch};
 use crate::format::World;
 
 /// Any error that a [`TileSource`] may give.
@@ -22,6 +22,12 @@ pub trait TileSource: Send + Sync {
     fn may_have(&self, _coord: TileCoord) -> bool {
         true
     }
+
+    /// A source to use from now on, if this one is out of date. A streamer asks in the update after
+    /// [`Streamer::reload`](crate::Streamer::reload), on the caller's thread.
+    fn refreshed(&self) -> Result<Option<Arc<dyn TileSource>>, SourceError> {
+        Ok(None)
+    }
 }
 
 impl TileSource for World {
@@ -31,6 +37,13 @@ impl TileSource for World {
 
     fn may_have(&self, coord: TileCoord) -> bool {
         self.contains(coord)
+    }
+
+    fn refreshed(&self) -> Result<Option<Arc<dyn TileSource>>, SourceError> {
+        let Some(new) = self.reopen()? else { return Ok(None) };
+        SettingsMismatch::check(new.settings(), "old one", self.settings())
+            .map_err(|mismatch| format!("the new world has other settings: its {mismatch}"))?;
+        Ok(Some(Arc::new(new)))
     }
 }
 
@@ -52,6 +65,10 @@ impl<T: TileSource + ?Sized> TileSource for Arc<T> {
     fn may_have(&self, coord: TileCoord) -> bool {
         T::may_have(self, coord)
     }
+
+    fn refreshed(&self) -> Result<Option<Arc<dyn TileSource>>, SourceError> {
+        T::refreshed(self)
+    }
 }
 
 /// Why a streamer could not load a tile.
@@ -61,6 +78,9 @@ pub enum LoadError {
     /// The source gave an error.
     #[error(transparent)]
     Source(SourceError),
+    /// The source was out of date and could not be reopened, so the tile stays as it was.
+    #[error("the source cannot be reopened: {0}")]
+    NotReopened(Arc<LoadError>),
     /// The source panicked, with this message.
     #[error("the source panicked: {0}")]
     Panicked(String),

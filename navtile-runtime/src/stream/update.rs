@@ -52,6 +52,12 @@ impl Streamer {
 
     /// Unloads the tiles that are to be reloaded, and marks any reads of them as outdated.
     fn drop_outdated(&mut self, mesh: &mut Mesh) {
+        if !self.outdated.is_empty()
+            && let Err(error) = self.readers.refresh().map_err(Arc::new)
+        {
+            let failure = |coord| (coord, LoadError::NotReopened(Arc::clone(&error)));
+            self.report.failed.extend(self.outdated.drain(..).map(failure));
+        }
         while let Some(coord) = self.outdated.pop() {
             self.unload(mesh, coord);
             let state = match self.residency.get(coord).1 {
