@@ -1,6 +1,6 @@
 //! Opens world files, with errors that name them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use navtile::{Mesh, World};
@@ -15,6 +15,26 @@ pub fn load_world(path: &Path) -> Result<(World, Mesh)> {
     let world = open_world(path)?;
     let mesh = Mesh::load(&world).with_context(|| cannot_read(path))?;
     Ok((world, mesh))
+}
+
+/// The option that applies a save to a world.
+#[derive(clap::Args)]
+pub struct SavedEdits {
+    /// Apply the obstacles, areas and links that a game or the viewer has saved
+    #[arg(long, value_name = "FILE")]
+    edits: Option<PathBuf>,
+}
+
+impl SavedEdits {
+    pub fn restore(&self, mesh: &mut Mesh) -> Result<()> {
+        let Some(path) = &self.edits else { return Ok(()) };
+        mesh.load_edits(path).with_context(|| cannot_read(path))
+    }
+
+    /// The files that a command reads, which are the world and any save.
+    pub fn inputs<'a>(&'a self, world: &'a Path) -> Vec<&'a Path> {
+        self.edits.as_deref().into_iter().chain([world]).collect()
+    }
 }
 
 /// The start of every message about an input file.

@@ -4,6 +4,7 @@
 #![doc(hidden)]
 
 mod commands;
+mod filter;
 mod input;
 mod output;
 mod picture;
@@ -11,6 +12,7 @@ mod reply;
 
 use std::process::ExitCode;
 
+use anyhow::Context;
 use clap::Parser;
 
 pub use commands::run::{Request, Script, Session};
@@ -25,7 +27,9 @@ struct Program {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    match Program::parse().command.execute() {
+    let command = Program::parse().command;
+    let watching = navtile_interrupt::clean_up_on_interrupt().context("cannot watch for Ctrl-C");
+    match watching.and_then(|()| command.execute()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if error.is::<output::ReaderLeft>() => ExitCode::SUCCESS,
         Err(error) => {

@@ -1,6 +1,6 @@
 //! The answers that more than one command gives.
 
-use navtile::{Crossing, OffMeshId, Outcome, Settings};
+use navtile::{Crossing, DVec3, OffMeshId, Outcome, Settings};
 use serde::Serialize;
 
 use crate::output::Rounded;
@@ -11,6 +11,7 @@ use crate::output::Rounded;
 pub enum PathReply {
     Complete {
         length: f64,
+        cost: f64,
         points: Vec<[f64; 3]>,
         #[serde(skip_serializing_if = "Vec::is_empty")]
         links: Vec<LinkReply>,
@@ -52,6 +53,7 @@ impl PathReply {
         match outcome {
             Outcome::Complete(path) => Self::Complete {
                 length: path.length(),
+                cost: path.cost(),
                 points: path.points().iter().map(|point| point.to_array()).collect(),
                 links: path.crossings().iter().map(reply).collect(),
             },
@@ -59,6 +61,19 @@ impl PathReply {
             Outcome::NeedsTiles => Self::NeedsTiles,
             Outcome::OffMesh => Self::OffMesh,
         }
+    }
+
+    /// Puts the draped points in place of a path's own, and renumbers its links to match.
+    pub fn drape(&mut self, draped: &[DVec3]) {
+        let Self::Complete { points, links, .. } = self else { return };
+        let draped = Vec::from_iter(draped.iter().map(DVec3::to_array));
+        let mut legs = draped.windows(2).enumerate();
+        for link in links {
+            // Draping adds no point along a link, so its two ends are still neighbours.
+            let ends = &points[link.point..link.point + 2];
+            link.point = legs.find(|(_, leg)| *leg == ends).map_or(link.point, |(index, _)| index);
+        }
+        *points = draped;
     }
 }
 

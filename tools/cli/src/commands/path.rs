@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use navtile::{DVec3, Query};
 
-use crate::input::load_world;
+use crate::filter::FilterOptions;
+use crate::input::{SavedEdits, load_world};
 use crate::output::{Destination, print, print_json};
 use crate::picture::{Cut, PictureFile, Scene, plan};
 use crate::reply::PathReply;
@@ -21,6 +22,10 @@ pub struct FindPath {
     /// The goal
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = position)]
     to: DVec3,
+    #[command(flatten)]
+    filter: FilterOptions,
+    #[command(flatten)]
+    edits: SavedEdits,
     /// Add the points that keep the path on hills and stairs
     #[arg(long)]
     drape: bool,
@@ -34,12 +39,14 @@ pub struct FindPath {
 
 impl FindPath {
     pub fn execute(self) -> Result<()> {
-        let (_, mesh) = load_world(&self.world)?;
+        let (_, mut mesh) = load_world(&self.world)?;
+        self.edits.restore(&mut mesh)?;
         let mut query = Query::new();
+        query.set_filter(&self.filter.to_filter()?);
         let outcome = query.path(&mesh, self.from, self.to).context("cannot search for a path")?;
 
         if let Some(picture) = &self.picture {
-            let destination = Destination::new(picture.path(), &[&self.world])?;
+            let destination = Destination::new(picture.path(), &self.edits.inputs(&self.world))?;
             let path = outcome.path().map_or(&[][..], |path| path.points());
             let highest = path.iter().fold(self.from.y.max(self.to.y), |y, point| y.max(point.y));
             let scene = Scene {
@@ -54,11 +61,11 @@ impl FindPath {
 
         let mut reply = PathReply::from(outcome);
         if self.drape
-            && let (Some(path), PathReply::Complete { points, .. }) = (outcome.path(), &mut reply)
+            && let Some(path) = outcome.path()
         {
             let mut draped = Vec::new();
             mesh.drape(path, &mut draped)?;
-            *points = draped.iter().map(DVec3::to_array).collect();
+            reply.drape(&draped);
         }
         if self.json { print_json(&reply) } else { print_text(&reply) }
     }
@@ -74,8 +81,13 @@ fn position(text: &str) -> Result<DVec3, String> {
 
 fn print_text(reply: &PathReply) -> Result<()> {
     match reply {
-        PathReply::Complete { length, points, .. } => {
-            print(format_args!("complete: length {length}"))?;
+        PathReply::Complete { length, cost, points, .. } => {
+            // The two are summed apart, so they can differ in their last digits on plain ground.
+            if (cost - length).abs() > 1e-6 * length {
+                print(format_args!("complete: length {length}, cost {cost}"))?;
+            } else {
+                print(format_args!("complete: length {length}"))?;
+            }
             points.iter().try_for_each(|[x, y, z]| print(format_args!("{x},{y},{z}")))
         }
         PathReply::Unreachable => print("unreachable: no way joins the two ends"),

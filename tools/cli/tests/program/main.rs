@@ -2,6 +2,8 @@
 
 mod bake;
 mod inspect;
+#[cfg(unix)]
+mod interrupt;
 mod levels_3d;
 mod path;
 mod pictures;

@@ -3,7 +3,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{Sandbox, assert_near};
+use crate::sandbox::{Sandbox, assert_near, assert_nearly_cheapest};
 
 const STATS: &str = r#"{"op":"stats"}"#;
 const ACROSS: &str = r#"{"op":"path","from":[1,0,3],"to":[7,0,3]}"#;
@@ -161,4 +161,64 @@ fn each_reply_comes_before_the_next_request_is_sent() {
         assert!(replies.next().unwrap().unwrap().contains(word));
     }
     assert!(child.wait().unwrap().success());
+}
+
+const MUD: &str = r#"{"op":"add_area","id":"wall","polygon":[[5,-1],[6,-1],[6,5],[5,5]],"area":2}"#;
+
+/// A request with more fields.
+fn with(request: &str, fields: &str) -> String {
+    format!("{},{fields}}}", request.strip_suffix('}').unwrap())
+}
+
+#[test]
+fn a_painted_area_has_its_cost_until_it_is_removed() {
+    let dear = with(ACROSS, r#""costs":{"2":3.5}"#);
+    let (remove, overhead) = (NO_WALL.replace("obstacle", "area"), with(MUD, r#""y":[10,12]"#));
+    let script = [MUD, &dear, ACROSS, WALL, NO_WALL, &dear, &remove, &dear, &overhead, &dear];
+    let replies = replies("", 0, script.join("\n"));
+    assert_eq!([&replies[0], &replies[6]], [&json!({ "tiles": [[1, 0]] }); 2]);
+    for (index, cost) in [(1, 8.5), (2, 6.0), (5, 8.5), (7, 6.0), (9, 6.0)] {
+        assert_nearly_cheapest(&replies[index]["cost"], cost);
+    }
+}
+
+#[test]
+fn a_filter_holds_for_its_own_line_in_every_query() {
+    let nearest = r#"{"op":"nearest","at":[5.25,0,3]}"#;
+    let queries = ["path", "raycast", "slide"].map(|op| ACROSS.replace("path", op));
+    let mut script = vec![MUD.to_owned()];
+    for query in queries.iter().map(String::as_str).chain([nearest]) {
+        script.extend([with(query, r#""exclude":[7,2.0]"#), query.to_owned()]);
+    }
+    let replies = replies("", 0, script.join("\n"));
+    let statuses = [1, 2, 3, 4, 5, 6].map(|index| &replies[index]["status"]);
+    assert_eq!(statuses, ["unreachable", "complete", "blocked", "clear", "blocked", "clear"]);
+    for (index, field, x) in
+        [(3, "hit", 5.0), (5, "point", 5.0), (7, "point", 5.0), (8, "point", 5.25)]
+    {
+        assert_near(&replies[index][field][0], x);
+    }
+}
+
+#[test]
+fn a_bad_filter_or_area_is_named() {
+    let bad = [
+        (with(ACROSS, r#""exclude":2"#), r#""exclude": it must be a list"#),
+        (with(ACROSS, r#""exclude":[256]"#), "256 is not an area id"),
+        (with(ACROSS, r#""exclude":[1.5]"#), "1.5 is not an area id"),
+        (with(ACROSS, r#""costs":[3]"#), r#""costs": it must map"#),
+        (with(ACROSS, r#""costs":{"mud":3}"#), "mud is not an area id"),
+        (with(ACROSS, r#""costs":{"1":"3"}"#), "not a number"),
+        (with(ACROSS, r#""costs":{"1":-3}"#), "bad cost for area 1"),
+        (with(ACROSS, r#""excludes":[1]"#), "excludes"),
+        (r#"{"op":"nearest","at":[1,0,1],"cost":{}}"#.into(), "`cost`"),
+        (with(STATS, r#""exclude":[1]"#), "exclude"),
+        (MUD.replace(":2", ":-1"), "-1 is not an area id"),
+        (NO_WALL.replace("obstacle", "area"), r#"no area "wall""#),
+    ];
+    let replies = replies("", 1, bad.each_ref().map(|(line, _)| line.as_str()).join("\n"));
+    assert_eq!(replies.len(), bad.len());
+    for (reply, (_, cause)) in replies.iter().zip(bad) {
+        assert!(reply["error"].as_str().unwrap().contains(cause), "{cause} in {reply}");
+    }
 }

@@ -94,3 +94,9 @@ impl Sandbox {
 pub fn assert_near(value: &Value, expected: f64) {
     assert!((value.as_f64().unwrap() - expected).abs() < 1e-6, "{value} is not {expected}");
 }
+
+/// A search over unequal costs comes only near to the cheapest path.
+pub fn assert_nearly_cheapest(cost: &Value, cheapest: f64) {
+    let excess = cost.as_f64().unwrap() - cheapest;
+    assert!((-1e-6..1e-3).contains(&excess), "{cost} is not near {cheapest}");
+}

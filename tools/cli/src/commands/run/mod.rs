@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail};
 use navtile::Mesh;
 use serde_json::json;
 
-use crate::input::{cannot_read, load_world, open_world};
+use crate::input::{SavedEdits, cannot_read, load_world, open_world};
 use crate::output::print_json;
 pub use request::Request;
 pub use script::Script;
@@ -22,6 +22,8 @@ const REQUESTS: &str = r#"Requests, one on each line:
   {"op":"path","from":[x,y,z],"to":[x,y,z]}
   {"op":"add_obstacle","id":"a","polygon":[[x,z],...]}   optional: "y":[low,high]
   {"op":"remove_obstacle","id":"a"}
+  {"op":"add_area","id":"m","polygon":[[x,z],...],"area":1}   optional: "y":[low,high]
+  {"op":"remove_area","id":"m"}
   {"op":"load","tile":[i,j]}
   {"op":"unload","tile":[i,j]}
   {"op":"nearest","at":[x,y,z]}                          optional: "range":r
@@ -29,7 +31,10 @@ const REQUESTS: &str = r#"Requests, one on each line:
   {"op":"slide","from":[x,y,z],"to":[x,y,z]}
   {"op":"add_link","id":"l","from":[x,y,z],"to":[x,y,z]} optional: "two_way":true, "cost":c
   {"op":"remove_link","id":"l"}
-  {"op":"stats"}"#;
+  {"op":"stats"}
+
+path, nearest, raycast and slide also take a filter, which holds for that line:
+  "exclude":[2,7], "costs":{"1":3.0}"#;
 
 /// Edit and query a world through JSON Lines, with one reply for each request
 #[derive(clap::Args)]
@@ -42,17 +47,20 @@ pub struct Run {
     /// Start with no tile loaded
     #[arg(long)]
     empty: bool,
+    #[command(flatten)]
+    edits: SavedEdits,
 }
 
 impl Run {
     pub fn execute(self) -> Result<()> {
-        let (world, mesh) = if self.empty {
+        let (world, mut mesh) = if self.empty {
             let world = open_world(&self.world)?;
             let mesh = Mesh::for_world(&world);
             (world, mesh)
         } else {
             load_world(&self.world)?
         };
+        self.edits.restore(&mut mesh)?;
         let session = Session::new(self.world, world, mesh);
         match self.script.filter(|path| path != Path::new("-")) {
             Some(path) => {

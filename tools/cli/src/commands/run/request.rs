@@ -3,20 +3,55 @@
 use anyhow::{Result, anyhow, ensure};
 use navtile::{DVec2, DVec3, TileCoord};
 use serde::Deserialize;
+use serde_json::Value;
+
+use crate::filter::FilterFields;
 
 #[derive(Deserialize)]
 #[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Request {
-    Path { from: Position, to: Position },
-    AddObstacle { id: String, polygon: Vec<Corner>, y: Option<HeightRange> },
-    RemoveObstacle { id: String },
-    Load { tile: TileName },
-    Unload { tile: TileName },
-    Nearest { at: Position, range: Option<f64> },
-    Raycast { from: Position, to: Position },
-    Slide { from: Position, to: Position },
-    AddLink { id: String, from: Position, to: Position, two_way: Option<bool>, cost: Option<f64> },
-    RemoveLink { id: String },
+    Path(Move),
+    AddObstacle {
+        id: String,
+        polygon: Vec<Corner>,
+        y: Option<HeightRange>,
+    },
+    RemoveObstacle {
+        id: String,
+    },
+    AddArea {
+        id: String,
+        polygon: Vec<Corner>,
+        y: Option<HeightRange>,
+        area: Value,
+    },
+    RemoveArea {
+        id: String,
+    },
+    Load {
+        tile: TileName,
+    },
+    Unload {
+        tile: TileName,
+    },
+    Nearest {
+        at: Position,
+        range: Option<f64>,
+        #[serde(flatten)]
+        filter: FilterFields,
+    },
+    Raycast(Move),
+    Slide(Move),
+    AddLink {
+        id: String,
+        from: Position,
+        to: Position,
+        two_way: Option<bool>,
+        cost: Option<f64>,
+    },
+    RemoveLink {
+        id: String,
+    },
     // Without the braces, serde would let unknown fields pass.
     Stats {},
 }
@@ -33,6 +68,16 @@ impl Request {
             anyhow!("{}: {cause}", if error.is_data() { "bad request" } else { "bad JSON" })
         })
     }
+}
+
+/// The fields of a path, a ray or a slide.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Move {
+    pub from: Position,
+    pub to: Position,
+    #[serde(flatten)]
+    pub filter: FilterFields,
 }
 
 #[derive(Deserialize)]

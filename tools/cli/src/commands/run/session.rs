@@ -1,6 +1,7 @@
 //! The state of a run, and what each request does to it.
 
 use std::collections::HashMap;
+use std::fmt;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -10,7 +11,8 @@ use navtile::{
 };
 use serde::Serialize;
 
-use super::request::{HeightRange, Request};
+use super::request::{Corner, HeightRange, Move, Request};
+use crate::filter::{FilterFields, parse_area};
 use crate::input::cannot_read;
 use crate::reply::PathReply;
 
@@ -76,39 +78,78 @@ impl Reply {
     }
 }
 
+#[derive(PartialEq, Eq, Hash)]
+enum VolumeKind {
+    Obstacle,
+    Area,
+}
+
+/// What a script calls an obstacle or a painted area. Each kind has ids of its own.
+#[derive(PartialEq, Eq, Hash)]
+struct VolumeName {
+    kind: VolumeKind,
+    id: String,
+}
+
+impl fmt::Display for VolumeName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.kind {
+            VolumeKind::Obstacle => write!(f, "obstacle {:?}", self.id),
+            VolumeKind::Area => write!(f, "area {:?}", self.id),
+        }
+    }
+}
+
+fn prism(polygon: Vec<Corner>, heights: Option<HeightRange>) -> Obstacle {
+    let prism = Obstacle::polygon(polygon);
+    match heights {
+        Some(HeightRange(low, high)) => prism.between(low, high),
+        None => prism,
+    }
+}
+
 pub struct Session {
     world_path: PathBuf,
     world: World,
     mesh: Mesh,
     query: Query,
-    obstacles: HashMap<String, ObstacleId>,
+    volumes: HashMap<VolumeName, ObstacleId>,
     links: HashMap<String, OffMeshId>,
     link_names: HashMap<OffMeshId, String>,
 }
 
 impl Session {
     pub fn new(world_path: PathBuf, world: World, mesh: Mesh) -> Self {
-        let (query, obstacles, links, link_names) = Default::default();
-        Self { world_path, world, mesh, query, obstacles, links, link_names }
+        let (query, volumes, links, link_names) = Default::default();
+        Self { world_path, world, mesh, query, volumes, links, link_names }
     }
 
     /// Carries out a request. One that fails changes nothing.
     pub fn answer(&mut self, request: Request) -> Result<Reply> {
         match request {
-            Request::Path { from, to } => self.path(from.into(), to.into()),
-            Request::AddObstacle { id, polygon, y } => {
-                let mut obstacle = Obstacle::polygon(polygon);
-                if let Some(HeightRange(low, high)) = y {
-                    obstacle = obstacle.between(low, high);
-                }
-                self.add_obstacle(id, &obstacle)
+            Request::Path(Move { from, to, filter }) => {
+                self.filtered(&filter)?.path(from.into(), to.into())
             }
-            Request::RemoveObstacle { id } => self.remove_obstacle(&id),
+            Request::AddObstacle { id, polygon, y } => {
+                self.add_volume(VolumeKind::Obstacle, id, &prism(polygon, y))
+            }
+            Request::RemoveObstacle { id } => self.remove_volume(VolumeKind::Obstacle, id),
+            Request::AddArea { id, polygon, y, area } => {
+                let area = parse_area(&area.to_string()).context(r#"bad "area""#)?;
+                self.add_volume(VolumeKind::Area, id, &prism(polygon, y).painting(area))
+            }
+            Request::RemoveArea { id } => self.remove_volume(VolumeKind::Area, id),
             Request::Load { tile } => self.load(tile.into()),
             Request::Unload { tile } => Ok(self.unload(tile.into())),
-            Request::Nearest { at, range } => self.nearest(at.into(), range),
-            Request::Raycast { from, to } => self.raycast(from.into(), to.into()),
-            Request::Slide { from, to } => self.slide(from.into(), to.into()),
+            Request::Nearest { at, range, filter } => {
+                self.filtered(&filter)?.nearest(at.into(), range)
+            }
+            Request::Raycast(Move { from, to, filter }) => {
+                self.filtered(&filter)?.raycast(from.into(), to.into())
+            }
+            Request::Slide(Move { from, to, filter }) => {
+                self.filtered(&filter)?.slide(from.into(), to.into())
+            }
             Request::AddLink { id, from, to, two_way, cost } => {
                 let two_way = two_way.unwrap_or(false);
                 self.add_link(id, &OffMeshLink { two_way, cost, ..OffMeshLink::new(from, to) })
@@ -116,6 +157,12 @@ impl Session {
             Request::RemoveLink { id } => self.remove_link(&id),
             Request::Stats {} => Ok(self.stats()),
         }
+    }
+
+    /// Sets the filter for one query. Every query calls this, so no filter outlasts its line.
+    fn filtered(&mut self, fields: &FilterFields) -> Result<&mut Self> {
+        self.query.set_filter(&fields.to_filter()?);
+        Ok(self)
     }
 
     fn path(&mut self, from: DVec3, to: DVec3) -> Result<Reply> {
@@ -158,20 +205,20 @@ impl Session {
         Ok(Reply::Link { state: "removed" })
     }
 
-    fn add_obstacle(&mut self, id: String, obstacle: &Obstacle) -> Result<Reply> {
-        ensure!(!self.obstacles.contains_key(&id), "there is already an obstacle {id:?}");
-        let handle = self
-            .mesh
-            .add_obstacle(obstacle)
-            .with_context(|| format!("cannot add the obstacle {id:?}"))?;
-        self.obstacles.insert(id, handle);
+    fn add_volume(&mut self, kind: VolumeKind, id: String, volume: &Obstacle) -> Result<Reply> {
+        let name = VolumeName { kind, id };
+        ensure!(!self.volumes.contains_key(&name), "there is already an {name}");
+        let handle =
+            self.mesh.add_obstacle(volume).with_context(|| format!("cannot add the {name}"))?;
+        self.volumes.insert(name, handle);
         Ok(Reply::changed(self.mesh.rebuilt()))
     }
 
-    fn remove_obstacle(&mut self, id: &str) -> Result<Reply> {
-        let handle = self.obstacles.get(id).with_context(|| format!("there is no obstacle {id:?}"));
-        self.mesh.remove_obstacle(*handle?)?;
-        self.obstacles.remove(id);
+    fn remove_volume(&mut self, kind: VolumeKind, id: String) -> Result<Reply> {
+        let name = VolumeName { kind, id };
+        let handle = self.volumes.get(&name).with_context(|| format!("there is no {name}"))?;
+        self.mesh.remove_obstacle(*handle)?;
+        self.volumes.remove(&name);
         Ok(Reply::changed(self.mesh.rebuilt()))
     }
 
@@ -194,7 +241,7 @@ impl Session {
         // One and a half tiles reach across a tile's diagonal.
         let settings = self.mesh.settings();
         let range = range.unwrap_or((1.5 * settings.tile_size()).max(settings.agent().height));
-        let location = self.mesh.nearest(at, range)?;
+        let location = self.query.nearest(&self.mesh, at, range)?;
         Ok(Reply::Nearest { point: location.map(|location| location.position().to_array()) })
     }
 

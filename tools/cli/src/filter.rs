@@ -1,0 +1,80 @@
+//! A query's filter, from a line of `run` or from the options of `path`.
+
+use anyhow::{Context, Result, anyhow};
+use navtile::{Area, Filter};
+use serde::Deserialize;
+use serde_json::Value;
+
+/// The filter's fields in a request. They are checked here, since serde's errors name no field.
+#[derive(Deserialize)]
+pub struct FilterFields {
+    exclude: Option<Value>,
+    costs: Option<Value>,
+}
+
+impl FilterFields {
+    pub fn to_filter(&self) -> Result<Filter> {
+        let mut options = FilterOptions::default();
+        if let Some(exclude) = &self.exclude {
+            options.exclude = excluded_areas(exclude).context(r#"bad "exclude""#)?;
+        }
+        if let Some(costs) = &self.costs {
+            options.costs = area_costs(costs).context(r#"bad "costs""#)?;
+        }
+        options.to_filter()
+    }
+}
+
+fn excluded_areas(list: &Value) -> Result<Vec<Area>> {
+    let list = list.as_array().context("it must be a list of area ids, such as [2,7]")?;
+    list.iter().map(|id| parse_area(&id.to_string())).collect()
+}
+
+fn area_costs(table: &Value) -> Result<Vec<AreaCost>> {
+    let table = table.as_object().context(r#"it must map area ids to costs, as {"1":3.0} does"#)?;
+    table.iter().map(|(id, cost)| AreaCost::new(id, &cost.to_string())).collect()
+}
+
+/// The filter's options on the command line.
+#[derive(Default, clap::Args)]
+pub struct FilterOptions {
+    /// Treat an area as a wall; may be repeated
+    #[arg(long, value_name = "AREA", value_delimiter = ',', value_parser = parse_area)]
+    exclude: Vec<Area>,
+    /// What a unit of length costs in an area, in place of 1; may be repeated
+    #[arg(long = "cost", value_name = "AREA=COST", value_parser = AreaCost::parse)]
+    costs: Vec<AreaCost>,
+}
+
+impl FilterOptions {
+    pub fn to_filter(&self) -> Result<Filter> {
+        let filter = self.exclude.iter().copied().fold(Filter::new(), Filter::excluding);
+        self.costs.iter().try_fold(filter, |filter, &AreaCost { area, cost }| {
+            filter.costing(area, cost).with_context(|| format!("bad cost for area {}", area.0))
+        })
+    }
+}
+
+#[derive(Clone)]
+struct AreaCost {
+    area: Area,
+    cost: f64,
+}
+
+impl AreaCost {
+    fn new(id: &str, cost: &str) -> Result<Self> {
+        let not_a_number = |_| anyhow!("the cost of area {id} is {cost}, which is not a number");
+        Ok(Self { area: parse_area(id)?, cost: cost.parse().map_err(not_a_number)? })
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        let (id, cost) = text.split_once('=').context("give an area and its cost, as in 1=3.5")?;
+        Self::new(id, cost)
+    }
+}
+
+/// Reads an area id. It may be written `2.0`, as some JSON writers do with every number.
+pub fn parse_area(text: &str) -> Result<Area> {
+    let id = text.strip_suffix(".0").unwrap_or(text).parse();
+    id.map(Area).map_err(|_| anyhow!("{text} is not an area id: a whole number from 0 to 255"))
+}
