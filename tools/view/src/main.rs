@@ -30,6 +30,7 @@ struct Arguments {
 
 fn main() -> anyhow::Result<()> {
     let Arguments { file, verbose } = Arguments::parse();
+    navtile_interrupt::clean_up_on_interrupt()?;
     let options = eframe::NativeOptions {
         viewport: eframe::egui::ViewportBuilder::default().with_inner_size([1280.0, 800.0]),
         depth_buffer: 24,

@@ -1,12 +1,10 @@
 //! The polygons of a flat level, in a form that can be edited and saved.
 
-use std::io::Write;
 use std::path::Path;
 
-use anyhow::Result;
-use atomic_write_file::AtomicWriteFile;
+use anyhow::{Result, anyhow, bail};
 use navtile::{DVec2, Level, Outlines};
-use serde_json::json;
+use serde_json::{Value, json};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Kind {
@@ -56,6 +54,9 @@ impl Sketch {
 
     /// Writes GeoJSON. Going through the level winds outer rings and holes as the format asks.
     pub fn save(&self, path: &Path) -> Result<()> {
+        if let Some(name) = other_property(path) {
+            bail!("its property {name:?} would be lost, so choose another name");
+        }
         let figures = Self::of(&self.level()?).into_iter().flat_map(|sketch| sketch.0);
         let features = Vec::from_iter(figures.map(|Figure { kind, rings }| {
             let line = |ring: &[DVec2]| Vec::from_iter(ring.iter().map(DVec2::to_array));
@@ -71,9 +72,17 @@ impl Sketch {
                 "geometry": { "type": shape, "coordinates": coordinates },
             })
         }));
-        let mut file = AtomicWriteFile::open(path)?;
         let text = json!({ "type": "FeatureCollection", "features": features }).to_string();
-        file.write_all(text.as_bytes())?;
-        Ok(file.commit()?)
+        navtile::replace_file(path, text.as_bytes(), anyhow!("it is not a regular file"))
     }
+}
+
+/// The name of a property in the GeoJSON at `path` that a sketch does not keep, if there is one.
+fn other_property(path: &Path) -> Option<String> {
+    let bytes = path.is_file().then(|| std::fs::read(path))?.ok()?;
+    let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+    let root: Value = serde_json::from_slice(json).ok()?;
+    let features = root["features"].as_array().into_iter().flatten().chain([&root]);
+    let properties = features.filter_map(|feature| feature["properties"].as_object());
+    properties.flat_map(|it| it.keys()).find(|name| *name != "obstacle").cloned()
 }
