@@ -53,7 +53,7 @@ pub use navtile_build::{
 pub use navtile_core::{
     Agent, Area, DVec2, DVec3, DecodeError, Edge, Exit, Fine, Heights, HeightsError, Layer,
     Obstacle, Point, Polygon, Portal, Position, RangeError, Settings, SettingsError, ShapeError,
-    Side, Tile, TileBuilder, TileCoord, TileError, Vertex, cdt,
+    Side, Tile, TileBuilder, TileCoord, TileError, UprightBox, Vertex, cdt,
 };
 #[cfg(not(target_arch = "wasm32"))]
 pub use navtile_runtime::abandon_writes;

@@ -28,7 +28,7 @@ pub use heights::{Heights, HeightsError};
 pub use polymesh::TileBuilder;
 pub use position::Position;
 pub use settings::{Agent, RangeError, Settings, SettingsError};
-pub use shape::{Obstacle, ShapeError};
+pub use shape::{Obstacle, ShapeError, UprightBox};
 pub use space::{Area, Fine, Point, Side, TileCoord, Vertex};
 pub use tile::{Edge, Exit, Layer, Polygon, Portal, Tile, TileError};
 

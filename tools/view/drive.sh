@@ -129,6 +129,38 @@ use_each_tool() {
     expect_colour 217 167 255
 }
 
+# Saves the open world with a solid box and mud at two places, and removes them and the link that
+# ends at a third after opening it again.
+remove_saved_edits() {
+    local name=$1 solid=$2 mud=$3 link=$4 place
+    enter 48 38 "$work/plain.nav" && expect '^Saved'
+    [[ ! -e $work/plain.nav.edits ]] || fail 'a world with no obstacles got a save'
+    tool Obstacles
+    click $solid && expect '^Placed an obstacle'
+    click 67 416 && expect '^Mud'
+    click $mud && expect '^Placed an obstacle'
+    enter 48 38 "$work/$name.nav" && expect '^Saved'
+    cmp "$work/$name.nav" "$work/plain.nav" || fail 'the obstacles were carved into the world'
+
+    open "$work/$name.nav" && expect '^Opened .* (Tiles: [0-9]+\. Polygons: [0-9]+)'
+    local carved=${BASH_REMATCH[1]}
+    look "$name-reopened"
+    tool Obstacles
+    for place in "$solid" "$mud"; do
+        click $place && expect '^Selected an obstacle'
+        xdotool key Delete && expect '^Deleted .* rebuilt: [1-9]'
+    done
+    tool Links
+    xdotool mousemove $link sleep 0.1 key Delete && expect '^Removed a link'
+    click 48 38 && expect '^Type'
+    answer 425 291 && expect '^Saved' # Replace.
+    open "$work/plain.nav" && expect '^Opened .* (Tiles: [0-9]+\. Polygons: [0-9]+)'
+    local plain=${BASH_REMATCH[1]}
+    [[ $plain != "$carved" ]] || fail 'the world opened without its obstacles'
+    open "$work/$name.nav" && expect "^Opened .* $plain"
+    eventually lacks 217 167 255
+}
+
 expect '^Opened town'
 # With no window manager, nothing else gives the window the keyboard.
 xdotool search --sync --name navtile-view windowfocus
@@ -199,6 +231,7 @@ click 15 148 && expect '^Triangulation off'
 open "$data/grid/Aurora.map" && expect '^Opened .* (Tiles: [0-9]+\. Polygons: [0-9]+)'
 opened=${BASH_REMATCH[1]}
 use_each_tool aurora '570 180' '990 370' '955 355'
+remove_saved_edits edited '955 355' '570 180' '990 370'
 
 click 143 17 && expect '^Opened plan'
 tool Floors
@@ -217,6 +250,10 @@ look unsaved
 xdotool key Escape && expect '^Cancelled'
 enter 135 38 "$work/plan.geojson" && expect '^Saved'
 grep -q '"obstacle":true' "$work/plan.geojson" || fail 'the hole was not saved'
+echo '{"type":"Feature","properties":{"name":"hall"}}' >"$work/plan.geojson"
+click 135 38 && expect '^Type'
+answer 425 291 && expect '^Error: .* "name" would be lost' # Replace.
+xdotool key Escape && expect '^Entered'
 echo stale >"$work/plan.geojson"
 click 135 38 && expect '^Type'
 answer 425 291 && expect '^Saved' # Replace.

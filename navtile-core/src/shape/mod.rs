@@ -6,7 +6,7 @@ mod stretch;
 mod winding;
 
 pub use footprint::Footprint;
-use glam::{DVec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 pub use inflater::Inflater;
 pub use winding::{Winding, check_ring};
 
@@ -49,6 +49,17 @@ pub(crate) enum Plan {
     Box { centre: DVec2, half_extents: DVec2, angle: f64 },
     Circle { centre: DVec2, radius: f64 },
     Wall { from: DVec2, to: DVec2, thickness: f64 },
+}
+
+/// The measures that [`Obstacle::upright_box`] takes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct UprightBox {
+    /// The middle of its base.
+    pub position: DVec3,
+    /// Its whole width, height and depth.
+    pub size: DVec3,
+    /// How far its own x axis is turned from the world's x towards its z.
+    pub radians: f64,
 }
 
 /// A shape that agents walk round. Lengths are in world units.
@@ -142,6 +153,22 @@ impl Obstacle {
     /// The number from [`Self::with_user`], or 0.
     pub fn user(&self) -> u64 {
         self.user
+    }
+
+    /// The area from [`Self::painting`], if it paints and does not block.
+    pub fn painted_area(&self) -> Option<Area> {
+        self.paint
+    }
+
+    /// Its measures, if it is a box of finite height.
+    pub fn as_upright_box(&self) -> Option<UprightBox> {
+        let Plan::Box { centre, half_extents, angle } = self.plan else { return None };
+        let [low, high] = self.heights;
+        (high - low).is_finite().then(|| UprightBox {
+            position: DVec3::new(centre.x, low, centre.y),
+            size: DVec3::new(2.0 * half_extents.x, high - low, 2.0 * half_extents.y),
+            radians: angle,
+        })
     }
 
     fn new(plan: Plan) -> Self {

@@ -1,13 +1,14 @@
 //! What is open: a baked level, and the user's changes to it.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use navtile::{DVec3, Mesh, ObstacleId, WorldWriter, debug};
 
 use crate::camera::Ray;
-use crate::job::Baked;
+use crate::job::{Baked, edits_path};
 use crate::sketch::Sketch;
 use crate::solids::Block;
 
@@ -23,7 +24,8 @@ pub struct Document {
 
 impl Document {
     pub fn new(baked: Baked, mesh: Mesh) -> Self {
-        let (sketch, blocks) = (baked.level.as_deref().and_then(Sketch::of), Vec::new());
+        let sketch = baked.level.as_deref().and_then(Sketch::of);
+        let blocks = mesh.obstacles().filter_map(|(id, it)| Some((id, Block::of(it)?))).collect();
         Self { baked, mesh, blocks, sketch, is_world_unsaved: false, is_sketch_unsaved: false }
     }
 
@@ -53,16 +55,31 @@ impl Document {
             .map(|distance| ray.at(distance))
     }
 
-    /// Writes every tile, loaded or not, with the obstacles carved in, and the links.
+    /// Writes every tile, loaded or not, and the links. The obstacles go in a save beside the
+    /// world, since they could never be removed from its tiles.
     pub fn save_world(&mut self, path: &Path) -> Result<()> {
-        let mut whole = self.mesh.clone();
-        load_all(&self.baked, &mut whole)?;
-        let mut writer = WorldWriter::create(path, whole.settings())?;
-        whole.tiles().try_for_each(|tile| writer.add(tile))?;
-        whole.off_mesh_links().try_for_each(|(_, link)| writer.add_off_mesh_link(link))?;
+        let mut writer = WorldWriter::create(path, self.mesh.settings())?;
+        BTreeMap::from_iter(self.baked.tiles.iter())
+            .values()
+            .try_for_each(|tile| writer.add(tile))?;
+        self.mesh.off_mesh_links().try_for_each(|(_, link)| writer.add_off_mesh_link(link))?;
+        self.save_obstacles(&edits_path(path))?;
         writer.finish()?;
         self.is_world_unsaved = false;
         Ok(())
+    }
+
+    /// With no obstacles it writes only to empty an earlier save, which would bring its own back.
+    fn save_obstacles(&self, path: &Path) -> Result<()> {
+        if self.mesh.obstacles().next().is_none() && !path.exists() {
+            return Ok(());
+        }
+        // The document's own edits would list links that the world file now holds.
+        let mut linkless = Mesh::new(self.mesh.settings());
+        for (_, obstacle) in self.mesh.obstacles() {
+            linkless.add_obstacle(obstacle)?;
+        }
+        linkless.save_edits(path).with_context(|| format!("cannot write {}", path.display()))
     }
 
     pub fn save_sketch(&mut self, path: &Path) -> Result<()> {

@@ -1,14 +1,15 @@
 //! Reads and bakes on another thread.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::thread::JoinHandle;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use navtile::{
-    BakeOptions, Baker, Level, Mesh, ReadError, ReadOptions, Tile, TileCoord, World, debug,
+    BakeOptions, Baker, Level, Mesh, ReadError, ReadOptions, Tile, TileCoord, World, WorldError,
+    debug,
 };
 
 use crate::camera::Bounds;
@@ -34,6 +35,7 @@ pub struct Baked {
     pub tiles: Arc<HashMap<TileCoord, Arc<Tile>>>,
     pub tile_bounds: Vec<(TileCoord, Bounds)>,
     pub bounds: Bounds,
+    pub warnings: Vec<String>,
 }
 
 #[derive(Default)]
@@ -82,17 +84,39 @@ fn run(source: Source, progress: &Progress) -> Result<(Baked, Mesh)> {
         Source::Again(level, options) => bake(level, options, progress).context("cannot bake"),
         Source::File(path, options) => match Level::read_with(&path, &options) {
             Ok(level) => first(level, BakeOptions::default()),
-            Err(unknown @ ReadError::UnknownFormat) => World::open(&path)
-                .and_then(|world| Mesh::load(&world))
-                .map(|mesh| finish(None, BakeOptions::default(), mesh))
-                .map_err(|error| match path.extension() {
+            Err(unknown @ ReadError::UnknownFormat) => {
+                open_world(&path).map_err(|error| match path.extension() {
                     Some(end) if end.eq_ignore_ascii_case("nav") => error.into(),
                     _ => anyhow!("as a world, {error}; as a level, {unknown}"),
-                }),
+                })
+            }
             Err(error) => Err(error.into()),
         }
         .with_context(|| format!("cannot open {}", path.display())),
     }
+}
+
+/// The save that holds the obstacles of a world file.
+pub fn edits_path(world: &Path) -> PathBuf {
+    let mut name = world.as_os_str().to_owned();
+    name.push(".edits");
+    name.into()
+}
+
+/// Opens a world with its obstacles. A save that no longer fits does not keep the world shut.
+fn open_world(path: &Path) -> Result<(Baked, Mesh), WorldError> {
+    let mesh = Mesh::load(&World::open(path)?)?;
+    let (mut baked, mut mesh) = finish(None, BakeOptions::default(), mesh);
+    let edits = edits_path(path);
+    if edits.exists()
+        && let Err(error) = mesh.load_edits(&edits)
+    {
+        let name = edits.display();
+        baked
+            .warnings
+            .push(format!("{name} is left out, and saving here will replace it: {error}"));
+    }
+    Ok((baked, mesh))
 }
 
 fn bake(level: Arc<Level>, options: BakeOptions, progress: &Progress) -> Result<(Baked, Mesh)> {
@@ -115,7 +139,9 @@ fn finish(level: Option<Arc<Level>>, options: BakeOptions, mesh: Mesh) -> (Baked
         let faces = tile.polygons().iter().flat_map(|polygon| debug::faces(tile, polygon));
         Some((tile.coord(), Bounds::around(faces.flatten())?))
     }));
+    let warnings = level.iter().flat_map(|level| level.warnings());
     let baked = Baked {
+        warnings: warnings.map(|warning| warning.to_string()).collect(),
         level_shapes: level.as_deref().map(solids::level).unwrap_or_default(),
         level,
         options,

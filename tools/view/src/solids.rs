@@ -1,7 +1,7 @@
 //! The shapes of levels and of boxes.
 
 use eframe::egui::Color32;
-use navtile::{Area, DVec2, DVec3, Level, Obstacle};
+use navtile::{Area, DVec2, DVec3, Level, Obstacle, UprightBox};
 
 use crate::camera::{Bounds, Ray};
 use crate::gpu::Shapes;
@@ -25,6 +25,18 @@ impl Block {
     pub fn obstacle(&self) -> Obstacle {
         let obstacle = Obstacle::upright_box(self.foot, self.size, self.degrees.to_radians());
         if self.is_mud { obstacle.painting(MUD) } else { obstacle }
+    }
+
+    /// The inverse of [`Self::obstacle`], for a shape that a block can stand for.
+    pub fn of(obstacle: &Obstacle) -> Option<Self> {
+        let UprightBox { position, size, radians } = obstacle.as_upright_box()?;
+        let block = Self {
+            foot: position,
+            size,
+            degrees: radians.to_degrees().rem_euclid(180.0),
+            is_mud: obstacle.painted_area().is_some(),
+        };
+        obstacle.painted_area().is_none_or(|area| area == MUD).then_some(block)
     }
 
     /// How far away a ray enters it.

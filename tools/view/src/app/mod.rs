@@ -125,14 +125,15 @@ impl App {
         let (mut baked, mesh) = result?;
         let level = self.gpu.upload(&std::mem::take(&mut baked.level_shapes));
         let (stats, islands, agent) = (mesh.stats(), mesh.island_count(), *mesh.settings().agent());
-        let warnings = baked.level.iter().flat_map(|level| level.warnings());
-        let warnings = Vec::from_iter(warnings.map(|warning| format!("Warning: {warning}")));
+        let warnings =
+            Vec::from_iter(baked.warnings.iter().map(|warning| format!("Warning: {warning}")));
         let verb = if let (Source::Again(..), Some(document)) = (&job.source, &mut self.document) {
             document.rebase(baked, mesh)?;
             self.tools.rebase();
             "Baked"
         } else {
-            (self.tools, self.cut) = (Tools::default(), f64::INFINITY);
+            self.tools = Tools::new(&mesh)?;
+            self.cut = f64::INFINITY;
             self.path = match &job.source {
                 Source::File(path, _) => path.clone(),
                 Source::NewPlan => "plan".into(),

@@ -11,7 +11,7 @@ mod tiles;
 
 use anyhow::Result;
 use eframe::egui::Ui;
-use navtile::Query;
+use navtile::{Mesh, Query};
 
 use crate::document::Document;
 use crate::gpu::Shapes;
@@ -31,6 +31,15 @@ pub struct Tools {
 }
 
 impl Tools {
+    /// Fresh tools. Mud that a world opens with has its cost from the start.
+    pub fn new(mesh: &Mesh) -> Result<Self> {
+        let mut tools = Self::default();
+        if mesh.obstacles().any(|(_, it)| it.painted_area().is_some()) {
+            tools.query.set_filter(&tools.obstacles.filter()?);
+        }
+        Ok(tools)
+    }
+
     /// Forgets what belonged to the mesh before a new bake.
     pub fn rebase(&mut self) {
         self.tiles = tiles::Tiles::default();

@@ -29,6 +29,10 @@ impl Default for Obstacles {
 }
 
 impl Obstacles {
+    pub fn filter(&self) -> Result<Filter> {
+        Ok(Filter::new().costing(MUD, self.mud_cost)?)
+    }
+
     /// Gives the filter to search with, when that changes.
     pub fn mud_controls(&mut self, ui: &mut Ui, bench: &mut Bench) -> Result<Option<Filter>> {
         let mut is_changed = false;
@@ -44,7 +48,7 @@ impl Obstacles {
                 is_changed |= ui.add(cost.prefix("costs ").suffix(" ×")).changed();
             }
         });
-        Ok(is_changed.then(|| Filter::new().costing(MUD, self.mud_cost)).transpose()?)
+        is_changed.then(|| self.filter()).transpose()
     }
 
     pub fn controls(&mut self, ui: &mut Ui, bench: &mut Bench) -> Result<()> {
