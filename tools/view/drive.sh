@@ -98,7 +98,10 @@ use_each_tool() {
     click $b && expect '^Loaded tile'
 
     tool Stream
-    press $a && expect '^Streamed [1-9]'
+    press $a && expect '^Streamed ([1-9][0-9]*) in'
+    # The first tile can come alone, and the move must have more than that to leave behind.
+    ((BASH_REMATCH[1] > 1)) || expect '^Streamed [1-9]'
+    sleep 0.5
     xdotool mousemove $b && expect '^Streamed [0-9]+ in and [1-9][0-9]* out'
     xdotool mouseup 1
     look "$name-stream"
