@@ -33,14 +33,14 @@ pub use format::atomic::replace_file;
 pub use format::edits::EditsError;
 pub use format::{Shard, World, WorldError};
 pub use graph::islands::IslandId;
-pub use graph::{OffMeshId, OffMeshLink, OffMeshState, PolygonId};
+pub use graph::{ObstacleId, OffMeshId, OffMeshLink, OffMeshState, PolygonId};
 pub use hierarchy::{Planner, Route, RouteError, WorldWriter};
-pub use mesh::obstacles::{Batch, ObstacleId};
+pub use mesh::obstacles::Batch;
 pub use mesh::{Mesh, Rebuild};
 pub use path::{Crossing, Outcome, Path, PathOptions};
 pub use query::{Hit, NearestWall, Query, Ray, Reached, Slide, Wall};
 pub use snapshot::{Link, Snapshot, Stats};
-pub use spatial::{End, Location};
+pub use spatial::{End, Location, SnapRange};
 pub use stream::{
     Interest, LoadError, SourceError, StreamOptions, StreamReport, Streamer, TileSource,
 };

@@ -4,13 +4,13 @@ use std::fmt;
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use glam::DVec3;
-use navtile_core::{Polygon, Settings, Side, Tile, TileCoord};
+use navtile_core::{Polygon, Position, Settings, Side, Tile, TileCoord};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::error::MeshError;
 use crate::graph::islands::{IslandId, Islands};
 use crate::graph::{Extent, PolygonId, PolygonIndex, TileGraph};
-use crate::spatial::Location;
+use crate::spatial::{Location, SnapRange};
 
 /// The loaded tiles and their links at one moment: what every query reads.
 ///
@@ -108,10 +108,28 @@ impl Snapshot {
 
     /// Finds where an agent at `position` stands.
     ///
-    /// It looks as far as the larger of the agent's radius and two steps in plan, and the agent's
-    /// height up and down.
-    pub fn locate(&self, position: impl Into<DVec3>) -> Result<Option<Location>, MeshError> {
-        self.graph.unfiltered().locate(position.into())
+    /// Of the floors within [`SnapRange::new`], it takes the highest storey, and that storey's
+    /// nearest point. Paths, rays, links and followers all snap this way. A position that has sunk
+    /// into the ground, with no floor in that range, rises by up to the agent's height.
+    pub fn locate(&self, position: impl Into<Position>) -> Result<Option<Location>, MeshError> {
+        self.graph.unfiltered().locate(position.into().0)
+    }
+
+    /// As [`Self::locate`], within a range of your own. Any query takes the result as an end.
+    pub fn locate_within(
+        &self,
+        position: impl Into<Position>,
+        range: SnapRange,
+    ) -> Result<Option<Location>, MeshError> {
+        self.graph.unfiltered().locate_within(position.into().0, range.checked()?)
+    }
+
+    /// Finds the floor straight beneath `position`, however far down it is.
+    pub fn floor_beneath(
+        &self,
+        position: impl Into<Position>,
+    ) -> Result<Option<Location>, MeshError> {
+        self.graph.unfiltered().floor_beneath(position.into().0)
     }
 
     /// Finds the point of the mesh that is nearest to `position`, within `range` world units.
@@ -119,20 +137,20 @@ impl Snapshot {
     /// Each polygon offers its nearest point in plan, and the nearest of those in space wins.
     pub fn nearest(
         &self,
-        position: impl Into<DVec3>,
+        position: impl Into<Position>,
         range: f64,
     ) -> Result<Option<Location>, MeshError> {
-        self.graph.nearest(position.into(), range, |_| true)
+        self.graph.nearest(position.into().0, range, |_| true)
     }
 
     /// The point of one polygon that is closest in plan to `position`, at the height of its floor.
     pub fn closest_on(
         &self,
         polygon: PolygonId,
-        position: impl Into<DVec3>,
+        position: impl Into<Position>,
     ) -> Result<Location, MeshError> {
         let polygon = self.graph.resolve(polygon)?;
-        Ok(self.graph.location(&polygon, polygon.closest(self.graph.plan(position.into())?)))
+        Ok(self.graph.location(&polygon, polygon.closest(self.graph.plan(position.into().0)?)))
     }
 
     /// The loaded tile at `coord`, with its obstacles carved out.

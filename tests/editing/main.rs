@@ -1,6 +1,7 @@
 //! Changes to a live mesh: obstacles, and tiles that come and go.
 
 mod carving;
+mod handles;
 mod hills;
 mod history;
 mod obstacles;

@@ -1,8 +1,11 @@
 //! Followers, and the options that ease a path off its corners.
 
+mod changes;
 mod crowd;
 mod easing;
+mod footing;
 mod one_agent;
+mod walker;
 
 use navtile::{DVec3, Grid, Mesh};
 use navtile_testing::bake::{bake_mesh, tiles_of};

@@ -5,9 +5,9 @@ use std::collections::VecDeque;
 
 use navtile_core::Fine;
 
-use crate::graph::{OffMeshId, PolygonId, TileGraph};
+use crate::graph::{FilteredGraph, OffMeshId, PolygonId, TileGraph};
 use crate::path::Path;
-use crate::spatial::{Containment, Location};
+use crate::spatial::Location;
 
 /// A corner of the path, or its end.
 #[derive(Clone, Copy, Debug)]
@@ -63,23 +63,6 @@ impl Corridor {
         }
     }
 
-    /// Where a move over `crossed` to `end` leaves the agent. A short move cannot tell the branches
-    /// of a fork apart, so one that strays from the first leg there is put back on that leg's.
-    #[inline]
-    pub fn keep_branch(&self, graph: &TileGraph, crossed: &[PolygonId], end: Location) -> Location {
-        let leg = || self.polygons.iter().take(self.stops.front().map_or(0, |it| it.polygons));
-        if leg().any(|&id| id == end.polygon())
-            || !crossed.iter().any(|id| graph.loaded(id.tile()).has_a_fork())
-        {
-            return end;
-        }
-        let polygons = leg().filter_map(|&id| graph.resolve(id).ok());
-        let under =
-            polygons.filter(|polygon| polygon.containment(end.point) != Containment::Outside);
-        let mut locations = under.map(|polygon| graph.location(&polygon, end.point));
-        locations.find(|at| graph.is_same_storey(at.position(), end.position())).unwrap_or(end)
-    }
-
     pub fn push_back(&mut self, at: Location, link: Option<(OffMeshId, u64)>, leg: &[PolygonId]) {
         self.stops.push_back(Stop { at, link, polygons: leg.len() });
         self.polygons.extend(leg);
@@ -104,6 +87,44 @@ impl Corridor {
     pub fn length(&self, mut from: Fine) -> f64 {
         let legs = self.stops.iter().map(|stop| stop.at.point);
         legs.map(|to| std::mem::replace(&mut from, to).distance(to)).sum()
+    }
+
+    /// Its cost for an agent at `from`, in sub-steps. It must be intact.
+    pub fn cost(&self, graph: FilteredGraph, mut from: Location) -> f64 {
+        let (mut polygons, mut link, mut sum) = (self.polygons.iter().copied(), None, 0.0);
+        for stop in &self.stops {
+            let leg = polygons.by_ref().take(stop.polygons);
+            sum += match link {
+                None if graph.filter.has_costs() => {
+                    graph.segment_cost([from.point, stop.at.point], leg)
+                }
+                None => from.point.distance(stop.at.point),
+                Some((link, _)) => {
+                    leg.for_each(drop);
+                    graph.link_exit(&from, link, &stop.at).map_or(f64::INFINITY, |(_, cost)| cost)
+                }
+            };
+            (from, link) = (stop.at, stop.link);
+        }
+        sum
+    }
+
+    /// Follows its legs afresh from `from`, on a mesh that has changed. Gives nothing, and is then
+    /// of no more use, if one of them is blocked.
+    pub fn retrace(
+        &mut self,
+        graph: FilteredGraph,
+        mut from: Location,
+        crossed: &mut Vec<PolygonId>,
+    ) -> Option<()> {
+        let mut link = None;
+        for _ in 0..self.stops.len() {
+            let stop = self.pop_front()?;
+            from = graph.follow_leg(&from, link, &stop.at, crossed)?;
+            self.push_back(from, stop.link, crossed);
+            link = stop.link.map(|(link, _)| link);
+        }
+        Some(())
     }
 
     /// Whether its polygons and links are all still in the mesh, unchanged.

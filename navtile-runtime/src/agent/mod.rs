@@ -1,10 +1,13 @@
 //! Keeps an agent on its path while it is pushed about, its goal moves and the mesh changes.
 
+mod catch_up;
 mod corridor;
 mod escape;
+mod footing;
 mod update;
 
 use glam::DVec3;
+use navtile_core::Position;
 
 use crate::error::MeshError;
 use crate::filter::Filter;
@@ -16,6 +19,7 @@ use corridor::Corridor;
 
 /// What an agent should do next.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Guidance {
     /// Go straight towards this corner. No wall is in between.
     Walk(DVec3),
@@ -33,7 +37,7 @@ pub enum Guidance {
     /// It has no goal.
     Idle,
     /// There is no path, or no more of a partial one, for this reason. [`Outcome::OffMesh`] is about
-    /// the goal. It tries again when the mesh, the filter or the goal changes.
+    /// the goal. It tries again when the goal moves, or a change may have opened a way.
     Waiting(Outcome<'static>),
     /// There is no floor under the agent, or its tile is not loaded.
     Lost,
@@ -56,12 +60,17 @@ pub struct Follower {
     /// The filter that the path was made for. With none, any will do.
     filter: Option<Filter>,
     /// The state of the mesh that the path was last checked against.
-    revision: Option<u64>,
-    /// How far the path's ends have strayed since the search, in sub-steps.
+    revision: u64,
+    /// How much a new search might save, in sub-steps: how far the path's ends have strayed, and
+    /// what obstacles have uncovered.
     drift: f64,
     /// Whether the latest guidance was [`Guidance::OffMeshLink`].
     is_at_link: bool,
     searches: u64,
+    /// The position that the latest update was given.
+    last_position: DVec3,
+    /// How far the agent has risen since it was last on the floor, apart from walking.
+    slip: f64,
 }
 
 impl Follower {
@@ -89,24 +98,30 @@ impl Follower {
 
     /// Sets or moves the goal. A small move only changes the end of the path, so a chaser can call
     /// this every frame.
-    pub fn set_goal(&mut self, mesh: &Snapshot, goal: impl Into<DVec3>) -> Result<(), MeshError> {
-        let goal = goal.into();
+    pub fn set_goal(
+        &mut self,
+        mesh: &Snapshot,
+        goal: impl Into<Position>,
+    ) -> Result<(), MeshError> {
+        let goal = goal.into().0;
         mesh.graph.plan(goal)?;
         self.goal = Some(goal);
         Ok(())
     }
 
     /// Follows a path that was found elsewhere, such as in slices or on another thread. Its end
-    /// becomes the goal. The agent may have moved since. Fails if one of its tiles has changed.
+    /// becomes the goal, or for a partial path the goal that it missed. The agent may have moved since. Fails if one of its tiles has changed.
     pub fn set_path(&mut self, mesh: &Snapshot, path: &Path) -> Result<(), MeshError> {
         mesh.graph.are_current(path.corridor.iter().copied())?;
         self.stop();
-        if let Some(&goal) = path.points.last() {
+        if let Some(&end) = path.points.last() {
+            let goal = path.missed.map_or(end, |(goal, _)| goal);
+            self.failure = path.missed.map(|(_, why)| why);
             self.corridor.append(&mesh.graph, path);
             self.goal = Some(goal);
-            self.planned_goal = Some(goal);
+            self.planned_goal = mesh.holds(path).then_some(goal);
             self.filter = None;
-            self.revision = None;
+            self.revision = mesh.graph.revision;
         }
         Ok(())
     }
@@ -121,12 +136,12 @@ impl Follower {
         self.is_at_link = false;
     }
 
-    /// Makes the next update search afresh, as for a short cut that has opened away from its path.
+    /// Makes the next update search afresh.
     pub fn replan(&mut self) {
         self.planned_goal = None;
     }
 
-    /// Makes the next update find the agent wherever it is, after a teleport or a fall.
+    /// Makes the next update find the agent wherever it is, after a teleport.
     pub fn relocate(&mut self) {
         self.corridor.clear();
         self.replan();
@@ -141,7 +156,8 @@ impl Follower {
             self.corridor.pop_front();
             let landing = self.corridor.stops[0].at;
             self.corridor.reroute(&[landing.polygon()]);
-            self.at.insert(landing).position()
+            self.last_position = self.at.insert(landing).position();
+            self.last_position
         })
     }
 

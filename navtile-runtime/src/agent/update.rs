@@ -1,14 +1,13 @@
 //! One frame of a follower: it moves, repairs both ends of its corridor, and searches only if it must.
 
 use glam::DVec3;
-use navtile_core::Fine;
 use navtile_core::geometry::cross;
+use navtile_core::{Fine, Position};
 
-use super::escape::escape;
 use super::{Follower, Guidance};
 use crate::error::MeshError;
 use crate::graph::TileGraph;
-use crate::path::{Outcome, PathOptions};
+use crate::path::{MAX_LOSS, Outcome, PathOptions};
 use crate::query::Query;
 use crate::snapshot::Snapshot;
 use crate::spatial::Location;
@@ -16,44 +15,38 @@ use crate::spatial::Location;
 /// An agent this many sub-steps from a corner is on it. Positions that pass through `f32` miss.
 const ON_CORNER: f64 = Fine::PER_STEP as f64 / 16.0;
 
-/// A repair keeps the path on the same side of every wall. So once its ends have strayed by this share
-/// of its length, it is sought afresh.
-const MAX_DRIFT: f64 = 0.25;
-
 impl Follower {
     /// Takes the agent's position, and tells it what to do.
     ///
     /// The follower [slides](Query::slide) from where it was towards `position`, so it never passes
     /// a wall. If an obstacle or the filter has taken its floor, it goes to the nearest floor that
-    /// it could have walked to instead. [`Self::location`] tells where it ended up.
+    /// it could have walked to instead. If it has fallen or jumped to another storey, it is found
+    /// there. [`Self::location`] tells where it ended up.
     ///
     /// It uses the filter of `query`, and ends any search that runs in slices there if it searches.
     pub fn update(
         &mut self,
         mesh: &Snapshot,
         query: &mut Query,
-        position: impl Into<DVec3>,
+        position: impl Into<Position>,
     ) -> Result<Guidance, MeshError> {
-        let (graph, position) = (&mesh.graph, position.into());
+        let (graph, position) = (&mesh.graph, position.into().0);
         graph.plan(position)?;
         self.is_at_link = false;
-        if self.filter.as_ref() != Some(query.filter())
-            && self.filter.replace(query.filter().clone()).is_some()
-        {
-            self.replan();
+        let was_kept = self.keep_footing(graph, query, position)?;
+        let Some(before) = self.at else { return Ok(self.lose()) };
+        let has_changed = self.catch_up(graph, query)?;
+        if was_kept {
+            self.move_to(mesh, query, position)?;
         }
-        let before = self.at;
-        self.at = self.locate_agent(mesh, query, position)?;
-        let Some(at) = self.at else {
-            self.relocate();
-            return Ok(Guidance::Lost);
-        };
+        self.last_position = position;
+        if self.at.is_none() {
+            return Ok(self.lose());
+        }
         let Some(goal) = self.goal else { return Ok(Guidance::Idle) };
 
-        let has_changed = self.revision.replace(graph.revision) != Some(graph.revision);
         let is_kept = self.planned_goal.is_some()
-            && (!has_changed || self.corridor.is_intact(graph))
-            && self.repair_start(mesh, query, before.unwrap_or(at).point)?
+            && self.repair_start(mesh, query, before.point)?
             && self.repair_end(mesh, query, goal, has_changed)?
             && !self.has_strayed(graph, query);
         if !is_kept {
@@ -63,59 +56,18 @@ impl Follower {
         Ok(self.guide(graph))
     }
 
-    fn here(&self) -> Location {
+    fn lose(&mut self) -> Guidance {
+        self.relocate();
+        Guidance::Lost
+    }
+
+    pub(super) fn here(&self) -> Location {
         self.at.expect("the agent is on the mesh")
     }
 
     fn reach(&self, graph: &TileGraph) -> f64 {
         let reach = self.reach.unwrap_or(graph.settings.agent().radius);
         graph.settings.length_to_fine(reach).max(ON_CORNER)
-    }
-
-    /// Where the agent is now.
-    fn locate_agent(
-        &mut self,
-        mesh: &Snapshot,
-        query: &mut Query,
-        position: DVec3,
-    ) -> Result<Option<Location>, MeshError> {
-        let (graph, filter) = (&mesh.graph, query.filter());
-        let is_open = |at: &Location| {
-            graph.resolve(at.polygon()).is_ok_and(|polygon| graph.filtered(filter).allows(&polygon))
-        };
-        let start = match self.at {
-            Some(at) if is_open(&at) => at,
-            Some(at) => match graph.filtered(filter).locate(at.position())? {
-                Some(same)
-                    if same.point == at.point
-                        && graph.is_same_storey(same.position(), at.position()) =>
-                {
-                    same
-                }
-                _ => return self.escape(graph, query, at.position()),
-            },
-            None => return self.escape(graph, query, position),
-        };
-        if start.point == graph.plan(position)? {
-            return Ok(Some(start));
-        }
-        let moved = query.slide(mesh, start, position)?;
-        Ok(moved.map(|moved| self.corridor.keep_branch(graph, moved.polygons, moved.end)))
-    }
-
-    /// Finds floor for an agent that has none.
-    fn escape(
-        &mut self,
-        graph: &TileGraph,
-        query: &mut Query,
-        position: DVec3,
-    ) -> Result<Option<Location>, MeshError> {
-        let graph = graph.filtered(&query.filter);
-        if self.at.is_some() {
-            self.replan();
-        }
-        let out = escape(graph, &mut query.flood, position, graph.plan(position)?);
-        Ok(out.or(graph.snap(position)?.ok()))
     }
 
     /// Drops the corners that the agent has passed since it was at `before`, and joins it to the
@@ -170,7 +122,7 @@ impl Follower {
         has_changed: bool,
     ) -> Result<bool, MeshError> {
         let (graph, planned_goal) = (&mesh.graph, self.planned_goal.unwrap_or(goal));
-        if planned_goal == goal && !has_changed {
+        if planned_goal == goal && (!has_changed || self.failure.is_some()) {
             return Ok(true);
         }
         self.drift += graph.settings.length_to_fine(planned_goal.distance(goal));
@@ -230,6 +182,8 @@ impl Follower {
         PathOptions { clearance: self.options.clearance, ..PathOptions::default() }
     }
 
+    /// A repair keeps the path on the same side of every wall, so after enough of them another
+    /// path may be much shorter.
     fn has_strayed(&self, graph: &TileGraph, query: &Query) -> bool {
         let is_straight = || {
             self.corridor.stops.len() == 1
@@ -242,30 +196,26 @@ impl Follower {
         self.corridor
             .stops
             .back()
-            .is_some_and(|end| self.drift > MAX_DRIFT * here.distance(end.at.point))
+            .is_some_and(|end| self.drift > MAX_LOSS * here.distance(end.at.point))
             && !is_straight()
-            && self.drift > MAX_DRIFT * self.corridor.length(here)
+            && self.drift > MAX_LOSS * self.corridor.length(here)
     }
 
     fn search(&mut self, mesh: &Snapshot, query: &mut Query, goal: DVec3) -> Result<(), MeshError> {
-        let options = self.options;
         self.corridor.clear();
         self.drift = 0.0;
         self.searches += 1;
-        let complete_only = PathOptions { closest: false, ..options };
-        let mut outcome = query.path_with(mesh, self.here(), [goal], &complete_only)?;
+        let outcome = query.path_with(mesh, self.here(), [goal], &self.options)?;
         self.failure = match outcome {
-            Outcome::Complete(_) => None,
-            Outcome::Partial(_) | Outcome::Unreachable => Some(Outcome::Unreachable),
+            Outcome::Complete(path) | Outcome::Partial(path) => {
+                self.corridor.append(&mesh.graph, path);
+                path.missed.map(|(_, why)| why)
+            }
+            Outcome::Unreachable => Some(Outcome::Unreachable),
             Outcome::OverLimit => Some(Outcome::OverLimit),
             Outcome::NeedsTiles => Some(Outcome::NeedsTiles),
             Outcome::OffMesh => Some(Outcome::OffMesh),
         };
-        // A partial outcome would not have told why.
-        if self.failure.is_some() && options.closest {
-            outcome = query.path_with(mesh, self.here(), [goal], &options)?;
-        }
-        outcome.path().into_iter().for_each(|path| self.corridor.append(&mesh.graph, path));
         Ok(())
     }
 

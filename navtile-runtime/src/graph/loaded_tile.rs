@@ -5,6 +5,7 @@ use std::sync::Arc;
 use navtile_core::{HalfLink, Side, Tile};
 use smallvec::SmallVec;
 
+use super::carved::{CarvedFrom, Placed};
 use super::seam::Seam;
 
 /// The links across one side of a tile, sorted.
@@ -19,8 +20,7 @@ const COMPONENT_BYTES: usize = 48;
 pub struct LoadedTile {
     /// What queries see: the baked tile, with the obstacles carved out.
     pub tile: Arc<Tile>,
-    /// The tile as baked, if that differs.
-    pub(super) base: Option<Arc<Tile>>,
+    pub(super) carved_from: Option<Arc<CarvedFrom>>,
     /// Changes whenever the polygons do, which makes old handles stale. Detour calls it the salt.
     pub generation: u64,
     pub links: [Links; 4],
@@ -33,14 +33,19 @@ pub struct LoadedTile {
 impl LoadedTile {
     /// The tile as it was baked.
     pub fn base(&self) -> &Arc<Tile> {
-        self.base.as_ref().unwrap_or(&self.tile)
+        self.carved_from.as_ref().map_or(&self.tile, |from| &from.base)
+    }
+
+    /// The obstacles and volumes that have been carved into it.
+    pub fn obstacles(&self) -> &[Arc<Placed>] {
+        self.carved_from.as_ref().map_or(&[], |from| &from.obstacles)
     }
 
     /// The row of the landmarks' distances for one of the tile's corners. A carved tile has none,
     /// because carving renumbers the corners.
     #[inline]
     pub fn landmark_row(&self, corner: u16) -> Option<u32> {
-        self.measured.filter(|_| self.base.is_none()).map(|first| first + u32::from(corner))
+        self.measured.filter(|_| self.carved_from.is_none()).map(|first| first + u32::from(corner))
     }
 
     /// The memory of a tile with its links and its part of the islands.
@@ -55,7 +60,7 @@ impl LoadedTile {
     /// The memory of the carved copy, if there is one.
     #[inline]
     pub fn carved_bytes(&self) -> usize {
-        self.base.as_ref().map_or(0, |_| Self::bytes_for(&self.tile))
+        self.carved_from.as_ref().map_or(0, |_| Self::bytes_for(&self.tile))
     }
 
     pub(super) fn is_unmeasured(&self) -> bool {

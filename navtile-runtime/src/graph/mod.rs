@@ -2,8 +2,11 @@
 //!
 //! This folder holds data and keeps it consistent. It answers no geometric question.
 
+mod carved;
+mod changes;
 mod extent;
 mod filtered;
+mod handle;
 pub mod islands;
 mod landmarks;
 mod loaded_tile;
@@ -20,15 +23,17 @@ use glam::{DVec3, Vec3Swizzles};
 use navtile_core::{Fine, RangeError, Settings, Side, Tile, TileCoord};
 
 use crate::error::MeshError;
+pub use carved::{Carved, Placed};
+use changes::ChangeLog;
+pub use changes::{Change, ChangeKind};
 pub use extent::Extent;
 pub use filtered::{FilteredGraph, Hand};
+pub use handle::{ObstacleId, OffMeshId};
 pub use landmarks::{Distances, LANDMARKS, Landmarks, Measured};
 use loaded_tile::Links;
 pub use loaded_tile::LoadedTile;
 use off_mesh::OffMeshLinks;
-pub use off_mesh::{
-    LinkAttachment, OffMeshId, OffMeshLink, OffMeshState, RegisteredLink, SnapFailure,
-};
+pub use off_mesh::{LinkAttachment, OffMeshLink, OffMeshState, RegisteredLink, SnapFailure};
 pub use polygon::{Opening, PolygonId, PolygonIndex, PolygonView};
 use seam::{Seam, has_fork};
 use tile_map::TileMap;
@@ -40,6 +45,10 @@ const SPARE_LINKS: usize = 256;
 /// mesh.
 static GENERATION: AtomicU64 = AtomicU64::new(0);
 
+fn next_generation() -> u64 {
+    GENERATION.fetch_add(1, Ordering::Relaxed) + 1
+}
+
 /// The loaded tiles, linked to each other. A clone shares their memory.
 pub struct TileGraph {
     pub settings: Settings,
@@ -47,6 +56,7 @@ pub struct TileGraph {
     pub off_mesh: OffMeshLinks,
     /// This number differs between any two states whose tiles or off-mesh links differ.
     pub revision: u64,
+    pub changes: ChangeLog,
     /// The sum of [`LoadedTile::carved_bytes`].
     pub carved_bytes: usize,
     extent: Extent,
@@ -67,6 +77,7 @@ impl Clone for TileGraph {
             off_mesh: self.off_mesh.clone(),
             landmarks,
             revision: self.revision,
+            changes: self.changes.clone(),
             unmeasured: self.unmeasured,
             carved_bytes: self.carved_bytes,
             ..empty
@@ -80,6 +91,7 @@ impl TileGraph {
         Self {
             settings: *settings,
             revision: 0,
+            changes: ChangeLog::default(),
             tiles,
             off_mesh,
             carved_bytes: 0,
@@ -121,6 +133,37 @@ impl TileGraph {
         [low - Fine::new(1, 1), high].map(|corner| self.settings.tile_of(corner))
     }
 
+    /// The lowest and the highest tile within `reach` sub-steps of a point, along both axes.
+    pub fn tiles_within(&self, point: Fine, reach: f64) -> [TileCoord; 2] {
+        let reach = Fine::new(reach as i64, reach as i64);
+        self.tiles_meeting(point - reach, point + reach)
+    }
+
+    /// Whether any loaded tile in a range has been carved or painted.
+    pub fn has_obstacles_in(&self, range: [TileCoord; 2]) -> bool {
+        let mut has_obstacles = false;
+        self.tiles.for_each_in(range, |_, loaded| has_obstacles |= loaded.carved_from.is_some());
+        has_obstacles
+    }
+
+    /// A graph of the loaded tiles in a range, as they were baked.
+    pub fn baked(&self, range: [TileCoord; 2]) -> Self {
+        let mut baked = Self::new(&self.settings, self.extent.clone());
+        self.tiles.for_each_in(range, |_, loaded| baked.insert(Arc::clone(loaded.base()), None));
+        baked
+    }
+
+    /// Logs a part of the edit that led to the present revision.
+    #[inline]
+    pub fn record(&mut self, kind: ChangeKind, points: [Fine; 2]) {
+        self.changes.push(self.revision, Change { kind, points });
+    }
+
+    /// Empties the log, for a mesh that nobody has seen yet.
+    pub fn forget_changes(&mut self) {
+        self.changes = ChangeLog::starting_at(self.revision);
+    }
+
     /// Whether a point lies in a tile that is not loaded. One on a border lies in all that share it.
     pub fn is_unloaded_at(&self, point: Fine) -> bool {
         TileCoord::between(self.tiles_meeting(point, point)).any(|coord| self.is_unloaded(coord))
@@ -133,16 +176,13 @@ impl TileGraph {
     }
 
     /// Puts a tile in place of any other, and links it. `carved` is `base` less its obstacles.
-    pub fn insert(&mut self, base: Arc<Tile>, carved: Option<Arc<Tile>>) {
+    pub fn insert(&mut self, base: Arc<Tile>, carved: Option<Carved>) {
         let coord = base.coord();
         let measured = self.landmarks.as_ref().and_then(|landmarks| {
             let measured = landmarks.tiles.get(&coord);
             measured.filter(|it| it.is(&base, &mut self.bytes)).map(|it| it.first)
         });
-        let (tile, base) = match carved {
-            Some(carved) => (carved, Some(base)),
-            None => (base, None),
-        };
+        let (tile, carved_from) = carved::split(base, carved);
         let old = self.tiles.get_mut(coord).map(|old| std::mem::take(&mut old.links));
         let mut links = old.or_else(|| self.spare_links.pop()).unwrap_or_default();
         let (mut seams, has_forked_cut) = ([Seam::default(); 4], has_fork(tile.cuts()));
@@ -155,7 +195,8 @@ impl TileGraph {
             seams[side as usize] = neighbour.link(&tile, side, mine);
         }
         let generation = self.revise();
-        let loaded = LoadedTile { tile, base, generation, links, seams, has_forked_cut, measured };
+        let loaded =
+            LoadedTile { tile, carved_from, generation, links, seams, has_forked_cut, measured };
         self.unmeasured += usize::from(loaded.is_unmeasured());
         self.carved_bytes += loaded.carved_bytes();
         let old = self.tiles.insert(coord, loaded);
@@ -167,7 +208,7 @@ impl TileGraph {
 
     /// Marks the graph as changed, and gives the new revision.
     pub fn revise(&mut self) -> u64 {
-        self.revision = GENERATION.fetch_add(1, Ordering::Relaxed) + 1;
+        self.revision = next_generation();
         self.revision
     }
 
@@ -177,7 +218,7 @@ impl TileGraph {
         self.revise();
         self.unmeasured -= usize::from(loaded.is_unmeasured());
         self.carved_bytes -= loaded.carved_bytes();
-        let LoadedTile { tile, base, mut links, .. } = loaded;
+        let (base, mut links) = (Arc::clone(loaded.base()), loaded.links);
         for (side, mine) in Side::ALL.into_iter().zip(&mut links) {
             if !mine.is_empty()
                 && let Some(neighbour) = self.tiles.get_mut(coord.neighbour(side))
@@ -190,7 +231,7 @@ impl TileGraph {
         if self.spare_links.len() < SPARE_LINKS {
             self.spare_links.push(links);
         }
-        Some(base.unwrap_or(tile))
+        Some(base)
     }
 
     /// Whether one tile's links are those that linking it afresh would give.

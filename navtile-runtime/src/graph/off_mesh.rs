@@ -6,20 +6,16 @@
 use std::sync::Arc;
 
 use glam::DVec3;
-use navtile_core::{Area, Fine, Settings, TileCoord};
+use navtile_core::{Area, Fine, Position, Settings, TileCoord};
 
 use super::tile_map::TileMap;
-use super::{FilteredGraph, PolygonIndex, plan_of};
+use super::{FilteredGraph, OffMeshId, PolygonIndex, plan_of};
 use crate::error::MeshError;
-
-slotmap::new_key_type! {
-    /// Names an off-mesh link until it is removed.
-    pub struct OffMeshId;
-}
 
 /// A connection between two points that does not follow the floor. It may have any length.
 ///
-/// Its ends snap to the mesh as a path's do, and again whenever their tiles change.
+/// Its ends snap to the baked floor as a path's do. An obstacle may push an end aside by the agent's
+/// radius, and one that covers it further shuts the link.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct OffMeshLink {
     /// Where it starts.
@@ -28,7 +24,7 @@ pub struct OffMeshLink {
     pub to: DVec3,
     /// Whether it also leads back.
     pub two_way: bool,
-    /// What it costs, as a length in world units. `None` is its span in plan.
+    /// What it costs, as a length in world units. `None` is the distance between its ends in 3D.
     pub cost: Option<f64>,
     /// The area by which filters know it.
     pub area: Area,
@@ -37,9 +33,9 @@ pub struct OffMeshLink {
 }
 
 impl OffMeshLink {
-    /// A one-way link that costs its span.
-    pub fn new(from: impl Into<DVec3>, to: impl Into<DVec3>) -> Self {
-        let (from, to) = (from.into(), to.into());
+    /// A one-way link that costs its length in 3D.
+    pub fn new(from: impl Into<Position>, to: impl Into<Position>) -> Self {
+        let (from, to) = (from.into().0, to.into().0);
         Self { from, to, two_way: false, cost: None, area: Area::GROUND, user: 0 }
     }
 
@@ -51,6 +47,7 @@ impl OffMeshLink {
 
 /// Whether an off-mesh link can be used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum OffMeshState {
     /// Both ends are on the mesh.
     Attached,
@@ -93,6 +90,8 @@ pub struct LinkAttachment {
     pub link: Arc<RegisteredLink>,
     pub polygon: u32,
     pub point: Fine,
+    /// What taking the link costs, in sub-steps, before any filter.
+    pub cost: f64,
     /// Whether the link may be taken from here.
     pub leads_out: bool,
     /// Where the other end has snapped to.
@@ -106,14 +105,13 @@ impl LinkAttachment {
         let filter = graph.filter;
         let (index, point) = self.other.ok().filter(|_| self.leads_out && filter.takes_links())?;
         let is_open = filter.allows(self.link.link.area) && graph.allows_index(index);
-        is_open
-            .then(|| (index, point, self.link.cost.unwrap_or_else(|| self.point.distance(point))))
+        is_open.then_some((index, point, self.cost))
     }
 
     /// A sort key without the handle, so that the order in which links were added never shows.
     pub fn order(&self) -> impl Ord + use<> {
         let OffMeshLink { area, user, .. } = self.link.link;
-        let cost = self.link.cost.map(f64::to_bits);
+        let cost = self.cost.to_bits();
         (self.polygon, self.point, self.other, self.leads_out, cost, area, user)
     }
 }

@@ -7,22 +7,27 @@ use std::sync::Arc;
 
 use navtile_core::{Portal, Side, Tile, TileCoord};
 
+use super::carved::{Carved, split};
 use super::seam::has_fork;
 use super::{LoadedTile, TileGraph};
 
 impl TileGraph {
     /// Gives a loaded tile a new carved form, or its base again, and links it. Returns false only
     /// if the islands and the off-mesh links' attachments still hold as they are.
-    pub fn recarve(&mut self, coord: TileCoord, carved: Option<Arc<Tile>>) -> bool {
-        let generation = self.revise();
+    pub fn recarve(&mut self, coord: TileCoord, carved: Option<Carved>) -> bool {
         let Some(loaded) = self.tiles.get_mut(coord) else { return false };
         self.carved_bytes -= loaded.carved_bytes();
-        let base = loaded.base.take().unwrap_or_else(|| Arc::clone(&loaded.tile));
-        let tile;
-        (tile, loaded.base) = match carved {
-            Some(carved) => (carved, Some(base)),
-            None => (base, None),
-        };
+        let (tile, carved_from) = split(Arc::clone(loaded.base()), carved);
+        // A tile that comes out as it was keeps its handles.
+        if tile == loaded.tile {
+            loaded.carved_from = carved_from;
+            loaded.tile = tile;
+            self.carved_bytes += loaded.carved_bytes();
+            return false;
+        }
+        loaded.carved_from = carved_from;
+        self.revision = super::next_generation();
+        let generation = self.revision;
         let before = std::mem::replace(&mut loaded.tile, Arc::clone(&tile));
         loaded.generation = generation;
         loaded.has_forked_cut = has_fork(tile.cuts());

@@ -14,8 +14,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::RouteError;
 use super::summarise::{detour, find_entrances, summarise};
 use crate::format::{StoredSummary, Summary, World};
+use crate::graph::Placed;
 use crate::mesh::Mesh;
-use crate::mesh::obstacles::Placed;
 use crate::query::Query;
 use crate::spatial::End;
 

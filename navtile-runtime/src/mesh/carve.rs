@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use navtile_core::{Footprint, Obstacle, Tile, TileCoord};
-use smallvec::SmallVec;
 
 use super::Mesh;
 use crate::error::MeshError;
-use crate::mesh::obstacles::{Batch, Changes, ObstacleId, Placed};
+use crate::graph::{Carved, ChangeKind, ObstacleId, Placed, TileGraph};
+use crate::mesh::obstacles::{Batch, Changes};
 
 /// A tile carved ahead of time, with what it was made from.
 pub(super) struct Carving {
@@ -39,7 +39,7 @@ impl Mesh {
         &mut self,
         edit: impl FnOnce(&mut Batch) -> Result<T, MeshError>,
     ) -> Result<T, MeshError> {
-        let mut batch = Batch::new(self.now.settings(), Arc::make_mut(&mut self.obstacles));
+        let mut batch = Batch::new(self.now.settings(), &self.obstacles);
         let value = edit(&mut batch)?;
         let changes = batch.finish();
         self.apply(changes, Vec::new());
@@ -62,11 +62,20 @@ impl Mesh {
         let mut touched = std::mem::take(&mut self.rebuilt);
         self.find_touched(&changes, &mut touched);
         let obstacles = Arc::make_mut(&mut self.obstacles);
-        changes.into_iter().for_each(|(id, new)| obstacles.set(self.now.settings(), id, new));
+        let set = |(id, new): (ObstacleId, Option<_>)| {
+            (obstacles.set(self.now.settings(), id, new.as_ref()), new)
+        };
+        let changes = Vec::from_iter(changes.into_iter().map(set));
+        let revision = self.now.graph.revision;
         let mut ready = ready.into_iter().peekable();
         for &coord in &touched {
             while ready.next_if(|it| it.base.coord() < coord).is_some() {}
             self.rebuild(coord, ready.next_if(|it| it.base.coord() == coord));
+        }
+        if self.now.graph.revision != revision {
+            for (old, new) in &changes {
+                record(&mut self.now.graph, old.as_deref(), new.as_deref());
+            }
         }
         self.rebuilt = touched;
     }
@@ -90,7 +99,7 @@ impl Mesh {
     /// comes out as it was keeps its handles.
     fn rebuild(&mut self, coord: TileCoord, ready: Option<Carving>) {
         let Some(loaded) = self.now.graph.tiles.get(coord) else { return };
-        let (base, before) = (Arc::clone(loaded.base()), Arc::clone(&loaded.tile));
+        let base = Arc::clone(loaded.base());
         let ready = ready.filter(|ready| {
             let is_known =
                 |it| ready.footprints.binary_search_by_key(&Arc::as_ptr(it), Arc::as_ptr).is_ok();
@@ -102,10 +111,11 @@ impl Mesh {
                     .try_fold(0, |count, it| is_known(it).then_some(count + 1))
                     == Some(ready.footprints.len())
         });
-        let carved = ready.and_then(|ready| ready.result).or_else(|| self.carve(&base));
-        if *carved.as_ref().unwrap_or(&base) != *before
-            && self.now.graph.recarve(coord, carved.map(Arc::new))
-        {
+        let carved = ready.and_then(|ready| {
+            Some(Carved { tile: Arc::new(ready.result?), obstacles: ready.footprints })
+        });
+        let carved = carved.or_else(|| self.carve(&base));
+        if self.now.graph.recarve(coord, carved) {
             self.now.note(coord);
         }
     }
@@ -128,15 +138,46 @@ impl Mesh {
 
     /// `base` less the obstacles, if any touch it.
     #[inline]
-    pub(super) fn carve(&mut self, base: &Tile) -> Option<Tile> {
-        let meeting = self.obstacles.near(base.coord()).filter(|it| meets(it, base));
-        let footprints: SmallVec<[&Footprint; 64]> = meeting.map(|it| &it.footprint).collect();
-        if footprints.is_empty() {
-            self.carve_cache.iter_mut().for_each(|carve_cache| carve_cache.release(base.coord()));
+    pub(super) fn carve(&mut self, base: &Tile) -> Option<Carved> {
+        let obstacles =
+            Vec::from_iter(self.obstacles.near(base.coord()).filter(|it| meets(it, base)).cloned());
+        if obstacles.is_empty() {
+            self.carve_cache.iter_mut().for_each(|cache| cache.release(base.coord()));
             return None;
         }
-        Some(self.carve_cache.get_or_insert_default().carve(base, &footprints))
+        let tile = self.carve_cache.get_or_insert_default().carve(base, &obstacles);
+        Some(Carved { tile: Arc::new(tile), obstacles })
     }
+}
+
+/// Logs the change of one obstacle from `old` to `new`.
+fn record(graph: &mut TileGraph, old: Option<&Placed>, new: Option<&Placed>) {
+    for (placed, is_added) in [(old, false), (new, true)] {
+        let Some(placed) = placed else { continue };
+        let mut bounds = placed.bounds();
+        let kind = match placed.paint() {
+            Some(area) => ChangeKind::Painted { area, is_added },
+            None if is_added => ChangeKind::Removed,
+            None => {
+                let size = bounds[0].distance(bounds[1]);
+                let shifted = new.map(|new| (new.bounds(), displacement(placed, new)));
+                let (now, moved) =
+                    shifted.filter(|it| it.1 < size).unwrap_or((bounds, f64::INFINITY));
+                bounds = [bounds[0].lower(now[0]), bounds[1].upper(now[1])];
+                ChangeKind::Uncovered { moved: moved as f32 }
+            }
+        };
+        graph.record(kind, bounds);
+    }
+}
+
+/// How far any point of an obstacle has moved, or infinity if it has become another shape.
+fn displacement(old: &Footprint, new: &Footprint) -> f64 {
+    if new.paint().is_some() || !old.rings().map(<[_]>::len).eq(new.rings().map(<[_]>::len)) {
+        return f64::INFINITY;
+    }
+    let pairs = old.rings().flatten().zip(new.rings().flatten());
+    pairs.map(|(from, to)| from.distance(*to)).fold(0.0, f64::max)
 }
 
 /// Whether a footprint reaches a tile, in plan and in height.

@@ -1,8 +1,12 @@
 //! Keeps the triangulations of edited tiles, so that the next edit only applies the difference.
 //! No result depends on this cache.
 
-use navtile_core::{Carver, Footprint, LiveTile, Tile, TileCoord};
+use std::sync::Arc;
+
+use navtile_core::{Carver, LiveTile, Tile, TileCoord};
 use rustc_hash::FxHashMap;
+
+use crate::graph::Placed;
 
 /// How many triangulations are kept for the next tiles to be carved.
 const SPARE_TILES: usize = 8;
@@ -30,10 +34,11 @@ pub struct CarveCache {
 }
 
 impl CarveCache {
-    pub fn carve(&mut self, base: &Tile, footprints: &[&Footprint]) -> Tile {
+    pub fn carve(&mut self, base: &Tile, footprints: &[Arc<Placed>]) -> Tile {
         let live = self.live.entry(base.coord()).and_modify(|live| self.bytes -= live.bytes);
         let live = live.or_insert_with(|| self.spare.pop().unwrap_or_default());
-        let tile = self.carver.carve(base, footprints.iter().copied(), &mut live.tile);
+        let tile =
+            self.carver.carve(base, footprints.iter().map(|it| &it.footprint), &mut live.tile);
         let pieces = tile.polygons().len().max(base.polygons().len()) + footprints.len();
         live.bytes = live.bytes.max(LAYER_BYTES * base.layers().len() + PIECE_BYTES * pieces);
         self.bytes += live.bytes;

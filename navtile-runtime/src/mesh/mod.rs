@@ -7,16 +7,16 @@ mod off_mesh;
 mod rebuild;
 mod save;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use navtile_core::{Settings, Tile, TileCoord};
-use slotmap::SlotMap;
+use navtile_core::{Fine, Settings, Tile, TileCoord};
 
 use crate::error::{MeshError, SettingsMismatch};
 use crate::format::{World, WorldError};
-use crate::graph::{Extent, OffMeshId, OffMeshLink, RegisteredLink, TileGraph};
+use crate::graph::{ChangeKind, Extent, OffMeshId, OffMeshLink, RegisteredLink, TileGraph};
 use crate::mesh::obstacles::Obstacles;
 use crate::path::survey;
 use crate::snapshot::Snapshot;
@@ -30,7 +30,7 @@ pub use rebuild::Rebuild;
 pub struct Mesh {
     now: Snapshot,
     obstacles: Arc<Obstacles>,
-    off_mesh: Arc<SlotMap<OffMeshId, Arc<RegisteredLink>>>,
+    off_mesh: Arc<BTreeMap<OffMeshId, Arc<RegisteredLink>>>,
     /// The off-mesh links that came with the world, whether or not they are still here.
     baked_off_mesh: Arc<[OffMeshLink]>,
     rebuilt: Vec<TileCoord>,
@@ -63,6 +63,7 @@ impl Mesh {
             }
         }
         mesh.survey();
+        mesh.now.graph.forget_changes();
         Ok(mesh)
     }
 
@@ -74,6 +75,7 @@ impl Mesh {
         let mut mesh = Self::within(settings, Extent::of([]));
         tiles.into_iter().try_for_each(|tile| mesh.insert_tile(tile))?;
         mesh.survey();
+        mesh.now.graph.forget_changes();
         Ok(mesh)
     }
 
@@ -98,29 +100,59 @@ impl Mesh {
     }
 
     /// Loads a tile at its coordinate, in place of any other, and carves the obstacles out of it.
+    /// If an equal tile is loaded already, nothing changes, and handles stay valid.
     pub fn insert_tile(&mut self, tile: impl Into<Arc<Tile>>) -> Result<(), MeshError> {
         let tile = tile.into();
+        self.check_tile(&tile)?;
+        self.install(tile);
+        Ok(())
+    }
+
+    /// Loads several tiles as one change, such as those that a re-baked wall runs through. If any
+    /// of them is refused, none is loaded.
+    pub fn insert_tiles(
+        &mut self,
+        tiles: impl IntoIterator<Item = impl Into<Arc<Tile>>>,
+    ) -> Result<(), MeshError> {
+        let tiles = Vec::from_iter(tiles.into_iter().map(Into::into));
+        tiles.iter().try_for_each(|tile| self.check_tile(tile))?;
+        tiles.into_iter().for_each(|tile| self.install(tile));
+        Ok(())
+    }
+
+    fn check_tile(&self, tile: &Tile) -> Result<(), MeshError> {
         let coord = tile.coord();
         SettingsMismatch::check(tile.settings(), "mesh", self.settings())
             .map_err(|mismatch| MeshError::OtherSettings { coord, mismatch })?;
         if !coord.in_range() {
             return Err(MeshError::OutOfRange(coord));
         }
-        self.install(tile);
         Ok(())
     }
 
     fn install(&mut self, base: Arc<Tile>) {
-        let (coord, carved) = (base.coord(), self.carve(&base));
+        let coord = base.coord();
+        if self.now.graph.tiles.get(coord).is_some_and(|loaded| *loaded.base() == base) {
+            return;
+        }
+        let carved = self.carve(&base);
         // Most tiles that are loaded are never edited, and a triangulation is many times their size.
         self.carve_cache.iter_mut().for_each(|carve_cache| carve_cache.release(coord));
-        self.now.graph.insert(base, carved.map(Arc::new));
+        self.now.graph.insert(base, carved);
+        self.record_tile(ChangeKind::Loaded, coord);
         self.now.note(coord);
+    }
+
+    #[inline]
+    fn record_tile(&mut self, kind: ChangeKind, coord: TileCoord) {
+        let (origin, span) = (self.settings().origin(coord), self.settings().fine_span());
+        self.now.graph.record(kind, [origin, origin + Fine::new(span, span)]);
     }
 
     /// Unloads a tile, and gives it back as it was inserted. Its obstacles stay in the mesh.
     pub fn remove_tile(&mut self, coord: TileCoord) -> Option<Arc<Tile>> {
         let base = self.now.graph.remove(coord)?;
+        self.record_tile(ChangeKind::Removed, coord);
         self.now.note(coord);
         self.carve_cache.iter_mut().for_each(|carve_cache| carve_cache.release(coord));
         Some(base)

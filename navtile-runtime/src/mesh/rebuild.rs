@@ -44,7 +44,7 @@ impl Mesh {
         &mut self,
         edit: impl FnOnce(&mut Batch) -> Result<T, MeshError>,
     ) -> Result<(T, Rebuild), MeshError> {
-        let mut batch = Batch::new(self.now.settings(), Arc::make_mut(&mut self.obstacles));
+        let mut batch = Batch::new(self.now.settings(), &self.obstacles);
         let value = edit(&mut batch)?;
         let (changes, token) = (batch.finish(), Arc::new(()));
         Arc::make_mut(&mut self.obstacles).set_aside(&changes, &token);
@@ -68,7 +68,7 @@ impl Mesh {
     ///
     /// Fails if it was prepared on another mesh, or one of its obstacles has since been removed.
     pub fn commit(&mut self, rebuild: Rebuild) -> Result<(), MeshError> {
-        Arc::make_mut(&mut self.obstacles).take_up(&rebuild.changes, &rebuild.token)?;
+        Arc::make_mut(&mut self.obstacles).take_up(&rebuild.token)?;
         self.apply(rebuild.changes, rebuild.carvings);
         Ok(())
     }

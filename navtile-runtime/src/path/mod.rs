@@ -5,12 +5,14 @@ mod goals;
 mod offset;
 mod request;
 mod result;
+mod savings;
 mod shortest;
 mod trace;
 mod weighted;
 
 pub use request::Request;
 pub use result::{Crossing, Outcome, Path, PathOptions};
+pub use savings::{MAX_LOSS, Trip};
 pub use shortest::survey;
 
 /// Marks a missing parent in a search's lists.

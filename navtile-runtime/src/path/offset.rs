@@ -184,7 +184,7 @@ impl Offsetting<'_> {
         points.windows(2).try_fold([0.0; 2], |[length, cost], leg| {
             self.graph.sight([&leg[0], &leg[1]], self.crossed)?;
             let line = [leg[0].point, leg[1].point];
-            let leg_cost = self.graph.segment_cost(line, self.crossed);
+            let leg_cost = self.graph.segment_cost(line, self.crossed.iter().copied());
             Some([length + line[0].distance(line[1]), cost + leg_cost])
         })
     }

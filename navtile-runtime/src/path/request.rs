@@ -7,6 +7,7 @@ use super::SearchEnd;
 use super::goals::Goal;
 use super::offset::Offsetter;
 use super::result::{Outcome, Path, PathOptions};
+use super::savings::{MAX_LOSS, Trip};
 use super::shortest::{GoalSearch, VisibilityFlood};
 use super::trace::Tracer;
 use super::weighted::WeightedSearch;
@@ -25,12 +26,8 @@ enum Stage {
     /// No goal can be reached, and it searches for the closest point that can.
     SearchingClosest,
     /// The shortest path is over dear ground, and it searches for a cheaper one.
-    Weighted {
-        is_partial: bool,
-    },
-    Found {
-        is_partial: bool,
-    },
+    Weighted,
+    Found,
     Failed(Outcome<'static>),
     #[default]
     Idle,
@@ -76,6 +73,7 @@ impl Request {
     pub fn begin(&mut self, mesh: &Snapshot, filter: &Filter) -> Result<(), MeshError> {
         self.weighted.clear();
         self.visibility.clear();
+        self.path.missed = None;
         let Self { shortest, ends, options, containing, .. } = self;
         let (graph, islands, problem) =
             (mesh.graph.filtered(filter), mesh.islands(), shortest.reset());
@@ -140,31 +138,27 @@ impl Request {
         let graph = mesh.graph.filtered(filter);
         let end = match self.stage {
             Stage::Searching(_) | Stage::SearchingClosest => self.shortest.resume(graph, budget),
-            Stage::Weighted { .. } => self.weighted.resume(graph, self.shortest.problem(), budget),
+            Stage::Weighted => self.weighted.resume(graph, self.shortest.problem(), budget),
             _ => return true,
         };
         self.stage = match (end, self.stage) {
             (None, _) => return false,
-            (Some(SearchEnd::Arrived), Stage::Weighted { is_partial }) => {
-                self.take_weighted(graph, is_partial)
-            }
-            (Some(SearchEnd::Arrived), stage) => {
-                self.take_shortest(graph, matches!(stage, Stage::SearchingClosest))
-            }
+            (Some(SearchEnd::Arrived), Stage::Weighted) => self.take_weighted(graph),
+            (Some(SearchEnd::Arrived), _) => self.take_shortest(graph),
             (Some(SearchEnd::OverLimit), _) => Stage::Failed(Outcome::OverLimit),
             (Some(SearchEnd::Exhausted), Stage::Searching(failure)) => {
                 self.give_up(mesh, filter, failure)
             }
             (Some(SearchEnd::Exhausted), _) => Stage::Failed(Outcome::Unreachable),
         };
-        if let Stage::Found { .. } = self.stage {
+        if let Stage::Found = self.stage {
             self.offsetter.offset(graph, &self.options, &mut self.path);
         }
-        matches!(self.stage, Stage::Found { .. } | Stage::Failed(_))
+        matches!(self.stage, Stage::Found | Stage::Failed(_))
     }
 
     /// Takes the shortest path if it keeps to the cheapest ground, since it is then the cheapest.
-    fn take_shortest(&mut self, graph: FilteredGraph, is_partial: bool) -> Stage {
+    fn take_shortest(&mut self, graph: FilteredGraph) -> Stage {
         let limit = self.limit(&graph);
         let Self { shortest, tracer, path, .. } = self;
         let least = graph.filter.least_cost();
@@ -174,7 +168,7 @@ impl Request {
                 shortest.waypoints_backward(&graph).filter_map(|it| Some(it.link?.link.area));
             if ground.chain(links).any(|area| graph.filter.cost(area) > least) {
                 self.weighted.begin(graph, shortest.problem(), limit);
-                return Stage::Weighted { is_partial };
+                return Stage::Weighted;
             }
         }
         tracer.begin(path);
@@ -186,10 +180,10 @@ impl Request {
             * cost.map_or(path.length, |it| graph.settings.length_to_world(it));
         path.goal = shortest.goal();
         path.is_cheapest = self.options.slack == 0.0;
-        Stage::Found { is_partial }
+        Stage::Found
     }
 
-    fn take_weighted(&mut self, graph: FilteredGraph, is_partial: bool) -> Stage {
+    fn take_weighted(&mut self, graph: FilteredGraph) -> Stage {
         let limit = self.limit(&graph);
         let Self { weighted, tracer, path, .. } = self;
         tracer.begin(path);
@@ -201,15 +195,49 @@ impl Request {
         path.is_cheapest = false;
         match cost {
             f64::INFINITY => Stage::Failed(Outcome::Unreachable),
-            _ if cost <= limit => Stage::Found { is_partial },
+            _ if cost <= limit => Stage::Found,
             _ => Stage::Failed(Outcome::OverLimit),
+        }
+    }
+
+    /// Carries the outcome over from the `old` mesh, on which it was found. Returns false if the
+    /// changes since then call for a new search.
+    pub fn carry_over(&mut self, old: &TileGraph, graph: FilteredGraph) -> bool {
+        if old.revision == graph.revision {
+            return true;
+        }
+        let plan = |position| old.plan(position).expect("the ends have been checked");
+        let path = self.outcome().path();
+        let points = path.map_or(&[][..], |path| &path.points);
+        let cost = match self.outcome() {
+            Outcome::Complete(path) => old.settings.length_to_fine(path.cost),
+            Outcome::OverLimit => self.limit(old),
+            _ => f64::INFINITY,
+        };
+        let savings = self.ends[1..].iter().enumerate().map(|(number, goal)| {
+            let goal = plan(goal.position());
+            let end = path.filter(|it| it.goal == number || it.missed.is_some()).and(points.last());
+            let shortfall = end.map_or(old.snap_margin(), |&end| plan(end).distance(goal));
+            let start = plan(points.first().copied().unwrap_or(self.ends[0].position()));
+            let corners = points.iter().skip(1).map(|&corner| plan(corner));
+            Trip { start, goal, shortfall, cost, corners }.saving_since(graph, old.revision)
+        });
+        let saving = savings.fold(0.0, f64::max);
+        match self.outcome() {
+            _ if saving.is_infinite() || saving > MAX_LOSS * cost => false,
+            Outcome::Complete(_) | Outcome::Partial(_) => {
+                self.path.is_cheapest &= saving == 0.0;
+                self.path.is_intact(&graph)
+                    || self.tracer.retrace(old, graph, &mut self.path).is_some()
+            }
+            outcome => outcome != Outcome::OverLimit || saving == 0.0,
         }
     }
 
     pub fn outcome(&self) -> Outcome<'_> {
         match self.stage {
-            Stage::Found { is_partial: false } => Outcome::Complete(&self.path),
-            Stage::Found { is_partial: true } => Outcome::Partial(&self.path),
+            Stage::Found if self.path.missed.is_none() => Outcome::Complete(&self.path),
+            Stage::Found => Outcome::Partial(&self.path),
             Stage::Failed(outcome) => outcome,
             _ => Outcome::Unreachable,
         }
@@ -258,6 +286,7 @@ impl Request {
         goals.clear();
         goals.add(Goal { point: goal.point, number }, &self.containing);
         self.begin_shortest(graph);
+        self.path.missed = Some((self.ends[1 + number].position(), failure));
         Stage::SearchingClosest
     }
 

@@ -55,6 +55,8 @@ pub struct Path {
     pub(crate) cost: f64,
     pub(crate) goal: usize,
     pub(crate) is_cheapest: bool,
+    /// For a partial path, the goal that it could not reach, and why.
+    pub(crate) missed: Option<(DVec3, Outcome<'static>)>,
 }
 
 impl Path {
@@ -96,6 +98,7 @@ impl Path {
 
 /// The answer to a path query.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Outcome<'a> {
     /// The shortest path over the loaded tiles.
     Complete(&'a Path),

@@ -6,7 +6,7 @@ use navtile_core::geometry::{cross, dot};
 
 use super::result::{Crossing, Path};
 use super::shortest::GoalSearch;
-use crate::graph::{OffMeshId, PolygonId, PolygonIndex, RegisteredLink, TileGraph};
+use crate::graph::{FilteredGraph, OffMeshId, PolygonId, PolygonIndex, RegisteredLink, TileGraph};
 use crate::snapshot::Snapshot;
 use crate::spatial::{Containment, Location};
 
@@ -15,6 +15,8 @@ type Leaving = (OffMeshId, u64);
 
 #[derive(Default)]
 pub struct Tracer {
+    crossed: Vec<PolygonId>,
+    corridor: Vec<PolygonId>,
     /// The points that are kept, each with a polygon and any link that leaves from it.
     waypoints: Vec<(Fine, PolygonIndex, Option<Leaving>)>,
 }
@@ -59,6 +61,27 @@ impl Tracer {
         }
     }
 
+    /// Gives a path of the `old` mesh its corridor on the present one, unless it is blocked now.
+    pub fn retrace(
+        &mut self,
+        old: &TileGraph,
+        graph: FilteredGraph,
+        path: &mut Path,
+    ) -> Option<()> {
+        let mut locations = path.locations(old).map(|(at, _)| at);
+        let mut at = graph.refresh(&locations.next()?)?;
+        self.corridor.clear();
+        self.corridor.push(at.polygon());
+        for (leg, to) in locations.enumerate() {
+            let link = path.crossings.iter().find(|it| it.point == leg).map(|it| it.link);
+            at = graph.follow_leg(&at, link, &to, &mut self.crossed)?;
+            self.corridor.extend(&self.crossed);
+        }
+        self.corridor.dedup();
+        path.corridor.clone_from(&self.corridor);
+        Some(())
+    }
+
     /// Sets the path's points, crossings and length.
     pub fn finish(&mut self, graph: &TileGraph, path: &mut Path) {
         let waypoints = &mut self.waypoints;
@@ -84,6 +107,11 @@ impl Tracer {
 }
 
 impl Path {
+    pub(crate) fn is_intact(&self, graph: &TileGraph) -> bool {
+        let ends = |it: &Crossing| (it.link, [self.points[it.point], self.points[it.point + 1]]);
+        graph.is_intact(self.corridor.iter().copied(), self.crossings.iter().map(ends))
+    }
+
     /// Locates each point on the mesh that the path was found on, and gives the position of its
     /// polygon in the corridor.
     pub(crate) fn locations(&self, graph: &TileGraph) -> impl Iterator<Item = (Location, usize)> {
@@ -98,6 +126,38 @@ impl Path {
             let is_goal = number + 1 == self.points.len();
             at = if is_goal { last } else { (at..last).find(is_under).unwrap_or(last) };
             (graph.location(&polygon(at), polygon(at).closest(point)), at)
+        })
+    }
+}
+
+impl FilteredGraph<'_> {
+    /// Follows one leg of a path that was found on an earlier mesh, on foot or by its `link`. Gives
+    /// its end and sets `crossed` to its polygons, unless it is blocked now.
+    pub fn follow_leg(
+        self,
+        from: &Location,
+        link: Option<OffMeshId>,
+        to: &Location,
+        crossed: &mut Vec<PolygonId>,
+    ) -> Option<Location> {
+        let Some(link) = link else { return self.sight([from, to], crossed) };
+        let landing = self.location(&self.polygon(self.link_exit(from, link, to)?.0), to.point);
+        crossed.clear();
+        crossed.extend([from.polygon(), landing.polygon()]);
+        Some(landing)
+    }
+
+    /// The polygon that a link leads to and its filtered cost, if it still joins these two points.
+    pub fn link_exit(
+        self,
+        from: &Location,
+        link: OffMeshId,
+        to: &Location,
+    ) -> Option<(PolygonIndex, f64)> {
+        self.off_mesh.attachments_on(from.polygon().index).find_map(|(_, attachment)| {
+            let (index, point, cost) = attachment.exit(self)?;
+            ((attachment.link.id, attachment.point, point) == (link, from.point, to.point))
+                .then(|| (index, cost * self.filter.cost(attachment.link.link.area)))
         })
     }
 }
@@ -120,7 +180,6 @@ impl TileGraph {
 impl Snapshot {
     /// Whether a path's polygons and off-mesh links are all still in the mesh, unchanged.
     pub fn holds(&self, path: &Path) -> bool {
-        let ends = |it: &Crossing| (it.link, [path.points[it.point], path.points[it.point + 1]]);
-        self.graph.is_intact(path.corridor.iter().copied(), path.crossings.iter().map(ends))
+        path.is_intact(&self.graph)
     }
 }

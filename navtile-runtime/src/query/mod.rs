@@ -12,14 +12,14 @@ mod region;
 
 use std::fmt;
 
-use glam::DVec3;
+use navtile_core::Position;
 
 use crate::error::MeshError;
 use crate::filter::Filter;
 use crate::graph::{PolygonId, PolygonIndex, TileGraph};
 use crate::path::{Outcome, PathOptions, Request};
 use crate::snapshot::Snapshot;
-use crate::spatial::{AreaSampler, End, Flood, Location};
+use crate::spatial::{AreaSampler, End, Flood, Location, SnapRange};
 pub use around::{NearestWall, Wall};
 pub use ray::{Hit, Ray, Slide};
 pub use region::Reached;
@@ -31,6 +31,8 @@ pub struct Query {
     request: Request,
     /// The mesh as it was when the search that runs in slices began.
     held: Option<Snapshot>,
+    /// How often that search has had to begin again.
+    restarts: u32,
     pub(crate) flood: Flood,
     sampler: AreaSampler,
     /// The polygons that contain the point from [`Self::locate_start`].
@@ -62,21 +64,39 @@ impl Query {
     pub fn locate(
         &self,
         mesh: &Snapshot,
-        position: impl Into<DVec3>,
+        position: impl Into<Position>,
     ) -> Result<Option<Location>, MeshError> {
-        mesh.graph.filtered(&self.filter).locate(position.into())
+        mesh.graph.filtered(&self.filter).locate(position.into().0)
+    }
+
+    /// As [`Snapshot::locate_within`], on the floor that the filter allows.
+    pub fn locate_within(
+        &self,
+        mesh: &Snapshot,
+        position: impl Into<Position>,
+        range: SnapRange,
+    ) -> Result<Option<Location>, MeshError> {
+        mesh.graph.filtered(&self.filter).locate_within(position.into().0, range.checked()?)
+    }
+
+    /// As [`Snapshot::floor_beneath`], on the floor that the filter allows.
+    pub fn floor_beneath(
+        &self,
+        mesh: &Snapshot,
+        position: impl Into<Position>,
+    ) -> Result<Option<Location>, MeshError> {
+        mesh.graph.filtered(&self.filter).floor_beneath(position.into().0)
     }
 
     /// As [`Snapshot::nearest`], on the floor that the filter allows.
     pub fn nearest(
         &self,
         mesh: &Snapshot,
-        position: impl Into<DVec3>,
+        position: impl Into<Position>,
         range: f64,
     ) -> Result<Option<Location>, MeshError> {
-        mesh.graph.nearest(position.into(), range, |polygon| {
-            mesh.graph.filtered(self.filter()).allows(polygon)
-        })
+        mesh.graph
+            .nearest(position.into().0, range, |it| mesh.graph.filtered(&self.filter).allows(it))
     }
 
     /// Finds the shortest path in plan between two ends.
@@ -114,6 +134,7 @@ impl Query {
     ) -> Result<(), MeshError> {
         self.held = None;
         self.request.ask(from.into(), goals.into_iter().map(Into::into), options)?;
+        self.restarts = 0;
         self.request
             .begin(self.held.insert(mesh.clone()), &self.filter)
             .inspect_err(|_| self.held = None)
@@ -121,23 +142,29 @@ impl Query {
 
     /// Searches about `budget` more polygons, and gives the outcome once there is one.
     ///
-    /// The mesh may change between slices. The search sees it as it was at the beginning, and
-    /// begins again if the path that it finds there no longer [holds](Snapshot::holds).
+    /// The mesh may change between slices. The search sees it as it was at the beginning, and its
+    /// outcome is then carried over to the mesh as it is now. It begins again only if its path is
+    /// blocked, or a change may have opened a better one. From the second such time on, each
+    /// doubles the budget, so that no run of edits can starve it.
     pub fn resume(
         &mut self,
         mesh: &Snapshot,
         budget: usize,
     ) -> Result<Option<Outcome<'_>>, MeshError> {
         let held = self.held.as_ref().ok_or(MeshError::NoSearch)?;
-        if !self.request.resume(held, &self.filter, budget) {
+        let boost = 2_usize.saturating_pow(self.restarts.saturating_sub(1));
+        if !self.request.resume(held, &self.filter, budget.max(1).saturating_mul(boost)) {
             return Ok(None);
         }
+        let stands = self.request.carry_over(&held.graph, mesh.graph.filtered(&self.filter));
         self.held = None;
-        if self.request.outcome().path().is_some_and(|path| !mesh.holds(path)) {
+        if !stands {
             self.request.forget_locations();
             self.request.begin(mesh, &self.filter)?;
             self.held = Some(mesh.clone());
-            return Ok(None);
+            self.restarts += 1;
+            // A search that finishes within one call has seen the mesh as it is.
+            return if self.restarts > 1 { self.resume(mesh, budget) } else { Ok(None) };
         }
         Ok(Some(self.request.outcome()))
     }

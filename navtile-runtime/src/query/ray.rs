@@ -3,11 +3,11 @@
 use std::fmt;
 
 use glam::DVec3;
-use navtile_core::{Exit, Fine};
+use navtile_core::{Exit, Fine, Position};
 
 use super::Query;
 use crate::error::MeshError;
-use crate::graph::{FilteredGraph, PolygonId, PolygonView, TileGraph};
+use crate::graph::{FilteredGraph, PolygonId, PolygonIndex, PolygonView, TileGraph};
 use crate::snapshot::Snapshot;
 use crate::spatial::{Containment, End, Location, WallHit};
 
@@ -21,6 +21,7 @@ pub struct Ray<'a> {
     /// The polygons that it crossed, from the start's to the end's.
     pub polygons: &'a [PolygonId],
     graph: &'a TileGraph,
+    last: PolygonIndex,
     target: Fine,
     wall: Option<WallHit>,
 }
@@ -29,7 +30,7 @@ impl Ray<'_> {
     /// Where it ended, on the floor: at the wall, or else at the target. A test of sight has no
     /// need of this, so it is worked out on request.
     pub fn end(&self) -> Location {
-        let polygon = self.graph.polygon(self.polygons[self.polygons.len() - 1].index);
+        let polygon = self.graph.polygon(self.last);
         let point = self.wall.map_or(self.target, |it| polygon.point_on_edge(it.edge, it.along));
         self.graph.location(&polygon, point)
     }
@@ -77,27 +78,22 @@ impl Hit {
         Self { normal: DVec3::new(inward.x, 0.0, inward.y), needs_tile }
     }
 
-    /// The floor or ceiling between `polygon` and a target over it, if another storey is nearer to that.
+    /// What parts the end of a ray, which is on `polygon`, from where its target snaps.
     #[inline]
     fn of_storey(
         graph: FilteredGraph,
         polygon: &PolygonView,
         (target, point): (DVec3, Fine),
     ) -> Result<Option<Self>, MeshError> {
-        let Fine { x, z } = point - polygon.origin;
-        let margin = x.min(z).min(graph.settings.fine_span() - x.max(z));
-        if polygon.tile().layers().len() == 1 && margin as f64 > graph.snap_radius() {
+        let end = graph.position(polygon, point);
+        if (target.y - end.y).abs() <= graph.settings.agent().climb {
             return Ok(None);
         }
-        let (climb, y) = (graph.settings.agent().climb, graph.position(polygon, point).y);
-        if (target.y - y).abs() <= climb {
-            return Ok(None);
-        }
-        let storey = graph.locate(target)?.map(|other| other.position().y);
-        let storey = storey.filter(|&other| {
-            (other - y).abs() > climb && (other - target.y).abs() < (y - target.y).abs()
-        });
-        Ok(storey.map(|other| Self { normal: DVec3::Y * (y - other).signum(), needs_tile: false }))
+        let snapped = graph.locate(target)?;
+        let has_arrived =
+            snapped.is_some_and(|at| at.point == point && graph.is_same_storey(at.position(), end));
+        Ok((!has_arrived)
+            .then(|| Self { normal: DVec3::Y * (end.y - target.y).signum(), needs_tile: false }))
     }
 }
 
@@ -105,16 +101,15 @@ impl Query {
     /// Goes straight from `from` towards `to`, along the floor, as far as the first wall. Gives
     /// nothing if `from` is off the mesh.
     ///
-    /// The height of `to` counts only where another storey is nearer to it: then the ray has not
-    /// arrived, and reports a hit at its end. Where the floor forks, it takes the branch that leads
-    /// furthest, and of equals the one that ends nearest that height.
+    /// It is clear only if it ends where `to` [snaps](Snapshot::locate). One that ends under or over
+    /// that place has a share of 1, and a hit with a vertical normal.
     pub fn raycast<'a>(
         &'a mut self,
         mesh: &'a Snapshot,
         from: impl Into<End>,
-        to: impl Into<DVec3>,
+        to: impl Into<Position>,
     ) -> Result<Option<Ray<'a>>, MeshError> {
-        let (graph, to) = (&mesh.graph, to.into());
+        let (graph, to) = (&mesh.graph, to.into().0);
         let Some((polygon, segment @ [start, target])) = self.ray_start(graph, from.into(), to)?
         else {
             return Ok(None);
@@ -132,7 +127,15 @@ impl Query {
             }
             None => (1.0, Hit::of_storey(filtered, &polygon, (to, target))?),
         };
-        Ok(Some(Ray { share, hit, polygons: &self.polygons, graph, target, wall }))
+        Ok(Some(Ray {
+            share,
+            hit,
+            polygons: &self.polygons,
+            graph,
+            last: polygon.index,
+            target,
+            wall,
+        }))
     }
 
     /// Moves from `from` towards `to` as a character does: at a wall, what is left of the move goes
@@ -142,9 +145,9 @@ impl Query {
         &mut self,
         mesh: &Snapshot,
         from: impl Into<End>,
-        to: impl Into<DVec3>,
+        to: impl Into<Position>,
     ) -> Result<Option<Slide<'_>>, MeshError> {
-        let (graph, to) = (&mesh.graph, to.into());
+        let (graph, to) = (&mesh.graph, to.into().0);
         let Some((polygon, segment)) = self.ray_start(graph, from.into(), to)? else {
             return Ok(None);
         };

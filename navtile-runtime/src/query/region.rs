@@ -1,7 +1,6 @@
 //! The polygons in a box or a convex shape, and those within a cost of travel.
 
-use glam::DVec3;
-use navtile_core::Fine;
+use navtile_core::{Fine, Position};
 
 use super::Query;
 use crate::error::MeshError;
@@ -29,10 +28,10 @@ impl Query {
     pub fn polygons_in_box(
         &mut self,
         mesh: &Snapshot,
-        a: impl Into<DVec3>,
-        b: impl Into<DVec3>,
+        a: impl Into<Position>,
+        b: impl Into<Position>,
     ) -> Result<&[PolygonId], MeshError> {
-        let (graph, a, b) = (&mesh.graph, a.into(), b.into());
+        let (graph, a, b) = (&mesh.graph, a.into().0, b.into().0);
         let (start, end) = (graph.plan(a)?, graph.plan(b)?);
         let plan = [start.lower(end), start.upper(end)];
         let heights = [a.y.min(b.y), a.y.max(b.y)].map(|y| graph.settings.height_to_fine(y));
@@ -56,14 +55,14 @@ impl Query {
         &mut self,
         mesh: &Snapshot,
         from: impl Into<End>,
-        corners: &[impl Into<DVec3> + Copy],
+        corners: &[impl Into<Position> + Copy],
     ) -> Result<&[PolygonId], MeshError> {
         let (graph, mut hull) = (&mesh.graph, [Fine::default(); MAX_CORNERS]);
         let (name, value) = ("number of corners", corners.len() as f64);
         let hull = hull.get_mut(..corners.len()).filter(|hull| !hull.is_empty());
         let hull = hull.ok_or(MeshError::Measure { name, value, rule: "from 1 to 32" })?;
         for (point, &corner) in hull.iter_mut().zip(corners) {
-            *point = graph.plan(corner.into())?;
+            *point = graph.plan(corner.into().0)?;
         }
         self.polygons.clear();
         if self.locate_start(graph, from.into())?.is_none() {

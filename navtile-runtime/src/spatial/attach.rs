@@ -2,14 +2,24 @@
 
 use std::sync::Arc;
 
+use glam::DVec3;
 use navtile_core::{Fine, TileCoord};
 use rustc_hash::FxHashSet;
 
 use super::Location;
 use crate::graph::tile_map::TileMap;
 use crate::graph::{
-    LinkAttachment, OffMeshId, PolygonIndex, RegisteredLink, SnapFailure, TileGraph,
+    ChangeKind, LinkAttachment, OffMeshId, OffMeshLink, PolygonIndex, RegisteredLink, SnapFailure,
+    TileGraph,
 };
+
+/// An end of a link that has found floor.
+#[derive(Clone, Copy)]
+pub struct LinkEnd {
+    at: Location,
+    /// Where it would be with no obstacles.
+    anchor: DVec3,
+}
 
 /// Changes a tile's list, and drops the list if that leaves it empty.
 fn edit<T: Clone>(
@@ -37,6 +47,14 @@ impl TileGraph {
         }
         self.replace_attachments(links, self.attach(links));
         self.revise();
+        for link in links {
+            let ([from, to], OffMeshLink { area, two_way, .. }) = (link.points, link.link);
+            // Snapping may bring each end closer to the rest of a path.
+            let least = link.cost.unwrap_or(from.distance(to)) - 2.0 * self.snap_margin();
+            for ends in [[from, to], [to, from]].into_iter().take(1 + usize::from(two_way)) {
+                self.record(ChangeKind::Linked { area, cost: least as f32 }, ends);
+            }
+        }
     }
 
     pub fn remove_off_mesh_links(&mut self, links: &[Arc<RegisteredLink>]) {
@@ -51,6 +69,7 @@ impl TileGraph {
         }
         self.replace_attachments(links, Vec::new());
         self.revise();
+        self.record(ChangeKind::Removed, [Fine::default(); 2]);
     }
 
     /// Whether a link is in the mesh, with its ends at these points.
@@ -70,9 +89,35 @@ impl TileGraph {
     }
 
     /// Snaps both ends of a link.
-    pub fn snap_link(&self, link: &RegisteredLink) -> [Result<Location, SnapFailure>; 2] {
-        let snap = |end| self.unfiltered().snap(end).expect("its ends have been checked");
-        [link.link.from, link.link.to].map(snap)
+    pub fn snap_link(&self, link: &RegisteredLink) -> [Result<LinkEnd, SnapFailure>; 2] {
+        [0, 1].map(|end| self.snap_link_end([link.link.from, link.link.to][end], link.points[end]))
+    }
+
+    /// An end snaps to the floor as it was baked. If it snapped to the carved floor, an obstacle
+    /// could push it over a wall or down a storey, and so join what was parted.
+    fn snap_link_end(&self, position: DVec3, point: Fine) -> Result<LinkEnd, SnapFailure> {
+        let snap = |graph: &Self| graph.unfiltered().snap(position).expect("it has been checked");
+        let (found, nearby) = (snap(self), self.tiles_within(point, self.link_margin()));
+        let is_exact =
+            found.is_ok_and(|at| at.point == point && self.is_same_storey(at.position(), position));
+        if is_exact || !self.has_obstacles_in(nearby) {
+            return found.map(|at| LinkEnd { at, anchor: at.position() });
+        }
+        let baked = self.baked(nearby);
+        let anchor = snap(&baked)?;
+        let at = self.unfiltered().same_storey_near(&anchor, self.inflation());
+        let at = at.filter(|at| baked.unfiltered().sight([&anchor, at], &mut ()).is_some());
+        Ok(LinkEnd { at: at.ok_or(SnapFailure::NoFloor)?, anchor: anchor.position() })
+    }
+
+    /// What a link costs between these ends, in sub-steps. An end that an obstacle has pushed aside
+    /// pays for the distance, so that the obstacle never makes a path cheaper.
+    fn link_cost(&self, link: &RegisteredLink, ends: [LinkEnd; 2]) -> f64 {
+        let to_fine = |length| self.settings.length_to_fine(length);
+        let pushed = ends.map(|end| to_fine(end.at.position().distance(end.anchor)));
+        link.cost.unwrap_or_else(|| to_fine(ends[0].anchor.distance(ends[1].anchor)))
+            + pushed[0]
+            + pushed[1]
     }
 
     /// Whether a link may cost less than the distance between its ends, wherever they snap to.
@@ -81,18 +126,17 @@ impl TileGraph {
         link.cost.is_some_and(|cost| cost < from.distance(to) + 2.0 * self.snap_margin())
     }
 
-    /// No end snaps further than this, in sub-steps.
-    pub fn snap_margin(&self) -> f64 {
-        self.snap_radius() + Fine::PER_STEP as f64
+    /// No end of a link is attached further than this from where it was given, in sub-steps.
+    fn link_margin(&self) -> f64 {
+        self.snap_margin() + self.settings.length_to_fine(self.inflation())
     }
 
     /// The tiles that the ends of these links could snap into, sorted.
     fn tiles_near(&self, links: &[Arc<RegisteredLink>]) -> Vec<TileCoord> {
-        let margin = Fine::new(self.snap_margin() as i64, self.snap_margin() as i64);
         let boxes = links
             .iter()
             .flat_map(|link| link.points)
-            .map(|end| self.tiles_meeting(end - margin, end + margin));
+            .map(|end| self.tiles_within(end, self.link_margin()));
         let mut coords =
             Vec::from_iter(boxes.flat_map(TileCoord::between).filter(|it| it.in_range()));
         coords.sort_unstable();
@@ -104,10 +148,10 @@ impl TileGraph {
     /// polygons on both sides, because a filter may leave an agent only one of them.
     fn attachment_polygons(
         &self,
-        end: Result<Location, SnapFailure>,
+        end: Result<LinkEnd, SnapFailure>,
     ) -> Vec<Result<(PolygonIndex, Fine), SnapFailure>> {
         let at = match end {
-            Ok(at) => at,
+            Ok(end) => end.at,
             Err(failure) => return vec![Err(failure)],
         };
         let mut containing = Vec::new();
@@ -120,12 +164,17 @@ impl TileGraph {
     fn attach(&self, links: &[Arc<RegisteredLink>]) -> Vec<(TileCoord, LinkAttachment)> {
         let mut found = Vec::new();
         for link in links {
-            let [from, to] = self.snap_link(link).map(|end| self.attachment_polygons(end));
+            let ends = self.snap_link(link);
+            let cost = match ends {
+                [Ok(from), Ok(to)] => self.link_cost(link, [from, to]),
+                _ => f64::INFINITY,
+            };
+            let [from, to] = ends.map(|end| self.attachment_polygons(end));
             for (near, far, leads_out) in [(&from, &to, true), (&to, &from, link.link.two_way)] {
                 for &(PolygonIndex { coord, number: polygon }, point) in near.iter().flatten() {
                     found.extend(far.iter().map(|&other| {
                         let link = Arc::clone(link);
-                        (coord, LinkAttachment { link, polygon, point, leads_out, other })
+                        (coord, LinkAttachment { link, polygon, point, cost, leads_out, other })
                     }));
                 }
             }

@@ -1,6 +1,7 @@
 //! The ends of a query, which are given as positions or as points that are already located.
 
 use glam::DVec3;
+use navtile_core::Position;
 
 use super::Location;
 use crate::error::MeshError;
@@ -8,6 +9,7 @@ use crate::graph::{FilteredGraph, PolygonIndex, SnapFailure};
 
 /// Where a query starts or ends. Vectors, arrays and locations all convert to it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum End {
     /// A position, which snaps to the mesh as in [`locate`](crate::Snapshot::locate).
     Position(DVec3),
@@ -15,15 +17,9 @@ pub enum End {
     Location(Location),
 }
 
-impl From<DVec3> for End {
-    fn from(position: DVec3) -> Self {
-        Self::Position(position)
-    }
-}
-
-impl From<[f64; 3]> for End {
-    fn from(position: [f64; 3]) -> Self {
-        Self::Position(position.into())
+impl<P: Into<Position>> From<P> for End {
+    fn from(position: P) -> Self {
+        Self::Position(position.into().0)
     }
 }
 

@@ -3,11 +3,10 @@
 use glam::DVec3;
 use navtile_core::{Fine, TileCoord, Vertex};
 
+use super::SnapRange;
 use super::closest::{Containment, gap};
 use crate::error::MeshError;
-use crate::graph::{
-    FilteredGraph, LoadedTile, PolygonId, PolygonIndex, PolygonView, SnapFailure, TileGraph,
-};
+use crate::graph::{FilteredGraph, LoadedTile, PolygonId, PolygonIndex, PolygonView, TileGraph};
 
 /// A point on the mesh, with the polygon that holds it. It goes stale with that polygon.
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +38,7 @@ impl Location {
 
 /// Ranks the floor round a position. All lengths are in sub-steps.
 trait Ranking {
-    /// The rank of floor that is `sqrt(plan)` away in plan and `rise` above or below; lower is
+    /// The rank of floor that is `sqrt(plan)` away in plan and `rise` higher; lower is
     /// better. It grows with `plan`, and is infinite out of range.
     fn rank(&self, plan: f64, rise: f64) -> f64;
 
@@ -68,16 +67,17 @@ impl Ranking for Sphere {
 /// Ranks floor within a cylinder. Floor straight above or below comes before a nearer point of the same slope.
 struct Cylinder {
     radius: f64,
-    height: f64,
+    up: f64,
+    down: f64,
     climb: f64,
 }
 
 impl Ranking for Cylinder {
     #[inline]
     fn rank(&self, plan: f64, rise: f64) -> f64 {
-        match plan <= self.radius * self.radius && rise <= self.height {
-            true if plan == 0.0 => rise,
-            true => rise + self.climb + 2.0 * plan.sqrt(),
+        match plan <= self.radius * self.radius && rise <= self.up && -rise <= self.down {
+            true if plan == 0.0 => rise.abs(),
+            true => rise.abs() + self.climb + 2.0 * plan.sqrt(),
             false => f64::INFINITY,
         }
     }
@@ -215,7 +215,7 @@ impl<'a, R: Ranking, A: Fn(&PolygonView) -> bool> PointSearch<'a, R, A> {
     fn offer(&mut self, polygon: PolygonView<'a>, contact: Contact, plan: f64, at: Fine) {
         let settings = &self.graph.settings;
         let y = settings.height_to_world(polygon.height(at));
-        let rank = self.ranking.rank(plan, settings.length_to_fine((y - self.y).abs()));
+        let rank = self.ranking.rank(plan, settings.length_to_fine(y - self.y));
         let is_first = || self.best.is_some_and(|(best, ..)| polygon.index < best.index);
         if rank < self.rank || (rank == self.rank && is_first()) {
             let reach = self.ranking.reach(rank);
@@ -237,12 +237,6 @@ fn steps_round(local: Fine) -> Option<[Vertex; 2]> {
 }
 
 impl TileGraph {
-    /// How far in plan a position snaps to the mesh, in sub-steps.
-    #[inline]
-    pub fn snap_radius(&self) -> f64 {
-        self.settings.length_to_fine(self.settings.agent().radius).max(2.0 * Fine::PER_STEP as f64)
-    }
-
     /// The nearest point within `range` world units, of the polygons that `admits` passes.
     pub fn nearest(
         &self,
@@ -269,23 +263,16 @@ impl TileGraph {
 }
 
 impl FilteredGraph<'_> {
-    /// Finds where an agent at `position` stands.
-    pub fn locate(self, position: DVec3) -> Result<Option<Location>, MeshError> {
-        let agent = self.settings.agent();
-        let [height, climb] =
-            [agent.height, agent.climb].map(|it| self.settings.length_to_fine(it));
-        let cylinder = Cylinder { radius: self.snap_radius(), height, climb };
-        PointSearch::run(self.graph, position, cylinder, |polygon| self.allows(polygon))
-    }
-
-    /// Snaps an end of a path or of an off-mesh link to the mesh, or tells why it cannot.
-    pub fn snap(self, position: DVec3) -> Result<Result<Location, SnapFailure>, MeshError> {
-        let point = self.plan(position)?;
-        Ok(match self.locate(position)? {
-            Some(location) if location.point == point => Ok(location),
-            // Snapping out of an unloaded tile would move an end that may be on that tile's floor.
-            _ if self.is_unloaded_at(point) => Err(SnapFailure::Unloaded),
-            location => location.ok_or(SnapFailure::NoFloor),
+    /// The nearest allowed floor in a range, whatever its storey.
+    pub(super) fn nearest_within(
+        self,
+        position: DVec3,
+        range: SnapRange,
+    ) -> Result<Option<Location>, MeshError> {
+        let lengths = [range.across, range.up, range.down, self.settings.agent().climb];
+        let [radius, up, down, climb] = lengths.map(|it| self.settings.length_to_fine(it));
+        PointSearch::run(self.graph, position, Cylinder { radius, up, down, climb }, |it| {
+            self.allows(it)
         })
     }
 

@@ -10,6 +10,7 @@ mod overlap;
 mod sampler;
 mod sight;
 mod slide;
+mod snap;
 
 pub use cast::WallHit;
 pub use closest::Containment;
@@ -18,3 +19,4 @@ pub use flood::Flood;
 pub use locate::Location;
 pub use overlap::{polygon_meets_box, segment_meets_hull};
 pub use sampler::AreaSampler;
+pub use snap::SnapRange;

@@ -5,6 +5,7 @@ use navtile_core::Fine;
 use navtile_core::geometry::{cross, dot};
 
 use super::Location;
+use super::cast::Crossed;
 use crate::graph::{FilteredGraph, PolygonId, PolygonView, TileGraph};
 
 /// The part of a segment that lies on a polygon, as fractions of the segment.
@@ -46,25 +47,30 @@ impl TileGraph {
 impl FilteredGraph<'_> {
     /// Goes straight from one location to another, and sets `crossed` to the polygons on the way.
     /// Gives the end, on the last of those, unless there is a wall or it is on another storey.
-    pub fn sight(
+    /// `to` may be stale.
+    pub fn sight<C: Crossed>(
         self,
         [from, to]: [&Location; 2],
-        crossed: &mut Vec<PolygonId>,
+        crossed: &mut C,
     ) -> Option<Location> {
-        crossed.clear();
+        crossed.truncate(0);
         crossed.push(from.polygon());
         match self.cast(self.polygon(from.polygon().index), [from.point, to.point], None, crossed) {
             (_, Some(_)) => None,
-            (last, None) if last.index == to.polygon().index => Some(*to),
+            (last, None) if last.id() == to.polygon() => Some(*to),
             (last, None) => Some(self.location(&last, to.point))
                 .filter(|end| self.is_same_storey(end.position(), to.position())),
         }
     }
 
     /// The cost in sub-steps of a segment through the polygons that [`Self::sight`] gave for it.
-    pub fn segment_cost(self, segment: [Fine; 2], crossed: &[PolygonId]) -> f64 {
+    pub fn segment_cost(
+        self,
+        segment: [Fine; 2],
+        crossed: impl IntoIterator<Item = PolygonId>,
+    ) -> f64 {
         let (mut done, mut sum) = (0.0, 0.0);
-        for polygon in crossed.iter().map(|id| self.polygon(id.index)) {
+        for polygon in crossed.into_iter().map(|id| self.polygon(id.index)) {
             let SegmentOverlap { exit, along_edge, .. } = polygon.clip_segment(segment);
             if exit > done {
                 let saving =

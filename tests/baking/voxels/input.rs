@@ -3,7 +3,7 @@
 use navtile::{BakeOptions, Baker, DVec3, TileCoord};
 use navtile_testing::bake::{bake_valid_mesh, tiles_of};
 
-use super::soup::Soup;
+use navtile_testing::scene::Soup;
 
 fn yard() -> Soup {
     Soup::default().floor([0.0, 20.0], [0.0, 20.0], 0.0).block([5.0, 6.0], [5.0, 9.0], [0.0, 1.0])

@@ -4,7 +4,6 @@ mod brute;
 mod input;
 mod pieces;
 mod real;
-mod soup;
 mod walking;
 
 use navtile::{DVec3, Mesh, Outcome, Query};

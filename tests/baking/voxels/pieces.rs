@@ -5,7 +5,7 @@ use navtile::{
 };
 use navtile_testing::bake::bake_valid_mesh;
 
-use super::soup::Soup;
+use navtile_testing::scene::Soup;
 
 const SMALL_TILES: BakeOptions = BakeOptions {
     radius: None,

@@ -3,8 +3,8 @@
 use navtile::{BakeOptions, DVec3, Mesh, Obstacle};
 use navtile_testing::bake::bake_valid_mesh;
 
-use super::soup::Soup;
 use super::{brute, length};
+use navtile_testing::scene::Soup;
 
 const VOXEL: f64 = 0.4 / 3.0;
 

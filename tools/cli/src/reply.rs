@@ -57,9 +57,10 @@ impl PathReply {
                 points: path.points().iter().map(|point| point.to_array()).collect(),
                 links: path.crossings().iter().map(reply).collect(),
             },
-            Outcome::Unreachable | Outcome::Partial(_) | Outcome::OverLimit => Self::Unreachable,
+
             Outcome::NeedsTiles => Self::NeedsTiles,
             Outcome::OffMesh => Self::OffMesh,
+            _ => Self::Unreachable,
         }
     }
 

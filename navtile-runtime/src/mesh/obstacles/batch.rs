@@ -1,37 +1,38 @@
 //! Changes to obstacles that take effect together or not at all.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
 use navtile_core::{Obstacle, Settings};
-use rustc_hash::FxHashMap;
 
-use super::{ObstacleId, Obstacles, Placed};
+use super::Obstacles;
 use crate::error::MeshError;
+use crate::graph::{ObstacleId, Placed};
 
 /// The footprint that each changed obstacle is to have. `None` removes it.
-pub(crate) type Changes = FxHashMap<ObstacleId, Option<Arc<Placed>>>;
+pub(crate) type Changes = BTreeMap<ObstacleId, Option<Arc<Placed>>>;
 
 /// Collects changes to obstacles inside [`Mesh::batch`](crate::Mesh::batch).
 pub struct Batch<'a> {
     settings: &'a Settings,
-    obstacles: &'a mut Obstacles,
+    obstacles: &'a Obstacles,
     changes: Changes,
 }
 
 impl<'a> Batch<'a> {
-    pub(crate) fn new(settings: &'a Settings, obstacles: &'a mut Obstacles) -> Self {
+    pub(crate) fn new(settings: &'a Settings, obstacles: &'a Obstacles) -> Self {
         Self { settings, obstacles, changes: Changes::default() }
     }
 
-    pub(crate) fn finish(mut self) -> Changes {
-        std::mem::take(&mut self.changes)
+    pub(crate) fn finish(self) -> Changes {
+        self.changes
     }
 
     /// As [`Mesh::add_obstacle`](crate::Mesh::add_obstacle).
     pub fn add_obstacle(&mut self, obstacle: &Obstacle) -> Result<ObstacleId, MeshError> {
         let footprint = Placed::new(self.settings, obstacle)?;
-        let id = self.obstacles.footprints.insert(None);
+        let id = ObstacleId::unique();
         self.changes.insert(id, Some(Arc::new(footprint)));
         Ok(id)
     }
@@ -47,22 +48,10 @@ impl<'a> Batch<'a> {
     }
 
     fn change(&mut self, id: ObstacleId, to: Option<Arc<Placed>>) -> Result<(), MeshError> {
-        match self.changes.get(&id).or(self.obstacles.footprints.get(id)) {
-            Some(Some(_)) => _ = self.changes.insert(id, to),
-            _ => return Err(MeshError::StaleObstacle),
-        }
+        let present = self.changes.get(&id).map_or(self.obstacles.get(id), Option::as_ref);
+        present.ok_or(MeshError::StaleObstacle)?;
+        self.changes.insert(id, to);
         Ok(())
-    }
-}
-
-impl Drop for Batch<'_> {
-    /// Gives back the handles of an abandoned batch.
-    fn drop(&mut self) {
-        for &id in self.changes.keys() {
-            if self.obstacles.footprints[id].is_none() {
-                self.obstacles.footprints.remove(id);
-            }
-        }
     }
 }
 

@@ -2,49 +2,21 @@
 
 mod batch;
 
-use std::ops::Deref;
+use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
 
-use navtile_core::{BoxIndex, Footprint, Obstacle, Settings, ShapeError, TileCoord};
-use slotmap::SlotMap;
+use navtile_core::{BoxIndex, Obstacle, Settings, TileCoord};
 
 use crate::error::MeshError;
+use crate::graph::{ObstacleId, Placed};
 pub use batch::Batch;
 pub(crate) use batch::Changes;
 
-slotmap::new_key_type! {
-    /// Names an obstacle until it is removed.
-    pub struct ObstacleId;
-}
-
-/// A footprint, and the obstacle that it was made from.
-#[derive(Debug)]
-pub struct Placed {
-    pub footprint: Footprint,
-    given: Obstacle,
-}
-
-impl Placed {
-    fn new(settings: &Settings, obstacle: &Obstacle) -> Result<Self, ShapeError> {
-        Ok(Self { footprint: Footprint::new(settings, obstacle)?, given: obstacle.clone() })
-    }
-}
-
-impl Deref for Placed {
-    type Target = Footprint;
-
-    #[inline]
-    fn deref(&self) -> &Footprint {
-        &self.footprint
-    }
-}
-
 #[derive(Clone, Default)]
 pub struct Obstacles {
-    /// `None` holds the handle of an obstacle whose batch has yet to take effect.
-    footprints: SlotMap<ObstacleId, Option<Arc<Placed>>>,
+    footprints: BTreeMap<ObstacleId, Arc<Placed>>,
     index: BoxIndex<Arc<Placed>>,
-    /// Those handles, for each prepared batch.
+    /// The token of each prepared batch, with the obstacles that it needs to find still here.
     prepared: Vec<(Weak<()>, Vec<ObstacleId>)>,
 }
 
@@ -54,11 +26,11 @@ impl Obstacles {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (ObstacleId, &Obstacle)> {
-        self.footprints.iter().filter_map(|(id, placed)| Some((id, &placed.as_ref()?.given)))
+        self.footprints.iter().map(|(&id, placed)| (id, &placed.given))
     }
 
     pub fn get(&self, id: ObstacleId) -> Option<&Arc<Placed>> {
-        self.footprints.get(id)?.as_ref()
+        self.footprints.get(&id)
     }
 
     /// The footprints that reach into a tile, and some that only come near it.
@@ -67,18 +39,21 @@ impl Obstacles {
         self.index.near(coord)
     }
 
-    /// Gives an obstacle a new footprint, or removes it.
-    pub fn set(&mut self, settings: &Settings, id: ObstacleId, new: Option<Arc<Placed>>) {
+    /// Gives an obstacle a new footprint, or removes it. Returns the footprint that it had.
+    pub fn set(
+        &mut self,
+        settings: &Settings,
+        id: ObstacleId,
+        new: Option<&Arc<Placed>>,
+    ) -> Option<Arc<Placed>> {
         let old = match new {
             Some(new) => {
-                self.index.insert(new.tile_range(settings), &new);
-                self.footprints[id].replace(new)
+                self.index.insert(new.tile_range(settings), new);
+                self.footprints.insert(id, Arc::clone(new))
             }
-            None => self.footprints.remove(id).flatten(),
+            None => self.footprints.remove(&id),
         };
-        if let Some(old) = old {
-            self.index.remove(old.tile_range(settings), |it| Arc::ptr_eq(it, &old));
-        }
+        old.inspect(|old| self.index.remove(old.tile_range(settings), |it| Arc::ptr_eq(it, old)))
     }
 
     /// The footprints that the changes would take away, and those that they would bring.
@@ -92,21 +67,19 @@ impl Obstacles {
         indices
     }
 
-    /// Keeps the new handles of a prepared batch for as long as `token` lives, and frees those of
-    /// the batches that were dropped.
+    /// Remembers a prepared batch for as long as `token` lives.
     pub fn set_aside(&mut self, changes: &Changes, token: &Arc<()>) {
-        for (_, ids) in self.prepared.extract_if(.., |(token, _)| token.strong_count() == 0) {
-            ids.into_iter().for_each(|id| _ = self.footprints.remove(id));
-        }
-        let new = changes.keys().copied().filter(|&id| self.get(id).is_none()).collect();
-        self.prepared.push((Arc::downgrade(token), new));
+        self.prepared.retain(|(token, _)| token.strong_count() > 0);
+        let needed = changes.keys().copied().filter(|&id| self.get(id).is_some()).collect();
+        self.prepared.push((Arc::downgrade(token), needed));
     }
 
     /// Checks that a prepared batch can still be made, and forgets that it was prepared.
-    pub fn take_up(&mut self, changes: &Changes, token: &Arc<()>) -> Result<(), MeshError> {
-        let place = self.prepared.iter().position(|it| it.0.as_ptr() == Arc::as_ptr(token));
-        let place = place.filter(|_| changes.keys().all(|&id| self.footprints.contains_key(id)));
-        self.prepared.swap_remove(place.ok_or(MeshError::StaleObstacle)?);
+    pub fn take_up(&mut self, token: &Arc<()>) -> Result<(), MeshError> {
+        let position = self.prepared.iter().position(|(known, needed)| {
+            known.as_ptr() == Arc::as_ptr(token) && needed.iter().all(|&id| self.get(id).is_some())
+        });
+        self.prepared.swap_remove(position.ok_or(MeshError::StaleObstacle)?);
         Ok(())
     }
 }

@@ -50,7 +50,7 @@ impl PathTool {
             Outcome::Partial(_) => format!("Partial path of length {length:.1}"),
             Outcome::NeedsTiles => "No path in the loaded tiles".into(),
             Outcome::OffMesh => "No path: an end is off the mesh".into(),
-            Outcome::Unreachable | Outcome::OverLimit => "No path: the goal is unreachable".into(),
+            _ => "No path: the goal is unreachable".into(),
         };
         self.points.clear();
         if let Some(path) = outcome.path() {

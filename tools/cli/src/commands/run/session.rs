@@ -193,7 +193,7 @@ impl Session {
         let state = match self.mesh.off_mesh_state(handle)? {
             OffMeshState::Attached => "attached",
             OffMeshState::NeedsTiles => "needs_tiles",
-            OffMeshState::OffMesh => "off_mesh",
+            _ => "off_mesh",
         };
         Ok(Reply::Link { state })
     }

@@ -2,6 +2,7 @@
 
 use navtile::{DVec3, Triangles};
 
+/// Loose triangles.
 #[derive(Clone, Default)]
 pub struct Soup(pub Vec<[DVec3; 3]>);
 

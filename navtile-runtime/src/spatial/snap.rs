@@ -1,0 +1,143 @@
+//! The one rule by which paths, rays, links and followers find the floor for a position.
+
+use glam::DVec3;
+use navtile_core::{Fine, Settings};
+
+use super::Location;
+use crate::error::MeshError;
+use crate::graph::{FilteredGraph, SnapFailure, TileGraph};
+
+/// The error of baked heights is within this share of the agent's height.
+const HEIGHT_ERROR: f64 = 1.0 / 12.0;
+
+/// How far from a position floor is looked for, in world units: Detour's half extents.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SnapRange {
+    /// The distance in plan.
+    pub across: f64,
+    /// How far above the position the floor may be.
+    pub up: f64,
+    /// How far below the position the floor may be.
+    pub down: f64,
+}
+
+impl SnapRange {
+    /// The range that is used unless you give another.
+    ///
+    /// Across, it is three radii and four steps, or two steps for an agent of no radius. That
+    /// reaches the mesh from the very corner of a room. It goes up by the agent's climb, and down by
+    /// twice its height.
+    pub fn new(settings: &Settings) -> Self {
+        let (agent, step) = (settings.agent(), settings.step());
+        Self {
+            across: if agent.radius > 0.0 { 3.0 * agent.radius + 4.0 * step } else { 2.0 * step },
+            up: agent.climb.max(HEIGHT_ERROR * agent.height) + settings.height_step(),
+            down: 2.0 * agent.height,
+        }
+    }
+
+    pub(crate) fn checked(self) -> Result<Self, MeshError> {
+        MeshError::at_least_zero("range across", self.across)?;
+        MeshError::at_least_zero("range up", self.up)?;
+        MeshError::at_least_zero("range down", self.down).map(|_| self)
+    }
+}
+
+impl TileGraph {
+    /// No position snaps further than this in plan, in sub-steps.
+    #[inline]
+    pub fn snap_margin(&self) -> f64 {
+        self.settings.length_to_fine(SnapRange::new(&self.settings).across) + Fine::PER_STEP as f64
+    }
+
+    /// How far the mesh may keep from a wall that is modelled exactly, in world units.
+    pub fn inflation(&self) -> f64 {
+        self.settings.agent().radius + 2.0 * self.settings.step()
+    }
+
+    /// Whether one floor simply slopes up to another.
+    fn is_one_slope(&self, low: &Location, high: &Location) -> bool {
+        self.unfiltered().sight([low, high], &mut ()).is_some()
+    }
+}
+
+impl FilteredGraph<'_> {
+    /// Takes the highest storey that has floor in `range`, and the nearest point of that storey.
+    pub fn locate_within(
+        self,
+        position: DVec3,
+        range: SnapRange,
+    ) -> Result<Option<Location>, MeshError> {
+        let Some(mut best) = self.nearest_within(position, range)? else { return Ok(None) };
+        let agent = self.settings.agent();
+        let (point, mut passed) = (self.plan(position)?, best.position().y);
+        // The nearest floor is the answer for a position that stands on it. One that is in the air
+        // may be at the edge of a higher floor, which the mesh stops short of.
+        while position.y - best.position().y > agent.climb {
+            let down = position.y - passed - agent.climb - self.settings.height_step();
+            let Some(higher) = self.nearest_within(position, SnapRange { down, ..range })? else {
+                break;
+            };
+            passed = higher.position().y;
+            // A position at chest height beside a table is over the floor, and stays there.
+            let is_furniture = best.point == point
+                && passed - best.position().y < agent.height * (1.0 - HEIGHT_ERROR)
+                && self.settings.length_to_world(higher.point.distance(point)) > self.inflation();
+            if !is_furniture && !self.is_one_slope(&best, &higher) {
+                best = higher;
+            }
+        }
+        Ok(Some(best))
+    }
+
+    /// Finds where an agent at `position` stands, with the default range.
+    pub fn locate(self, position: DVec3) -> Result<Option<Location>, MeshError> {
+        let range = SnapRange::new(&self.settings);
+        // A position may have sunk into the ground. It then rises, by up to the agent's height.
+        let sunk = SnapRange { up: self.settings.agent().height, ..range };
+        Ok(match self.locate_within(position, range)? {
+            None => self.nearest_within(position, sunk)?,
+            Some(found) if found.point == self.plan(position)? => Some(found),
+            Some(found) => {
+                let overhead =
+                    self.nearest_within(position, SnapRange { across: 0.0, down: 0.0, ..sunk })?;
+                overhead.filter(|overhead| self.is_one_slope(&found, overhead)).or(Some(found))
+            }
+        })
+    }
+
+    /// As [`Self::locate`], and tells why there is no floor.
+    pub fn snap(self, position: DVec3) -> Result<Result<Location, SnapFailure>, MeshError> {
+        let point = self.plan(position)?;
+        Ok(match self.locate(position)? {
+            Some(location) if location.point == point => Ok(location),
+            // Snapping out of an unloaded tile would move an end that may be on that tile's floor.
+            _ if self.is_unloaded_at(point) => Err(SnapFailure::Unloaded),
+            location => location.ok_or(SnapFailure::NoFloor),
+        })
+    }
+
+    /// The highest floor that is straight below `position`, at any depth.
+    pub fn floor_beneath(self, position: DVec3) -> Result<Option<Location>, MeshError> {
+        // Floor that the position stands on counts, though the mesh's height is not exact.
+        let lift = HEIGHT_ERROR * self.settings.agent().height;
+        let range = SnapRange { across: 0.0, up: 0.0, down: f64::INFINITY };
+        self.nearest_within(position + DVec3::Y * lift, range)
+    }
+
+    /// The nearest floor within `across` world units that is on the same storey as `at`, which may
+    /// come from another state of the mesh.
+    pub fn same_storey_near(self, at: &Location, across: f64) -> Option<Location> {
+        let rise = SnapRange::new(&self.settings).up + across;
+        self.nearest_within(at.position(), SnapRange { across, up: rise, down: rise }).ok()?
+    }
+
+    /// Gives a location again after its tile may have been rebuilt, if its point is still allowed
+    /// floor.
+    pub fn refresh(self, at: &Location) -> Option<Location> {
+        match self.resolve(at.polygon()) {
+            Ok(polygon) if self.allows(&polygon) => Some(*at),
+            _ => self.same_storey_near(at, 0.0),
+        }
+    }
+}
