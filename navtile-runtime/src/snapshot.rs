@@ -65,6 +65,7 @@ impl Snapshot {
     /// Frees spare memory, by way of a copy, which has none.
     pub(crate) fn shrink(&mut self) {
         *self = self.clone();
+        self.graph.forget_changes();
     }
 
     /// Brings the off-mesh links and the islands in line with a tile that has just changed.

@@ -187,8 +187,8 @@ fn an_end_at_a_pinch_with_an_unloaded_tile_is_not_called_unreachable() {
 }
 
 #[test]
-fn ends_snap_within_the_radius_or_two_steps_and_the_agents_height() {
-    for (radius, reach) in [(0.0, 2.0), (5.0, 5.0)] {
+fn ends_snap_within_the_documented_range() {
+    for (radius, reach) in [(0.0, 2.0), (5.0, 19.0)] {
         let settings = lattice(20, radius);
         let floor = tile(&settings, [0, 0], &[(Heights::level(0), &[[0, 0, 20, 20]])]);
         let mesh = Mesh::from_tiles(&settings, [floor]).unwrap();
@@ -201,9 +201,9 @@ fn ends_snap_within_the_radius_or_two_steps_and_the_agents_height() {
         assert_eq!(start([0.1 - reach, 0.0, 7.0]), Ok([0.0, 0.0, 7.0]));
         assert_eq!(start([-0.1 - reach, 0.0, 7.0]), Err(Verdict::OffMesh));
         assert_eq!(start([-0.8 * reach, 0.0, -0.8 * reach]), Err(Verdict::OffMesh));
-        for sign in [1.0, -1.0] {
-            assert_eq!(start([3.0, sign * 1.7, 7.0]), Ok([3.0, 0.0, 7.0]));
-            assert_eq!(start([3.0, sign * 1.9, 7.0]), Err(Verdict::OffMesh));
+        for (sign, range) in [(1.0, 3.6), (-1.0, 1.8)] {
+            assert_eq!(start([3.0, sign * (range - 0.1), 7.0]), Ok([3.0, 0.0, 7.0]));
+            assert_eq!(start([3.0, sign * (range + 0.1), 7.0]), Err(Verdict::OffMesh));
         }
     }
 }

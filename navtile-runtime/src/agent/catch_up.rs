@@ -47,7 +47,10 @@ impl Follower {
                 self.failure.is_none()
                     && cost > self.corridor.cost(graph.graph.filtered(&old), here)
             };
-            is_dearer() || trip.gains_from_filter(graph, &old)
+            // A door may have been removed while the old filter still shut it.
+            let was_opened =
+                || trip.saving_since(graph.graph.filtered(&old), old_revision).is_infinite();
+            is_dearer() || was_opened() || trip.gains_from_filter(graph, &old)
         });
         if filter_matters
             || saving.is_infinite()

@@ -52,6 +52,7 @@ impl ChangeLog {
         {
             self.first_revision = oldest;
         }
+        changes.reserve_exact(LOG_LENGTH - changes.len());
         changes.push_back((revision, change));
     }
 

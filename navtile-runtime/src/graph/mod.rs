@@ -159,7 +159,7 @@ impl TileGraph {
         self.changes.push(self.revision, Change { kind, points });
     }
 
-    /// Empties the log, for a mesh that nobody has seen yet.
+    /// Empties the log. A follower that has not caught up with it will search again.
     pub fn forget_changes(&mut self) {
         self.changes = ChangeLog::starting_at(self.revision);
     }

@@ -59,12 +59,16 @@ impl<C: Iterator<Item = Fine> + Clone> Trip<C> {
                     }
                     continue;
                 }
-                ChangeKind::Painted { .. } if filter.allows_all() && !filter.has_costs() => {
-                    continue;
-                }
-                ChangeKind::Painted { area, is_added } if filter.allows(area) || !is_added => {
+                ChangeKind::Painted { area, is_added } => {
                     if filter.has_costs() && self.is_beaten_through(graph, [points; 2], 0.0) {
                         return f64::INFINITY;
+                    }
+                    let opens = match is_added {
+                        true => filter.allows(area) && has_excluded_base(graph, points),
+                        false => !filter.allows(area),
+                    };
+                    if !opens {
+                        continue;
                     }
                     f64::INFINITY
                 }
@@ -205,4 +209,13 @@ fn can_be_walked_round(graph: FilteredGraph, bounds @ [low, high]: Bounds) -> bo
         }
     });
     crossings <= 2 && !has_other_way
+}
+
+/// Whether the tiles under a box were baked with an excluded area, which paint would replace.
+fn has_excluded_base(graph: FilteredGraph, [low, high]: Bounds) -> bool {
+    let mut is_excluded = false;
+    graph.tiles.for_each_in(graph.tiles_meeting(low, high), |_, loaded| {
+        is_excluded |= loaded.base().areas().iter().any(|area| !graph.filter.allows(area));
+    });
+    is_excluded
 }

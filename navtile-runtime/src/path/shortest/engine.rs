@@ -59,6 +59,7 @@ pub struct ConeSearch<O> {
     pub(super) corners: FxHashMap<CornerKey, u32>,
     /// The points that different paths reach at the same cost.
     pub(super) ties: Vec<Fine>,
+    pub(super) fan: Vec<PolygonIndex>,
     pub(super) forks: Forks,
 }
 

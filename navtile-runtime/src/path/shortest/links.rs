@@ -4,19 +4,23 @@ use super::cone::View;
 use super::corner::CornerKey;
 use super::engine::{ConeSearch, Objective};
 use super::tree::{Root, RootKind};
-use crate::graph::TileGraph;
+use crate::graph::{FilteredGraph, PolygonIndex};
 use crate::path::goals::{Rays, sees};
-use crate::spatial::Location;
 
 impl<O: Objective> ConeSearch<O> {
     /// Whether a link lands where the path to the root `last` has already been. Only links that
     /// cost nothing can do so without losing to the shorter path.
-    fn comes_back(&self, graph: &TileGraph, last: u32, cost: f64, landing: Location) -> bool {
-        let free = self.tree.roots_backward(last).take_while(|root| root.cost >= cost);
+    fn comes_back(
+        &mut self,
+        graph: FilteredGraph,
+        last: u32,
+        landing: &Root,
+        index: PolygonIndex,
+    ) -> bool {
+        let free = self.tree.roots_backward(last).take_while(|root| root.cost >= landing.cost);
         free.filter(|root| root.point == landing.point).any(|root| {
-            let visited =
-                graph.position(&graph.polygon(self.tree.polygon_of(root.step)), root.point);
-            graph.is_same_storey(visited, landing.position())
+            graph.fan(&graph.polygon(index), root.point, &mut self.fan, |_, _| {});
+            self.fan.contains(&self.tree.polygon_of(root.step))
         })
     }
 
@@ -31,14 +35,8 @@ impl<O: Objective> ConeSearch<O> {
             let (key, cost) = (CornerKey::landing(index.coord, number), takeoff.cost + link_cost);
             let is_cheaper =
                 self.corners.get(&key).is_none_or(|&best| cost < self.tree.root(best).cost);
-            if is_cheaper
-                && !self.comes_back(
-                    &graph,
-                    parent,
-                    cost,
-                    graph.location(&graph.polygon(beyond), point),
-                )
-            {
+            let landing = Root::new(RootKind::Landing, point, cost, parent, view.step);
+            if is_cheaper && !self.comes_back(graph, parent, &landing, beyond) {
                 let takeoff = self.tree.add_root(takeoff);
                 let step = self.tree.add_step(beyond, self.tree.root(takeoff).step);
                 let landing = Root::new(RootKind::Landing, point, cost, takeoff, step);

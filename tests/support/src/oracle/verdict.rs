@@ -24,7 +24,7 @@ impl From<&Outcome<'_>> for Verdict {
             Outcome::Unreachable => Self::Unreachable,
             Outcome::NeedsTiles => Self::NeedsTiles,
             Outcome::OffMesh => Self::OffMesh,
-            Outcome::Partial(_) | Outcome::OverLimit => panic!("no option was set"),
+            _ => panic!("no option was set"),
         }
     }
 }

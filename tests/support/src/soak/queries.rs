@@ -48,7 +48,7 @@ impl Soak<'_> {
         let outcome = self.query.path_with(mesh, from, [to], options).unwrap();
         let Some(path) = outcome.path() else { return };
         let points = path.points();
-        let snap = mesh.settings().agent().radius.max(2.0 * mesh.settings().step());
+        let snap = navtile::SnapRange::new(mesh.settings()).across;
         for (given, found) in ends.into_iter().zip([points[0], points[points.len() - 1]]) {
             assert!(plan_distance(given, found) <= snap + rounding(mesh), "{ends:?}");
         }
