@@ -39,7 +39,7 @@ impl<O: Objective> ConeSearch<O> {
             if is_cheaper && !self.comes_back(graph, parent, &landing, beyond) {
                 let takeoff = self.tree.add_root(takeoff);
                 let step = self.tree.add_step(beyond, self.tree.root(takeoff).step);
-                let landing = Root::new(RootKind::Landing, point, cost, takeoff, step);
+                let landing = Root { parent: takeoff, step, ..landing };
                 self.queue_corner(&graph, key, &landing);
             }
         }
