@@ -43,12 +43,16 @@
 
 #[cfg(feature = "geojson")]
 pub use navtile_build::read_geojson;
+#[cfg(feature = "gltf")]
+pub use navtile_build::read_gltf;
 #[cfg(feature = "moving-ai")]
 pub use navtile_build::read_grid;
+#[cfg(feature = "obj")]
+pub use navtile_build::read_obj;
 #[cfg(feature = "bake")]
 pub use navtile_build::{
-    BakeError, BakeOptions, Baker, Grid, Level, Outlines, PieceId, ReadError, ReadOptions,
-    SizesBaker, Triangles, UpAxis, Volume,
+    BakeError, BakeOptions, Baker, Grid, Level, LevelFile, Outlines, PieceId, ReadError,
+    ReadOptions, SizesBaker, Triangles, UpAxis, Volume,
 };
 pub use navtile_core::{
     Agent, Area, DVec2, DVec3, DecodeError, Edge, Exit, Fine, Heights, HeightsError, Layer,

@@ -21,7 +21,6 @@ use crate::{BakeError, BakeOptions, Level};
 pub struct Baker {
     source: Box<dyn Source>,
     pieces: BTreeSet<PieceId>,
-    latest: PieceId,
     stale: BTreeSet<TileCoord>,
     workers: Workers<Scratch>,
 }
@@ -32,7 +31,19 @@ impl Baker {
 
     /// Prepares `level` for baking. Fails if the options make no sense for it, or leave no floor.
     pub fn new(level: impl Into<Level>, options: &BakeOptions) -> Result<Self, BakeError> {
-        let source: Box<dyn Source> = match level.into() {
+        let level = level.into();
+        let in_degrees = matches!(&level, Level::Outlines(outlines) if outlines.seems_in_degrees);
+        Self::prepare(level, options).map_err(|error| {
+            if in_degrees && error.is_about_radius() {
+                BakeError::Degrees(Box::new(error))
+            } else {
+                error
+            }
+        })
+    }
+
+    fn prepare(level: Level, options: &BakeOptions) -> Result<Self, BakeError> {
+        let source: Box<dyn Source> = match level {
             Level::Grid(grid) => Box::new(GridSource::new(grid, options)?),
             Level::Outlines(outlines) => Box::new(OutlineSource::new(&outlines, options)?),
             Level::Triangles(triangles) => {
@@ -41,8 +52,7 @@ impl Baker {
             Level::Walkable(triangles) => Box::new(WalkableSource::new(&triangles, options)?),
         };
         let (pieces, stale) = ([PieceId::FIRST].into(), BTreeSet::new());
-        let baker =
-            Self { source, pieces, latest: PieceId::FIRST, stale, workers: Workers::default() };
+        let baker = Self { source, pieces, stale, workers: Workers::default() };
         baker.require_floor()?;
         Ok(baker)
     }
@@ -93,10 +103,9 @@ impl Baker {
 
     /// Adds geometry of the level's own kind. The settings stay as they are.
     pub fn add_piece(&mut self, piece: impl Into<Level>) -> Result<PieceId, BakeError> {
-        let id = self.latest.next();
+        let id = PieceId::unique();
         self.stale.extend(self.source.set_piece(id, Some(piece.into()))?);
         self.pieces.insert(id);
-        self.latest = id;
         Ok(id)
     }
 

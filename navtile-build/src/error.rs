@@ -140,6 +140,23 @@ pub enum BakeError {
         /// Whether the level has holes or obstacles, which may be what covers the floor.
         obstacles: bool,
     },
+    /// The agent's radius does not suit a GeoJSON level that seems to be in degrees. It holds the
+    /// error about the radius.
+    #[error("{0}; {PROJECT_DEGREES}")]
+    Degrees(Box<BakeError>),
+}
+
+pub(crate) const PROJECT_DEGREES: &str = "the positions look like degrees of longitude and \
+    latitude, but are taken as world units, as the radius is: project them to metres first";
+
+impl BakeError {
+    pub(crate) fn is_about_radius(&self) -> bool {
+        match self {
+            Self::Settings(error) => error.name == "radius",
+            Self::NoRoom { radius, .. } => *radius > 0.0,
+            _ => false,
+        }
+    }
 }
 
 fn ring_name(ring: usize) -> String {

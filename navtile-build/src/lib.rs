@@ -39,8 +39,12 @@ pub use level::{Grid, Level, Outlines, Triangles, Volume};
 pub use options::BakeOptions;
 #[cfg(feature = "geojson")]
 pub use read::geojson::read_geojson;
+#[cfg(feature = "gltf")]
+pub use read::gltf::read_gltf;
 #[cfg(feature = "moving-ai")]
 pub use read::moving_ai::read_grid;
-pub use read::{ReadError, ReadOptions, UpAxis};
+#[cfg(feature = "obj")]
+pub use read::obj::read_obj;
+pub use read::{LevelFile, ReadError, ReadOptions, UpAxis};
 pub use sizes::SizesBaker;
 pub use source::PieceId;

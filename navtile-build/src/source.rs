@@ -1,5 +1,7 @@
 //! What the baker asks of each kind of level.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use navtile_core::{Settings, TileCoord};
 
 use crate::scratch::Scratch;
@@ -36,15 +38,18 @@ pub(crate) trait Source: Send + Sync {
     }
 }
 
-/// Names a piece of the level in one [`Baker`](crate::Baker), which never gives the same id twice.
+/// Names a piece of the level in one [`Baker`](crate::Baker). No two added pieces in a process have
+/// the same id, so any other baker refuses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PieceId(u64);
 
 impl PieceId {
-    /// The level that was given to [`Baker::new`](crate::Baker::new).
+    /// In every baker, the level that was given to [`Baker::new`](crate::Baker::new).
     pub const FIRST: Self = Self(0);
 
-    pub(crate) fn next(self) -> Self {
-        Self(self.0 + 1)
+    /// Ids rise, so a baker's pieces sort in the order that they were added.
+    pub(crate) fn unique() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
     }
 }

@@ -54,7 +54,7 @@ impl Digest {
     }
 
     fn outlines(&mut self, outlines: &Outlines) {
-        let Outlines { floors, obstacles, fences, warnings: _ } = outlines;
+        let Outlines { floors, obstacles, fences, warnings: _, seems_in_degrees: _ } = outlines;
         for polygons in [floors, obstacles] {
             self.count(polygons.len());
             polygons.iter().for_each(|polygon| self.rings(&polygon.rings));

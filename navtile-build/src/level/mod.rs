@@ -27,7 +27,7 @@ pub enum Level {
 }
 
 impl Level {
-    /// What the level's file held that plays no part in the bake, as sentences to show the user.
+    /// What the reader left out of the level's file or doubts, as sentences to show the user.
     pub fn warnings(&self) -> &[String] {
         match self {
             Self::Grid(_) => &[],

@@ -16,6 +16,8 @@ pub struct Outlines {
     /// Polylines of no thickness.
     pub(crate) fences: Vec<Vec<DVec2>>,
     pub(crate) warnings: Vec<String>,
+    /// Whether the file's positions looked like longitude and latitude.
+    pub(crate) seems_in_degrees: bool,
 }
 
 impl Outlines {
@@ -64,7 +66,7 @@ impl Outlines {
         &self.fences
     }
 
-    /// What the level's file held that plays no part in the bake, as sentences to show the user.
+    /// What the reader left out of the level's file or doubts, as sentences to show the user.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }

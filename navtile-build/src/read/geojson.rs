@@ -2,44 +2,56 @@
 
 use std::path::Path;
 
-use geojson::{Feature, GeoJson, GeometryValue, JsonValue, Position};
 use navtile_core::DVec2;
+use serde_json::Value;
 
-use super::ReadError;
 use super::warnings::Warnings;
-use crate::{BakeError, Level, Outlines};
+use super::{LevelFile, ReadError, ReadOptions, degrees, malformed};
+use crate::error::PROJECT_DEGREES;
+use crate::{BakeError, Outlines};
 
 const NO_AREA: &str =
     "left out a point or line that is not an obstacle, as only polygons are floor";
 const NO_GEOMETRY: &str = "left out an empty geometry";
+const EMPTY_HOLE: &str = "left out an empty ring";
 const NOT_FLAT: &str = "left out the third ordinate, as outlines lie at height 0";
 
 /// Reads a GeoJSON geometry, feature or feature collection whose positions are `[x, z]`.
 ///
 /// Polygons are floor, unless their feature's `obstacle` property is true. The lines and points of
 /// such a feature are fences and posts. Other lines and points, empty geometries and third
-/// ordinates are left out, and [`Outlines::warnings`] says so.
+/// ordinates are left out, and [`Outlines::warnings`] says so. It also warns of positions that look
+/// like longitude and latitude, which need projecting first.
 pub fn read_geojson(bytes: &[u8]) -> Result<Outlines, ReadError> {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    let document = serde_json::from_str(&text).map_err(|error| ReadError::Malformed {
-        place: "not valid GeoJSON".to_owned(),
-        problem: error.to_string(),
-    })?;
+    let document: Value =
+        serde_json::from_str(&text).map_err(|error| malformed("not valid GeoJSON", error))?;
     let mut reader = FeatureReader::default();
-    match document {
-        GeoJson::Geometry(geometry) => reader.geometry(&geometry.value, false, "the geometry")?,
-        GeoJson::Feature(feature) => reader.feature(&feature, 1)?,
-        GeoJson::FeatureCollection(collection) => {
-            for (number, feature) in (1..).zip(&collection.features) {
+    match type_of(&document, "not valid GeoJSON")? {
+        "FeatureCollection" => {
+            let features = list(member(&document, "features", "the collection")?, "the features")?;
+            for (number, feature) in (1..).zip(features) {
                 reader.feature(feature, number)?;
             }
         }
+        "Feature" => reader.feature(&document, 1)?,
+        _ => reader.geometry(&document, false, "the geometry")?,
     }
-    Ok(Outlines { warnings: reader.warnings.sentences(), ..reader.outlines })
+    let mut outlines = Outlines { warnings: reader.warnings.sentences(), ..reader.outlines };
+    if degrees::seems_in_degrees(&outlines) {
+        outlines.seems_in_degrees = true;
+        outlines.warnings.push(PROJECT_DEGREES.to_owned());
+    }
+    Ok(outlines)
 }
 
-pub(super) fn read_file(path: &Path) -> Result<Level, ReadError> {
-    Ok(read_geojson(&std::fs::read(path)?)?.into())
+pub(super) fn read_file(
+    bytes: &[u8],
+    _folder: &Path,
+    options: &ReadOptions,
+) -> Result<LevelFile, ReadError> {
+    options.require_default()?;
+    read_geojson(bytes).map(LevelFile::alone)
 }
 
 #[derive(Default)]
@@ -48,113 +60,118 @@ struct FeatureReader {
     warnings: Warnings,
 }
 
+/// Reads one geometry or its coordinates, given whether it is an obstacle and its place.
+type ReadPart = fn(&mut FeatureReader, &Value, bool, &str) -> Result<(), ReadError>;
+
 impl FeatureReader {
-    fn feature(&mut self, feature: &Feature, number: usize) -> Result<(), ReadError> {
-        let place = match property(feature, "name").and_then(JsonValue::as_str) {
-            Some(name) => format!("feature {number} ({name:?})"),
+    fn feature(&mut self, feature: &Value, number: usize) -> Result<(), ReadError> {
+        let place = match property(feature, "name").and_then(Value::as_str) {
+            Some(name) => format!("feature {number} ({:?})", shortened(name)),
             None => format!("feature {number}"),
         };
-        let flag = property(feature, "obstacle").unwrap_or(&JsonValue::Null);
+        let kind = type_of(feature, &place)?;
+        if kind != "Feature" {
+            return Err(malformed(place, format!("its type is {kind:?}, but must be \"Feature\"")));
+        }
+        let flag = property(feature, "obstacle").unwrap_or(&Value::Null);
         let Some(obstacle) = truth(flag) else {
             let problem = format!("`obstacle` is {flag}, but it must be true or false");
-            return Err(ReadError::Malformed { place, problem });
+            return Err(malformed(place, problem));
         };
-        match &feature.geometry {
-            Some(geometry) => self.geometry(&geometry.value, obstacle, &place)?,
-            None => self.warn(NO_GEOMETRY, &place),
-        }
-        Ok(())
+        self.unless_empty(Self::geometry, &feature["geometry"], obstacle, &place)
     }
 
-    fn geometry(
-        &mut self,
-        value: &GeometryValue,
-        obstacle: bool,
-        place: &str,
-    ) -> Result<(), ReadError> {
-        use std::slice::from_ref;
-        match value {
-            GeometryValue::Point { coordinates: at } => self.line(from_ref(at), obstacle, place),
-            GeometryValue::LineString { coordinates } => self.line(coordinates, obstacle, place),
-            GeometryValue::Polygon { coordinates } => self.polygon(coordinates, obstacle, place),
-            GeometryValue::MultiPoint { coordinates } => {
-                self.members(coordinates, place, "point", |this, point, place| {
-                    this.line(from_ref(point), obstacle, place)
-                })
-            }
-            GeometryValue::MultiLineString { coordinates } => {
-                self.members(coordinates, place, "line", |this, line, place| {
-                    this.line(line, obstacle, place)
-                })
-            }
-            GeometryValue::MultiPolygon { coordinates } => {
-                self.members(coordinates, place, "polygon", |this, rings, place| {
-                    this.polygon(rings, obstacle, place)
-                })
-            }
-            GeometryValue::GeometryCollection { geometries } => {
-                self.members(geometries, place, "geometry", |this, geometry, place| {
-                    this.geometry(&geometry.value, obstacle, place)
-                })
-            }
+    fn geometry(&mut self, geometry: &Value, obstacle: bool, place: &str) -> Result<(), ReadError> {
+        let kind = type_of(geometry, place)?;
+        let (noun, read): (_, ReadPart) = match kind {
+            "Point" | "MultiPoint" => ("point", Self::point),
+            "LineString" | "MultiLineString" => ("line", Self::line),
+            "Polygon" | "MultiPolygon" => ("polygon", Self::polygon),
+            "GeometryCollection" => ("geometry", Self::geometry),
+            _ => return Err(malformed(place, format!("{kind:?} is not a type of geometry"))),
+        };
+        let is_collection = kind == "GeometryCollection";
+        let name = if is_collection { "geometries" } else { "coordinates" };
+        let content = member(geometry, name, place)?;
+        if is_empty(content) || !(is_collection || kind.starts_with("Multi")) {
+            return self.unless_empty(read, content, obstacle, place);
         }
-    }
-
-    fn members<T>(
-        &mut self,
-        members: &[T],
-        place: &str,
-        noun: &str,
-        read: impl Fn(&mut Self, &T, &str) -> Result<(), ReadError>,
-    ) -> Result<(), ReadError> {
-        if members.is_empty() {
-            self.warn(NO_GEOMETRY, place);
-        }
-        (1..).zip(members).try_for_each(|(number, member): (usize, _)| {
-            read(self, member, &format!("{place}, {noun} {number}"))
+        (1_usize..).zip(list(content, place)?).try_for_each(|(number, part)| {
+            self.unless_empty(read, part, obstacle, &format!("{place}, {noun} {number}"))
         })
     }
 
-    fn polygon(
+    fn unless_empty(
         &mut self,
-        rings: &[Vec<Position>],
+        read: ReadPart,
+        part: &Value,
         obstacle: bool,
         place: &str,
     ) -> Result<(), ReadError> {
-        let rings: Vec<_> =
-            rings.iter().map(|ring| self.points(ring, place)).collect::<Result<_, _>>()?;
-        match rings.split_first() {
-            Some((outer, holes)) if obstacle => {
-                at(place, self.outlines.add_obstacle(outer, holes))?
-            }
-            Some((outer, holes)) => at(place, self.outlines.add_floor(outer, holes))?,
-            None => self.warn(NO_GEOMETRY, place),
-        }
-        Ok(())
-    }
-
-    fn line(&mut self, line: &[Position], obstacle: bool, place: &str) -> Result<(), ReadError> {
-        if line.is_empty() {
+        if is_empty(part) {
             self.warn(NO_GEOMETRY, place);
-        } else if obstacle {
-            let points = self.points(line, place)?;
-            at(place, self.outlines.add_fence(&points))?;
-        } else {
-            self.warn(NO_AREA, place);
+            return Ok(());
         }
-        Ok(())
+        read(self, part, obstacle, place)
     }
 
-    fn points(&mut self, positions: &[Position], place: &str) -> Result<Vec<DVec2>, ReadError> {
-        if positions.iter().any(|position| position.as_slice().get(2).is_some_and(|&y| y != 0.0)) {
+    fn polygon(&mut self, rings: &Value, obstacle: bool, place: &str) -> Result<(), ReadError> {
+        let rings = list(rings, place)?;
+        // Holes with no outer ring enclose nothing.
+        let Some((outer, holes)) = rings.split_first().filter(|(outer, _)| !is_empty(outer)) else {
+            self.warn(NO_GEOMETRY, place);
+            return Ok(());
+        };
+        let outer = self.points(list(outer, place)?, place)?;
+        let mut kept = Vec::new();
+        // An error counts the rings as the file does, with the empty ones.
+        let mut ring_numbers = vec![0];
+        for (number, hole) in (1..).zip(holes) {
+            if is_empty(hole) {
+                self.warn(EMPTY_HOLE, place);
+            } else {
+                kept.push(self.points(list(hole, place)?, place)?);
+                ring_numbers.push(number);
+            }
+        }
+        let mut result = if obstacle {
+            self.outlines.add_obstacle(&outer, &kept)
+        } else {
+            self.outlines.add_floor(&outer, &kept)
+        };
+        if let Err(BakeError::Ring { ring, .. }) = &mut result {
+            *ring = ring_numbers[*ring];
+        }
+        at(place, result)
+    }
+
+    fn point(&mut self, position: &Value, obstacle: bool, place: &str) -> Result<(), ReadError> {
+        self.fence(std::slice::from_ref(position), obstacle, place)
+    }
+
+    fn line(&mut self, positions: &Value, obstacle: bool, place: &str) -> Result<(), ReadError> {
+        self.fence(list(positions, place)?, obstacle, place)
+    }
+
+    fn fence(&mut self, positions: &[Value], obstacle: bool, place: &str) -> Result<(), ReadError> {
+        if !obstacle {
+            self.warn(NO_AREA, place);
+            return Ok(());
+        }
+        let points = self.points(positions, place)?;
+        at(place, self.outlines.add_fence(&points))
+    }
+
+    fn points(&mut self, positions: &[Value], place: &str) -> Result<Vec<DVec2>, ReadError> {
+        if positions.iter().any(|position| position[2].as_f64().is_some_and(|y| y != 0.0)) {
             self.warn(NOT_FLAT, place);
         }
-        let point = |position: &Position| match *position.as_slice() {
-            [x, z, ..] => Ok(DVec2::new(x, z)),
-            ref short => Err(ReadError::Malformed {
-                place: place.to_owned(),
-                problem: format!("the position {short:?} needs two numbers"),
-            }),
+        let point = |position: &Value| match (position[0].as_f64(), position[1].as_f64()) {
+            (Some(x), Some(z)) => Ok(DVec2::new(x, z)),
+            _ => {
+                let shown = shortened(&position.to_string());
+                Err(malformed(place, format!("the position {shown} needs two numbers")))
+            }
         };
         positions.iter().map(point).collect()
     }
@@ -164,20 +181,48 @@ impl FeatureReader {
     }
 }
 
+/// Whether the value is null, or lists with nothing in them at any depth.
+fn is_empty(value: &Value) -> bool {
+    value.is_null() || value.as_array().is_some_and(|items| items.iter().all(is_empty))
+}
+
+fn member<'a>(object: &'a Value, name: &str, place: &str) -> Result<&'a Value, ReadError> {
+    object.get(name).ok_or_else(|| malformed(place, format!("it has no `{name}`")))
+}
+
+fn type_of<'a>(object: &'a Value, place: &str) -> Result<&'a str, ReadError> {
+    let kind = member(object, "type", place)?.as_str();
+    kind.ok_or_else(|| malformed(place, "its `type` must be text"))
+}
+
+fn list<'a>(value: &'a Value, place: &str) -> Result<&'a [Value], ReadError> {
+    let problem = || format!("expected a list, but found {}", shortened(&value.to_string()));
+    value.as_array().map(Vec::as_slice).ok_or_else(|| malformed(place, problem()))
+}
+
+/// The start of a text from the file, to quote in a message.
+fn shortened(text: &str) -> String {
+    const MAX_CHARS: usize = 80;
+    match text.char_indices().nth(MAX_CHARS) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
 fn at(place: &str, result: Result<(), BakeError>) -> Result<(), ReadError> {
     result.map_err(|cause| ReadError::Geometry { place: place.to_owned(), cause })
 }
 
 /// Attribute tables often have their column names in capitals.
-fn property<'a>(feature: &'a Feature, name: &str) -> Option<&'a JsonValue> {
-    let mut all = feature.properties.iter().flatten();
+fn property<'a>(feature: &'a Value, name: &str) -> Option<&'a Value> {
+    let mut all = feature["properties"].as_object()?.iter();
     let in_any_case =
         all.find(|(key, value)| key.trim().eq_ignore_ascii_case(name) && !value.is_null());
     in_any_case.map(|(_, value)| value)
 }
 
 /// Attribute tables with no boolean type hold numbers or text instead.
-fn truth(value: &JsonValue) -> Option<bool> {
+fn truth(value: &Value) -> Option<bool> {
     let text = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_lowercase());
     match text.as_str() {
         "true" | "yes" | "1" | "1.0" => Some(true),

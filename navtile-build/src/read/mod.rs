@@ -1,20 +1,22 @@
 //! Reads levels from files.
 
 #[cfg(feature = "geojson")]
+mod degrees;
+#[cfg(feature = "geojson")]
 pub(crate) mod geojson;
 #[cfg(feature = "gltf")]
-mod gltf;
+pub(crate) mod gltf;
 #[cfg(any(feature = "gltf", feature = "obj"))]
 mod model;
 #[cfg(feature = "moving-ai")]
 pub(crate) mod moving_ai;
 #[cfg(feature = "obj")]
-mod obj;
+pub(crate) mod obj;
 mod options;
 #[cfg(any(feature = "geojson", feature = "gltf", feature = "obj"))]
 mod warnings;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use self::options::{ReadOptions, UpAxis};
 use crate::{BakeError, Level};
@@ -56,20 +58,37 @@ pub enum ReadError {
     Options(String),
 }
 
-type ReadFn = fn(&Path, &ReadOptions) -> Result<Level, ReadError>;
+#[cfg(any(feature = "geojson", feature = "gltf", feature = "obj"))]
+fn malformed(place: impl ToString, problem: impl ToString) -> ReadError {
+    ReadError::Malformed { place: place.to_string(), problem: problem.to_string() }
+}
+
+/// A level, and the files that it is made of.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LevelFile {
+    /// The geometry.
+    pub level: Level,
+    /// The files that a tool must not overwrite: the level's own, then those that it names and that
+    /// exist. These are the buffers and images of a glTF file, whether or not they were needed.
+    pub paths: Vec<PathBuf>,
+}
+
+/// Takes a file's bytes and its folder, and gives the level and the other files that it names.
+type ReadFn = fn(&[u8], &Path, &ReadOptions) -> Result<LevelFile, ReadError>;
 
 const READERS: &[(&str, ReadFn)] = &[
     #[cfg(feature = "moving-ai")]
-    ("map", |path, flat| {
-        flat.require_default()?;
-        Ok(moving_ai::read_grid(&std::fs::read(path)?)?.into())
+    ("map", |bytes, _, options| {
+        options.require_default()?;
+        moving_ai::read_grid(bytes).map(LevelFile::alone)
     }),
     #[cfg(feature = "geojson")]
-    ("geojson", |path, flat| flat.require_default().and_then(|()| geojson::read_file(path))),
+    ("geojson", geojson::read_file),
     #[cfg(feature = "geojson")]
-    ("json", |path, flat| flat.require_default().and_then(|()| geojson::read_file(path))),
+    ("json", geojson::read_file),
     #[cfg(feature = "obj")]
-    ("obj", obj::read_file),
+    ("obj", |bytes, _, options| obj::read_obj(bytes, options).map(LevelFile::alone)),
     #[cfg(feature = "gltf")]
     ("gltf", gltf::read_file),
     #[cfg(feature = "gltf")]
@@ -91,9 +110,25 @@ impl Level {
 
     /// As [`Self::read`], but scales, turns or picks from a 3D file. A flat one refuses options.
     pub fn read_with(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, ReadError> {
+        Ok(LevelFile::read(path, options)?.level)
+    }
+}
+
+impl LevelFile {
+    /// As [`Level::read_with`], but also tells which files the level is made of.
+    pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, ReadError> {
         let path = path.as_ref();
         let extension = path.extension().unwrap_or_default();
         let reader = READERS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known));
-        reader.ok_or(ReadError::UnknownFormat)?.1(path, options)
+        let (_, read) = reader.ok_or(ReadError::UnknownFormat)?;
+        let mut file = read(&std::fs::read(path)?, path.parent().unwrap_or(path), options)?;
+        file.paths.insert(0, path.to_owned());
+        Ok(file)
+    }
+
+    /// A level whose file names no other.
+    #[cfg(any(feature = "geojson", feature = "moving-ai", feature = "obj"))]
+    fn alone(level: impl Into<Level>) -> Self {
+        Self { level: level.into(), paths: Vec::new() }
     }
 }

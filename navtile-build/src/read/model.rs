@@ -22,6 +22,18 @@ pub(super) enum Choice {
     Excluded,
 }
 
+impl Choice {
+    /// The choice for a face that lies in two parts, neither of which contains the other.
+    #[cfg(feature = "obj")]
+    pub fn combined(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Excluded, _) | (_, Self::Excluded) => Self::Excluded,
+            (Self::Taken, _) | (_, Self::Taken) => Self::Taken,
+            _ => Self::Passed,
+        }
+    }
+}
+
 /// A 3D file, as far as it has been read.
 pub(super) struct Model<'a> {
     /// In the file's units and axes.
@@ -110,8 +122,4 @@ impl<'a> Model<'a> {
         };
         Err(ReadError::Options(format!("no part is named {missing:?}: {known}")))
     }
-}
-
-pub(super) fn malformed(place: impl ToString, problem: impl ToString) -> ReadError {
-    ReadError::Malformed { place: place.to_string(), problem: problem.to_string() }
 }

@@ -1,149 +1,190 @@
-//! Wavefront OBJ.
-//!
-//! `tobj` sees only the positions and the faces. Given the rest, it would take polylines for faces,
-//! divide positions by their weight, and refuse a file for its colours, normals or materials.
+//! Wavefront OBJ. Only positions, faces and the names of parts are read, so a fault in a colour, a
+//! normal or a material is no obstacle.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::ops::Range;
 
 use earcut::Earcut;
 use navtile_core::DVec3;
-use tobj::{LoadError, LoadOptions};
 
-use super::model::{Choice, Model, NO_AREA, malformed};
-use super::{ReadError, ReadOptions};
+use super::model::{Choice, Model, NO_AREA};
+use super::{ReadError, ReadOptions, malformed};
 use crate::Level;
 
 const FREE_FORM: &str = "left out a free-form surface: export it as polygons";
+const OTHER_FILE: &str = "left out the file that `call` names: export the level as one file";
 
 /// Splitting a concave face can take the square of its corners.
 const MAX_CORNERS: usize = 1 << 16;
 
-pub(super) fn read_file(path: &Path, options: &ReadOptions) -> Result<Level, ReadError> {
-    let mut model = Model::new(options)?;
-    let text = geometry(&encoding_rs::UTF_8.decode(&std::fs::read(path)?).0, &mut model)?;
-    for part in parse(&text)? {
-        add_faces(&part.mesh, &mut model);
-    }
-    model.finish()
-}
-
-/// The file's positions and the faces of its chosen parts, each on the line where it ended.
-fn geometry(text: &str, model: &mut Model) -> Result<String, ReadError> {
-    let mut kept = String::with_capacity(text.len());
-    let mut statement = String::new();
-    let mut object = model.outermost();
-    let mut group = object;
+/// Reads the text of a Wavefront OBJ file, as [`Level::read_with`] reads the file.
+pub fn read_obj(bytes: &[u8], options: &ReadOptions) -> Result<Level, ReadError> {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let mut reader = ObjReader::new(Model::new(options)?);
+    let mut continued = String::new();
     let lines = text.lines().flat_map(|line| line.split('\r')).chain([""]);
-    for (number, line) in (1usize..).zip(lines) {
-        let line = line.trim();
-        if let Some(start) = line.strip_suffix('\\').filter(|start| can_continue(&statement, start))
-        {
-            statement.extend([start, " "]);
-            kept.push('\n');
-            continue;
+    for (number, line) in (1..).zip(lines) {
+        // Files that were joined end to end each bring their byte order mark.
+        let line = line.trim_start_matches('\u{feff}').trim();
+        match line.strip_suffix('\\').filter(|start| can_continue(&continued, start)) {
+            Some(start) => continued.extend([start, " "]),
+            None if continued.is_empty() => reader.statement(line, number)?,
+            None => reader.statement(&(std::mem::take(&mut continued) + line), number)?,
         }
-        statement.push_str(line);
-        let (keyword, rest) = statement.split_once(char::is_whitespace).unwrap_or((&statement, ""));
-        let words = rest.split('#').next().unwrap_or_default().split_whitespace();
-        let place = || format!("line {number}");
-        match keyword {
-            "v" => {
-                kept.push('v');
-                kept.extend(words.take(3).flat_map(|word| [" ", word]));
-            }
-            "o" => {
-                object = model.choose(model.outermost(), Some(rest.trim()));
-                group = object;
-            }
-            // Names are parted by spaces, but exporters also write one name with spaces in it.
-            "g" => {
-                let names = words.chain([rest.trim()]);
-                group = names.fold(object, |choice, name| model.choose(choice, Some(name)));
-            }
-            _ if group != Choice::Taken => {}
-            "f" if rest.len() > MAX_CORNERS && words.clone().count() > MAX_CORNERS => {
-                let problem = format!("the face has over {MAX_CORNERS} corners: export triangles");
-                return Err(malformed(place(), problem));
-            }
-            "f" if words.clone().nth(2).is_some() => {
-                kept.push('f');
-                let positions = words.map(|word| word.split('/').next().unwrap_or_default());
-                kept.extend(positions.flat_map(|at| [" ", if at.is_empty() { "0" } else { at }]));
-            }
-            "f" | "l" | "p" => model.warn(NO_AREA, place),
-            "surf" => model.warn(FREE_FORM, place),
-            _ => {}
-        }
-        kept.push('\n');
-        statement.clear();
     }
-    Ok(kept)
+    reader.finish()
 }
 
 /// A comment or a file's name may end in a backslash without swallowing the next line.
-fn can_continue(statement: &str, line: &str) -> bool {
+fn can_continue(continued: &str, line: &str) -> bool {
     let keyword = line.split_whitespace().next();
-    !line.contains('#') && (!statement.is_empty() || matches!(keyword, Some("v" | "f" | "l" | "p")))
+    !line.contains('#')
+        && (!continued.is_empty() || matches!(keyword, Some("v" | "f" | "g" | "l" | "p")))
 }
 
-fn parse(text: &str) -> Result<Vec<tobj::Model>, ReadError> {
-    let options = LoadOptions { single_index: true, ..LoadOptions::default() };
-    let mut unread = text.as_bytes();
-    let result = tobj::load_obj_buf(&mut unread, &options, |_| Ok(Default::default()));
-    let is_finite = |part: &tobj::Model| part.mesh.positions.iter().all(|x| x.is_finite());
-    let (line, problem) = match result {
-        Ok((parts, _)) if parts.iter().all(is_finite) => return Ok(parts),
-        Ok(_) => (not_finite(text), "a position is not a finite number".to_owned()),
-        Err(LoadError::FaceVertexOutOfBounds) => missing_vertex(text),
-        Err(error) => {
-            let problem = match error {
-                LoadError::PositionParseError => "a vertex must have three numbers, as in 1.5 0 -2",
-                _ => "a face's corners must be whole numbers",
-            };
-            (text[..text.len() - unread.len()].lines().count(), problem.to_owned())
-        }
-    };
-    Err(malformed(format_args!("line {line}"), problem))
+fn malformed_line(line: usize, problem: impl ToString) -> ReadError {
+    malformed(format_args!("line {line}"), problem)
 }
 
-/// The line of the first position that is infinite or not a number.
-fn not_finite(text: &str) -> usize {
-    let is_bad = |word: &str| word.parse::<f64>().is_ok_and(|x| !x.is_finite());
-    1 + text.lines().take_while(|line| !line.split(' ').any(is_bad)).count()
+/// A face of a chosen part. It is split at the end, as it may come before its vertices.
+struct Face {
+    line: usize,
+    /// Its stretch of [`ObjReader::corners`].
+    corners: Range<usize>,
 }
 
-/// The line of the first face with a corner that does not exist, and what is wrong with it.
-fn missing_vertex(text: &str) -> (usize, String) {
-    let all = text.lines().filter(|line| line.starts_with('v')).count() as i64;
-    let mut earlier = 0;
-    for (number, line) in (1..).zip(text.lines()) {
-        earlier += i64::from(line.starts_with('v'));
-        let corners = line.strip_prefix('f').unwrap_or_default().split(' ');
-        for corner in corners.filter_map(|word| word.parse::<i64>().ok()) {
-            let rule = match corner {
-                0 => "vertices count from 1".to_owned(),
-                _ if corner > all => format!("the file has {all}"),
-                _ if corner < -earlier => format!("only {earlier} come before it"),
-                _ => continue,
-            };
-            return (number, format!("the face uses vertex {corner}, but {rule}"));
+struct ObjReader<'a> {
+    model: Model<'a>,
+    /// The choice for the object, which lasts until the next `o`.
+    object: Choice,
+    /// The choice for the groups, which last until the next `g`.
+    groups: Choice,
+    positions: Vec<DVec3>,
+    /// The line of each position that is not finite. It is an error only if a face uses it.
+    not_finite: BTreeMap<usize, usize>,
+    faces: Vec<Face>,
+    /// Indices into `positions`, from 0, and not yet checked against its length.
+    corners: Vec<usize>,
+}
+
+impl<'a> ObjReader<'a> {
+    fn new(model: Model<'a>) -> Self {
+        Self {
+            object: model.outermost(),
+            groups: model.outermost(),
+            model,
+            positions: Vec::new(),
+            not_finite: BTreeMap::new(),
+            faces: Vec::new(),
+            corners: Vec::new(),
         }
     }
-    (text.lines().count(), "a face uses a vertex that does not exist".to_owned())
-}
 
-fn add_faces(mesh: &tobj::Mesh, model: &mut Model) {
-    let first = model.vertices.len() as u32;
-    model.vertices.extend(mesh.positions.chunks_exact(3).map(DVec3::from_slice));
-    let mut splitter = Splitter::default();
-    // `tobj` lists no corner counts when every face is a triangle.
-    let mut counts = mesh.face_arities.iter();
-    let mut rest = &mesh.indices[..];
-    while let Some((face, after)) = rest.split_at_checked(counts.next().map_or(3, |&n| n as usize))
-    {
-        let triangles = splitter.split(face, &model.vertices[first as usize..]);
-        model.triangles.extend(triangles.map(|corners| corners.map(|at| first + face[at])));
-        rest = after;
+    fn statement(&mut self, text: &str, line: usize) -> Result<(), ReadError> {
+        let (keyword, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+        let words = rest.split('#').next().unwrap_or_default().split_whitespace();
+        let place = || format!("line {line}");
+        match keyword {
+            "v" | "V" => self.position(words, line)?,
+            "o" | "O" => self.object = self.choose([rest.trim()].into_iter()),
+            // Names are parted by spaces, but exporters also write one name with spaces in it.
+            "g" | "G" => {
+                let names = rest.split_whitespace().take_while(|word| !word.starts_with('#'));
+                self.groups = self.choose(names.chain([rest.trim()]));
+            }
+            _ if self.object.combined(self.groups) != Choice::Taken => {}
+            "f" | "F" | "fo" => self.face(words, line)?,
+            "l" | "L" | "p" | "P" | "curv" => self.model.warn(NO_AREA, place),
+            "surf" => self.model.warn(FREE_FORM, place),
+            "call" => self.model.warn(OTHER_FILE, place),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn choose<'t>(&mut self, names: impl Iterator<Item = &'t str>) -> Choice {
+        names.fold(self.model.outermost(), |choice, name| self.model.choose(choice, Some(name)))
+    }
+
+    fn position<'t>(
+        &mut self,
+        mut words: impl Iterator<Item = &'t str>,
+        line: usize,
+    ) -> Result<(), ReadError> {
+        let mut number = || words.next()?.parse().ok();
+        let (Some(x), Some(y), Some(z)) = (number(), number(), number()) else {
+            return Err(malformed_line(line, "a vertex must have three numbers, as in 1.5 0 -2"));
+        };
+        let position = DVec3::new(x, y, z);
+        if !position.is_finite() {
+            self.not_finite.insert(self.positions.len(), line);
+        }
+        self.positions.push(position);
+        Ok(())
+    }
+
+    fn face<'t>(
+        &mut self,
+        words: impl Iterator<Item = &'t str>,
+        line: usize,
+    ) -> Result<(), ReadError> {
+        let start = self.corners.len();
+        for word in words {
+            let corner = self.corner(word).map_err(|problem| malformed_line(line, problem))?;
+            self.corners.push(corner);
+        }
+        let corners = start..self.corners.len();
+        match corners.len() {
+            0..3 => self.model.warn(NO_AREA, || format!("line {line}")),
+            3..=MAX_CORNERS => self.faces.push(Face { line, corners }),
+            _ => {
+                let problem = format!("the face has over {MAX_CORNERS} corners: export triangles");
+                return Err(malformed_line(line, problem));
+            }
+        }
+        Ok(())
+    }
+
+    /// The position that a corner such as `7/2/3` names. A negative one counts back from the latest.
+    fn corner(&self, word: &str) -> Result<usize, String> {
+        let number = word.split('/').next().unwrap_or_default().parse::<isize>();
+        let number = number.map_err(|_| "a face's corners must be whole numbers")?;
+        let earlier = self.positions.len();
+        match number {
+            1.. => Ok(number as usize - 1),
+            0 => Err("the face uses vertex 0, but vertices count from 1".to_owned()),
+            _ => earlier.checked_add_signed(number).ok_or_else(|| {
+                format!("the face uses vertex {number}, but only {earlier} come before it")
+            }),
+        }
+    }
+
+    /// Splits the faces. The level gets only the positions that they use.
+    fn finish(self) -> Result<Level, ReadError> {
+        let Self { mut model, positions, not_finite, faces, corners, .. } = self;
+        let mut vertex_of_position = vec![None; positions.len()];
+        let mut splitter = Splitter::default();
+        let mut vertices = Vec::new();
+        for face in faces {
+            vertices.clear();
+            for &corner in &corners[face.corners] {
+                let Some(vertex) = vertex_of_position.get_mut(corner) else {
+                    let (number, all) = (corner + 1, positions.len());
+                    let problem = format!("the face uses vertex {number}, but the file has {all}");
+                    return Err(malformed_line(face.line, problem));
+                };
+                if let Some(&line) = not_finite.get(&corner) {
+                    return Err(malformed_line(line, "a position is not a finite number"));
+                }
+                vertices.push(*vertex.get_or_insert_with(|| {
+                    model.vertices.push(positions[corner]);
+                    model.vertices.len() as u32 - 1
+                }));
+            }
+            let triangles = splitter.split(&vertices, &model.vertices);
+            model.triangles.extend(triangles.map(|places| places.map(|at| vertices[at])));
+        }
+        model.finish()
     }
 }
 

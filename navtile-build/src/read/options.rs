@@ -18,6 +18,7 @@ pub struct ReadOptions {
 
 /// The axis that points up in a file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum UpAxis {
     /// As in navtile.
     #[default]

@@ -1,4 +1,6 @@
-use navtile_build::{BakeOptions, Grid, Level, ReadError, read_geojson, read_grid};
+use navtile_build::{
+    BakeError, BakeOptions, Baker, Grid, Level, ReadError, read_geojson, read_grid,
+};
 use navtile_testing::data;
 
 use crate::baked::{Baked, assert_near, options};
@@ -104,14 +106,87 @@ fn all_that_is_left_out_is_reported() {
 }
 
 #[test]
+fn an_empty_part_is_left_out_with_a_warning_and_the_rest_is_kept() {
+    let ring = "[[1,1], [3,1], [3,3], [1,3]]";
+    for (kind, coordinates, blocked) in [
+        ("Point", "[]", 0.0),
+        ("Point", "null", 0.0),
+        ("MultiPoint", "[[]]", 0.0),
+        ("LineString", "[]", 0.0),
+        ("MultiLineString", "[[], [[5,-1], [5,11]]]", 2.0),
+        ("Polygon", "[[]]", 0.0),
+        ("Polygon", "[[], RING]", 0.0),
+        ("Polygon", "[RING, []]", 4.0),
+        ("MultiPolygon", "[[], [RING]]", 4.0),
+        ("MultiPolygon", "[[RING], [[[]]]]", 4.0),
+    ] {
+        let geometry = format!(r#"{{"type": "{kind}", "coordinates": {coordinates}}}"#);
+        let geometry = geometry.replace("RING", ring);
+        let nested = format!(r#"{{"type": "GeometryCollection", "geometries": [{geometry}]}}"#);
+        for geometry in [&geometry, &nested] {
+            let text = collection(&[("{}", SQUARE), (r#"{"obstacle": true}"#, geometry)]);
+            assert_near(area(&text), 100.0 - blocked, 1e-9);
+            let outlines = read_geojson(text.as_bytes()).unwrap();
+            let [warning] = outlines.warnings() else { panic!("{geometry}: {outlines:?}") };
+            assert!(warning.starts_with("feature 2") && warning.contains("an empty"), "{warning}");
+        }
+    }
+}
+
+/// A regular polygon.
+fn disc(centre: [f64; 2], radius: f64, corners: u32) -> Level {
+    let corner = |at| {
+        let (sin, cos) = libm::sincos(std::f64::consts::TAU * f64::from(at) / f64::from(corners));
+        [centre[0] + radius * cos, centre[1] + radius * sin]
+    };
+    let ring = Vec::from_iter((0..corners).map(corner));
+    let text = serde_json::json!({"type": "Polygon", "coordinates": [ring]}).to_string();
+    read_geojson(text.as_bytes()).unwrap().into()
+}
+
+#[test]
+fn degrees_bake_with_a_warning_and_an_error_about_the_radius_repeats_it() {
+    for centre in [[13.4, 52.5], [-73.97, 40.78], [151.2, -33.9], [0.0, 51.48], [0.0, 0.0]] {
+        for size in [0.0004, 0.003, 0.04] {
+            let level = disc(centre, size, 7);
+            let [warning] = level.warnings() else { panic!("{centre:?}, {size}") };
+            assert!(warning.contains("degrees") && warning.contains("project"), "{warning}");
+            assert!(Baked::new(level.clone(), &BakeOptions::default()).area() > 2.5 * size * size);
+
+            let options = BakeOptions { radius: Some(0.4), ..BakeOptions::default() };
+            let error = Baker::new(level.clone(), &options).unwrap_err();
+            let message = error.to_string();
+            assert!(matches!(error, BakeError::Degrees(_)), "{message}");
+            assert!(message.contains("0.4") && message.contains(warning), "{message}");
+        }
+    }
+    assert_eq!(disc([10.0, 50.0], 3.0, 2000).warnings().len(), 1);
+}
+
+#[test]
+fn a_level_in_metres_is_not_taken_for_degrees() {
+    for (centre, size) in
+        [([13.4, 52.5], 1.5), ([0.0, 0.0], 80.0), ([0.5, 0.5], 0.45), ([400.0, 30.0], 0.01)]
+    {
+        let level = disc(centre, size, 32);
+        assert!(level.warnings().is_empty(), "{centre:?}, {size}");
+        let options = BakeOptions { radius: Some(2.0 * size), ..BakeOptions::default() };
+        assert!(!Baker::new(level, &options).unwrap_err().to_string().contains("degrees"));
+    }
+}
+
+#[test]
 fn bad_geojson_is_refused_at_its_feature_or_line() {
     let bow = r#"{"type": "MultiPolygon", "coordinates": [[[[0,0], [9,0], [0,9]], [[1,1], [3,3], [3,1], [1,2]]]]}"#;
     for (properties, geometry, message) in [
         ("{}", bow, "feature 2, polygon 1: hole 1: "),
         (r#"{"obstacle": "maybe"}"#, CORNER, r#"feature 2: `obstacle` is "maybe""#),
-        ("{}", &CORNER.replace("[8,12]", "[8]"), "feature 2: the position [8.0] needs two numbers"),
+        ("{}", &CORNER.replace("[8,12]", "[8]"), "feature 2: the position [8] needs two numbers"),
         ("{}", &CORNER.replace("[8,12]", "[8,NaN]"), "line 2"),
-        ("{}", &CORNER.replace("Polygon", "Circle"), "line 2"),
+        ("{}", &CORNER.replace("Polygon", "Circle"), r#"feature 2: "Circle" is not a type"#),
+        ("{}", &CORNER.replace("coordinates", "points"), "feature 2: it has no `coordinates`"),
+        ("{}", &CORNER.replace("[8,12]", "[]"), "feature 2: the position [] needs two numbers"),
+        ("{}", &bow.replace("[[1,1]", "[], [[1,1]"), "feature 2, polygon 1: hole 2: "),
     ] {
         let text = collection(&[("{}", SQUARE), (properties, geometry)]);
         let error = read_geojson(text.as_bytes()).unwrap_err().to_string();

@@ -122,3 +122,22 @@ fn a_refused_edit_changes_nothing() {
     assert_eq!((baker.stale().len(), cells.stale().len()), (0, 0));
     assert_eq!(baker.bake().unwrap(), before);
 }
+
+#[test]
+fn a_piece_of_one_baker_is_refused_by_another() {
+    let square = |low: f64| {
+        let ring = [[low, 0.0], [low + 5.0, 0.0], [low + 5.0, 5.0], [low, 5.0]];
+        outlines([&(ring.map(DVec2::from).to_vec(), true)])
+    };
+    let [mut ours, mut theirs] =
+        [(); 2].map(|()| Baker::new(square(0.0), &options(8.0, 0.0)).unwrap());
+    let foreign = theirs.add_piece(square(10.0)).unwrap();
+    let own = ours.add_piece(square(10.0)).unwrap();
+    ours.rebake().unwrap();
+    for result in [ours.move_piece(foreign, square(20.0)), ours.remove_piece(foreign)] {
+        assert!(result.unwrap_err().to_string().contains("another baker"));
+    }
+    assert_eq!(ours.stale().len(), 0);
+    ours.remove_piece(own).unwrap();
+    theirs.remove_piece(foreign).unwrap();
+}

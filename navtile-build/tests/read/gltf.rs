@@ -1,4 +1,4 @@
-use navtile_build::{ReadOptions, Triangles};
+use navtile_build::{Level, LevelFile, ReadOptions, Triangles, read_gltf};
 use navtile_core::DVec3;
 use serde_json::{Value, json};
 
@@ -45,12 +45,174 @@ fn read(changes: &[(&str, Value)]) -> Result<Triangles, String> {
     read_with(&square(changes), &ReadOptions::default())
 }
 
-fn glb() -> Vec<u8> {
+/// A GLB of the square, with `others` after its two chunks.
+fn glb_with(padding: u8, others: &[u8]) -> Vec<u8> {
     let mut text = square(&[("/buffers/0/uri", Value::Null)]).to_string().into_bytes();
-    text.resize(text.len().next_multiple_of(4), b' ');
+    text.resize((text.len() + 1).next_multiple_of(4), padding);
     let [two, all, json, bin] =
-        [2, 92 + text.len(), text.len(), 64].map(|n| (n as u32).to_le_bytes());
-    [b"glTF", &two, &all, &json, b"JSON", &text[..], &bin, b"BIN\0", &buffer()].concat()
+        [2, 92 + text.len() + others.len(), text.len(), 64].map(|n| (n as u32).to_le_bytes());
+    [b"glTF", &two, &all, &json, b"JSON", &text[..], &bin, b"BIN\0", &buffer(), others].concat()
+}
+
+fn glb() -> Vec<u8> {
+    glb_with(b' ', &[])
+}
+
+/// The pointer to every value in `value`, which lies at `pointer`.
+fn pointers(value: &Value, pointer: String) -> Vec<String> {
+    let inner: Vec<_> = match value {
+        Value::Array(items) => {
+            items.iter().enumerate().map(|(at, it)| (at.to_string(), it)).collect()
+        }
+        Value::Object(items) => items.iter().map(|(key, it)| (key.clone(), it)).collect(),
+        _ => Vec::new(),
+    };
+    let inner = inner.into_iter().flat_map(|(key, it)| pointers(it, format!("{pointer}/{key}")));
+    inner.chain([pointer.clone()]).collect()
+}
+
+fn read_text(text: &str) -> Result<Triangles, String> {
+    read_files(
+        &[("a.gltf", text.as_bytes()), ("café data.bin", &buffer())],
+        &ReadOptions::default(),
+    )
+}
+
+#[test]
+fn any_object_may_have_any_extras_and_any_integer_may_be_a_decimal() {
+    let (file, expected) = (square(&[("/meshes/0/primitives/0/mode", json!(4))]), read(&[]));
+    for pointer in pointers(&file, String::new()) {
+        let mut changed = file.clone();
+        let value = changed.pointer_mut(&pointer).unwrap();
+        if let Some(integer) = value.as_u64() {
+            *value = json!("@");
+            for number in
+                [format!("{integer}.0"), format!("{integer}e0"), format!("{integer}.0E+0")]
+            {
+                let text = changed.to_string().replace("\"@\"", &number);
+                assert_eq!(read_text(&text), expected, "{pointer}: {number}");
+            }
+        } else if value.is_object() && !pointer.ends_with("attributes") {
+            for extras in [json!(1.5), json!("text"), json!([1, {}]), json!(true), Value::Null] {
+                let object = changed.pointer_mut(&pointer).unwrap();
+                object["extras"] = extras.clone();
+                object["extensions"] = json!({"VENDOR_thing": {"mesh": extras}});
+                object["futureProperty"] = extras;
+                assert_eq!(read_text(&changed.to_string()), expected, "{pointer}");
+            }
+        }
+    }
+}
+
+#[test]
+fn what_the_specification_allows_is_read() {
+    let expected = read(&[]).unwrap();
+    let mut future = square(&[("/asset", json!({"version": "2.7", "minVersion": "2.0"}))]);
+    let unused = json!({"componentType": 5130, "count": 1, "type": "VEC9"});
+    future["accessors"].as_array_mut().unwrap().push(unused);
+    let repeated = square(&[]).to_string().replace(r#""mesh":0"#, r#""mesh":7,"\u006desh":0"#);
+    let from_memory = |bytes: &[u8]| match read_gltf(bytes, &ReadOptions::default()) {
+        Ok(Level::Triangles(triangles)) => Ok(triangles),
+        other => Err(format!("{other:?}")),
+    };
+    let levels = [
+        read_text(&future.to_string()),
+        read_text(&repeated),
+        read(&[("/meshes/0/primitives/0/attributes/_HEAT", json!(0))]),
+        read(&[("/buffers/0/uri", json!(" .\\café\n data.bin\t"))]),
+        from_memory(&glb_with(b' ', b"\x04\0\0\0XTRAdata\0\0\0\0NONE")),
+        from_memory(&glb_with(0, &[])),
+    ];
+    for (case, level) in levels.into_iter().enumerate() {
+        assert_eq!(level.as_ref(), Ok(&expected), "{case}");
+    }
+
+    // With no binary chunk, an unknown one comes straight after the JSON.
+    let mut text = square(&[]).to_string().into_bytes();
+    text.resize(text.len().next_multiple_of(4), b' ');
+    let [two, all, json] = [2, 32 + text.len(), text.len()].map(|n| (n as u32).to_le_bytes());
+    let file = [b"glTF", &two, &all, &json, b"JSON", &text[..], b"\x04\0\0\0XTRAdata"].concat();
+    let files = [("a.glb", &file[..]), ("café data.bin", &buffer())];
+    assert_eq!(read_files(&files, &ReadOptions::default()), Ok(expected));
+    assert_refused(from_memory(&file), "is another file");
+}
+
+#[test]
+fn a_primitive_with_no_position_data_is_left_out_with_a_warning() {
+    let primitives =
+        json!([{"attributes": {"POSITION": 2}}, {"attributes": {"POSITION": 0}, "indices": 1}]);
+    let mut file = square(&[("/meshes/0/primitives", primitives)]);
+    let zeros = json!({"componentType": 5126, "count": 3, "type": "VEC3"});
+    file["accessors"].as_array_mut().unwrap().push(zeros);
+    let level = read_text(&file.to_string()).unwrap();
+    assert_eq!(level.len(), 2);
+    assert_eq!(level.warnings(), ["node 0: left out a primitive whose positions have no data"]);
+}
+
+#[test]
+fn a_skinned_mesh_follows_its_joints_and_not_its_node() {
+    let moved = |x: f32| [1., 0., 0., 0., 0., 1., 0., 0., 0., 0., 1., 0., x, 0., 0., 1.];
+    // The square's near side follows the first joint, and its far side both joints equally.
+    let weights = [[1_f32, 0., 0., 0.], [1., 0., 0., 0.], [0.5, 0.5, 0., 0.], [0.5, 0.5, 0., 0.]];
+    let floats =
+        [moved(-1.), moved(-3.)].into_iter().flatten().chain(weights.into_iter().flatten());
+    let bytes: Vec<_> = floats.flat_map(f32::to_le_bytes).chain([0, 1, 0, 0].repeat(4)).collect();
+    for mirror in [1.0, -1.0] {
+        let nodes = json!([
+            {"mesh": 0, "skin": 0, "translation": [100, 100, 100]},
+            {"children": [2], "translation": [1, 5, 0], "scale": [1, 1, mirror]},
+            {"translation": [8, 0, 0]},
+        ]);
+        let mut file = square(&[
+            ("/nodes", nodes),
+            ("/scenes/0/nodes", json!([0, 1])),
+            ("/skins", json!([{"joints": [1, 2], "inverseBindMatrices": 2}])),
+            (
+                "/meshes/0/primitives/0/attributes",
+                json!({"POSITION": 0, "WEIGHTS_0": 3, "JOINTS_0": 4}),
+            ),
+        ]);
+        let mut add = |section: &str, item| file[section].as_array_mut().unwrap().push(item);
+        add("buffers", json!({"uri": "skin.bin", "byteLength": 208}));
+        add("bufferViews", json!({"buffer": 1, "byteLength": 208}));
+        for (offset, component, count, shape) in
+            [(0, 5126, 2, "MAT4"), (128, 5126, 4, "VEC4"), (192, 5121, 4, "VEC4")]
+        {
+            add(
+                "accessors",
+                json!({
+                    "bufferView": 2, "byteOffset": offset, "componentType": component, "count": count, "type": shape,
+                }),
+            );
+        }
+        let text = file.to_string();
+        let files =
+            [("a.gltf", text.as_bytes()), ("café data.bin", &buffer()), ("skin.bin", &bytes)];
+        let level = read_files(&files, &ReadOptions::default()).unwrap();
+        assert_eq!(
+            bounds(&level),
+            [[0.0, 5.0, f64::min(mirror, 0.0)], [4.0, 5.0, mirror.max(0.0)]]
+        );
+        assert_eq!(normals(&level), [DVec3::Y * 2.0; 2]);
+        assert!(level.warnings().is_empty());
+    }
+}
+
+#[test]
+fn every_file_of_the_level_is_reported() {
+    let buffers = json!([
+        {"uri": "caf%C3%A9%20data.bin", "byteLength": 64},
+        {"uri": "unused.bin", "byteLength": 1},
+        {"uri": "data:;base64,AAAA", "byteLength": 3},
+    ]);
+    let images = json!([{"uri": "gone.png"}, {"uri": "wall.png"}]);
+    let folder = tempfile::tempdir().unwrap();
+    let paths =
+        ["z.gltf", "café data.bin", "unused.bin", "wall.png"].map(|it| folder.path().join(it));
+    paths.iter().for_each(|path| std::fs::write(path, buffer()).unwrap());
+    let file = square(&[("/buffers", buffers), ("/images", images)]);
+    std::fs::write(&paths[0], file.to_string()).unwrap();
+    assert_eq!(LevelFile::read(&paths[0], &ReadOptions::default()).unwrap().paths, paths);
 }
 
 #[test]
@@ -154,13 +316,17 @@ fn a_bad_file_is_refused_with_its_cause() {
         ("/accessors/0/count", json!(3), "holds index 3, but there are 3 vertices"),
         ("/accessors/0/count", json!(5), "accessor 0: it runs past the end of buffer view 0"),
         ("/accessors/0/count", json!(u64::MAX), "more than a level may hold"),
-        ("/accessors/0/bufferView", Value::Null, "have no data"),
+        ("/accessors/0/bufferView", Value::Null, "positions have no data"),
         ("/accessors/1/count", json!(5), "5 corners do not make whole triangles"),
         ("/bufferViews/0/byteOffset", json!(16), "not a finite number"),
         ("/bufferViews/0/byteOffset", json!(u64::MAX), "past the end of its buffer of 64 bytes"),
         ("/buffers/0/uri", json!("gone.bin"), "gone.bin: "),
         ("/buffers/0/uri", json!("."), "not a regular file"),
         ("/asset/version", json!("1.0"), "does not read glTF 1.0"),
+        ("/asset/version", json!("20.0"), "does not read glTF 20.0"),
+        ("/asset/minVersion", json!("2.1"), "does not read glTF 2.1"),
+        ("/accessors/1/count", json!(5.5), "not valid glTF"),
+        ("/nodes/0/skin", json!(0), "node 0: skin 0 does not exist"),
         ("/extensionsRequired", json!(["KHR_draco_mesh_compression"]), "compressed by KHR_draco"),
         ("/meshes/0/primitives/0/mode", json!(1), "no triangles: node 0: left out points or lines"),
     ] {

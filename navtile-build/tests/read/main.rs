@@ -2,6 +2,7 @@
 
 #![cfg(all(feature = "gltf", feature = "obj"))]
 
+mod features;
 mod gltf;
 mod obj;
 mod published;

@@ -1,6 +1,6 @@
 use std::f64::consts::TAU;
 
-use navtile_build::{ReadOptions, Triangles, UpAxis};
+use navtile_build::{Level, ReadError, ReadOptions, Triangles, UpAxis, read_obj};
 use navtile_core::DVec3;
 
 use crate::{area, assert_refused, bounds, choosing, corners, normals, read_files};
@@ -27,6 +27,9 @@ fn a_file_reads_the_same_however_it_was_saved() {
         SQUARE.replace("1 2 3 4", "-4 -3 \\\r\n -2 -1"),
         SQUARE.replace("1 2 3 4", "1/9/9 2//9 3/9 4"),
         SQUARE.replace("2 0 2", "2 0 2 0.5").replace("0 0 2", "0 0 2 1 0 0 1"),
+        SQUARE.to_uppercase(),
+        SQUARE.replace("v 2 0 2", "\u{feff}v 2 0 2"),
+        format!("f 1 2 3 4\n{}v nan 0 0\n", SQUARE.replace("f 1 2 3 4\n", "")),
         format!("mtllib C:\\gone\\\nusemtl\nvt 1\nvn nan\ns off\n{SQUARE}"),
     ];
     let utf16 = format!("\u{feff}{SQUARE}").encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -103,7 +106,7 @@ fn z_up_turns_and_scale_stretches() {
 #[test]
 fn objects_and_groups_are_chosen_by_name() {
     let at = |y: u8| format!("v 0 {y} 0\nv 0 {y} 1\nv 1 {y} 0\nf -3 -2 -1\n");
-    let text = format!("o Big House\n{}g roof tiles\n{}o Tree\n{}", at(0), at(1), at(2));
+    let text = format!("o Big House\n{}g roof tiles\n{}g\no Tree\n{}", at(0), at(1), at(2));
     let heights = |only, exclude| {
         let level = read_with(&text, &choosing(only, exclude)).unwrap();
         corners(&level).iter().map(|corners| corners[0].y).collect::<Vec<_>>()
@@ -114,4 +117,51 @@ fn objects_and_groups_are_chosen_by_name() {
     assert_eq!(heights(&["Big House"], &["tiles"]), [0.0]);
     let mistyped = read_with(&text, &choosing(&[], &["tree"]));
     assert_refused(mistyped, r#"no part is named "tree": the file has "Tree", "#);
+}
+
+#[test]
+fn a_group_lasts_until_the_next_g_and_an_object_until_the_next_o() {
+    let mut random = fastrand::Rng::with_seed(12);
+    for _ in 0..200 {
+        let mut text = "o pier\no part\ng Water Water#2\ng\n".to_owned();
+        let (mut object, mut groups) = ("part", "");
+        let mut names_of_faces = Vec::new();
+        for y in 0..8 {
+            if random.bool() {
+                object = ["part", "pier"][random.usize(..2)];
+                text += &format!("o {object}\n");
+            } else {
+                groups = ["", "Water", "Land Water", "Water#2"][random.usize(..4)];
+                text += &format!("g {groups}\n");
+            }
+            text += &format!("v 0 {y} 0\nv 0 {y} 1\nv 1 {y} 0\nf -3 -2 -1\n");
+            names_of_faces.push(Vec::from_iter(groups.split(' ').chain([object])));
+        }
+        let choices: [[&[&str]; 2]; 4] = [
+            [&[], &["Water"]],
+            [&["Water"], &[]],
+            [&["Water"], &["pier"]],
+            [&["pier"], &["Water"]],
+        ];
+        for [only, exclude] in choices {
+            let is_in =
+                |y: usize, names: &[&str]| names_of_faces[y].iter().any(|n| names.contains(n));
+            let expected =
+                (0..8).filter(|&y| (only.is_empty() || is_in(y, only)) && !is_in(y, exclude));
+            let level = read_obj(text.as_bytes(), &choosing(only, exclude));
+            let found = match level {
+                Ok(Level::Triangles(level)) => corners(&level),
+                Err(ReadError::NoTriangles(_)) => Vec::new(),
+                other => panic!("{other:?}"),
+            };
+            assert!(found.iter().map(|corners| corners[0].y as usize).eq(expected), "{text}");
+        }
+    }
+}
+
+#[test]
+fn positions_keep_double_precision() {
+    let far = 5_000_000.123456789;
+    let level = read(&format!("v {far} 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 3")).unwrap();
+    assert_eq!(level.corners(0)[0].x, far);
 }

@@ -1,64 +1,91 @@
 //! The numbers behind an accessor.
-//!
-//! The `gltf` crate's own readers panic on bad ranges and misread quantised positions.
-
-use gltf::accessor::Item;
-use gltf::json::accessor::{ComponentType, GenericComponentType, IndexComponentType};
-use gltf::json::buffer::View;
-use gltf::json::validation::Checked::Valid;
-use gltf::json::{Accessor, Index};
 
 use super::document::Document;
+use super::schema::{Accessor, SparseData, get};
 
 /// The most elements in an accessor that has no buffer view, and so takes no room in the file.
 const MAX_ZEROS: u64 = 1 << 20;
 
+/// The type of each number in an accessor.
+#[derive(Clone, Copy)]
+enum Component {
+    I8,
+    U8,
+    I16,
+    U16,
+    U32,
+    F32,
+}
+
+impl Component {
+    fn from_code(code: u32) -> Option<Self> {
+        Some(match code {
+            5120 => Self::I8,
+            5121 => Self::U8,
+            5122 => Self::I16,
+            5123 => Self::U16,
+            5125 => Self::U32,
+            5126 => Self::F32,
+            _ => return None,
+        })
+    }
+
+    fn size(self) -> usize {
+        match self {
+            Self::I8 | Self::U8 => 1,
+            Self::I16 | Self::U16 => 2,
+            Self::U32 | Self::F32 => 4,
+        }
+    }
+}
+
 /// A run of elements in a buffer view.
 struct Run {
-    view: Index<View>,
+    view: usize,
     offset: u64,
     count: u64,
-    component: ComponentType,
+    component: Component,
     normalized: bool,
 }
 
 impl Document<'_> {
     /// The accessor's elements, each of which must have `N` components.
-    pub(super) fn elements<const N: usize>(
-        &self,
-        index: Index<Accessor>,
-    ) -> Result<Vec<[f64; N]>, String> {
-        let accessor = self.get("accessor", index)?;
-        self.decode(accessor).map_err(|problem| format!("accessor {index}: {problem}"))
+    pub(super) fn elements<const N: usize>(&self, index: usize) -> Result<Vec<[f64; N]>, String> {
+        self.decode(self.accessor(index)?).map_err(|problem| format!("accessor {index}: {problem}"))
     }
 
     fn decode<const N: usize>(&self, accessor: &Accessor) -> Result<Vec<[f64; N]>, String> {
-        let Valid(GenericComponentType(component)) = accessor.component_type else {
-            return Err("its component type is unknown".to_owned());
-        };
-        if !matches!(accessor.type_, Valid(shape) if shape.multiplicity() == N) {
+        let component =
+            Component::from_code(accessor.component_type).ok_or("its component type is unknown")?;
+        if !matches!(
+            (&*accessor.shape, N),
+            ("SCALAR", 1) | ("VEC3", 3) | ("VEC4", 4) | ("MAT4", 16)
+        ) {
             return Err(format!("its elements must have {N} components"));
         }
-        let (count, normalized) = (accessor.count.0, accessor.normalized);
-        let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
+        let Accessor { count, normalized, byte_offset: offset, .. } = *accessor;
         let mut elements = match accessor.buffer_view {
             Some(view) => self.run(&Run { view, offset, count, component, normalized })?,
             None if count <= MAX_ZEROS => vec![[0.0; N]; count as usize],
             None => return Err(format!("it has no buffer view, and over {MAX_ZEROS} elements")),
         };
         if let Some(sparse) = &accessor.sparse {
-            let Valid(IndexComponentType(index_type)) = sparse.indices.component_type else {
-                return Err("the type of its sparse indices is unknown".to_owned());
-            };
-            if sparse.count.0 > count {
+            let index_type = Component::from_code(sparse.indices.component_type)
+                .filter(|it| matches!(it, Component::U8 | Component::U16 | Component::U32))
+                .ok_or("the type of its sparse indices is unknown")?;
+            if sparse.count > count {
                 return Err("it has more sparse values than elements".to_owned());
             }
-            let count = sparse.count.0;
-            let (view, offset) = (sparse.values.buffer_view, sparse.values.byte_offset.0);
-            let values = self.run(&Run { view, offset, count, component, normalized })?;
-            let (view, offset) = (sparse.indices.buffer_view, sparse.indices.byte_offset.0);
-            let places = Run { view, offset, count, component: index_type, normalized: false };
-            for ([place], value) in self.run(&places)?.into_iter().zip(values) {
+            let run_of = |data: &SparseData, component, normalized| Run {
+                view: data.buffer_view,
+                offset: data.byte_offset,
+                count: sparse.count,
+                component,
+                normalized,
+            };
+            let values = self.run(&run_of(&sparse.values, component, normalized))?;
+            let places = self.run(&run_of(&sparse.indices, index_type, false))?;
+            for ([place], value) in places.into_iter().zip(values) {
                 let past_end = || format!("sparse index {place} is past its last element");
                 *elements.get_mut(place as usize).ok_or_else(past_end)? = value;
             }
@@ -70,15 +97,14 @@ impl Document<'_> {
     }
 
     fn run<const N: usize>(&self, run: &Run) -> Result<Vec<[f64; N]>, String> {
-        let view = self.get("buffer view", run.view)?;
+        let view = get(&self.root.buffer_views, "buffer view", run.view)?;
         let buffer = self.buffer(view.buffer)?;
-        let start = view.byte_offset.map_or(0, |offset| offset.0);
-        let bytes = slice(buffer, start, view.byte_length.0).ok_or_else(|| {
+        let bytes = slice(buffer, view.byte_offset, view.byte_length).ok_or_else(|| {
             let (view, length) = (run.view, buffer.len());
             format!("buffer view {view} runs past the end of its buffer of {length} bytes")
         })?;
         let size = run.component.size();
-        let stride = view.byte_stride.map(|stride| stride.0).filter(|&s| s > 0).unwrap_or(N * size);
+        let stride = view.byte_stride.filter(|&s| s > 0).unwrap_or(N * size);
         if stride < N * size {
             return Err(format!("the stride of buffer view {} is less than an element", run.view));
         }
@@ -98,13 +124,15 @@ fn slice(bytes: &[u8], start: u64, length: u64) -> Option<&[u8]> {
 }
 
 fn number(bytes: &[u8], run: &Run) -> f64 {
+    let two = || [bytes[0], bytes[1]];
+    let four = || [bytes[0], bytes[1], bytes[2], bytes[3]];
     let (value, greatest): (f64, f64) = match run.component {
-        ComponentType::I8 => (i8::from_slice(bytes).into(), i8::MAX.into()),
-        ComponentType::U8 => (u8::from_slice(bytes).into(), u8::MAX.into()),
-        ComponentType::I16 => (i16::from_slice(bytes).into(), i16::MAX.into()),
-        ComponentType::U16 => (u16::from_slice(bytes).into(), u16::MAX.into()),
-        ComponentType::U32 => return u32::from_slice(bytes).into(),
-        ComponentType::F32 => return f32::from_slice(bytes).into(),
+        Component::I8 => (bytes[0].cast_signed().into(), i8::MAX.into()),
+        Component::U8 => (bytes[0].into(), u8::MAX.into()),
+        Component::I16 => (i16::from_le_bytes(two()).into(), i16::MAX.into()),
+        Component::U16 => (u16::from_le_bytes(two()).into(), u16::MAX.into()),
+        Component::U32 => return u32::from_le_bytes(four()).into(),
+        Component::F32 => return f32::from_le_bytes(four()).into(),
     };
     if run.normalized { (value / greatest).max(-1.0) } else { value }
 }

@@ -1,32 +1,19 @@
 //! The JSON and the buffers of a glTF file.
 
-use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use data_url::DataUrl;
-use gltf::json::root::Get;
-use gltf::json::{Buffer, Index, Root};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::glb;
+use super::schema::{Accessor, Root, get};
 use crate::ReadError;
-use crate::read::model::malformed;
-
-/// The sections that geometry depends on. A fault in any other is no obstacle.
-const GEOMETRY: [&str; 9] = [
-    "asset",
-    "accessors",
-    "buffers",
-    "bufferViews",
-    "extensionsRequired",
-    "meshes",
-    "nodes",
-    "scene",
-    "scenes",
-];
+use crate::read::malformed;
 
 /// The most that is read from other files, in all. It is as much as a GLB can hold.
 const MAX_BUFFER_GIB: u64 = 4;
@@ -34,58 +21,52 @@ const MAX_BUFFER_GIB: u64 = 4;
 /// A file whose indices and ranges are checked only as they are used.
 pub(super) struct Document<'a> {
     pub root: Root,
-    /// The same as `root`, with what that lacks: extensions, and numbers in double precision.
-    pub json: Value,
-    folder: &'a Path,
-    binary_chunk: Option<Cow<'a, [u8]>>,
+    /// The files of its buffers and images, of those that exist.
+    pub other_files: BTreeSet<PathBuf>,
+    /// None for a document that came from memory, which opens no file.
+    folder: Option<&'a Path>,
+    binary_chunk: Option<&'a [u8]>,
     buffers: Vec<OnceCell<Vec<u8>>>,
     /// How many more bytes may be read from other files.
     room: Cell<u64>,
 }
 
 impl<'a> Document<'a> {
-    pub fn parse(bytes: &'a [u8], folder: &'a Path) -> Result<Self, ReadError> {
-        let (text, binary_chunk) = split(bytes)?;
+    pub fn parse(bytes: &'a [u8], folder: Option<&'a Path>) -> Result<Self, ReadError> {
+        let chunks = glb::split(bytes)?;
         let invalid = |error| malformed("not valid glTF", error);
+        // Going by way of a `Value` lets the last of two equal keys win, as the specification asks.
         let mut json: Value =
-            serde_json::from_str(&encoding_rs::UTF_8.decode(&text).0).map_err(invalid)?;
-        if let Some(version) = json["asset"]["version"].as_str().filter(|v| !v.starts_with('2')) {
-            return Err(ReadError::Unsupported(format!("glTF {version}: export it as glTF 2.0")));
-        }
-        if let Some(sections) = json.as_object_mut() {
-            sections.retain(|name, _| GEOMETRY.contains(&name.as_str()));
-        }
-        // The format lets a scene leave out its nodes, and the `gltf` crate does not.
-        let scenes = json.get_mut("scenes").and_then(Value::as_array_mut);
-        for scene in scenes.into_iter().flatten().filter_map(Value::as_object_mut) {
-            scene.entry("nodes").or_insert(Value::Array(Vec::new()));
-        }
+            serde_json::from_str(&encoding_rs::UTF_8.decode(chunks.json).0).map_err(invalid)?;
+        check_version(&json["asset"])?;
+        normalize(&mut json);
         let root = Root::deserialize(&json).map_err(invalid)?;
-        let buffers = vec![OnceCell::new(); root.buffers.len()];
-        let room = Cell::new(MAX_BUFFER_GIB << 30);
-        Ok(Self { root, json, folder, binary_chunk, buffers, room })
+        Ok(Self {
+            other_files: folder.map(|folder| named_files(&json, folder)).unwrap_or_default(),
+            folder,
+            binary_chunk: chunks.binary,
+            buffers: vec![OnceCell::new(); root.buffers.len()],
+            room: Cell::new(MAX_BUFFER_GIB << 30),
+            root,
+        })
     }
 
-    /// The item at `index`, or a problem that calls it a `kind`.
-    pub fn get<T>(&self, kind: &str, index: Index<T>) -> Result<&T, String>
-    where
-        Root: Get<T>,
-    {
-        self.root.get(index).ok_or_else(|| format!("{kind} {index} does not exist"))
+    pub fn accessor(&self, index: usize) -> Result<&Accessor, String> {
+        get(&self.root.accessors, "accessor", index)
     }
 
     /// A buffer is loaded when first used, so one that holds only pictures may be missing.
-    pub fn buffer(&self, index: Index<Buffer>) -> Result<&[u8], String> {
-        let buffer = self.get("buffer", index)?;
+    pub fn buffer(&self, index: usize) -> Result<&[u8], String> {
+        let buffer = get(&self.root.buffers, "buffer", index)?;
         let Some(uri) = &buffer.uri else {
-            let chunk = self.binary_chunk.as_deref().filter(|_| index.value() == 0);
+            let chunk = self.binary_chunk.filter(|_| index == 0);
             return chunk.ok_or_else(|| format!("buffer {index} has no data"));
         };
-        let cell = &self.buffers[index.value()];
+        let cell = &self.buffers[index];
         if let Some(bytes) = cell.get() {
             return Ok(bytes);
         }
-        let bytes = self.load(uri, buffer.byte_length.0);
+        let bytes = self.load(uri, buffer.byte_length);
         let bytes = bytes.map_err(|problem| format!("buffer {index}: {problem}"))?;
         Ok(cell.get_or_init(|| bytes))
     }
@@ -96,29 +77,65 @@ impl<'a> Document<'a> {
                 data.decode_to_vec().map_err(|error| format!("bad base64: {error}"))?;
             return Ok(bytes);
         }
-        if uri.contains("://") {
+        let Some(folder) = self.folder else {
+            return Err(format!("{uri:?} is another file: read the level by its path"));
+        };
+        let Some(path) = file_path(uri, folder) else {
             return Err(format!("{uri:?} is not read: keep the buffer beside the file"));
-        }
-        let path =
-            self.folder.join(&*percent_encoding::percent_decode_str(uri).decode_utf8_lossy());
+        };
         read_start(&path, length, &self.room)
             .map_err(|error| format!("{}: {error}", path.display()))
     }
 }
 
-type Chunks<'a> = (Cow<'a, [u8]>, Option<Cow<'a, [u8]>>);
+/// Any version 2.x reads as 2.0, unless the file says that it needs more.
+fn check_version(asset: &Value) -> Result<(), ReadError> {
+    let Some(version) = asset["version"].as_str() else {
+        return Err(malformed("not valid glTF", "it has no `asset` with a `version`"));
+    };
+    let other_major = Some(version).filter(|version| version.split('.').next() != Some("2"));
+    let later_minor = asset["minVersion"].as_str().filter(|&needed| needed > "2.0");
+    match other_major.or(later_minor) {
+        Some(needed) => {
+            Err(ReadError::Unsupported(format!("glTF {needed}: export it as glTF 2.0")))
+        }
+        None => Ok(()),
+    }
+}
 
-/// The JSON, and the binary chunk if the file is a GLB that has one.
-fn split(bytes: &[u8]) -> Result<Chunks<'_>, ReadError> {
-    if !bytes.starts_with(b"glTF") {
-        return Ok((bytes.into(), None));
+/// Makes integers of `6.0` and `6e0`, which the specification allows for 6, and takes out the
+/// properties that are null, which some exporters write for those that they leave out.
+fn normalize(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(normalize),
+        Value::Object(properties) => {
+            properties.retain(|_, property| !property.is_null());
+            properties.values_mut().for_each(normalize);
+        }
+        Value::Number(number) if !number.is_u64() => {
+            let is_whole = |x: &f64| x.fract() == 0.0 && (0.0..u64::MAX as f64).contains(x);
+            if let Some(whole) = number.as_f64().filter(is_whole) {
+                *number = (whole as u64).into();
+            }
+        }
+        _ => {}
     }
-    // The `gltf` crate subtracts the header's 12 bytes from the stated length unchecked.
-    if matches!(bytes.get(8..12), Some([0..12, 0, 0, 0])) {
-        return Err(malformed("not valid GLB", "its stated length is less than its header's"));
+}
+
+fn named_files(json: &Value, folder: &Path) -> BTreeSet<PathBuf> {
+    let sections = ["buffers", "images"].into_iter().filter_map(|name| json[name].as_array());
+    let uris = sections.flatten().filter_map(|item| item["uri"].as_str());
+    uris.filter_map(|uri| file_path(uri, folder)).filter(|path| path.is_file()).collect()
+}
+
+/// The file that a URI names, if it names one. The specification recommends these repairs: stray
+/// spaces and line breaks go, and a backslash is a slash.
+fn file_path(uri: &str, folder: &Path) -> Option<PathBuf> {
+    if DataUrl::process(uri).is_ok() || uri.contains("://") {
+        return None;
     }
-    let glb = gltf::Glb::from_slice(bytes).map_err(|error| malformed("not valid GLB", error))?;
-    Ok((glb.json, glb.bin))
+    let uri = uri.trim_matches(|c| c <= ' ').replace(['\t', '\n', '\r'], "").replace('\\', "/");
+    Some(folder.join(&*percent_encoding::percent_decode_str(&uri).decode_utf8_lossy()))
 }
 
 /// At most `length` bytes of a regular file. A device or a pipe might never end.

@@ -2,22 +2,26 @@
 
 mod accessor;
 mod document;
+mod glb;
 mod scene;
+mod schema;
 mod size_check;
+mod skin;
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::path::Path;
 
 use glam::{DAffine3, DVec3};
-use gltf::json::mesh::{Mode, Primitive, Semantic};
-use gltf::json::validation::Checked::Valid;
 
 use self::document::Document;
-use self::scene::Placement;
-use super::model::{Model, NO_AREA, malformed};
-use super::{ReadError, ReadOptions};
+use self::scene::{Layout, Placement};
+use self::schema::{Mode, Primitive, positions};
+use super::model::{Model, NO_AREA};
+use super::{LevelFile, ReadError, ReadOptions, malformed};
 use crate::Level;
+
+const NO_POSITIONS: &str = "left out a primitive whose positions have no data";
 
 /// Words in the names of extensions that are read, or that cannot move a triangle.
 const HARMLESS: [&str; 7] = [
@@ -30,29 +34,44 @@ const HARMLESS: [&str; 7] = [
     "_texture",
 ];
 
-pub(super) fn read_file(path: &Path, options: &ReadOptions) -> Result<Level, ReadError> {
+/// Reads the bytes of a `.glb` or `.gltf` file, as [`Level::read_with`] reads the file.
+///
+/// It opens no file, so the buffers must be inside: in the GLB, or in data URIs.
+pub fn read_gltf(bytes: &[u8], options: &ReadOptions) -> Result<Level, ReadError> {
+    read_document(&Document::parse(bytes, None)?, options)
+}
+
+pub(super) fn read_file(
+    bytes: &[u8],
+    folder: &Path,
+    options: &ReadOptions,
+) -> Result<LevelFile, ReadError> {
+    let document = Document::parse(bytes, Some(folder))?;
+    let level = read_document(&document, options)?;
+    Ok(LevelFile { level, paths: document.other_files.into_iter().collect() })
+}
+
+fn read_document(document: &Document, options: &ReadOptions) -> Result<Level, ReadError> {
     let mut model = Model::new(options)?;
-    let bytes = std::fs::read(path)?;
-    let document = Document::parse(&bytes, path.parent().unwrap_or(path))?;
     check_extensions(&document.root.extensions_required, &mut model)?;
 
     let mut shapes = BTreeMap::new();
-    let placements = document.placements(&mut model)?;
-    document.require_room(&placements)?;
-    for placement in placements {
+    let layout = document.layout(&mut model)?;
+    document.require_room(&layout.placements)?;
+    for placement in &layout.placements {
         let fault = |problem| malformed(document.node_name(placement.node), problem);
-        let weights = document.weights(&placement);
-        let key = (placement.mesh.value(), weights.iter().map(|w| w.to_bits()).collect::<Vec<_>>());
-        let shape = match shapes.entry(key) {
+        let weights = Vec::from_iter(document.weights(placement).iter().map(|w| w.to_bits()));
+        let skin = document.root.nodes[placement.node].skin;
+        let shape = match shapes.entry((placement.mesh, skin, weights)) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
-                new.insert(document.shape(&placement, &mut model).map_err(fault)?)
+                new.insert(document.shape(placement, &layout, &mut model).map_err(fault)?)
             }
         };
         if shape.triangles.is_empty() {
             continue;
         }
-        for transform in document.copies(&placement).map_err(fault)? {
+        for transform in document.copies(placement).map_err(fault)? {
             if !transform.is_finite() {
                 let problem = "its transform is not finite, or its rotation is all zeros";
                 return Err(fault(problem.to_owned()));
@@ -75,7 +94,7 @@ fn check_extensions(required: &[String], model: &mut Model) -> Result<(), ReadEr
     Ok(())
 }
 
-/// The triangles of a mesh, in its own space.
+/// The triangles of a mesh, in its own space, or in the scene's if it is skinned.
 #[derive(Default)]
 struct MeshTriangles {
     vertices: Vec<DVec3>,
@@ -94,49 +113,67 @@ impl MeshTriangles {
 
 impl Document<'_> {
     /// How much of each morph target the mesh has at rest.
-    fn weights(&self, placement: &Placement) -> &[f32] {
-        let node = &self.root.nodes[placement.node.value()];
-        let mesh = &self.root.meshes[placement.mesh.value()];
+    fn weights(&self, placement: &Placement) -> &[f64] {
+        let node = &self.root.nodes[placement.node];
+        let mesh = &self.root.meshes[placement.mesh];
         node.weights.as_deref().or(mesh.weights.as_deref()).unwrap_or_default()
     }
 
-    fn shape(&self, placement: &Placement, model: &mut Model) -> Result<MeshTriangles, String> {
+    fn shape(
+        &self,
+        placement: &Placement,
+        layout: &Layout,
+        model: &mut Model,
+    ) -> Result<MeshTriangles, String> {
+        let skin = self.root.nodes[placement.node].skin;
+        let joints =
+            skin.map(|skin| self.joint_transforms(skin, &layout.transforms)).transpose()?;
         let mut shape = MeshTriangles::default();
-        for primitive in &self.get("mesh", placement.mesh)?.primitives {
-            let Valid(mode) = primitive.mode else {
+        for primitive in &self.root.meshes[placement.mesh].primitives {
+            let place = || self.node_name(placement.node);
+            if primitive.mode == Mode::Unknown {
                 return Err("the mode of a primitive is unknown".to_owned());
-            };
-            if !matches!(mode, Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan) {
-                model.warn(NO_AREA, || self.node_name(placement.node));
+            }
+            if primitive.mode == Mode::PointsOrLines {
+                model.warn(NO_AREA, place);
                 continue;
             }
-            // The format has viewers skip a primitive without positions.
-            let Some(vertices) = self.positions(primitive, self.weights(placement))? else {
+            let Some(mut vertices) = self.vertices(primitive, self.weights(placement))? else {
+                model.warn(NO_POSITIONS, place);
                 continue;
             };
+            let mut triangles =
+                assemble(primitive.mode, &self.corners(primitive, vertices.len())?)?;
+            if let Some(joints) = &joints {
+                let is_mirrored = self.pose(primitive, joints, &mut vertices)?;
+                let mirrored = triangles.iter_mut().filter(|ids| is_mirrored[ids[0] as usize]);
+                mirrored.for_each(|ids| ids.swap(1, 2));
+            }
             let first = shape.vertices.len() as u32;
-            let triangles = assemble(mode, &self.corners(primitive, vertices.len())?)?;
             shape.triangles.extend(triangles.into_iter().map(|ids| ids.map(|id| first + id)));
             shape.vertices.extend(vertices);
         }
         Ok(shape)
     }
 
-    fn positions(&self, of: &Primitive, weights: &[f32]) -> Result<Option<Vec<DVec3>>, String> {
-        let Some(&index) = of.attributes.get(&Valid(Semantic::Positions)) else { return Ok(None) };
-        let accessor = self.get("accessor", index)?;
-        if accessor.buffer_view.is_none() && accessor.sparse.is_none() {
-            return Err(format!("its positions, in accessor {index}, have no data"));
+    /// The positions with their morph targets applied, or none if the file has no data for them.
+    /// An accessor with no data is all zeros, which leaves a surface only if a target moves it.
+    fn vertices(&self, of: &Primitive, weights: &[f64]) -> Result<Option<Vec<DVec3>>, String> {
+        let Some(index) = positions(&of.attributes) else { return Ok(None) };
+        let targets = of.targets.iter().zip(weights).filter(|(_, weight)| **weight != 0.0);
+        let morphs: Vec<_> =
+            targets.filter_map(|(target, &weight)| Some((positions(target)?, weight))).collect();
+        let accessor = self.accessor(index)?;
+        if accessor.buffer_view.is_none() && accessor.sparse.is_none() && morphs.is_empty() {
+            return Ok(None);
         }
-        let mut positions: Vec<_> = self.elements(index)?.into_iter().map(DVec3::from).collect();
-        for (target, &weight) in of.targets.iter().flatten().zip(weights) {
-            if let Some(index) = target.positions.filter(|_| weight != 0.0) {
-                for (position, shift) in positions.iter_mut().zip(self.elements(index)?) {
-                    *position += f64::from(weight) * DVec3::from(shift);
-                }
+        let mut vertices: Vec<_> = self.elements(index)?.into_iter().map(DVec3::from).collect();
+        for (shifts, weight) in morphs {
+            for (vertex, shift) in vertices.iter_mut().zip(self.elements(shifts)?) {
+                *vertex += weight * DVec3::from(shift);
             }
         }
-        Ok(Some(positions))
+        Ok(Some(vertices))
     }
 
     fn corners(&self, of: &Primitive, vertices: usize) -> Result<Vec<u32>, String> {
@@ -153,8 +190,8 @@ impl Document<'_> {
 fn assemble(mode: Mode, corners: &[u32]) -> Result<Vec<[u32; 3]>, String> {
     let threes = corners.windows(3);
     Ok(match mode {
-        Mode::TriangleFan => threes.map(|ids| [ids[1], ids[2], corners[0]]).collect(),
-        Mode::TriangleStrip => (threes.enumerate())
+        Mode::Fan => threes.map(|ids| [ids[1], ids[2], corners[0]]).collect(),
+        Mode::Strip => (threes.enumerate())
             .map(|(at, ids)| [ids[0], ids[1 + at % 2], ids[2 - at % 2]])
             .collect(),
         _ => match corners.as_chunks() {

@@ -1,14 +1,11 @@
 //! Adds up what a file claims to hold before any of it is decoded. A small file can describe far
 //! more than memory holds.
 
-use gltf::json::mesh::{Mode, Semantic};
-use gltf::json::validation::Checked::Valid;
-use gltf::json::{Accessor, Index};
-
 use super::document::Document;
 use super::scene::Placement;
+use super::schema::{Mode, get, positions};
 use crate::ReadError;
-use crate::read::model::malformed;
+use crate::read::malformed;
 
 /// The most triangles, and the most vertices, with every instance and morph target counted.
 const MAX_ELEMENTS: u64 = 1 << 26;
@@ -33,29 +30,37 @@ impl Document<'_> {
     /// The vertices and the triangles of all copies of a mesh. Whatever takes time to look at
     /// counts as at least a vertex.
     fn claimed_size(&self, placement: &Placement) -> Result<[u64; 2], String> {
-        let count = |index: Index<Accessor>| self.get("accessor", index).map(|it| it.count.0);
+        let count = |index: usize| self.accessor(index).map(|accessor| accessor.count);
         let weights = self.weights(placement);
         let (mut vertices, mut triangles) = (1 + weights.len() as u64, 0_u64);
-        for primitive in &self.get("mesh", placement.mesh)?.primitives {
+        let skin = self.root.nodes[placement.node].skin;
+        let skin = skin.map(|skin| get(&self.root.skins, "skin", skin)).transpose()?;
+        if let Some(skin) = skin {
+            let matrices = skin.inverse_bind_matrices.map_or(Ok(0), count)?;
+            vertices = (vertices + skin.joints.len() as u64).saturating_add(matrices);
+        }
+        for primitive in &self.root.meshes[placement.mesh].primitives {
             vertices = vertices.saturating_add(1);
-            let (
-                Some(&positions),
-                Valid(mode @ (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)),
-            ) = (primitive.attributes.get(&Valid(Semantic::Positions)), primitive.mode)
+            let (Some(accessor), Mode::Triangles | Mode::Strip | Mode::Fan) =
+                (positions(&primitive.attributes), primitive.mode)
             else {
                 continue;
             };
-            vertices = vertices.saturating_add(count(positions)?);
-            for (target, &weight) in primitive.targets.iter().flatten().zip(weights) {
-                let shifts = target.positions.filter(|_| weight != 0.0);
+            vertices = vertices.saturating_add(count(accessor)?);
+            for (target, &weight) in primitive.targets.iter().zip(weights) {
+                let shifts = positions(target).filter(|_| weight != 0.0);
                 vertices = vertices.saturating_add(shifts.map_or(Ok(0), count)?.max(1));
             }
-            let corners = count(primitive.indices.unwrap_or(positions))?;
-            let made = if mode == Mode::Triangles { corners / 3 } else { corners };
+            for set in primitive.influences().take_while(|_| skin.is_some()) {
+                vertices =
+                    vertices.saturating_add(count(set.joints)?.max(count(set.weights)?).max(1));
+            }
+            let corners = count(primitive.indices.unwrap_or(accessor))?;
+            let made = if primitive.mode == Mode::Triangles { corners / 3 } else { corners };
             triangles = triangles.saturating_add(made);
         }
         let mut copies = 1;
-        for index in self.instancing(placement)?.into_iter().flatten() {
+        for index in self.instancing(placement).into_iter().flatten() {
             copies = copies.max(count(index)?);
         }
         Ok([vertices, triangles].map(|each| each.saturating_mul(copies)))
