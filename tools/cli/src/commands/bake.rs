@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use navtile::{
-    BakeOptions, Baker, DVec3, Level, ReadOptions, Shard, Triangles, UpAxis, WorldWriter,
+    BakeOptions, Baker, DVec3, Level, LevelFile, ReadOptions, Shard, Triangles, UpAxis, WorldWriter,
 };
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -143,13 +143,17 @@ fn extent(triangles: &Triangles) -> DVec3 {
 
 impl Bake {
     pub fn execute(self) -> Result<()> {
-        let destination = Destination::new(&self.output, &[&self.level])?;
+        // A wrong output is refused before a large level is read, and again once its files are known.
+        Destination::new(&self.output, &[&self.level])?;
         let threads = rayon::ThreadPoolBuilder::new()
             .num_threads(self.threads.map_or(0, usize::from))
             .build()
             .context("cannot start the threads")?;
-        let level = Level::read_with(&self.level, &self.model.read_options())
-            .with_context(|| cannot_read(&self.level))?;
+        let LevelFile { level, paths, .. } =
+            LevelFile::read(&self.level, &self.model.read_options())
+                .with_context(|| cannot_read(&self.level))?;
+        let inputs = Vec::from_iter(paths.iter().map(PathBuf::as_path));
+        let destination = Destination::new(&self.output, &inputs)?;
         let name = self.level.display();
         for warning in level.warnings() {
             report(format_args!("warning: {name}: {warning}"));

@@ -63,6 +63,34 @@ fn no_output_replaces_its_input() {
     assert_eq!([sandbox.read("level.map"), sandbox.read("alias.png")], before);
 }
 
+#[test]
+fn no_output_replaces_a_file_of_a_gltf_level() {
+    let sandbox = Sandbox::new();
+    let corners = [0_f32, 0., 0., 0., 0., 9., 9., 0., 0.];
+    let buffer = corners.map(f32::to_le_bytes).concat();
+    let level = serde_json::json!({
+        "asset": {"version": "2.0"},
+        "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "buffers": [{"uri": "l%65vel.bin", "byteLength": 36}, {"uri": "unused.bin", "byteLength": 36}],
+    });
+    fs::create_dir(sandbox.path("art")).unwrap();
+    sandbox.write("art/level.gltf", level.to_string());
+    sandbox.write("art/level.bin", &buffer);
+    sandbox.write("art/unused.bin", &buffer);
+    fs::hard_link(sandbox.path("art/level.bin"), sandbox.path("hard.nav")).unwrap();
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("art/level.bin", sandbox.path("soft.nav")).unwrap();
+    let outputs = ["art/level.bin", "art/../art/level.bin", "art/unused.bin", "hard.nav"];
+    for output in outputs.into_iter().chain(cfg!(unix).then_some("soft.nav")) {
+        sandbox.fail(&format!("bake art/level.gltf -o {output}"), &["also the input"]);
+        assert_eq!(sandbox.read(output), buffer);
+    }
+    sandbox.succeed("bake art/level.gltf -o level.bin");
+}
+
 #[cfg(unix)]
 #[test]
 fn an_output_is_written_through_a_symbolic_link() {
