@@ -6,15 +6,18 @@ use std::{fs, io};
 use fastrand::Rng;
 use navtile::{Mesh, OffMeshLink, World};
 use navtile_core::codec::{HEADER_LEN, write_payload, write_record};
-use navtile_fuzz::{exercise, sample, seal};
+use navtile_fuzz::{exercise, level_seeds, sample, seal};
 use serde_json::json;
 
 type Make = fn(&mut Rng) -> Vec<u8>;
 
 fn main() -> io::Result<()> {
-    let targets: [(&str, Make); 6] = [
+    let targets: [(&str, Make); 9] = [
         ("edits", edits),
+        ("geojson", level_seeds::geojson),
+        ("gltf", level_seeds::gltf),
         ("grid", grid),
+        ("obj", level_seeds::obj),
         ("run", run),
         ("sequence", |rng| (0..rng.u8(20..120)).map(|_| rng.u8(..)).collect()),
         ("tile", tile),

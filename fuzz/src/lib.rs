@@ -1,6 +1,8 @@
 //! What the fuzz targets and their seeding share.
 
 pub mod exercise;
+pub mod level;
+pub mod level_seeds;
 pub mod sample;
 pub mod seal;
 
