@@ -14,6 +14,7 @@ pub mod codec;
 #[doc(hidden)]
 pub mod geometry;
 mod heights;
+mod overlap;
 mod overlay;
 mod polymesh;
 mod position;

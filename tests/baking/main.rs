@@ -1,5 +1,6 @@
 //! Bakes of triangles and of ready navmeshes, and re-bakes. `navtile-build` tests the 2D levels.
 
+mod overlaps;
 mod rebake;
 mod voxels;
 mod walkable;

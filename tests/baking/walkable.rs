@@ -7,15 +7,15 @@ use navtile::{Area, BakeOptions, Baker, DVec3, Level, Mesh, Query, ReadOptions, 
 use navtile_testing::bake::{bake_mesh, bake_valid_mesh};
 use navtile_testing::data;
 
-type Soup = Vec<[DVec3; 3]>;
+pub type Soup = Vec<[DVec3; 3]>;
 
 /// No two triangles share a vertex.
-fn triangles(soup: &Soup) -> Triangles {
+pub fn triangles(soup: &Soup) -> Triangles {
     let indices = (0..soup.len() as u32).map(|k| [3 * k, 3 * k + 1, 3 * k + 2]);
     Triangles::new(soup.iter().flatten().copied(), indices).unwrap()
 }
 
-fn mesh_of(triangles: Triangles, tile_size: Option<f64>) -> Mesh {
+pub fn mesh_of(triangles: Triangles, tile_size: Option<f64>) -> Mesh {
     let options = BakeOptions { tile_size, ..BakeOptions::default() };
     bake_valid_mesh(Level::Walkable(triangles), &options)
 }
@@ -29,12 +29,12 @@ fn quad([a, b, c, d]: [DVec3; 4]) -> Soup {
 }
 
 /// A rectangle that goes from the height `y0` at `x0` to `y1` at `x1`.
-fn slab([x0, z0, x1, z1]: [f64; 4], [y0, y1]: [f64; 2]) -> Soup {
+pub fn slab([x0, z0, x1, z1]: [f64; 4], [y0, y1]: [f64; 2]) -> Soup {
     quad([[x0, y0, z0], [x1, y1, z0], [x1, y1, z1], [x0, y0, z1]].map(DVec3::from))
 }
 
 /// Turns the soup by none, for the first seed, or by any angle, and moves it. It is stored as `f32`.
-fn placed(soup: &Soup, seed: u64) -> Soup {
+pub fn placed(soup: &Soup, seed: u64) -> Soup {
     let mut rng = Rng::with_seed(seed);
     let (sin, cos) = libm::sincos(if seed.is_multiple_of(4) { 0.0 } else { 7.0 * rng.f64() });
     let shift = DVec3::new(rng.f64(), rng.f64(), rng.f64()) * 20.0 * seed.min(1) as f64;
@@ -46,7 +46,7 @@ fn plan_area(soup: &Soup) -> f64 {
     soup.iter().map(|&[a, b, c]| (b - a).cross(c - a).y.abs() / 2.0).sum()
 }
 
-fn centre([a, b, c]: [DVec3; 3]) -> DVec3 {
+pub fn centre([a, b, c]: [DVec3; 3]) -> DVec3 {
     (a + b + c) / 3.0
 }
 
@@ -68,7 +68,7 @@ fn assert_follows(mesh: &Mesh, soup: &Soup, islands: usize, case: &str) {
 }
 
 /// Three turns, 3 apart, between the radii 1 and 3.
-fn spiral() -> Soup {
+pub fn spiral() -> Soup {
     let at = |k: i32, radius: f64| {
         let (sin, cos) = libm::sincos(f64::from(k) * std::f64::consts::TAU / 20.0);
         DVec3::new(6.0 + radius * cos, f64::from(k) * 0.15, 6.0 + radius * sin)
@@ -175,7 +175,7 @@ fn senseless_navmeshes_are_refused_with_the_cause() {
 }
 
 #[test]
-fn triangles_that_cut_through_each_other_still_give_a_valid_mesh() {
+pub fn triangles_that_cut_through_each_other_still_give_a_valid_mesh() {
     for seed in 0..40 {
         let mut rng = Rng::with_seed(seed);
         let size = DVec3::new(14.0, 2.0, 14.0);

@@ -1,16 +1,16 @@
-//! Floors that fork, where one edge leads to several layers within the climb.
+//! Layers that overlap within the climb, which must never make the floor fork.
 
 use fastrand::Rng;
 use navtile::{
-    Area, Baker, DVec3, Filter, Follower, Guidance, Heights, Level, Mesh, Obstacle, Query, Tile,
-    Triangles,
+    Area, Baker, DVec3, Filter, Heights, Level, Mesh, Obstacle, Query, Side, Tile, TileBuilder,
+    Triangles, Vertex, World,
 };
-use navtile_testing::bake::{bake_mesh, tiles_of};
-use navtile_testing::oracle::Verdict;
+use navtile_testing::bake::tiles_of;
+use navtile_testing::oracle::{Verdict, assert_paths_are_consistent};
 use navtile_testing::scene::*;
 
 #[test]
-fn a_search_over_floor_that_forks_at_every_border_does_not_multiply_at_each() {
+fn a_pile_of_equal_floors_is_one_floor() {
     let settings = lattice(4, 0.0);
     let pile: Vec<Slab> = vec![(Heights::level(0), &[[0, 0, 4, 4]]); Tile::MAX_PILED_LAYERS];
     let row = (0..20).map(|x| tile(&settings, [x, 0], &pile));
@@ -19,21 +19,178 @@ fn a_search_over_floor_that_forks_at_every_border_does_not_multiply_at_each() {
     let mut query = Query::new();
     let path = query.path(&mesh, [1.0, 0.0, 1.0], [77.0, 0.0, 7.0]).unwrap().path().unwrap();
     assert_eq!(path.points().len(), 3);
-    assert!(query.expansions() < 20_000, "{} expansions", query.expansions());
+    assert_eq!(mesh.stats().area, 21.0 * 16.0);
 }
 
-/// Layers of scattered rectangles, all within the climb of each other.
-fn tangle(rng: &mut Rng) -> Mesh {
-    let settings = lattice(6, 0.0);
-    let tiles = [[-1, -1], [0, -1], [-1, 0], [0, 0]].map(|coord| {
-        let layers = [(); 3].map(|()| {
+const TANGLED_TILES: [[i32; 2]; 4] = [[-1, -1], [0, -1], [-1, 0], [0, 0]];
+
+/// For each tile, three layers of scattered rectangles.
+fn scatter(rng: &mut Rng) -> [[Vec<[u8; 4]>; 3]; 4] {
+    TANGLED_TILES.map(|_| {
+        [(); 3].map(|()| {
             let [x, z] = [(); 2].map(|()| [0, rng.u8(1..3), rng.u8(3..6), 6]);
             let cells = (0..9).map(|k| [x[k % 3], z[k / 3], x[k % 3 + 1], z[k / 3 + 1]]);
-            Vec::from_iter(cells.filter(|_| rng.u8(..3) > 0))
-        });
-        tile(&settings, coord, &[0, 1, 2].map(|y| (Heights::level(y), &layers[y as usize][..])))
+            Vec::from_iter(cells.filter(|_| rng.bool()))
+        })
+    })
+}
+
+/// Stacks the layers of each tile at the heights that `height` gives for their numbers.
+fn stack(layers: &[[Vec<[u8; 4]>; 3]; 4], mut height: impl FnMut(usize) -> Heights) -> Mesh {
+    let settings = lattice(6, 0.0);
+    let tiles = TANGLED_TILES.into_iter().zip(layers).map(|(coord, layers)| {
+        tile(&settings, coord, &[0, 1, 2].map(|k| (height(k), &layers[k][..])))
     });
     Mesh::from_tiles(&settings, tiles).unwrap()
+}
+
+/// Layers that slope, of which some are within the climb of each other and some are not.
+fn tangle(rng: &mut Rng) -> Mesh {
+    stack(&scatter(rng), |_| {
+        let y = rng.i32(0..10);
+        Heights::plane(6, y, y + rng.i32(-4..=4), y + rng.i32(-4..=4))
+    })
+}
+
+#[test]
+fn layers_within_the_climb_are_walked_as_their_union_at_the_upper_height() {
+    let (settings, mut query) = (lattice(6, 0.0), Query::new());
+    for seed in 0..60 {
+        let mut rng = Rng::with_seed(seed);
+        let layers = scatter(&mut rng);
+        let mesh = stack(&layers, |k| Heights::level(2 * k as i32));
+        let (mut flat, mut tops) = (Mesh::new(&settings), Vec::new());
+        for (coord, layers) in TANGLED_TILES.into_iter().zip(&layers) {
+            let mut cells = Vec::new();
+            for [x, z] in (0..36).map(|k| [k % 6, k / 6]) {
+                let holds =
+                    |it: &[u8; 4]| (it[0]..it[2]).contains(&x) && (it[1]..it[3]).contains(&z);
+                if let Some(top) = layers.iter().rposition(|layer| layer.iter().any(holds)) {
+                    cells.push([x, z, x + 1, z + 1]);
+                    let [x, z] = [6 * coord[0] + i32::from(x), 6 * coord[1] + i32::from(z)];
+                    tops.push(DVec3::new(f64::from(x) + 0.3, top as f64 / 4.0, f64::from(z) + 0.6));
+                }
+            }
+            flat.insert_tile(tile(&settings, coord, &[(Heights::level(0), &cells)])).unwrap();
+        }
+        assert_eq!(mesh.stats().area, tops.len() as f64, "seed {seed}");
+        for &from in &tops {
+            let found = mesh.locate(from).unwrap().unwrap().position();
+            assert!(found.distance(from) < 0.01, "seed {seed}: {found} for {from}");
+            let to = tops[rng.usize(..tops.len())];
+            let [got, wanted] = [&mesh, &flat].map(|mesh| {
+                query.path(mesh, from, to).unwrap().path().map_or(-1.0, |path| path.length())
+            });
+            assert!((got - wanted).abs() < 1e-9, "seed {seed}, {from} to {to}: {got}, {wanted}");
+        }
+    }
+}
+
+#[test]
+fn tangled_layers_have_consistent_paths_and_survive_saving() {
+    for seed in 0..150 {
+        let mut rng = Rng::with_seed(seed);
+        let mut mesh = tangle(&mut rng);
+        for tile in mesh.tiles() {
+            assert_eq!(&Tile::from_bytes(&tile.to_bytes()).unwrap(), tile, "seed {seed}");
+        }
+        if seed % 3 == 0 {
+            mesh.add_obstacle(&Obstacle::circle([1.0, 2.0], 1.5)).unwrap();
+        }
+        mesh.validate().unwrap();
+        assert_paths_are_consistent(&mesh, 14, seed);
+    }
+}
+
+#[test]
+fn slanted_layers_that_overlap_survive_saving() {
+    let (settings, mut builder) = (lattice(40, 0.0), TileBuilder::default());
+    for seed in 0..200 {
+        let mut rng = Rng::with_seed(seed);
+        builder.begin(&settings, [0, 0].into());
+        for _ in 0..6 {
+            let mut corners = [(); 3].map(|()| [rng.u8(..=40), rng.u8(..=40)]);
+            let [a, b, c] = corners.map(|corner| corner.map(i32::from));
+            let turn = (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
+            if turn < 0 {
+                corners.reverse();
+            }
+            if turn != 0 {
+                builder.add_layer(Heights::plane(40, rng.i32(0..9), rng.i32(0..9), rng.i32(0..9)));
+                builder.add_polygon(Area(rng.u8(..2)), &corners.map(|[x, z]| Vertex::new(x, z)));
+            }
+        }
+        let tile = builder.finish().unwrap();
+        tile.verify().unwrap();
+        assert_eq!(Tile::from_bytes(&tile.to_bytes()).unwrap(), tile, "seed {seed}");
+        assert_paths_are_consistent(&Mesh::from_tiles(&settings, [tile]).unwrap(), 8, seed);
+    }
+}
+
+#[test]
+fn the_upper_floor_keeps_its_area() {
+    let (settings, mut builder) = (lattice(8, 0.0), TileBuilder::default());
+    builder.begin(&settings, [0, 0].into());
+    for (y, area, bounds) in [(0, Area(9), [0, 0, 8, 8]), (2, Area(1), [2, 2, 5, 6])] {
+        builder.add_layer(Heights::level(y));
+        builder.add_polygon(area, &rectangle(bounds).map(|[x, z]| Vertex::new(x, z)));
+    }
+    let tile = builder.finish().unwrap();
+    let covered = [Area(9), Area(1)].map(|area| {
+        let polygons = tile.polygons().iter().filter(|polygon| polygon.area == area);
+        polygons.map(|polygon| tile.doubled_area(polygon)).sum::<i64>() / 2
+    });
+    assert_eq!(covered, [52, 12]);
+}
+
+#[test]
+fn a_floor_within_the_climb_of_two_others_leads_to_the_upper() {
+    let settings = lattice(6, 0.0);
+    let slab = |y, bounds| (Heights::level(y), bounds);
+    let (whole, left, right) = (&[[0, 0, 6, 6]][..], &[[0, 0, 3, 6]][..], &[[3, 0, 6, 6]][..]);
+    let across_a_seam = vec![
+        tile(&settings, [0, 0], &[slab(3, whole)]),
+        tile(&settings, [1, 0], &[slab(0, whole), slab(6, whole)]),
+    ];
+    let across_a_cut =
+        vec![tile(&settings, [0, 0], &[slab(0, right), slab(3, left), slab(6, right)])];
+    for (tiles, x) in [(across_a_seam, 10.0), (across_a_cut, 5.0)] {
+        let (mesh, mut query) = (Mesh::from_tiles(&settings, tiles).unwrap(), Query::new());
+        assert_eq!(mesh.island_count(), 2);
+        assert!(mesh.links([0, 0].into(), Side::PosX).count() <= 1);
+        let end = query.slide(&mesh, [1.0, 0.375, 3.0], [x, 0.0, 3.0]).unwrap().unwrap().end;
+        assert_eq!(end.position(), DVec3::new(x, 0.75, 3.0));
+    }
+}
+
+/// Version 0.1.0 baked these from one ready navmesh, the last turned about the origin. A lane, 4
+/// wide, runs from x = 0 to 40. At x = 12 a second floor leaves it, lies 0.2 over it, and turns off
+/// between x = 15 and 18 to z = 12. At x = 30 a ramp leaves it for a deck 3 up, which ends at 46.
+#[test]
+fn a_version_1_world_with_forks_keeps_every_way() {
+    let worlds: [(&[u8], [f64; 2]); 3] = [
+        (include_bytes!("../format-version-1/forks-on-seams.nav"), [1.0, 0.0]),
+        (include_bytes!("../format-version-1/forks-in-tiles.nav"), [1.0, 0.0]),
+        (include_bytes!("../format-version-1/forks-slanted.nav"), [0.8, 0.6]),
+    ];
+    for (bytes, [cos, sin]) in worlds {
+        let mesh = Mesh::load(&World::from_bytes(bytes).unwrap()).unwrap();
+        mesh.validate().unwrap();
+        let places = [[1.0, 0.0, 2.0], [25.0, 0.0, 2.0], [45.0, 3.0, 2.0], [16.0, 0.2, 11.0]];
+        let [start, lane, deck, side] =
+            places.map(|[x, y, z]| DVec3::new(cos * x - sin * z, y, sin * x + cos * z));
+        let mut query = Query::new();
+        for (from, to, wanted) in [
+            (start, lane, 24.0),
+            (start, deck, 44.0),
+            (start, side, 200_f64.sqrt() + 50_f64.sqrt()),
+            (side, deck, 53_f64.sqrt() + 733_f64.sqrt()),
+        ] {
+            let length = query.path(&mesh, from, to).unwrap().path().expect("a way").length();
+            assert!((length - wanted).abs() < 0.1, "{from} to {to}: {length}");
+        }
+        assert_paths_are_consistent(&mesh, 20, 0);
+    }
 }
 
 #[test]
@@ -63,78 +220,7 @@ fn paths_over_tangled_layers_join_all_of_an_island_and_are_as_long_both_ways() {
             }
         }
     }
-    assert!(joined > 800, "{joined}");
-}
-
-#[test]
-fn a_fork_that_has_gone_leaves_no_trace_in_a_search() {
-    let settings = lattice(6, 0.0);
-    let comb: &[[u8; 4]] = &[[0, 0, 2, 2], [2, 0, 4, 2], [4, 0, 6, 2], [2, 2, 4, 4]];
-    let row = || (0..4).map(|x| tile(&settings, [x, 0], &[(Heights::level(0), comb)]));
-    let search = |mesh: &Mesh| {
-        let mut query = Query::new();
-        let outcome = query.path(mesh, [3.0, 0.0, 3.5], [21.0, 0.0, 3.5]).unwrap();
-        (outcome.path().unwrap().points().to_vec(), query.expansions())
-    };
-    let mut mesh = Mesh::from_tiles(&settings, row()).unwrap();
-    let before = search(&mesh);
-    let pile: [Slab; 2] = [0, 1].map(|y| (Heights::level(y), &[[0, 0, 6, 6]][..]));
-    mesh.insert_tile(tile(&settings, [1, -1], &pile)).unwrap();
-    assert_ne!(search(&mesh).1, before.1, "the fork is on the way");
-    mesh.remove_tile([1, -1].into());
-    assert_eq!(search(&mesh), before);
-}
-
-/// A floor from x = 0 to 20, and a ramp that leaves it at x = `foot` for a deck 3 above.
-fn ramp_over_floor(foot: f64) -> Mesh {
-    let top = foot + 6.0;
-    let strips = [
-        [0.0, 0.0, foot, 0.0],
-        [foot, 0.0, 20.0, 0.0],
-        [foot, 0.0, top, 3.0],
-        [top, 3.0, 30.0, 3.0],
-    ];
-    let corners =
-        strips.map(|[x0, y0, x1, y1]| [[x0, y0, 0.0], [x0, y0, 4.0], [x1, y1, 4.0], [x1, y1, 0.0]]);
-    let faces = (0..4).flat_map(|k| [[0, 1, 2], [0, 2, 3]].map(|face| face.map(|at| 4 * k + at)));
-    let triangles = Triangles::new(corners.concat(), faces).unwrap();
-    let options = tiles_of(12.0);
-    bake_mesh(Level::Walkable(triangles), &options)
-}
-
-/// On the floor, on the deck over that, and on the deck where the floor has ended.
-const BEYOND_THE_FOOT: [[f64; 3]; 3] = [[19.0, 0.0, 3.0], [19.0, 3.0, 3.0], [29.0, 3.0, 3.0]];
-
-#[test]
-fn rays_and_slides_take_the_branch_that_leads_to_their_target() {
-    // The fork is within a tile, and then on a border.
-    for mesh in [5.0, 12.0].map(ramp_over_floor) {
-        let (mut query, from) = (Query::new(), [1.0, 0.0, 1.0]);
-        for to in BEYOND_THE_FOOT.map(DVec3::from) {
-            let ray = query.raycast(&mesh, from, to).unwrap().unwrap();
-            assert!(ray.hit.is_none() && ray.end().position().distance(to) < 0.1, "{to}: {ray:?}");
-            let end = query.slide(&mesh, from, to).unwrap().unwrap().end.position();
-            assert!(end.distance(to) < 0.1, "{to}: {end}");
-        }
-    }
-}
-
-#[test]
-fn a_follower_takes_the_branch_that_its_path_does() {
-    let ends = || BEYOND_THE_FOOT.into_iter().chain([[1.0, 0.0, 1.0]]).map(DVec3::from);
-    for mesh in [5.0, 12.0].map(ramp_over_floor) {
-        for (mut at, goal) in ends().flat_map(|from| ends().map(move |to| (from, to))) {
-            let (mut query, mut follower, from) = (Query::new(), Follower::new(), at);
-            follower.set_goal(&mesh, goal).unwrap();
-            for _ in 0..500 {
-                let Guidance::Walk(corner) = follower.update(&mesh, &mut query, at).unwrap() else {
-                    break;
-                };
-                at = follower.location().unwrap().position().move_towards(corner, 0.13);
-            }
-            assert!(at.distance(goal) < 0.1, "from {from} to {goal}: left at {at}");
-        }
-    }
+    assert!(joined > 400, "{joined}");
 }
 
 #[test]

@@ -60,7 +60,7 @@ impl LayerCutter<'_> {
             }
             let (mut layer, mut done) = (vec![facets[seed]], 0);
             while let Some(&facet) = layer.get(done) {
-                for side in surface.sides_of(facet).flat_map(|side| surface.across(side)) {
+                for side in surface.sides_of(facet).filter_map(|side| surface.across(side)) {
                     if let Ok(index) = facets.binary_search(&side.facet)
                         && waiting[index]
                         && meets(&[side.line, side.line.reversed()], inner)
@@ -129,7 +129,9 @@ impl LayerCutter<'_> {
             let facet = &surface.facets[index as usize];
             let mut at_cliff = facet.corners.iter().any(|corner| is_torn(corner.0))
                 || surface.sides_of(index).any(|side| {
-                    surface.across(side).any(|other| surface.sides[side].step_to(other) > CLIFF)
+                    surface
+                        .across(side)
+                        .is_some_and(|other| surface.sides[side].step_to(other) > CLIFF)
                 });
             for narrow in self.narrows.of(index) {
                 let in_sheet = layer.binary_search(&narrow.other).is_ok();

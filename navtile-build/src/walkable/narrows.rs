@@ -81,17 +81,33 @@ impl Narrow {
             }
         }
         let at = |share: f64, axis: usize| start[axis] + share * (end[axis] - start[axis]);
-        let is_gap = at((first + last) / 2.0, 1) <= WELD as f64;
+        let place = |share: f64| {
+            let offset = way.as_dvec2() * (at(share, 0) / length);
+            line.from + Fine::round(offset.x, offset.y)
+        };
+        let rise = |point: Fine| other.height_near(point) - wall.height_near(point);
+        let mut is_gap = at((first + last) / 2.0, 1) <= WELD as f64;
         let shares_corner = line.from == other.line.to || line.to == other.line.from;
+        let depths = [first, last].map(|share| at(share, 1));
+        let deepest = depths[0].max(depths[1]);
+        if !shares_corner && first < last && depths[0].min(depths[1]) < 0.0 && deepest > 0.0 {
+            // Level walls that cross belong to pieces that overlap, so there is no gap to keep
+            // open. A shallow overlap is a neck.
+            let crossing = start[1] / (start[1] - end[1]);
+            if rise(place(crossing)).abs() <= climb && deepest > WELD as f64 {
+                if deepest > (NEAR - 1) as f64 {
+                    return None;
+                }
+                *(if depths[0] < 0.0 { &mut first } else { &mut last }) = crossing;
+                is_gap = false;
+            }
+        }
         let shortest = if shares_corner { NOTCH.min(0.9 * length) } else { WELD as f64 };
         if at(first, 0) - at(last, 0) <= shortest || (shares_corner && !is_gap) {
             return None;
         }
-        let ends = [last, first].map(|share| {
-            let offset = way.as_dvec2() * (at(share, 0) / length);
-            line.from + Fine::round(offset.x, offset.y)
-        });
-        let [a, b] = ends.map(|end| other.height_near(end) - wall.height_near(end));
+        let ends = [last, first].map(place);
+        let [a, b] = ends.map(rise);
         let is_level = a.min(b) <= climb && -climb <= a.max(b);
         let stretch = Segment::new(ends[0], ends[1]);
         let narrow = Self { facet: wall.facet, other: other.facet, stretch, is_gap, is_level };

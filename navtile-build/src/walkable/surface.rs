@@ -1,10 +1,11 @@
 //! Welds the triangles of a ready navmesh on the lattice, and finds which of their sides are
 //! joined.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use navtile_core::geometry::{cross, dot, normal};
-use navtile_core::{Area, DVec2, Fine, RangeError, Settings};
+use navtile_core::{Area, DVec2, DVec3, Fine, RangeError, Settings};
 
 use crate::Triangles;
 use crate::outlines::{Corners, Segment};
@@ -88,37 +89,51 @@ impl WeldedMesh {
         start..start + self.sides[start..].iter().take_while(|side| side.facet == facet).count()
     }
 
-    /// The sides that the agent can step to from one. There are none at a wall.
-    pub fn across(&self, side: usize) -> impl Iterator<Item = &FacetSide> {
-        let rest = &self.joins[self.joins.partition_point(|join| (join[0] as usize) < side)..];
-        let own = rest.iter().take_while(move |join| join[0] as usize == side);
-        own.map(|join| &self.sides[join[1] as usize])
+    /// The side that the agent can step to from one. There is none at a wall.
+    pub fn across(&self, side: usize) -> Option<&FacetSide> {
+        let index = self.joins.binary_search_by_key(&side, |join| join[0] as usize).ok()?;
+        Some(&self.sides[self.joins[index][1] as usize])
     }
 
     pub fn is_wall(&self, side: usize) -> bool {
-        self.across(side).next().is_none()
+        self.across(side).is_none()
     }
 
-    /// Joins each side to the one that runs back along it at the nearest height within the climb.
+    /// Joins each side to at most one that runs back along it within the climb, from the top down.
     fn join(&mut self) {
         let line = |&index: &u32| self.sides[index as usize].line;
         let both_ways = |index: &u32| line(index).min(line(index).reversed());
         let mut order: Vec<_> = (0..self.sides.len() as u32).collect();
-        order.sort_unstable_by_key(|index| (both_ways(index), *index));
-        self.joins.clear();
+        order.sort_by_cached_key(|index| {
+            let side = &self.sides[*index as usize];
+            // Of two sides at one height, the upper is the one whose facet rises more steeply.
+            let height = (side.heights[0] + side.heights[1], self.rise_from(side));
+            (both_ways(index), Reverse(height))
+        });
+        let (mut joins, mut waiting) = (Vec::new(), Vec::new());
         for stack in order.chunk_by(|a, b| both_ways(a) == both_ways(b)) {
+            waiting.clear();
             for &own in stack {
-                let step =
-                    |other: u32| self.sides[own as usize].step_to(&self.sides[other as usize]);
-                let facing = stack.iter().filter(|&other| line(other) != line(&own));
-                let nearest = facing.map(|&other| (step(other), other)).min();
-                if let Some((_, other)) = nearest.filter(|&(step, _)| step <= self.climb) {
-                    self.joins.extend([[own, other], [other, own]]);
+                let fits = |other: &u32| {
+                    let step = self.sides[own as usize].step_to(&self.sides[*other as usize]);
+                    line(other) != line(&own) && step <= self.climb
+                };
+                match waiting.iter().position(fits).map(|index| waiting.remove(index)) {
+                    Some(other) => joins.extend([[own, other], [other, own]]),
+                    None => waiting.push(own),
                 }
             }
         }
-        self.joins.sort_unstable();
-        self.joins.dedup();
+        joins.sort_unstable();
+        self.joins = joins;
+    }
+
+    /// How many fine heights a side's facet rises in the first step away from it.
+    fn rise_from(&self, side: &FacetSide) -> i64 {
+        let corners = self.facets[side.facet as usize].corners;
+        let up = normal(corners.map(|(at, y)| DVec3::new(at.x as f64, y as f64, at.z as f64)));
+        let inward = side.line.direction().as_dvec2().normalize().perp();
+        (-DVec2::new(up.x, up.z).dot(inward) / up.y * Fine::PER_STEP as f64) as i64
     }
 
     /// Cuts each side where a wall ends on it, so that the two sides of a T-junction match.
@@ -134,7 +149,7 @@ impl WeldedMesh {
         for (index, side) in self.sides.iter().enumerate() {
             // Sides that are joined must be cut alike.
             let is_level_with = |corner: Fine| {
-                self.across(index).chain([side]).any(|side| {
+                self.across(index).into_iter().chain([side]).any(|side| {
                     let y = side.height_near(corner);
                     let below = ends.partition_point(|&end| end < (corner, y - self.climb));
                     ends.get(below).is_some_and(|&end| end <= (corner, y + self.climb))
@@ -180,7 +195,7 @@ fn facets(triangles: &Triangles, settings: &Settings) -> Result<Vec<Facet>, Rang
             facets.push(facet);
         }
     }
-    facets.sort_unstable_by_key(|facet| (facet.corners, std::cmp::Reverse(facet.area)));
+    facets.sort_unstable_by_key(|facet| (facet.corners, Reverse(facet.area)));
     facets.dedup_by_key(|facet| facet.corners);
     Ok(facets)
 }

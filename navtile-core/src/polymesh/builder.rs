@@ -111,8 +111,14 @@ impl TileBuilder {
         is_valid
     }
 
-    /// Finds the polygons' neighbours and portals, and gives the tile.
+    /// Finds the polygons' neighbours and portals, and gives the tile. Where layers overlap within
+    /// the agent's climb, the upper one takes over the floor of the lower.
     pub fn finish(&mut self) -> Result<Tile, TileError> {
+        crate::overlap::unite_layers(self.finish_as_given()?, self)
+    }
+
+    /// Gives the tile with its layers as they were added.
+    pub(crate) fn finish_as_given(&mut self) -> Result<Tile, TileError> {
         let (settings, coord) = self.place.take().ok_or(TileError::NotBegun)?;
         if let Some(fault) = self.fault.take() {
             return Err(fault);

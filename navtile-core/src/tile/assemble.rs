@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::edge::{DraftEdge, MAX_FANS};
 use super::keys::ends;
-use super::link::{AxisLine, HalfLink, PortalProfile, find_climbable, sweep};
+use super::link::{AxisLine, HalfLink, PortalProfile, link_rows};
 use super::{Corner, Exit, HiddenAreas, Polygon, Portal, SharedLayers, Tile, TileError};
 use crate::geometry::{orient, ring_edges};
 use crate::{Area, AreaSet, Side, TileCoord, Vertex};
@@ -237,17 +237,16 @@ impl Assembler {
             let facing = AxisLine { side: line.side.opposite(), ..line };
             let start = self.inner.partition_point(|other| other.line < facing);
             let far = &self.inner[start..self.inner.partition_point(|other| other.line <= facing)];
-            let link = |[index, _]: [usize; 2], a: Portal, b: Portal| {
-                let (portal, Portal { edge, polygon, .. }) = (first + index as u32, b);
-                let profiles = [(line, a), (facing, b)].map(|(line, portal)| PortalProfile {
-                    line,
-                    heights: heights(&portal),
-                    portal,
-                });
-                let add = |low, high| self.cuts.push(HalfLink { portal, low, high, edge, polygon });
-                find_climbable(&shared.settings, profiles, add);
+            let profile = |&OpenEdge { line, portal }: &OpenEdge| PortalProfile {
+                line,
+                heights: heights(&portal),
+                portal,
             };
-            sweep(near, far, |facing| facing.portal, link);
+            let (rows, portal) = ([near, far], |open: &OpenEdge| open.portal);
+            let add = |link: HalfLink, _| {
+                self.cuts.push(HalfLink { portal: first + link.portal, ..link });
+            };
+            link_rows(&shared.settings, rows, portal, |_, open| profile(open), add);
             first += near.len() as u32;
         }
         self.cuts.sort_unstable();

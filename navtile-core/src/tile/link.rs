@@ -1,5 +1,10 @@
 //! Links portals that face each other, across a tile's border or across a cut between two layers of
 //! one tile.
+//!
+//! A stretch of a portal is linked to at most one other, so the floor never forks.
+
+use std::cell::Cell;
+use std::cmp::Reverse;
 
 use super::{Portal, Tile};
 use crate::space::floor;
@@ -54,26 +59,22 @@ impl Tile {
     #[doc(hidden)]
     pub fn link(&self, side: Side, other: &Self, mut each: impl FnMut(HalfLink, HalfLink)) {
         let (near, far) = (self.portals(side), other.portals(side.opposite()));
-        let level = self.level.is_some() && self.level == other.level;
-        sweep(
-            near,
-            far,
-            |&portal| portal,
-            |[i, j], a, b| {
-                let mut emit = |low, high| {
-                    each(
-                        HalfLink { portal: i as u32, low, high, edge: b.edge, polygon: b.polygon },
-                        HalfLink { portal: j as u32, low, high, edge: a.edge, polygon: a.polygon },
-                    );
-                };
-                if level {
-                    emit(a.low.max(b.low), a.high.min(b.high));
-                } else {
-                    let profiles = [self.profile(side, a), other.profile(side.opposite(), b)];
-                    find_climbable(self.settings(), profiles, emit);
-                }
-            },
-        );
+        if self.level.is_some() && self.level == other.level {
+            return sweep(
+                near,
+                far,
+                |&portal| portal,
+                |indices, a, b| {
+                    let link = Link { indices, low: a.low.max(b.low), high: a.high.min(b.high) };
+                    let [near, far] = link.halves([a, b]);
+                    each(near, far);
+                },
+            );
+        }
+        let profile = |row: usize, &portal: &Portal| {
+            [self, other][row].profile([side, side.opposite()][row], portal)
+        };
+        link_rows(self.settings(), [near, far], |&portal| portal, profile, each);
     }
 
     /// For the low and the high end of a side, whether that corner of the tile is plain open floor.
@@ -101,9 +102,100 @@ impl Tile {
     }
 }
 
+/// A stretch that two facing portals share.
+#[derive(Clone, Copy)]
+struct Link {
+    /// The portals' places in the near row and in the far one.
+    indices: [usize; 2],
+    low: u8,
+    high: u8,
+}
+
+impl Link {
+    /// The link as each of its two `portals` sees it.
+    #[inline]
+    fn halves(self, portals: [Portal; 2]) -> [HalfLink; 2] {
+        let Self { indices, low, high } = self;
+        [0, 1].map(|row| {
+            let Portal { edge, polygon, .. } = portals[1 - row];
+            HalfLink { portal: indices[row] as u32, low, high, edge, polygon }
+        })
+    }
+}
+
+thread_local! {
+    /// Kept from call to call, so that linking does not allocate.
+    static LINKS: Cell<Vec<Link>> = const { Cell::new(Vec::new()) };
+}
+
+/// Links two rows of portals that face each other, each sorted by `low`, and gives each link as
+/// seen from the first row and from the second. `profile` is told which row a portal is in.
+pub(super) fn link_rows<'a, T>(
+    settings: &Settings,
+    rows: [&[T]; 2],
+    portal: impl Fn(&T) -> Portal,
+    profile: impl Fn(usize, &T) -> PortalProfile<'a>,
+    mut each: impl FnMut(HalfLink, HalfLink),
+) {
+    let profiles = |indices: [usize; 2]| [0, 1].map(|row| profile(row, &rows[row][indices[row]]));
+    let mut links = LINKS.take();
+    sweep(rows[0], rows[1], &portal, |indices, _, _| {
+        let add = |low, high| links.push(Link { indices, low, high });
+        find_climbable(settings, profiles(indices), add);
+    });
+    if share_a_stretch(&mut links, 1) || share_a_stretch(&mut links, 0) {
+        links = keep_uppermost(&links, profiles);
+    }
+    for link in links.drain(..) {
+        let [near, far] = link.halves([0, 1].map(|row| portal(&rows[row][link.indices[row]])));
+        each(near, far);
+    }
+    LINKS.set(links);
+}
+
+/// Sorts the links along the portals of one row, and tells whether any two overlap on one.
+fn share_a_stretch(links: &mut [Link], row: usize) -> bool {
+    links.sort_unstable_by_key(|link| (link.indices[row], link.low));
+    links
+        .iter()
+        .zip(links.iter().skip(1))
+        .any(|(a, b)| a.indices[row] == b.indices[row] && a.high > b.low)
+}
+
+/// Pairs the portals off at each step of their line, from the top down. A floor can be within the
+/// climb of two others that are not within the climb of each other. A body then steps onto the
+/// upper one, since it does not fit beneath.
+#[cold]
+fn keep_uppermost<'a>(
+    links: &[Link],
+    profiles: impl Fn([usize; 2]) -> [PortalProfile<'a>; 2],
+) -> Vec<Link> {
+    let mut kept = Vec::new();
+    for low in 0..u8::MAX {
+        let mut rivals = Vec::from_iter(links.iter().filter(|it| (it.low..it.high).contains(&low)));
+        rivals.sort_by_cached_key(|link| {
+            let pair @ [near, far] = profiles(link.indices);
+            let heights = pair.map(|it| it.height(low) + it.height(low + 1));
+            // Ties must fall the same way whichever row comes first.
+            let [i, j] = link.indices;
+            (Reverse(heights[0] + heights[1]), if near.line < far.line { [i, j] } else { [j, i] })
+        });
+        let first = kept.len();
+        for &Link { indices, .. } in rivals {
+            let is_rival = |it: &Link| it.indices[0] == indices[0] || it.indices[1] == indices[1];
+            if !kept[first..].iter().any(is_rival) {
+                kept.push(Link { indices, low, high: low + 1 });
+            }
+        }
+    }
+    kept.sort_unstable_by_key(|link| (link.indices, link.low));
+    let runs = kept.chunk_by(|a, b| a.indices == b.indices && a.high == b.low);
+    runs.map(|run| Link { high: run[run.len() - 1].high, ..run[0] }).collect()
+}
+
 /// Gives each pair of portals that overlap by a positive length, from two lists sorted by `low`.
 #[inline]
-pub(super) fn sweep<T>(
+fn sweep<T>(
     near: &[T],
     far: &[T],
     portal: impl Fn(&T) -> Portal,
@@ -133,12 +225,15 @@ pub(super) struct PortalProfile<'a> {
     pub portal: Portal,
 }
 
+impl PortalProfile<'_> {
+    /// The fine height of the floor at a place along the line.
+    fn height(&self, along: u8) -> i64 {
+        self.heights.at(self.line.point(along))
+    }
+}
+
 /// Gives the stretches of two portals' overlap where the floors are within the agent's climb.
-pub(super) fn find_climbable(
-    settings: &Settings,
-    profiles: [PortalProfile; 2],
-    mut each: impl FnMut(u8, u8),
-) {
+fn find_climbable(settings: &Settings, profiles: [PortalProfile; 2], mut each: impl FnMut(u8, u8)) {
     let [a, b] = profiles.map(|it| it.portal);
     let (low, high) = (a.low.max(b.low), a.high.min(b.high));
     let climb = settings.height_to_fine(settings.agent().climb);
@@ -151,10 +246,7 @@ pub(super) fn find_climbable(
         return;
     }
 
-    let rise = |along: u8| {
-        let [near, far] = profiles.map(|it| it.heights.at(it.line.point(along)));
-        far - near
-    };
+    let rise = |along: u8| profiles[1].height(along) - profiles[0].height(along);
     // The difference in height is linear between bends, so its extremes are at the lattice points
     // next to them.
     let (mut least, mut most) = (rise(low).min(rise(high)), rise(low).max(rise(high)));

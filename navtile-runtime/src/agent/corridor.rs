@@ -7,7 +7,7 @@ use navtile_core::Fine;
 
 use crate::graph::{FilteredGraph, OffMeshId, PolygonId, TileGraph};
 use crate::path::Path;
-use crate::spatial::Location;
+use crate::spatial::{Containment, Location};
 
 /// A corner of the path, or its end.
 #[derive(Clone, Copy, Debug)]
@@ -125,6 +125,15 @@ impl Corridor {
             link = stop.link.map(|(link, _)| link);
         }
         Some(())
+    }
+
+    /// Moves an agent that stands on a border to the polygon by which the first leg leaves. Where
+    /// the floor winds round a corner more than once, a heading alone does not tell which that is.
+    pub fn departure(&self, graph: &TileGraph, at: Location) -> Location {
+        let count = self.stops.front().filter(|_| !at.is_inside).map_or(0, |stop| stop.polygons);
+        let leg = self.polygons.iter().take(count).map_while(|&id| graph.resolve(id).ok());
+        let under = leg.take_while(|polygon| polygon.containment(at.point) != Containment::Outside);
+        under.last().map_or(at, |polygon| graph.location(&polygon, at.point))
     }
 
     /// Whether its polygons and links are all still in the mesh, unchanged.

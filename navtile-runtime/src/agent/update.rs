@@ -53,6 +53,7 @@ impl Follower {
             self.search(mesh, query, goal)?;
         }
         self.planned_goal = Some(goal);
+        self.at = Some(self.corridor.departure(graph, self.here()));
         Ok(self.guide(graph))
     }
 
@@ -89,8 +90,11 @@ impl Follower {
             let corner = self.corridor.stops[0].at;
             let distance = at.point.distance(corner.point);
             if distance <= ON_CORNER && query.sight(graph, [&at, &corner]).is_some() {
-                at = *self.at.insert(corner);
-            } else if !(unbends([before, at.point], corner.point, next.point)
+                self.corridor.pop_front();
+                at = *self.at.insert(self.corridor.departure(graph, corner));
+                continue;
+            }
+            if !(unbends([before, at.point], corner.point, next.point)
                 || (distance <= reach && query.sight(graph, [&at, &next]).is_some()))
             {
                 break;

@@ -25,7 +25,6 @@ pub struct LoadedTile {
     pub generation: u64,
     pub links: [Links; 4],
     pub(super) seams: [Seam; 4],
-    pub(super) has_forked_cut: bool,
     /// The row of the landmarks' distances at which this tile's corners start, if it was measured.
     pub(super) measured: Option<u32>,
 }
@@ -94,12 +93,6 @@ impl LoadedTile {
         }
         self.seams[back as usize] = Seam::new(side, (tile, links), (&self.tile, own));
         self.seams[back as usize]
-    }
-
-    /// Whether a stretch of one of the tile's edges leads to several polygons.
-    #[inline]
-    pub fn has_a_fork(&self) -> bool {
-        self.has_forked_cut | Seam::any_forks(self.seams)
     }
 
     /// Whether no wall comes to one corner of the tile along either of the sides that meet there.

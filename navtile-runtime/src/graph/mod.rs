@@ -35,7 +35,7 @@ pub use loaded_tile::LoadedTile;
 use off_mesh::OffMeshLinks;
 pub use off_mesh::{LinkAttachment, OffMeshLink, OffMeshState, RegisteredLink, SnapFailure};
 pub use polygon::{Opening, PolygonId, PolygonIndex, PolygonView};
-use seam::{Seam, has_fork};
+use seam::Seam;
 use tile_map::TileMap;
 
 /// How many unloaded tiles' lists of links are kept, so that the next tiles load without allocating.
@@ -185,7 +185,7 @@ impl TileGraph {
         let (tile, carved_from) = carved::split(base, carved);
         let old = self.tiles.get_mut(coord).map(|old| std::mem::take(&mut old.links));
         let mut links = old.or_else(|| self.spare_links.pop()).unwrap_or_default();
-        let (mut seams, has_forked_cut) = ([Seam::default(); 4], has_fork(tile.cuts()));
+        let mut seams = [Seam::default(); 4];
         for (side, mine) in Side::ALL.into_iter().zip(&mut links) {
             if tile.portals(side).is_empty() && mine.is_empty() {
                 continue;
@@ -195,8 +195,7 @@ impl TileGraph {
             seams[side as usize] = neighbour.link(&tile, side, mine);
         }
         let generation = self.revise();
-        let loaded =
-            LoadedTile { tile, carved_from, generation, links, seams, has_forked_cut, measured };
+        let loaded = LoadedTile { tile, carved_from, generation, links, seams, measured };
         self.unmeasured += usize::from(loaded.is_unmeasured());
         self.carved_bytes += loaded.carved_bytes();
         let old = self.tiles.insert(coord, loaded);

@@ -8,7 +8,6 @@ use std::sync::Arc;
 use navtile_core::{Portal, Side, Tile, TileCoord};
 
 use super::carved::{Carved, split};
-use super::seam::has_fork;
 use super::{LoadedTile, TileGraph};
 
 impl TileGraph {
@@ -30,7 +29,6 @@ impl TileGraph {
         let generation = self.revision;
         let before = std::mem::replace(&mut loaded.tile, Arc::clone(&tile));
         loaded.generation = generation;
-        loaded.has_forked_cut = has_fork(tile.cuts());
         self.carved_bytes += loaded.carved_bytes();
 
         let are_kept = Side::ALL.map(|side| loaded.keeps_border(&before, side));

@@ -11,7 +11,6 @@ pub struct Seam(u8);
 impl Seam {
     // The two lowest bits tell which ends are sealed.
     const MATCHED: u8 = 1 << 2;
-    const FORKED: u8 = 1 << 3;
 
     /// Describes one `side` of the `near` tile. Each tile comes with its sorted links to the other.
     #[inline]
@@ -20,9 +19,7 @@ impl Seam {
             let [low, high] = tile.sealed_ends(side, links).map(u8::from);
             low | high << 1 | (u8::from(are_whole(links, tile.portals(side))) * Self::MATCHED)
         };
-        let both = Self(flags(near, side) & flags(far, side.opposite()));
-        let is_forked = !both.is_matched() && (has_fork(near.1) || has_fork(far.1));
-        Self(both.0 | (u8::from(is_forked) * Self::FORKED))
+        Self(flags(near, side) & flags(far, side.opposite()))
     }
 
     /// Whether one end of the seam is sealed, which means that no wall of either tile comes to it.
@@ -36,12 +33,6 @@ impl Seam {
     pub fn is_matched(self) -> bool {
         self.0 & Self::MATCHED != 0
     }
-
-    /// Whether a stretch of any of a tile's sides leads to several polygons, either way.
-    #[inline]
-    pub fn any_forks(seams: [Self; 4]) -> bool {
-        u32::from_ne_bytes(seams.map(|seam| seam.0)) & u32::from_ne_bytes([Self::FORKED; 4]) != 0
-    }
 }
 
 /// Whether each portal has one link, along all of it.
@@ -49,10 +40,4 @@ impl Seam {
 fn are_whole(links: &[HalfLink], portals: &[Portal]) -> bool {
     let wanted = portals.iter().zip(0..).map(|(portal, index)| (index, portal.low, portal.high));
     links.iter().map(|link| (link.portal, link.low, link.high)).eq(wanted)
-}
-
-/// Whether any two of the sorted `links` share a stretch of a portal.
-#[inline]
-pub fn has_fork(links: &[HalfLink]) -> bool {
-    links.windows(2).any(|pair| pair[0].portal == pair[1].portal && pair[0].high > pair[1].low)
 }

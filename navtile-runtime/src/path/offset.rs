@@ -160,7 +160,7 @@ impl Offsetting<'_> {
         let (graph, to) = (self.graph, from.point + Fine::round(by.x, by.y));
         self.crossed.clear();
         let start = graph.polygon(from.polygon().index);
-        let (polygon, wall) = graph.cast(start, [from.point, to], None, self.crossed);
+        let (polygon, wall) = graph.cast(start, [from.point, to], self.crossed);
         graph.location(&polygon, wall.map_or(to, |it| polygon.point_on_edge(it.edge, it.along)))
     }
 

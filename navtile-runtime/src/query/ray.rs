@@ -9,7 +9,7 @@ use super::Query;
 use crate::error::MeshError;
 use crate::graph::{FilteredGraph, PolygonId, PolygonIndex, PolygonView, TileGraph};
 use crate::snapshot::Snapshot;
-use crate::spatial::{Containment, End, Location, WallHit};
+use crate::spatial::{End, Location, WallHit};
 
 /// What a ray met.
 #[derive(Clone, Copy)]
@@ -115,7 +115,7 @@ impl Query {
             return Ok(None);
         };
         let filtered = graph.filtered(&self.filter);
-        let (polygon, wall) = filtered.cast(polygon, segment, Some(to.y), &mut self.polygons);
+        let (polygon, wall) = filtered.cast(polygon, segment, &mut self.polygons);
         let (share, hit) = match wall {
             Some(wall @ WallHit { edge, along }) => {
                 let (heading, run) =
@@ -152,8 +152,7 @@ impl Query {
             return Ok(None);
         };
         let Self { filter, polygons, containing, .. } = self;
-        let (end, wall) =
-            graph.filtered(filter).slide(polygon, segment, to.y, polygons, containing);
+        let (end, wall) = graph.filtered(filter).slide(polygon, segment, polygons, containing);
         let hit = wall.map(|(polygon, wall)| Hit::of(graph, &polygon, wall));
         Ok(Some(Slide { end, hit, polygons: &self.polygons }))
     }
@@ -173,7 +172,7 @@ impl Query {
         };
         let (polygon, start) = match own {
             Some((polygon, at))
-                if (at.is_inside || polygon.containment(at.point) == Containment::Inside)
+                if (at.is_inside || polygon.contains_heading(at.point, to - at.point))
                     && graph.filtered(self.filter()).allows(&polygon) =>
             {
                 (polygon, at.point)

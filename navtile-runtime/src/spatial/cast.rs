@@ -104,7 +104,7 @@ impl LocalRay {
 
 impl PolygonView<'_> {
     /// Whether a ray from `point`, which is on the polygon, starts inside it or along its border.
-    fn contains_heading(&self, point: Fine, heading: Fine) -> bool {
+    pub fn contains_heading(&self, point: Fine, heading: Fine) -> bool {
         (0..self.edges.len()).all(|k| {
             cross(self.edge_vector(k), point - self.point(self.edges[k].from)) > 0
                 || cross(self.edge_vector(k), heading) >= 0
@@ -127,14 +127,11 @@ impl<'a> FilteredGraph<'a> {
 
     /// Goes from `from`, which is on `polygon`, straight towards `to`, and adds the polygons that
     /// it enters to `crossed`. Gives the last of them, and the wall that stops it if one does.
-    ///
-    /// At a fork it takes the first branch, or the best for a target whose `height` is given.
     #[inline]
     pub fn cast<C: Crossed>(
         self,
         mut polygon: PolygonView<'a>,
         [from, to]: [Fine; 2],
-        height: Option<f64>,
         crossed: &mut C,
     ) -> (PolygonView<'a>, Option<WallHit>) {
         let mut heading = to - from;
@@ -185,9 +182,9 @@ impl<'a> FilteredGraph<'a> {
                         let coord = polygon.index.coord.neighbour(side);
                         Some(PolygonIndex { coord, number: link.polygon })
                     }
-                    None => self.cross_edge(polygon, k, [from, to], height, crossed),
+                    None => self.cross_edge(polygon, k, [from, to]),
                 },
-                Exit::Cut => self.cross_edge(polygon, k, [from, to], height, crossed),
+                Exit::Cut => self.cross_edge(polygon, k, [from, to]),
                 Exit::Wall | Exit::Polygon => None,
             };
             let Some(next) = beyond.map(|it| self.polygon(it)).filter(|it| self.allows(it)) else {
@@ -201,44 +198,12 @@ impl<'a> FilteredGraph<'a> {
 
     /// The polygon beyond the place where a line crosses edge `k`.
     #[inline(never)]
-    fn cross_edge<C: Crossed>(
-        self,
-        polygon: PolygonView,
-        k: usize,
-        ends: [Fine; 2],
-        height: Option<f64>,
-        crossed: &mut C,
-    ) -> Option<PolygonIndex> {
+    fn cross_edge(self, polygon: PolygonView, k: usize, ends: [Fine; 2]) -> Option<PolygonIndex> {
         let ray = LocalRay::new(ends, polygon.origin);
         let openings = polygon
             .openings(k)
             .filter(|opening| ray.side(opening.ends[0]) <= 0 && ray.side(opening.ends[1]) >= 0);
-        let mut openings =
-            openings.map(|opening| opening.beyond).filter(|&it| self.allows_index(it));
-        match height {
-            Some(height) if polygon.loaded.has_a_fork() => {
-                openings.min_by_key(|&opening| self.shortfall(opening, ends, height, crossed))
-            }
-            _ => openings.next(),
-        }
-    }
-
-    /// How far short of its target a line stops on one branch of a fork, in sub-steps: in plan, and
-    /// then in height. It takes the first branch of later forks, or the cost would double at each.
-    #[cold]
-    fn shortfall<C: Crossed>(
-        self,
-        branch: PolygonIndex,
-        ends @ [_, to]: [Fine; 2],
-        height: f64,
-        crossed: &mut C,
-    ) -> [u64; 2] {
-        let count = crossed.len();
-        let (polygon, wall) = self.cast(self.polygon(branch), ends, None, crossed);
-        crossed.truncate(count);
-        let end = wall.map_or(to, |wall| polygon.point_on_edge(wall.edge, wall.along));
-        let rise = self.settings.length_to_fine(self.position(&polygon, end).y - height);
-        [end.distance(to) as u64, rise.abs() as u64]
+        openings.map(|opening| opening.beyond).find(|&it| self.allows_index(it))
     }
 
     /// Continues a ray that passes exactly through the start of edge `k`. Gives the polygon that it

@@ -55,7 +55,7 @@ impl FilteredGraph<'_> {
     ) -> Option<Location> {
         crossed.truncate(0);
         crossed.push(from.polygon());
-        match self.cast(self.polygon(from.polygon().index), [from.point, to.point], None, crossed) {
+        match self.cast(self.polygon(from.polygon().index), [from.point, to.point], crossed) {
             (_, Some(_)) => None,
             (last, None) if last.id() == to.polygon() => Some(*to),
             (last, None) => Some(self.location(&last, to.point))

@@ -7,21 +7,19 @@ use super::{Location, WallHit};
 use crate::graph::{FilteredGraph, PolygonId, PolygonIndex, PolygonView};
 
 impl<'a> FilteredGraph<'a> {
-    /// Slides from the start of `segment`, which is on `polygon`, towards its end, whose height is
-    /// `height`. Adds the polygons that it enters to `crossed`. Gives where it stops, and the last
-    /// wall that it met.
+    /// Slides from the start of `segment`, which is on `polygon`, towards its end. Adds the polygons
+    /// that it enters to `crossed`. Gives where it stops, and the last wall that it met.
     pub fn slide(
         self,
         mut polygon: PolygonView<'a>,
         mut segment: [Fine; 2],
-        height: f64,
         crossed: &mut Vec<PolygonId>,
         scratch: &mut Vec<PolygonIndex>,
     ) -> (Location, Option<(PolygonView<'a>, WallHit)>) {
         let (push, mut last_wall) = (segment[1] - segment[0], None);
         let end = loop {
             let wall;
-            (polygon, wall) = self.cast(polygon, segment, Some(height), crossed);
+            (polygon, wall) = self.cast(polygon, segment, crossed);
             let Some(wall @ WallHit { edge, along }) = wall else { break segment[1] };
             last_wall = Some((polygon, wall));
             let (run, wanted) = (polygon.edge_vector(edge), polygon.project(edge, segment[1]));

@@ -4,6 +4,8 @@ mod brute;
 mod input;
 mod pieces;
 mod real;
+mod soup;
+mod tiling;
 mod walking;
 
 use navtile::{DVec3, Mesh, Outcome, Query};

@@ -46,7 +46,7 @@ pub struct TileView<'a> {
     /// From the root to the tile's origin.
     shift: Fine,
     pub root: u32,
-    /// The polygons that hold a goal, a link or a fork.
+    /// The polygons that hold a goal or a link.
     pub watched: Watched,
     /// Whether the filter may make corners that the tile does not know.
     pub is_filtered: bool,
@@ -94,7 +94,7 @@ impl<O: Objective> ConeSearch<O> {
     ) -> TileView<'a> {
         let origin = graph.settings.origin(coord);
         let shift = origin - self.tree.root(root).point;
-        let is_busy = loaded.has_a_fork() || !graph.off_mesh.attachments(coord).is_empty();
+        let is_busy = !graph.off_mesh.attachments(coord).is_empty();
         let watched = if is_busy { Watched::ALL } else { self.objective.watched(coord) };
         let is_filtered = loaded.tile.has_many_areas() && !graph.filter.allows_all();
         let polygons = loaded.tile.polygons();
@@ -298,9 +298,6 @@ impl<O: Objective> ConeSearch<O> {
                 left = if cross_near(left, stretch[1]) < 0 { stretch[1] } else { left };
             }
             let (rays, entry) = ([right, left], entry as u16);
-            if polygon.loaded.has_a_fork() && !self.forks.looks.insert((root, rays, ends, beyond)) {
-                continue;
-            }
             let ends = opening.ends_beyond(polygon.index.coord, graph.settings.span());
             let step = self.tree.add_step(beyond, view.step);
             let tile = &self.tile_view(graph, graph.graph.loaded(beyond.coord), beyond.coord, root);

@@ -27,7 +27,7 @@ impl CornerKey {
     }
 
     /// Names a point round which polygons overlap, by the least of those polygons.
-    pub fn fork(least: &PolygonView, pivot: Fine) -> Self {
+    pub fn spiral(least: &PolygonView, pivot: Fine) -> Self {
         let Self(coord, ending) = Self::ending(least, pivot);
         Self(coord, 1 << 62 | ending)
     }
@@ -107,7 +107,7 @@ impl<O: Objective> ConeSearch<O> {
                 Err(behind) => {
                     // A turn that comes back to where the cone came from has found plain floor.
                     if !self.tree.polygons_backward(view.step).take(4).any(|it| it == behind) {
-                        self.queue_fork(graph, point, view.tile.root, view.step);
+                        self.queue_spiral(view, point);
                     }
                     return None;
                 }
@@ -144,20 +144,18 @@ impl<O: Objective> ConeSearch<O> {
             return;
         }
         let mut polygon = graph.polygon(self.tree.polygon_of(root.step));
-        let (hand, mut k) = match root.kind {
-            RootKind::Turn { hand, edge, .. } => (hand, usize::from(edge)),
-            RootKind::Fork => return self.expand_fork(graph, index),
-            _ => return self.expand_from_root(graph, &polygon, index, root.step, None),
+        if self.is_spiral(graph, &polygon, root.point) {
+            return self.expand_spiral(graph, index, root.step);
+        }
+        let RootKind::Turn { hand, edge, .. } = root.kind else {
+            return self.expand_from_root(graph, &polygon, index, root.step, None);
         };
+        let mut k = usize::from(edge);
         let heading = root.point - self.tree.root(root.parent).point;
         let mut step = root.step;
         loop {
             self.expand_from_root(graph, &polygon, index, step, Some((heading, hand)));
             let Some(next) = turn_on(graph, (&polygon, k), root.point, heading, hand) else {
-                // Floor that goes on past the way back winds round the corner more than once.
-                if polygon.openings(k).next().is_some() {
-                    self.queue_fork(graph, root.point, root.parent, root.step);
-                }
                 return;
             };
             (polygon, k) = next;

@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 
 use super::cone::{Cone, View};
 use super::corner::CornerKey;
-use super::fork::Forks;
 use super::queue::{Queue, Queued};
 use super::tree::{Root, RootKind, SearchTree};
 use crate::graph::{FilteredGraph, PolygonIndex, TileGraph};
@@ -60,7 +59,6 @@ pub struct ConeSearch<O> {
     /// The points that different paths reach at the same cost.
     pub(super) ties: Vec<Fine>,
     pub(super) fan: Vec<PolygonIndex>,
-    pub(super) forks: Forks,
 }
 
 impl<O: Objective> ConeSearch<O> {
@@ -69,7 +67,6 @@ impl<O: Objective> ConeSearch<O> {
         self.tree.steps.clear();
         self.corners.clear();
         self.ties.clear();
-        self.forks.clear();
     }
 
     /// Forgets the last search, and makes `start` the first root. `is_consistent` promises that
@@ -84,7 +81,11 @@ impl<O: Objective> ConeSearch<O> {
     /// Casts cones from the start, out of one of the polygons that contain it.
     pub fn expand_start(&mut self, graph: FilteredGraph, index: PolygonIndex) {
         let step = self.tree.add_step(index, NONE);
-        self.expand_from_root(graph, &graph.polygon(index), 0, step, None);
+        let polygon = graph.polygon(index);
+        if self.is_spiral(graph, &polygon, self.tree.root(0).point) {
+            return self.expand_spiral(graph, 0, step);
+        }
+        self.expand_from_root(graph, &polygon, 0, step, None);
     }
 
     /// Goes on until about `steps` have been taken in all, and tells whether the search is over.
@@ -99,12 +100,9 @@ impl<O: Objective> ConeSearch<O> {
         false
     }
 
-    /// Handles a watched polygon: its forks, the objective's interest in it, and its off-mesh
-    /// links. Returns true if the cone need go no further.
+    /// Handles a watched polygon: the objective's interest in it, and its off-mesh links.
+    /// Returns true if the cone need go no further.
     pub(super) fn inspect(&mut self, view: View, rays: Option<Rays>) -> bool {
-        if view.polygon().loaded.has_a_fork() {
-            self.queue_forks(view, rays);
-        }
         let is_done = O::visit(self, view, rays);
         self.queue_links(view, rays);
         is_done

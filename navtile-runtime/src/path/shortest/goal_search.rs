@@ -192,7 +192,7 @@ impl GoalSearch {
         let (&[goal], []) = (&goals.all[..], graph.off_mesh.shortcuts()) else { return false };
         let first = graph.ray_start(starts, [start, goal.point]);
         self.crossed.clear();
-        let (last, wall) = graph.cast(first, [start, goal.point], None, &mut self.crossed);
+        let (last, wall) = graph.cast(first, [start, goal.point], &mut self.crossed);
         if wall.is_some() || goals.on(last.index).next().is_none() {
             return false;
         }

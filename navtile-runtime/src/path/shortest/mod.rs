@@ -14,12 +14,12 @@ mod cone;
 mod corner;
 mod engine;
 mod flood;
-mod fork;
 mod goal_search;
 mod landmark_heuristic;
 mod landmark_survey;
 mod links;
 mod queue;
+mod spiral;
 mod ties;
 mod tree;
 

@@ -18,8 +18,8 @@ pub enum RootKind {
         /// The corner's row in the landmarks' distances, or `NONE`.
         landmark_row: u32,
     },
-    /// It may turn any way, because the floor forks.
-    Fork,
+    /// It may turn any way, because the floor winds round it more than once.
+    Spiral,
     /// It leaves by an off-mesh link, which is this one of its tile's attachments.
     Takeoff { attachment: u32 },
     /// It arrives by an off-mesh link.

@@ -1,14 +1,17 @@
 //! Slow, plain answers to hold the library against.
 //!
-//! They read polygons and nothing else: no links, islands, search or predicates of the library.
-//! All take the mesh in plan view, so they suit meshes whose floor lies at one height.
+//! Apart from `consistency`, they read polygons and nothing else: no links, islands, search or
+//! predicates of the library. They take the mesh in plan view, so they suit meshes whose floor lies
+//! at one height.
 
+mod consistency;
 mod convex;
 mod floor;
 mod shape;
 mod verdict;
 pub mod visibility;
 
+pub use consistency::assert_paths_are_consistent;
 pub use convex::Convex;
 pub use floor::Floor;
 pub use shape::{Shape, segment_distance};
