@@ -5,9 +5,10 @@ use std::process::Command;
 use serde_json::Value;
 
 /// The features that were checked to leave every field and signature of their crate as it is.
-const ADDITIVE: [&str; 7] = [
+const ADDITIVE: [&str; 8] = [
     "bytemuck/derive",
     "lz4_flex/std",
+    "nix/fs",
     "serde/derive",
     "serde_json/float_roundtrip",
     "smallvec/const_generics",

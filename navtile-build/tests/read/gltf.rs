@@ -150,6 +150,18 @@ fn a_primitive_with_no_position_data_is_left_out_with_a_warning() {
 }
 
 #[test]
+fn a_mesh_outside_the_default_scene_is_left_out_with_a_warning() {
+    let nodes = ("/nodes", json!([{"mesh": 0}, {"mesh": 0, "name": "attic"}]));
+    for scenes in [json!([{"nodes": [0]}]), json!([{"nodes": [0]}, {"nodes": [0, 1]}])] {
+        let level = read(&[nodes.clone(), ("/scenes", scenes)]).unwrap();
+        let [warning] = level.warnings() else { panic!("{:?}", level.warnings()) };
+        assert!(warning.starts_with(r#"node 1 ("attic"): left out"#), "{warning}");
+        assert_eq!(level.len(), 2);
+    }
+    assert_refused(read(&[("/nodes", json!([])), ("/scenes", json!([]))]), "no node to place");
+}
+
+#[test]
 fn a_skinned_mesh_follows_its_joints_and_not_its_node() {
     let moved = |x: f32| [1., 0., 0., 0., 0., 1., 0., 0., 0., 0., 1., 0., x, 0., 0., 1.];
     // The square's near side follows the first joint, and its far side both joints equally.
@@ -325,7 +337,8 @@ fn a_bad_file_is_refused_with_its_cause() {
         ("/asset/version", json!("1.0"), "does not read glTF 1.0"),
         ("/asset/version", json!("20.0"), "does not read glTF 20.0"),
         ("/asset/minVersion", json!("2.1"), "does not read glTF 2.1"),
-        ("/accessors/1/count", json!(5.5), "not valid glTF"),
+        ("/accessors/1/count", json!(5.5), "not valid glTF: accessors[1].count: "),
+        ("/nodes/0/scale", json!([1, "1", 1]), "not valid glTF: nodes[0].scale[1]: "),
         ("/nodes/0/skin", json!(0), "node 0: skin 0 does not exist"),
         ("/extensionsRequired", json!(["KHR_draco_mesh_compression"]), "compressed by KHR_draco"),
         ("/meshes/0/primitives/0/mode", json!(1), "no triangles: node 0: left out points or lines"),

@@ -7,7 +7,6 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use data_url::DataUrl;
-use serde::Deserialize;
 use serde_json::Value;
 
 use super::glb;
@@ -40,7 +39,8 @@ impl<'a> Document<'a> {
             serde_json::from_str(&encoding_rs::UTF_8.decode(chunks.json).0).map_err(invalid)?;
         check_version(&json["asset"])?;
         normalize(&mut json);
-        let root = Root::deserialize(&json).map_err(invalid)?;
+        let root: Root = serde_path_to_error::deserialize(&json)
+            .map_err(|error| malformed("not valid glTF", error))?;
         Ok(Self {
             other_files: folder.map(|folder| named_files(&json, folder)).unwrap_or_default(),
             folder,

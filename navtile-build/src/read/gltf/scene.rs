@@ -10,7 +10,8 @@ use crate::ReadError;
 use crate::read::malformed;
 use crate::read::model::{Choice, Model};
 
-const OTHER_SCENE: &str = "left out, as only the default scene is read";
+const NOT_IN_SCENE: &str = "left out its mesh, as only the default scene is read";
+const NO_NODES: &str = "left out the meshes, as there is no node to place them";
 
 /// One node's use of a mesh.
 pub(super) struct Placement {
@@ -30,7 +31,7 @@ pub(super) struct Layout {
 
 impl Document<'_> {
     pub(super) fn layout(&self, model: &mut Model) -> Result<Layout, ReadError> {
-        let roots = self.roots(model).map_err(|problem| malformed("the default scene", problem))?;
+        let roots = self.roots().map_err(|problem| malformed("the default scene", problem))?;
         let outermost = model.outermost();
         let mut pending: Vec<_> =
             roots.into_iter().rev().map(|root| (root, DAffine3::IDENTITY, outermost)).collect();
@@ -54,7 +55,19 @@ impl Document<'_> {
                 placements.push(Placement { node: index, mesh, transform });
             }
         }
+        self.warn_of_unplaced(&transforms, model);
         Ok(Layout { placements, transforms })
+    }
+
+    fn warn_of_unplaced(&self, transforms: &[Option<DAffine3>], model: &mut Model) {
+        if self.root.nodes.is_empty() && !self.root.meshes.is_empty() {
+            model.warn(NO_NODES, || "the file".to_owned());
+        }
+        for (index, node) in self.root.nodes.iter().enumerate() {
+            if node.mesh.is_some() && transforms[index].is_none() {
+                model.warn(NOT_IN_SCENE, || self.node_name(index));
+            }
+        }
     }
 
     /// The copies that `EXT_mesh_gpu_instancing` makes, or else the one that the node is.
@@ -91,19 +104,13 @@ impl Document<'_> {
     }
 
     /// The nodes of the default scene, or of the first. With no scene, those that have no parent.
-    fn roots(&self, model: &mut Model) -> Result<Vec<usize>, String> {
+    fn roots(&self) -> Result<Vec<usize>, String> {
         let root = &self.root;
         if root.scenes.is_empty() {
             let children: BTreeSet<_> = root.nodes.iter().flat_map(|node| &node.children).collect();
             return Ok((0..root.nodes.len()).filter(|node| !children.contains(node)).collect());
         }
-        let chosen = root.scene.unwrap_or(0);
-        for (other, scene) in root.scenes.iter().enumerate() {
-            if other != chosen && !scene.nodes.is_empty() {
-                model.warn(OTHER_SCENE, || format!("scene {other}"));
-            }
-        }
-        Ok(get(&root.scenes, "scene", chosen)?.nodes.clone())
+        Ok(get(&root.scenes, "scene", root.scene.unwrap_or(0))?.nodes.clone())
     }
 }
 
