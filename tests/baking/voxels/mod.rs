@@ -4,7 +4,6 @@ mod brute;
 mod input;
 mod pieces;
 mod real;
-mod soup;
 mod tiling;
 mod walking;
 

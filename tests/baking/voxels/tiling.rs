@@ -3,8 +3,7 @@
 use fastrand::Rng;
 use navtile::{BakeOptions, Query};
 use navtile_testing::bake::bake_mesh;
-
-use super::soup::Soup;
+use navtile_testing::scene::Soup;
 
 #[test]
 fn the_same_places_are_joined_at_every_tile_size() {
