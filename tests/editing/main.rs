@@ -4,6 +4,7 @@ mod carving;
 mod handles;
 mod hills;
 mod history;
+mod laws;
 mod obstacles;
 mod paints;
 mod seams;

@@ -88,9 +88,11 @@ impl Carver {
                 if is_shared && is_alike(&base.polygons()[edge.across(own).0 as usize]) {
                     continue;
                 }
-                let (from, to) = (edge.from.into(), next.from.into());
-                self.overlay.add_edge(Role::Baked(polygon.area), from, to);
-                hidden.iter().for_each(|area| self.overlay.add_edge(Role::Hidden(area), from, to));
+                let ends = [edge.from, next.from];
+                self.overlay.add_baked_edge(Role::Baked(polygon.area), ends, !is_shared);
+                for area in hidden.iter() {
+                    self.overlay.add_baked_edge(Role::Hidden(area), ends, !is_shared);
+                }
             }
         }
     }

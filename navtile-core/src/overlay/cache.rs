@@ -61,12 +61,22 @@ impl DirtyBox {
         Self { low: Point::new(i32::MIN, i32::MIN), high: Point::new(i32::MAX, i32::MAX) };
 
     fn round_changes(old: &[InputEdge], new: &[InputEdge]) -> Self {
-        let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+        // A baked edge that is released keeps its place in the list, and does not end the head.
+        let (mut head, mut bounds) = (0, [Self::ALL.high, Self::ALL.low]);
+        for (a, b) in old.iter().zip(new) {
+            if a != b {
+                if *a != (InputEdge { rounding: a.rounding, ..*b }) {
+                    break;
+                }
+                bounds = [a.from, a.to].map(pixel).into_iter().fold(bounds, grow_box);
+            }
+            head += 1;
+        }
         let (old, new) = (&old[head..], &new[head..]);
         let tail = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
         let changed = old[..old.len() - tail].iter().chain(&new[..new.len() - tail]);
         let ends = changed.flat_map(|segment| [segment.from, segment.to].map(pixel));
-        let [low, high] = ends.fold([Self::ALL.high, Self::ALL.low], grow_box);
+        let [low, high] = ends.fold(bounds, grow_box);
         Self { low, high }
     }
 

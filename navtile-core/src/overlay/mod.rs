@@ -3,6 +3,7 @@
 //! Baking and carving both come through here. The result depends on the set of edges alone, and
 //! two windows that meet agree along their border, because each rounds the unclipped edges.
 
+mod baked;
 mod cache;
 mod ground;
 mod label;
@@ -13,7 +14,7 @@ pub(crate) use cache::Cache;
 pub(crate) use ground::{Ground, GroundTable};
 
 use crate::geometry::ring_edges;
-use crate::{Area, Fine, Point};
+use crate::{Area, Fine, Point, Vertex};
 
 /// What the inside of a ring means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +53,17 @@ pub struct Outline<L = Area> {
     pub fill: Option<L>,
 }
 
+/// How an edge may bend.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Rounding {
+    /// Through every hot pixel that it meets.
+    Nearest,
+    /// Only towards its ring's inside. Its ends are lattice points of the window.
+    Inward,
+    /// Not at all. Its ends are lattice points of the window, and no rounded edge crosses it.
+    Fixed,
+}
+
 /// An edge in sub-steps, lesser end first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct InputEdge {
@@ -61,6 +73,14 @@ struct InputEdge {
     channel: u32,
     /// 1 if its ring runs from `from` to `to`, else -1.
     delta: i32,
+    rounding: Rounding,
+}
+
+impl InputEdge {
+    #[inline]
+    fn ends(&self) -> [Fine; 2] {
+        [self.from, self.to].map(|[x, z]| Fine::new(x.into(), z.into()))
+    }
 }
 
 /// Collects rings and resolves them to an [`Outline`]. Reuse it to keep its memory.
@@ -69,6 +89,9 @@ pub struct Overlay {
     size: i32,
     roles: Vec<Role>,
     segments: Vec<InputEdge>,
+    /// How many of the segments are baked. They come first.
+    baked_count: usize,
+    held: baked::HeldEdges,
     cache: Cache,
     snapper: snap::Snapper,
     sweep: label::Sweep,
@@ -89,6 +112,8 @@ impl Overlay {
         self.size = size;
         self.roles.clear();
         self.segments.clear();
+        self.baked_count = 0;
+        self.held.clear();
     }
 
     /// Adds one edge of a closed ring, whose inside is on the edge's left.
@@ -102,6 +127,20 @@ impl Overlay {
     pub fn add_edge(&mut self, role: Role, from: Fine, to: Fine) {
         let channel = self.channel(role);
         self.push(channel, from, to);
+    }
+
+    /// Adds an edge of a baked layer: a wall, or else a border between two areas. Rounding adds no
+    /// floor beyond a wall. Baked edges do not cross each other, and come before all other edges.
+    #[inline]
+    pub(crate) fn add_baked_edge(&mut self, role: Role, [from, to]: [Vertex; 2], is_wall: bool) {
+        debug_assert_eq!(self.baked_count, self.segments.len());
+        self.add_edge(role, from.into(), to.into());
+        if from.x != to.x && from.z != to.z {
+            self.segments[self.baked_count].rounding = Rounding::Fixed;
+            let released = if is_wall { Rounding::Inward } else { Rounding::Nearest };
+            self.held.hold(self.baked_count, released);
+        }
+        self.baked_count += 1;
     }
 
     /// Adds every edge of a ring: counter-clockwise round its inside, or clockwise for a hole.
@@ -130,6 +169,7 @@ impl Overlay {
 
     /// Brings `cache` up to date, and gives the label of the window's lowest corner.
     fn round_and_label(&mut self, cache: &mut Cache) -> Option<Ground> {
+        self.held.release_crossed(&mut self.segments, self.baked_count);
         let dirty = cache.update(self.size, &self.roles, &self.segments);
         self.snapper.snap_round(dirty, cache);
         self.sweep.label(&self.snapper, dirty, cache)
@@ -152,7 +192,7 @@ impl Overlay {
         if start != end {
             let (from, to, delta) = if start < end { (from, to, 1) } else { (to, from, -1) };
             let [from, to] = [from, to].map(|point| [point.x as i32, point.z as i32]);
-            self.segments.push(InputEdge { from, to, channel, delta });
+            self.segments.push(InputEdge { from, to, channel, delta, rounding: Rounding::Nearest });
         }
     }
 }

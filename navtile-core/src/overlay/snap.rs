@@ -2,11 +2,12 @@
 //!
 //! A pixel is hot if it holds an end of a segment, a crossing of two, or a crossing with a border
 //! line of the window. The fragments that result neither cross nor pass through a hot pixel's
-//! centre.
+//! centre. The [baked](super::baked) edges of a tile bend only inward, or not at all.
 
-use super::InputEdge;
+use super::baked::inward_shift;
 use super::cache::{Cache, DirtyBox};
 use super::pixel::{Fragment, HALF, Pixel, pixel};
+use super::{InputEdge, Rounding};
 use crate::{Fine, Point};
 
 /// A change in a winding number along the inside of the window's bottom border, from `x` on.
@@ -26,6 +27,7 @@ struct SnapEdge {
     last: Point,
     channel: u32,
     delta: i32,
+    rounding: Rounding,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -60,9 +62,11 @@ impl Snapper {
         for segment in &cache.segments {
             let (first, last) = (pixel(segment.from), pixel(segment.to));
             if dirty.meets(first, last) | (first.z.min(last.z) <= 0) {
-                let InputEdge { from, to, channel, delta } = *segment;
-                let [from, to] = [from, to].map(|[x, z]| Fine::new(x.into(), z.into()));
-                self.admit(SnapEdge { from, to, first, last, channel, delta });
+                let InputEdge { channel, delta, rounding, .. } = *segment;
+                let is_inward = rounding == Rounding::Inward;
+                let shift = if is_inward { inward_shift(segment) } else { Fine::default() };
+                let [from, to] = segment.ends().map(|end| end + shift);
+                self.admit(SnapEdge { from, to, first, last, channel, delta, rounding });
             }
         }
         self.mark_crossings_hot();
@@ -97,6 +101,10 @@ impl Snapper {
         }
         self.mark_hot(first);
         self.mark_hot(last);
+        if stroke.rounding != Rounding::Nearest {
+            // It ends in the window, even if its shift has carried it over a border line.
+            return self.strokes.push(stroke);
+        }
         for line in [0, self.size] {
             let at = i64::from(line) * Fine::PER_STEP;
             if (from.x < at) & (at < to.x) {
@@ -114,8 +122,8 @@ impl Snapper {
     fn mark_crossings_hot(&mut self) {
         let mut order = std::mem::take(&mut self.order);
         order.clear();
-        let columns = self.strokes.iter().map(|stroke| stroke.first.x.max(0) as u64);
-        order.extend(columns.zip(0..).map(|(column, index)| column << 32 | index));
+        let loose = self.strokes.iter().zip(0..).filter(|(it, _)| it.rounding != Rounding::Fixed);
+        order.extend(loose.map(|(stroke, index)| (stroke.first.x.max(0) as u64) << 32 | index));
         order.sort_unstable();
         // A pile of shapes has far more crossings than the window has pixels, so duplicates are
         // dropped as the list grows.
@@ -173,8 +181,10 @@ impl Snapper {
         let width = HALF * (run.x + run.z.abs());
         // Of a pixel's corners, only the lowest belongs to it.
         let corner = HALF * (run.x - run.z);
-        let (least, most) =
-            (i64::from(corner != -width) - width, width - i64::from(corner != width));
+        let (least, most) = match stroke.rounding {
+            Rounding::Fixed => (0, 0),
+            _ => (i64::from(corner != -width) - width, width - i64::from(corner != width)),
+        };
         let start = Pixel::new(Point::new(first.x.max(0), low.max(0)));
         let end = Pixel::new(Point::new(last.x.min(self.size), high.min(self.size)));
         let mut count = 0;
@@ -218,7 +228,7 @@ fn leaves_bottom(stroke: &SnapEdge, chain: &[Pixel]) -> i32 {
 /// Twice the signed area of `abc`. Within [`Overlay::REACH`](super::Overlay::REACH) it fits in 64
 /// bits.
 #[inline]
-fn orient(a: Fine, b: Fine, c: Fine) -> i64 {
+pub(super) fn orient(a: Fine, b: Fine, c: Fine) -> i64 {
     (b.x - a.x) * (c.z - a.z) - (b.z - a.z) * (c.x - a.x)
 }
 
