@@ -185,3 +185,30 @@ fn an_upright_obstacle_carves_only_its_own_storey() {
         }
     }
 }
+
+#[test]
+fn paints_change_no_floor() {
+    for seed in 0..900 {
+        let (mut rng, name) = (Rng::with_seed(seed), format!("seed {seed}"));
+        let span = [8, 24, 255][seed as usize % 3];
+        let mut plain = shards(span, &mut rng);
+        // Triangles that share just a part of an edge are no neighbours until they are carved.
+        if plain.island_count() != Floor::of(&plain).island_count() {
+            continue;
+        }
+        let mut painted = plain.clone();
+        for _ in 0..6 {
+            let place = DVec2::new(rng.f64(), rng.f64()) * f64::from(span);
+            let mut obstacle = Obstacle::circle(place, 0.2 * f64::from(span) * rng.f64());
+            if rng.u8(..3) == 0 {
+                plain.add_obstacle(&obstacle).unwrap();
+            } else {
+                obstacle = obstacle.painting(Area(rng.u8(..5)));
+            }
+            painted.add_obstacle(&obstacle).unwrap();
+            assert_within(&painted, &plain, &name);
+            assert_eq!(painted.stats().area, plain.stats().area, "{name}");
+            assert_eq!(painted.island_count(), plain.island_count(), "{name}");
+        }
+    }
+}

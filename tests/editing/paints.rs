@@ -2,6 +2,8 @@
 
 use fastrand::Rng;
 use navtile::{Area, DVec2, Filter, Mesh, Obstacle, Query, Tile, WorldError, WorldWriter};
+use navtile::{BakeOptions, Heights, Outlines, TileBuilder, Vertex};
+use navtile_testing::bake::{bake_mesh, tiles_of};
 use navtile_testing::scene::*;
 
 const DOOR: Area = Area(2);
@@ -100,5 +102,51 @@ fn a_lone_tile_keeps_its_overlaps_and_a_world_refuses_them() {
         let tile = mesh.tiles().find(|tile| tile.has_overlapping_paints()).unwrap();
         let mut writer = WorldWriter::new(Vec::new(), mesh.settings()).unwrap();
         assert!(matches!(writer.add(tile), Err(WorldError::OverlappingPaints(_))));
+    }
+}
+
+#[test]
+fn a_door_painted_in_a_narrow_slanted_doorway_opens_and_shuts() {
+    for seed in 0..100 {
+        let mut rng = Rng::with_seed(seed);
+        let along = DVec2::from(libm::sincos(rng.f64() * 7.0));
+        let centre = DVec2::new(rng.f64(), rng.f64()) * [12.0, 0.3][seed as usize % 2];
+        let at = |[x, z]: [f64; 2]| centre + along * x + along.perp() * z;
+        let mut outlines = Outlines::default();
+        outlines.add_floor(&rectangle([-4.0, -4.0, 4.0, 4.0]).map(at), &[]).unwrap();
+        for wall in [[-5.0, -0.1, -0.48, 0.1], [0.48, -0.1, 5.0, 0.1]] {
+            outlines.add_obstacle(&rectangle(wall).map(at), &[]).unwrap();
+        }
+        let mut mesh = bake_mesh(outlines, &BakeOptions { radius: Some(0.4), ..tiles_of(12.0) });
+        let door = Obstacle::wall(at([-1.0, 0.0]), at([1.0, 0.0]), 0.02 + 0.3 * rng.f64());
+        mesh.add_obstacle(&door.painting(DOOR)).unwrap();
+        let ends = [at([0.0, -2.0]), at([0.0, 2.0])];
+        for _ in 0..2 {
+            assert!(has_path(&mesh, Filter::new(), ends), "seed {seed}");
+            assert!(!has_path(&mesh, Filter::new().excluding(DOOR), ends), "seed {seed}");
+            mesh.add_obstacle(&Obstacle::circle(at([0.0, rng.f64()]), 0.6).painting(MUD)).unwrap();
+        }
+    }
+}
+
+#[test]
+fn paint_on_the_wall_beside_a_baked_door_opens_no_way_along_that_wall() {
+    for seed in 0..200 {
+        let mut rng = Rng::with_seed(seed);
+        let (settings, mut builder) = (lattice(120, 0.0), TileBuilder::default());
+        builder.begin(&settings, [0, 0].into());
+        builder.add_layer(Heights::level(0));
+        let [near, far] = [(); 2].map(|()| rng.u8(10..50));
+        let corners = [[0, near], [30, near], [90, far], [120, far]];
+        for (pair, area) in corners.windows(2).zip([Area::GROUND, DOOR, Area::GROUND]) {
+            let ring = [pair[0], pair[1], [pair[1][0], 100], [pair[0][0], 100]];
+            builder.add_polygon(area, &ring.map(|[x, z]| Vertex::new(x, z)));
+        }
+        let mut mesh = Mesh::from_tiles(&settings, [builder.finish().unwrap()]).unwrap();
+        let puddle = Obstacle::circle([60.0, f64::from(near + far) / 2.0], 2.0 + 8.0 * rng.f64());
+        mesh.add_obstacle(&puddle.painting(MUD)).unwrap();
+        let ends = [DVec2::new(10.0, 80.0), DVec2::new(110.0, 80.0)];
+        assert!(has_path(&mesh, Filter::new(), ends), "seed {seed}");
+        assert!(!has_path(&mesh, Filter::new().excluding(DOOR), ends), "seed {seed}");
     }
 }

@@ -73,14 +73,15 @@ fn assert_difference(tile: &Tile, floor: &[DVec2; 3], hole: &[DVec2; 3]) {
     for polygon in &polygons {
         let ring: Vec<DVec2> = polygon.0.iter().map(|&corner| settings.to_world(corner)).collect();
         assert!(overlap(&ring, hole) < 1e-6, "{floor:?} less {hole:?} keeps {ring:?}");
-        let strays = ring.iter().any(|&corner| depth(floor, corner) < -0.75);
+        let strays = ring.iter().any(|&corner| depth(floor, corner) < -1e-9);
         assert!(!strays, "{floor:?} less {hole:?} gains {ring:?}");
     }
     // The probes are spread over the floor, and keep off its sides.
     for (i, j) in (0..8).flat_map(|i| (0..8 - i).map(move |j| (i, j))) {
         let [u, v] = [i, j].map(|share| (f64::from(share) + 0.33) / 8.0);
         let probe = floor[0] + (floor[1] - floor[0]) * u + (floor[2] - floor[0]) * v;
-        if depth(floor, probe) > 0.75 && depth(hole, probe) < -2.5 {
+        // A wall bends only inward, by under a step along each axis.
+        if depth(floor, probe) > 1.42 && depth(hole, probe) < -2.5 {
             let point = settings.to_fine(probe).unwrap();
             let kept = polygons.iter().any(|polygon| polygon.contains(point));
             assert!(kept, "{floor:?} less {hole:?} loses {probe}");

@@ -4,34 +4,45 @@
 //! triangulated, and the triangles are merged into polygons.
 
 mod height_band;
+mod slivers;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
 use crate::geometry::ring_edges;
-use crate::overlay::Cache;
+use crate::overlay::{Cache, Ground};
 use crate::polymesh::{LiveLayer, Merger};
 use crate::tile::assemble::Assembler;
 use crate::tile::{Exit, Polygon, Tile};
-use crate::{Footprint, Heights, Overlay, Role};
+use crate::{Footprint, Heights, Overlay, Vertex};
 use height_band::{BandClipper, Reach};
+use slivers::PaintStages;
 
 /// The rounded edges and triangulations of one tile's layers, kept from edit to edit.
 ///
 /// It only saves time: any `LiveTile`, new or used for another tile, gives the same result.
 #[derive(Debug, Default)]
 pub struct LiveTile {
-    layers: Vec<(Cache, LiveLayer)>,
+    layers: Vec<LayerCache>,
     span: u8,
+}
+
+#[derive(Debug, Default)]
+struct LayerCache {
+    cache: Cache,
+    live: LiveLayer,
+    /// Only a layer with paint near a slanted edge has these.
+    stages: Option<Box<PaintStages>>,
 }
 
 impl LiveTile {
     /// Readies it for another tile, and keeps its memory.
     pub fn forget(&mut self) {
-        for (cache, layer) in &mut self.layers {
+        for LayerCache { cache, live, stages } in &mut self.layers {
             cache.forget();
-            layer.forget();
+            live.forget();
+            *stages = None;
         }
     }
 }
@@ -43,6 +54,7 @@ pub struct Carver {
     overlay: Overlay,
     merger: Merger,
     assembler: Assembler,
+    ring: Vec<Vertex>,
 }
 
 impl Carver {
@@ -62,14 +74,43 @@ impl Carver {
             live.layers.resize_with(base.layers().len(), Default::default);
         }
         self.assembler.clear();
-        for (layer, (cache, live)) in live.layers[..base.layers().len()].iter_mut().enumerate() {
+        let origin = base.settings().origin(base.coord());
+        for (layer, LayerCache { cache, live, stages }) in
+            live.layers[..base.layers().len()].iter_mut().enumerate()
+        {
             self.overlay.begin(span.into());
             self.add_floor(base, layer);
             let heights = base.layers()[layer].heights();
-            footprints.clone().for_each(|footprint| self.add_footprint(base, heights, footprint));
+            let mut add = |overlay: &mut Overlay, footprint| {
+                add_footprint(overlay, &mut self.clipper, base, heights, footprint);
+            };
+            let blocks = footprints.clone().filter(|it| it.paint().is_none());
+            blocks.for_each(|footprint| add(&mut self.overlay, footprint));
+
+            let paints = footprints.clone().filter(|it| it.paint().is_some());
+            let is_near_slant = |paint: &Footprint| {
+                self.overlay.has_slant_near(paint.bounds().map(|corner| corner - origin))
+            };
+            let may_bend_walls = paints.clone().any(is_near_slant);
+            let add_paints = |overlay: &mut Overlay| paints.for_each(|paint| add(overlay, paint));
+            if may_bend_walls {
+                stages.get_or_insert_default().paint(&mut self.overlay, span, add_paints);
+            } else {
+                *stages = None;
+                add_paints(&mut self.overlay);
+            }
+
             let outline = self.overlay.resolve_after(cache);
             let cdt = live.follow(outline, span).expect("snap-rounded boundaries never cross");
-            self.merger.merge(cdt, outline, &cache.grounds, layer as u16, &mut self.assembler);
+            self.merger.merge(cdt, outline, layer as u16, &mut self.assembler, |ground, out| {
+                if let (Ground::SLIVER, Some(stages)) = (ground, &stages) {
+                    self.ring.clear();
+                    self.ring.extend(out.latest_vertices());
+                    out.set_latest_areas(stages.areas_of(&self.ring));
+                } else if let Some(areas) = cache.grounds.hidden_areas(ground) {
+                    out.hide_areas(out.polygon_count() - 1, areas);
+                }
+            });
             self.merger.pair_edges(&mut self.assembler);
         }
         self.assembler.finish(base.coord(), Arc::clone(&base.shared))
@@ -89,21 +130,24 @@ impl Carver {
                     continue;
                 }
                 let ends = [edge.from, next.from];
-                self.overlay.add_baked_edge(Role::Baked(polygon.area), ends, !is_shared);
-                for area in hidden.iter() {
-                    self.overlay.add_baked_edge(Role::Hidden(area), ends, !is_shared);
-                }
+                self.overlay.add_floor_edge(polygon.area, hidden, ends, !is_shared);
             }
         }
     }
+}
 
-    fn add_footprint(&mut self, base: &Tile, heights: &Heights, footprint: &Footprint) {
-        let role = footprint.role();
-        let add = |from, to| self.overlay.add_edge(role, from, to);
-        match footprint.reach(base, heights) {
-            Reach::Nowhere => {}
-            Reach::Partly => self.clipper.cut(footprint, base, heights, add),
-            Reach::Wholly => footprint.edges_in(base.settings(), base.coord(), add),
-        }
+fn add_footprint(
+    overlay: &mut Overlay,
+    clipper: &mut BandClipper,
+    base: &Tile,
+    heights: &Heights,
+    footprint: &Footprint,
+) {
+    let role = footprint.role();
+    let add = |from, to| overlay.add_edge(role, from, to);
+    match footprint.reach(base, heights) {
+        Reach::Nowhere => {}
+        Reach::Partly => clipper.cut(footprint, base, heights, add),
+        Reach::Wholly => footprint.edges_in(base.settings(), base.coord(), add),
     }
 }

@@ -6,7 +6,7 @@
 //! fragment. So each fragment whose box misses the dirty box keeps its course and its labels.
 
 use super::pixel::{BoundaryPart, Fragment, Pixel, pixel};
-use super::{GroundTable, InputEdge, Role};
+use super::{Ground, GroundTable, InputEdge, Role};
 use crate::Point;
 use crate::geometry::grow_box;
 
@@ -20,6 +20,8 @@ pub(crate) struct Cache {
     /// Those along the window's border are left out.
     pub(super) fragments: Vec<Fragment>,
     pub(super) pieces: Vec<BoundaryPart>,
+    /// The label of the window's lowest corner.
+    pub(super) corner: Option<Ground>,
     /// What the labels of `pieces` stand for.
     pub grounds: GroundTable,
 }

@@ -15,6 +15,11 @@ pub(crate) struct Ground {
     hidden: u32,
 }
 
+impl Ground {
+    /// The label of floor that only a [`Role::Sliver`] holds.
+    pub const SLIVER: Self = Self { area: Area::GROUND, hidden: u32::MAX };
+}
+
 impl From<Area> for Ground {
     #[inline]
     fn from(area: Area) -> Self {
@@ -49,7 +54,7 @@ impl GroundTable {
     #[inline]
     pub(super) fn label(&mut self, roles: &[Role], windings: &[i32]) -> Option<Ground> {
         let (mut floor, mut paint) = (None, None);
-        let (mut baked, mut has_hidden) = (0, false);
+        let (mut baked, mut has_hidden, mut sliver) = (0, false, None);
         for (&role, &winding) in roles.iter().zip(windings) {
             match role {
                 Role::Baked(area) => {
@@ -66,11 +71,13 @@ impl GroundTable {
                     has_hidden |= paint.is_some();
                     paint = paint.max(Some(area));
                 }
+                Role::Sliver => sliver = Some(Ground::SLIVER),
                 Role::Block => return None,
             }
         }
         // The borders between baked areas cancel in the sum, so only walls decide what is floor.
-        let area = floor.filter(|_| baked > 0).map(|area| paint.unwrap_or(area))?;
+        let Some(floor) = floor.filter(|_| baked > 0) else { return sliver };
+        let area = paint.unwrap_or(floor);
         let hidden = if has_hidden { self.number(roles, windings, area, paint) } else { 0 };
         Some(Ground { area, hidden })
     }

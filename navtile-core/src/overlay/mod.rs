@@ -5,16 +5,19 @@
 
 mod baked;
 mod cache;
+mod cover;
 mod ground;
 mod label;
 mod pixel;
 mod snap;
 
 pub(crate) use cache::Cache;
+pub(crate) use cover::Cover;
 pub(crate) use ground::{Ground, GroundTable};
 
 use crate::geometry::ring_edges;
-use crate::{Area, Fine, Point, Vertex};
+use crate::tile::keys::to_vertex;
+use crate::{Area, AreaSet, Fine, Point, Vertex};
 
 /// What the inside of a ring means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +30,8 @@ pub enum Role {
     Hidden(Area),
     /// Gives floor this area in place of its own. Floor under several paints has all their areas.
     Paint(Area),
+    /// Floor whose areas are decided later, wherever there is no other floor.
+    Sliver,
     /// Takes floor away.
     Block,
 }
@@ -132,7 +137,7 @@ impl Overlay {
     /// Adds an edge of a baked layer: a wall, or else a border between two areas. Rounding adds no
     /// floor beyond a wall. Baked edges do not cross each other, and come before all other edges.
     #[inline]
-    pub(crate) fn add_baked_edge(&mut self, role: Role, [from, to]: [Vertex; 2], is_wall: bool) {
+    fn add_baked_edge(&mut self, role: Role, [from, to]: [Vertex; 2], is_wall: bool) {
         debug_assert_eq!(self.baked_count, self.segments.len());
         self.add_edge(role, from.into(), to.into());
         if from.x != to.x && from.z != to.z {
@@ -141,6 +146,53 @@ impl Overlay {
             self.held.hold(self.baked_count, released);
         }
         self.baked_count += 1;
+    }
+
+    /// Adds an edge for each area of baked floor: `area`, and the `hidden` ones under it.
+    #[inline]
+    pub(crate) fn add_floor_edge(
+        &mut self,
+        area: Area,
+        hidden: AreaSet,
+        ends: [Vertex; 2],
+        is_wall: bool,
+    ) {
+        self.add_baked_edge(Role::Baked(area), ends, is_wall);
+        if !hidden.is_empty() {
+            hidden.iter().for_each(|area| self.add_baked_edge(Role::Hidden(area), ends, is_wall));
+        }
+    }
+
+    /// Adds the floor that was resolved with `cache` as baked floor.
+    pub(crate) fn add_baked_outline(&mut self, outline: &Outline<Ground>, cache: &Cache) {
+        floor_edges(outline, cache, |ground, ends, is_wall| {
+            let hidden = cache.grounds.hidden_areas(ground).unwrap_or_default();
+            self.add_floor_edge(ground.area, hidden, ends, is_wall);
+        });
+    }
+
+    /// As [`Self::add_baked_outline`], but adds just the walls, all in one role.
+    pub(crate) fn add_baked_walls(&mut self, role: Role, outline: &Outline<Ground>, cache: &Cache) {
+        floor_edges(outline, cache, |_, ends, is_wall| {
+            if is_wall {
+                self.add_baked_edge(role, ends, true);
+            }
+        });
+    }
+
+    /// Whether an edge inside this box could bend a slanted edge that has been added.
+    pub(crate) fn has_slant_near(&self, [low, high]: [Fine; 2]) -> bool {
+        // A hot pixel is within half a step of its cause, and a wall bends by under two.
+        let margin = Fine::new(3 * Fine::PER_STEP, 3 * Fine::PER_STEP);
+        let (low, high) = (low - margin, high + margin);
+        self.segments.iter().map(InputEdge::ends).any(|[from, to]| {
+            (from.x != to.x)
+                & (from.z != to.z)
+                & (from.x <= high.x)
+                & (to.x >= low.x)
+                & (from.z.min(to.z) <= high.z)
+                & (from.z.max(to.z) >= low.z)
+        })
     }
 
     /// Adds every edge of a ring: counter-clockwise round its inside, or clockwise for a hole.
@@ -153,8 +205,8 @@ impl Overlay {
     pub fn resolve(&mut self) -> &Outline {
         let mut cache = std::mem::take(&mut self.cache);
         cache.forget();
-        let corner = self.round_and_label(&mut cache);
-        self.sweep.join(&cache.pieces, corner, |ground| ground.area, &mut self.outline);
+        self.round_and_label(&mut cache);
+        self.sweep.join(&cache.pieces, cache.corner, |ground| ground.area, &mut self.outline);
         self.cache = cache;
         &self.outline
     }
@@ -162,17 +214,17 @@ impl Overlay {
     /// As [`Self::resolve`], but works only round the edges that differ from those in `cache`,
     /// and tells apart all the sets of paints. No edge of a ring may have been left out.
     pub(crate) fn resolve_after(&mut self, cache: &mut Cache) -> &Outline<Ground> {
-        let corner = self.round_and_label(cache);
-        self.sweep.join(&cache.pieces, corner, |ground| ground, &mut self.grounds);
+        self.round_and_label(cache);
+        self.sweep.join(&cache.pieces, cache.corner, |ground| ground, &mut self.grounds);
         &self.grounds
     }
 
-    /// Brings `cache` up to date, and gives the label of the window's lowest corner.
-    fn round_and_label(&mut self, cache: &mut Cache) -> Option<Ground> {
+    /// Brings `cache` up to date.
+    fn round_and_label(&mut self, cache: &mut Cache) {
         self.held.release_crossed(&mut self.segments, self.baked_count);
         let dirty = cache.update(self.size, &self.roles, &self.segments);
         self.snapper.snap_round(dirty, cache);
-        self.sweep.label(&self.snapper, dirty, cache)
+        cache.corner = self.sweep.label(&self.snapper, dirty, cache);
     }
 
     #[inline]
@@ -193,6 +245,32 @@ impl Overlay {
             let (from, to, delta) = if start < end { (from, to, 1) } else { (to, from, -1) };
             let [from, to] = [from, to].map(|point| [point.x as i32, point.z as i32]);
             self.segments.push(InputEdge { from, to, channel, delta, rounding: Rounding::Nearest });
+        }
+    }
+}
+
+/// Visits the edges of an outline that was resolved with `cache`, each with the floor on its left
+/// and whether it is a wall. Of the window's border, only the bottom counts towards windings.
+fn floor_edges(
+    outline: &Outline<Ground>,
+    cache: &Cache,
+    mut each: impl FnMut(Ground, [Vertex; 2], bool),
+) {
+    let bottom_end = to_vertex(Point::new(cache.size, 0));
+    if let Some(ground) = cache.corner {
+        each(ground, [Vertex::default(), bottom_end], true);
+    }
+    for &Boundary { from, to, left, right } in &outline.boundaries {
+        let [from, to] = [from, to].map(to_vertex);
+        for (from, to, ground) in [(from, to, left), (to, from, right)] {
+            let Some(ground) = ground else { continue };
+            each(ground, [from, to], left.is_none() || right.is_none());
+            // The floor runs along the bottom from where one of its edges arrives, until one leaves.
+            for (at, ends) in [(to, [to, bottom_end]), (from, [bottom_end, from])] {
+                if at.z == 0 && at.x > 0 && at != bottom_end {
+                    each(ground, ends, true);
+                }
+            }
         }
     }
 }

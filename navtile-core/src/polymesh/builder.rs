@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::merge::Merger;
 use super::triangulation::LiveLayer;
 use crate::geometry::{orient, ring_edges};
-use crate::overlay::GroundTable;
 use crate::tile::assemble::Assembler;
 use crate::tile::edge::MAX_LAYER_POLYGONS;
 use crate::tile::verify::{OverlapSweep, check_piles};
@@ -53,13 +52,9 @@ impl TileBuilder {
         let layer = self.layers.len() - 1;
         self.live.forget();
         match self.live.follow(outline, settings.span()) {
-            Ok(cdt) => self.merger.merge(
-                cdt,
-                outline,
-                &GroundTable::default(),
-                layer as u16,
-                &mut self.assembler,
-            ),
+            Ok(cdt) => {
+                self.merger.merge(cdt, outline, layer as u16, &mut self.assembler, |_, _| {})
+            }
             Err(_) => self.fault = Some(TileError::Outline(layer)),
         }
     }

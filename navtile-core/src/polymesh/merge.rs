@@ -5,7 +5,7 @@ use std::hint::select_unpredictable as select;
 
 use crate::cdt::{Cdt, HalfEdge};
 use crate::geometry::orient;
-use crate::overlay::{Ground, GroundTable};
+use crate::overlay::Ground;
 use crate::tile::assemble::Assembler;
 use crate::tile::keys::{ends, rank, to_vertex};
 use crate::{Boundary, Outline, Vertex};
@@ -56,13 +56,15 @@ pub(crate) struct Merger {
 }
 
 impl Merger {
+    /// Adds the polygons to `out`, and after each calls `added` with its label.
     pub fn merge(
         &mut self,
         cdt: &Cdt,
         outline: &Outline<impl Copy + Into<Ground>>,
-        grounds: &GroundTable,
+
         layer: u16,
         out: &mut Assembler,
+        mut added: impl FnMut(Ground, &mut Assembler),
     ) {
         self.flood_floor(cdt, outline);
         self.drop_diagonals();
@@ -81,9 +83,7 @@ impl Merger {
             });
             let ground = self.labels[first as usize / 3].unwrap_or_default();
             out.add(layer, ground.area, ring);
-            if let Some(areas) = grounds.hidden_areas(ground) {
-                out.hide_areas(polygon as usize, areas);
-            }
+            added(ground, out);
         }
     }
 

@@ -71,6 +71,24 @@ impl Assembler {
         });
     }
 
+    /// The vertices of the latest polygon.
+    pub fn latest_vertices(&self) -> impl Iterator<Item = Vertex> {
+        let edges = self.polygons.last().map_or(0..0, Polygon::edge_range);
+        self.edges[edges].iter().map(|edge| edge.from)
+    }
+
+    /// Gives the latest polygon these areas in place of its own, unless there are none.
+    pub fn set_latest_areas(&mut self, mut areas: AreaSet) {
+        let (Some(polygon), Some(top)) = (self.polygons.last_mut(), areas.iter().last()) else {
+            return;
+        };
+        polygon.area = top;
+        areas.remove(top);
+        if !areas.is_empty() {
+            self.hide_areas(self.polygons.len() - 1, areas);
+        }
+    }
+
     pub fn area_of(&self, polygon: usize) -> Option<Area> {
         self.polygons.get(polygon).map(|polygon| polygon.area)
     }
