@@ -235,7 +235,8 @@ impl<'a> RouteSearch<'a> {
         for it in self.mesh.graph.off_mesh.near(coord) {
             let [a, b] = [it.link.from, it.link.to].map(|end| self.cache.endpoints(self.mesh, end));
             let (a, b) = if self.attempt.from_goal { (b?, a?) } else { (a?, b?) };
-            let cost = it.cost.unwrap_or_else(|| it.points[0].distance(it.points[1]));
+            let length = self.mesh.settings().length_to_fine(it.link.from.distance(it.link.to));
+            let cost = it.cost.unwrap_or(length);
             for (from, to) in [(&a, &b), (&b, &a)].into_iter().take(1 + it.link.two_way as usize) {
                 let to = self.add_endpoints(to);
                 add(self, from, cost, to);
