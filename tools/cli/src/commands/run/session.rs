@@ -152,7 +152,14 @@ impl Session {
             }
             Request::AddLink { id, from, to, two_way, cost } => {
                 let two_way = two_way.unwrap_or(false);
-                self.add_link(id, &OffMeshLink { two_way, cost, ..OffMeshLink::new(from, to) })
+                self.add_link(
+                    id,
+                    &OffMeshLink {
+                        two_way,
+                        cost,
+                        ..OffMeshLink::new(DVec3::from(from), DVec3::from(to))
+                    },
+                )
             }
             Request::RemoveLink { id } => self.remove_link(&id),
             Request::Stats {} => Ok(self.stats()),
