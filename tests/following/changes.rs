@@ -111,3 +111,15 @@ fn the_end_of_a_partial_path_is_no_arrival() {
     assert_eq!(walker.walk().0, Guidance::Arrived);
     assert!(walker.position.distance(at(31.0, 10.0)) < 0.1);
 }
+
+#[test]
+fn a_partial_path_that_is_out_of_date_leaves_nobody_waiting() {
+    let mut walker = round_the_wall();
+    let plug = walker.mesh.add_obstacle(&gap()).unwrap();
+    let options = PathOptions { closest: true, ..PathOptions::default() };
+    let outcome =
+        walker.query.path_with(&walker.mesh, walker.position, [at(31.0, 10.0)], &options).unwrap();
+    walker.mesh.remove_obstacle(plug).unwrap();
+    walker.follower.set_path(&walker.mesh, outcome.path().unwrap()).unwrap();
+    assert_eq!(walker.walk().0, Guidance::Arrived);
+}

@@ -117,3 +117,29 @@ fn jumping_and_walking_off_the_floors_height_are_no_fall() {
         assert_eq!(follower.searches(), 1, "{style}");
     }
 }
+
+#[test]
+fn an_agent_that_rises_and_then_steps_onto_a_deck_is_found_there() {
+    let (mesh, mut query, mut follower) = (deck(), Query::new(), Follower::new());
+    let way = [at(20.0, 20.0), DVec3::new(20.0, 3.0, 20.0), DVec3::new(20.0, 3.0, 13.0)];
+    for leg in way.windows(2) {
+        for frame in 0..=10 {
+            follower
+                .update(&mesh, &mut query, leg[0].lerp(leg[1], f64::from(frame) / 10.0))
+                .unwrap();
+        }
+    }
+    assert!(follower.location().unwrap().position().distance(way[2]) < 0.1);
+}
+
+#[test]
+fn an_agent_leaves_excluded_floor_that_is_partly_under_other_paint() {
+    let mesh = bake_mesh(yard().level(), &BakeOptions::default());
+    let mut walker = Walker::new(mesh, at(15.0, 15.0), at(2.0, 2.0));
+    for (radius, area) in [(5.0, Area(2)), (2.0, Area(3))] {
+        walker.mesh.add_obstacle(&Obstacle::circle([15.0, 15.0], radius).painting(area)).unwrap();
+    }
+    walker.update();
+    walker.query.set_filter(&Filter::new().excluding(Area(2)));
+    assert_eq!(walker.walk().0, Guidance::Arrived);
+}

@@ -12,22 +12,100 @@ use crate::error::MeshError;
 use crate::graph::{Extent, FilteredGraph, PolygonView, SnapFailure, TileGraph};
 use crate::spatial::{Flood, Location};
 
+/// Carving rounds outlines, so a point of the floor may lie this many sub-steps inside one.
+const ROUNDING: f64 = 0.75 * Fine::PER_STEP as f64;
+
+/// How many sub-steps round the agent, in x and z, an obstacle must cover to be left out of the copy.
+#[derive(Clone, Copy)]
+struct Depth {
+    /// For its outline with the agent's radius added.
+    margin: i64,
+    /// For its true shape.
+    core: i64,
+}
+
+/// An agent that leans on an old wall may be just inside its outline, and that wall must stay. So
+/// obstacles that barely cover the agent are left out only if it has no floor otherwise.
+const ATTEMPTS: [Depth; 3] = [
+    Depth { margin: Fine::PER_STEP / 2, core: Fine::PER_STEP },
+    Depth { margin: 0, core: Fine::PER_STEP },
+    Depth { margin: 0, core: 0 },
+];
+
 /// The scratch copy. Tiles are added as the search reaches them.
 struct Surroundings<'a> {
     real: &'a TileGraph,
     copy: TileGraph,
     agent: Fine,
+    /// With none, every obstacle is left out, and only paint stays.
+    depth: Option<Depth>,
+    /// The true shapes that were left out though the agent only touches them.
+    touched: Vec<Footprint>,
     carver: Carver,
 }
 
-impl Surroundings<'_> {
+impl<'a> Surroundings<'a> {
+    fn new(real: &'a TileGraph, agent: Fine, depth: Option<Depth>) -> Self {
+        let copy = TileGraph::new(&real.settings, Extent::of([]));
+        let mut around =
+            Self { real, copy, agent, depth, touched: Vec::new(), carver: Carver::default() };
+        let nearby = real.tiles_within(agent, real.snap_margin());
+        TileCoord::between(nearby).for_each(|coord| around.load(coord));
+        around
+    }
+
+    /// Copies the tiles round an agent, and finds it on them.
+    fn of(
+        graph: FilteredGraph<'a>,
+        position: DVec3,
+    ) -> Result<Option<(Self, Location)>, MeshError> {
+        let agent = graph.plan(position)?;
+        let is_underfoot = |at: &Location| {
+            at.point.distance(agent) <= ROUNDING && graph.is_same_storey(at.position(), position)
+        };
+        // A door is rounded once in the mesh, and once more in the copy.
+        let across = graph.settings.length_to_world(2.0 * ROUNDING);
+        let open_near = |around: &Self, at: &Location| {
+            around.copy.filtered(graph.filter).same_storey_near(at, across)
+        };
+        for depth in ATTEMPTS {
+            let around = Self::new(graph.graph, agent, Some(depth));
+            let footing = around.copy.unfiltered().locate(position)?;
+            let Some(footing) = footing.filter(|at| depth.margin == 0 || is_underfoot(at)) else {
+                continue;
+            };
+            if let Some(open) = open_near(&around, &footing) {
+                return Ok(Some((around, open)));
+            }
+            // An agent that only leans on a shut door must not be squeezed into it, and so through.
+            let bare = Self::new(graph.graph, agent, None);
+            let unsqueezed = bare.copy.unfiltered().locate(position)?;
+            if unsqueezed.is_some_and(|at| open_near(&bare, &at).is_none()) {
+                return Ok(Some((around, footing)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether the straight way to `exit` leads through an obstacle that the agent only touches.
+    fn cuts_through(&self, exit: Fine) -> bool {
+        let way = exit - self.agent;
+        let count = 1 + way.x.abs().max(way.z.abs()) / Fine::PER_STEP;
+        let sample = |k: i64| self.agent + Fine::new(way.x * k / count, way.z * k / count);
+        let is_cut = |core| (1..count).any(|k| is_deep_in(core, sample(k), Fine::PER_STEP));
+        self.touched.iter().any(is_cut)
+    }
+
     fn load(&mut self, coord: TileCoord) {
         let (Some(loaded), None) = (self.real.tiles.get(coord), self.copy.tiles.get(coord)) else {
             return;
         };
         let (base, obstacles) = (loaded.base(), loaded.obstacles());
-        let covers =
-            |footprint: &Footprint| footprint.paint().is_none() && footprint.contains(self.agent);
+        let agent = self.agent;
+        let covers_by = |footprint: &Footprint, depth: Option<i64>| {
+            footprint.paint().is_none() && depth.is_none_or(|it| is_deep_in(footprint, agent, it))
+        };
+        let covers = |footprint: &Footprint| covers_by(footprint, self.depth.map(|it| it.margin));
         if !obstacles.iter().any(|it| covers(&it.footprint)) {
             return self.copy.insert(Arc::clone(&loaded.tile), None);
         }
@@ -35,12 +113,21 @@ impl Surroundings<'_> {
         let settings = &self.real.settings;
         let cores = obstacles.iter().filter(|it| covers(&it.footprint));
         let cores = cores.filter_map(|it| Footprint::inflated(settings, &it.given, 0.0).ok());
-        let cores =
-            Vec::from_iter(cores.filter(|core| !covers(core) && core.touches(settings, coord)));
+        let (left_out, cores): (Vec<_>, Vec<_>) = cores
+            .filter(|core| core.touches(settings, coord))
+            .partition(|core| covers_by(core, self.depth.map(|it| it.core)));
+        self.touched
+            .extend(left_out.into_iter().filter(|it| !is_deep_in(it, agent, Fine::PER_STEP)));
         let kept = obstacles.iter().map(|it| &it.footprint).filter(|it| !covers(it));
         let tile = self.carver.carve(base, kept.chain(&cores), &mut LiveTile::default());
         self.copy.insert(Arc::new(tile), None);
     }
+}
+
+/// Whether a footprint contains a point, and those that are `depth` sub-steps from it in x and z.
+fn is_deep_in(footprint: &Footprint, point: Fine, depth: i64) -> bool {
+    let probes = [[0, 0], [-1, -1], [-1, 1], [1, -1], [1, 1]];
+    probes.iter().all(|[x, z]| footprint.contains(point + Fine::new(x * depth, z * depth)))
 }
 
 /// Puts an agent on the mesh: where it stands, or else on the nearest open floor that it could
@@ -54,7 +141,7 @@ pub fn place_agent(
     let point = graph.plan(position)?;
     let nearby = graph.tiles_within(point, graph.snap_margin());
     let found = match graph.graph.unfiltered().snap(position)? {
-        Err(SnapFailure::Unloaded) => return Ok(None),
+        Err(SnapFailure::Unloaded) if !was_on_mesh => return Ok(None),
         found => found.ok(),
     };
     let is_underfoot =
@@ -69,10 +156,7 @@ pub fn place_agent(
         None => {}
     }
 
-    let copy = TileGraph::new(&graph.settings, Extent::of([]));
-    let mut around = Surroundings { real: &graph, copy, agent: point, carver: Carver::default() };
-    TileCoord::between(nearby).for_each(|coord| around.load(coord));
-    let Some(footing) = around.copy.unfiltered().locate(position)? else { return Ok(None) };
+    let Some((mut around, footing)) = Surroundings::of(graph, position)? else { return Ok(None) };
     // The floor that it stood on may have been baked away, and what is left be another storey.
     if was_on_mesh
         && (footing.position().y - position.y).abs() > graph.settings.agent().height / 2.0
@@ -93,14 +177,16 @@ pub fn place_agent(
         let polygon = copy.polygon(index);
         for exit in exits(graph, &polygon, footing.point) {
             let distance = exit.point.distance(footing.point).max(reached);
-            if distance < least {
+            if distance < least && !around.cuts_through(exit.point) {
                 (best, least) = (Some(exit), distance);
             }
         }
         for opening in polygon.neighbours() {
             let beyond = copy.polygon(opening.beyond);
             // It may leave a shut door that it stands in, but not enter one.
-            if copy.allows(&beyond) || (!copy.allows(&polygon) && beyond.area() == polygon.area()) {
+            let is_in = |area| tile.areas_of(polygon.stored).any(|own| own == area);
+            let mut areas = beyond.loaded.tile.areas_of(beyond.stored);
+            if areas.all(|area| graph.filter.allows(area) || is_in(area)) {
                 flood
                     .offer(polygon.offset_to(opening.ends, footing.point).length(), opening.beyond);
             }
@@ -123,7 +209,6 @@ fn exits(
         let is_candidate =
             meets && polygon.stored.layer == copied.stored.layer && graph.allows(&polygon);
         let near = is_candidate.then(|| polygon.closest(point))?;
-        (copied.closest(near).distance(near) < 0.75 * Fine::PER_STEP as f64)
-            .then(|| graph.location(&polygon, near))
+        (copied.closest(near).distance(near) < ROUNDING).then(|| graph.location(&polygon, near))
     })
 }

@@ -27,12 +27,10 @@ impl Follower {
         if last.is_some() {
             self.replan();
         }
-        self.at = place_agent(
-            graph,
-            &mut query.flood,
-            last.map_or(position, |at| at.position()),
-            last.is_some(),
-        )?;
+        // The agent may just have stepped out of a tile that has now been unloaded.
+        let last = last.filter(|at| graph.tiles.get(at.polygon().tile()).is_some());
+        let from = last.map_or(position, |at| at.position());
+        self.at = place_agent(graph, &mut query.flood, from, last.is_some())?;
         self.slip = 0.0;
         Ok(false)
     }
@@ -58,14 +56,18 @@ impl Follower {
             return Ok(());
         }
         let graph = mesh.graph.filtered(&query.filter);
+        // An agent in the air over its own floor keeps its slip, because it may yet land on another.
+        let is_own_floor =
+            |at: Location| at.point == after.point && graph.is_same_storey(at.position(), floor);
+        if graph.locate(position)?.is_some_and(is_own_floor) {
+            return Ok(());
+        }
         match place_agent(graph, &mut query.flood, position, false)? {
             Some(found) if !graph.is_same_storey(found.position(), floor) => {
                 self.relocate();
                 self.at = Some(found);
             }
             None if floor.y - position.y > agent.height => self.at = None,
-            // It has jumped, and is still over its own floor.
-            _ if position.y > floor.y => self.slip = 0.0,
             _ => {}
         }
         Ok(())

@@ -55,6 +55,8 @@ pub struct Follower {
     corridor: Corridor,
     /// Why the path does not end at the goal.
     failure: Option<Outcome<'static>>,
+    /// Whether that reason came with a path from elsewhere, and so may be out of date.
+    is_failure_unchecked: bool,
     /// The goal that the path was made for. With none, a search is due.
     planned_goal: Option<DVec3>,
     /// The filter that the path was made for. With none, any will do.
@@ -110,13 +112,15 @@ impl Follower {
     }
 
     /// Follows a path that was found elsewhere, such as in slices or on another thread. Its end
-    /// becomes the goal, or for a partial path the goal that it missed. The agent may have moved since. Fails if one of its tiles has changed.
+    /// becomes the goal, or for a partial path the goal that it missed. The agent may have moved
+    /// since. Fails if one of its tiles has changed.
     pub fn set_path(&mut self, mesh: &Snapshot, path: &Path) -> Result<(), MeshError> {
         mesh.graph.are_current(path.corridor.iter().copied())?;
         self.stop();
         if let Some(&end) = path.points.last() {
             let goal = path.missed.map_or(end, |(goal, _)| goal);
             self.failure = path.missed.map(|(_, why)| why);
+            self.is_failure_unchecked = self.failure.is_some();
             self.corridor.append(&mesh.graph, path);
             self.goal = Some(goal);
             self.planned_goal = mesh.holds(path).then_some(goal);
@@ -132,6 +136,7 @@ impl Follower {
         self.replan();
         self.goal = None;
         self.failure = None;
+        self.is_failure_unchecked = false;
         self.drift = 0.0;
         self.is_at_link = false;
     }

@@ -48,7 +48,8 @@ impl Follower {
         let is_kept = self.planned_goal.is_some()
             && self.repair_start(mesh, query, before.point)?
             && self.repair_end(mesh, query, goal, has_changed)?
-            && !self.has_strayed(graph, query);
+            && !self.has_strayed(graph, query)
+            && !(self.is_failure_unchecked && self.is_at_end(graph));
         if !is_kept {
             self.search(mesh, query, goal)?;
         }
@@ -208,6 +209,7 @@ impl Follower {
     fn search(&mut self, mesh: &Snapshot, query: &mut Query, goal: DVec3) -> Result<(), MeshError> {
         self.corridor.clear();
         self.drift = 0.0;
+        self.is_failure_unchecked = false;
         self.searches += 1;
         let outcome = query.path_with(mesh, self.here(), [goal], &self.options)?;
         self.failure = match outcome {

@@ -86,7 +86,8 @@ impl Hit {
         (target, point): (DVec3, Fine),
     ) -> Result<Option<Self>, MeshError> {
         let end = graph.position(polygon, point);
-        if (target.y - end.y).abs() <= graph.settings.agent().climb {
+        // Storeys are more than a climb apart, so no other can be nearer than this.
+        if (target.y - end.y).abs() <= graph.settings.agent().climb / 2.0 {
             return Ok(None);
         }
         let snapped = graph.locate(target)?;
