@@ -4,6 +4,8 @@ mod changes;
 mod crowd;
 mod easing;
 mod footing;
+mod game;
+mod laws;
 mod one_agent;
 mod walker;
 
