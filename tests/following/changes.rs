@@ -1,6 +1,8 @@
 //! Which changes make a follower search again.
 
-use navtile::{Area, Filter, Guidance, Obstacle, OffMeshLink, Outcome, PathOptions};
+use navtile::{
+    Area, Filter, Guidance, Obstacle, ObstacleId, OffMeshLink, Outcome, Path, PathOptions,
+};
 
 use crate::walker::{Walker, gap, round_the_wall};
 use crate::{at, grid};
@@ -97,14 +99,21 @@ fn a_waiting_follower_ignores_what_moves_in_the_open() {
     assert_eq!(walker.follower.searches(), 1);
 }
 
-#[test]
-fn the_end_of_a_partial_path_is_no_arrival() {
+/// A walker whose only way is plugged, with the plug and the partial path.
+fn shut_out() -> (Walker, ObstacleId, Path) {
     let mut walker = round_the_wall();
     let plug = walker.mesh.add_obstacle(&gap()).unwrap();
     let options = PathOptions { closest: true, ..PathOptions::default() };
     let outcome =
         walker.query.path_with(&walker.mesh, walker.position, [at(31.0, 10.0)], &options).unwrap();
-    walker.follower.set_path(&walker.mesh, outcome.path().unwrap()).unwrap();
+    let path = outcome.path().unwrap().clone();
+    (walker, plug, path)
+}
+
+#[test]
+fn the_end_of_a_partial_path_is_no_arrival() {
+    let (mut walker, plug, path) = shut_out();
+    walker.follower.set_path(&walker.mesh, &path).unwrap();
     assert_eq!(walker.walk().0, Guidance::Waiting(Outcome::Unreachable));
     assert!(walker.position.distance(at(20.0, 10.0)) < 0.1);
     walker.mesh.remove_obstacle(plug).unwrap();
@@ -114,12 +123,8 @@ fn the_end_of_a_partial_path_is_no_arrival() {
 
 #[test]
 fn a_partial_path_that_is_out_of_date_leaves_nobody_waiting() {
-    let mut walker = round_the_wall();
-    let plug = walker.mesh.add_obstacle(&gap()).unwrap();
-    let options = PathOptions { closest: true, ..PathOptions::default() };
-    let outcome =
-        walker.query.path_with(&walker.mesh, walker.position, [at(31.0, 10.0)], &options).unwrap();
+    let (mut walker, plug, path) = shut_out();
     walker.mesh.remove_obstacle(plug).unwrap();
-    walker.follower.set_path(&walker.mesh, outcome.path().unwrap()).unwrap();
+    walker.follower.set_path(&walker.mesh, &path).unwrap();
     assert_eq!(walker.walk().0, Guidance::Arrived);
 }
