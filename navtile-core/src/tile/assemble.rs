@@ -331,13 +331,14 @@ impl Assembler {
                     && orient(arriving.from.into(), leaving.from.into(), after.into()) == 0;
                 let corner = match [arriving.exit, leaving.exit].map(|exit| exit == Exit::Wall) {
                     [true, true] if !bends_right && !doubles_back => Corner::Never,
-                    [true, _] | [_, true] if fans < MAX_FANS => Corner::Wall(fans),
-                    _ => Corner::Unsure,
+                    _ if fans == MAX_FANS => Corner::Unsure,
+                    [false, false] => Corner::Open(fans),
+                    _ => Corner::Wall(fans),
                 };
                 for edge in self.stack.drain(..) {
                     self.edges[edge as usize].corner = corner;
                 }
-                fans += u16::from(corner == Corner::Wall(fans));
+                fans += u16::from(corner.fan().is_some());
             }
         }
         fans
@@ -354,7 +355,7 @@ impl Assembler {
                 if [from.x, from.z].iter().all(|&value| value == 0 || value == span) {
                     let count = &mut counts[2 * usize::from(from.z > 0) + usize::from(from.x > 0)];
                     *count = match corner {
-                        Corner::Unsure => *count + i32::from(line.side.runs_along_z()),
+                        Corner::Open(_) => *count + i32::from(line.side.runs_along_z()),
                         _ => i32::MIN,
                     };
                 }

@@ -12,7 +12,7 @@ const TWIN_BITS: u32 = 10;
 const NEVER: u16 = u16::MAX;
 const UNSURE: u16 = u16::MAX - 1;
 /// How many fans a tile can number.
-pub(super) const MAX_FANS: u16 = UNSURE;
+pub(super) const MAX_FANS: u16 = UNSURE >> 1;
 
 /// What lies beyond an edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,8 +34,21 @@ pub enum Corner {
     Never,
     /// Yes: a wall ends here. The number names the fan of polygons round it within the tile.
     Wall(u16),
-    /// It depends on what the portals or cuts here are linked to.
+    /// It depends on what the portals or cuts here are linked to. The number names the fan.
+    Open(u16),
+    /// The tile has too many fans to number this one.
     Unsure,
+}
+
+impl Corner {
+    /// The number of the fan, if it has one.
+    #[inline]
+    pub fn fan(self) -> Option<u16> {
+        match self {
+            Self::Wall(fan) | Self::Open(fan) => Some(fan),
+            Self::Never | Self::Unsure => None,
+        }
+    }
 }
 
 /// One edge of a polygon, from its vertex to the next edge's.
@@ -73,7 +86,8 @@ impl DraftEdge {
         let corner = match self.corner {
             Corner::Never => NEVER,
             Corner::Unsure => UNSURE,
-            Corner::Wall(fan) => fan,
+            Corner::Wall(fan) => fan << 1,
+            Corner::Open(fan) => fan << 1 | 1,
         };
         Edge { from: self.from, corner, way: rest << EXIT_BITS | exit }
     }
@@ -98,7 +112,8 @@ impl Edge {
         match self.corner {
             NEVER => Corner::Never,
             UNSURE => Corner::Unsure,
-            fan => Corner::Wall(fan),
+            bits if bits & 1 == 0 => Corner::Wall(bits >> 1),
+            bits => Corner::Open(bits >> 1),
         }
     }
 

@@ -190,7 +190,7 @@ impl Tile {
         self.components
     }
 
-    /// The number of fans that [`Corner::Wall`] numbers.
+    /// The number of fans that [`Corner`] numbers.
     #[inline]
     #[doc(hidden)]
     pub fn fans(&self) -> u16 {

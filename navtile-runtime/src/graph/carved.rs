@@ -1,9 +1,11 @@
 //! What a loaded tile keeps of its carving: the baked tile, and the obstacles that were cut from it.
 
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use navtile_core::{Footprint, Obstacle, Settings, ShapeError, Tile};
+
+use super::DistanceRange;
 
 /// A footprint, and the obstacle that it was made from.
 #[derive(Debug)]
@@ -37,6 +39,8 @@ pub struct Carved {
 pub(super) struct CarvedFrom {
     pub base: Arc<Tile>,
     pub obstacles: Vec<Arc<Placed>>,
+    /// See [`LoadedTile::fan_ranges`](super::LoadedTile::fan_ranges).
+    pub ranges: OnceLock<Box<[DistanceRange]>>,
 }
 
 /// Gives the tile that queries see, and what it was carved from if it was.
@@ -45,7 +49,9 @@ pub(super) fn split(
     carved: Option<Carved>,
 ) -> (Arc<Tile>, Option<Arc<CarvedFrom>>) {
     match carved {
-        Some(Carved { tile, obstacles }) => (tile, Some(Arc::new(CarvedFrom { base, obstacles }))),
+        Some(Carved { tile, obstacles }) => {
+            (tile, Some(Arc::new(CarvedFrom { base, obstacles, ranges: OnceLock::new() })))
+        }
         None => (base, None),
     }
 }

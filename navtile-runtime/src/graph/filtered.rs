@@ -32,10 +32,13 @@ impl TileGraph {
     pub fn unfiltered(&self) -> FilteredGraph<'_> {
         self.filtered(Filter::everything())
     }
+}
 
-    /// Whether `at` is a corner of the tile with floor all round it, on every storey.
+impl FilteredGraph<'_> {
+    /// Whether `at` is a corner of the tile with allowed floor all round it, on every storey. The
+    /// tile of `polygon` must be wholly allowed.
     #[inline(always)]
-    pub fn is_clear_tile_corner(&self, polygon: &PolygonView, at: Vertex) -> bool {
+    pub fn is_clear_tile_corner(self, polygon: &PolygonView, at: Vertex) -> bool {
         let span = self.settings.span();
         let (x, z) = (at.x == span, at.z == span);
         let TileCoord { x: column, z: row } = polygon.index.coord;
@@ -43,6 +46,13 @@ impl TileGraph {
         (x | (at.x == 0)) & (z | (at.z == 0))
             && polygon.loaded.is_sealed_at(x, z)
             && self.tiles.get(opposite).is_some_and(|loaded| loaded.is_sealed_at(!x, !z))
+            && (self.filter.allows_all()
+                || [opposite, TileCoord::new(column, opposite.z), TileCoord::new(opposite.x, row)]
+                    .into_iter()
+                    .all(|coord| {
+                        !self.loaded(coord).tile.has_many_areas()
+                            && self.allows_index(PolygonIndex { coord, number: 0 })
+                    }))
     }
 }
 
@@ -101,16 +111,27 @@ impl<'a> FilteredGraph<'a> {
         Some((beyond, next))
     }
 
-    /// Lists the fan round `point`: the polygons that can be reached from `first` without leaving
-    /// the point. For each one after the first, `entered` is told the position in the list of the
-    /// polygon that it was entered from.
-    pub fn fan(
+    /// Whether a ray that has ended at `point` of `last` has reached that point of `other`, rather
+    /// than floor above or below it.
+    #[inline]
+    pub fn are_in_one_fan(
         self,
-        first: &PolygonView,
+        last: &PolygonView,
+        other: PolygonIndex,
         point: Fine,
-        fan: &mut Vec<PolygonIndex>,
-        mut entered: impl FnMut(PolygonIndex, usize),
-    ) {
+        scratch: &mut Vec<PolygonIndex>,
+    ) -> bool {
+        let is_same_layer = || last.sibling(other.number).stored.layer == last.stored.layer;
+        if last.index.coord == other.coord && is_same_layer() {
+            return true;
+        }
+        self.fan(last, point, scratch);
+        scratch.contains(&other)
+    }
+
+    /// Lists the fan round `point`: the polygons that can be reached from `first` without leaving
+    /// the point.
+    pub fn fan(self, first: &PolygonView, point: Fine, fan: &mut Vec<PolygonIndex>) {
         fan.clear();
         fan.push(first.index);
         let mut done = 0;
@@ -121,7 +142,6 @@ impl<'a> FilteredGraph<'a> {
             {
                 if !fan.contains(&beyond) && self.allows_index(beyond) {
                     fan.push(beyond);
-                    entered(beyond, done);
                 }
             }
             done += 1;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use navtile_core::{HalfLink, Side, Tile};
 use smallvec::SmallVec;
 
+use super::Distances;
 use super::carved::{CarvedFrom, Placed};
 use super::seam::Seam;
 
@@ -25,8 +26,8 @@ pub struct LoadedTile {
     pub generation: u64,
     pub links: [Links; 4],
     pub(super) seams: [Seam; 4],
-    /// The row of the landmarks' distances at which this tile's corners start, if it was measured.
-    pub(super) measured: Option<u32>,
+    /// The distances to the landmarks from each fan of the baked tile, if it was measured.
+    pub(super) rows: Option<Arc<[Distances]>>,
 }
 
 impl LoadedTile {
@@ -38,13 +39,6 @@ impl LoadedTile {
     /// The obstacles and volumes that have been carved into it.
     pub fn obstacles(&self) -> &[Arc<Placed>] {
         self.carved_from.as_ref().map_or(&[], |from| &from.obstacles)
-    }
-
-    /// The row of the landmarks' distances for one of the tile's corners. A carved tile has none,
-    /// because carving renumbers the corners.
-    #[inline]
-    pub fn landmark_row(&self, corner: u16) -> Option<u32> {
-        self.measured.filter(|_| self.carved_from.is_none()).map(|first| first + u32::from(corner))
     }
 
     /// The memory of a tile with its links and its part of the islands.
@@ -62,8 +56,9 @@ impl LoadedTile {
         self.carved_from.as_ref().map_or(0, |_| Self::bytes_for(&self.tile))
     }
 
-    pub(super) fn is_unmeasured(&self) -> bool {
-        self.measured.is_none() && !self.base().is_empty()
+    /// Whether it has floor that the landmarks do not know.
+    pub fn is_unmeasured(&self) -> bool {
+        self.rows.is_none() && !self.base().is_empty()
     }
 
     /// The only link of a portal, if the side is [matched](Seam::is_matched). Most sides are, and

@@ -4,6 +4,7 @@
 
 mod carved;
 mod changes;
+mod containment;
 mod extent;
 mod filtered;
 mod handle;
@@ -26,10 +27,11 @@ use crate::error::MeshError;
 pub use carved::{Carved, Placed};
 use changes::ChangeLog;
 pub use changes::{Change, ChangeKind};
+pub use containment::{Containment, gap};
 pub use extent::Extent;
 pub use filtered::{FilteredGraph, Hand};
 pub use handle::{ObstacleId, OffMeshId};
-pub use landmarks::{Distances, LANDMARKS, Landmarks, Measured};
+pub use landmarks::{DistanceRange, Distances, LANDMARKS, Landmarks, Measured};
 use loaded_tile::Links;
 pub use loaded_tile::LoadedTile;
 use off_mesh::OffMeshLinks;
@@ -60,9 +62,9 @@ pub struct TileGraph {
     /// The sum of [`LoadedTile::carved_bytes`].
     pub carved_bytes: usize,
     extent: Extent,
-    landmarks: Option<Arc<Landmarks>>,
-    /// How many loaded tiles have floor that the landmarks do not know.
-    unmeasured: usize,
+    landmarks: Option<Landmarks>,
+    /// The loaded tiles that have floor which the landmarks do not know, if there are landmarks.
+    pub unmeasured: TileMap<()>,
     spare_links: Vec<[Links; 4]>,
     /// Scratch memory for hashing a tile.
     bytes: Vec<u8>,
@@ -78,7 +80,7 @@ impl Clone for TileGraph {
             landmarks,
             revision: self.revision,
             changes: self.changes.clone(),
-            unmeasured: self.unmeasured,
+            unmeasured: self.unmeasured.clone(),
             carved_bytes: self.carved_bytes,
             ..empty
         }
@@ -103,22 +105,24 @@ impl TileGraph {
         }
     }
 
-    /// The landmarks, if their distances are still lower bounds. An unmeasured tile or an off-mesh
-    /// link may shorten a path, so either one stops them from being used.
     #[inline]
     pub fn landmarks(&self) -> Option<&Landmarks> {
-        self.landmarks.as_deref().filter(|_| self.unmeasured == 0 && self.off_mesh.is_empty())
+        self.landmarks.as_ref()
     }
 
     /// Takes landmarks that were measured on the bases of exactly the loaded tiles.
     pub fn set_landmarks(&mut self, landmarks: Landmarks) {
-        for (&coord, measured) in &landmarks.tiles {
-            if let Some(loaded) = self.tiles.get_mut(coord) {
-                loaded.measured = Some(measured.first);
-            }
+        for (&coord, measured) in landmarks.surveyed.iter() {
+            let Some(loaded) = self.tiles.get_mut(coord) else { continue };
+            let carved = loaded.carved_from.as_ref().map(|it| Carved {
+                tile: Arc::clone(&loaded.tile),
+                obstacles: it.obstacles.clone(),
+            });
+            loaded.carved_from = carved::split(Arc::clone(loaded.base()), carved).1;
+            loaded.rows = Some(Arc::clone(&measured.rows));
         }
-        self.landmarks = Some(Arc::new(landmarks));
-        self.unmeasured = 0;
+        self.landmarks = Some(landmarks);
+        self.unmeasured = TileMap::default();
     }
 
     /// Checks a position, and gives its point in plan.
@@ -178,9 +182,9 @@ impl TileGraph {
     /// Puts a tile in place of any other, and links it. `carved` is `base` less its obstacles.
     pub fn insert(&mut self, base: Arc<Tile>, carved: Option<Carved>) {
         let coord = base.coord();
-        let measured = self.landmarks.as_ref().and_then(|landmarks| {
-            let measured = landmarks.tiles.get(&coord);
-            measured.filter(|it| it.is(&base, &mut self.bytes)).map(|it| it.first)
+        let rows = self.landmarks.as_ref().and_then(|landmarks| {
+            let measured = landmarks.surveyed.get(&coord);
+            measured.filter(|it| it.is(&base, &mut self.bytes)).map(|it| Arc::clone(&it.rows))
         });
         let (tile, carved_from) = carved::split(base, carved);
         let old = self.tiles.get_mut(coord).map(|old| std::mem::take(&mut old.links));
@@ -195,12 +199,15 @@ impl TileGraph {
             seams[side as usize] = neighbour.link(&tile, side, mine);
         }
         let generation = self.revise();
-        let loaded = LoadedTile { tile, carved_from, generation, links, seams, measured };
-        self.unmeasured += usize::from(loaded.is_unmeasured());
+        let loaded = LoadedTile { tile, carved_from, generation, links, seams, rows };
+        if self.landmarks.is_some() && loaded.is_unmeasured() {
+            self.unmeasured.insert(coord, ());
+        } else if self.unmeasured.len() > 0 {
+            self.unmeasured.remove(coord);
+        }
         self.carved_bytes += loaded.carved_bytes();
         let old = self.tiles.insert(coord, loaded);
         self.carved_bytes -= old.as_ref().map_or(0, LoadedTile::carved_bytes);
-        self.unmeasured -= usize::from(old.is_some_and(|old| old.is_unmeasured()));
         self.extent.add(coord);
         debug_assert!(self.link_counts_agree(coord), "tile {coord} is linked one way only");
     }
@@ -215,7 +222,9 @@ impl TileGraph {
     pub fn remove(&mut self, coord: TileCoord) -> Option<Arc<Tile>> {
         let loaded = self.tiles.remove(coord)?;
         self.revise();
-        self.unmeasured -= usize::from(loaded.is_unmeasured());
+        if loaded.rows.is_none() {
+            self.unmeasured.remove(coord);
+        }
         self.carved_bytes -= loaded.carved_bytes();
         let (base, mut links) = (Arc::clone(loaded.base()), loaded.links);
         for (side, mine) in Side::ALL.into_iter().zip(&mut links) {

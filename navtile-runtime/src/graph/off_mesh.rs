@@ -92,6 +92,8 @@ pub struct LinkAttachment {
     pub point: Fine,
     /// What taking the link costs, in sub-steps, before any filter.
     pub cost: f64,
+    /// Whether it is the first of the attachments for this end.
+    pub is_primary: bool,
     /// Whether the link may be taken from here.
     pub leads_out: bool,
     /// Where the other end has snapped to.
@@ -108,11 +110,14 @@ impl LinkAttachment {
         is_open.then_some((index, point, self.cost))
     }
 
+    /// Tells the links at one point apart, by something other than their handles.
+    pub fn link_order(&self) -> (u64, Area, u64) {
+        (self.cost.to_bits(), self.link.link.area, self.link.link.user)
+    }
+
     /// A sort key without the handle, so that the order in which links were added never shows.
     pub fn order(&self) -> impl Ord + use<> {
-        let OffMeshLink { area, user, .. } = self.link.link;
-        let cost = self.cost.to_bits();
-        (self.polygon, self.point, self.other, self.leads_out, cost, area, user)
+        (self.polygon, self.point, self.other, self.leads_out, self.link_order())
     }
 }
 
@@ -127,6 +132,8 @@ pub struct OffMeshLinks {
     pub shortcuts: Option<Arc<Vec<Arc<RegisteredLink>>>>,
     /// The tiles whose attachments have changed since the islands were told.
     pub changed: Vec<TileCoord>,
+    /// The revision of the graph at which any attachment last changed.
+    pub revision: u64,
 }
 
 impl OffMeshLinks {

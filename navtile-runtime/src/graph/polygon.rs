@@ -18,12 +18,6 @@ impl PolygonId {
     pub fn tile(self) -> TileCoord {
         self.index.coord
     }
-
-    /// Another polygon of the same tile.
-    #[inline]
-    pub(crate) fn sibling(self, index: PolygonIndex) -> Self {
-        Self { index, ..self }
-    }
 }
 
 /// Names a polygon within one state of the mesh: a [`PolygonId`] with no generation. Indices sort

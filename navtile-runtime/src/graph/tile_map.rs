@@ -105,6 +105,11 @@ impl<T: Clone> Clone for TileMap<T> {
 }
 
 impl<T: Clone> TileMap<T> {
+    /// Visits every entry.
+    pub fn for_each<'a>(&'a self, each: impl FnMut(TileCoord, &'a T)) {
+        self.for_each_in([i32::MIN, i32::MAX].map(|end| TileCoord::new(end, end)), each);
+    }
+
     pub fn len(&self) -> usize {
         self.len
     }

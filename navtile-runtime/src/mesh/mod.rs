@@ -172,19 +172,16 @@ impl Mesh {
     /// but are not used while a tile is loaded that they were not measured on, so call this again after
     /// baking new floor.
     pub fn survey(&mut self) {
-        let measure = |mesh: &Snapshot| {
-            let islands = mesh.islands();
-            survey(&mesh.graph, |polygon| islands.of(polygon))
-        };
-        let landmarks = if self.obstacles.is_empty() && self.off_mesh.is_empty() {
-            measure(self)
-        } else {
-            let mut bare = Self::new(self.settings());
-            for (_, loaded) in self.now.graph.tiles.sorted() {
-                bare.install(Arc::clone(loaded.base()));
-            }
-            measure(&bare)
-        };
+        let mut bare = Self::new(self.settings());
+        for (_, loaded) in self.now.graph.tiles.sorted() {
+            bare.install(Arc::clone(loaded.base()));
+        }
+        // A distance must be the same both ways to bound paths in both directions.
+        let links = self.off_mesh_links().map(|(_, link)| OffMeshLink { two_way: true, ..*link });
+        bare.exchange_off_mesh_links(&[], &Vec::from_iter(links));
+        let last_link = self.off_mesh.keys().next_back().copied().unwrap_or_default();
+        let islands = bare.islands();
+        let landmarks = survey(&bare.graph, last_link, |polygon| islands.of(polygon));
         landmarks.into_iter().for_each(|landmarks| self.now.graph.set_landmarks(landmarks));
     }
 }

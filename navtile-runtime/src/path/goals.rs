@@ -113,16 +113,6 @@ impl Goals {
         let by_target = self.targets.iter().map(|&(target, rest)| point.distance(target) + rest);
         by_target.fold(self.anywhere.unwrap_or(f64::MAX), f64::min).max(0.0)
     }
-
-    /// No path from `root` to a goal costs less than this, if it passes through the part of `edge`
-    /// between `rays`. The edge's ends are measured from the root.
-    #[inline]
-    pub fn estimate_through(&self, root: Fine, edge: [Fine; 2], rays: Rays) -> f64 {
-        let anywhere = self.anywhere.map(|rest| nearest_through(edge, rays) + rest);
-        let by_target =
-            self.targets.iter().map(|&(at, rest)| through(edge, rays, at - root) + rest);
-        by_target.fold(anywhere.unwrap_or(f64::MAX), f64::min).max(0.0)
-    }
 }
 
 /// The distance from the origin to the part of `edge` between `rays`: half the way there and back.
@@ -134,7 +124,7 @@ pub fn nearest_through(edge: [Fine; 2], rays: Rays) -> f64 {
 /// The length of the shortest path from the origin to `goal` that touches the part of `edge`
 /// between `rays`. This is Polyanya's heuristic.
 #[inline]
-fn through(edge: [Fine; 2], rays: [Fine; 2], goal: Fine) -> f64 {
+pub fn through(edge: [Fine; 2], rays: [Fine; 2], goal: Fine) -> f64 {
     let (start, run) = (edge[0].as_dvec2(), (edge[1] - edge[0]).as_dvec2());
     let [right, left] = rays.map(Fine::as_dvec2);
     // A goal on the near side is as far as its mirror image.

@@ -161,40 +161,47 @@ impl Request {
     fn take_shortest(&mut self, graph: FilteredGraph) -> Stage {
         let limit = self.limit(&graph);
         let Self { shortest, tracer, path, .. } = self;
+        let surcharge = tracer.trace(graph, &shortest.waypoints, path);
+        debug_assert!(surcharge.is_some(), "the search found a leg that is blocked");
+        let Some(surcharge) = surcharge else { return Stage::Failed(Outcome::Unreachable) };
         let least = graph.filter.least_cost();
         if let Some(least) = least {
-            let ground = shortest.polygons_backward().map(|index| graph.polygon(index).area());
-            let links =
-                shortest.waypoints_backward(&graph).filter_map(|it| Some(it.link?.link.area));
-            if ground.chain(links).any(|area| graph.filter.cost(area) > least) {
+            let ground = path.corridor.iter().map(|id| graph.polygon(id.index).area());
+            let taken = shortest.waypoints.iter().flat_map(|at| {
+                graph.off_mesh.attachments_on(at.index).filter(|it| Some(it.1.link.id) == at.link)
+            });
+            if ground
+                .chain(taken.map(|it| it.1.link.link.area))
+                .any(|area| graph.filter.cost(area) > least)
+            {
                 self.weighted.begin(graph, shortest.problem(), limit);
                 return Stage::Weighted;
             }
         }
-        tracer.begin(path);
-        tracer.prepend(&graph, shortest, None, path);
-        tracer.finish(&graph, path);
-        // Without links the length will do, and its last bits do not depend on the search's order.
-        let cost = shortest.cost().filter(|_| !path.crossings.is_empty());
         path.cost = least.unwrap_or(1.0)
-            * cost.map_or(path.length, |it| graph.settings.length_to_world(it));
-        path.goal = shortest.goal();
-        path.is_cheapest = self.options.slack == 0.0;
+            * (path.length + graph.settings.length_to_world(surcharge)).max(0.0);
+        path.goal = shortest.goal;
+        path.is_cheapest = true;
         Stage::Found
     }
 
     fn take_weighted(&mut self, graph: FilteredGraph) -> Stage {
         let limit = self.limit(&graph);
         let Self { weighted, tracer, path, .. } = self;
-        tracer.begin(path);
-        let (cost, goal) =
-            weighted.refine(graph, |run, link| tracer.prepend(&graph, run, link, path));
-        tracer.finish(&graph, path);
+        let waypoints = &mut self.shortest.waypoints;
+        waypoints.clear();
+        let (cost, goal) = weighted.refine(graph, |run, link| {
+            let first = waypoints.len();
+            waypoints.extend(&run.waypoints);
+            waypoints.get_mut(first).into_iter().for_each(|end| end.link = link.map(|it| it.id));
+        });
+        if cost.is_infinite() || tracer.trace(graph, waypoints, path).is_none() {
+            return Stage::Failed(Outcome::Unreachable);
+        }
         path.cost = graph.settings.length_to_world(cost);
         path.goal = goal;
         path.is_cheapest = false;
         match cost {
-            f64::INFINITY => Stage::Failed(Outcome::Unreachable),
             _ if cost <= limit => Stage::Found,
             _ => Stage::Failed(Outcome::OverLimit),
         }
@@ -260,7 +267,6 @@ impl Request {
         self.weighted.clear();
         self.visibility.clear();
         let problem = self.shortest.reset();
-        self.visibility.begin(graph, start, starts, limit);
         if graph.filter.least_cost().is_some() {
             problem.start = start;
             starts.clone_into(&mut problem.starts);
@@ -271,8 +277,10 @@ impl Request {
             while self.weighted.resume(graph, problem, usize::MAX).is_none() {}
             self.weighted.entered().for_each(|(index, cost)| each(index, cost));
         } else {
-            self.visibility.run(graph, usize::MAX);
-            self.visibility.polygons_seen(&graph, each);
+            self.visibility
+                .run(graph, start, starts, limit)
+                .iter()
+                .for_each(|&(index, cost)| each(index, cost));
         }
     }
 

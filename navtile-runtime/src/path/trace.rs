@@ -5,60 +5,175 @@ use navtile_core::Fine;
 use navtile_core::geometry::{cross, dot};
 
 use super::result::{Crossing, Path};
-use super::shortest::GoalSearch;
-use crate::graph::{FilteredGraph, OffMeshId, PolygonId, PolygonIndex, RegisteredLink, TileGraph};
+use crate::graph::{FilteredGraph, OffMeshId, PolygonId, PolygonIndex, PolygonView, TileGraph};
 use crate::snapshot::Snapshot;
-use crate::spatial::{Containment, Location};
+use crate::spatial::{Containment, Location, segment_meets_hull};
 
-/// The handle and the user's number of an off-mesh link.
-type Leaving = (OffMeshId, u64);
+/// A point of a path that a search has found.
+#[derive(Clone, Copy)]
+pub struct Waypoint {
+    pub point: Fine,
+    /// A polygon that contains it.
+    pub index: PolygonIndex,
+    /// The off-mesh link that the path takes from here.
+    pub link: Option<OffMeshId>,
+}
 
 #[derive(Default)]
 pub struct Tracer {
+    /// The points at which the path really turns, from its start.
+    corners: Vec<Waypoint>,
+    containing: Vec<PolygonIndex>,
+    /// The polygons along one leg, each with the position of the one that it was entered from.
+    reached: Vec<(PolygonIndex, usize)>,
+    fan: Vec<PolygonIndex>,
     crossed: Vec<PolygonId>,
     corridor: Vec<PolygonId>,
-    /// The points that are kept, each with a polygon and any link that leaves from it.
-    waypoints: Vec<(Fine, PolygonIndex, Option<Leaving>)>,
 }
 
 impl Tracer {
-    pub fn begin(&mut self, path: &mut Path) {
-        self.waypoints.clear();
-        path.corridor.clear();
-    }
-
-    /// Puts the path of a search before those that were added already. `onward` leads from it to them.
-    pub fn prepend(
+    /// Sets a path's points, corridor, crossings and length from waypoints that are listed goal
+    /// first. Returns what its links cost beyond their spans, in sub-steps, or nothing if a leg is
+    /// blocked.
+    ///
+    /// The corridor comes from casting a ray along each leg, so it depends on the points alone.
+    pub fn trace(
         &mut self,
-        graph: &TileGraph,
-        search: &GoalSearch,
-        mut onward: Option<&RegisteredLink>,
+        graph: FilteredGraph,
+        waypoints: &[Waypoint],
         path: &mut Path,
-    ) {
-        for index in search.polygons_backward() {
-            match path.corridor.last() {
-                Some(last) if last.index == index => {}
-                Some(last) if last.tile() == index.coord => path.corridor.push(last.sibling(index)),
-                _ => path.corridor.push(graph.id(index)),
+    ) -> Option<f64> {
+        self.keep_corners(waypoints);
+        path.points.clear();
+        path.corridor.clear();
+        path.crossings.clear();
+        let (mut length, mut surcharge) = (0.0, 0.0);
+        let mut polygon = graph.polygon(self.corners[0].index);
+        for number in 0..self.corners.len() {
+            let (from, to) = (self.corners[number], self.corners.get(number + 1).copied());
+            let is_fresh = number == 0 || self.corners[number - 1].link.is_some();
+            if is_fresh {
+                // A path may leave a point where it starts or lands on any side, even at a pinch.
+                graph.containing_polygons(
+                    &graph.polygon(from.index),
+                    from.point,
+                    &mut self.containing,
+                );
+                let onward = to.filter(|_| from.link.is_none()).map_or(from.point, |to| to.point);
+                polygon = graph.ray_start(&self.containing, [from.point, onward]);
+                path.corridor.push(polygon.id());
+            }
+            path.points.push(graph.position(&polygon, from.point));
+            let Some(to) = to else { break };
+            length += from.point.distance(to.point);
+            let Some(link) = from.link else {
+                let sides = if is_fresh { self.containing.len() } else { 0 };
+                let mut last = self.cast_leg(graph, polygon, from.point, to, &mut path.corridor);
+                last = last
+                    .or_else(|| self.flood_leg(graph, polygon, from.point, to, &mut path.corridor));
+                // The two sides of a pinch may both lead this way, on different storeys.
+                for side in 0..sides {
+                    if last.is_none() {
+                        polygon = graph.polygon(self.containing[side]);
+                        path.corridor.pop();
+                        path.corridor.push(polygon.id());
+                        last = self.flood_leg(graph, polygon, from.point, to, &mut path.corridor);
+                    }
+                }
+                polygon = last?;
+                continue;
+            };
+            let mut attachments = graph.graph.off_mesh.attachments_on(from.index).map(|(_, it)| it);
+            if let Some(taken) = attachments.find(|it| it.link.id == link && it.point == from.point)
+            {
+                surcharge += taken.cost - from.point.distance(to.point);
+                path.crossings.push(Crossing { point: number, link, user: taken.link.link.user });
             }
         }
-        let waypoints = &mut self.waypoints;
-        for waypoint in search.waypoints_backward(graph) {
-            let link = onward.take().or(waypoint.link).map(|link| (link.id, link.link.user));
-            match waypoints[..] {
-                _ if link.is_some() => {}
-                // A path that stands still, or grazes a corner without turning, is one leg.
-                [.., (b, _, Some(_))] if b == waypoint.point => continue,
-                [.., (a, ..), (b, _, None)]
-                    if cross(b - a, waypoint.point - b) == 0
-                        && dot(b - a, waypoint.point - b) >= 0 =>
+        path.corridor.dedup();
+        path.length = graph.settings.length_to_world(length);
+        Some(surcharge)
+    }
+
+    /// Drops the waypoints where the path stands still, or grazes a corner without turning.
+    fn keep_corners(&mut self, waypoints: &[Waypoint]) {
+        self.corners.clear();
+        for &next in waypoints.iter().rev() {
+            match self.corners[..] {
+                [.., a, b]
+                    if a.link.is_none()
+                        && b.link.is_none()
+                        && cross(b.point - a.point, next.point - b.point) == 0
+                        && dot(b.point - a.point, next.point - b.point) >= 0 =>
                 {
-                    _ = waypoints.pop()
+                    _ = self.corners.pop()
+                }
+                [.., last]
+                    if last.link.is_none()
+                        && last.point == next.point
+                        && (next.link.is_some() || self.corners.len() > 1) =>
+                {
+                    self.corners.pop();
                 }
                 _ => {}
             }
-            waypoints.push((waypoint.point, waypoint.index, link));
+            self.corners.push(next);
         }
+    }
+
+    /// Adds the polygons of the leg from `from` on `polygon` to `to`, and gives the last of them.
+    #[inline]
+    fn cast_leg<'a>(
+        &mut self,
+        graph: FilteredGraph<'a>,
+        polygon: PolygonView<'a>,
+        from: Fine,
+        to: Waypoint,
+        corridor: &mut Vec<PolygonId>,
+    ) -> Option<PolygonView<'a>> {
+        let count = corridor.len();
+        let (last, wall) = graph.cast(polygon, [from, to.point], corridor);
+        if wall.is_none() && graph.are_in_one_fan(&last, to.index, to.point, &mut self.fan) {
+            return Some(last);
+        }
+        corridor.truncate(count);
+        None
+    }
+
+    /// Does the work of [`Self::cast_leg`] where the floor winds round a point of the leg more than
+    /// once. A ray cannot tell which way to go on there, so this tries them all.
+    #[cold]
+    fn flood_leg<'a>(
+        &mut self,
+        graph: FilteredGraph<'a>,
+        first: PolygonView<'a>,
+        from: Fine,
+        to: Waypoint,
+        corridor: &mut Vec<PolygonId>,
+    ) -> Option<PolygonView<'a>> {
+        let (reached, count) = (&mut self.reached, corridor.len());
+        reached.clear();
+        reached.push((first.index, 0));
+        let mut next = 0;
+        while reached.get(next)?.0 != to.index {
+            let polygon = graph.polygon(reached[next].0);
+            for opening in polygon.neighbours().filter(|it| graph.allows_index(it.beyond)) {
+                let is_on_leg = segment_meets_hull(
+                    &[from, to.point],
+                    opening.ends.map(|end| polygon.point(end)),
+                );
+                if is_on_leg && reached.iter().all(|it| it.0 != opening.beyond) {
+                    reached.push((opening.beyond, next));
+                }
+            }
+            next += 1;
+        }
+        while next > 0 {
+            corridor.push(graph.id(reached[next].0));
+            next = reached[next].1;
+        }
+        corridor[count..].reverse();
+        Some(graph.polygon(to.index))
     }
 
     /// Gives a path of the `old` mesh its corridor on the present one, unless it is blocked now.
@@ -80,29 +195,6 @@ impl Tracer {
         self.corridor.dedup();
         path.corridor.clone_from(&self.corridor);
         Some(())
-    }
-
-    /// Sets the path's points, crossings and length.
-    pub fn finish(&mut self, graph: &TileGraph, path: &mut Path) {
-        let waypoints = &mut self.waypoints;
-        waypoints.reverse();
-        if let [.., (_, _, Some(_)), (a, _, None), (b, ..)] = waypoints[..]
-            && a == b
-        {
-            waypoints.pop();
-        }
-
-        let legs = waypoints.windows(2).map(|leg| leg[0].0.distance(leg[1].0));
-        path.length = graph.settings.length_to_world(legs.sum());
-        path.points.clear();
-        path.points.extend(
-            waypoints.iter().map(|&(point, index, _)| graph.position(&graph.polygon(index), point)),
-        );
-        path.crossings.clear();
-        path.crossings.extend(waypoints.iter().enumerate().filter_map(|(point, waypoint)| {
-            waypoint.2.map(|(link, user)| Crossing { point, link, user })
-        }));
-        path.corridor.reverse();
     }
 }
 

@@ -45,8 +45,8 @@ impl TileGraph {
                 Arc::make_mut(shortcuts).push(Arc::clone(link));
             }
         }
-        self.replace_attachments(links, self.attach(links));
         self.revise();
+        self.replace_attachments(links, self.attach(links));
         for link in links {
             let ([from, to], OffMeshLink { area, two_way, .. }) = (link.points, link.link);
             // Snapping may bring each end closer to the rest of a path.
@@ -67,8 +67,8 @@ impl TileGraph {
         if links.iter().any(|link| self.is_shortcut(link)) {
             remove(Arc::make_mut(self.off_mesh.shortcuts.get_or_insert_default()));
         }
-        self.replace_attachments(links, Vec::new());
         self.revise();
+        self.replace_attachments(links, Vec::new());
         self.record(ChangeKind::Removed, [Fine::default(); 2]);
     }
 
@@ -171,10 +171,22 @@ impl TileGraph {
             };
             let [from, to] = ends.map(|end| self.attachment_polygons(end));
             for (near, far, leads_out) in [(&from, &to, true), (&to, &from, link.link.two_way)] {
+                let mut is_first = true;
                 for &(PolygonIndex { coord, number: polygon }, point) in near.iter().flatten() {
                     found.extend(far.iter().map(|&other| {
-                        let link = Arc::clone(link);
-                        (coord, LinkAttachment { link, polygon, point, cost, leads_out, other })
+                        let (link, is_primary) = (Arc::clone(link), std::mem::take(&mut is_first));
+                        (
+                            coord,
+                            LinkAttachment {
+                                link,
+                                polygon,
+                                point,
+                                cost,
+                                is_primary,
+                                leads_out,
+                                other,
+                            },
+                        )
                     }));
                 }
             }
@@ -202,6 +214,7 @@ impl TileGraph {
                     attachments.sort_by_key(LinkAttachment::order);
                 });
                 self.off_mesh.changed.push(coord);
+                self.off_mesh.revision = self.revision;
             }
         }
     }

@@ -6,36 +6,9 @@ use glam::DVec2;
 use navtile_core::geometry::{closest_on_segment, cross, cross_near, dot};
 use navtile_core::{Fine, Vertex};
 
-use crate::graph::PolygonView;
-
-/// Where a point lies in relation to a polygon.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Containment {
-    Inside,
-    OnBorder,
-    Outside,
-}
+use crate::graph::{Containment, PolygonView};
 
 impl PolygonView<'_> {
-    #[inline]
-    pub fn containment(&self, point: Fine) -> Containment {
-        let point = point - self.origin;
-        if gap(self.stored.bounds, point) != Fine::default() {
-            return Containment::Outside;
-        }
-        let mut from = Fine::from(self.edges[self.edges.len() - 1].from) - point;
-        let mut least = i64::MAX;
-        for edge in self.edges {
-            let to = Fine::from(edge.from) - point;
-            (from, least) = (to, least.min(from.x * to.z - from.z * to.x));
-        }
-        match least {
-            1.. => Containment::Inside,
-            0 => Containment::OnBorder,
-            _ => Containment::Outside,
-        }
-    }
-
     /// The mean of its vertices, if that is inside it. A sliver may hold no sub-step there.
     pub fn middle(&self) -> Option<Fine> {
         let sum = self.edges.iter().fold(Fine::default(), |sum, edge| sum + edge.from.into());
@@ -116,10 +89,4 @@ impl PolygonView<'_> {
         let parts = parts.clamp(0, Fine::PER_STEP);
         from + Fine::new(run.x / Fine::PER_STEP * parts, run.z / Fine::PER_STEP * parts)
     }
-}
-
-/// How far `point` is outside a box along each axis.
-#[inline]
-pub fn gap([low, high]: [Vertex; 2], point: Fine) -> Fine {
-    (Fine::from(low) - point).upper(point - high.into()).upper(Fine::default())
 }

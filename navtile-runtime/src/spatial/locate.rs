@@ -4,8 +4,8 @@ use glam::DVec3;
 use navtile_core::{Fine, TileCoord, Vertex};
 
 use super::SnapRange;
-use super::closest::{Containment, gap};
 use crate::error::MeshError;
+use crate::graph::{Containment, gap};
 use crate::graph::{FilteredGraph, LoadedTile, PolygonId, PolygonIndex, PolygonView, TileGraph};
 
 /// A point on the mesh, with the polygon that holds it. It goes stale with that polygon.

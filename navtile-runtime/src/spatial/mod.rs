@@ -12,8 +12,8 @@ mod sight;
 mod slide;
 mod snap;
 
+pub use crate::graph::Containment;
 pub use cast::WallHit;
-pub use closest::Containment;
 pub use end::End;
 pub use flood::Flood;
 pub use locate::Location;

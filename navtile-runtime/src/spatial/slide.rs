@@ -52,7 +52,7 @@ impl<'a> FilteredGraph<'a> {
     ) -> Fine {
         let is_here = |&k: &usize| polygon.point(polygon.edges[k].from) == point;
         let Some(k) = (0..polygon.edges.len()).find(is_here) else { return point };
-        self.fan(polygon, point, scratch, |_, _| {});
+        self.fan(polygon, point, scratch);
         let joined = scratch.len();
         self.containing_polygons(polygon, point, scratch);
         if scratch.len() <= joined {

@@ -21,10 +21,6 @@ pub struct Obstacles {
 }
 
 impl Obstacles {
-    pub fn is_empty(&self) -> bool {
-        self.footprints.is_empty()
-    }
-
     pub fn iter(&self) -> impl Iterator<Item = (ObstacleId, &Obstacle)> {
         self.footprints.iter().map(|(&id, placed)| (id, &placed.given))
     }

@@ -1,7 +1,7 @@
 //! Pushes a cone from polygon to polygon, and splits it at each vertex that it sees.
 //!
-//! Nearly every cone that is queued is also expanded, so estimating each would be a waste. Cones
-//! are followed at once, depth first, and go back to the queue only every few polygons.
+//! Within a tile, cones are followed at once, depth first. They are estimated and go back to the
+//! queue at each portal, and after every few polygons.
 
 use navtile_core::geometry::cross_near;
 use navtile_core::{Corner, Edge, Exit, Fine, Polygon, TileCoord, Vertex};
@@ -31,15 +31,41 @@ struct EdgeEntry {
 #[derive(Clone, Copy)]
 pub struct Cone {
     rays: Rays,
+    /// The tile that it enters.
+    coord: TileCoord,
     entry: EdgeEntry,
-    step: u32,
-    root: u32,
+    pub root: u32,
+}
+
+impl Cone {
+    /// Cones that can be joined have the same hash.
+    #[inline]
+    pub fn hash(&self) -> usize {
+        let tile = (self.coord.x as u32).wrapping_mul(0x85eb_ca6b)
+            ^ (self.coord.z as u32).wrapping_mul(0xc2b2_ae35);
+        let rest = self.root << 12 ^ self.entry.polygon << 3 ^ u32::from(self.entry.edge);
+        ((tile ^ rest).wrapping_mul(0x9e37_79b9) >> 12) as usize
+    }
+
+    /// One cone in place of two that enter the same edge from the same root, side by side.
+    #[inline]
+    pub fn joined(&self, other: &Self) -> Option<Self> {
+        let place = |it: &Self| (it.root, it.entry.polygon, it.entry.edge, it.coord);
+        let (right, left) = match place(self) == place(other) {
+            true if self.rays[1] == other.rays[0] => (self, other),
+            true if other.rays[1] == self.rays[0] => (other, self),
+            _ => return None,
+        };
+        let entry =
+            EdgeEntry { grazes: [right.entry.grazes[0], left.entry.grazes[1]], ..self.entry };
+        Some(Self { rays: [right.rays[0], left.rays[1]], entry, ..*self })
+    }
 }
 
 /// What stays the same while the cones of one root cross one tile.
 pub struct TileView<'a> {
     pub graph: FilteredGraph<'a>,
-    loaded: &'a LoadedTile,
+    pub loaded: &'a LoadedTile,
     polygons: &'a [Polygon],
     coord: TileCoord,
     origin: Fine,
@@ -48,6 +74,7 @@ pub struct TileView<'a> {
     pub root: u32,
     /// The polygons that hold a goal or a link.
     pub watched: Watched,
+    pub has_links: bool,
     /// Whether the filter may make corners that the tile does not know.
     pub is_filtered: bool,
 }
@@ -58,8 +85,6 @@ pub struct View<'a> {
     pub tile: &'a TileView<'a>,
     /// The polygon's number in its tile.
     pub number: u32,
-    /// The step into the polygon.
-    pub step: u32,
 }
 
 impl TileView<'_> {
@@ -81,6 +106,13 @@ impl<'a> View<'a> {
     pub fn offset(&self, vertex: Vertex) -> Fine {
         self.tile.offset(vertex)
     }
+
+    /// From the root to the ends of edge `k`.
+    #[inline]
+    pub fn edge(&self, k: usize) -> [Fine; 2] {
+        let [from, to] = self.polygon().edge_ends(k);
+        [self.offset(from), self.offset(to)]
+    }
 }
 
 impl<O: Objective> ConeSearch<O> {
@@ -94,27 +126,37 @@ impl<O: Objective> ConeSearch<O> {
     ) -> TileView<'a> {
         let origin = graph.settings.origin(coord);
         let shift = origin - self.tree.root(root).point;
-        let is_busy = !graph.off_mesh.attachments(coord).is_empty();
-        let watched = if is_busy { Watched::ALL } else { self.objective.watched(coord) };
+        let has_links = !graph.off_mesh.attachments(coord).is_empty();
+        let watched = if has_links { Watched::ALL } else { self.objective.watched(coord) };
         let is_filtered = loaded.tile.has_many_areas() && !graph.filter.allows_all();
         let polygons = loaded.tile.polygons();
-        TileView { graph, loaded, polygons, coord, origin, shift, root, watched, is_filtered }
+        TileView {
+            graph,
+            loaded,
+            polygons,
+            coord,
+            origin,
+            shift,
+            root,
+            watched,
+            has_links,
+            is_filtered,
+        }
     }
 
     #[inline]
     pub(super) fn expand_cone(&mut self, graph: FilteredGraph, cone: Cone) {
-        let Cone { rays, entry, step, root } = cone;
+        let Cone { rays, coord, entry, root } = cone;
         if self.tree.root(root).is_dominated {
             return;
         }
-        let coord = self.tree.polygon_of(step).coord;
         let tile = &self.tile_view(graph, graph.graph.loaded(coord), coord, root);
-        self.cross_polygon(tile, entry, step, rays, self.max_depth());
+        self.cross_polygon(tile, entry, rays, self.max_depth());
     }
 
     #[inline]
     pub(super) fn max_depth(&self) -> u8 {
-        if self.tree.steps.len() < EARLY_STEPS { EARLY_MAX_DEPTH } else { MAX_DEPTH }
+        if self.steps < EARLY_STEPS { EARLY_MAX_DEPTH } else { MAX_DEPTH }
     }
 
     /// Enters a polygon through a part of one of its edges, which lies between `ends`. A ray through
@@ -140,15 +182,9 @@ impl<O: Objective> ConeSearch<O> {
     /// Passes a cone across a polygon. The other edges come in order from right to left: first any
     /// that lie right of the cone, then those that it sees, and then the rest. A ray that passes
     /// through an end of the entry may find a corner there.
-    fn cross_polygon(
-        &mut self,
-        tile: &TileView,
-        entry: EdgeEntry,
-        step: u32,
-        rays: Rays,
-        depth_left: u8,
-    ) {
-        let ([right, left], view) = (rays, View { tile, number: entry.polygon, step });
+    fn cross_polygon(&mut self, tile: &TileView, entry: EdgeEntry, rays: Rays, depth_left: u8) {
+        let ([right, left], view) = (rays, View { tile, number: entry.polygon });
+        self.steps += 1;
         if tile.watched.contains(entry.polygon) && self.inspect(view, Some(rays)) {
             return;
         }
@@ -229,60 +265,50 @@ impl<O: Objective> ConeSearch<O> {
             {
                 return;
             }
-            let step =
-                self.tree.add_step(PolygonIndex { coord: tile.coord, number: polygon }, view.step);
+
             match depth_left.checked_sub(1) {
-                Some(depth_left) => self.cross_polygon(tile, entry, step, rays, depth_left),
-                None => self.queue_cone(view, k, entry, step, rays),
+                Some(depth_left) => self.cross_polygon(tile, entry, rays, depth_left),
+                None => self.queue_cone(view, k, tile.coord, entry, rays),
             }
         } else if edge.exit() != Exit::Wall {
-            self.pass_border(view, k, edge, rays, grazes, depth_left);
+            self.pass_border(view, k, edge, rays, grazes);
         }
     }
 
     /// Lets a cone wait in the queue, at edge `k` of the polygon that it leaves.
     #[inline(never)]
-    fn queue_cone(&mut self, view: View, k: usize, entry: EdgeEntry, step: u32, rays: Rays) {
-        let (stretch, root) =
-            (view.polygon().edge_ends(k).map(|end| view.offset(end)), view.tile.root);
-        let from = self.tree.root(root);
-        let ahead = self.objective.estimate_cone(from.point, stretch, rays);
-        self.queue.push_cone(from.cost + ahead, Cone { rays, entry, step, root });
+    fn queue_cone(&mut self, view: View, k: usize, coord: TileCoord, entry: EdgeEntry, rays: Rays) {
+        let root = view.tile.root;
+        let estimate = self.objective.estimate_cone(view, k, self.tree.root(root), rays);
+        self.queue.push_cone(estimate, Cone { rays, coord, entry, root });
     }
 
-    /// Does the work of [`Self::look_through`] for a portal or a cut between layers. The quick case is
-    /// a portal that faces one with the same ends.
-    #[inline(never)]
-    fn pass_border(
-        &mut self,
-        view: View,
-        k: usize,
-        edge: &Edge,
-        rays: Rays,
-        grazes: [bool; 2],
-        depth_left: u8,
-    ) {
-        let &TileView { graph, loaded, coord, root, .. } = view.tile;
+    /// Does the work of [`Self::look_through`] for a portal or a cut between layers. The quick case
+    /// is a portal that faces one with the same ends.
+    #[inline]
+    fn pass_border(&mut self, view: View, k: usize, edge: &Edge, rays: Rays, grazes: [bool; 2]) {
+        let &TileView { graph, loaded, coord, .. } = view.tile;
         if let Exit::Portal(side) = edge.exit()
             && let Some(link) = loaded.whole_link(side, edge.portal())
-            && graph.filter.allows_all()
         {
-            let (coord, polygon) = (coord.neighbour(side), link.polygon);
-            let entry = EdgeEntry { polygon, edge: link.edge, grazes };
-            let step = self.tree.add_step(PolygonIndex { coord, number: polygon }, view.step);
-            let Some(depth_left) = depth_left.checked_sub(1) else {
-                return self.queue_cone(view, k, entry, step, rays);
-            };
-            let tile = &self.tile_view(graph, graph.graph.loaded(coord), coord, root);
-            self.cross_polygon(tile, entry, step, rays, depth_left);
+            let beyond = PolygonIndex { coord: coord.neighbour(side), number: link.polygon };
+            if graph.allows_index(beyond) {
+                self.queue_cone(
+                    view,
+                    k,
+                    beyond.coord,
+                    EdgeEntry { polygon: beyond.number, edge: link.edge, grazes },
+                    rays,
+                );
+            }
         } else {
-            self.pass_openings(view, k, rays, depth_left);
+            self.pass_openings(view, k, rays);
         }
     }
 
     /// Narrows a cone to each opening of edge `k`, and passes it on.
     #[inline(never)]
-    fn pass_openings(&mut self, view: View, k: usize, rays: Rays, depth_left: u8) {
+    fn pass_openings(&mut self, view: View, k: usize, rays: Rays) {
         let (polygon, &TileView { graph, root, .. }) = (view.polygon(), view.tile);
         for opening @ Opening { beyond, ends, entry } in polygon.openings(k) {
             if !graph.allows_index(beyond) {
@@ -297,15 +323,11 @@ impl<O: Objective> ConeSearch<O> {
                 right = if cross_near(right, stretch[0]) > 0 { stretch[0] } else { right };
                 left = if cross_near(left, stretch[1]) < 0 { stretch[1] } else { left };
             }
-            let (rays, entry) = ([right, left], entry as u16);
             let ends = opening.ends_beyond(polygon.index.coord, graph.settings.span());
-            let step = self.tree.add_step(beyond, view.step);
             let tile = &self.tile_view(graph, graph.graph.loaded(beyond.coord), beyond.coord, root);
-            let entry = self.enter(View { tile, number: beyond.number, step }, entry, ends, rays);
-            match depth_left.checked_sub(1) {
-                Some(depth_left) => self.cross_polygon(tile, entry, step, rays, depth_left),
-                None => self.queue_cone(view, k, entry, step, rays),
-            }
+            let entry =
+                self.enter(View { tile, number: beyond.number }, entry as u16, ends, [right, left]);
+            self.queue_cone(view, k, beyond.coord, entry, [right, left]);
         }
     }
 }

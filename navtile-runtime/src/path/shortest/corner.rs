@@ -21,8 +21,8 @@ impl CornerKey {
         Self(coord, u64::MAX - u64::from(corner))
     }
 
-    /// The far end of an off-mesh link is a root too, named by its attachment at the near end.
-    pub fn landing(coord: TileCoord, attachment: usize) -> Self {
+    /// An end of an off-mesh link is a root too, named by its attachment.
+    pub fn takeoff(coord: TileCoord, attachment: usize) -> Self {
         Self(coord, 1 << 63 | attachment as u64)
     }
 
@@ -91,50 +91,56 @@ impl<O: Objective> ConeSearch<O> {
         let edge = &polygon.edges[if hand == Hand::Right { k } else { polygon.next_edge(k) }];
         let (graph, coord, point) = (view.tile.graph, polygon.index.coord, polygon.point(at));
         // The tile has classified its own vertices, but only for a filter that excludes nothing.
-        let is_classified = edge.from == at && !view.tile.is_filtered;
-        let (key, row) = match if is_classified { edge.corner() } else { Corner::Unsure } {
-            Corner::Never => return None,
-            Corner::Wall(corner) => {
-                (CornerKey::numbered(coord, corner), polygon.loaded.landmark_row(corner))
-            }
-            Corner::Unsure
-                if graph.filter.allows_all() && graph.is_clear_tile_corner(&polygon, at) =>
-            {
-                return None;
-            }
-            Corner::Unsure => match find_wall(view, k, at, hand) {
-                Ok(key) => (key, None),
-                Err(behind) => {
-                    // A turn that comes back to where the cone came from has found plain floor.
-                    if !self.tree.polygons_backward(view.step).take(4).any(|it| it == behind) {
-                        self.queue_spiral(view, point);
-                    }
+        let corner = if edge.from == at { edge.corner() } else { Corner::Unsure };
+        let key = match corner {
+            Corner::Never if !view.tile.is_filtered => return None,
+            Corner::Wall(fan) if !view.tile.is_filtered => CornerKey::numbered(coord, fan),
+            _ if !view.tile.is_filtered && graph.is_clear_tile_corner(&polygon, at) => return None,
+            _ => match find_wall(view, k, at, hand) {
+                Some(key) => key,
+                None => {
+                    self.queue_spiral(view, point);
                     return None;
                 }
             },
         };
-        let kind = RootKind::Turn { hand, edge: k as u16, landmark_row: row.unwrap_or(NONE) };
-        self.queue_corner(&graph, key, &self.tree.extend(view.tile.root, kind, point, view.step))
+        let root = self.tree.extend(
+            view.tile.root,
+            RootKind::Turn { hand, edge: k as u16 },
+            point,
+            polygon.index,
+        );
+        self.queue_corner(&graph, key, &polygon, corner.fan(), &root)
     }
 
     /// Queues a root, unless its corner has one that is as cheap. Then it gives that one's cost.
+    #[inline]
     pub(super) fn queue_corner(
         &mut self,
         graph: &TileGraph,
         key: CornerKey,
+        polygon: &PolygonView,
+        fan: Option<u16>,
         root: &Root,
     ) -> Option<f64> {
-        let index = self.tree.roots.len() as u32;
-        let best = *self.corners.entry(key).or_insert(index);
-        if best != index {
-            if !self.tree.dominates(root, best, &mut self.ties) {
-                return Some(self.tree.root(best).cost);
-            }
-            self.corners.insert(key, index);
+        match self.claim(key, root) {
+            Ok(index) => self
+                .queue
+                .push_corner(self.objective.estimate_root(graph, polygon, fan, root), index),
+            Err(cost) => return Some(cost),
         }
-        self.queue.push_corner(root.cost + self.objective.estimate_root(graph, root), index);
-        self.tree.add_root(*root);
         None
+    }
+
+    /// Adds a root as the best at its corner, or gives the cost of one that is as cheap.
+    #[inline]
+    pub(super) fn claim(&mut self, key: CornerKey, root: &Root) -> Result<u32, f64> {
+        let best = self.corners.entry(key).or_insert(NONE);
+        if *best != NONE && !self.tree.dominates(root, *best) {
+            return Err(self.tree.root(*best).cost);
+        }
+        *best = self.tree.add(*root);
+        Ok(*best)
     }
 
     /// Casts cones from a root. At a corner they sweep from the direction of arrival round to the wall.
@@ -143,23 +149,21 @@ impl<O: Objective> ConeSearch<O> {
         if root.is_dominated {
             return;
         }
-        let mut polygon = graph.polygon(self.tree.polygon_of(root.step));
+        let mut polygon = graph.polygon(root.polygon);
         if self.is_spiral(graph, &polygon, root.point) {
-            return self.expand_spiral(graph, index, root.step);
+            return self.expand_spiral(graph, index);
         }
         let RootKind::Turn { hand, edge, .. } = root.kind else {
-            return self.expand_from_root(graph, &polygon, index, root.step, None);
+            return self.expand_from_root(graph, &polygon, index, None);
         };
         let mut k = usize::from(edge);
         let heading = root.point - self.tree.root(root.parent).point;
-        let mut step = root.step;
         loop {
-            self.expand_from_root(graph, &polygon, index, step, Some((heading, hand)));
+            self.expand_from_root(graph, &polygon, index, Some((heading, hand)));
             let Some(next) = turn_on(graph, (&polygon, k), root.point, heading, hand) else {
                 return;
             };
             (polygon, k) = next;
-            step = self.tree.add_step(polygon.index, step);
         }
     }
 
@@ -170,11 +174,11 @@ impl<O: Objective> ConeSearch<O> {
         graph: FilteredGraph,
         polygon: &PolygonView,
         root: u32,
-        step: u32,
         shadow: Option<(Fine, Hand)>,
     ) {
         let tile = &self.tile_view(graph, polygon.loaded, polygon.index.coord, root);
-        let view = View { tile, number: polygon.index.number, step };
+        let view = View { tile, number: polygon.index.number };
+        self.steps += 1;
         if tile.watched.contains(view.number) && self.inspect(view, None) {
             return;
         }
@@ -226,9 +230,8 @@ fn spoke(polygon: &PolygonView, k: usize, pivot: Fine, hand: Hand) -> Fine {
     polygon.point(polygon.edge_ends(k)[usize::from(hand == Hand::Right)]) - pivot
 }
 
-/// Walks half way round a point whose tile cannot tell whether a wall ends there. Without one it
-/// gives the polygon that it comes to, on the way back.
-fn find_wall(view: View, mut k: usize, at: Vertex, hand: Hand) -> Result<CornerKey, PolygonIndex> {
+/// Walks half way round a point whose tile cannot tell whether a wall ends there.
+fn find_wall(view: View, mut k: usize, at: Vertex, hand: Hand) -> Option<CornerKey> {
     let (mut polygon, pivot, heading) = (view.polygon(), view.polygon().point(at), view.offset(at));
     while let Some(next) = turn_on(view.tile.graph, (&polygon, k), pivot, heading, hand) {
         (polygon, k) = next;
@@ -236,5 +239,5 @@ fn find_wall(view: View, mut k: usize, at: Vertex, hand: Hand) -> Result<CornerK
     let side = towards(hand, heading, spoke(&polygon, k, pivot, hand));
     let is_wall =
         side > 0 || (side == 0 && view.tile.graph.turn(&polygon, k, pivot, hand).is_none());
-    is_wall.then(|| CornerKey::ending(&polygon, pivot)).ok_or(polygon.index)
+    is_wall.then(|| CornerKey::ending(&polygon, pivot))
 }

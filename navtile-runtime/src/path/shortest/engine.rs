@@ -4,13 +4,13 @@
 use navtile_core::{Fine, TileCoord};
 use rustc_hash::FxHashMap;
 
-use super::cone::{Cone, View};
+use super::cone::View;
 use super::corner::CornerKey;
 use super::queue::{Queue, Queued};
 use super::tree::{Root, RootKind, SearchTree};
-use crate::graph::{FilteredGraph, PolygonIndex, TileGraph};
+use crate::graph::{FilteredGraph, PolygonIndex, PolygonView, TileGraph};
 use crate::path::NONE;
-use crate::path::goals::Rays;
+use crate::path::goals::{Rays, nearest_through};
 
 /// The polygons of one tile that need a closer look when a cone crosses them.
 #[derive(Clone, Copy, Default)]
@@ -33,17 +33,27 @@ impl Watched {
 
 /// What a cone search is for. Costs are in sub-steps.
 pub trait Objective: Sized {
-    /// The cost that is left from a root.
-    fn estimate_root(&self, graph: &TileGraph, root: &Root) -> f64;
+    /// No path through `root`, which lies on `polygon`, costs less than this in all. `fan` is the
+    /// number that the tile has for its point, if any.
+    fn estimate_root(&self, _: &TileGraph, _: &PolygonView, _fan: Option<u16>, root: &Root) -> f64 {
+        root.cost
+    }
 
-    /// The cost from `root` on through the part of `edge` between `rays`.
-    fn estimate_cone(&self, root: Fine, edge: [Fine; 2], rays: Rays) -> f64;
+    /// The same for the paths from `root` through the part of edge `k` between `rays`.
+    #[inline]
+    fn estimate_cone(&self, view: View, k: usize, root: &Root, rays: Rays) -> f64 {
+        root.cost + nearest_through(view.edge(k), rays)
+    }
 
     /// The search is over when all that is left is estimated above this.
-    fn bound(&self, tree: &SearchTree) -> f64;
+    fn bound(&self, _: &SearchTree) -> f64 {
+        f64::INFINITY
+    }
 
     /// The polygons of a tile for which [`Self::visit`] must be called.
-    fn watched(&self, coord: TileCoord) -> Watched;
+    fn watched(&self, _: TileCoord) -> Watched {
+        Watched::ALL
+    }
 
     /// Handles what a root sees of a polygon. Returns true if the cone need go no further.
     fn visit(search: &mut ConeSearch<Self>, view: View, rays: Option<Rays>) -> bool;
@@ -53,44 +63,47 @@ pub trait Objective: Sized {
 pub struct ConeSearch<O> {
     pub objective: O,
     pub tree: SearchTree,
-    pub(super) queue: Queue<Cone>,
+    /// How many polygons have been entered.
+    pub steps: usize,
+    pub(super) queue: Queue,
     /// The best root at each corner.
     pub(super) corners: FxHashMap<CornerKey, u32>,
-    /// The points that different paths reach at the same cost.
-    pub(super) ties: Vec<Fine>,
     pub(super) fan: Vec<PolygonIndex>,
 }
 
 impl<O: Objective> ConeSearch<O> {
-    pub fn clear(&mut self) {
+    /// Forgets the last search, and casts cones from `start` out of the polygons that contain it.
+    /// No path costs less than `least`.
+    pub fn begin(
+        &mut self,
+        graph: FilteredGraph,
+        start: Fine,
+        starts: &[PolygonIndex],
+        least: f64,
+    ) {
         self.tree.roots.clear();
-        self.tree.steps.clear();
         self.corners.clear();
-        self.ties.clear();
-    }
-
-    /// Forgets the last search, and makes `start` the first root. `is_consistent` promises that
-    /// estimates never fall along a path.
-    pub fn reset(&mut self, graph: &TileGraph, start: Fine, is_consistent: bool) {
-        self.clear();
-        let root = Root::new(RootKind::End, start, 0.0, NONE, 0);
-        self.queue.begin(self.objective.estimate_root(graph, &root), is_consistent);
-        self.tree.roots.push(root);
-    }
-
-    /// Casts cones from the start, out of one of the polygons that contain it.
-    pub fn expand_start(&mut self, graph: FilteredGraph, index: PolygonIndex) {
-        let step = self.tree.add_step(index, NONE);
-        let polygon = graph.polygon(index);
-        if self.is_spiral(graph, &polygon, self.tree.root(0).point) {
-            return self.expand_spiral(graph, 0, step);
+        self.steps = 0;
+        self.queue.begin(least, Fine::PER_STEP as f64 * 4.0);
+        self.tree.add(Root::new(
+            RootKind::Start,
+            start,
+            starts.first().copied().unwrap_or_default(),
+            0.0,
+            NONE,
+        ));
+        for polygon in starts.iter().map(|&index| graph.polygon(index)) {
+            if self.is_spiral(graph, &polygon, start) {
+                self.expand_spiral(graph, 0);
+            } else {
+                self.expand_from_root(graph, &polygon, 0, None);
+            }
         }
-        self.expand_from_root(graph, &polygon, 0, step, None);
     }
 
     /// Goes on until about `steps` have been taken in all, and tells whether the search is over.
     pub fn advance(&mut self, graph: FilteredGraph, steps: usize) -> bool {
-        while self.tree.steps.len() < steps {
+        while self.steps < steps {
             match self.queue.pop(self.objective.bound(&self.tree)) {
                 Some(Queued::Cone(cone)) => self.expand_cone(graph, cone),
                 Some(Queued::Corner(root)) => self.expand_corner(graph, root),
@@ -100,11 +113,24 @@ impl<O: Objective> ConeSearch<O> {
         false
     }
 
+    /// As [`Self::advance`], but turns no corner, so it covers only what the start itself sees.
+    pub fn advance_in_sight(&mut self, graph: FilteredGraph, steps: usize) {
+        while self.steps < steps {
+            match self.queue.pop(f64::INFINITY) {
+                Some(Queued::Cone(cone)) => self.expand_cone(graph, cone),
+                Some(Queued::Corner(_)) => {}
+                None => return,
+            }
+        }
+    }
+
     /// Handles a watched polygon: the objective's interest in it, and its off-mesh links.
     /// Returns true if the cone need go no further.
     pub(super) fn inspect(&mut self, view: View, rays: Option<Rays>) -> bool {
         let is_done = O::visit(self, view, rays);
-        self.queue_links(view, rays);
+        if view.tile.has_links {
+            self.queue_links(view, rays);
+        }
         is_done
     }
 }

@@ -1,108 +1,133 @@
 //! Chooses landmarks, each as far as can be from those before, and measures every corner's
 //! distance to them.
 
-use navtile_core::{Corner, Fine, TileCoord};
+use navtile_core::{Fine, TileCoord};
 use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::Xxh3;
 
-use super::flood::VisibilityFlood;
-use crate::graph::{LANDMARKS, Landmarks, Measured, PolygonView, TileGraph};
+use super::cone::View;
+use super::engine::{ConeSearch, Objective};
+use crate::graph::tile_map::TileMap;
+use crate::graph::{LANDMARKS, Landmarks, Measured, OffMeshId, PolygonView, TileGraph};
+use crate::path::goals::{Rays, sees};
 
-/// The most polygons that a whole survey enters, so that it takes a fraction of a second.
-const BUDGET: usize = 1_000_000;
+/// The most polygons that a whole survey enters. A very large world gets fewer landmarks.
+const BUDGET: usize = 24_000_000;
 
 /// Searches on an island with fewer polygons are quick enough without landmarks.
 const MIN_POLYGONS: usize = 1_000;
 
 /// On a mesh with more polygons the budget would buy too few landmarks to be of use.
-const MAX_POLYGONS: usize = BUDGET / 4;
+const MAX_POLYGONS: usize = 2_000_000;
+
+/// The objective of measuring the distance to every fan.
+#[derive(Default)]
+struct Measurer {
+    /// Where each tile's fans start in `column`.
+    first_rows: TileMap<u32>,
+    /// The distances from the present landmark, in sub-steps.
+    column: Vec<f32>,
+}
+
+impl Measurer {
+    #[inline]
+    fn first_row(&self, coord: TileCoord) -> usize {
+        self.first_rows.get(coord).map_or(0, |&first| first as usize)
+    }
+}
+
+impl Objective for Measurer {
+    fn visit(search: &mut ConeSearch<Self>, view: View, rays: Option<Rays>) -> bool {
+        let (polygon, cost) = (view.polygon(), search.tree.root(view.tile.root).cost);
+        let first = search.objective.first_row(polygon.index.coord);
+        for edge in polygon.edges {
+            let to = view.offset(edge.from);
+            if let Some(fan) = edge.corner().fan().filter(|_| sees(rays, to)) {
+                let least = &mut search.objective.column[first + usize::from(fan)];
+                *least = least.min((cost + to.as_dvec2().length()) as f32);
+            }
+        }
+        false
+    }
+}
 
 struct Survey<'a> {
     graph: &'a TileGraph,
-    flood: VisibilityFlood,
+    flood: ConeSearch<Measurer>,
     budget: usize,
-    tiles: FxHashMap<TileCoord, Measured>,
     /// These are in sub-steps. An island with fewer landmarks has zeros in the other columns.
     distances: Vec<[f32; LANDMARKS]>,
 }
 
-/// Measures a mesh that has no obstacles, if that is worth it. `island` tells its parts apart.
+/// Measures a graph that has no obstacles and only two-way links, if that is worth it. `island`
+/// tells its parts apart.
 pub fn survey<I: std::hash::Hash + Eq>(
     graph: &TileGraph,
+    last_link: OffMeshId,
     island: impl Fn(&PolygonView) -> I,
 ) -> Option<Landmarks> {
-    if graph.tiles.len() > MAX_POLYGONS {
-        return None;
-    }
-    let slots = graph.tiles.sorted();
-    let polygons: usize = slots.iter().map(|(_, loaded)| loaded.tile.polygons().len()).sum();
+    let tiles = graph.tiles.sorted();
+    let polygons: usize = tiles.iter().map(|(_, loaded)| loaded.tile.polygons().len()).sum();
     if !(MIN_POLYGONS..=MAX_POLYGONS).contains(&polygons) {
         return None;
     }
-    let (mut tiles, mut fans, mut bytes) = (FxHashMap::default(), 0, Vec::new());
+    let (mut flood, mut fans) = (ConeSearch::<Measurer>::default(), 0);
     let mut islands: FxHashMap<I, Vec<PolygonView>> = FxHashMap::default();
-    for (coord, loaded) in slots {
-        tiles.insert(coord, Measured::new(&loaded.tile, fans, &mut bytes));
+    for &(coord, loaded) in &tiles {
+        flood.objective.first_rows.insert(coord, fans);
         fans += u32::from(loaded.tile.fans());
-        graph
-            .polygons(loaded)
-            .for_each(|polygon| islands.entry(island(&polygon)).or_default().push(polygon));
+        graph.polygons(loaded).for_each(|it| islands.entry(island(&it)).or_default().push(it));
     }
     let mut islands = Vec::from_iter(islands.into_values().filter(|it| it.len() >= MIN_POLYGONS));
     islands.sort_unstable_by_key(|polygons| (usize::MAX - polygons.len(), polygons[0].index));
 
-    let distances = vec![[0.0; LANDMARKS]; fans as usize];
+    flood.objective.column.resize(fans as usize, f32::INFINITY);
     let mut survey =
-        Survey { graph, flood: VisibilityFlood::default(), budget: BUDGET, tiles, distances };
+        Survey { graph, flood, budget: BUDGET, distances: vec![[0.0; LANDMARKS]; fans as usize] };
     islands.iter().for_each(|polygons| _ = survey.measure_island(polygons));
-    let Survey { tiles, distances, .. } = survey;
-    let longest = distances.as_flattened().iter().copied().fold(0.0, f32::max);
+    let longest = survey.distances.as_flattened().iter().copied().fold(0.0, f32::max);
     let unit = f64::from(longest) / f64::from(u16::MAX - 1);
     let round = |row: &[f32; LANDMARKS]| row.map(|distance| (f64::from(distance) / unit) as u16);
-    (longest > 0.0).then(|| Landmarks {
-        tiles,
-        distances: distances.iter().map(round).collect(),
-        unit,
-    })
+    let (mut id, mut bytes) = (Xxh3::new(), Vec::new());
+    let surveyed = tiles.iter().map(|&(coord, loaded)| {
+        let rows = &survey.distances[survey.flood.objective.first_row(coord)..]
+            [..loaded.tile.fans().into()];
+        rows.as_flattened().iter().for_each(|distance| id.update(&distance.to_le_bytes()));
+        (coord, Measured::new(&loaded.tile, rows.iter().map(round).collect(), &mut bytes))
+    });
+    let surveyed = (longest > 0.0).then(|| FxHashMap::from_iter(surveyed))?.into();
+    Some(Landmarks { id: id.digest(), unit, last_link, surveyed })
 }
 
 impl Survey<'_> {
     fn measure_island(&mut self, polygons: &[PolygonView]) -> Option<()> {
-        let row_of = |polygon: &PolygonView| {
-            let fan = polygon.edges.iter().find_map(|edge| match edge.corner() {
-                Corner::Wall(fan) => Some(fan),
-                _ => None,
-            })?;
-            Some(self.tiles[&polygon.index.coord].first as usize + usize::from(fan))
+        let rows_of = |polygon: &PolygonView| {
+            let first = self.flood.objective.first_row(polygon.index.coord);
+            Vec::from_iter(
+                polygon
+                    .edges
+                    .iter()
+                    .filter_map(|edge| Some(first + usize::from(edge.corner().fan()?))),
+            )
         };
-        let sites = polygons
-            .iter()
-            .filter_map(|polygon| Some((polygon, polygon.middle()?, row_of(polygon)?)));
+        let mut rows = Vec::from_iter(polygons.iter().flat_map(rows_of));
+        rows.sort_unstable();
+        rows.dedup();
+        let sites =
+            polygons.iter().filter_map(|it| Some((it, it.middle()?, *rows_of(it).first()?)));
         let sites: Vec<(&PolygonView, Fine, usize)> = sites.collect();
         let mut remoteness = vec![f32::INFINITY; sites.len()];
-        let mut column = vec![f32::INFINITY; self.distances.len()];
         for landmark in 0..LANDMARKS {
             let next =
                 (0..sites.len()).rev().max_by(|&a, &b| remoteness[a].total_cmp(&remoteness[b]));
             let (polygon, point, _) = sites[next?];
-            self.flood.begin(self.graph.unfiltered(), point, &[polygon.index], f64::INFINITY);
-            let steps = self.flood.run(self.graph.unfiltered(), self.budget);
-            self.budget = self.budget.saturating_sub(steps.unwrap_or(usize::MAX));
-            steps?;
-
-            column.fill(f32::INFINITY);
-            let mut tile = (polygon.index.coord, self.tiles[&polygon.index.coord].first);
-            self.flood.corners_seen(self.graph, |polygon, fan, distance| {
-                if tile.0 != polygon.index.coord {
-                    tile = (polygon.index.coord, self.tiles[&polygon.index.coord].first);
-                }
-                let least = &mut column[tile.1 as usize + usize::from(fan)];
-                *least = least.min(distance as f32);
-            });
-            for (row, &distance) in self.distances.iter_mut().zip(&column) {
-                if distance.is_finite() {
-                    row[landmark] = distance;
-                }
-            }
+            rows.iter().for_each(|&row| self.flood.objective.column[row] = f32::INFINITY);
+            self.flood.begin(self.graph.unfiltered(), point, &[polygon.index], 0.0);
+            let is_whole = self.flood.advance(self.graph.unfiltered(), self.budget);
+            self.budget = self.budget.saturating_sub(self.flood.steps);
+            let column = &self.flood.objective.column;
+            (is_whole && rows.iter().all(|&row| column[row].is_finite())).then_some(())?;
+            rows.iter().for_each(|&row| self.distances[row][landmark] = column[row]);
             for (least, &(.., row)) in remoteness.iter_mut().zip(&sites) {
                 *least = least.min(column[row]);
             }

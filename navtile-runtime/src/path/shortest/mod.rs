@@ -13,14 +13,15 @@
 mod cone;
 mod corner;
 mod engine;
+mod estimate;
 mod flood;
 mod goal_search;
-mod landmark_heuristic;
+mod hops;
 mod landmark_survey;
 mod links;
 mod queue;
+mod range_scan;
 mod spiral;
-mod ties;
 mod tree;
 
 pub use flood::VisibilityFlood;

@@ -2,119 +2,137 @@
 //!
 //! Only corners need an exact order, so that each is expanded once. Cones wait in bands of nearly
 //! equal estimates, and a whole band is expanded before any corner that falls in it.
+//!
+//! Every corner of a tile splits a cone, though no wall is there. Within a band cones go first in,
+//! first out, so the two halves reach the next portal together, and are joined again there.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::cone::Cone;
 use crate::path::NONE;
 
-/// The bits of an `f32` that a band ignores. Bands are from 0.8% to 1.6% wide.
-const BAND_BITS: u32 = 17;
+/// The bits of an `f32` that a band ignores. A band is 1.6% to 3.1% of its excess over the origin.
+const BAND_BITS: u32 = 18;
 
-/// An estimate as the bits of an `f32`, rounded down. These order as the estimates do.
-#[inline]
-fn rank(estimate: f64) -> u32 {
-    (estimate as f32).to_bits().saturating_sub(1)
-}
+/// Ranks are measured from this share of the start's estimate, so the first bands are narrow.
+const ORIGIN_SHARE: f64 = 0.875;
 
-/// The root's index is complemented, so that of equal estimates the newest comes first. That one is
-/// usually the nearest to the goal.
-#[inline]
-fn corner_entry(estimate: f64, root: u32) -> u64 {
-    u64::from(rank(estimate)) << 32 | u64::from(!root)
-}
-
-pub enum Queued<C> {
-    Cone(C),
+pub enum Queued {
+    Cone(Cone),
     /// An index into the roots.
     Corner(u32),
 }
 
-pub struct Queue<C> {
-    /// Each cone is stored with the slot of the next in its band, or in the list of free slots.
-    cones: Vec<(C, u32)>,
+struct Slot {
+    cone: Cone,
+    band: u32,
+    /// The next slot in its band, or in the list of free slots.
+    next: u32,
+}
+
+#[derive(Default)]
+pub struct Queue {
+    slots: Vec<Slot>,
     free: u32,
-    /// The first cone of each band from `first_band` on.
-    bands: Vec<u32>,
+    /// The first and the last slot of each band from `first_band` on.
+    bands: Vec<[u32; 2]>,
     first_band: u32,
     /// All bands before this one are empty.
     band: usize,
-    /// Whether estimates never fall, but for rounding and the switch to landmarks.
-    is_consistent: bool,
-    /// Each entry has a rank in its upper half and a root's index in its lower half.
+    origin: f64,
+    /// By a hash of its root and its entry, the slot of a cone that may still be waiting.
+    recent: Vec<u32>,
+    /// Each entry has a rank in its upper half. Its lower half is the complement of a root's index,
+    /// so that of equal estimates the newest comes first. That one is usually nearest to the goal.
     corners: BinaryHeap<Reverse<u64>>,
 }
 
-impl<C> Default for Queue<C> {
-    fn default() -> Self {
-        let (cones, bands, corners) = Default::default();
-        Self { cones, free: NONE, bands, first_band: 0, band: 0, is_consistent: true, corners }
-    }
-}
-
-impl<C: Copy> Queue<C> {
-    /// Empties it, for estimates of about `least` and more.
-    pub fn begin(&mut self, least: f64, is_consistent: bool) {
-        self.is_consistent = is_consistent;
-        self.cones.clear();
+impl Queue {
+    /// Empties it, for estimates of about `least` and more. No band is much narrower than `grain`.
+    pub fn begin(&mut self, least: f64, grain: f64) {
+        self.slots.clear();
         self.bands.clear();
         self.corners.clear();
+        self.recent.clear();
+        self.recent.resize(32, NONE);
         self.free = NONE;
-        self.first_band = rank(least.max(1.0)) >> BAND_BITS;
+        self.origin = (least * ORIGIN_SHARE).min(least - 32.0 * grain);
+        self.first_band = self.rank(least) >> BAND_BITS;
         self.band = 0;
     }
 
+    /// An estimate as the bits of an `f32`, rounded down. These order as the estimates do.
     #[inline]
-    pub fn push_cone(&mut self, estimate: f64, cone: C) {
-        let band = (rank(estimate) >> BAND_BITS).saturating_sub(self.first_band) as usize;
-        let band = if self.is_consistent { band.max(self.band) } else { band };
-        self.band = self.band.min(band);
-        if band >= self.bands.len() {
-            self.bands.resize(band + 1, NONE);
+    fn rank(&self, estimate: f64) -> u32 {
+        ((estimate - self.origin) as f32).max(1.0).to_bits() - 1
+    }
+
+    #[inline]
+    pub fn push_cone(&mut self, estimate: f64, mut cone: Cone) {
+        let band = (self.rank(estimate) >> BAND_BITS)
+            .saturating_sub(self.first_band)
+            .max(self.band as u32);
+        let key = cone.hash() & (self.recent.len() - 1);
+        if let Some(other) = self.slots.get_mut(self.recent[key] as usize)
+            && let Some(joined) = other.cone.joined(&cone)
+        {
+            if other.band <= band {
+                other.cone = joined;
+                return;
+            }
+            other.cone.root = NONE;
+            cone = joined;
         }
-        let (entry, slot) = ((cone, self.bands[band]), self.free);
-        self.bands[band] = if let Some(free) = self.cones.get_mut(slot as usize) {
-            self.free = std::mem::replace(free, entry).1;
-            slot
+        let (entry, mut slot) = (Slot { cone, band, next: NONE }, self.free);
+        if let Some(free) = self.slots.get_mut(slot as usize) {
+            self.free = std::mem::replace(free, entry).next;
         } else {
-            self.cones.push(entry);
-            self.cones.len() as u32 - 1
-        };
+            slot = self.slots.len() as u32;
+            self.slots.push(entry);
+        }
+        self.recent[key] = slot;
+        if self.slots.len() * 4 > self.recent.len() {
+            self.recent.resize(self.recent.len() * 4, NONE);
+        }
+        if band as usize >= self.bands.len() {
+            self.bands.resize(band as usize + 1, [NONE; 2]);
+        }
+        match &mut self.bands[band as usize] {
+            ends @ [NONE, _] => *ends = [slot; 2],
+            [_, last] => self.slots[std::mem::replace(last, slot) as usize].next = slot,
+        }
     }
 
     #[inline]
     pub fn push_corner(&mut self, estimate: f64, root: u32) {
-        self.corners.push(Reverse(corner_entry(estimate, root)));
+        self.corners.push(Reverse(u64::from(self.rank(estimate)) << 32 | u64::from(!root)));
     }
 
     pub fn is_empty(&self) -> bool {
-        self.corners.is_empty() && self.bands.iter().all(|&first| first == NONE)
-    }
-
-    /// Gives the waiting corners new estimates.
-    pub fn estimate_corners(&mut self, estimate: impl Fn(u32) -> f64) {
-        let mut corners = std::mem::take(&mut self.corners).into_vec();
-        for Reverse(entry) in &mut corners {
-            *entry = corner_entry(estimate(!*entry as u32), !*entry as u32);
-        }
-        self.corners = corners.into();
+        self.corners.is_empty() && self.bands.iter().all(|&[first, _]| first == NONE)
     }
 
     /// The next node, unless none could lead to a path within `limit`.
     #[inline]
-    pub fn pop(&mut self, limit: f64) -> Option<Queued<C>> {
-        let is_short = |rank: u32| f64::from(f32::from_bits(rank)) <= limit;
+    pub fn pop(&mut self, limit: f64) -> Option<Queued> {
+        let limit = self.rank(limit) + 2;
         loop {
-            let band = self.first_band + self.band as u32;
-            let slot = self.bands.get(self.band).copied().unwrap_or(NONE);
-            if let Some((cone, next)) = self.cones.get_mut(slot as usize) {
-                self.bands[self.band] = std::mem::replace(next, self.free);
-                self.free = slot;
-                return Some(Queued::Cone(*cone));
+            let first = self.bands.get(self.band).map_or(NONE, |ends| ends[0]);
+            if let Some(slot) = self.slots.get_mut(first as usize) {
+                self.bands[self.band][0] = std::mem::replace(&mut slot.next, self.free);
+                self.free = first;
+                let cone = slot.cone;
+                slot.cone.root = NONE;
+                if cone.root != NONE {
+                    return Some(Queued::Cone(cone));
+                }
+                continue;
             }
-            let is_last = self.band + 1 >= self.bands.len() || !is_short((band + 1) << BAND_BITS);
+            let band = self.first_band + self.band as u32;
+            let is_last = self.band + 1 >= self.bands.len() || (band + 1) << BAND_BITS > limit;
             match self.corners.peek().map(|top| ((top.0 >> 32) as u32, !top.0 as u32)) {
-                Some((rank, root)) if (is_last || rank >> BAND_BITS <= band) && is_short(rank) => {
+                Some((rank, root)) if (is_last || rank >> BAND_BITS <= band) && rank <= limit => {
                     self.corners.pop();
                     return Some(Queued::Corner(root));
                 }

@@ -53,7 +53,7 @@ impl<O: Objective> ConeSearch<O> {
         if !may_overlap(graph, polygon, point) {
             return false;
         }
-        graph.fan(polygon, point, &mut self.fan, |_, _| {});
+        graph.fan(polygon, point, &mut self.fan);
         let sectors =
             self.fan.iter().map(|&index| sector(&graph.polygon_near(polygon, index), point));
         let sectors = SmallVec::<[_; 8]>::from_iter(sectors);
@@ -68,23 +68,22 @@ impl<O: Objective> ConeSearch<O> {
         if self.is_spiral(graph, &view.polygon(), point)
             && let Some(&least) = self.fan.iter().min()
         {
-            let root = self.tree.extend(parent, RootKind::Spiral, point, view.step);
-            self.queue_corner(&graph, CornerKey::spiral(&graph.polygon(least), point), &root);
+            let root = self.tree.extend(parent, RootKind::Spiral, point, view.polygon().index);
+            self.queue_corner(
+                &graph,
+                CornerKey::spiral(&graph.polygon(least), point),
+                &view.polygon(),
+                None,
+                &root,
+            );
         }
     }
 
-    /// Casts cones from a root through every polygon round it.
+    /// Casts cones from a root through every polygon round it, which [`Self::is_spiral`] has listed.
     #[cold]
-    pub(super) fn expand_spiral(&mut self, graph: FilteredGraph, root: u32, step: u32) {
-        let point = self.tree.root(root).point;
-        let mut steps = SmallVec::<[_; 32]>::from_slice(&[step]);
-        let first = graph.polygon(self.tree.polygon_of(step));
-        graph.fan(&first, point, &mut self.fan, |index, from| {
-            steps.push(self.tree.add_step(index, steps[from]));
-        });
-        for step in steps {
-            let polygon = graph.polygon(self.tree.polygon_of(step));
-            self.expand_from_root(graph, &polygon, root, step, None);
+    pub(super) fn expand_spiral(&mut self, graph: FilteredGraph, root: u32) {
+        for index in SmallVec::<[_; 32]>::from_slice(&self.fan) {
+            self.expand_from_root(graph, &graph.polygon(index), root, None);
         }
     }
 }

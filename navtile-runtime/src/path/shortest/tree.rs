@@ -1,27 +1,36 @@
-//! The cone search's nodes: roots and entered polygons, each with its parent. A path's points and
-//! corridor are read back from them.
+//! The roots that a search has reached, and how. The path is read back from them.
+
+use std::cmp::Ordering;
 
 use navtile_core::Fine;
+use navtile_core::geometry::{cross, dot};
+use smallvec::SmallVec;
 
-use crate::graph::{Hand, PolygonIndex, RegisteredLink, TileGraph};
+use crate::graph::{Hand, PolygonIndex, TileGraph};
+use crate::path::NONE;
+use crate::path::trace::Waypoint;
+
+/// Summing a path's legs in another order could change its length by this share.
+pub const ROUNDING: f64 = 1e-12;
 
 /// What a path does at a root.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum RootKind {
-    /// It starts or ends.
-    End,
-    /// It turns round a wall's corner.
+    Start,
+    /// It ends at the goal with this number.
+    Goal(u32),
+    /// It turns round a wall's corner. The sweep round the corner begins through `edge` of the
+    /// root's polygon.
     Turn {
         hand: Hand,
-        /// The edge of the root's polygon through which the sweep round the corner begins.
         edge: u16,
-        /// The corner's row in the landmarks' distances, or `NONE`.
-        landmark_row: u32,
     },
     /// It may turn any way, because the floor winds round it more than once.
     Spiral,
     /// It leaves by an off-mesh link, which is this one of its tile's attachments.
-    Takeoff { attachment: u32 },
+    Takeoff {
+        attachment: u32,
+    },
     /// It arrives by an off-mesh link.
     Landing,
 }
@@ -32,81 +41,66 @@ pub struct Root {
     pub point: Fine,
     /// The cost of the path to it, in sub-steps.
     pub cost: f64,
+    /// The polygon where it was met.
+    pub polygon: PolygonIndex,
     /// The root before it.
     pub parent: u32,
-    /// The step into the polygon where it was met.
-    pub step: u32,
+    /// The next in a list of other paths that reach the same place at the same cost.
+    pub tie: u32,
     pub kind: RootKind,
     /// Whether a cheaper path to its point has been found since.
     pub is_dominated: bool,
 }
 
 impl Root {
-    pub fn new(kind: RootKind, point: Fine, cost: f64, parent: u32, step: u32) -> Self {
-        Self { point, cost, parent, step, kind, is_dominated: false }
+    pub fn new(kind: RootKind, point: Fine, polygon: PolygonIndex, cost: f64, parent: u32) -> Self {
+        Self { point, cost, polygon, parent, tie: NONE, kind, is_dominated: false }
     }
-}
-
-/// A polygon that was entered, and the step before that. Corridors are read back from these.
-#[derive(Clone, Copy)]
-pub struct Step {
-    pub index: PolygonIndex,
-    pub parent: u32,
-}
-
-/// A point of a path that was found.
-#[derive(Clone, Copy)]
-pub struct Waypoint<'a> {
-    pub point: Fine,
-    /// A polygon that contains it.
-    pub index: PolygonIndex,
-    /// The off-mesh link that the path takes from here.
-    pub link: Option<&'a RegisteredLink>,
 }
 
 #[derive(Default)]
 pub struct SearchTree {
     /// The first is the start.
     pub roots: Vec<Root>,
-    pub steps: Vec<Step>,
 }
 
 impl SearchTree {
-    /// How many polygons have been entered. Each root but the first has copied one step.
-    pub fn expansions(&self) -> usize {
-        self.steps.len().saturating_sub(self.roots.len()) + usize::from(!self.steps.is_empty())
-    }
-
     #[inline]
     pub fn root(&self, root: u32) -> &Root {
         &self.roots[root as usize]
     }
 
     #[inline]
-    pub fn polygon_of(&self, step: u32) -> PolygonIndex {
-        self.steps[step as usize].index
-    }
-
-    #[inline]
-    pub fn add_step(&mut self, index: PolygonIndex, parent: u32) -> u32 {
-        self.steps.push(Step { index, parent });
-        self.steps.len() as u32 - 1
-    }
-
-    /// The root gets its own copy of its step, so that a tie can later give it another corridor.
-    #[inline]
-    pub fn add_root(&mut self, root: Root) -> u32 {
-        let Step { index, parent } = self.steps[root.step as usize];
-        let step = self.add_step(index, parent);
-        self.roots.push(Root { step, ..root });
+    pub fn add(&mut self, root: Root) -> u32 {
+        self.roots.push(root);
         self.roots.len() as u32 - 1
     }
 
-    /// The root that a straight leg from `parent` makes at `point`, on the polygon of `step`.
+    /// The root that a straight leg from `parent` makes at `point`.
     #[inline]
-    pub fn extend(&self, parent: u32, kind: RootKind, point: Fine, step: u32) -> Root {
+    pub fn extend(&self, parent: u32, kind: RootKind, point: Fine, polygon: PolygonIndex) -> Root {
         let from = self.root(parent);
-        Root::new(kind, point, from.cost + from.point.distance(point), parent, step)
+        Root::new(kind, point, polygon, from.cost + from.point.distance(point), parent)
+    }
+
+    /// Whether `root` is cheaper than the `best` one so far, which it then marks as dominated. If
+    /// the two are equal, it is kept as a tie.
+    #[inline]
+    pub fn dominates(&mut self, root: &Root, best: u32) -> bool {
+        let best_cost = self.root(best).cost;
+        if root.cost > best_cost * (1.0 + ROUNDING) {
+            return false;
+        }
+        let is_cheaper = root.cost < best_cost * (1.0 - ROUNDING);
+        self.roots[best as usize].is_dominated = is_cheaper;
+        // A leg of no length is no other path, and could close a loop.
+        if !is_cheaper
+            && (root.point != self.root(root.parent).point
+                || matches!(root.kind, RootKind::Goal(_)))
+        {
+            self.roots[best as usize].tie = self.add(Root { tie: self.root(best).tie, ..*root });
+        }
+        is_cheaper
     }
 
     /// The root `last` and those before it.
@@ -115,27 +109,73 @@ impl SearchTree {
         std::iter::successors(root(last), move |later| root(later.parent))
     }
 
-    /// The points of the path to the root `last`, from its end.
-    pub fn waypoints_backward<'a>(
+    /// Adds the points of the path to the root `last` to `waypoints`, from its end, and gives the
+    /// kind of that end.
+    ///
+    /// Grids are full of paths of equal length. Of those it takes the one whose legs come first by
+    /// [`Self::order`], so that the order of the search, and with it the index, never shows.
+    pub fn read_back(
         &self,
-        graph: &'a TileGraph,
+        graph: &TileGraph,
         last: u32,
-    ) -> impl Iterator<Item = Waypoint<'a>> {
-        self.roots_backward(last).map(|root| {
-            let index = self.polygon_of(root.step);
-            let link = match root.kind {
-                RootKind::Takeoff { attachment } => {
-                    Some(&*graph.off_mesh.attachments(index.coord)[attachment as usize].link)
-                }
+        waypoints: &mut Vec<Waypoint>,
+    ) -> RootKind {
+        let (mut rivals, mut end) = (SmallVec::<[u32; 8]>::from_slice(&[last]), None);
+        loop {
+            let ties = |&first: &u32| {
+                std::iter::successors(self.roots.get(first as usize), |it| {
+                    self.roots.get(it.tie as usize)
+                })
+            };
+            let ways = rivals.iter().flat_map(ties);
+            let Some(best) = ways.clone().min_by(|a, b| self.order(graph, a, b)) else { break };
+            end.get_or_insert(best.kind);
+            let link = match best.kind {
+                RootKind::Takeoff { attachment } => Some(
+                    graph.off_mesh.attachments(best.polygon.coord)[attachment as usize].link.id,
+                ),
                 _ => None,
             };
-            Waypoint { point: root.point, index, link }
-        })
+            waypoints.push(Waypoint { point: best.point, index: best.polygon, link });
+            let equals = ways.filter(|it| self.order(graph, it, best).is_eq());
+            let mut parents = SmallVec::from_iter(equals.map(|it| it.parent));
+            parents.sort_unstable();
+            parents.dedup();
+            rivals = parents;
+        }
+        end.unwrap_or(RootKind::Start)
     }
 
-    /// The polygon of the step `last` and those before it.
-    pub fn polygons_backward(&self, last: u32) -> impl Iterator<Item = PolygonIndex> {
-        let step = |index: u32| self.steps.get(index as usize);
-        std::iter::successors(step(last), move |later| step(later.parent)).map(|step| step.index)
+    /// Orders the last legs of two equal paths: by goal or link, then by direction, and then the
+    /// longer first.
+    fn order(&self, graph: &TileGraph, a: &Root, b: &Root) -> Ordering {
+        if std::ptr::eq(a, b) {
+            return Ordering::Equal;
+        }
+        let rank = |root: &Root| match root.kind {
+            RootKind::Start => (0, None),
+            RootKind::Goal(number) => (number, None),
+            RootKind::Turn { .. } | RootKind::Spiral => (1, None),
+            RootKind::Landing => (2, None),
+            RootKind::Takeoff { attachment } => (
+                3,
+                Some(
+                    graph.off_mesh.attachments(root.polygon.coord)[attachment as usize]
+                        .link_order(),
+                ),
+            ),
+        };
+        let leg = |root: &Root| {
+            self.roots
+                .get(root.parent as usize)
+                .map_or(Fine::default(), |from| root.point - from.point)
+        };
+        let (u, v) = (leg(a), leg(b));
+        let half = |leg: Fine| leg.cmp(&Fine::default());
+        rank(a)
+            .cmp(&rank(b))
+            .then(half(u).cmp(&half(v)))
+            .then(cross(u, v).cmp(&0))
+            .then(dot(v, v).cmp(&dot(u, u)))
     }
 }

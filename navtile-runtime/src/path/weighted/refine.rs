@@ -53,11 +53,11 @@ impl Run {
         problem.goals.clear();
         problem.goals.add(Goal { point: goal, number: 0 }, &[last]);
         problem.start = start;
-        graph.fan(&graph.polygon(first), start, &mut problem.starts, |_, _| {});
+        graph.fan(&graph.polygon(first), start, &mut problem.starts);
         search.begin(graph, f64::INFINITY);
         while search.resume(graph, usize::MAX).is_none() {}
-        self.length = search.cost().unwrap_or(f64::INFINITY);
-        let points = || search.waypoints_backward(graph.graph).map(|stop| stop.point);
+        self.length = if search.waypoints.is_empty() { f64::INFINITY } else { search.cost };
+        let points = || search.waypoints.iter().map(|stop| stop.point);
         let after_start = points().filter(|&point| point != start).last();
         self.inner =
             [after_start.unwrap_or(goal), points().find(|&point| point != goal).unwrap_or(start)];

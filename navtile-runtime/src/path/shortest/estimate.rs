@@ -1,0 +1,236 @@
+//! The lower bound that orders a search for goals: the A* heuristic.
+//!
+//! A path goes straight on to a *target*, which is a goal or the start of a hop, and pays at least a
+//! known rest from there. The estimate is the least over the targets. They are sorted so that all but
+//! the first few can be ruled out or bounded together, and so no number of goals or links is a cliff.
+
+use navtile_core::Fine;
+
+use super::cone::View;
+use super::hops::{Hop, Hops, Place};
+use super::tree::Root;
+use crate::graph::{DistanceRange, PolygonView, TileGraph};
+use crate::path::goals::{Problem, Rays, through};
+
+/// The targets after this many are bounded together.
+const MAX_TRIED: usize = 12;
+
+/// How many polygons are scanned round the goals, in all, for their ranges.
+const GOAL_SCAN_STEPS: usize = 16;
+
+/// Past this many hops, chains of them are bounded by their first and last, since following them
+/// takes quadratic time.
+const MAX_CHAINED_HOPS: usize = 4096;
+
+#[derive(Clone, Copy)]
+struct Target {
+    place: Place,
+    /// The least that a path pays from here on.
+    rest: f64,
+    /// The least that a whole path by way of this target costs.
+    total: f64,
+    /// The most by which this or any later target can undercut the first goal.
+    gain: f64,
+}
+
+#[derive(Default)]
+pub struct Estimator {
+    /// The first is the most promising goal. The others are sorted by their totals.
+    targets: Vec<Target>,
+    /// The least that a path with a hop costs.
+    pub least_with_hop: f64,
+    /// The unit of the landmarks' distances, or zero while they are not used.
+    unit: f64,
+    pub hops: Hops,
+    goals: Vec<Place>,
+    /// For each hop, the least cost of a path from the start to it, and from it to a goal.
+    chains: [Vec<f64>; 2],
+    unsettled: Vec<usize>,
+}
+
+impl Estimator {
+    /// Sets up the straight-line estimate, in time that is linear in the goals and the shortcuts.
+    pub fn begin(&mut self, graph: &TileGraph, problem: &Problem) {
+        self.hops.list_shortcuts(graph);
+        self.unit = 0.0;
+        self.goals.clear();
+        self.goals.extend(problem.goals.all.iter().map(|goal| Place::point(goal.point)));
+        self.list_targets(&Place::point(problem.start), false);
+    }
+
+    /// After about this many steps, a search has cost as much as [`Self::sharpen`] would. Gives
+    /// nothing if that would not help.
+    pub fn steps_before_sharpening(&self, graph: &TileGraph) -> Option<usize> {
+        let hops = self.hops.shortcuts.len().min(MAX_CHAINED_HOPS);
+        (graph.landmarks().is_some() || hops > 1).then_some(40 + hops * hops / 64)
+    }
+
+    /// Brings in the landmarks, and follows chains of hops.
+    pub fn sharpen(&mut self, graph: &TileGraph, problem: &Problem) {
+        let mut start = Place::point(problem.start);
+        if let Some(landmarks) = graph.landmarks() {
+            self.unit = landmarks.unit;
+            self.hops.list_all(graph, landmarks);
+            start.range = self.hops.range(graph, landmarks, &problem.starts, problem.start, 0);
+            let steps = GOAL_SCAN_STEPS / self.goals.len();
+            self.goals.iter_mut().for_each(|goal| goal.range = DistanceRange::EMPTY);
+            for &(index, goal) in &problem.goals.polygons {
+                let position = problem.goals.all.partition_point(|it| it.number < goal.number);
+                let range = &mut self.goals[position].range;
+                *range =
+                    range.union(&self.hops.range(graph, landmarks, &[index], goal.point, steps));
+            }
+        }
+        self.list_targets(&start, true);
+    }
+
+    fn list_targets(&mut self, start: &Place, follows_chains: bool) {
+        let Self { targets, goals, chains: [to_hop, from_hop], unsettled, unit, .. } = self;
+        let (hops, unit) = (if *unit > 0.0 { &self.hops.all } else { &self.hops.shortcuts }, *unit);
+        let to_goal = |place: &Place| {
+            goals.iter().fold(f64::INFINITY, |least, it| least.min(place.gap(it, unit)))
+        };
+        let is_exact = follows_chains && hops.len() <= MAX_CHAINED_HOPS;
+        to_hop.clear();
+        to_hop.extend(hops.iter().map(|hop| start.gap(&hop.from, unit)));
+        shorten_by_chains(
+            hops,
+            to_hop,
+            unsettled,
+            is_exact.then_some(|a: &Hop, b: &Hop| a.to.gap(&b.from, unit)),
+        );
+        from_hop.clear();
+        from_hop.extend(hops.iter().map(|hop| to_goal(&hop.to)));
+        shorten_by_chains(
+            hops,
+            from_hop,
+            unsettled,
+            is_exact.then_some(|a: &Hop, b: &Hop| b.to.gap(&a.from, unit)),
+        );
+
+        targets.clear();
+        self.least_with_hop = f64::INFINITY;
+        for (hop, (before, after)) in hops.iter().zip(to_hop.iter().zip(&*from_hop)) {
+            let rest = hop.cost + after;
+            self.least_with_hop = self.least_with_hop.min(before + rest);
+            targets.push(Target { place: hop.from, rest, total: before + rest, gain: 0.0 });
+        }
+        let first_goal = targets.len();
+        for &place in &*goals {
+            let total = start.gap(&place, unit).min(self.least_with_hop);
+            targets.push(Target { place, rest: 0.0, total, gain: 0.0 });
+        }
+        let nearest = (first_goal..targets.len())
+            .min_by(|&a, &b| targets[a].total.total_cmp(&targets[b].total));
+        targets.swap(0, nearest.unwrap_or(0));
+        let Some((first, others)) = targets.split_first_mut() else { return };
+        for target in &mut *others {
+            let Place { centre, radius, range } = target.place;
+            let by_landmarks = f64::from(range.widest_gap(&first.place.range)) * unit;
+            target.gain =
+                (centre.distance(first.place.centre) + radius).max(by_landmarks) - target.rest;
+        }
+        let mut is_first = true;
+        targets.retain(|it| std::mem::take(&mut is_first) || it.gain > 0.0);
+        targets[1..].sort_unstable_by(|a, b| a.total.total_cmp(&b.total));
+        for position in (1..targets.len() - 1).rev() {
+            targets[position].gain = targets[position].gain.max(targets[position + 1].gain);
+        }
+    }
+
+    /// No path costs less than this.
+    pub fn least(&self) -> f64 {
+        self.targets.iter().take(2).fold(f64::INFINITY, |least, it| least.min(it.total))
+    }
+
+    /// The least over the targets of `reach`, which is the cost of a path up to a place, and the rest.
+    #[inline(always)]
+    fn least_over(&self, reach: impl Fn(&Place) -> f64) -> f64 {
+        let direct = reach(&self.targets[0].place);
+        let mut least = direct;
+        for (tried, target) in self.targets[1..].iter().enumerate() {
+            let others = target.total.max(direct - target.gain);
+            if others >= least || tried == MAX_TRIED {
+                return least.min(others);
+            }
+            least = least.min(target.total.max(reach(&target.place) + target.rest));
+        }
+        least
+    }
+
+    /// No path through `root` costs less than this.
+    #[inline]
+    pub fn of_root(
+        &self,
+        graph: &TileGraph,
+        polygon: &PolygonView,
+        fan: Option<u16>,
+        root: &Root,
+    ) -> f64 {
+        let mut here = Place::point(root.point);
+        if let Some(landmarks) = graph.landmarks().filter(|_| self.unit > 0.0) {
+            let ranges = polygon.loaded.fan_ranges(landmarks);
+            here.range =
+                ranges.get(fan).unwrap_or_else(|| ranges.at(landmarks, polygon, root.point));
+        }
+        self.least_over(|place| root.cost + here.gap(place, self.unit))
+    }
+
+    /// No path from `root` through the part of edge `k` between `rays` costs less than this.
+    #[inline]
+    pub fn of_cone(&self, view: View, k: usize, root: &Root, rays: Rays) -> f64 {
+        let edge = view.edge(k);
+        let straight =
+            |place: &Place| through(edge, rays, place.centre - root.point) - place.radius;
+        let Some(landmarks) = view.tile.graph.landmarks().filter(|_| self.unit > 0.0) else {
+            return self.least_over(|place| root.cost + straight(place));
+        };
+        let (polygon, ranges) = (view.polygon(), view.tile.loaded.fan_ranges(landmarks));
+        let range = |k: usize| {
+            ranges.get(polygon.edges[k].corner().fan()).unwrap_or(DistanceRange::UNKNOWN)
+        };
+        let ends = [range(k), range(polygon.next_edge(k))];
+
+        // Each end of the edge bounds the distance that is left from a point along it, less the way
+        // to that end. The whole path is shortest where the two bounds meet.
+        let (start, run) = (edge[0].as_dvec2(), (edge[1] - edge[0]).as_dvec2());
+        let length = run.length();
+        let crossing = |ray: Fine| start.perp_dot(ray.as_dvec2()) / ray.as_dvec2().perp_dot(run);
+        let (right, left) = (crossing(rays[0]), crossing(rays[1]));
+        self.least_over(|place| {
+            let [first, second] =
+                [0, 1].map(|end| f64::from(ends[end].gap(&place.range)) * self.unit);
+            let along = (0.5 + 0.5 * (first - second) / length).max(right).min(left);
+            let rest = (first - along * length).max(second - (1.0 - along) * length);
+            root.cost + straight(place).max((start + run * along).length() + rest)
+        })
+    }
+}
+
+/// Lowers the cost of reaching each hop by what going through others could save: by Dijkstra's
+/// algorithm if the `gap` between two hops is given, and otherwise as if that were nothing.
+fn shorten_by_chains(
+    hops: &[Hop],
+    costs: &mut [f64],
+    unsettled: &mut Vec<usize>,
+    gap: Option<impl Fn(&Hop, &Hop) -> f64>,
+) {
+    let Some(gap) = gap else {
+        let least = hops
+            .iter()
+            .zip(&*costs)
+            .fold(f64::INFINITY, |least, (hop, cost)| least.min(hop.cost + cost));
+        return costs.iter_mut().for_each(|cost| *cost = cost.min(least));
+    };
+    unsettled.clear();
+    unsettled.extend(0..hops.len());
+    while let Some(next) =
+        (0..unsettled.len()).min_by(|&a, &b| costs[unsettled[a]].total_cmp(&costs[unsettled[b]]))
+    {
+        let settled = unsettled.swap_remove(next);
+        let beyond = costs[settled] + hops[settled].cost;
+        for &other in &*unsettled {
+            costs[other] = costs[other].min(beyond + gap(&hops[settled], &hops[other]));
+        }
+    }
+}

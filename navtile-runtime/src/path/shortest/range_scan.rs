@@ -1,0 +1,57 @@
+//! Bounds a point's distances to the landmarks, from those of the vertices that it sees.
+
+use navtile_core::Fine;
+
+use super::cone::View;
+use super::engine::{ConeSearch, Objective};
+use crate::graph::{DistanceRange, Landmarks, PolygonIndex, TileGraph};
+use crate::path::goals::{Rays, sees};
+
+struct Narrower(DistanceRange);
+
+impl Default for Narrower {
+    fn default() -> Self {
+        Self(DistanceRange::UNKNOWN)
+    }
+}
+
+impl Objective for Narrower {
+    fn visit(search: &mut ConeSearch<Self>, view: View, rays: Option<Rays>) -> bool {
+        let Some(landmarks) = view.tile.graph.landmarks() else { return true };
+        let ranges = view.tile.loaded.fan_ranges(landmarks);
+        for edge in view.polygon().edges {
+            let to = view.offset(edge.from);
+            if let Some(vertex) = ranges.get(edge.corner().fan()).filter(|_| sees(rays, to)) {
+                let range = &mut search.objective.0;
+                *range =
+                    range.intersection(&vertex.widened(landmarks.units(to.as_dvec2().length())));
+            }
+        }
+        // Sight across floor that was not measured says nothing of the measured distances.
+        view.tile.loaded.is_unmeasured()
+    }
+}
+
+#[derive(Default)]
+pub struct RangeScan(ConeSearch<Narrower>);
+
+impl RangeScan {
+    /// The range of a point of a measured polygon, after a look at about `steps` polygons round it.
+    /// It is widened for the rounding of the distances that it will be compared with.
+    pub fn range(
+        &mut self,
+        graph: &TileGraph,
+        landmarks: &Landmarks,
+        index: PolygonIndex,
+        point: Fine,
+        steps: usize,
+    ) -> DistanceRange {
+        let polygon = graph.polygon(index);
+        self.0.objective.0 = polygon.loaded.fan_ranges(landmarks).at(landmarks, &polygon, point);
+        if steps > 0 {
+            self.0.begin(graph.unfiltered(), point, &[index], 0.0);
+            self.0.advance_in_sight(graph.unfiltered(), steps);
+        }
+        self.0.objective.0.widened(2)
+    }
+}
