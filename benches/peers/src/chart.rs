@@ -42,7 +42,8 @@ pub fn draw(path: &Path, rows: &[(&Case, f64)]) -> Result<()> {
         let bar = Rectangle::new([(1.0, y - 1), (ratio, y + 1)], colour.filled());
         let tick =
             PathElement::new([(case.target, y - 1), (case.target, y + 1)], BLACK.stroke_width(2));
-        let label = Text::new(label, (1.08 * ratio.max(case.target), y + 1), ("sans-serif", 16));
+        let label =
+            Text::new(label, (1.08 * ratio.max(case.target).max(1.0), y + 1), ("sans-serif", 16));
         chart.draw_series([bar.into_dyn(), tick.into_dyn(), label.into_dyn()])?;
     }
     Ok(area.present()?)

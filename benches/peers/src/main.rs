@@ -2,11 +2,14 @@
 
 mod cases;
 mod chart;
+mod cheapest;
 mod heap;
 mod level;
 mod peers;
+mod plan;
 mod report;
 mod rounds;
+mod scene;
 mod trial;
 
 use std::io::Write;
@@ -22,21 +25,25 @@ use report::Report;
 
 fn main() -> Result<ExitCode> {
     let names = PossibleValuesParser::new(CASES.iter().map(|case| case.name));
+    let only = arg!(--only <CASE> ... "Run only these cases");
     let arguments = Command::new(env!("CARGO_PKG_NAME"))
         .about(env!("CARGO_PKG_DESCRIPTION"))
         .after_help("NAVTILE_DATA names the directory of levels. A ratio above 1 favours navtile.")
         .arg(arg!(--json "Print one line of JSON for each case"))
-        .arg(arg!(--only <CASE> "Run one case").value_parser(names))
+        .arg(only.value_parser(names).num_args(1..).value_delimiter(','))
         .arg(arg!(--chart <FILE> "Draw the ratios as SVG").value_parser(value_parser!(PathBuf)))
         .get_matches();
-    let (json, only) = (arguments.get_flag("json"), arguments.get_one::<String>("only"));
+    let json = arguments.get_flag("json");
+    let is_chosen = |name: &str| {
+        arguments.get_many::<String>("only").is_none_or(|mut only| only.any(|it| it == name))
+    };
 
     let mut out = std::io::stdout();
     if !json {
         writeln!(out, "{}", Report::heading())?;
     }
     let (mut exit, mut ratios) = (ExitCode::SUCCESS, Vec::new());
-    for case in CASES.iter().filter(|case| only.is_none_or(|only| only == case.name)) {
+    for case in CASES.iter().filter(|case| is_chosen(case.name)) {
         match case.measure() {
             Ok(report) => {
                 ratios.push((case, report.ratio()));

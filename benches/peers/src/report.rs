@@ -36,15 +36,29 @@ impl Report {
         let mut all = Self { navtile: 1.0, other: 1.0, unit: "us", detail: Map::new() };
         for (level, rounds) in levels {
             let one = measure(level, rounds).context(level)?;
-            let (navtile, other, ratio) = (one.navtile, one.other, one.ratio());
-            all.navtile *= libm::pow(navtile, 1.0 / N as f64);
-            all.other *= libm::pow(other, 1.0 / N as f64);
-            let one = one.with("levels", ratio).with_both("us", rounded(navtile), rounded(other));
-            for (name, value) in one.detail {
-                all.detail.entry(name).or_insert(Value::Null)[level] = value;
-            }
+            all.navtile *= libm::pow(one.navtile, 1.0 / N as f64);
+            all.other *= libm::pow(one.other, 1.0 / N as f64);
+            all = all.listing(level, one);
         }
         Ok(all)
+    }
+
+    /// The times of the level where navtile does worst, with each detail listed by level.
+    pub fn worst_of(levels: [(&str, Self); 2]) -> Self {
+        let [(_, first), (_, second)] = &levels;
+        let worst = if first.ratio() <= second.ratio() { first } else { second };
+        let all = Self { detail: Map::new(), ..*worst };
+        levels.into_iter().fold(all, |all, (level, one)| all.listing(level, one))
+    }
+
+    /// Lists one level's ratio, times and details under its name. The report's own times stay.
+    pub fn listing(mut self, level: &str, one: Self) -> Self {
+        let (navtile, other, ratio) = (one.navtile, one.other, one.ratio());
+        let one = one.with("levels", ratio).with_both("us", rounded(navtile), rounded(other));
+        for (name, value) in one.detail {
+            self.detail.entry(name).or_insert(Value::Null)[level] = value;
+        }
+        self
     }
 
     /// The same as [`Self::new`], with each side's 99th percentile.

@@ -18,6 +18,11 @@ impl Round {
         result
     }
 
+    /// Adds work that the latest operation left for later to its time.
+    pub fn add_deferred(&mut self, microseconds: f64) {
+        *self.0.last_mut().expect("an operation has been timed") += microseconds;
+    }
+
     /// The microseconds that an operation took on average.
     pub fn mean(&self) -> f64 {
         mean(&self.0)

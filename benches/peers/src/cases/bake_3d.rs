@@ -29,7 +29,7 @@ pub fn run(trial: Trial) -> Result<Report> {
 
 fn compare(trial: Trial, name: &'static str, rounds: usize) -> Result<Report> {
     let level = Level::read(name)?;
-    let recast = Recast::new(&level.triangles, trial.peer_tile);
+    let recast = Recast::new(&level, trial.peer_tile);
     let (baked, tiles) = (level.bake()?, recast.bake_tiles()?);
     let mut loads = [Round::default(), Round::default()];
     let mesh = loads[0].time(|| baked.mesh())?;
@@ -54,8 +54,7 @@ fn compare(trial: Trial, name: &'static str, rounds: usize) -> Result<Report> {
             Ok(())
         },
         |round| {
-            let detour =
-                round.time(|| Detour::bake(&Recast::new(&level.triangles, trial.peer_tile)))?;
+            let detour = round.time(|| Detour::bake(&Recast::new(&level, trial.peer_tile)))?;
             ensure!(detour.coords().len() == tile_count, "Recast varies");
             Ok(())
         },

@@ -1,5 +1,7 @@
 //! A level as both sides bake it, for the cases that only query.
 
+use std::ops::RangeInclusive;
+
 use anyhow::{Result, ensure};
 use navtile::{DVec3, Mesh};
 
@@ -7,6 +9,7 @@ use super::common::{distance, narrow, random};
 use crate::level::{AGENT, Level, Surface};
 use crate::peers::detour::Detour;
 use crate::peers::recast::Recast;
+use crate::scene::{Pair, pairs_among};
 use crate::trial::Trial;
 
 /// The two meshes.
@@ -18,8 +21,12 @@ pub struct Both {
 impl Both {
     /// Bakes the level of that name.
     pub fn bake(trial: Trial, name: &'static str) -> Result<Self> {
-        let level = Level::read(name)?;
-        let detour = Detour::bake(&Recast::new(&level.triangles, trial.peer_tile))?;
+        Self::of_level(trial, &Level::read(name)?)
+    }
+
+    /// Bakes any level.
+    pub fn of_level(trial: Trial, level: &Level) -> Result<Self> {
+        let detour = Detour::bake(&Recast::new(level, trial.peer_tile))?;
         Ok(Self { mesh: level.bake()?.mesh()?, detour })
     }
 
@@ -40,5 +47,12 @@ impl Both {
         }
         ensure!(2 * places.len() > tries, "the meshes share only {} places", places.len());
         Ok(places)
+    }
+
+    /// Pairs of shared places whose distance in plan is within `reach`, in metres.
+    pub fn pairs(&self, count: usize, reach: RangeInclusive<f64>) -> Result<Vec<Pair>> {
+        const PLACES: usize = 5000;
+        let places = Vec::from_iter(self.places(PLACES)?.iter().map(DVec3::to_array));
+        Ok(pairs_among(&places, reach).take(count).collect())
     }
 }

@@ -28,7 +28,7 @@ pub fn run(trial: Trial) -> Result<Report> {
     let in_tiles: usize = mesh.tiles().map(|tile| tile.heap_bytes()).sum();
     ensure!(ours >= in_tiles, "the count of {ours} bytes misses some of the tiles' {in_tiles}");
 
-    let recast = Recast::new(&level.triangles, trial.peer_tile);
+    let recast = Recast::new(&level, trial.peer_tile);
     let cache = TileCache::bake(&recast, 1)?;
     let (tiles, layers) = (cache.detour().tile_bytes(), cache.layer_bytes());
     Ok(Report::of_bytes(ours, tiles + layers)

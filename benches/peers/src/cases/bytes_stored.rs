@@ -16,11 +16,10 @@ pub fn run(trial: Trial) -> Result<Report> {
     let is_whole = Mesh::load(&world)?.digest() == baked.mesh()?.digest();
     ensure!(is_whole, "navtile's file does not hold the mesh");
 
-    // Before they are linked, the tiles' links are all zeros and compress best.
-    let recast = Recast::new(&level.triangles, trial.peer_tile);
+    let recast = Recast::new(&level, trial.peer_tile);
     let tiles = recast.bake_tiles()?;
     let raw: usize = tiles.iter().map(|tile| tile.bytes().len()).sum();
-    let packed = tiles.iter().map(|tile| lz4_flex::block::compress(tile.bytes()).len()).sum();
+    let packed = tiles.iter().map(|tile| tile.compress().bytes.len()).sum();
     let polygons = Detour::load(&recast, tiles)?.polygon_count();
     Ok(Report::of_bytes(world.byte_len() as usize, packed)
         .on(level.name)

@@ -5,20 +5,17 @@ use std::hint::black_box;
 use anyhow::Result;
 use navtile::{Mesh, TileCoord};
 
-/// The same random choices in every run.
-pub fn random() -> fastrand::Rng {
-    fastrand::Rng::with_seed(1)
-}
+pub use crate::plan::distance;
+pub use crate::scene::random;
 
 /// A position as Detour takes it.
 pub fn narrow(position: [f64; 3]) -> [f32; 3] {
     position.map(|value| value as f32)
 }
 
-/// The distance between two positions in plan.
-pub fn distance(a: [f64; 3], b: [f64; 3]) -> f64 {
-    let (dx, dz) = (a[0] - b[0], a[2] - b[2]);
-    (dx * dx + dz * dz).sqrt()
+/// A position that Detour gave, as navtile takes it.
+pub fn widen(position: [f32; 3]) -> [f64; 3] {
+    position.map(f64::from)
 }
 
 /// Pays for the island upkeep that an edit of `tiles` leaves to the next query.

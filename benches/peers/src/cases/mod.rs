@@ -6,14 +6,28 @@ mod bytes_resident;
 mod bytes_stored;
 mod cdt_squares;
 mod common;
+mod game_frame;
+mod load;
+mod local;
 mod nearest;
+mod nearest_wall;
 mod obstacle;
 mod obstacle_crowded;
+mod path_costs;
+mod path_door;
+mod path_links;
 mod path_long;
+mod path_obstacles;
+mod path_open;
 mod path_polyanya;
 mod path_short;
+mod path_streamed;
+mod paths;
+mod polygons_around;
+mod random_around;
 mod raycast;
 mod relink;
+mod slide;
 mod unreachable;
 
 use anyhow::{Context, Result};
@@ -43,17 +57,29 @@ const LARGE: &[i32] = &[128, 240];
 pub const CASES: &[Case] = &[
     Case::new("relink", "Detour", 3.0, relink::run, SMALL),
     Case::new("obstacle", "DetourTileCache", 10.0, obstacle::run, SMALL),
-    Case::new("obstacle_crowded", "DetourTileCache", 5.0, obstacle_crowded::run, SMALL),
-    Case::new("path_long", "Detour", 2.0, path_long::run, LARGE),
-    Case::new("path_short", "Detour", 1.5, path_short::run, LARGE),
-    Case::new("path_polyanya", "polyanya", 5.0, path_polyanya::run, &[]),
+    Case::new("obstacle_crowded", "DetourTileCache", 15.0, obstacle_crowded::run, SMALL),
+    Case::new("path_long", "Detour", 10.0, path_long::run, LARGE),
+    Case::new("path_short", "Detour", 2.0, path_short::run, LARGE),
+    Case::new("path_polyanya", "polyanya", 15.0, path_polyanya::run, &[]),
+    Case::new("path_obstacles", "DetourTileCache", 4.0, path_obstacles::run, &[]),
+    Case::new("path_links", "Detour", 6.0, path_links::run, &[]),
+    Case::new("path_streamed", "Detour", 6.0, path_streamed::run, &[]),
+    Case::new("path_costs", "Detour", 1.8, path_costs::run, &[]),
+    Case::new("path_door", "Detour", 20.0, path_door::run, &[]),
+    Case::new("path_open", "Detour", 2.0, path_open::run, &[]),
+    Case::new("game_frame", "DetourTileCache", 4.0, game_frame::run, &[]),
     Case::new("unreachable", "Detour", 1000.0, unreachable::run, &[240]),
-    Case::new("nearest", "Detour", 1.5, nearest::run, &[32, 128]),
+    Case::new("nearest", "Detour", 2.0, nearest::run, &[32, 128]),
     Case::new("raycast", "Detour", 1.5, raycast::run, LARGE),
+    Case::new("slide", "Detour", 1.5, slide::run, &[]),
+    Case::new("nearest_wall", "Detour", 1.5, nearest_wall::run, &[]),
+    Case::new("polygons_around", "Detour", 1.5, polygons_around::run, &[]),
+    Case::new("random_around", "Detour", 1.5, random_around::run, &[]),
+    Case::new("load", "Detour", 0.3, load::run, &[]),
     Case::new("bake_3d", "Recast", 3.0, bake_3d::run, &[128]),
     Case::new("cdt_squares", "spade", 3.0, cdt_squares::run, &[]),
-    Case::new("bytes_stored", "Detour", 4.0, bytes_stored::run, &[240]),
-    Case::new("bytes_resident", "Detour", 1.5, bytes_resident::run, &[128]),
+    Case::new("bytes_stored", "Detour", 0.7, bytes_stored::run, &[240]),
+    Case::new("bytes_resident", "Detour", 0.6, bytes_resident::run, &[128]),
 ];
 
 impl Case {

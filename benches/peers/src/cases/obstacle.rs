@@ -2,7 +2,7 @@
 //! queried. An operation is the two edits together.
 
 use anyhow::{Context, Result, ensure};
-use navtile::{Mesh, Obstacle, ObstacleId};
+use navtile::{Mesh, ObstacleId};
 
 use super::common::{distance, narrow, random, settle};
 use crate::level::{AGENT, Cells, Level};
@@ -10,15 +10,11 @@ use crate::peers::recast::Recast;
 use crate::peers::tile_cache::TileCache;
 use crate::report::Report;
 use crate::rounds::{Comparison, Round};
+use crate::scene::Cylinder;
 use crate::trial::Trial;
 
 const PLACES: usize = 1000;
 const ROUNDS: usize = 9;
-
-/// The cylinder, in metres. It starts a little below the ground, as in Recast's demo.
-const RADIUS: f64 = 1.0;
-const HEIGHT: f64 = 2.0;
-const SUNK: f64 = 0.5;
 
 /// How far the checks look for floor, in metres.
 const LOOK: f64 = 2.0;
@@ -43,10 +39,8 @@ pub fn compare(
     places: &[[f64; 3]],
 ) -> Result<Report> {
     let baked = level.bake()?;
-    let mut cache = crowded(
-        TileCache::bake(&Recast::new(&level.triangles, trial.peer_tile), crowd.len() + 1)?,
-        crowd,
-    )?;
+    let mut cache =
+        crowded(TileCache::bake(&Recast::new(&level, trial.peer_tile), crowd.len() + 1)?, crowd)?;
     let mut mesh = crowded(baked.mesh()?, crowd)?;
     let (digest, polygons) = (mesh.digest(), cache.detour().polygon_count());
     check(&mut mesh, places).context("navtile")?;
@@ -91,9 +85,8 @@ impl Carve for Mesh {
     type Id = ObstacleId;
     const SLACK: f64 = 0.001;
 
-    fn add(&mut self, [x, y, z]: [f64; 3]) -> Result<ObstacleId> {
-        let cylinder = Obstacle::circle([x, z], RADIUS).between(y - SUNK, y - SUNK + HEIGHT);
-        let id = self.add_obstacle(&cylinder)?;
+    fn add(&mut self, place: [f64; 3]) -> Result<ObstacleId> {
+        let id = self.add_obstacle(&Cylinder::at(place).for_navtile())?;
         settle(self, self.rebuilt())?;
         Ok(id)
     }
@@ -113,13 +106,13 @@ impl Carve for TileCache {
     /// Its contours are simplified to either side, so it is only held to the cylinder itself.
     const SLACK: f64 = AGENT.radius;
 
-    fn add(&mut self, [x, y, z]: [f64; 3]) -> Result<u32> {
-        // navtile inflates by the agent's radius itself. This makes the same hole.
-        self.add_cylinder(narrow([x, y - SUNK, z]), (RADIUS + AGENT.radius) as f32, HEIGHT as f32)
+    fn add(&mut self, place: [f64; 3]) -> Result<u32> {
+        self.carve(Cylinder::at(place))
     }
 
     fn remove(&mut self, id: u32) -> Result<()> {
-        TileCache::remove(self, id)
+        TileCache::remove(self, id)?;
+        self.rebuild()
     }
 
     fn nearest_floor(&self, place: [f64; 3]) -> Result<Option<[f64; 3]>> {
@@ -142,7 +135,7 @@ fn time(mesh: &mut impl Carve, places: &[[f64; 3]], round: &mut Round) -> Result
 /// Each cylinder must clear the floor under it, and its removal must bring that floor back. Walls
 /// and other cylinders hide some holes, but most must be seen to open and to end near the cylinder.
 fn check<M: Carve>(mesh: &mut M, places: &[[f64; 3]]) -> Result<()> {
-    let clear = RADIUS + AGENT.radius - M::SLACK;
+    let clear = Cylinder::RADIUS + AGENT.radius - M::SLACK;
     let mut seen = 0;
     for &place in places {
         let before = mesh.gap(place)?;

@@ -16,10 +16,10 @@ const LEVELS: [(&str, usize); 3] = [("Aurora", 21), ("nav_test", 21), ("undulati
 const PLACES: usize = 10_000;
 
 /// In metres.
-const LENGTH: f64 = 30.0;
+pub const LENGTH: f64 = 30.0;
 /// How far apart the two sides' rays may usually end, in metres. Their walls differ a little, so a
 /// ray that grazes one may go on much further on one side.
-const AGREEMENT: f64 = 1.5;
+pub const AGREEMENT: f64 = 1.5;
 
 pub fn run(trial: Trial) -> Result<Report> {
     Report::across(LEVELS, |name, rounds| compare(trial, name, rounds))

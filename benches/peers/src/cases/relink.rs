@@ -21,7 +21,7 @@ const CHECKED_REMOVALS: usize = 20;
 pub fn run(trial: Trial) -> Result<Report> {
     let level = Level::read("Aurora")?;
     let mut mesh = level.bake()?.mesh()?;
-    let mut detour = Detour::bake(&Recast::new(&level.triangles, trial.peer_tile))?;
+    let mut detour = Detour::bake(&Recast::new(&level, trial.peer_tile))?;
     let coords: Vec<_> = mesh.tiles().map(|tile| [tile.coord().x, tile.coord().z]).collect();
     let ours: Vec<TileCoord> =
         surrounded(&coords).into_iter().map(|at| coords[at].into()).collect();

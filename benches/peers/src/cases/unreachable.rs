@@ -25,7 +25,7 @@ pub fn run(trial: Trial) -> Result<Report> {
     let level = Level::of_grid(&cells);
     let mesh = level.bake()?.mesh()?;
     let mut query = Query::new();
-    let mut detour = Detour::bake(&Recast::new(&level.triangles, trial.peer_tile))?;
+    let mut detour = Detour::bake(&Recast::new(&level, trial.peer_tile))?;
 
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
     for [from, to] in parted_pairs(&cells)? {

@@ -14,6 +14,7 @@ pub type Cell = [i32; 2];
 const WALL_HEIGHT: f32 = 3.0;
 
 /// A rectangle of cells a metre wide, each floor or blocked. All round it is blocked.
+#[derive(Clone)]
 pub struct Cells {
     pub name: &'static str,
     pub width: i32,
@@ -51,6 +52,18 @@ impl Cells {
         (0..self.width).contains(&x) && (0..self.depth).contains(&z) && self.floor[self.index(cell)]
     }
 
+    /// Makes a cell of the rectangle floor or blocked.
+    pub fn set(&mut self, cell: Cell, is_floor: bool) {
+        let index = self.index(cell);
+        self.floor[index] = is_floor;
+    }
+
+    /// The largest set of cells that a wide way joins.
+    pub fn mainland(&self) -> Result<Vec<Cell>> {
+        let regions = self.regions(|cell| self.is_roomy(cell));
+        regions.into_iter().max_by_key(Vec::len).context("there is no floor")
+    }
+
     /// Whether a plan position is on the floor.
     pub fn is_floor_at(&self, position: [f64; 2]) -> bool {
         self.is_floor(position.map(|value| value.floor() as i32))
@@ -58,8 +71,8 @@ impl Cells {
 
     /// Whether a cell and the eight round it are floor. Its centre is then well inside either
     /// side's mesh, and so is the way to such a cell beside it.
-    pub fn is_roomy(&self, [x, z]: Cell) -> bool {
-        (-1..=1).all(|dz| (-1..=1).all(|dx| self.is_floor([x + dx, z + dz])))
+    pub fn is_roomy(&self, cell: Cell) -> bool {
+        square_round(cell, 1).all(|cell| self.is_floor(cell))
     }
 
     /// Every cell, row by row.
@@ -117,12 +130,22 @@ impl Cells {
         let walls = self.walls().into_iter();
         let walls =
             walls.map(|[a, b]| [at(a, 0.0), at(b, 0.0), at(b, WALL_HEIGHT), at(a, WALL_HEIGHT)]);
-        strips.chain(walls).flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).collect()
+        strips.chain(walls).flat_map(split_quad).collect()
     }
 
     fn index(&self, [x, z]: Cell) -> usize {
         (z * self.width + x) as usize
     }
+}
+
+/// The two triangles of a quadrilateral.
+pub fn split_quad([a, b, c, d]: [[f32; 3]; 4]) -> [Triangle; 2] {
+    [[a, b, c], [a, c, d]]
+}
+
+/// The cells within `reach` of one along both axes, itself included.
+pub fn square_round([x, z]: Cell, reach: i32) -> impl Iterator<Item = Cell> {
+    (-reach..=reach).flat_map(move |dz| (-reach..=reach).map(move |dx| [x + dx, z + dz]))
 }
 
 /// The position of a cell's centre.
@@ -131,7 +154,7 @@ pub fn centre([x, z]: Cell) -> [f64; 3] {
 }
 
 /// The start and the end of each unbroken run of indices below `len` that pass `test`.
-fn runs(len: i32, test: impl Fn(i32) -> bool) -> Vec<[i32; 2]> {
+pub fn runs(len: i32, test: impl Fn(i32) -> bool) -> Vec<[i32; 2]> {
     let mut runs: Vec<[i32; 2]> = Vec::new();
     for index in (0..len).filter(|&index| test(index)) {
         match runs.last_mut() {

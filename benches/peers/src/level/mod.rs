@@ -2,16 +2,19 @@
 
 mod cells;
 mod data;
+mod marks;
 mod surface;
 
 use anyhow::{Context, Result, bail};
 use navtile::{
-    Agent, BakeOptions, Baker, Mesh, ReadOptions, Settings, Tile, Triangles, WorldWriter,
+    Agent, BakeOptions, Baker, Mesh, OffMeshLink, ReadOptions, Settings, Tile, Triangles, Volume,
+    WorldWriter,
 };
 
-pub use cells::{Cell, Cells, Triangle, centre};
+pub use cells::{Cell, Cells, Triangle, centre, runs, split_quad, square_round};
 use data::data_path;
 pub use data::read_data;
+pub use marks::{CHEAP_LINK_COST, Link, Patch};
 pub use surface::Surface;
 
 /// The agent of Recast's demo, in metres.
@@ -23,10 +26,14 @@ pub const TILE_VOXELS: i32 = 64;
 /// The same in metres.
 pub const TILE_SIZE: f64 = TILE_VOXELS as f64 * VOXEL;
 
-/// The triangles that both sides bake.
+/// What both sides bake.
+#[derive(Default)]
 pub struct Level {
     pub name: &'static str,
     pub triangles: Vec<Triangle>,
+    /// In ascending order of area, since the highest area wins where they overlap.
+    pub patches: Vec<Patch>,
+    pub links: Vec<Link>,
 }
 
 impl Level {
@@ -42,12 +49,12 @@ impl Level {
             .with_context(|| format!("cannot read {}", path.display()))?;
         let navtile::Level::Triangles(level) = level else { bail!("{name} is not 3D") };
         let narrow = |at| level.corners(at).map(|corner| corner.as_vec3().to_array());
-        Ok(Self { name, triangles: (0..level.len()).map(narrow).collect() })
+        Ok(Self { name, triangles: (0..level.len()).map(narrow).collect(), ..Self::default() })
     }
 
     /// A grid with walls round its floor, at a metre a cell.
     pub fn of_grid(cells: &Cells) -> Self {
-        Self { name: cells.name, triangles: cells.extrude() }
+        Self { name: cells.name, triangles: cells.extrude(), ..Self::default() }
     }
 
     /// Bakes navtile's tiles for [`AGENT`], on rayon's current pool.
@@ -62,26 +69,34 @@ impl Level {
             tile_size: Some(TILE_SIZE),
             voxel: Some(VOXEL),
         };
-        Baked::new(Triangles::new(vertices, indices)?, &options)
+        let volume = |patch: &Patch| {
+            Volume::new(patch.ring.clone(), [f64::NEG_INFINITY, f64::INFINITY], patch.area)
+        };
+        let volumes = self.patches.iter().map(volume).collect::<Result<Vec<_>, _>>()?;
+        let baked = Baked::new(Triangles::new(vertices, indices)?.with_volumes(volumes), &options)?;
+        let links = self.links.iter().filter(|link| link.is_baked).map(Link::for_navtile);
+        Ok(Baked { links: links.collect(), ..baked })
     }
 }
 
 /// A level as navtile bakes it.
 pub struct Baked {
     settings: Settings,
-    tiles: Vec<Tile>,
+    pub tiles: Vec<Tile>,
+    /// Only the world file holds these.
+    links: Vec<OffMeshLink>,
 }
 
 impl Baked {
     /// Bakes any kind of level.
     pub fn new(level: impl Into<navtile::Level>, options: &BakeOptions) -> Result<Self> {
         let baker = Baker::new(level, options)?;
-        Ok(Self { settings: *baker.settings(), tiles: baker.bake()? })
+        Ok(Self { settings: *baker.settings(), tiles: baker.bake()?, links: Vec::new() })
     }
 
     /// A new mesh of all the tiles, which has never been edited and has no upkeep pending.
     pub fn mesh(&self) -> Result<Mesh> {
-        Self { settings: self.settings, tiles: self.tiles.clone() }.into_mesh()
+        Self { settings: self.settings, tiles: self.tiles.clone(), links: Vec::new() }.into_mesh()
     }
 
     /// The same, without copying the tiles.
@@ -95,6 +110,7 @@ impl Baked {
     pub fn world_file(&self) -> Result<Vec<u8>> {
         let mut writer = WorldWriter::new(Vec::new(), &self.settings)?;
         self.tiles.iter().try_for_each(|tile| writer.add(tile))?;
+        self.links.iter().try_for_each(|link| writer.add_off_mesh_link(link))?;
         Ok(writer.finish()?)
     }
 

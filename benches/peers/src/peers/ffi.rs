@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 
 use anyhow::{Result, ensure};
-use recastnavigation_sys::{DT_FAILURE, dtStatus};
+use recastnavigation_sys::{DT_BUFFER_TOO_SMALL, DT_FAILURE, DT_OUT_OF_NODES, dtStatus};
 
 /// A C++ object, with the function that frees it.
 pub struct Owned<T> {
@@ -52,4 +52,13 @@ impl<T> Drop for Owned<T> {
 pub fn succeeded(status: dtStatus, call: &str) -> Result<dtStatus> {
     ensure!(status & DT_FAILURE == 0, "Detour's {call} failed with status {status:#x}");
     Ok(status)
+}
+
+/// The same for a search, which also fails if it filled its pool of nodes or its output.
+pub fn had_room(status: dtStatus, call: &str) -> Result<dtStatus> {
+    ensure!(
+        status & (DT_OUT_OF_NODES | DT_BUFFER_TOO_SMALL) == 0,
+        "Detour's {call} ran out of room"
+    );
+    succeeded(status, call)
 }

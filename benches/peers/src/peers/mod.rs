@@ -1,5 +1,7 @@
 //! The other libraries, each behind a small safe interface. All calls to C++ are in here.
 
+mod areas;
+mod connections;
 pub mod detour;
 mod ffi;
 pub mod polyanya;

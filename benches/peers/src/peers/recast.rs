@@ -2,12 +2,14 @@
 
 use std::{ptr, slice};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use recastnavigation_sys::*;
 
+use super::areas;
+use super::connections::Connections;
 use super::ffi::Owned;
-use super::tile_data::{Coord, TileData, WALKABLE};
-use crate::level::{self, AGENT, Triangle};
+use super::tile_data::{Coord, TileData};
+use crate::level::{self, AGENT, Level, Patch};
 
 /// The width of a voxel, in metres.
 pub const VOXEL: f32 = level::VOXEL as f32;
@@ -30,6 +32,13 @@ pub struct Layer<'a> {
     pub connections: &'a [u8],
 }
 
+/// What Recast makes of one tile.
+struct Meshes {
+    coord: Coord,
+    polygons: Owned<rcPolyMesh>,
+    detail: Owned<rcPolyMeshDetail>,
+}
+
 /// A level, ready to be baked tile by tile.
 pub struct Recast {
     context: Owned<rcContext>,
@@ -42,6 +51,8 @@ pub struct Recast {
     /// For each tile, row by row, the triangles that reach it or its border.
     bins: Vec<Vec<[i32; 3]>>,
     vertices: Vec<[f32; 3]>,
+    patches: Vec<Patch>,
+    pub(super) connections: Connections,
     /// The agent, in voxels.
     radius: i32,
     height: i32,
@@ -50,7 +61,8 @@ pub struct Recast {
 
 impl Recast {
     /// Bins the triangles by tiles that are `tile_voxels` wide.
-    pub fn new(triangles: &[Triangle], tile_voxels: i32) -> Self {
+    pub fn new(level: &Level, tile_voxels: i32) -> Self {
+        let triangles = &level.triangles;
         let tile_size = tile_voxels as f32 * VOXEL;
         let vertices = triangles.as_flattened().to_vec();
         let [low, high] = bounds(&vertices);
@@ -65,6 +77,8 @@ impl Recast {
             tile_voxels,
             bins: vec![Vec::new(); (columns * rows) as usize],
             vertices,
+            patches: level.patches.clone(),
+            connections: Connections::new(&level.links, low, tile_size),
             radius: (AGENT.radius as f32 / VOXEL).ceil() as i32,
             height: (AGENT.height as f32 / VOXEL_HEIGHT).ceil() as i32,
             climb: (AGENT.climb as f32 / VOXEL_HEIGHT).floor() as i32,
@@ -106,8 +120,24 @@ impl Recast {
         self.coords().filter_map(|coord| self.bake_tile(coord).transpose()).collect()
     }
 
+    /// The same for a vast plain. The tiles that pass `is_bare` must hold the same flat ground and
+    /// nothing else, so one of them is baked and the others are moved copies of it.
+    pub fn bake_plain(&self, is_bare: impl Fn(Coord) -> bool) -> Result<Vec<TileData>> {
+        let first = self.coords().find(|&coord| is_bare(coord)).context("no tile is bare")?;
+        let bare = self.mesh_tile(first)?.context("a bare tile has no floor")?;
+        let tile = |coord| match is_bare(coord) {
+            true => Some(self.pack(coord, &bare)),
+            false => self.bake_tile(coord).transpose(),
+        };
+        self.coords().filter_map(tile).collect()
+    }
+
     /// Bakes one tile with its detail mesh and bounding tree. `None` if it has no floor.
     fn bake_tile(&self, coord: Coord) -> Result<Option<TileData>> {
+        self.mesh_tile(coord)?.map(|meshes| self.pack(coord, &meshes)).transpose()
+    }
+
+    fn mesh_tile(&self, coord: Coord) -> Result<Option<Meshes>> {
         let context = self.context.as_ptr();
         let field = self.walkable_field(coord)?;
         // SAFETY: each object is new and paired with its destructor, and each stage gets the
@@ -145,7 +175,7 @@ impl Recast {
             ensure!(meshed, "Recast could not mesh tile {coord:?}");
             (polygons, detail)
         };
-        (polygons.npolys > 0).then(|| pack(coord, &polygons, &detail)).transpose()
+        Ok((polygons.npolys > 0).then_some(Meshes { coord, polygons, detail }))
     }
 
     /// Cuts one tile into layers for the tile cache.
@@ -198,7 +228,7 @@ impl Recast {
         self.radius + 3
     }
 
-    /// Rasterises, filters and erodes one tile.
+    /// Rasterises, filters and erodes one tile, and marks its areas.
     fn walkable_field(&self, [x, z]: Coord) -> Result<Owned<rcCompactHeightfield>> {
         let bin = &self.bins[(z * self.columns + x) as usize];
         let border = self.border() as f32 * VOXEL;
@@ -249,7 +279,78 @@ impl Recast {
             let eroded = rcBuildCompactHeightfield(context, height, climb, solid, field.as_ptr())
                 && rcErodeWalkableArea(context, radius, field.as_ptr());
             ensure!(eroded, "Recast could not erode tile ({x}, {z})");
+            self.mark_areas(&field);
             Ok(field)
+        }
+    }
+
+    /// Marks the patches before regions are built, so that the polygons follow their outlines.
+    fn mark_areas(&self, field: &Owned<rcCompactHeightfield>) {
+        let [low, high] = [field.bmin, field.bmax].map(|[x, _, z]| [x, z].map(f64::from).into());
+        for patch in self.patches.iter().filter(|patch| patch.meets(low, high)) {
+            let ring = Vec::from_iter(patch.ring.iter().map(|at| [at.x as f32, 0.0, at.y as f32]));
+            // SAFETY: the field is finished, and the count is the ring's length.
+            unsafe {
+                rcMarkConvexPolyArea(
+                    self.context.as_ptr(),
+                    ring.as_ptr().cast(),
+                    ring.len() as i32,
+                    self.low[1] - AGENT.height as f32,
+                    self.high[1] + AGENT.height as f32,
+                    areas::of(patch.area),
+                    field.as_ptr(),
+                );
+            }
+        }
+    }
+
+    /// Packs a tile's meshes into Detour's format, moved to `coord` if they were baked elsewhere.
+    fn pack(&self, coord: Coord, meshes: &Meshes) -> Result<TileData> {
+        let Meshes { polygons, detail, .. } = meshes;
+        let [dx, dz] = [0, 1].map(|k| (coord[k] - meshes.coord[k]) as f32 * self.tile_size());
+        let moved = |&[x, y, z]: &[f32; 3]| [x + dx, y, z + dz];
+        // SAFETY: finished meshes have an area for each polygon, and three floats for each vertex.
+        let (polygon_areas, detail_vertices) = unsafe {
+            (
+                slice::from_raw_parts(polygons.areas, polygons.npolys as usize),
+                slice::from_raw_parts(detail.verts.cast::<[f32; 3]>(), detail.nverts as usize),
+            )
+        };
+        let flags = Vec::from_iter(polygon_areas.iter().map(|&area| areas::flag(area)));
+        let detail_vertices = Vec::from_iter(detail_vertices.iter().map(moved));
+        let mut parameters = dtNavMeshCreateParams {
+            verts: polygons.verts,
+            vertCount: polygons.nverts,
+            polys: polygons.polys,
+            polyFlags: flags.as_ptr(),
+            polyAreas: polygons.areas,
+            polyCount: polygons.npolys,
+            nvp: polygons.nvp,
+            detailMeshes: detail.meshes,
+            detailVerts: detail_vertices.as_ptr().cast(),
+            detailVertsCount: detail.nverts,
+            detailTris: detail.tris,
+            detailTriCount: detail.ntris,
+            tileX: coord[0],
+            tileY: coord[1],
+            bmin: moved(&polygons.bmin),
+            bmax: moved(&polygons.bmax),
+            walkableHeight: AGENT.height as f32,
+            walkableRadius: AGENT.radius as f32,
+            walkableClimb: AGENT.climb as f32,
+            cs: VOXEL,
+            ch: VOXEL_HEIGHT,
+            buildBvTree: true,
+            // SAFETY: the rest are numbers and pointers, and all zero means no off-mesh links.
+            ..unsafe { std::mem::zeroed() }
+        };
+        self.connections.add_to(&mut parameters);
+        let (mut bytes, mut len) = (ptr::null_mut(), 0);
+        // SAFETY: the arrays belong to finished meshes. On success, the new tile is ours to free.
+        unsafe {
+            let packed = dtCreateNavMeshData(&mut parameters, &mut bytes, &mut len);
+            ensure!(packed, "Detour could not pack tile {coord:?}");
+            Ok(TileData::new(coord, bytes, len))
         }
     }
 }
@@ -258,42 +359,4 @@ fn bounds(points: &[[f32; 3]]) -> [[f32; 3]; 2] {
     [f32::min, f32::max].map(|pick: fn(f32, f32) -> f32| {
         [0, 1, 2].map(|axis| points.iter().map(|point| point[axis]).reduce(pick).unwrap_or(0.0))
     })
-}
-
-/// Packs a tile's meshes into Detour's format.
-fn pack(coord: Coord, polygons: &rcPolyMesh, detail: &rcPolyMeshDetail) -> Result<TileData> {
-    let flags = vec![WALKABLE; polygons.npolys as usize];
-    let mut parameters = dtNavMeshCreateParams {
-        verts: polygons.verts,
-        vertCount: polygons.nverts,
-        polys: polygons.polys,
-        polyFlags: flags.as_ptr(),
-        polyAreas: polygons.areas,
-        polyCount: polygons.npolys,
-        nvp: polygons.nvp,
-        detailMeshes: detail.meshes,
-        detailVerts: detail.verts,
-        detailVertsCount: detail.nverts,
-        detailTris: detail.tris,
-        detailTriCount: detail.ntris,
-        tileX: coord[0],
-        tileY: coord[1],
-        bmin: polygons.bmin,
-        bmax: polygons.bmax,
-        walkableHeight: AGENT.height as f32,
-        walkableRadius: AGENT.radius as f32,
-        walkableClimb: AGENT.climb as f32,
-        cs: VOXEL,
-        ch: VOXEL_HEIGHT,
-        buildBvTree: true,
-        // SAFETY: the rest are numbers and pointers, and all zero means no off-mesh links.
-        ..unsafe { std::mem::zeroed() }
-    };
-    let (mut bytes, mut len) = (ptr::null_mut(), 0);
-    // SAFETY: the arrays belong to finished meshes. On success, the new tile is ours to free.
-    unsafe {
-        let packed = dtCreateNavMeshData(&mut parameters, &mut bytes, &mut len);
-        ensure!(packed, "Detour could not pack tile {coord:?}");
-        Ok(TileData::new(coord, bytes, len))
-    }
 }

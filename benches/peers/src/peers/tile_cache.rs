@@ -10,23 +10,26 @@ use anyhow::Result;
 use lz4_flex::block;
 use recastnavigation_sys::*;
 
+use super::areas;
+use super::connections::Connections;
 use super::detour::Detour;
 use super::ffi::{Owned, succeeded};
 use super::recast::{CONTOUR_ERROR, Recast, VOXEL, VOXEL_HEIGHT};
-use super::tile_data::WALKABLE;
 use crate::level::AGENT;
+use crate::scene::Cylinder;
 
 /// Layers that a tile may have on average, as in Recast's demo.
 const LAYERS_PER_TILE: usize = 4;
 
 /// A navmesh that is rebuilt from compressed layers when obstacles change.
 pub struct TileCache {
-    // Fields drop in this order. The cache points into the four that follow it.
+    // Fields drop in this order. The cache points into the five that follow it.
     cache: Owned<dtTileCache>,
     _allocator: Owned<dtTileCacheAlloc>,
     _arena: Rc<Arena>,
     compressor: Owned<dtTileCacheCompressor>,
     _flagger: Owned<dtTileCacheMeshProcess>,
+    _connections: Rc<Connections>,
     detour: Detour,
     layer_bytes: usize,
 }
@@ -85,6 +88,7 @@ impl TileCache {
             maxObstacles: obstacle_room as i32,
         };
         let arena = Rc::new(Arena { words: vec![Cell::new(0); Arena::WORDS], used: Cell::new(0) });
+        let connections = Rc::new(recast.connections.clone());
         let detour = Detour::empty(recast, 1)?;
         // SAFETY: each object is new and paired with its destructor. What the cache and the
         // allocator point to is on the heap, and is dropped after them.
@@ -101,13 +105,17 @@ impl TileCache {
                 Some(compress),
                 Some(decompress),
             );
-            let flagger = CreateForwardedTileCacheMeshProcess(null_mut(), Some(flag_walkable));
+            let flagger = CreateForwardedTileCacheMeshProcess(
+                Rc::as_ptr(&connections).cast_mut().cast(),
+                Some(finish_tile),
+            );
             let mut this = Self {
                 cache: Owned::new(dtAllocTileCache(), dtFreeTileCache),
                 _allocator: Owned::new(allocator, DeleteTileCacheAlloc),
                 _arena: arena,
                 compressor: Owned::new(compressor, DeleteTileCacheCompressor),
                 _flagger: Owned::new(flagger, DeleteTileCacheMeshProcess),
+                _connections: connections,
                 detour,
                 layer_bytes: 0,
             };
@@ -121,36 +129,42 @@ impl TileCache {
         &self.detour
     }
 
+    /// The same, for queries that need its scratch memory.
+    pub fn detour_mut(&mut self) -> &mut Detour {
+        &mut self.detour
+    }
+
     /// The size of the compressed layers.
     pub fn layer_bytes(&self) -> usize {
         self.layer_bytes
     }
 
-    /// Carves an upright cylinder that stands on `base`. The cache does not inflate it.
-    pub fn add_cylinder(
-        &mut self,
-        base: [f32; 3],
-        radius: f32,
-        height: f32,
-    ) -> Result<dtObstacleRef> {
-        let mut obstacle = 0;
+    /// Asks for a cylinder to be carved at the next [`Self::rebuild`].
+    pub fn add(&mut self, cylinder: Cylinder) -> Result<dtObstacleRef> {
+        let base = cylinder.base().map(|value| value as f32);
+        // navtile inflates by the agent's radius itself. This makes the same hole.
+        let radius = (cylinder.radius + AGENT.radius) as f32;
+        let (height, mut obstacle) = (Cylinder::HEIGHT as f32, 0);
         // SAFETY: `base` has three floats.
         let status =
             unsafe { self.cache.addObstacle(base.as_ptr(), radius, height, &mut obstacle) };
-        succeeded(status, "addObstacle")?;
-        self.rebuild()?;
-        Ok(obstacle)
+        succeeded(status, "addObstacle").map(|_| obstacle)
     }
 
-    /// Takes an obstacle out, and restores the floor.
+    /// Asks for an obstacle to be taken out at the next [`Self::rebuild`].
     pub fn remove(&mut self, obstacle: dtObstacleRef) -> Result<()> {
         // SAFETY: the cache checks the reference.
-        succeeded(unsafe { self.cache.removeObstacle(obstacle) }, "removeObstacle")?;
-        self.rebuild()
+        succeeded(unsafe { self.cache.removeObstacle(obstacle) }, "removeObstacle").map(drop)
+    }
+
+    /// Adds a cylinder and rebuilds at once.
+    pub fn carve(&mut self, cylinder: Cylinder) -> Result<dtObstacleRef> {
+        let obstacle = self.add(cylinder)?;
+        self.rebuild().map(|()| obstacle)
     }
 
     /// Runs the cache until the navmesh is up to date. Each step rebuilds one layer.
-    fn rebuild(&mut self) -> Result<()> {
+    pub fn rebuild(&mut self) -> Result<()> {
         let mut done = false;
         while !done {
             // SAFETY: this is the navmesh that the cache's tiles were built into.
@@ -219,12 +233,19 @@ macro_rules! lz4_callback {
 lz4_callback!(compress, block::compress_into);
 lz4_callback!(decompress, block::decompress_into);
 
-unsafe extern "C" fn flag_walkable(
-    _: *mut c_void,
+/// Gives a rebuilt tile its flags and its off-mesh connections.
+unsafe extern "C" fn finish_tile(
+    connections: *mut c_void,
     tile: *mut dtNavMeshCreateParams,
-    _areas: *mut u8,
+    polygon_areas: *mut u8,
     flags: *mut u16,
 ) {
-    // SAFETY: the cache passes one flag for each of the tile's polygons.
-    unsafe { slice::from_raw_parts_mut(flags, (*tile).polyCount as usize) }.fill(WALKABLE);
+    // SAFETY: these are the connections that the callback was made with, and the cache passes one
+    // area and one flag for each of the tile's polygons.
+    unsafe {
+        for polygon in 0..(*tile).polyCount as usize {
+            *flags.add(polygon) = areas::flag(*polygon_areas.add(polygon));
+        }
+        (*connections.cast::<Connections>()).add_to(&mut *tile);
+    }
 }

@@ -1,28 +1,29 @@
 //! Detour's navmesh and its queries.
 
+mod costs;
+mod local;
+
 use std::collections::HashSet;
 use std::ptr::null_mut;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use navtile::DVec3;
+use navtile::{DVec3, Filter};
 use recastnavigation_sys::*;
 
-use super::ffi::{Owned, succeeded};
+use super::areas;
+use super::ffi::{Owned, had_room, succeeded};
 use super::recast::Recast;
-use super::tile_data::{Coord, TileData, WALKABLE};
+use super::tile_data::{CompressedTile, Coord, TileData};
 use crate::level::AGENT;
 
-/// Pools of search nodes, from the demo's to the largest that Detour takes. A search that fills
-/// its pool is an error.
-const POOLS: [i32; 6] = [2048, 4096, 8192, 16_384, 32_768, MAX_NODES];
+/// Pools of search nodes, up to the largest that Detour takes. A search that fills its pool is an
+/// error.
+const POOLS: [i32; 10] = [128, 256, 512, 1024, 2048, 4096, 8192, 16_384, 32_768, MAX_NODES];
 const MAX_NODES: i32 = 65_535;
 
 /// Of the 32 bits of a reference, those that name the tile and the polygon.
 const REFERENCE_BITS: u32 = 22;
-
-const FILTER: dtQueryFilter =
-    dtQueryFilter { m_areaCost: [1.0; 64], m_includeFlags: WALKABLE, m_excludeFlags: 0 };
 
 /// A point on a polygon.
 #[derive(Clone, Copy)]
@@ -37,13 +38,14 @@ pub struct Detour {
     query: Owned<dtNavMeshQuery>,
     pub(super) mesh: Owned<dtNavMesh>,
     tiles: Vec<TileData>,
+    filter: dtQueryFilter,
     corridor: Vec<dtPolyRef>,
     corners: Vec<[f32; 3]>,
 }
 
 impl Detour {
     /// An empty navmesh with room for `tile_count` tiles.
-    pub(super) fn empty(recast: &Recast, tile_count: usize) -> Result<Self> {
+    pub fn empty(recast: &Recast, tile_count: usize) -> Result<Self> {
         let tile_bits = tile_count.next_power_of_two().ilog2();
         ensure!(tile_bits < REFERENCE_BITS, "Detour cannot hold {tile_count} tiles");
         let parameters = dtNavMeshParams {
@@ -61,7 +63,13 @@ impl Detour {
         };
         let (query, room) = (Self::query(&mesh, MAX_NODES)?, MAX_NODES as usize);
         let (corridor, corners) = (vec![0; room], vec![[0.0; 3]; room]);
-        Ok(Self { query, mesh, tiles: Vec::new(), corridor, corners })
+        let filter = areas::filter(&Filter::new());
+        Ok(Self { query, mesh, tiles: Vec::new(), filter, corridor, corners })
+    }
+
+    /// Gives later queries the costs and exclusions of one of navtile's filters.
+    pub fn set_filter(&mut self, filter: &Filter) {
+        self.filter = areas::filter(filter);
     }
 
     fn query(mesh: &Owned<dtNavMesh>, nodes: i32) -> Result<Owned<dtNavMeshQuery>> {
@@ -74,14 +82,19 @@ impl Detour {
         }
     }
 
-    /// Takes the fastest pool that the paths between `pairs` never fill, and gives its size. A
-    /// large pool has a large table to clear, and a small one has more collisions in it.
+    /// Takes the fastest pool that the paths between `pairs` never fill, and gives its size.
     pub fn fit_pool(&mut self, pairs: &[[[f32; 3]; 2]]) -> Result<i32> {
+        self.fit_pool_to(|this| pairs.iter().all(|&[from, to]| this.path(from, to).is_ok()))
+    }
+
+    /// Takes the fastest pool with which `work` succeeds, and gives its size. A large pool has a
+    /// large table to clear, and a small one has more collisions in it.
+    pub fn fit_pool_to(&mut self, work: impl Fn(&mut Self) -> bool) -> Result<i32> {
         let mut times = Vec::new();
         for nodes in POOLS.repeat(2) {
             self.query = Self::query(&self.mesh, nodes)?;
             let start = Instant::now();
-            if pairs.iter().all(|&[from, to]| self.path(from, to).is_ok()) {
+            if work(self) {
                 times.push((start.elapsed(), nodes));
             }
         }
@@ -101,6 +114,14 @@ impl Detour {
         detour.tiles = tiles;
         (0..detour.tiles.len()).try_for_each(|tile| detour.add_tile(tile))?;
         Ok(detour)
+    }
+
+    /// Decompresses tiles and links them.
+    pub fn add_compressed(&mut self, tiles: &[CompressedTile]) -> Result<()> {
+        tiles.iter().try_for_each(|tile| {
+            self.tiles.push(tile.decompress()?);
+            self.add_tile(self.tiles.len() - 1)
+        })
     }
 
     /// The coordinates of the baked tiles. The methods below take an index into them.
@@ -213,7 +234,13 @@ impl Detour {
         let (polygon, position) = (&mut found.polygon, found.position.as_mut_ptr());
         // SAFETY: each vector has three floats.
         let status = unsafe {
-            self.query.findNearestPoly(at.as_ptr(), extents.as_ptr(), &FILTER, polygon, position)
+            self.query.findNearestPoly(
+                at.as_ptr(),
+                extents.as_ptr(),
+                &self.filter,
+                polygon,
+                position,
+            )
         };
         succeeded(status, "findNearestPoly")?;
         Ok((found.polygon != 0).then_some(found))
@@ -235,14 +262,13 @@ impl Detour {
                 to.polygon,
                 from.position.as_ptr(),
                 to.position.as_ptr(),
-                &FILTER,
+                &self.filter,
                 self.corridor.as_mut_ptr(),
                 &mut len,
                 self.corridor.len() as i32,
             )
         };
-        let status = succeeded(status, "findPath")?;
-        ensure!(status & (DT_OUT_OF_NODES | DT_BUFFER_TOO_SMALL) == 0, "Detour ran out of nodes");
+        let status = had_room(status, "findPath")?;
         Ok((status & DT_PARTIAL_RESULT == 0).then(|| &self.corridor[..len as usize]))
     }
 
@@ -256,7 +282,7 @@ impl Detour {
                 from.polygon,
                 from.position.as_ptr(),
                 to.as_ptr(),
-                &FILTER,
+                &self.filter,
                 &mut share,
                 normal.as_mut_ptr(),
                 self.corridor.as_mut_ptr(),
@@ -282,6 +308,19 @@ impl Detour {
 
     /// The corners of the way between two positions, ends included. `None` if there is no way.
     pub fn path(&mut self, from: [f32; 3], to: [f32; 3]) -> Result<Option<&[[f32; 3]]>> {
+        self.straight_path(from, to, 0, &mut [])
+    }
+
+    /// The same with Detour's `options`. Unless `entered` is empty, it gets the polygon that the
+    /// path enters at each corner.
+    fn straight_path(
+        &mut self,
+        from: [f32; 3],
+        to: [f32; 3],
+        options: i32,
+        entered: &mut [dtPolyRef],
+    ) -> Result<Option<&[[f32; 3]]>> {
+        assert!(entered.is_empty() || entered.len() >= self.corners.len());
         let (from, to) = (self.locate(from)?, self.locate(to)?);
         let Some(polygons) = self.corridor(from, to)?.map(<[_]>::len) else { return Ok(None) };
         let mut len = 0;
@@ -294,10 +333,10 @@ impl Detour {
                 polygons as i32,
                 self.corners.as_mut_ptr().cast(),
                 null_mut(),
-                null_mut(),
+                if entered.is_empty() { null_mut() } else { entered.as_mut_ptr() },
                 &mut len,
                 self.corners.len() as i32,
-                0,
+                options,
             )
         };
         succeeded(status, "findStraightPath")?;
