@@ -40,7 +40,7 @@ pub fn compare(
 ) -> Result<Report> {
     let baked = level.bake()?;
     let mut cache =
-        crowded(TileCache::bake(&Recast::new(&level, trial.peer_tile), crowd.len() + 1)?, crowd)?;
+        crowded(TileCache::bake(&Recast::new(level, trial.peer_tile), crowd.len() + 1)?, crowd)?;
     let mut mesh = crowded(baked.mesh()?, crowd)?;
     let (digest, polygons) = (mesh.digest(), cache.detour().polygon_count());
     check(&mut mesh, places).context("navtile")?;

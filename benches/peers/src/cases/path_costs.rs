@@ -32,7 +32,7 @@ const ROADS: &[f64] = &[3.0, 1.0];
 const RESCALED_ROADS: &[f64] = &[1.0, 0.33];
 const TERRAINS: &[f64] = &[1.0, 1.5, 2.5, 4.0];
 
-/// The spacing of the reference's samples on large and on small levels, in metres.
+/// The spacing of the reference's samples among large polygons and among small ones, in metres.
 const COARSE: f64 = 1.0;
 const FINE: f64 = 0.25;
 
@@ -61,7 +61,8 @@ fn on_map(trial: Trial, name: &'static str, rounds: usize) -> Result<Report> {
     let mut sides = Sides::new(&both.mesh, &mut both.detour);
     sides.set_filter(&terrain::filter(costs)?);
     let joined = sides.join_all(map.rules(), &map.pairs(LONG_PAIRS), 100)?;
-    let report = compare(&mut sides, &level, &joined, rounds, COARSE)?;
+    let spacing = if name == "tile_map" { FINE } else { COARSE };
+    let report = compare(&mut sides, &level, &joined, rounds, spacing)?;
     if name != "roads" {
         return Ok(report);
     }
@@ -93,7 +94,8 @@ fn compare(
     let on_ours = Cheapest::new(priced_polygons(sides.mesh, &filter)?, spacing);
     let on_theirs = Cheapest::new(sides.detour.priced_polygons()?, spacing);
     let (mut our_excess, mut their_excess) = (Vec::new(), Vec::new());
-    for Joined { pair: pair @ [from, to], ours, theirs } in joined.iter().take(REFERENCE_PAIRS) {
+    for Joined { pair: pair @ [from, to], ours, theirs, .. } in joined.iter().take(REFERENCE_PAIRS)
+    {
         let excess = |side: &str, reference: &Cheapest, points: &[[f64; 3]], cost: f64| {
             let place = || format!("{side}, from {from:?} to {to:?}");
             terrain::check_cost(&level.patches, &filter, points, cost).with_context(place)?;

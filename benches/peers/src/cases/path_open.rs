@@ -79,7 +79,7 @@ fn bake_detour(trial: Trial, ground: [DVec2; 4], wall: [DVec2; 4]) -> Result<Det
 }
 
 /// The shortest way is known: straight to an end of the wall, and straight on.
-fn check(Joined { pair, ours, theirs }: &Joined) -> Result<()> {
+fn check(Joined { pair, ours, theirs, .. }: &Joined) -> Result<()> {
     let by_way_of = |z| pair.iter().map(|&end| plan(end).distance(DVec2::new(WALL_X, z))).sum();
     let least = f64::min(by_way_of(WALL_Z[0]), by_way_of(WALL_Z[1]));
     let (ours, theirs) = (ours.walk.length, theirs.walk.length);

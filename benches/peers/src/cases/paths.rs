@@ -26,6 +26,8 @@ pub struct Joined {
     pub pair: Pair,
     pub ours: Answer,
     pub theirs: Answer,
+    /// The polygons that navtile's search entered.
+    expansions: usize,
 }
 
 /// Each side's mesh and query.
@@ -64,6 +66,7 @@ impl<'a> Sides<'a> {
                 Some(ours.cost()),
             )?,
             theirs: answer("Detour", theirs.iter().copied().map(widen).collect(), None)?,
+            expansions: self.query.expansions(),
         }))
     }
 
@@ -134,9 +137,11 @@ fn against(
         })
     })?;
     let lengths = Vec::from_iter(joined.iter().map(|it| it.ours.walk.length));
+    let expansions = Vec::from_iter(joined.iter().map(|it| it.expansions as f64));
     let report = Report::with_tails(&times)
         .with("pairs", joined.len())
         .with("detour_nodes", pool)
+        .with("navtile_mean_expansions", rounded(mean(&expansions)))
         .with("mean_length", rounded(mean(&lengths)));
     Ok((report, times))
 }
@@ -155,7 +160,7 @@ pub fn with_lengths(report: Report, joined: &[Joined]) -> Result<Report> {
 
 /// Checks that none of navtile's paths is longer than `factor` times Detour's plus `metres`.
 pub fn ensure_no_longer(joined: &[Joined], factor: f64, metres: f64) -> Result<()> {
-    for Joined { pair: [from, to], ours, theirs } in joined {
+    for Joined { pair: [from, to], ours, theirs, .. } in joined {
         let (ours, theirs) = (ours.walk.length, theirs.walk.length);
         ensure!(
             ours <= factor * theirs + metres,
