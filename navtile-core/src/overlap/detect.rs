@@ -1,8 +1,7 @@
 //! Finds the layers that overlap another within the climb. Most tiles have none, and every tile
 //! that is read is checked, so cheap bounds come first.
 
-use super::CellHeights;
-use crate::geometry::{orient, ring_edges};
+use crate::geometry::{clip_ring, orient, ring_edges};
 use crate::{Fine, Heights, Point, Polygon, Tile};
 
 /// The lowest and the highest corner of a box of whole cells.
@@ -75,8 +74,7 @@ fn share_a_near_cell(tile: &Tile, pair: [&Polygon; 2], bounds: Bounds, climb: i6
     let ([low, high], heights) = (bounds, pair.map(|polygon| tile.heights(polygon)));
     let (width, depth) = (high.x - low.x, high.z - low.z);
     if width == 1 && depth == 1 {
-        let [a, b] = heights.map(|heights| CellHeights::new(heights, low));
-        return a.is_near(b, climb);
+        return are_near_in_cell(tile, pair, bounds, climb);
     }
     let [a, b] = heights.map(|heights| range_over(heights, tile.settings().span(), bounds));
     let cut = |Point { x, z }| {
@@ -88,6 +86,23 @@ fn share_a_near_cell(tile: &Tile, pair: [&Polygon; 2], bounds: Bounds, climb: i6
     };
     let halves = [[low, cut(high)], [cut(low), high]];
     are_near(a, b, climb) && halves.iter().any(|&half| share_a_near_cell(tile, pair, half, climb))
+}
+
+/// Whether two polygons come within the climb on the part of a cell that both of them cover.
+///
+/// The rest of the cell must not count. A layer's heights mean nothing beyond its walls, where they
+/// may run up a cliff to other floor of that layer, and pass any storey on the way.
+fn are_near_in_cell(tile: &Tile, pair: [&Polygon; 2], cell: Bounds, climb: i64) -> bool {
+    let mut shared = Vec::from(corners(cell).map(|corner| Fine::from(corner).as_dvec2()));
+    let mut kept = Vec::new();
+    for (edge, next) in pair.iter().flat_map(|polygon| ring_edges(tile.edges(polygon))) {
+        let [from, to] = [edge.from, next.from].map(|end| Fine::from(end).as_dvec2());
+        clip_ring(&shared, |point| (to - from).perp_dot(point - from), &mut kept);
+        std::mem::swap(&mut shared, &mut kept);
+    }
+    let [a, b] = pair.map(|polygon| tile.heights(polygon));
+    let points = shared.iter().map(|point| Fine::round(point.x, point.y));
+    super::come_within(points.map(|point| a.at(point) - b.at(point)), climb)
 }
 
 fn corners([low, high]: Bounds) -> [Point; 4] {

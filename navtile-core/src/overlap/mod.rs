@@ -170,7 +170,12 @@ impl CellHeights {
 
     /// Whether the two come within `climb` of each other anywhere in the cell.
     fn is_near(self, other: Self, climb: i64) -> bool {
-        let rises = [0, 1, 2, 3].map(|k| self.0[k] - other.0[k]);
-        rises.iter().any(|&rise| rise <= climb) && rises.iter().any(|&rise| rise >= -climb)
+        come_within(self.0.into_iter().zip(other.0).map(|(own, other)| own - other), climb)
     }
+}
+
+/// Whether two floors come within `climb` somewhere on a patch, from how far one is above the other
+/// at each of its corners.
+fn come_within(mut rises: impl Iterator<Item = i64> + Clone, climb: i64) -> bool {
+    rises.clone().any(|rise| rise <= climb) && rises.any(|rise| rise >= -climb)
 }
