@@ -136,6 +136,17 @@ impl Corridor {
         under.last().map_or(at, |polygon| graph.location(&polygon, at.point))
     }
 
+    /// Puts an agent that is within `rounding` sub-steps of a polygon of the first leg on that
+    /// polygon. Where the floor winds round a point of the leg more than once, a move that misses the
+    /// leg by a hair ends on another turn of the floor.
+    pub fn rejoin(&self, graph: &TileGraph, at: &Location, rounding: f64) -> Option<Location> {
+        let leg = self.polygons.iter().take(self.stops.front()?.polygons);
+        let polygons = leg.rev().filter_map(|&id| graph.resolve(id).ok());
+        polygons
+            .map(|polygon| graph.location(&polygon, polygon.closest(at.point)))
+            .find(|near| near.point.distance(at.point) <= rounding)
+    }
+
     /// Whether its polygons and links are all still in the mesh, unchanged.
     pub fn is_intact(&self, graph: &TileGraph) -> bool {
         // A stop on a tile's border may name a polygon that neither of its legs has.

@@ -1,7 +1,7 @@
 //! One frame of a follower: it moves, repairs both ends of its corridor, and searches only if it must.
 
 use glam::DVec3;
-use navtile_core::geometry::cross;
+use navtile_core::geometry::{closest_on_segment, cross};
 use navtile_core::{Fine, Position};
 
 use super::{Follower, Guidance};
@@ -103,6 +103,18 @@ impl Follower {
             self.corridor.pop_front();
         }
         if query.sight(graph, [&at, &self.corridor.stops[0].at]).is_some() {
+            self.corridor.reroute(&query.polygons);
+            return Ok(true);
+        }
+        // Only an agent that has kept to its leg may have missed it by rounding.
+        let corner = self.corridor.stops[0].at;
+        let leg = [before, corner.point].map(Fine::as_dvec2);
+        if before != corner.point
+            && closest_on_segment(leg, at.point.as_dvec2()).1.length() <= ON_CORNER
+            && let Some(on_leg) = self.corridor.rejoin(graph, &at, ON_CORNER)
+            && query.sight(graph, [&on_leg, &corner]).is_some()
+        {
+            self.at = Some(on_leg);
             self.corridor.reroute(&query.polygons);
             return Ok(true);
         }

@@ -3,6 +3,7 @@
 use std::ops::Deref;
 
 use navtile_core::{Fine, TileCoord, Vertex};
+use smallvec::SmallVec;
 
 use super::{Opening, PolygonIndex, PolygonView, TileGraph};
 use crate::filter::Filter;
@@ -114,26 +115,31 @@ impl<'a> FilteredGraph<'a> {
     /// Whether a ray that has ended at `point` of `last` has reached that point of `other`, rather
     /// than floor above or below it.
     #[inline]
-    pub fn are_in_one_fan(
-        self,
-        last: &PolygonView,
-        other: PolygonIndex,
-        point: Fine,
-        scratch: &mut Vec<PolygonIndex>,
-    ) -> bool {
-        let is_same_layer = || last.sibling(other.number).stored.layer == last.stored.layer;
-        if last.index.coord == other.coord && is_same_layer() {
+    pub fn are_in_one_fan(self, last: &PolygonView, other: PolygonIndex, point: Fine) -> bool {
+        // With one layer there is no other storey by which a ray could have come.
+        if last.index.coord == other.coord
+            && (last.index == other || last.tile().layers().len() == 1)
+        {
             return true;
         }
-        self.fan(last, point, scratch);
-        scratch.contains(&other)
+        let mut fan = SmallVec::<[_; 32]>::new();
+        self.add_fan(last, point, &mut fan);
+        fan.contains(&other)
     }
 
     /// Lists the fan round `point`: the polygons that can be reached from `first` without leaving
     /// the point.
     pub fn fan(self, first: &PolygonView, point: Fine, fan: &mut Vec<PolygonIndex>) {
         fan.clear();
-        fan.push(first.index);
+        self.add_fan(first, point, fan);
+    }
+
+    /// As [`Self::fan`], into an empty list of any type.
+    fn add_fan<L>(self, first: &PolygonView, point: Fine, fan: &mut L)
+    where
+        L: Extend<PolygonIndex> + Deref<Target = [PolygonIndex]>,
+    {
+        fan.extend([first.index]);
         let mut done = 0;
         while let Some(&index) = fan.get(done) {
             let polygon = self.polygon_near(first, index);
@@ -141,7 +147,7 @@ impl<'a> FilteredGraph<'a> {
                 polygon.neighbours().filter(|it| it.touches(&polygon, point))
             {
                 if !fan.contains(&beyond) && self.allows_index(beyond) {
-                    fan.push(beyond);
+                    fan.extend([beyond]);
                 }
             }
             done += 1;

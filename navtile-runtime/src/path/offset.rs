@@ -87,12 +87,13 @@ impl Offsetter {
         self.corridor.clear();
         let mut at = self.points[0].at;
         self.corridor.push(at.polygon());
-        for leg in self.points.windows(2) {
-            if leg[0].crossing.is_some() {
-                at = leg[1].at;
+        for index in 1..self.points.len() {
+            if self.points[index - 1].crossing.is_some() {
+                at = self.points[index].at;
                 self.corridor.push(at.polygon());
             } else {
-                at = graph.sight([&at, &leg[1].at], &mut self.crossed)?;
+                at = graph.sight([&at, &self.points[index].at], &mut self.crossed)?;
+                self.points[index].at = at;
                 self.corridor.extend(&self.crossed);
             }
         }
@@ -104,6 +105,8 @@ impl Offsetter {
         path.corridor.clone_from(&self.corridor);
         path.points.clear();
         path.points.extend(self.points.iter().map(|it| it.at.position()));
+        path.point_polygons.clear();
+        path.point_polygons.extend(self.points.iter().map(|it| it.at.polygon()));
         path.crossings.clear();
         let crossing =
             |(point, it): (usize, &OffsetPoint)| Some(Crossing { point, ..it.crossing? });

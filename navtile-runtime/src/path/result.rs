@@ -50,6 +50,9 @@ pub struct Crossing {
 pub struct Path {
     pub(crate) points: Vec<DVec3>,
     pub(crate) corridor: Vec<PolygonId>,
+    /// For each point, the polygon of the corridor on which the path reaches it. A position alone
+    /// does not tell, since two floors may be at one height there.
+    pub(crate) point_polygons: Vec<PolygonId>,
     pub(crate) crossings: Vec<Crossing>,
     pub(crate) length: f64,
     pub(crate) cost: f64,

@@ -7,7 +7,7 @@ use navtile_core::geometry::{cross, dot};
 use super::result::{Crossing, Path};
 use crate::graph::{FilteredGraph, OffMeshId, PolygonId, PolygonIndex, PolygonView, TileGraph};
 use crate::snapshot::Snapshot;
-use crate::spatial::{Containment, Location, segment_meets_hull};
+use crate::spatial::{Location, segment_meets_hull};
 
 /// A point of a path that a search has found.
 #[derive(Clone, Copy)]
@@ -26,9 +26,9 @@ pub struct Tracer {
     containing: Vec<PolygonIndex>,
     /// The polygons along one leg, each with the position of the one that it was entered from.
     reached: Vec<(PolygonIndex, usize)>,
-    fan: Vec<PolygonIndex>,
     crossed: Vec<PolygonId>,
     corridor: Vec<PolygonId>,
+    point_polygons: Vec<PolygonId>,
 }
 
 impl Tracer {
@@ -46,6 +46,7 @@ impl Tracer {
         self.keep_corners(waypoints);
         path.points.clear();
         path.corridor.clear();
+        path.point_polygons.clear();
         path.crossings.clear();
         let (mut length, mut surcharge) = (0.0, 0.0);
         let mut polygon = graph.polygon(self.corners[0].index);
@@ -64,11 +65,12 @@ impl Tracer {
                 path.corridor.push(polygon.id());
             }
             path.points.push(graph.position(&polygon, from.point));
+            path.point_polygons.push(polygon.id());
             let Some(to) = to else { break };
             length += from.point.distance(to.point);
             let Some(link) = from.link else {
                 let sides = if is_fresh { self.containing.len() } else { 0 };
-                let mut last = self.cast_leg(graph, polygon, from.point, to, &mut path.corridor);
+                let mut last = Self::cast_leg(graph, polygon, from.point, to, &mut path.corridor);
                 last = last
                     .or_else(|| self.flood_leg(graph, polygon, from.point, to, &mut path.corridor));
                 // The two sides of a pinch may both lead this way, on different storeys.
@@ -77,6 +79,8 @@ impl Tracer {
                         polygon = graph.polygon(self.containing[side]);
                         path.corridor.pop();
                         path.corridor.push(polygon.id());
+                        path.point_polygons[number] = polygon.id();
+                        path.points[number] = graph.position(&polygon, from.point);
                         last = self.flood_leg(graph, polygon, from.point, to, &mut path.corridor);
                     }
                 }
@@ -124,7 +128,6 @@ impl Tracer {
     /// Adds the polygons of the leg from `from` on `polygon` to `to`, and gives the last of them.
     #[inline]
     fn cast_leg<'a>(
-        &mut self,
         graph: FilteredGraph<'a>,
         polygon: PolygonView<'a>,
         from: Fine,
@@ -133,7 +136,7 @@ impl Tracer {
     ) -> Option<PolygonView<'a>> {
         let count = corridor.len();
         let (last, wall) = graph.cast(polygon, [from, to.point], corridor);
-        if wall.is_none() && graph.are_in_one_fan(&last, to.index, to.point, &mut self.fan) {
+        if wall.is_none() && graph.are_in_one_fan(&last, to.index, to.point) {
             return Some(last);
         }
         corridor.truncate(count);
@@ -187,13 +190,17 @@ impl Tracer {
         let mut at = graph.refresh(&locations.next()?)?;
         self.corridor.clear();
         self.corridor.push(at.polygon());
+        self.point_polygons.clear();
+        self.point_polygons.push(at.polygon());
         for (leg, to) in locations.enumerate() {
             let link = path.crossings.iter().find(|it| it.point == leg).map(|it| it.link);
             at = graph.follow_leg(&at, link, &to, &mut self.crossed)?;
             self.corridor.extend(&self.crossed);
+            self.point_polygons.push(at.polygon());
         }
         self.corridor.dedup();
         path.corridor.clone_from(&self.corridor);
+        path.point_polygons.clone_from(&self.point_polygons);
         Some(())
     }
 }
@@ -207,17 +214,13 @@ impl Path {
     /// Locates each point on the mesh that the path was found on, and gives the position of its
     /// polygon in the corridor.
     pub(crate) fn locations(&self, graph: &TileGraph) -> impl Iterator<Item = (Location, usize)> {
-        let (mut at, last) = (0, self.corridor.len() - 1);
-        self.points.iter().enumerate().map(move |(number, &position)| {
+        let mut at = 0;
+        self.points.iter().zip(&self.point_polygons).map(move |(&position, id)| {
             let point = graph.plan(position).expect("a path's points are in range");
-            let polygon = |at: usize| graph.polygon(self.corridor[at].index);
-            let is_under = |&at: &usize| {
-                polygon(at).containment(point) != Containment::Outside
-                    && graph.is_same_storey(graph.position(&polygon(at), point), position)
-            };
-            let is_goal = number + 1 == self.points.len();
-            at = if is_goal { last } else { (at..last).find(is_under).unwrap_or(last) };
-            (graph.location(&polygon(at), polygon(at).closest(point)), at)
+            let ahead = self.corridor[at..].iter().position(|it| it == id);
+            at += ahead.expect("a point's polygon is in the corridor");
+            let polygon = graph.polygon(id.index);
+            (graph.location(&polygon, polygon.closest(point)), at)
         })
     }
 }

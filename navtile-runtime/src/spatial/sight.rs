@@ -47,7 +47,7 @@ impl TileGraph {
 impl FilteredGraph<'_> {
     /// Goes straight from one location to another, and sets `crossed` to the polygons on the way.
     /// Gives the end, on the last of those, unless there is a wall or it is on another storey.
-    /// `to` may be stale.
+    /// `to` may be stale, and its height must then tell the storey.
     pub fn sight<C: Crossed>(
         self,
         [from, to]: [&Location; 2],
@@ -58,6 +58,9 @@ impl FilteredGraph<'_> {
         match self.cast(self.polygon(from.polygon().index), [from.point, to.point], crossed) {
             (_, Some(_)) => None,
             (last, None) if last.id() == to.polygon() => Some(*to),
+            (last, None) if self.resolve(to.polygon()).is_ok() => self
+                .are_in_one_fan(&last, to.polygon().index, to.point)
+                .then(|| self.location(&last, to.point)),
             (last, None) => Some(self.location(&last, to.point))
                 .filter(|end| self.is_same_storey(end.position(), to.position())),
         }
