@@ -56,9 +56,17 @@ fn tile(rng: &mut Rng) -> Vec<u8> {
 }
 
 fn world(rng: &mut Rng) -> Vec<u8> {
-    // More than 32 tiles make a second block of summaries.
-    let (range, cells) = if rng.u8(..12) == 0 { (-3..3, 1) } else { (-1..rng.i32(1..3), 2) };
-    let file = sample::world(&settings(rng), range, cells, rng);
+    let file = match rng.u8(..12) {
+        // More than 32 tiles make a second block of summaries.
+        0 => sample::world(&settings(rng), -3..3, 1, rng),
+        // Only an island of a thousand polygons gets an index.
+        1 => {
+            let worlds = (0..100).map(|_| sample::world(&sample::settings(255, 0.0), -1..1, 18, rng));
+            let has_index = |it: &Vec<u8>| World::from_bytes(&it[..]).unwrap().index_byte_len() > 0;
+            worlds.into_iter().find(has_index).expect("such a world has a large island")
+        }
+        _ => sample::world(&settings(rng), -1..rng.i32(1..3), 2, rng),
+    };
     let mut sealed = file.clone();
     seal::world(&mut sealed, true).unwrap();
     assert!(sealed == file, "sealing must agree with the writer");

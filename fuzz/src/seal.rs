@@ -45,12 +45,14 @@ pub fn world(file: &mut [u8], refit: bool) -> Option<()> {
     let split = |row| Some((row, body.split_off_mut(..len(&row) as usize)?));
     let mut sections = Vec::from_iter(rows.iter().copied().map_while(split));
     let find = |tag| sections.iter().position(|(row, _)| row.starts_with(tag));
-    let [tiles, directory, routes] = [b"TILE", b"DIRE", b"rout"].map(|tag| find(tag));
+    let [tiles, directory, routes, landmarks] =
+        [b"TILE", b"DIRE", b"rout", b"mark"].map(|tag| find(tag));
     if let Some((tiles, directory)) = tiles.zip(directory) {
         let directory = sections[directory].1.to_vec();
         records(&header[SETTINGS], &directory, sections[tiles].1);
     }
-    routes.and_then(|routes| summaries(sections[routes].1, refit));
+    routes.and_then(|routes| blocks(sections[routes].1, refit));
+    landmarks.and_then(|landmarks| blocks(sections[landmarks].1, false));
     for (row, (_, section)) in rows.iter_mut().zip(sections) {
         row[12..].copy_from_slice(&crc32fast::hash(section).to_le_bytes());
     }
@@ -70,7 +72,7 @@ fn records(settings: &[u8], directory: &[u8], mut records: &mut [u8]) -> Option<
 }
 
 /// Walks the offsets backwards from the end of the last block, down to a zero.
-fn summaries(section: &mut [u8], refit: bool) -> Option<()> {
+fn blocks(section: &mut [u8], refit: bool) -> Option<()> {
     let row = |section: &[u8], back: usize| {
         Some(u64::from_le_bytes(section.rchunks_exact(8).nth(back)?.try_into().ok()?) as usize)
     };

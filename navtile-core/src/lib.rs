@@ -40,5 +40,5 @@ pub use {
     carve::{Carver, LiveTile},
     overlay::{Boundary, Outline, Overlay, Role},
     shape::{Footprint, Inflater, Winding, check_ring},
-    tile::{Corner, HalfLink},
+    tile::{Corner, HalfLink, StoredRows, StoredSurvey},
 };

@@ -6,7 +6,7 @@ use navtile_testing::bake::{bake_tiles, tiles_of};
 const SIZE: usize = 120;
 
 /// Scattered or regular posts between long walls, which end in a gap unless `breached` opens more.
-fn tiles(seed: u64, breached: bool) -> Vec<Tile> {
+pub fn tiles(seed: u64, breached: bool) -> Vec<Tile> {
     let mut rng = fastrand::Rng::with_seed(seed);
     let posts: Vec<bool> = (0..SIZE * SIZE).map(|_| rng.u8(..10) == 0).collect();
     let is_floor = |x: usize, z: usize| {
@@ -28,7 +28,7 @@ fn twins(tiles: Vec<Tile>) -> [Mesh; 2] {
 }
 
 /// Asserts equal answers, and gives the expansions of the guided mesh as a share of the other's.
-fn compare([guided, plain]: &[Mesh; 2], seed: u64) -> f64 {
+pub fn compare([guided, plain]: &[Mesh; 2], seed: u64) -> f64 {
     let (mut rng, mut queries, mut work) =
         (fastrand::Rng::with_seed(seed), [Query::new(), Query::new()], [0; 2]);
     for _ in 0..120 {
@@ -50,7 +50,7 @@ fn compare([guided, plain]: &[Mesh; 2], seed: u64) -> f64 {
 
 /// Asserts equal answers, and that landmarks cut the expansions to less than `max_share`.
 #[track_caller]
-fn assert_saves(meshes: &[Mesh; 2], seed: u64, max_share: f64) {
+pub fn assert_saves(meshes: &[Mesh; 2], seed: u64, max_share: f64) {
     let share = compare(meshes, seed);
     assert!(share < max_share, "seed {seed}: landmarks leave {share} of the expansions");
 }

@@ -16,4 +16,5 @@ mod requests;
 mod slices;
 mod snapping;
 mod stage;
+mod stored_index;
 mod surroundings;

@@ -1,6 +1,6 @@
 //! Why bytes are refused.
 
-use super::VERSION;
+use super::VERSION_2;
 use crate::{HeightsError, SettingsError, TileError};
 
 /// Why some bytes are not a tile, or not a part of a world file.
@@ -12,7 +12,7 @@ pub enum DecodeError {
     NotATile,
     /// They are in a later version of the format.
     #[error(
-        "the header gives format version {0}, which is newer than this navtile reads ({VERSION})"
+        "the header gives format version {0}, which is newer than this navtile reads ({VERSION_2})"
     )]
     NewerVersion(u16),
     /// They end too soon.

@@ -1,6 +1,6 @@
 //! The start of a lone tile and of a world file.
 
-use super::{DecodeError, Reader, VERSION};
+use super::{DecodeError, Reader, VERSION_2};
 use crate::{Agent, Settings};
 
 const SETTINGS_LEN: usize = 6 * 8 + 1;
@@ -17,16 +17,7 @@ pub(super) fn settings_bytes(settings: &Settings) -> [u8; SETTINGS_LEN] {
 }
 
 /// Appends a header.
-pub fn write_header(out: &mut Vec<u8>, magic: [u8; 8], settings: &Settings) {
-    write_header_of_version(out, magic, settings, VERSION);
-}
-
-pub(super) fn write_header_of_version(
-    out: &mut Vec<u8>,
-    magic: [u8; 8],
-    settings: &Settings,
-    version: u16,
-) {
+pub fn write_header(out: &mut Vec<u8>, magic: [u8; 8], settings: &Settings, version: u16) {
     let settings = settings_bytes(settings);
     out.extend(magic);
     out.extend(version.to_le_bytes());
@@ -34,22 +25,26 @@ pub(super) fn write_header_of_version(
     out.extend(crc32fast::hash(&settings).to_le_bytes());
 }
 
-/// Takes the part of a header that follows its magic.
-pub fn read_header(reader: &mut Reader) -> Result<Settings, DecodeError> {
-    read_version(reader, VERSION)?;
-    read_settings(reader)
+/// What a header says.
+#[derive(Clone, Copy, Debug)]
+pub struct Header {
+    /// The version of the format.
+    pub version: u16,
+    /// What the tiles were baked with.
+    pub settings: Settings,
 }
 
-/// Takes the version. It comes first, because a later one may lay out everything else differently.
-pub(super) fn read_version(reader: &mut Reader, newest: u16) -> Result<u16, DecodeError> {
+/// Takes the part of a header that follows its magic.
+pub fn read_header(reader: &mut Reader) -> Result<Header, DecodeError> {
+    // The version comes first, because a later one may lay out everything else differently.
     match u16::from_le_bytes(reader.array()?) {
         0 => Err(DecodeError::Invalid("format version")),
-        newer if newer > newest => Err(DecodeError::NewerVersion(newer)),
-        known => Ok(known),
+        newer if newer > VERSION_2 => Err(DecodeError::NewerVersion(newer)),
+        version => Ok(Header { version, settings: read_settings(reader)? }),
     }
 }
 
-pub(super) fn read_settings(reader: &mut Reader) -> Result<Settings, DecodeError> {
+fn read_settings(reader: &mut Reader) -> Result<Settings, DecodeError> {
     let bytes: [u8; SETTINGS_LEN] = reader.array()?;
     if u32::from_le_bytes(reader.array()?) != crc32fast::hash(&bytes) {
         return Err(DecodeError::Checksum);

@@ -13,7 +13,7 @@ mod record;
 mod tests;
 
 pub use error::DecodeError;
-pub use header::{HEADER_LEN, read_header, write_header};
+pub use header::{HEADER_LEN, Header, read_header, write_header};
 pub use obstacle::{read_obstacle, write_obstacle};
 pub use payload::write_payload;
 pub use reader::{Reader, write_floats, write_signed, write_varint};
@@ -21,9 +21,10 @@ pub use record::{read_record, write_record};
 
 use crate::{Tile, TileCoord};
 
-const VERSION: u16 = 1;
-/// The version of a lone tile on which paints overlap. All other bytes are of [`VERSION`].
-const OVERLAPS_VERSION: u16 = 2;
+/// The first version of the format. Saved edits, a world's records and most lone tiles still use it.
+pub const VERSION_1: u16 = 1;
+/// The newest version, of a world and of a lone tile on which paints overlap.
+pub const VERSION_2: u16 = 2;
 const MAGIC: [u8; 8] = *b"NAV-TILE";
 
 impl Tile {
@@ -31,8 +32,8 @@ impl Tile {
     /// and coordinate.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut out = Vec::new();
-        let version = if self.has_overlapping_paints() { OVERLAPS_VERSION } else { VERSION };
-        header::write_header_of_version(&mut out, MAGIC, self.settings(), version);
+        let version = if self.has_overlapping_paints() { VERSION_2 } else { VERSION_1 };
+        write_header(&mut out, MAGIC, self.settings(), version);
         out.extend(self.coord().x.to_le_bytes());
         out.extend(self.coord().z.to_le_bytes());
         let mut record = Vec::new();
@@ -50,8 +51,7 @@ impl Tile {
             None if MAGIC.starts_with(bytes) => return Err(DecodeError::Truncated),
             None => return Err(DecodeError::NotATile),
         };
-        let version = header::read_version(&mut reader, OVERLAPS_VERSION)?;
-        let settings = header::read_settings(&mut reader)?;
+        let Header { version, settings } = read_header(&mut reader)?;
         let [x, z] = [reader.array()?, reader.array()?].map(i32::from_le_bytes);
         let len = reader.at_most(usize::MAX, "record length")?;
         let record = reader.bytes(len)?;

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::collections::HashMap;
 
 use super::heights::{read_heights, write_heights};
-use super::{DecodeError, OVERLAPS_VERSION, Reader, write_varint};
+use super::{DecodeError, Reader, VERSION_2, write_varint};
 use crate::{Area, AreaSet, Polygon, Settings, Tile, TileBuilder, TileCoord, Vertex};
 
 /// The corners in a layer with two triangles in each square of the largest lattice.
@@ -76,7 +76,7 @@ pub(super) fn read_payload(
         scratch.builder.add_layer(read_heights(&mut reader, settings.span())?);
         read_polygons(&mut reader, &mut scratch)?;
     }
-    if version >= OVERLAPS_VERSION {
+    if version >= VERSION_2 {
         read_hidden_areas(&mut reader, &mut scratch.builder)?;
     }
     if !reader.rest().is_empty() {

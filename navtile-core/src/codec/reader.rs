@@ -97,8 +97,9 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Takes `count` bytes.
     #[inline]
-    pub(super) fn bytes(&mut self, count: usize) -> Result<&'a [u8], DecodeError> {
+    pub fn bytes(&mut self, count: usize) -> Result<&'a [u8], DecodeError> {
         self.0.split_off(..count).ok_or(DecodeError::Truncated)
     }
 

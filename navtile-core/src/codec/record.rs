@@ -2,7 +2,7 @@
 
 use super::header::settings_bytes;
 use super::payload::{read_payload, write_payload};
-use super::{DecodeError, Reader, VERSION, write_varint};
+use super::{DecodeError, Reader, VERSION_1, write_varint};
 use crate::{Settings, Tile, TileCoord};
 
 /// Stands in place of the unpacked length when the payload is not compressed.
@@ -47,7 +47,7 @@ pub fn read_record(
     settings: &Settings,
     coord: TileCoord,
 ) -> Result<Tile, DecodeError> {
-    read_record_of_version(record, settings, coord, VERSION)
+    read_record_of_version(record, settings, coord, VERSION_1)
 }
 
 pub(super) fn read_record_of_version(

@@ -184,6 +184,7 @@ impl Assembler {
             level,
             cuts: self.cuts[..].into(),
             shared,
+            attachment: Default::default(),
         }
     }
 

@@ -6,6 +6,7 @@ pub(crate) mod edge;
 mod error;
 pub(crate) mod keys;
 mod link;
+mod stored_rows;
 pub(crate) mod verify;
 
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 pub use edge::{Corner, Edge, Exit};
 pub use error::TileError;
 pub use link::HalfLink;
+pub use stored_rows::{StoredRows, StoredSurvey};
 
 use crate::geometry::{orient, ring_edges};
 use crate::{Area, AreaSet, Heights, Point, Settings, Side, TileCoord, Vertex};
@@ -103,6 +105,7 @@ pub struct Tile {
     level: Option<i32>,
     cuts: Box<[HalfLink]>,
     pub(crate) shared: Arc<SharedLayers>,
+    attachment: stored_rows::Attachment,
 }
 
 impl Tile {
@@ -259,6 +262,7 @@ impl Tile {
             + size_of_val(&*self.portals)
             + size_of_val(&*self.cuts)
             + size_of_val(&*self.hidden)
+            + self.attachment.heap_bytes()
             + size_of::<(usize, usize, SharedLayers)>()
             + size_of_val(self.layers())
             + self.layers().iter().map(|layer| layer.heights.heap_bytes()).sum::<usize>()

@@ -98,19 +98,13 @@ impl Directory {
         self.entries_from(self.bookmarks[0])
     }
 
-    /// The place of a tile's record in the file.
-    pub fn find(&self, coord: TileCoord) -> Option<Range<u64>> {
-        let after = self.bookmarks.partition_point(|bookmark| bookmark.previous < coord);
-        let mut entries = self.entries_from(self.bookmarks[after.checked_sub(1)?]);
-        let (found, record) = entries.find(|entry| entry.0 >= coord)?;
-        (found == coord).then_some(record)
-    }
-
-    /// How many tiles come before this one.
-    pub fn number(&self, coord: TileCoord) -> Option<usize> {
+    /// How many tiles come before this one, and the place of its record in the file.
+    pub fn find(&self, coord: TileCoord) -> Option<(usize, Range<u64>)> {
         let mark = self.bookmarks.partition_point(|it| it.previous < coord).checked_sub(1)?;
-        let mut entries = self.entries_from(self.bookmarks[mark]).take(ENTRIES_PER_BOOKMARK);
-        Some(mark * ENTRIES_PER_BOOKMARK + entries.position(|entry| entry.0 == coord)?)
+        let mut entries =
+            (mark * ENTRIES_PER_BOOKMARK..).zip(self.entries_from(self.bookmarks[mark]));
+        let (number, (found, record)) = entries.find(|(_, entry)| entry.0 >= coord)?;
+        (found == coord).then_some((number, record))
     }
 
     /// [`Self::new`] has verified every entry, so an error here only means the end of the list.

@@ -3,7 +3,7 @@
 use std::io;
 
 use navtile_core::codec::{
-    Reader, read_header, read_obstacle, write_header, write_obstacle, write_varint,
+    Reader, VERSION_1, read_header, read_obstacle, write_header, write_obstacle, write_varint,
 };
 use navtile_core::{DecodeError, Obstacle, Settings};
 
@@ -47,7 +47,7 @@ pub struct Edits {
 impl Edits {
     pub fn to_bytes(&self, settings: &Settings) -> Vec<u8> {
         let mut out = Vec::new();
-        write_header(&mut out, MAGIC, settings);
+        write_header(&mut out, MAGIC, settings, VERSION_1);
         write_list(&mut out, &self.obstacles, obstacle_record);
         write_list(&mut out, &self.added_links, link_record);
         write_list(&mut out, &self.removed_links, link_record);
@@ -62,7 +62,7 @@ impl Edits {
             None if MAGIC.starts_with(bytes) => Reader::new(&[]),
             None => return Err(EditsError::NotEdits),
         };
-        let saved = read_header(&mut reader).map_err(EditsError::Unreadable)?;
+        let saved = read_header(&mut reader).map_err(EditsError::Unreadable)?.settings;
         SettingsMismatch::check(&saved, "mesh", settings).map_err(EditsError::OtherSettings)?;
         Ok(reader.rest())
     }

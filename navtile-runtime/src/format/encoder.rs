@@ -1,4 +1,4 @@
-//! Lays out the sections of a world file. `WorldWriter` checks the input and supplies summaries.
+//! Lays out the sections of a world file. `WorldWriter` checks the input and supplies what is derived.
 
 use std::collections::BTreeSet;
 use std::io::Write;
@@ -8,7 +8,7 @@ use navtile_core::{Settings, Tile, TileCoord};
 
 use super::directory::write_entry;
 use super::sections::{SectionWriter, Tag};
-use super::{Shard, WorldError};
+use super::{IndexChoice, Shard, WorldError};
 
 /// Writes tiles as they come, and the other sections at the end.
 pub struct WorldEncoder<W: Write> {
@@ -38,25 +38,19 @@ impl<W: Write> WorldEncoder<W> {
         Ok(())
     }
 
-    /// Writes the directory, the summaries, the off-mesh links' records and the shard's mark.
+    /// Writes the directory, the summaries, the off-mesh links' records, the shard's mark and the index.
     pub fn finish(
         self,
         summary_blocks: impl Iterator<Item = Vec<u8>>,
         links: &BTreeSet<Vec<u8>>,
         shard: Option<Shard>,
+        index: IndexChoice,
     ) -> Result<W, WorldError> {
         let mut out = self.sections;
         out.end_section(Tag::TILES);
         out.write(&self.directory)?;
         out.end_section(Tag::DIRECTORY);
-        let (mut offsets, mut end) = (vec![0; 8], 0);
-        for block in summary_blocks {
-            end += block.len() as u64;
-            offsets.extend(end.to_le_bytes());
-            out.write(&block)?;
-        }
-        out.write(&offsets)?;
-        out.end_section(Tag::SUMMARIES);
+        out.write_blocks(Tag::SUMMARIES, summary_blocks)?;
         if !links.is_empty() {
             links.iter().try_for_each(|record| out.write(record))?;
             out.end_section(Tag::LINKS);
@@ -64,6 +58,13 @@ impl<W: Write> WorldEncoder<W> {
         if let Some(shard) = shard {
             out.write(&shard.to_bytes())?;
             out.end_section(Tag::PART);
+        }
+        match index {
+            IndexChoice::Stored(index) => {
+                out.write_blocks(Tag::LANDMARKS, index.landmark_blocks)?
+            }
+            IndexChoice::Absent => {}
+            IndexChoice::LeftOut => out.end_section(Tag::NO_INDEX),
         }
         out.finish()
     }

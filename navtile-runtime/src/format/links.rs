@@ -31,10 +31,7 @@ pub fn read_link(reader: &mut Reader) -> Result<OffMeshLink, DecodeError> {
 }
 
 /// Decodes and checks the links in a world's section.
-pub(super) fn read_links(
-    bytes: &[u8],
-    settings: &Settings,
-) -> Result<Vec<OffMeshLink>, DecodeError> {
+pub fn read_links(bytes: &[u8], settings: &Settings) -> Result<Vec<OffMeshLink>, DecodeError> {
     let (mut reader, mut links) = (Reader::new(bytes), Vec::new());
     while !reader.rest().is_empty() {
         let link = read_link(&mut reader)?;

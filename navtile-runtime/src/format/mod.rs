@@ -1,17 +1,20 @@
 //! The bytes of world files and saved edits, and [`World`], which reads a world file.
 //!
 //! `docs/format.md` is the specification. Nothing here runs a search: writing and checking a world
-//! need tile summaries, so `WorldWriter` and `World::check` are in `hierarchy/`.
+//! need tile summaries and a survey, so `WorldWriter` and `World::check` are in `hierarchy/`.
 
 #[cfg(not(target_arch = "wasm32"))]
 pub mod atomic;
+mod blocks;
 mod directory;
 pub mod edits;
 mod encoder;
 mod error;
+mod index;
 mod links;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod lock;
+mod rows;
 mod sections;
 mod shard;
 pub mod source;
@@ -23,16 +26,17 @@ mod tests;
 use std::fmt;
 use std::io::ErrorKind;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use navtile_core::codec::read_record;
-use navtile_core::{DecodeError, Settings, Tile, TileCoord};
+use navtile_core::{DecodeError, Settings, StoredSurvey, Tile, TileCoord};
 
 use crate::graph::OffMeshLink;
 use directory::{Directory, DirectoryEntry};
 pub(crate) use encoder::WorldEncoder;
 pub use error::WorldError;
-pub(crate) use links::{link_record, read_link};
+pub(crate) use index::{EncodedIndex, IndexChoice, hash_links};
+pub(crate) use links::{link_record, read_link, read_links};
 use sections::Sections;
 pub(crate) use sections::Tag;
 pub use shard::Shard;
@@ -47,6 +51,8 @@ pub struct World {
     pub(crate) sections: Sections,
     pub(crate) directory: Directory,
     links: Vec<OffMeshLink>,
+    survey: OnceLock<Option<StoredSurvey>>,
+    ignores_index: bool,
 }
 
 impl World {
@@ -65,7 +71,9 @@ impl World {
     /// It gives `None` if none has, or if this world came from bytes. This one keeps the old file.
     pub fn reopen(&self) -> Result<Option<Self>, WorldError> {
         match self.sections.source.origin() {
-            Some(origin) if origin.is_replaced()? => Self::open(&origin.path).map(Some),
+            Some(origin) if origin.is_replaced()? => {
+                Ok(Some(Self { ignores_index: self.ignores_index, ..Self::open(&origin.path)? }))
+            }
             _ => Ok(None),
         }
     }
@@ -92,7 +100,13 @@ impl World {
         let entries = sections.read(sections.require(Tag::DIRECTORY)?)?;
         let directory = Directory::new(entries.into(), records)
             .map_err(|cause| WorldError::damaged(Tag::DIRECTORY, cause))?;
-        Ok(Self { links: links.unwrap_or_default(), sections, directory })
+        Ok(Self {
+            links: links.unwrap_or_default(),
+            sections,
+            directory,
+            survey: OnceLock::new(),
+            ignores_index: false,
+        })
     }
 
     /// The settings that every tile was baked with.
@@ -126,11 +140,30 @@ impl World {
     }
 
     /// Reads and decodes the tile at `coord`, if there is one, and nothing else.
+    ///
+    /// The tile carries its share of the search's index into any mesh that it is inserted in.
     pub fn read_tile(&self, coord: TileCoord) -> Result<Option<Tile>, WorldError> {
-        self.directory.find(coord).map(|record| self.read_entry((coord, record))).transpose()
+        let found = self.directory.find(coord);
+        found.map(|(number, record)| self.read_indexed(number, (coord, record))).transpose()
     }
 
-    /// Reads and decodes the tile that an entry of the directory points to.
+    /// Reads every tile, in order, with its rows.
+    pub(crate) fn read_tiles(&self) -> impl Iterator<Item = Result<Tile, WorldError>> {
+        self.directory.entries().enumerate().map(|(number, entry)| self.read_indexed(number, entry))
+    }
+
+    fn read_indexed(&self, number: usize, entry: DirectoryEntry) -> Result<Tile, WorldError> {
+        let mut tile = self.read_entry(entry)?;
+        self.attach_rows(&mut tile, number)?;
+        Ok(tile)
+    }
+
+    /// As [`Self::read_tile`], without the tile's rows.
+    pub(crate) fn read_bare_tile(&self, coord: TileCoord) -> Result<Option<Tile>, WorldError> {
+        self.directory.find(coord).map(|(_, record)| self.read_entry((coord, record))).transpose()
+    }
+
+    /// Reads and decodes the tile that an entry of the directory points to, without its rows.
     pub(crate) fn read_entry(&self, (coord, record): DirectoryEntry) -> Result<Tile, WorldError> {
         let record = self.sections.source.read(record).map_err(|cause| match cause.kind() {
             // The file has shrunk since it was opened.

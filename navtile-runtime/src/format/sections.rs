@@ -8,7 +8,7 @@ use std::fmt;
 use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 
-use navtile_core::codec::{HEADER_LEN, Reader, read_header, write_header};
+use navtile_core::codec::{HEADER_LEN, Header, Reader, VERSION_2, read_header, write_header};
 use navtile_core::{DecodeError, Settings};
 
 use super::WorldError;
@@ -33,6 +33,10 @@ impl Tag {
     pub const LINKS: Self = Self(*b"LINK");
     pub const PART: Self = Self(*b"PART");
     pub const SUMMARIES: Self = Self(*b"rout");
+    pub const LANDMARKS: Self = Self(*b"mark");
+    pub const NO_INDEX: Self = Self(*b"bare");
+    /// The sections that mean nothing in a file of version 1.
+    const SINCE_VERSION_2: [Self; 2] = [Self::LANDMARKS, Self::NO_INDEX];
     /// The capitalised sections that this version reads.
     const KNOWN: [Self; 4] = [Self::TILES, Self::DIRECTORY, Self::LINKS, Self::PART];
 }
@@ -65,6 +69,7 @@ impl Section {
 /// An open file whose header, table and footer are sound.
 pub struct Sections {
     pub source: ByteSource,
+    version: u16,
     pub settings: Settings,
     table: Vec<Section>,
 }
@@ -72,22 +77,24 @@ pub struct Sections {
 impl Sections {
     pub fn open(source: ByteSource) -> Result<Self, WorldError> {
         let header = source.read(0..source.len().min(HEADER_LEN as u64))?;
-        let settings = match header.strip_prefix(&MAGIC) {
+        let header = match header.strip_prefix(&MAGIC) {
             Some(rest) => read_header(&mut Reader::new(rest)),
             None if MAGIC.starts_with(&header) => Err(DecodeError::Truncated),
             None => return Err(WorldError::NotAWorld),
         };
-        let settings = settings.map_err(|cause| WorldError::damaged("header", cause))?;
+        let Header { version, settings } =
+            header.map_err(|cause| WorldError::damaged("header", cause))?;
         let table = read_table(&source)?;
         let is_unreadable = |tag: &Tag| !tag.0[0].is_ascii_lowercase() && !Tag::KNOWN.contains(tag);
         if let Some(Tag(tag)) = table.iter().map(|section| section.tag).find(is_unreadable) {
             return Err(WorldError::UnknownSection(tag.escape_ascii().to_string()));
         }
-        Ok(Self { source, settings, table })
+        Ok(Self { source, version, settings, table })
     }
 
     pub fn find(&self, tag: Tag) -> Option<&Section> {
-        self.table.iter().find(|section| section.tag == tag)
+        let is_defined = self.version >= VERSION_2 || !Tag::SINCE_VERSION_2.contains(&tag);
+        self.table.iter().find(|section| is_defined && section.tag == tag)
     }
 
     pub fn require(&self, tag: Tag) -> Result<&Section, WorldError> {
@@ -175,7 +182,7 @@ pub(super) struct SectionWriter<W: Write> {
 impl<W: Write> SectionWriter<W> {
     pub fn new(out: W, settings: &Settings) -> Result<Self, WorldError> {
         let (mut out, mut header) = (BufWriter::new(out), Vec::new());
-        write_header(&mut header, MAGIC, settings);
+        write_header(&mut header, MAGIC, settings, VERSION_2);
         out.write_all(&header)?;
         Ok(Self { out, table: Vec::new(), len: 0, hasher: Default::default(), failed: false })
     }

@@ -39,7 +39,6 @@ impl SummaryEncoder {
                 let islands = islands.by_ref().take(count as usize);
                 islands.for_each(|island| write_varint(&mut block, island as u64));
             }
-            block.extend(crc32fast::hash(&block).to_le_bytes());
             block
         })
     }
@@ -56,38 +55,21 @@ pub struct StoredSummary {
 impl World {
     /// The block that has a tile's summary and its index there, if the world has summaries.
     pub(crate) fn locate_summary(&self, coord: TileCoord) -> Option<(usize, usize)> {
-        let number = self.sections.find(Tag::SUMMARIES).and(self.directory.number(coord))?;
+        let (number, _) = self.sections.find(Tag::SUMMARIES).and(self.directory.find(coord))?;
         Some((number / TILES_PER_BLOCK, number % TILES_PER_BLOCK))
     }
 
     /// Reads and verifies one block.
     pub(crate) fn read_summaries(&self, block: usize) -> Result<Vec<StoredSummary>, WorldError> {
-        let (range, source) =
-            (&self.sections.require(Tag::SUMMARIES)?.range, &self.sections.source);
-        let damaged = |cause| WorldError::damaged(Tag::SUMMARIES, cause);
-        let misplaced = || damaged(DecodeError::Invalid("place of a block"));
-        let index_len = 8 * (self.tile_count().div_ceil(TILES_PER_BLOCK) as u64 + 1);
-        let blocks_len = (range.end - range.start).checked_sub(index_len).ok_or_else(misplaced)?;
-        let row = range.start + blocks_len + 8 * block as u64;
-        let row = source.read(row..row + 16)?;
-        let mut row = Reader::new(&row);
-        let mut offset = || row.array().map(u64::from_le_bytes).map_err(damaged);
-        let (start, end) = (offset()?, offset()?);
-        if start > end || end > blocks_len {
-            return Err(misplaced());
-        }
-        let bytes = source.read(range.start + start..range.start + end)?;
+        let blocks = self.tile_count().div_ceil(TILES_PER_BLOCK);
         let count = (self.tile_count() - block * TILES_PER_BLOCK).min(TILES_PER_BLOCK);
-        read_block(&bytes, count, self.settings().span()).map_err(damaged)
+        let parse = |bytes: &[u8]| read_block(bytes, count, self.settings().span());
+        self.sections.parse_block(Tag::SUMMARIES, block, blocks, parse)
     }
 }
 
 /// Decodes a block of `count` tiles.
 pub fn read_block(bytes: &[u8], count: usize, span: u8) -> Result<Vec<StoredSummary>, DecodeError> {
-    let (bytes, checksum) = bytes.split_last_chunk().ok_or(DecodeError::Truncated)?;
-    if crc32fast::hash(bytes) != u32::from_le_bytes(*checksum) {
-        return Err(DecodeError::Checksum);
-    }
     let mut reader = Reader::new(bytes);
     let read = |_| {
         let summary = Summary::read(&mut reader, span)?;

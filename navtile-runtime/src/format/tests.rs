@@ -101,7 +101,10 @@ fn a_million_tiles_take_little_memory_however_far_apart() {
             write_entry(&mut bytes, previous.replace(coord), coord, 150);
         }
         let directory = Directory::new(bytes.into(), 0..150_000_000).unwrap();
-        assert_eq!(directory.find([spacing, 0].into()), Some(500_501 * 150..500_502 * 150));
+        assert_eq!(
+            directory.find([spacing, 0].into()),
+            Some((500_501, 500_501 * 150..500_502 * 150))
+        );
         assert!(directory.heap_bytes() < bound, "{} bytes", directory.heap_bytes());
     }
 }
@@ -192,7 +195,7 @@ fn other_files_and_newer_versions_are_told_apart() {
     for other in [&b"type octile\n"[..], &tile([0, 0]).to_bytes()] {
         assert!(matches!(World::from_bytes(other), Err(WorldError::NotAWorld)));
     }
-    assert!(complaint(b"NAVWORLD\x02\0").contains("version 2, which is newer"));
+    assert!(complaint(b"NAVWORLD\x03\0").contains("version 3, which is newer"));
 }
 
 #[test]

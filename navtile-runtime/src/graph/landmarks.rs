@@ -92,6 +92,7 @@ pub struct Landmarks {
     /// The links up to this handle were measured. Handles count upwards.
     pub last_link: OffMeshId,
     /// Lets a tile that was surveyed in this process get its distances back when it is reloaded.
+    /// It is empty for a stored survey, whose tiles carry their own.
     pub surveyed: Arc<FxHashMap<TileCoord, Measured>>,
 }
 

@@ -15,6 +15,7 @@ mod off_mesh;
 mod polygon;
 mod recarve;
 mod seam;
+mod stored_survey;
 pub mod tile_map;
 
 use std::sync::Arc;
@@ -38,6 +39,7 @@ use off_mesh::OffMeshLinks;
 pub use off_mesh::{LinkAttachment, OffMeshLink, OffMeshState, RegisteredLink, SnapFailure};
 pub use polygon::{Opening, PolygonId, PolygonIndex, PolygonView};
 use seam::Seam;
+use stored_survey::StoredSurveys;
 use tile_map::TileMap;
 
 /// How many unloaded tiles' lists of links are kept, so that the next tiles load without allocating.
@@ -63,6 +65,7 @@ pub struct TileGraph {
     pub carved_bytes: usize,
     extent: Extent,
     landmarks: Option<Landmarks>,
+    pub stored: StoredSurveys,
     /// The loaded tiles that have floor which the landmarks do not know, if there are landmarks.
     pub unmeasured: TileMap<()>,
     spare_links: Vec<[Links; 4]>,
@@ -78,6 +81,7 @@ impl Clone for TileGraph {
             tiles,
             off_mesh: self.off_mesh.clone(),
             landmarks,
+            stored: self.stored,
             revision: self.revision,
             changes: self.changes.clone(),
             unmeasured: self.unmeasured.clone(),
@@ -99,6 +103,7 @@ impl TileGraph {
             carved_bytes: 0,
             extent,
             landmarks,
+            stored: StoredSurveys::default(),
             unmeasured,
             spare_links,
             bytes,
@@ -110,19 +115,26 @@ impl TileGraph {
         self.landmarks.as_ref()
     }
 
-    /// Takes landmarks that were measured on the bases of exactly the loaded tiles.
+    /// Takes other landmarks, and gives each loaded tile the distances that they have for it.
     pub fn set_landmarks(&mut self, landmarks: Landmarks) {
-        for (&coord, measured) in landmarks.surveyed.iter() {
+        self.landmarks = Some(landmarks);
+        self.unmeasured = TileMap::default();
+        let mut bases = Vec::new();
+        self.tiles.for_each(|_, loaded| bases.push(Arc::clone(loaded.base())));
+        for base in bases {
+            let (coord, rows) = (base.coord(), self.rows_for(&base));
             let Some(loaded) = self.tiles.get_mut(coord) else { continue };
+            // A carved tile must forget the ranges that it derived from the old rows.
             let carved = loaded.carved_from.as_ref().map(|it| Carved {
                 tile: Arc::clone(&loaded.tile),
                 obstacles: it.obstacles.clone(),
             });
-            loaded.carved_from = carved::split(Arc::clone(loaded.base()), carved).1;
-            loaded.rows = Some(Arc::clone(&measured.rows));
+            loaded.carved_from = carved::split(base, carved).1;
+            loaded.rows = rows;
+            if loaded.is_unmeasured() {
+                self.unmeasured.insert(coord, ());
+            }
         }
-        self.landmarks = Some(landmarks);
-        self.unmeasured = TileMap::default();
     }
 
     /// Checks a position, and gives its point in plan.
@@ -182,10 +194,9 @@ impl TileGraph {
     /// Puts a tile in place of any other, and links it. `carved` is `base` less its obstacles.
     pub fn insert(&mut self, base: Arc<Tile>, carved: Option<Carved>) {
         let coord = base.coord();
-        let rows = self.landmarks.as_ref().and_then(|landmarks| {
-            let measured = landmarks.surveyed.get(&coord);
-            measured.filter(|it| it.is(&base, &mut self.bytes)).map(|it| Arc::clone(&it.rows))
-        });
+        let rows = self.rows_for(&base);
+        let is_stranger = rows.is_none() && self.stored.are_used;
+        let other_survey = base.stored_rows().filter(|_| is_stranger).map(|it| it.survey);
         let (tile, carved_from) = carved::split(base, carved);
         let old = self.tiles.get_mut(coord).map(|old| std::mem::take(&mut old.links));
         let mut links = old.or_else(|| self.spare_links.pop()).unwrap_or_default();
@@ -209,6 +220,7 @@ impl TileGraph {
         let old = self.tiles.insert(coord, loaded);
         self.carved_bytes -= old.as_ref().map_or(0, LoadedTile::carved_bytes);
         self.extent.add(coord);
+        other_survey.into_iter().for_each(|survey| self.consider_survey(survey));
         debug_assert!(self.link_counts_agree(coord), "tile {coord} is linked one way only");
     }
 

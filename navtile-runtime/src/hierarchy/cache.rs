@@ -248,7 +248,7 @@ impl SummaryCache {
     /// A tile as baked. It is empty if it is avoided or not in the world.
     fn read(&mut self, coord: TileCoord) -> Result<Tile, RouteError> {
         let tile =
-            if self.avoided.contains(&coord) { None } else { self.world.read_tile(coord)? };
+            if self.avoided.contains(&coord) { None } else { self.world.read_bare_tile(coord)? };
         self.tiles_read += usize::from(tile.is_some());
         Ok(tile.unwrap_or_else(|| Tile::empty(self.world.settings(), coord)))
     }

@@ -5,6 +5,7 @@
 //! world file, `cache.rs` reads it back and allows for obstacles, and `search.rs` searches it.
 
 mod cache;
+mod indexer;
 mod search;
 mod summarise;
 mod writer;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::DVec3;
 use navtile_core::{DecodeError, Side, Tile, TileCoord};
 
+use super::indexer::Indexer;
 use crate::format::{DETOUR_UNITS, Entrance, Summary, SummaryEncoder, Tag, read_block};
 use crate::format::{World, WorldError};
 use crate::query::Query;
@@ -156,14 +157,21 @@ fn root(parents: &mut [usize], mut node: usize) -> usize {
 }
 
 impl World {
-    /// Verifies every byte that opening did not, and that the summaries are those of the tiles.
+    /// Verifies every byte that opening did not, and that the summaries and the index are those of
+    /// the tiles. It takes about as long as writing the world did.
     pub fn check(&self) -> Result<(), WorldError> {
         // Tiles go first, because their own checksums name the damaged place more closely.
         let mut summariser = Summariser::default();
+        let mut indexer = self.stored_survey()?.map(|_| Indexer::default());
         for entry in self.directory.entries() {
-            summariser.add(self.read_entry(entry)?);
+            let tile = self.read_entry(entry)?;
+            indexer.iter_mut().for_each(|indexer| indexer.add(&tile));
+            summariser.add(tile);
         }
         self.sections.check()?;
+        if let Some(indexer) = indexer {
+            self.expect_index(indexer.finish(self.settings(), self.off_mesh_links()))?;
+        }
         if self.sections.find(Tag::SUMMARIES).is_none() {
             return Ok(());
         }

@@ -7,20 +7,26 @@ use std::io::Write;
 
 use navtile_core::{Settings, Tile, TileCoord};
 
+use super::indexer::Indexer;
 use super::summarise::Summariser;
 use crate::error::SettingsMismatch;
-use crate::format::{Shard, World, WorldEncoder, WorldError, link_record};
+use crate::format::{IndexChoice, Shard, World, WorldEncoder, WorldError, link_record, read_links};
 #[cfg(not(target_arch = "wasm32"))]
 use crate::format::{atomic::Replacement, lock::lock_for_update};
 use crate::graph::OffMeshLink;
 
 /// Writes a world in one pass, keeping two rows of tiles and some tens of bytes per earlier tile.
 ///
+/// A world of up to 500,000 polygons also gets the search's index, for which [`Self::finish`] holds
+/// its whole mesh in memory. [`Self::without_index`] leaves that out.
+///
 /// The output is not a world until [`Self::finish`] has succeeded.
 pub struct WorldWriter<W: Write> {
     encoder: WorldEncoder<W>,
     settings: Settings,
     summariser: Summariser,
+    /// There is none if the index is left out.
+    indexer: Option<Indexer>,
     /// The records of the off-mesh links, sorted so that their order of arrival does not show.
     links: BTreeSet<Vec<u8>>,
     shard: Option<Shard>,
@@ -37,12 +43,20 @@ impl<W: Write> WorldWriter<W> {
             encoder: WorldEncoder::new(out, settings)?,
             settings: *settings,
             summariser: Summariser::measuring(),
+            indexer: Some(Indexer::default()),
             links: BTreeSet::new(),
             shard: None,
             last_added: None,
             #[cfg(not(target_arch = "wasm32"))]
             replacement: None,
         })
+    }
+
+    /// Leaves the search's index out of the file, and so out of the meshes that are loaded from it.
+    /// Both are then several times smaller. Paths stay the same, and long ones take longer to find.
+    #[must_use]
+    pub fn without_index(self) -> Self {
+        Self { indexer: None, ..self }
     }
 
     /// Adds a tile. Tiles must come in ascending order of [`TileCoord`]. Empty ones are not stored.
@@ -61,6 +75,7 @@ impl<W: Write> WorldWriter<W> {
         if !tile.is_empty() {
             self.encoder.add(tile)?;
             self.summariser.add(tile.clone());
+            self.indexer.iter_mut().for_each(|indexer| indexer.add(tile));
         }
         self.last_added = Some(coord);
         Ok(())
@@ -96,14 +111,26 @@ impl<W: Write> WorldWriter<W> {
     }
 
     /// Marks the output as a part of a sharded bake, which only
-    /// [`World::open_part`] opens.
+    /// [`World::open_part`] opens. A part has no index: the writer that merges the parts builds it.
     pub fn set_shard(&mut self, shard: Shard) {
         self.shard = Some(shard);
     }
 
     /// Completes the world and gives back the output, flushed.
     pub fn finish(self) -> Result<W, WorldError> {
-        let out = self.encoder.finish(self.summariser.finish(), &self.links, self.shard)?;
+        let index = match (self.indexer, self.shard) {
+            (_, Some(_)) => IndexChoice::Absent,
+            (None, None) => IndexChoice::LeftOut,
+            (Some(indexer), None) => {
+                // The survey takes the links as a reader will find them.
+                let records = Vec::from_iter(self.links.iter().flatten().copied());
+                let links = read_links(&records, &self.settings).expect("they have been checked");
+                indexer
+                    .finish(&self.settings, &links)
+                    .map_or(IndexChoice::Absent, IndexChoice::Stored)
+            }
+        };
+        let out = self.encoder.finish(self.summariser.finish(), &self.links, self.shard, index)?;
         #[cfg(not(target_arch = "wasm32"))]
         if let Some(replacement) = self.replacement {
             replacement.commit(|| Ok(()))?;
@@ -131,7 +158,8 @@ impl WorldWriter<std::fs::File> {
 #[cfg(not(target_arch = "wasm32"))]
 impl World {
     /// Replaces, adds and removes tiles in the file at `path`, as [`WorldWriter::add_world`] does,
-    /// in one atomic step. The file is then as if it had been written afresh.
+    /// in one atomic step. The file is then as if it had been written afresh, with a new index
+    /// unless the old one was left out.
     ///
     /// Calls for one file take turns, across threads and processes, so each keeps the others'
     /// tiles. On Windows the later call fails instead of waiting. A `World` that is already open
@@ -144,6 +172,9 @@ impl World {
         let old = Self::open(&path)?;
         let (replacement, file) = Replacement::begin(path.as_ref(), WorldError::NotAFile)?;
         let mut writer = WorldWriter::new(file, old.settings())?;
+        if old.is_without_index() {
+            writer = writer.without_index();
+        }
         writer.add_world(&old, tiles)?;
         writer.finish()?;
         let origin = old.sections.source.origin().cloned();

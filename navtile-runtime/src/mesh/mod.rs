@@ -15,7 +15,7 @@ use std::sync::Arc;
 use navtile_core::{Fine, Settings, Tile, TileCoord};
 
 use crate::error::{MeshError, SettingsMismatch};
-use crate::format::{World, WorldError};
+use crate::format::{World, WorldError, hash_links};
 use crate::graph::{ChangeKind, Extent, OffMeshId, OffMeshLink, RegisteredLink, TileGraph};
 use crate::mesh::obstacles::Obstacles;
 use crate::path::survey;
@@ -51,36 +51,63 @@ impl Mesh {
         let mut mesh = Self::within(world.settings(), Extent::of(world.coords()));
         mesh.exchange_off_mesh_links(&[], world.off_mesh_links());
         mesh.baked_off_mesh = world.off_mesh_links().into();
+        mesh.now.graph.stored.baked_links = (hash_links(world.off_mesh_links()), mesh.last_link());
         mesh
     }
 
-    /// A mesh with every tile of `world` loaded.
+    /// A mesh with every tile of `world` loaded, and the search's index.
+    ///
+    /// If the file has no index, one is built as by [`Self::survey`], unless it was left out with
+    /// [`WorldWriter::without_index`](crate::WorldWriter::without_index) or [`World::without_index`].
     pub fn load(world: &World) -> Result<Self, WorldError> {
         let mut mesh = Self::for_world(world);
-        for coord in world.coords() {
-            if let Some(tile) = world.read_tile(coord)? {
-                mesh.install(Arc::new(tile));
-            }
+        for tile in world.read_tiles() {
+            mesh.install(Arc::new(tile?));
         }
-        mesh.survey();
+        if mesh.graph.landmarks().is_none() && !world.is_without_index() {
+            mesh.survey();
+        }
         mesh.now.graph.forget_changes();
         Ok(mesh)
     }
 
-    /// A mesh of these tiles, in a world that has no others until they are inserted.
+    /// A mesh of these tiles, in a world that has no others until they are inserted. It builds the
+    /// search's index, as [`Self::survey`] does.
     pub fn from_tiles(
         settings: &Settings,
         tiles: impl IntoIterator<Item = impl Into<Arc<Tile>>>,
     ) -> Result<Self, MeshError> {
-        let mut mesh = Self::within(settings, Extent::of([]));
-        tiles.into_iter().try_for_each(|tile| mesh.insert_tile(tile))?;
+        let mut mesh = Self::from_tiles_without_index(settings, tiles)?;
+        mesh.now.graph.stored.are_used = true;
         mesh.survey();
+        Ok(mesh)
+    }
+
+    /// As [`Self::from_tiles`], but it builds no index and uses none that tiles bring from a world.
+    /// Paths stay the same, and long ones take several times longer to find.
+    pub fn from_tiles_without_index(
+        settings: &Settings,
+        tiles: impl IntoIterator<Item = impl Into<Arc<Tile>>>,
+    ) -> Result<Self, MeshError> {
+        let mut mesh = Self::within(settings, Extent::of([]));
+        mesh.now.graph.stored.are_used = false;
+        tiles.into_iter().try_for_each(|tile| mesh.insert_tile(tile))?;
         mesh.now.graph.forget_changes();
         Ok(mesh)
     }
 
+    /// A surveyed mesh of tiles and links that have been checked.
+    pub(crate) fn surveyed(settings: &Settings, tiles: Vec<Tile>, links: &[OffMeshLink]) -> Self {
+        let mut mesh = Self::within(settings, Extent::of([]));
+        tiles.into_iter().for_each(|tile| mesh.install(Arc::new(tile)));
+        mesh.exchange_off_mesh_links(&[], links);
+        mesh.survey();
+        mesh
+    }
+
     fn within(settings: &Settings, extent: Extent) -> Self {
-        let now = Snapshot::new(TileGraph::new(settings, extent));
+        let mut now = Snapshot::new(TileGraph::new(settings, extent));
+        now.graph.stored.are_used = true;
         Self {
             now,
             obstacles: Arc::default(),
@@ -168,21 +195,25 @@ impl Mesh {
     /// Measures the way to a few landmarks, which makes long searches several times faster and
     /// changes no answer. It takes up to a few tenths of a second.
     ///
-    /// [`Self::load`] and [`Self::from_tiles`] do it. The landmarks outlast obstacles and unloading,
-    /// but are not used while a tile is loaded that they were not measured on, so call this again after
-    /// baking new floor.
+    /// [`Self::from_tiles`] does it, and a world file stores the result. The landmarks outlast
+    /// obstacles and unloading, but help less round tiles that they were not measured on, so call this
+    /// again after baking much new floor.
     pub fn survey(&mut self) {
         let mut bare = Self::new(self.settings());
+        bare.now.graph.stored.are_used = false;
         for (_, loaded) in self.now.graph.tiles.sorted() {
             bare.install(Arc::clone(loaded.base()));
         }
         // A distance must be the same both ways to bound paths in both directions.
         let links = self.off_mesh_links().map(|(_, link)| OffMeshLink { two_way: true, ..*link });
         bare.exchange_off_mesh_links(&[], &Vec::from_iter(links));
-        let last_link = self.off_mesh.keys().next_back().copied().unwrap_or_default();
         let islands = bare.islands();
-        let landmarks = survey(&bare.graph, last_link, |polygon| islands.of(polygon));
+        let landmarks = survey(&bare.graph, self.last_link(), |polygon| islands.of(polygon));
         landmarks.into_iter().for_each(|landmarks| self.now.graph.set_landmarks(landmarks));
+    }
+
+    fn last_link(&self) -> OffMeshId {
+        self.off_mesh.keys().next_back().copied().unwrap_or_default()
     }
 }
 

@@ -43,6 +43,9 @@ pub struct Bake {
     /// Bake only part I of N, counting from 1, for `navtile merge` to join
     #[arg(long, value_name = "I/N", value_parser = parse_shard)]
     shard: Option<Shard>,
+    /// Leave out the search's index: a smaller file and mesh, and slower long paths. For shards, give it to `navtile merge`
+    #[arg(long, conflicts_with = "shard")]
+    no_index: bool,
     #[command(flatten, next_help_heading = "3D levels")]
     model: Model,
 }
@@ -172,7 +175,8 @@ impl Bake {
                 let shard = part.and_then(|(shard, level)| {
                     Shard::new(shard.index(), shard.count(), job(level, &baker))
                 });
-                write_world(&baker, shard, &destination).map(|baked| (baker, baked))
+                write_world(&baker, Contents { shard, no_index: self.no_index }, &destination)
+                    .map(|baked| (baker, baked))
             })
             .with_context(|| format!("cannot bake {name}"))?;
 
@@ -213,16 +217,26 @@ pub struct Baked {
     pub polygons: usize,
 }
 
+/// What is to go into a world file. The default is the whole world, with its index.
+#[derive(Default)]
+pub struct Contents {
+    shard: Option<Shard>,
+    no_index: bool,
+}
+
 /// Bakes every tile, or the shard's share, straight into the file. Shows progress if standard error
 /// is a terminal.
 pub fn write_world(
     baker: &Baker,
-    shard: Option<Shard>,
+    Contents { shard, no_index }: Contents,
     destination: &Destination,
 ) -> Result<Baked> {
     let cannot_write = || destination.cannot_write();
     let mut writer =
         WorldWriter::create(destination.path(), baker.settings()).with_context(cannot_write)?;
+    if no_index {
+        writer = writer.without_index();
+    }
     let coords = baker.coords();
     let coords = &coords[shard.map_or(0..coords.len(), |shard| shard.share(coords.len()))];
     shard.into_iter().for_each(|shard| writer.set_shard(shard));

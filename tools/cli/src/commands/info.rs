@@ -27,6 +27,7 @@ struct Summary {
     area: f64,
     islands: usize,
     bytes: u64,
+    index_bytes: u64,
 }
 
 impl Info {
@@ -40,6 +41,7 @@ impl Info {
             area: stats.area,
             islands: mesh.island_count(),
             bytes: world.byte_len(),
+            index_bytes: world.index_byte_len(),
         };
         if self.json { print_json(&summary) } else { print_table(&summary.rows()) }
     }
@@ -54,6 +56,7 @@ impl Summary {
             ("area", Rounded(self.area).to_string()),
             ("islands", self.islands.to_string()),
             ("bytes", self.bytes.to_string()),
+            ("index bytes", self.index_bytes.to_string()),
         ]);
         rows
     }

@@ -21,6 +21,9 @@ pub struct Merge {
     /// The world file to write
     #[arg(short, long, value_name = "WORLD")]
     output: PathBuf,
+    /// Leave out the search's index: a smaller file and mesh, and slower long paths
+    #[arg(long)]
+    no_index: bool,
 }
 
 /// What a file says about itself. Only one is open at a time, so there may be any number.
@@ -41,6 +44,9 @@ impl Merge {
         let cannot_write = || destination.cannot_write();
         let mut writer = WorldWriter::create(destination.path(), &parts[0].settings)
             .with_context(cannot_write)?;
+        if self.no_index {
+            writer = writer.without_index();
+        }
         let mut tiles = 0;
         for part in &parts {
             let ((now, world), name) = (Part::open(part.path)?, part.path.display());

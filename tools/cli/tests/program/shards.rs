@@ -28,6 +28,22 @@ fn merged_parts_are_the_bytes_of_one_bake_for_every_kind_of_level() {
 }
 
 #[test]
+fn a_large_level_gets_an_index_from_a_bake_or_a_merge_unless_it_is_left_out() {
+    let sandbox = Sandbox::with_rooms();
+    let [open, posts] = ["...", ".@."].map(|cells| cells.repeat(40));
+    sandbox.write_map(&[open.as_str(), &posts, &open].repeat(40));
+    let parts = bake_parts(&sandbox, "level.map", 2);
+    for (option, has_index) in [("", true), ("--no-index", false)] {
+        sandbox.succeed(&format!("bake level.map -o whole.nav {option}"));
+        sandbox.succeed(&format!("merge {parts} -o merged.nav {option}"));
+        assert_eq!(sandbox.read("merged.nav"), sandbox.read("whole.nav"));
+        assert_eq!(sandbox.json("info whole.nav --json")["index_bytes"] != 0, has_index);
+        sandbox.succeed("check whole.nav");
+    }
+    sandbox.exit_with(2, "bake level.map -o bad.part --shard 1/2 --no-index");
+}
+
+#[test]
 fn wrong_parts_are_refused_by_name_and_the_old_world_stays() {
     let sandbox = Sandbox::with_rooms();
     bake_parts(&sandbox, "level.map --tile-size 4", 3);
