@@ -63,6 +63,7 @@ impl MeshError {
     }
 
     /// Accepts a length or a cost that is neither negative nor NaN.
+    #[inline]
     pub(crate) fn at_least_zero(name: &'static str, value: f64) -> Result<f64, Self> {
         (value >= 0.0).then_some(value).ok_or(Self::Measure { name, value, rule: "at least 0" })
     }

@@ -46,7 +46,7 @@ impl Surface {
     pub fn at(&self, point: Fine) -> i64 {
         for &triangle in self.cells.around(point) {
             let [a, b, c] = self.triangles[triangle as usize];
-            let [u, v, w] = [(b, c), (c, a), (a, b)].map(|(from, to)| side(from, to, point));
+            let [u, v, w] = [side(b, c, point), side(c, a, point), side(a, b, point)];
             if u | v | w >= 0 {
                 let rise = u * i64::from(a.rise) + v * i64::from(b.rise) + w * i64::from(c.rise);
                 let base = i64::from(self.range[0]) * Fine::PER_STEP;

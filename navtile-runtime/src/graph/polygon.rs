@@ -214,7 +214,7 @@ impl TileGraph {
         self.loaded(index.coord).id(index)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn resolve(&self, id: PolygonId) -> Result<PolygonView<'_>, MeshError> {
         let loaded = self.tiles.get(id.tile()).filter(|loaded| loaded.generation == id.generation);
         let loaded = loaded.ok_or(MeshError::StalePolygon(id.tile()))?;
@@ -242,7 +242,7 @@ impl TileGraph {
     }
 
     /// The polygon at `index`, which is quicker to find if it shares a tile with `near`.
-    #[inline]
+    #[inline(always)]
     pub fn polygon_near<'a>(
         &'a self,
         near: &PolygonView<'a>,

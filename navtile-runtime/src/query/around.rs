@@ -7,7 +7,7 @@ use super::Query;
 use crate::error::MeshError;
 use crate::graph::{PolygonId, TileGraph};
 use crate::snapshot::Snapshot;
-use crate::spatial::{End, Location};
+use crate::spatial::{Circle, End, Location};
 
 /// A straight stretch of wall. The floor lies on the side of `(from.z - to.z, 0, to.x - from.x)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,9 +40,10 @@ impl Query {
         radius: f64,
     ) -> Result<&[PolygonId], MeshError> {
         self.polygons.clear();
-        if let Some((at, radius)) = self.begin_circle(&mesh.graph, centre.into(), radius)? {
-            let graph = mesh.graph.filtered(&self.filter);
-            self.flood.fill_circle(graph, at.point, radius, |it, _| self.polygons.push(it.id()));
+        if let Some((_, circle)) = self.locate_circle(&mesh.graph, centre.into(), radius)? {
+            let Self { filter, flood, containing, polygons, .. } = self;
+            let graph = mesh.graph.filtered(filter);
+            graph.fill_circle_in_order(flood, containing, circle, |it| polygons.push(it.id()));
         }
         Ok(&self.polygons)
     }
@@ -56,11 +57,11 @@ impl Query {
         radius: f64,
     ) -> Result<&[Wall], MeshError> {
         self.walls.clear();
-        if let Some((at, radius)) = self.begin_circle(&mesh.graph, centre.into(), radius)? {
-            let graph = mesh.graph.filtered(&self.filter);
-            self.flood.fill_circle(graph, at.point, radius, |polygon, _| {
+        if let Some((_, circle)) = self.locate_circle(&mesh.graph, centre.into(), radius)? {
+            let (graph, limit) = (mesh.graph.filtered(&self.filter), circle.radius * circle.radius);
+            graph.fill_circle(&mut self.flood, &self.containing, circle, |polygon| {
                 graph.walls_of(polygon, |ends| {
-                    if polygon.offset_to(ends, at.point).length() <= radius {
+                    if polygon.offset_to(ends, circle.centre).length_squared() <= limit {
                         let [from, to] =
                             ends.map(|end| graph.position(polygon, polygon.point(end)));
                         self.walls.push(Wall { from, to });
@@ -78,20 +79,13 @@ impl Query {
         centre: impl Into<End>,
         radius: f64,
     ) -> Result<Option<NearestWall>, MeshError> {
-        let Some((at, radius)) = self.begin_circle(&mesh.graph, centre.into(), radius)? else {
+        let Some((at, circle)) = self.locate_circle(&mesh.graph, centre.into(), radius)? else {
             return Ok(None);
         };
-        let (graph, mut nearest) = (mesh.graph.filtered(&self.filter), None);
-        self.flood.fill_circle(graph, at.point, radius, |polygon, radius| {
-            graph.walls_of(polygon, |ends| {
-                let offset = polygon.offset_to(ends, at.point);
-                if offset.length() <= *radius {
-                    *radius = offset.length();
-                    nearest = Some((*polygon, ends, offset));
-                }
-            });
-        });
-        Ok(nearest.map(|(polygon, [from, to], offset)| {
+        let graph = mesh.graph.filtered(&self.filter);
+        let nearest = graph.nearest_wall(&mut self.flood, &self.containing, circle);
+        Ok(nearest.map(|(polygon, ends @ [from, to])| {
+            let offset = polygon.offset_to(ends, at.point);
             let inward = (Fine::from(to) - from.into()).as_dvec2().perp();
             // Within a sub-step of the wall, the offset's direction is mostly rounding.
             let away = if offset.length_squared() < 1.0 { inward } else { -offset }.normalize();
@@ -103,16 +97,16 @@ impl Query {
         }))
     }
 
-    /// Locates a circle's centre, begins the flood there, and gives its radius in sub-steps.
-    pub(super) fn begin_circle(
+    /// Locates a circle's centre, and gives the circle in sub-steps.
+    #[inline(always)]
+    pub(super) fn locate_circle(
         &mut self,
         graph: &TileGraph,
         centre: End,
         radius: f64,
-    ) -> Result<Option<(Location, f64)>, MeshError> {
+    ) -> Result<Option<(Location, Circle)>, MeshError> {
         let radius = graph.settings.length_to_fine(MeshError::at_least_zero("radius", radius)?);
         let centre = self.locate_start(graph, centre)?;
-        self.flood.begin(&self.containing);
-        Ok(centre.map(|at| (at, radius)))
+        Ok(centre.map(|at| (at, Circle { centre: at.point, radius })))
     }
 }

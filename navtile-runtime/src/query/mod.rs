@@ -56,6 +56,7 @@ impl Query {
     }
 
     /// The filter that its queries use.
+    #[inline]
     pub fn filter(&self) -> &Filter {
         &self.filter
     }
@@ -170,6 +171,7 @@ impl Query {
     }
 
     /// Finds where a query that is not for a path starts.
+    #[inline(always)]
     fn locate_start(&mut self, graph: &TileGraph, at: End) -> Result<Option<Location>, MeshError> {
         Ok(at.find(graph.filtered(&self.filter), &mut self.containing)?.ok())
     }

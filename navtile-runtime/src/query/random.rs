@@ -5,9 +5,6 @@ use crate::error::MeshError;
 use crate::snapshot::Snapshot;
 use crate::spatial::{End, Location};
 
-/// A generator that misses the circle this often is not random, and gets the centre.
-const MAX_TRIES: usize = 1_000;
-
 /// Wraps the caller's generator, so that a number out of range is an error.
 fn checked(mut random: impl FnMut() -> f64) -> impl FnMut() -> Result<f64, MeshError> {
     move || {
@@ -39,21 +36,12 @@ impl Query {
         radius: f64,
         random: impl FnMut() -> f64,
     ) -> Result<Option<Location>, MeshError> {
-        let Some((centre, radius)) = self.begin_circle(&mesh.graph, centre.into(), radius)? else {
+        let Some((centre, circle)) = self.locate_circle(&mesh.graph, centre.into(), radius)? else {
             return Ok(None);
         };
-        self.sampler.clear();
-        let graph = mesh.graph.filtered(&self.filter);
-        let point = centre.point;
-        self.flood.fill_circle(graph, point, radius, |it, _| self.sampler.add(it, point, radius));
-        let mut random = checked(random);
-        for _ in 0..MAX_TRIES {
-            match self.sampler.draw(&mesh.graph, &mut random)? {
-                // The circle is taken a sub-step smaller, since its centre was rounded.
-                Some(drawn) if drawn.point.distance(centre.point) > radius - 1.0 => {}
-                drawn => return Ok(drawn.or(Some(centre))),
-            }
-        }
-        Ok(Some(centre))
+        let Self { filter, flood, containing, sampler, .. } = self;
+        let (graph, mut random) = (mesh.graph.filtered(filter), checked(random));
+        let drawn = sampler.draw_in_circle(graph, flood, containing, circle, &mut random)?;
+        Ok(drawn.or(Some(centre)))
     }
 }

@@ -9,7 +9,7 @@ use super::Query;
 use crate::error::MeshError;
 use crate::graph::{FilteredGraph, PolygonId, PolygonIndex, PolygonView, TileGraph};
 use crate::snapshot::Snapshot;
-use crate::spatial::{End, Location, WallHit};
+use crate::spatial::{Containment, End, Location, SnapRange, WallHit};
 
 /// What a ray met.
 #[derive(Clone, Copy)]
@@ -90,12 +90,44 @@ impl Hit {
         if (target.y - end.y).abs() <= graph.settings.agent().climb / 2.0 {
             return Ok(None);
         }
-        let snapped = graph.locate(target)?;
-        let has_arrived =
-            snapped.is_some_and(|at| at.point == point && graph.is_same_storey(at.position(), end));
+        let snaps_to_end = || {
+            let is_end =
+                |at: Location| at.point == point && graph.is_same_storey(at.position(), end);
+            graph.locate(target).map(|snapped| snapped.is_some_and(is_end))
+        };
+        let has_arrived = match snaps_to_lone_floor(&graph, polygon, point, end.y - target.y) {
+            Some(snaps) => {
+                debug_assert_eq!(Ok(snaps), snaps_to_end());
+                snaps
+            }
+            None => snaps_to_end()?,
+        };
         Ok((!has_arrived)
             .then(|| Self { normal: DVec3::Y * (end.y - target.y).signum(), needs_tile: false }))
     }
+}
+
+/// Whether a position that is `depth` world units under `point` of `polygon` snaps to that point,
+/// if that is plain without a search. It can be where the tile has no other storey.
+#[inline]
+fn snaps_to_lone_floor(
+    graph: &TileGraph,
+    polygon: &PolygonView,
+    point: Fine,
+    depth: f64,
+) -> Option<bool> {
+    if polygon.tile().layers().len() > 1 || polygon.containment(point) != Containment::Inside {
+        return None;
+    }
+    let (settings, range) = (&graph.settings, SnapRange::new(&graph.settings));
+    let [depth, up, down, climb] =
+        [depth, range.up.max(settings.agent().height), range.down, settings.agent().climb]
+            .map(|length| settings.length_to_fine(length));
+    if depth > up || -depth > down {
+        return Some(false);
+    }
+    // Floor to one side competes only if it is in range, and over a climb nearer in height.
+    (depth.abs() < climb || polygon.contains_circle(point, graph.snap_margin())).then_some(true)
 }
 
 impl Query {
@@ -152,6 +184,12 @@ impl Query {
         let Some((polygon, segment)) = self.ray_start(graph, from.into(), to)? else {
             return Ok(None);
         };
+        // Most steps stay inside one polygon, which is convex.
+        if polygon.containment(segment[1]) == Containment::Inside {
+            let mut end = graph.location(&polygon, segment[1]);
+            end.is_inside = true;
+            return Ok(Some(Slide { end, hit: None, polygons: &self.polygons }));
+        }
         let Self { filter, polygons, containing, .. } = self;
         let (end, wall) = graph.filtered(filter).slide(polygon, segment, polygons, containing);
         let hit = wall.map(|(polygon, wall)| Hit::of(graph, &polygon, wall));

@@ -6,7 +6,7 @@ use super::Query;
 use crate::error::MeshError;
 use crate::graph::PolygonId;
 use crate::snapshot::Snapshot;
-use crate::spatial::{End, polygon_meets_box, segment_meets_hull};
+use crate::spatial::{End, convex_hull, polygon_meets_box, segment_meets_hull};
 
 const MAX_CORNERS: usize = 32;
 
@@ -68,16 +68,18 @@ impl Query {
         if self.locate_start(graph, from.into())?.is_none() {
             return Ok(&self.polygons);
         }
-        let graph = graph.filtered(&self.filter);
-        self.flood.begin(&self.containing);
-        while let Some((_, index)) = self.flood.next_within(0.0) {
+        let mut room = [Fine::default(); 2 * MAX_CORNERS];
+        let (graph, hull) = (graph.filtered(&self.filter), convex_hull(hull, &mut room));
+        self.flood.begin_unordered(&self.containing);
+        while let Some(index) = self.flood.next_queued() {
             let polygon = graph.polygon(index);
             self.polygons.push(polygon.id());
-            for opening in polygon.neighbours().filter(|it| graph.allows_index(it.beyond)) {
-                if segment_meets_hull(hull, opening.ends.map(|end| polygon.point(end))) {
-                    self.flood.offer(0.0, opening.beyond);
-                }
-            }
+            polygon.neighbours().for_each(|opening| {
+                let is_wanted = !self.flood.has_visited(opening.beyond)
+                    && segment_meets_hull(hull, opening.ends.map(|end| polygon.point(end)))
+                    && graph.allows_index(opening.beyond);
+                self.flood.queue_if(is_wanted, opening.beyond);
+            });
         }
         Ok(&self.polygons)
     }

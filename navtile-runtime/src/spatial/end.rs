@@ -38,7 +38,25 @@ impl End {
     }
 
     /// Finds its location on the mesh, and lists the polygons that contain it there.
+    #[inline(always)]
     pub(crate) fn find(
+        self,
+        graph: FilteredGraph,
+        containing: &mut Vec<PolygonIndex>,
+    ) -> Result<Result<Location, SnapFailure>, MeshError> {
+        // Most queries start inside a polygon that is already known.
+        if let Self::Location(location @ Location { is_inside: true, .. }) = self
+            && graph.allows(&graph.resolve(location.polygon())?)
+        {
+            containing.clear();
+            containing.push(location.polygon().index);
+            return Ok(Ok(location));
+        }
+        self.search(graph, containing)
+    }
+
+    /// Does the work of [`Self::find`] for any other end.
+    fn search(
         self,
         graph: FilteredGraph,
         containing: &mut Vec<PolygonIndex>,
@@ -57,7 +75,7 @@ impl End {
         }
         if containing.is_empty() {
             // The filter excludes its polygon.
-            return Self::Position(location.position()).find(graph, containing);
+            return Self::Position(location.position()).search(graph, containing);
         }
         Ok(found)
     }

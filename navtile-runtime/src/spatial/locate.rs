@@ -26,11 +26,13 @@ impl PartialEq for Location {
 
 impl Location {
     /// Where it is, at the height of the floor.
+    #[inline]
     pub fn position(&self) -> DVec3 {
         self.position
     }
 
     /// The polygon that holds it.
+    #[inline]
     pub fn polygon(&self) -> PolygonId {
         self.polygon
     }

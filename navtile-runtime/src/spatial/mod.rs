@@ -2,6 +2,7 @@
 
 mod attach;
 mod cast;
+mod circle;
 mod closest;
 mod end;
 mod flood;
@@ -11,12 +12,14 @@ mod sampler;
 mod sight;
 mod slide;
 mod snap;
+mod visited;
 
 pub use crate::graph::Containment;
 pub use cast::WallHit;
+pub use circle::Circle;
 pub use end::End;
 pub use flood::Flood;
 pub use locate::Location;
-pub use overlap::{polygon_meets_box, segment_meets_hull};
+pub use overlap::{convex_hull, polygon_meets_box, segment_meets_hull};
 pub use sampler::AreaSampler;
 pub use snap::SnapRange;

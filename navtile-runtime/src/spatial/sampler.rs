@@ -4,10 +4,17 @@ use glam::DVec2;
 use navtile_core::geometry::clip_ring;
 use navtile_core::{Fine, TileCoord};
 
-use super::Location;
+use super::{Circle, Containment, Flood, Location};
 use crate::error::MeshError;
 use crate::filter::Filter;
 use crate::graph::{FilteredGraph, PolygonIndex, PolygonView, TileGraph};
+
+/// A draw in a circle first tries this many points of the polygons' boxes, of which about half are
+/// on the floor. Only then does it clip the polygons, which is slower but suits slivers.
+const MAX_BOX_TRIES: usize = 12;
+
+/// A generator that misses the circle this often is not random, and gets no point.
+const MAX_CLIPPED_TRIES: usize = 1_000;
 
 /// Items to draw from, each with the sum of the areas up to its own.
 struct WeightedTable<T>(Vec<(f64, T)>);
@@ -19,6 +26,7 @@ impl<T> Default for WeightedTable<T> {
 }
 
 impl<T: Copy> WeightedTable<T> {
+    #[inline]
     fn add(&mut self, area: f64, item: T) {
         if area > 0.0 {
             self.0.push((self.0.last().map_or(0.0, |last| last.0) + area, item));
@@ -38,6 +46,8 @@ pub struct AreaSampler {
     filled_for: Option<(u64, Filter)>,
     /// The triangles of the present draw, measured from their tiles' origins.
     triangles: WeightedTable<(PolygonIndex, [DVec2; 3])>,
+    /// The polygons of a circle, each weighted by its [`box_in_circle`].
+    boxes: WeightedTable<PolygonIndex>,
     rings: [Vec<DVec2>; 2],
 }
 
@@ -60,18 +70,76 @@ impl AreaSampler {
             });
         }
         let Some(coord) = self.tiles.draw(random()?) else { return Ok(None) };
-        self.clear();
+        self.triangles.0.clear();
         allowed(graph.graph.loaded(coord)).for_each(|it| self.add(&it, it.origin, f64::INFINITY));
         self.draw(&graph, random)
     }
 
-    /// Forgets the polygons that were added.
-    pub fn clear(&mut self) {
+    /// Draws a point of the floor that a circle reaches from `starts`. Each try is uniform over that
+    /// floor if it succeeds, so the result is too.
+    pub fn draw_in_circle(
+        &mut self,
+        graph: FilteredGraph,
+        flood: &mut Flood,
+        starts: &[PolygonIndex],
+        circle: Circle,
+        random: &mut impl FnMut() -> Result<f64, MeshError>,
+    ) -> Result<Option<Location>, MeshError> {
+        // The circle is taken a sub-step smaller, since its centre was rounded.
+        let is_in_circle = |point: Fine| point.distance(circle.centre) <= circle.radius - 1.0;
+        self.weigh_boxes(graph, flood, starts, circle);
+        for _ in 0..MAX_BOX_TRIES {
+            let Some(index) = self.boxes.draw(random()?) else { return Ok(None) };
+            let polygon = graph.polygon(index);
+            let [low, high] = box_in_circle(&polygon, circle);
+            let offset = (high - low).as_dvec2() * DVec2::new(random()?, random()?);
+            let point = low + Fine::round(offset.x, offset.y);
+            if is_in_circle(point) && polygon.containment(point) == Containment::Inside {
+                let mut location = graph.location(&polygon, point);
+                location.is_inside = true;
+                return Ok(Some(location));
+            }
+        }
         self.triangles.0.clear();
+        for &index in flood.queued() {
+            self.add(&graph.polygon(index), circle.centre, circle.radius);
+        }
+        for _ in 0..MAX_CLIPPED_TRIES {
+            let drawn = self.draw(&graph, random)?;
+            if drawn.is_none_or(|it| is_in_circle(it.point)) {
+                return Ok(drawn);
+            }
+        }
+        Ok(None)
+    }
+
+    fn weigh_boxes(
+        &mut self,
+        graph: FilteredGraph,
+        flood: &mut Flood,
+        starts: &[PolygonIndex],
+        circle: Circle,
+    ) {
+        self.boxes.0.clear();
+        // Whether a draw comes to clip is chance, so the memory for that is taken in every draw.
+        let (mut most_edges, mut triangles) = (0, 0);
+        graph.fill_circle(flood, starts, circle, |polygon| {
+            let [low, high] = box_in_circle(polygon, circle);
+            self.boxes.add((high - low).as_dvec2().element_product(), polygon.index);
+            // Clipping to a square adds at most four corners.
+            most_edges = most_edges.max(polygon.edges.len() + 4);
+            triangles += polygon.edges.len() + 2;
+        });
+        self.triangles.0.clear();
+        self.triangles.0.reserve(triangles);
+        for ring in &mut self.rings {
+            ring.clear();
+            ring.reserve(most_edges);
+        }
     }
 
     /// Adds the part of a polygon that is within `reach` of `centre` along both axes.
-    pub fn add(&mut self, polygon: &PolygonView, centre: Fine, reach: f64) {
+    fn add(&mut self, polygon: &PolygonView, centre: Fine, reach: f64) {
         let centre = (centre - polygon.origin).as_dvec2();
         let [ring, clipped] = &mut self.rings;
         ring.clear();
@@ -87,7 +155,7 @@ impl AreaSampler {
     }
 
     /// Draws a point of the polygons that were added.
-    pub fn draw(
+    fn draw(
         &self,
         graph: &TileGraph,
         random: &mut impl FnMut() -> Result<f64, MeshError>,
@@ -98,4 +166,14 @@ impl AreaSampler {
         let point = polygon.closest(polygon.origin + Fine::round(at.x, at.y));
         Ok(Some(graph.location(&polygon, point)))
     }
+}
+
+/// The lowest and the highest corner of the part of a polygon's box that is in the square round a
+/// circle, which must touch the polygon.
+#[inline]
+fn box_in_circle(polygon: &PolygonView, Circle { centre, radius }: Circle) -> [Fine; 2] {
+    // No two points of a world are further apart than this, and more could overflow.
+    let reach = (radius as i64).min(1 << 50) + 1;
+    let [low, high] = polygon.stored.bounds.map(|corner| polygon.point(corner));
+    [low.upper(centre - Fine::new(reach, reach)), high.lower(centre + Fine::new(reach, reach))]
 }
