@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Inflater, Obstacle, Plan, ShapeError, Winding, check_ring};
+use super::{Inflater, Obstacle, Plan, ShapeError, Winding, check_ring, union};
 use crate::geometry::{cross, dedup_ring, ring_edges};
 use crate::{Agent, Area, Fine, Role, Settings, TileCoord};
 
@@ -62,14 +62,10 @@ impl Footprint {
             inflater.enclose(&ring, (0..ring.len()).map(run), &mut footprint.points);
         } else {
             footprint.points.clone_from(&ring);
-            let mut swept = Vec::new();
-            Inflater::stretches(&ring, true, |stretch, along| {
-                inflater.sweep(stretch, &along, &mut swept);
-                if !swept.is_empty() {
-                    footprint.starts.push(footprint.points.len() as u32);
-                    footprint.points.extend_from_slice(&swept);
-                }
-            });
+            for swept in inflate_border(&ring, inflater) {
+                footprint.starts.push(footprint.points.len() as u32);
+                footprint.points.extend(swept);
+            }
         }
         footprint.bounds = bounds(&footprint.points);
         Ok(footprint)
@@ -91,7 +87,8 @@ impl Footprint {
         self.paint.map_or(Role::Block, Role::Paint)
     }
 
-    /// The counter-clockwise rings, in sub-steps from the world's origin.
+    /// The rings, in sub-steps from the world's origin. They run counter-clockwise, and clockwise
+    /// round holes.
     pub fn rings(&self) -> impl Iterator<Item = &[Fine]> {
         let start = |i: usize| self.starts.get(i).map_or(self.points.len(), |&at| at as usize);
         (0..=self.starts.len())
@@ -174,9 +171,29 @@ fn winding_round_origin(from: Fine, to: Fine) -> i32 {
     i32::from(from.z <= 0 && to.z > 0 && side > 0) - i32::from(from.z > 0 && to.z <= 0 && side < 0)
 }
 
-fn bounds(points: &[Fine]) -> [Fine; 2] {
-    let first = points.first().copied().unwrap_or_default();
-    points.iter().fold([first; 2], |[low, high], &point| [low.lower(point), high.upper(point)])
+/// Rings that together cover the inflated edges of `ring`.
+fn inflate_border(ring: &[Fine], inflater: Inflater) -> Vec<Vec<Fine>> {
+    let sweep = |inflater: Inflater| {
+        let mut rings = Vec::new();
+        Inflater::stretches(ring, true, |stretch, along| {
+            let mut swept = Vec::new();
+            inflater.sweep(stretch, &along, &mut swept);
+            rings.extend((!swept.is_empty()).then_some(swept));
+        });
+        rings
+    };
+    let rings = sweep(inflater);
+    if rings.len() > MAX_ENCLOSED && union::are_piled(&rings) {
+        union::unite(sweep(inflater.allowing(union::DRIFT)))
+    } else {
+        rings
+    }
+}
+
+/// The lowest and the highest corner of the box round some points.
+pub(super) fn bounds<'a>(points: impl IntoIterator<Item = &'a Fine>) -> [Fine; 2] {
+    let boxes = points.into_iter().map(|&point| [point; 2]);
+    boxes.reduce(|a, b| [a[0].lower(b[0]), a[1].upper(b[1])]).unwrap_or_default()
 }
 
 /// The fine heights between which an agent on the floor meets a shape with these `heights`.

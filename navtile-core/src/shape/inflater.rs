@@ -48,6 +48,11 @@ impl Inflater {
         Self { margin: STEP / 2.0 + 2.0, ..Self::exact(radius) }
     }
 
+    /// The same, for rings that may move `drift` more sub-steps along each axis.
+    pub(crate) fn allowing(self, drift: i64) -> Self {
+        Self { margin: self.margin + drift as f64, ..self }
+    }
+
     /// Sets `ring` to a counter-clockwise convex ring round the inflated `points`, or to nothing if
     /// that has no area. Besides the inflater's own sides it has two parallel to each of `along`.
     ///

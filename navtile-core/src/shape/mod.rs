@@ -3,6 +3,7 @@
 mod footprint;
 mod inflater;
 mod stretch;
+mod union;
 mod winding;
 
 pub use footprint::Footprint;

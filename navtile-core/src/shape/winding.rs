@@ -73,10 +73,49 @@ fn without_spikes(ring: &[DVec2]) -> Vec<DVec2> {
     }
 }
 
+/// Boxes alone are quick enough for a ring of this many edges.
+const MAX_WITHOUT_STRIPS: usize = 64;
+
+/// A rectangle round a polyline, turned along its longest edge.
+struct Strip {
+    /// Of unit length, across the rectangle.
+    normal: DVec2,
+    /// The least and the greatest product of a point with the normal.
+    range: [f64; 2],
+    corners: [DVec2; 4],
+}
+
+impl Strip {
+    fn round(line: impl Iterator<Item = DVec2> + Clone) -> Self {
+        let runs = line.clone().zip(line.clone().skip(1)).map(|(from, to)| to - from);
+        let longest = runs.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+        // The length of a tiny edge is too inexact to divide by.
+        let along = longest.filter(|run| run.length() > 1e-100).map_or(DVec2::X, DVec2::normalize);
+        let normal = along.perp();
+        let turned = line.map(|point| DVec2::new(point.dot(along), point.dot(normal)));
+        let widen = |[low, high]: [DVec2; 2], at| [low.min(at), high.max(at)];
+        let [low, high] = turned.fold([DVec2::INFINITY, DVec2::NEG_INFINITY], widen);
+        // This is far more than all the rounding here and in `misses`.
+        let slack = 64.0 * f64::EPSILON * low.abs().max(high.abs()).element_sum() + 1e-300;
+        let [low, high] = [low - slack, high + slack];
+        let corners = [low, high.with_y(low.y), high, low.with_y(high.y)];
+        Self { normal, range: [low.y, high.y], corners: corners.map(|at| along.rotate(at)) }
+    }
+
+    /// Whether `other` lies all to one side of it.
+    fn misses(&self, other: &Self) -> bool {
+        let depths = other.corners.map(|corner| corner.dot(self.normal));
+        depths.iter().all(|&it| it < self.range[0]) || depths.iter().all(|&it| it > self.range[1])
+    }
+}
+
 /// A ring's edges as the leaves of a binary tree of boxes, laid out as a heap.
 struct Edges<'a> {
     points: &'a [DVec2],
     boxes: Vec<[DVec2; 2]>,
+    /// A tighter bound for each node that is not a leaf, if the ring is long enough to need it. The
+    /// boxes of long slanted edges overlap by the thousand.
+    strips: Vec<Strip>,
     leaves: usize,
 }
 
@@ -91,7 +130,14 @@ impl<'a> Edges<'a> {
             let (a, b) = (boxes[2 * node], boxes[2 * node + 1]);
             boxes[node] = [a[0].min(b[0]), a[1].max(b[1])];
         }
-        Self { points, boxes, leaves }
+        let strip = |node: usize| {
+            let width = leaves >> node.max(1).ilog2();
+            let first = (node * width % leaves).min(points.len());
+            let last = (first + width).min(points.len());
+            Strip::round((first..=last).map(|index| points[index % points.len()]))
+        };
+        let strips = (0..leaves).filter(|_| leaves > MAX_WITHOUT_STRIPS).map(strip).collect();
+        Self { points, boxes, strips, leaves }
     }
 
     /// Point `index` with the ones before and after it.
@@ -104,6 +150,11 @@ impl<'a> Edges<'a> {
     fn crossing(&self, a: usize, b: usize) -> Option<DVec2> {
         let (first, second) = (self.boxes[a], self.boxes[b]);
         if a > b || first[0].cmpgt(second[1]).any() || second[0].cmpgt(first[1]).any() {
+            return None;
+        }
+        if let (Some(first), Some(second)) = (self.strips.get(a), self.strips.get(b))
+            && (first.misses(second) || second.misses(first))
+        {
             return None;
         }
         if a < self.leaves {
@@ -182,6 +233,26 @@ mod tests {
         assert_eq!(check(&in_edges), Err(ShapeError::SelfCrossing(DVec2::splat(2.0))));
         assert_eq!(check(&at_corners), Err(ShapeError::SelfCrossing(DVec2::splat(2.0))));
         assert!(matches!(check(&along), Err(ShapeError::SelfCrossing(_))));
+    }
+
+    #[test]
+    fn long_rings_cross_just_where_two_of_their_edges_do() {
+        let (mut rng, mut verdicts) = (fastrand::Rng::with_seed(1), [0; 2]);
+        for round in 0..200 {
+            let (count, centre) = (rng.usize(65..300), [0.0, 1e9][round % 2]);
+            let spike = |k: usize| {
+                let way = libm::sincos(std::f64::consts::TAU * k as f64 / count as f64);
+                DVec2::from(way) * (1.0 + 9.0 * rng.f64()) + centre
+            };
+            let mut ring = Vec::from_iter((0..count).map(spike));
+            ring[rng.usize(..count)] += DVec2::new(rng.f64(), rng.f64()) / 2.0;
+            let parts = |(a, b), (c, d)| side(a, b, c) as i8 * (side(a, b, d) as i8) < 0;
+            let crosses = |s| ring_edges(&ring).any(|t| parts(s, t) && parts(t, s));
+            let is_crossed = ring_edges(&ring).any(crosses);
+            assert_eq!(check_ring(&ring).is_err(), is_crossed, "{round}");
+            verdicts[usize::from(is_crossed)] += 1;
+        }
+        assert!(verdicts.iter().all(|&count| count > 20), "{verdicts:?}");
     }
 
     #[test]
