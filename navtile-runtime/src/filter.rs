@@ -93,6 +93,11 @@ impl Filter {
         !self.excludes_links
     }
 
+    #[inline]
+    pub(crate) fn excluded(&self) -> &AreaSet {
+        &self.excluded
+    }
+
     /// Whether an agent may enter the area.
     #[inline]
     pub fn allows(&self, area: Area) -> bool {

@@ -5,6 +5,7 @@
 mod carved;
 mod changes;
 mod containment;
+mod corners;
 mod extent;
 mod filtered;
 mod handle;
@@ -29,6 +30,7 @@ pub use carved::{Carved, Placed};
 use changes::ChangeLog;
 pub use changes::{Change, ChangeKind};
 pub use containment::{Containment, gap};
+pub use corners::{CornerGraph, LEFT, Lists, Offset, RIGHT, TileGrid, WallCorner, Wedge, is_taut};
 pub use extent::Extent;
 pub use filtered::{FilteredGraph, Hand};
 pub use handle::{ObstacleId, OffMeshId};
@@ -61,6 +63,8 @@ pub struct TileGraph {
     /// This number differs between any two states whose tiles or off-mesh links differ.
     pub revision: u64,
     pub changes: ChangeLog,
+    /// The corner graph of the tiles that were loaded at the last survey.
+    pub corners: Option<Arc<CornerGraph>>,
     /// The sum of [`LoadedTile::carved_bytes`].
     pub carved_bytes: usize,
     extent: Extent,
@@ -84,6 +88,7 @@ impl Clone for TileGraph {
             stored: self.stored,
             revision: self.revision,
             changes: self.changes.clone(),
+            corners: self.corners.clone(),
             unmeasured: self.unmeasured.clone(),
             carved_bytes: self.carved_bytes,
             ..empty
@@ -98,6 +103,7 @@ impl TileGraph {
             settings: *settings,
             revision: 0,
             changes: ChangeLog::default(),
+            corners: None,
             tiles,
             off_mesh,
             carved_bytes: 0,
@@ -169,6 +175,16 @@ impl TileGraph {
         baked
     }
 
+    /// A copy with the loaded tiles as they were baked, and no links.
+    pub fn without_edits(&self) -> Self {
+        let mut bare = Self { off_mesh: OffMeshLinks::default(), corners: None, ..self.clone() };
+        self.tiles.for_each(|coord, loaded| {
+            _ = loaded.carved_from.is_some() && bare.recarve(coord, None)
+        });
+        bare.forget_changes();
+        bare
+    }
+
     /// Logs a part of the edit that led to the present revision.
     #[inline]
     pub fn record(&mut self, kind: ChangeKind, points: [Fine; 2]) {
@@ -233,6 +249,8 @@ impl TileGraph {
     /// Unlinks a tile, and gives it back as it was baked.
     pub fn remove(&mut self, coord: TileCoord) -> Option<Arc<Tile>> {
         let loaded = self.tiles.remove(coord)?;
+        // The corner graph keeps all its tiles in memory, which would defeat unloading them.
+        self.corners.take_if(|corners| 4 * self.tiles.len() + 16 < 3 * corners.baked.tiles.len());
         self.revise();
         if loaded.rows.is_none() {
             self.unmeasured.remove(coord);

@@ -18,7 +18,7 @@ use crate::error::{MeshError, SettingsMismatch};
 use crate::format::{World, WorldError, hash_links};
 use crate::graph::{ChangeKind, Extent, OffMeshId, OffMeshLink, RegisteredLink, TileGraph};
 use crate::mesh::obstacles::Obstacles;
-use crate::path::survey;
+use crate::path::{build_corner_graph, survey};
 use crate::snapshot::Snapshot;
 use carve_cache::CarveCache;
 pub use rebuild::Rebuild;
@@ -210,6 +210,7 @@ impl Mesh {
         let islands = bare.islands();
         let landmarks = survey(&bare.graph, self.last_link(), |polygon| islands.of(polygon));
         landmarks.into_iter().for_each(|landmarks| self.now.graph.set_landmarks(landmarks));
+        self.now.graph.corners = build_corner_graph(&self.now.graph).map(Arc::new);
     }
 
     fn last_link(&self) -> OffMeshId {

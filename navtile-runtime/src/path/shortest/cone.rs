@@ -98,13 +98,17 @@ impl TileView<'_> {
 impl<'a> View<'a> {
     #[inline]
     pub fn polygon(&self) -> PolygonView<'a> {
-        let TileView { loaded, coord, origin, .. } = *self.tile;
-        PolygonView::new(loaded, PolygonIndex { coord, number: self.number }, origin)
+        PolygonView::new(self.tile.loaded, self.index(), self.tile.origin)
     }
 
     #[inline]
     pub fn offset(&self, vertex: Vertex) -> Fine {
         self.tile.offset(vertex)
+    }
+
+    #[inline]
+    pub fn index(&self) -> PolygonIndex {
+        PolygonIndex { coord: self.tile.coord, number: self.number }
     }
 
     /// From the root to the ends of edge `k`.
@@ -126,7 +130,7 @@ impl<O: Objective> ConeSearch<O> {
     ) -> TileView<'a> {
         let origin = graph.settings.origin(coord);
         let shift = origin - self.tree.root(root).point;
-        let has_links = !graph.off_mesh.attachments(coord).is_empty();
+        let has_links = O::TURNS_CORNERS && !graph.off_mesh.attachments(coord).is_empty();
         let watched = if has_links { Watched::ALL } else { self.objective.watched(coord) };
         let is_filtered = loaded.tile.has_many_areas() && !graph.filter.allows_all();
         let polygons = loaded.tile.polygons();
@@ -168,7 +172,7 @@ impl<O: Objective> ConeSearch<O> {
             cross_near(rays[1], view.offset(ends[1])) == 0,
         ];
         let [start, end] = view.polygon().edge_ends(edge.into());
-        if ends != [end, start] {
+        if O::TURNS_CORNERS && ends != [end, start] {
             for (i, vertex, hand) in [(0, end, Hand::Right), (1, start, Hand::Left)] {
                 if grazes[i] && ends[i] != vertex {
                     self.queue_turn(view, edge.into(), ends[i], hand);
@@ -201,8 +205,9 @@ impl<O: Objective> ConeSearch<O> {
                 to = tile.offset(edges[next].from);
                 side = cross_near(right, to);
             }
-            if entry.grazes[0]
-                & (grazes | tile.is_filtered | (edges[first].corner() != Corner::Never))
+            if O::TURNS_CORNERS
+                && entry.grazes[0]
+                    & (grazes | tile.is_filtered | (edges[first].corner() != Corner::Never))
                 && let Some(better) = self.graze(view, k_in, right, Hand::Right)
                 && self.is_overtaken(tile, [edges[first].from, edges[k_in].from], left, better)
             {
@@ -212,7 +217,8 @@ impl<O: Objective> ConeSearch<O> {
         let last = k_in.checked_sub(1).unwrap_or(edges.len() - 1);
         side = cross_near(left, tile.offset(edges[last].from));
         let may_turn = (side == 0) | tile.is_filtered | (edges[k_in].corner() != Corner::Never);
-        if entry.grazes[1] & (side >= 0) & may_turn
+        if O::TURNS_CORNERS
+            && entry.grazes[1] & (side >= 0) & may_turn
             && let Some(better) = self.graze(view, k_in, left, Hand::Left)
             && self.is_overtaken(tile, [edges[k_in].from, edges[first].from], right, better)
         {
@@ -280,7 +286,9 @@ impl<O: Objective> ConeSearch<O> {
     fn queue_cone(&mut self, view: View, k: usize, coord: TileCoord, entry: EdgeEntry, rays: Rays) {
         let root = view.tile.root;
         let estimate = self.objective.estimate_cone(view, k, self.tree.root(root), rays);
-        self.queue.push_cone(estimate, Cone { rays, coord, entry, root });
+        if estimate != f64::INFINITY {
+            self.queue.push_cone(estimate, Cone { rays, coord, entry, root });
+        }
     }
 
     /// Does the work of [`Self::look_through`] for a portal or a cut between layers. The quick case

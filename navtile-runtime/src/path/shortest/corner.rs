@@ -188,7 +188,10 @@ impl<O: Objective> ConeSearch<O> {
             if cross(from, to) == 0 {
                 let is_covered =
                     sides.is_none_or(|[from, to]| from.min(to) >= 0 || from.max(to) > 0);
-                if is_covered && (polygon.edges[k].exit() != Exit::Polygon || dot(from, to) > 0) {
+                if O::TURNS_CORNERS
+                    && is_covered
+                    && (polygon.edges[k].exit() != Exit::Polygon || dot(from, to) > 0)
+                {
                     self.run_along(view, k, Hand::Right);
                     self.run_along(view, k, Hand::Left);
                 }

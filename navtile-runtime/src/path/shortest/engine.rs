@@ -33,13 +33,17 @@ impl Watched {
 
 /// What a cone search is for. Costs are in sub-steps.
 pub trait Objective: Sized {
+    /// Whether corners become roots. If not, the search covers only what its start sees.
+    const TURNS_CORNERS: bool = true;
+
     /// No path through `root`, which lies on `polygon`, costs less than this in all. `fan` is the
     /// number that the tile has for its point, if any.
     fn estimate_root(&self, _: &TileGraph, _: &PolygonView, _fan: Option<u16>, root: &Root) -> f64 {
         root.cost
     }
 
-    /// The same for the paths from `root` through the part of edge `k` between `rays`.
+    /// The same for the paths from `root` through the part of edge `k` between `rays`. A cone whose
+    /// estimate is infinite is dropped.
     #[inline]
     fn estimate_cone(&self, view: View, k: usize, root: &Root, rays: Rays) -> f64 {
         root.cost + nearest_through(view.edge(k), rays)
@@ -111,17 +115,6 @@ impl<O: Objective> ConeSearch<O> {
             }
         }
         false
-    }
-
-    /// As [`Self::advance`], but turns no corner, so it covers only what the start itself sees.
-    pub fn advance_in_sight(&mut self, graph: FilteredGraph, steps: usize) {
-        while self.steps < steps {
-            match self.queue.pop(f64::INFINITY) {
-                Some(Queued::Cone(cone)) => self.expand_cone(graph, cone),
-                Some(Queued::Corner(_)) => {}
-                None => return,
-            }
-        }
     }
 
     /// Handles a watched polygon: the objective's interest in it, and its off-mesh links.

@@ -33,13 +33,145 @@ struct Target {
     gain: f64,
 }
 
+/// The estimate towards one end of a path.
+#[derive(Default)]
+pub struct Targets {
+    /// The first is the most promising end. The others are sorted by their totals.
+    list: Vec<Target>,
+    /// The unit of the landmarks' distances, or zero while they are not used.
+    unit: f64,
+}
+
+impl Clone for Targets {
+    fn clone(&self) -> Self {
+        Self { list: self.list.clone(), unit: self.unit }
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        self.list.clone_from(&other.list);
+        self.unit = other.unit;
+    }
+}
+
+impl Targets {
+    /// Takes the ends that a path may be after, and the hops, as targets with no gain yet.
+    fn set(
+        &mut self,
+        unit: f64,
+        ends: impl Iterator<Item = Target>,
+        hops: impl Iterator<Item = Target>,
+    ) {
+        self.unit = unit;
+        self.list.clear();
+        self.list.extend(ends);
+        let nearest =
+            (0..self.list.len()).min_by(|&a, &b| self.list[a].total.total_cmp(&self.list[b].total));
+        self.list.swap(0, nearest.unwrap_or(0));
+        self.list.extend(hops);
+        let Some((first, others @ [_, ..])) = self.list.split_first_mut() else { return };
+        for target in others {
+            let Place { centre, radius, range } = target.place;
+            let by_landmarks = f64::from(range.widest_gap(&first.place.range)) * unit;
+            target.gain =
+                (centre.distance(first.place.centre) + radius).max(by_landmarks) - target.rest;
+        }
+        let mut is_first = true;
+        self.list.retain(|it| std::mem::take(&mut is_first) || it.gain > 0.0);
+        self.list[1..].sort_unstable_by(|a, b| a.total.total_cmp(&b.total));
+        for position in (1..self.list.len() - 1).rev() {
+            self.list[position].gain = self.list[position].gain.max(self.list[position + 1].gain);
+        }
+    }
+
+    /// No path costs less than this.
+    pub fn least(&self) -> f64 {
+        self.list.iter().take(2).fold(f64::INFINITY, |least, it| least.min(it.total))
+    }
+
+    /// No path that comes to a place at this cost costs less than this in all.
+    #[inline(always)]
+    pub fn of_place(&self, here: &Place, cost: f64) -> f64 {
+        self.least_over(
+            #[inline(always)]
+            |place| cost + here.gap(place, self.unit),
+        )
+    }
+
+    /// The least over the targets of `reach`, which is the cost of a path up to a place, and the rest.
+    #[inline(always)]
+    fn least_over(&self, reach: impl Fn(&Place) -> f64) -> f64 {
+        let direct = reach(&self.list[0].place);
+        let mut least = direct;
+        for (tried, target) in self.list[1..].iter().enumerate() {
+            let others = target.total.max(direct - target.gain);
+            if others >= least || tried == MAX_TRIED {
+                return least.min(others);
+            }
+            least = least.min(target.total.max(reach(&target.place) + target.rest));
+        }
+        least
+    }
+
+    /// No path through `root` costs less than this.
+    #[inline]
+    pub fn of_root(
+        &self,
+        graph: &TileGraph,
+        polygon: &PolygonView,
+        fan: Option<u16>,
+        root: &Root,
+    ) -> f64 {
+        let mut here = Place::point(root.point);
+        if let Some(landmarks) = graph.landmarks().filter(|_| self.unit > 0.0) {
+            let ranges = polygon.loaded.fan_ranges(landmarks);
+            here.range =
+                ranges.get(fan).unwrap_or_else(|| ranges.at(landmarks, polygon, root.point));
+        }
+        self.of_place(&here, root.cost)
+    }
+
+    /// No path from `root` through the part of edge `k` between `rays` costs less than this.
+    #[inline]
+    pub fn of_cone(&self, view: View, k: usize, root: &Root, rays: Rays) -> f64 {
+        let edge = view.edge(k);
+        let straight =
+            |place: &Place| through(edge, rays, place.centre - root.point) - place.radius;
+        let Some(landmarks) = view.tile.graph.landmarks().filter(|_| self.unit > 0.0) else {
+            return self.least_over(|place| root.cost + straight(place));
+        };
+        let (polygon, ranges) = (view.polygon(), view.tile.loaded.fan_ranges(landmarks));
+        let range = |k: usize| {
+            ranges.get(polygon.edges[k].corner().fan()).unwrap_or(DistanceRange::UNKNOWN)
+        };
+        let ends = [range(k), range(polygon.next_edge(k))];
+
+        // Each end of the edge bounds the distance that is left from a point along it, less the way
+        // to that end. The whole path is shortest where the two bounds meet.
+        let (start, run) = (edge[0].as_dvec2(), (edge[1] - edge[0]).as_dvec2());
+        let length = run.length();
+        let crossing = |ray: Fine| start.perp_dot(ray.as_dvec2()) / ray.as_dvec2().perp_dot(run);
+        let (right, left) = (crossing(rays[0]), crossing(rays[1]));
+        self.least_over(
+            #[inline(always)]
+            |place| {
+                let first = f64::from(ends[0].gap(&place.range)) * self.unit;
+                let second = f64::from(ends[1].gap(&place.range)) * self.unit;
+                let along = (0.5 + 0.5 * (first - second) / length).max(right).min(left);
+                let rest = (first - along * length).max(second - (1.0 - along) * length);
+                root.cost + straight(place).max((start + run * along).length() + rest)
+            },
+        )
+    }
+}
+
 #[derive(Default)]
 pub struct Estimator {
-    /// The first is the most promising goal. The others are sorted by their totals.
-    targets: Vec<Target>,
+    /// The estimates towards the goals, and back towards the start.
+    pub targets: [Targets; 2],
     /// The least that a path with a hop costs.
     pub least_with_hop: f64,
-    /// The unit of the landmarks' distances, or zero while they are not used.
+    /// The least that a path over floor that was not measured costs.
+    pub least_with_new_floor: f64,
     unit: f64,
     pub hops: Hops,
     goals: Vec<Place>,
@@ -62,16 +194,26 @@ impl Estimator {
     /// nothing if that would not help.
     pub fn steps_before_sharpening(&self, graph: &TileGraph) -> Option<usize> {
         let hops = self.hops.shortcuts.len().min(MAX_CHAINED_HOPS);
-        (graph.landmarks().is_some() || hops > 1).then_some(40 + hops * hops / 64)
+        (graph.landmarks().is_some() || graph.corners.is_some() || hops > 1)
+            .then_some(40 + hops * hops / 64)
     }
 
     /// Brings in the landmarks, and follows chains of hops.
     pub fn sharpen(&mut self, graph: &TileGraph, problem: &Problem) {
+        if graph.landmarks().is_none() && self.hops.shortcuts.len() <= 1 {
+            return;
+        }
         let mut start = Place::point(problem.start);
         if let Some(landmarks) = graph.landmarks() {
             self.unit = landmarks.unit;
             self.hops.list_all(graph, landmarks);
-            start.range = self.hops.range(graph, landmarks, &problem.starts, problem.start, 0);
+            start.range = self.hops.range(
+                graph,
+                landmarks,
+                &problem.starts,
+                problem.start,
+                GOAL_SCAN_STEPS / 2,
+            );
             let steps = GOAL_SCAN_STEPS / self.goals.len();
             self.goals.iter_mut().for_each(|goal| goal.range = DistanceRange::EMPTY);
             for &(index, goal) in &problem.goals.polygons {
@@ -108,102 +250,32 @@ impl Estimator {
             is_exact.then_some(|a: &Hop, b: &Hop| b.to.gap(&a.from, unit)),
         );
 
-        targets.clear();
-        self.least_with_hop = f64::INFINITY;
-        for (hop, (before, after)) in hops.iter().zip(to_hop.iter().zip(&*from_hop)) {
-            let rest = hop.cost + after;
-            self.least_with_hop = self.least_with_hop.min(before + rest);
-            targets.push(Target { place: hop.from, rest, total: before + rest, gain: 0.0 });
-        }
-        let first_goal = targets.len();
-        for &place in &*goals {
-            let total = start.gap(&place, unit).min(self.least_with_hop);
-            targets.push(Target { place, rest: 0.0, total, gain: 0.0 });
-        }
-        let nearest = (first_goal..targets.len())
-            .min_by(|&a, &b| targets[a].total.total_cmp(&targets[b].total));
-        targets.swap(0, nearest.unwrap_or(0));
-        let Some((first, others)) = targets.split_first_mut() else { return };
-        for target in &mut *others {
-            let Place { centre, radius, range } = target.place;
-            let by_landmarks = f64::from(range.widest_gap(&first.place.range)) * unit;
-            target.gain =
-                (centre.distance(first.place.centre) + radius).max(by_landmarks) - target.rest;
-        }
-        let mut is_first = true;
-        targets.retain(|it| std::mem::take(&mut is_first) || it.gain > 0.0);
-        targets[1..].sort_unstable_by(|a, b| a.total.total_cmp(&b.total));
-        for position in (1..targets.len() - 1).rev() {
-            targets[position].gain = targets[position].gain.max(targets[position + 1].gain);
+        let chains = || hops.iter().zip(to_hop.iter().zip(&*from_hop));
+        let totals = chains().map(|(hop, (before, after))| (hop, before + hop.cost + after));
+        self.least_with_hop = totals.clone().fold(f64::INFINITY, |least, it| least.min(it.1));
+        let new_floor = totals.filter(|it| it.0.from.radius > 0.0).map(|it| it.1);
+        self.least_with_new_floor = new_floor.reduce(f64::min).unwrap_or(0.0);
+        let end = |place: Place, other: &Place| Target {
+            place,
+            rest: 0.0,
+            total: other.gap(&place, unit).min(self.least_with_hop),
+            gain: 0.0,
+        };
+        let via =
+            |place, rest: f64, other: f64| Target { place, rest, total: rest + other, gain: 0.0 };
+        let onward =
+            chains().map(|(hop, (before, after))| via(hop.from, hop.cost + after, *before));
+        targets[0].set(unit, goals.iter().map(|&goal| end(goal, start)), onward);
+        if let [goal] = &goals[..] {
+            let back =
+                chains().map(|(hop, (before, after))| via(hop.to, hop.cost + before, *after));
+            targets[1].set(unit, [end(*start, goal)].into_iter(), back);
         }
     }
 
     /// No path costs less than this.
     pub fn least(&self) -> f64 {
-        self.targets.iter().take(2).fold(f64::INFINITY, |least, it| least.min(it.total))
-    }
-
-    /// The least over the targets of `reach`, which is the cost of a path up to a place, and the rest.
-    #[inline(always)]
-    fn least_over(&self, reach: impl Fn(&Place) -> f64) -> f64 {
-        let direct = reach(&self.targets[0].place);
-        let mut least = direct;
-        for (tried, target) in self.targets[1..].iter().enumerate() {
-            let others = target.total.max(direct - target.gain);
-            if others >= least || tried == MAX_TRIED {
-                return least.min(others);
-            }
-            least = least.min(target.total.max(reach(&target.place) + target.rest));
-        }
-        least
-    }
-
-    /// No path through `root` costs less than this.
-    #[inline]
-    pub fn of_root(
-        &self,
-        graph: &TileGraph,
-        polygon: &PolygonView,
-        fan: Option<u16>,
-        root: &Root,
-    ) -> f64 {
-        let mut here = Place::point(root.point);
-        if let Some(landmarks) = graph.landmarks().filter(|_| self.unit > 0.0) {
-            let ranges = polygon.loaded.fan_ranges(landmarks);
-            here.range =
-                ranges.get(fan).unwrap_or_else(|| ranges.at(landmarks, polygon, root.point));
-        }
-        self.least_over(|place| root.cost + here.gap(place, self.unit))
-    }
-
-    /// No path from `root` through the part of edge `k` between `rays` costs less than this.
-    #[inline]
-    pub fn of_cone(&self, view: View, k: usize, root: &Root, rays: Rays) -> f64 {
-        let edge = view.edge(k);
-        let straight =
-            |place: &Place| through(edge, rays, place.centre - root.point) - place.radius;
-        let Some(landmarks) = view.tile.graph.landmarks().filter(|_| self.unit > 0.0) else {
-            return self.least_over(|place| root.cost + straight(place));
-        };
-        let (polygon, ranges) = (view.polygon(), view.tile.loaded.fan_ranges(landmarks));
-        let range = |k: usize| {
-            ranges.get(polygon.edges[k].corner().fan()).unwrap_or(DistanceRange::UNKNOWN)
-        };
-        let ends = [range(k), range(polygon.next_edge(k))];
-
-        // Each end of the edge bounds the distance that is left from a point along it, less the way
-        // to that end. The whole path is shortest where the two bounds meet.
-        let (start, run) = (edge[0].as_dvec2(), (edge[1] - edge[0]).as_dvec2());
-        let length = run.length();
-        let crossing = |ray: Fine| start.perp_dot(ray.as_dvec2()) / ray.as_dvec2().perp_dot(run);
-        let (right, left) = (crossing(rays[0]), crossing(rays[1]));
-        self.least_over(|place| {
-            let [first, second] =
-                [0, 1].map(|end| f64::from(ends[end].gap(&place.range)) * self.unit);
-            let along = (0.5 + 0.5 * (first - second) / length).max(right).min(left);
-            let rest = (first - along * length).max(second - (1.0 - along) * length);
-            root.cost + straight(place).max((start + run * along).length() + rest)
-        })
+        self.targets[0].least()
     }
 }
 

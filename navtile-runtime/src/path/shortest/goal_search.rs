@@ -1,13 +1,15 @@
 //! The cone search from a start to the nearest of some goals.
 //!
-//! It first tries the straight line. Then it searches with the straight-line estimate, and begins
-//! again with a sharper one only if the search turns out to be long.
+//! It first tries the straight line, and then a few cones with the straight-line estimate. Only a
+//! search that turns out to be long brings in the index: the corner graph if that can settle it,
+//! and otherwise cones that the landmarks guide.
 
 use std::hint::select_unpredictable;
 
 use navtile_core::TileCoord;
 
 use super::cone::View;
+use super::corners::{CornerSearch, Progress};
 use super::engine::{ConeSearch, Objective, Watched};
 use super::estimate::Estimator;
 use super::tree::{ROUNDING, Root, RootKind, SearchTree};
@@ -59,12 +61,12 @@ impl Objective for ToGoals {
         fan: Option<u16>,
         root: &Root,
     ) -> f64 {
-        self.estimator.of_root(graph, polygon, fan, root)
+        self.estimator.targets[0].of_root(graph, polygon, fan, root)
     }
 
     #[inline]
     fn estimate_cone(&self, view: View, k: usize, root: &Root, rays: Rays) -> f64 {
-        self.estimator.of_cone(view, k, root, rays)
+        self.estimator.targets[0].of_cone(view, k, root, rays)
     }
 
     #[inline]
@@ -105,6 +107,9 @@ impl Objective for ToGoals {
 #[derive(Default)]
 pub struct GoalSearch {
     cones: ConeSearch<ToGoals>,
+    corners: CornerSearch,
+    /// Whether the corner graph is being searched, rather than cones.
+    is_on_graph: bool,
     starts: Vec<PolygonIndex>,
     /// The number of steps at which the estimate is to be sharpened.
     sharpen_at: Option<usize>,
@@ -127,12 +132,14 @@ impl GoalSearch {
     pub fn reset(&mut self) -> &mut Problem {
         self.cones.steps = 0;
         self.earlier_steps = 0;
+        self.corners.steps = 0;
+        self.is_on_graph = false;
         self.waypoints.clear();
         &mut self.cones.objective.problem
     }
 
     pub fn expansions(&self) -> usize {
-        self.earlier_steps + self.cones.steps
+        self.earlier_steps + self.cones.steps + self.corners.steps
     }
 
     /// Begins the search for a path that costs at most `limit` sub-steps.
@@ -141,16 +148,39 @@ impl GoalSearch {
         let objective = &mut self.cones.objective;
         objective.limit = limit;
         objective.estimator.begin(&graph, &objective.problem);
-        if !self.walk_straight(graph) {
-            self.cones.objective.prepare(&graph);
-            self.sharpen_at = self.cones.objective.estimator.steps_before_sharpening(&graph);
-            self.starts.clone_from(&self.cones.objective.problem.starts);
+        if self.walk_straight(graph) {
+            return;
+        }
+        // A small mesh lists what each polygon sees, so its graph is quicker than any cones.
+        if graph.corners.as_ref().is_some_and(|it| it.wedges.is_some())
+            && self.problem().goals.all.len() == 1
+        {
+            return self.use_index(graph);
+        }
+        self.sharpen_at = self.cones.objective.estimator.steps_before_sharpening(&graph);
+        self.begin_cones(graph);
+    }
+
+    fn use_index(&mut self, graph: FilteredGraph) {
+        self.sharpen_at = None;
+        let ToGoals { estimator, problem, limit, .. } = &mut self.cones.objective;
+        estimator.sharpen(&graph, problem);
+        let corners = graph
+            .graph
+            .corners
+            .as_deref()
+            .filter(|_| problem.goals.all.len() == 1 && graph.filter.takes_links());
+        self.is_on_graph =
+            corners.is_some_and(|it| self.corners.begin(it, graph, problem, estimator, *limit));
+        if !self.is_on_graph {
             self.begin_cones(graph);
         }
     }
 
     fn begin_cones(&mut self, graph: FilteredGraph) {
         self.earlier_steps += self.cones.steps;
+        self.cones.objective.prepare(&graph);
+        self.starts.clone_from(&self.cones.objective.problem.starts);
         self.cones.objective.arrival = None;
         self.cones.begin(
             graph,
@@ -168,8 +198,26 @@ impl GoalSearch {
     ) -> Option<SearchEnd> {
         let until = self.expansions().saturating_add(steps.max(1));
         while self.waypoints.is_empty() {
+            if let Some(corners) = graph.corners.as_deref().filter(|_| self.is_on_graph) {
+                let steps = until.saturating_sub(self.earlier_steps + self.cones.steps);
+                match self.corners.advance(corners, graph, steps, &mut self.waypoints) {
+                    Progress::Searching => return None,
+                    Progress::Found(cost) => {
+                        self.cost = cost;
+                        self.goal = self.problem().goals.all[0].number;
+                    }
+                    Progress::Unsettled => {
+                        self.is_on_graph = false;
+                        self.begin_cones(graph);
+                    }
+                }
+                continue;
+            }
             let sharpen_at = self.sharpen_at.unwrap_or(usize::MAX);
-            if self.cones.advance(graph, until.saturating_sub(self.earlier_steps).min(sharpen_at)) {
+            if self.cones.advance(
+                graph,
+                until.saturating_sub(self.earlier_steps + self.corners.steps).min(sharpen_at),
+            ) {
                 let Some(arrival) = self.cones.objective.arrival else {
                     return Some(if self.cones.queue.is_empty() {
                         SearchEnd::Exhausted
@@ -184,10 +232,7 @@ impl GoalSearch {
                     self.goal = number as usize;
                 }
             } else if self.cones.steps >= sharpen_at {
-                self.sharpen_at = None;
-                let ToGoals { estimator, problem, .. } = &mut self.cones.objective;
-                estimator.sharpen(&graph, problem);
-                self.begin_cones(graph);
+                self.use_index(graph);
             } else {
                 return None;
             }

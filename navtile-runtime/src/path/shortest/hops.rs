@@ -7,7 +7,7 @@ use navtile_core::{Fine, Side, TileCoord};
 use rustc_hash::FxHashMap;
 
 use super::range_scan::RangeScan;
-use crate::graph::{DistanceRange, Landmarks, OffMeshId, PolygonIndex, TileGraph};
+use crate::graph::{DistanceRange, Landmarks, OffMeshId, PolygonIndex, RegisteredLink, TileGraph};
 
 /// How many polygons are scanned round the end of a link. Its range is kept, so it pays to be tight.
 const LINK_SCAN_STEPS: usize = 64;
@@ -26,7 +26,7 @@ impl Place {
     }
 
     /// No path between the two places is shorter than this, unless it takes a hop.
-    #[inline]
+    #[inline(always)]
     pub fn gap(&self, other: &Self, unit: f64) -> f64 {
         let straight = self.centre.distance(other.centre) - self.radius - other.radius;
         straight.max(if unit > 0.0 { f64::from(self.range.gap(&other.range)) * unit } else { 0.0 })
@@ -60,12 +60,15 @@ pub struct Hops {
 }
 
 /// Visits each direction of each attached link once, with the polygons at its ends.
-fn for_each_link(graph: &TileGraph, mut each: impl FnMut(OffMeshId, [PolygonIndex; 2], Hop)) {
+pub fn for_each_link(
+    graph: &TileGraph,
+    mut each: impl FnMut(&RegisteredLink, [PolygonIndex; 2], Hop),
+) {
     graph.off_mesh.attachments.for_each(|coord, attachments| {
         for it in attachments.iter().filter(|it| it.leads_out && it.is_primary) {
             let Ok((beyond, point)) = it.other else { continue };
             let hop = Hop { from: Place::point(it.point), to: Place::point(point), cost: it.cost };
-            each(it.link.id, [PolygonIndex { coord, number: it.polygon }, beyond], hop);
+            each(&it.link, [PolygonIndex { coord, number: it.polygon }, beyond], hop);
         }
     });
 }
@@ -102,7 +105,7 @@ impl Hops {
         self.all.clear();
         self.groups.clear();
         graph.unmeasured.for_each(|coord, ()| self.add_group(graph, landmarks, coord));
-        for_each_link(graph, |id, polygons, mut hop| {
+        for_each_link(graph, |&RegisteredLink { id, .. }, polygons, mut hop| {
             // New floor near an end may have moved it from where it was measured.
             let near = |end: Place| {
                 TileCoord::between(graph.tiles_within(end.centre, 2.0 * graph.snap_margin()))

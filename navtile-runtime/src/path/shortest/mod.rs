@@ -12,6 +12,7 @@
 
 mod cone;
 mod corner;
+mod corners;
 mod engine;
 mod estimate;
 mod flood;
@@ -24,6 +25,7 @@ mod range_scan;
 mod spiral;
 mod tree;
 
+pub use corners::build_corner_graph;
 pub use flood::VisibilityFlood;
 pub use goal_search::GoalSearch;
 pub use landmark_survey::survey;

@@ -16,6 +16,8 @@ impl Default for Narrower {
 }
 
 impl Objective for Narrower {
+    const TURNS_CORNERS: bool = false;
+
     fn visit(search: &mut ConeSearch<Self>, view: View, rays: Option<Rays>) -> bool {
         let Some(landmarks) = view.tile.graph.landmarks() else { return true };
         let ranges = view.tile.loaded.fan_ranges(landmarks);
@@ -50,7 +52,7 @@ impl RangeScan {
         self.0.objective.0 = polygon.loaded.fan_ranges(landmarks).at(landmarks, &polygon, point);
         if steps > 0 {
             self.0.begin(graph.unfiltered(), point, &[index], 0.0);
-            self.0.advance_in_sight(graph.unfiltered(), steps);
+            self.0.advance(graph.unfiltered(), steps);
         }
         self.0.objective.0.widened(2)
     }

@@ -1,0 +1,220 @@
+//! The corner graph: for each wall corner of the baked floor, the corners that it sees along a line
+//! which is tangent at both. A shortest path runs along such lines from its first corner to its last.
+//!
+//! An edge is *live* if a taut path can go on from it for ever. The others lead into dead ends, so
+//! only the last stretch of a path can use them (Oh and Leong, SoCS 2017).
+
+use navtile_core::{Fine, TileCoord};
+
+use super::{DistanceRange, Distances, PolygonIndex, TileGraph};
+
+/// A point in sub-steps from the graph's origin, or the offset between two.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Offset(pub i32, pub i32);
+
+impl Offset {
+    #[inline(always)]
+    pub fn to(self, other: Self) -> Self {
+        Self(other.0 - self.0, other.1 - self.1)
+    }
+
+    /// Positive if `other` points to the left of this.
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> i64 {
+        i64::from(self.0) * i64::from(other.1) - i64::from(self.1) * i64::from(other.0)
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> i64 {
+        i64::from(self.0) * i64::from(other.0) + i64::from(self.1) * i64::from(other.1)
+    }
+
+    #[inline(always)]
+    pub fn reversed(self) -> Self {
+        Self(-self.0, -self.1)
+    }
+
+    #[inline(always)]
+    pub fn fine(self) -> Fine {
+        Fine::new(self.0.into(), self.1.into())
+    }
+
+    #[inline(always)]
+    pub fn of(fine: Fine) -> Self {
+        Self(fine.x as i32, fine.z as i32)
+    }
+}
+
+/// A path passes a corner with the wall on its left, and turns left, or else on its right.
+pub const LEFT: usize = 0;
+pub const RIGHT: usize = 1;
+
+/// Whether a path that arrives in one direction may leave in the other, round a wall on this `hand`.
+#[inline(always)]
+pub fn is_taut(hand: usize, arriving: Offset, leaving: Offset) -> bool {
+    let turn = arriving.cross(leaving);
+    if hand == LEFT { turn >= 0 } else { turn <= 0 }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct WallCorner {
+    pub point: Offset,
+    /// The directions of its two walls, in steps. With both zero, a path may turn any way.
+    pub walls: [[i16; 2]; 2],
+}
+
+impl WallCorner {
+    /// For each hand, whether a line in this direction passes the corner with its walls there.
+    #[inline(always)]
+    pub fn hands(&self, direction: Offset) -> [bool; 2] {
+        let [a, b] = self.walls.map(|[x, z]| direction.cross(Offset(x.into(), z.into())));
+        [(a >= 0) & (b >= 0), (a <= 0) & (b <= 0)]
+    }
+
+    #[inline(always)]
+    pub fn is_tangent(&self, direction: Offset) -> bool {
+        let [left, right] = self.hands(direction);
+        left | right
+    }
+}
+
+/// Lists that are stored end to end.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Lists<T> {
+    /// Where each list starts, and where the last ends.
+    starts: Vec<u32>,
+    items: Vec<T>,
+}
+
+impl<T: Copy + Default> Lists<T> {
+    /// Sorts items into `count` lists, each by the number beside it, and keeps their order.
+    pub fn gather(count: usize, items: impl Iterator<Item = (usize, T)> + Clone) -> Self {
+        let mut starts = vec![0; count + 2];
+        items.clone().for_each(|(list, _)| starts[list + 2] += 1);
+        (2..starts.len()).for_each(|list| starts[list] += starts[list - 1]);
+        let mut sorted = vec![T::default(); starts[count + 1] as usize];
+        items.for_each(|(list, item)| {
+            sorted[starts[list + 1] as usize] = item;
+            starts[list + 1] += 1;
+        });
+        starts.pop();
+        Self { starts, items: sorted }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, list: usize) -> &[T] {
+        &self.items[self.starts[list] as usize..self.starts[list + 1] as usize]
+    }
+
+    pub fn get_mut(&mut self, list: usize) -> &mut [T] {
+        &mut self.items[self.starts[list] as usize..self.starts[list + 1] as usize]
+    }
+
+    /// Where a list starts among all the items.
+    #[inline]
+    pub fn start(&self, list: usize) -> usize {
+        self.starts[list] as usize
+    }
+
+    pub fn items(&self) -> &[T] {
+        &self.items
+    }
+}
+
+/// The part of a polygon that one corner sees: what lies between two rays from the corner.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Wedge {
+    pub corner: u32,
+    /// The right and the left ray. Both are zero on a polygon that the corner lies on.
+    pub rays: [Offset; 2],
+}
+
+/// Numbers the tiles in the box round a world, and their polygons.
+#[derive(Clone, Default)]
+pub struct TileGrid {
+    pub low: TileCoord,
+    pub size: [i32; 2],
+    /// For each cell, the number of its first polygon. One more gives the count of all.
+    pub first_polygons: Vec<u32>,
+}
+
+impl TileGrid {
+    #[inline(always)]
+    pub fn cell(&self, coord: TileCoord) -> Option<usize> {
+        let (x, z) = (coord.x.wrapping_sub(self.low.x), coord.z.wrapping_sub(self.low.z));
+        ((0..self.size[0]).contains(&x) && (0..self.size[1]).contains(&z))
+            .then(|| (z * self.size[0] + x) as usize)
+    }
+
+    pub fn cells(&self) -> usize {
+        self.first_polygons.len() - 1
+    }
+
+    /// The number of a baked polygon.
+    #[inline(always)]
+    pub fn polygon(&self, index: PolygonIndex) -> usize {
+        let cell = (index.coord.z - self.low.z) * self.size[0] + index.coord.x - self.low.x;
+        (self.first_polygons[cell as usize] + index.number) as usize
+    }
+
+    pub fn polygons(&self) -> usize {
+        self.first_polygons[self.cells()] as usize
+    }
+}
+
+/// The corner graph of a whole baked world.
+///
+/// Only `edges` takes long to find, so that is all that a file need store. The rest follows from it
+/// and from the tiles. A *side* is a corner and a hand, and is numbered `2 * corner + hand`.
+pub struct CornerGraph {
+    /// Differs between any two graphs of the process.
+    pub id: u64,
+    /// The tiles as they were baked, with no links. The ends of a path are scanned on these.
+    pub baked: TileGraph,
+    pub grid: TileGrid,
+    /// The lowest corner of the grid.
+    pub origin: Fine,
+    pub corners: Vec<WallCorner>,
+    /// A baked polygon that each corner lies on.
+    pub polygons: Vec<PolygonIndex>,
+    /// Each corner's distances to the landmarks, if there are any.
+    pub rows: Vec<Distances>,
+    /// For each polygon, the corners that lie on it.
+    pub on_polygon: Lists<u32>,
+    /// For each side, the corners that its edges lead to. They are sorted by how far a path turns to
+    /// take them, so those that are taut after any arrival are the last ones.
+    pub edges: Lists<u32>,
+    /// The live ones among those, in the same order.
+    pub live_edges: Lists<u32>,
+    /// For each side, how many of its first edges are dead in the opposite direction.
+    pub dead_inward: Vec<u32>,
+    /// On a small mesh, for each polygon the corners that see into it. They replace the end scans.
+    pub wedges: Option<Lists<Wedge>>,
+}
+
+impl CornerGraph {
+    #[inline(always)]
+    pub fn range(&self, corner: u32) -> DistanceRange {
+        self.rows
+            .get(corner as usize)
+            .map_or(DistanceRange::UNKNOWN, |&row| DistanceRange { least: row, most: row })
+    }
+
+    /// The edges of a side that lead back out of a dead end, and are taut after `arriving`. Each
+    /// comes with its position among all the edges.
+    #[inline(always)]
+    pub fn outward_edges(
+        &self,
+        corner: u32,
+        hand: usize,
+        arriving: Offset,
+    ) -> impl Iterator<Item = (usize, u32)> {
+        let (side, point) = (2 * corner as usize + hand, self.corners[corner as usize].point);
+        let (first, edges) =
+            (self.edges.start(side), &self.edges.get(side)[..self.dead_inward[side] as usize]);
+        let edges = edges.iter().enumerate().rev().map(move |(k, &to)| (first + k, to));
+        edges.take_while(move |&(_, to)| {
+            is_taut(hand, arriving, point.to(self.corners[to as usize].point))
+        })
+    }
+}
