@@ -59,11 +59,17 @@ pub fn is_taut(hand: usize, arriving: Offset, leaving: Offset) -> bool {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct WallCorner {
     pub point: Offset,
-    /// The directions of its two walls, in steps. With both zero, a path may turn any way.
+    /// The directions of its two walls, in steps. Both are zero at the end of a link, where a path
+    /// may turn any way.
     pub walls: [[i16; 2]; 2],
 }
 
 impl WallCorner {
+    #[inline(always)]
+    pub fn is_link_end(&self) -> bool {
+        self.walls == [[0; 2]; 2]
+    }
+
     /// For each hand, whether a line in this direction passes the corner with its walls there.
     #[inline(always)]
     pub fn hands(&self, direction: Offset) -> [bool; 2] {

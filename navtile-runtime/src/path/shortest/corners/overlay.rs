@@ -309,6 +309,14 @@ impl Overlay {
     fn add_link(&mut self, graph: &CornerGraph, key: LinkKey) -> Option<[u32; 2]> {
         let ends = key.1.map(|(point, PolygonIndex { coord, number: layer })| {
             baked_polygons(graph, coord, layer as u16, point, &mut self.polygons);
+            // A link at a pinch joins its sides only for a path that takes the link.
+            let mut fan = Vec::new();
+            graph.baked.unfiltered().fan(
+                &graph.baked.polygon(*self.polygons.first()?),
+                point,
+                &mut fan,
+            );
+            (fan.len() >= self.polygons.len()).then_some(())?;
             self.add(
                 graph,
                 WallCorner { point: Offset::of(point - graph.origin), walls: [[0; 2]; 2] },
@@ -354,8 +362,13 @@ impl Overlay {
                     .get(other as usize)
                     .unwrap_or_else(|| &self.added[other as usize - first_added].corner);
                 let way = corner.point.to(seen.point);
+                // Two tiles may each have a corner at one point, but no path needs both.
+                let is_twin = way == Offset(0, 0) && !corner.is_link_end() && !seen.is_link_end();
                 neighbours.extend(
-                    (is_between(rays, way) && corner.is_tangent(way) && seen.is_tangent(way))
+                    (is_between(rays, way)
+                        && corner.is_tangent(way)
+                        && seen.is_tangent(way)
+                        && !is_twin)
                         .then_some(other),
                 );
             }
@@ -397,7 +410,7 @@ impl Overlay {
         let hands = corner.hands(way);
         for hand in [LEFT, RIGHT]
             .into_iter()
-            .filter(|&hand| hands[hand] && (hand == LEFT || corner.walls != [[0; 2]; 2]))
+            .filter(|&hand| hands[hand] && (hand == LEFT || !corner.is_link_end()))
         {
             self.edges[2 * from as usize + hand].push(to);
         }

@@ -25,11 +25,12 @@ impl Objective for FromCorner {
     #[inline]
     fn estimate_cone(&self, _: View, _: usize, _: &Root, rays: Rays) -> f64 {
         // The directions that are not tangent form two sectors: the walls' own, and its opposite.
-let [right, left] = rays.map(Offset::of);
-let wall = Offset(self.corner.walls[0][0].into(), self.corner.walls[0][1].into());
-let is_one_sector = (right.cross(wall) > 0) == (left.cross(wall) > 0);
-let is_useless = (is_one_sector && !self.corner.is_tangent(right) && !self.corner.is_tangent(left))
-            || (self.is_half && rays.iter().all(|ray| ray.x < 0));
+        let [right, left] = rays.map(Offset::of);
+        let wall = Offset(self.corner.walls[0][0].into(), self.corner.walls[0][1].into());
+        let is_one_sector = (right.cross(wall) > 0) == (left.cross(wall) > 0);
+        let is_useless =
+            (is_one_sector && !self.corner.is_tangent(right) && !self.corner.is_tangent(left))
+                || (self.is_half && rays.iter().all(|ray| ray.x < 0));
         if is_useless { f64::INFINITY } else { 0.0 }
     }
 

@@ -24,9 +24,13 @@ use crate::path::trace::Waypoint;
 const FORWARD: usize = 0;
 const BACKWARD: usize = 1;
 
-/// The overlay may take this many steps for each search, and save up to the second number.
-const CREDIT_PER_SEARCH: usize = 6_000;
-const MAX_CREDIT: usize = 200_000;
+/// The overlay may take this many steps for each search, which is a part of what cones would take.
+/// So it never makes searches much slower, and a mesh that changes faster than that does without.
+const CREDIT_PER_SEARCH: usize = 1_500;
+/// Unused steps are saved, up to this many. A new query starts with them.
+const MAX_CREDIT: usize = 250_000;
+/// With fewer than this, a search on a changed mesh would probably run out, so it is not begun.
+const MIN_CREDIT: usize = 30_000;
 
 /// After the overlay has failed, up to this many searches do not try it.
 const MAX_PAUSE: u32 = 64;
@@ -82,6 +86,7 @@ pub struct CornerSearch {
     meetings: Vec<[u32; 2]>,
     /// The points that different ways reach at the same cost.
     ties: Vec<Offset>,
+    corners: Vec<(u32, bool)>,
     line: Vec<Offset>,
     polygons: Vec<PolygonIndex>,
     /// The overlay may work until its steps reach this.
@@ -103,8 +108,11 @@ impl CornerSearch {
         limit: f64,
     ) -> bool {
         self.credit = (self.credit + CREDIT_PER_SEARCH).min(self.overlay.steps + MAX_CREDIT);
-        if self.run == 0 {
+        if self.run == 0 && self.overlay.steps == 0 {
             self.credit = MAX_CREDIT;
+        }
+        if self.credit < self.overlay.steps + MIN_CREDIT {
+            return false;
         }
         if self.paused > 0 {
             self.paused -= 1;
@@ -405,7 +413,7 @@ impl CornerSearch {
                 return true;
             }
         }
-        let is_link_end = at.walls == [[0; 2]; 2];
+        let is_link_end = at.is_link_end();
         if self.overlay.clock > 0 && !arrival.is_by_link {
             let from = match self.arrivals.get(arrival.parent as usize) {
                 Some(before) => EdgeEnd::Corner(before.corner),
@@ -414,7 +422,7 @@ impl CornerSearch {
             if !self.clearance.is_clear(graph, &mut self.overlay, real, from, corner) {
                 return true;
             }
-            if !is_link_end && self.clearance.is_pinched(graph, &mut self.overlay, real, corner) {
+            if self.clearance.is_pinched(graph, &mut self.overlay, real, corner) {
                 return false;
             }
         }
@@ -510,49 +518,22 @@ impl CornerSearch {
         waypoints: &mut Vec<Waypoint>,
     ) -> Progress {
         let Some(&[forward, backward]) = self.meetings.first() else { return Progress::Unsettled };
-        let mut polygons = std::mem::take(&mut self.polygons);
-        let mut waypoint = |corner: u32, link| {
-            let baked = graph.polygons.get(corner as usize).copied();
-            let index = baked
-                .filter(|it| {
-                    self.overlay.clock == 0 && real.loaded(it.coord).obstacles().is_empty()
-                })
-                .or_else(|| {
-                    real_polygons(graph, &self.overlay, real, corner, &mut polygons);
-                    polygons.first().copied()
-                })?;
-            Some(Waypoint {
-                point: graph.origin + self.overlay.corner(graph, corner).point.fine(),
-                index,
-                link,
-            })
-        };
-        let end = |direction: usize| Waypoint {
-            point: graph.origin + self.ends[direction].fine(),
-            index: self.end_polygons[direction][0],
-            link: None,
-        };
-        let mut is_on_floor = self
-            .chain(backward)
-            .skip(1)
-            .all(|it| waypoint(it.corner, None).map(|it| waypoints.push(it)).is_some());
-        waypoints.push(end(BACKWARD));
-        waypoints.reverse();
+        // The corners from the goal to the start, each with whether the path leaves it by a link.
+        let mut corners = std::mem::take(&mut self.corners);
+        corners.clear();
+        corners.extend(self.chain(backward).skip(1).map(|it| (it.corner, false)));
+        corners.reverse();
         let mut leaves_by_link = false;
-        for arrival in self.chain(forward) {
-            let link = leaves_by_link
-                .then(|| self.overlay.added[arrival.corner as usize - graph.corners.len()].link)
-                .flatten();
-            is_on_floor &= waypoint(arrival.corner, link.map(|it| it.id))
-                .map(|it| waypoints.push(it))
-                .is_some();
-            leaves_by_link = arrival.is_by_link;
-        }
-        waypoints.push(end(FORWARD));
-        self.polygons = polygons;
-
+        corners.extend(
+            self.chain(forward)
+                .map(|it| (it.corner, std::mem::replace(&mut leaves_by_link, it.is_by_link))),
+        );
         self.line.clear();
-        self.line.extend(waypoints.iter().map(|it| Offset::of(it.point - graph.origin)));
+        self.line.push(self.ends[BACKWARD]);
+        self.line.extend(corners.iter().map(|it| self.overlay.corner(graph, it.0).point));
+        self.line.push(self.ends[FORWARD]);
+        self.corners = corners;
+
         let is_on_path = |point: Offset| {
             self.line.windows(2).any(|leg| {
                 let (behind, ahead) = (point.to(leg[0]), point.to(leg[1]));
@@ -565,13 +546,45 @@ impl CornerSearch {
             links(pair) == links(&[forward, backward])
                 && corners.all(|it| is_on_path(self.overlay.corner(graph, it.corner).point))
         };
-        if is_on_floor
-            && !self.ties.iter().any(|&tie| is_on_path(tie))
-            && self.meetings[1..].iter().all(is_same_path)
+        if self.ties.iter().any(|&tie| is_on_path(tie))
+            || !self.meetings[1..].iter().all(is_same_path)
         {
-            return Progress::Found(self.best);
+            return Progress::Unsettled;
         }
-        waypoints.clear();
-        Progress::Unsettled
+
+        for (position, &offset) in self.line.iter().enumerate() {
+            let corner = self.corners.get(position.wrapping_sub(1)).copied();
+            let is_as_baked = |index: &&PolygonIndex| {
+                real.tiles.get(index.coord).is_some_and(|it| it.obstacles().is_empty())
+            };
+            let baked = corner
+                .and_then(|it| graph.polygons.get(it.0 as usize))
+                .filter(|_| self.overlay.clock == 0)
+                .filter(is_as_baked);
+            let polygons = match (corner, baked) {
+                (_, Some(baked)) => std::slice::from_ref(baked),
+                (Some((corner, _)), None) => {
+                    real_polygons(graph, &self.overlay, real, corner, &mut self.polygons);
+                    &self.polygons
+                }
+                (None, _) => &self.end_polygons[usize::from(position == 0)],
+            };
+            // At a pinch, the polygon must be on the side that the path comes from.
+            let before = self.line[position..].iter().find(|&&it| it != offset).unwrap_or(&offset);
+            let [point, before] = [offset, *before].map(|it| graph.origin + it.fine());
+            let index = match polygons {
+                [] => {
+                    waypoints.clear();
+                    return Progress::Unsettled;
+                }
+                [only] => *only,
+                _ => real.ray_start(polygons, [point, before]).index,
+            };
+            let link = corner
+                .filter(|it| it.1)
+                .and_then(|it| self.overlay.added[it.0 as usize - graph.corners.len()].link);
+            waypoints.push(Waypoint { point, index, link: link.map(|it| it.id) });
+        }
+        Progress::Found(self.best)
     }
 }
