@@ -3,7 +3,7 @@
 
 use std::cmp::Ordering;
 
-use navtile_core::{Fine, TileCoord};
+use navtile_core::{Exit, Fine, TileCoord};
 
 use super::find::baked_corners;
 use super::scan::{FromCorner, is_between};
@@ -66,10 +66,13 @@ fn list_corners(mesh: &TileGraph) -> Option<(CornerGraph, Lists<PolygonIndex>)> 
     let (mut fan, mut cones) = (Vec::new(), ConeSearch::<FromCorner>::default());
     for polygon in baked.tiles.sorted().into_iter().flat_map(|(_, loaded)| baked.polygons(loaded)) {
         // Where the floor winds round a point more than once, a direction does not name an edge.
-        let mut open_vertices = polygon.edges.iter().filter(|edge| edge.corner().fan().is_some());
+        let outer = (0..polygon.edges.len()).filter(|&k| polygon.edges[k].exit() != Exit::Polygon);
+        let mut points = outer
+            .flat_map(|k| polygon.openings(k))
+            .flat_map(|it| it.ends)
+            .map(|end| polygon.point(end));
         if polygon.tile().layers().len() > 1
-            && open_vertices
-                .any(|edge| cones.is_spiral(baked.unfiltered(), &polygon, polygon.point(edge.from)))
+            && points.any(|point| cones.is_spiral(baked.unfiltered(), &polygon, point))
         {
             return None;
         }
