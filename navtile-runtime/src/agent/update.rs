@@ -15,6 +15,9 @@ use crate::spatial::Location;
 /// An agent this many sub-steps from a corner is on it. Positions that pass through `f32` miss.
 const ON_CORNER: f64 = Fine::PER_STEP as f64 / 16.0;
 
+/// An agent cuts a corner only if that makes the next two legs at most this many times as dear.
+const MAX_CUT_RATIO: f64 = 1.005;
+
 impl Follower {
     /// Takes the agent's position, and tells it what to do.
     ///
@@ -96,7 +99,7 @@ impl Follower {
                 continue;
             }
             if !(unbends([before, at.point], corner.point, next.point)
-                || (distance <= reach && query.sight(graph, [&at, &next]).is_some()))
+                || (distance <= reach && query.can_cut(graph, [&at, &corner, &next])))
             {
                 break;
             }
@@ -265,6 +268,25 @@ fn unbends(ends: [Fine; 2], corner: Fine, other: Fine) -> bool {
 }
 
 impl Query {
+    /// Whether an agent may skip the middle of three locations. Dear ground bars that as a wall does,
+    /// or it would walk beside a road for the whole of the next leg.
+    fn can_cut(&mut self, graph: &TileGraph, [at, corner, next]: [&Location; 3]) -> bool {
+        if self.sight(graph, [at, next]).is_none() {
+            return false;
+        }
+        let Query { filter, polygons, .. } = self;
+        let graph = graph.filtered(filter);
+        if graph.costs().are_uniform() {
+            return true;
+        }
+        let cut = graph.segment_cost([at.point, next.point], polygons.iter().copied());
+        let round = [corner, next].into_iter().try_fold((*at, 0.0), |(from, cost), to| {
+            let end = graph.sight([&from, to], polygons)?;
+            Some((end, cost + graph.segment_cost([from.point, to.point], polygons.iter().copied())))
+        });
+        round.is_none_or(|(_, cost)| cut <= MAX_CUT_RATIO * cost)
+    }
+
     /// Tests the sight between two locations, and leaves the polygons between them in the query.
     fn sight(&mut self, graph: &TileGraph, ends: [&Location; 2]) -> Option<Location> {
         graph.filtered(&self.filter).sight(ends, &mut self.polygons)

@@ -2,6 +2,7 @@
 //!
 //! This folder holds data and keeps it consistent. It answers no geometric question.
 
+mod area_counts;
 mod carved;
 mod changes;
 mod containment;
@@ -26,6 +27,8 @@ use glam::{DVec3, Vec3Swizzles};
 use navtile_core::{Fine, RangeError, Settings, Side, Tile, TileCoord};
 
 use crate::error::MeshError;
+use area_counts::AreaCounts;
+pub use area_counts::Costs;
 pub use carved::{Carved, Placed};
 use changes::ChangeLog;
 pub use changes::{Change, ChangeKind};
@@ -60,6 +63,7 @@ pub struct TileGraph {
     pub settings: Settings,
     pub tiles: TileMap<LoadedTile>,
     pub off_mesh: OffMeshLinks,
+    pub areas: AreaCounts,
     /// This number differs between any two states whose tiles or off-mesh links differ.
     pub revision: u64,
     pub changes: ChangeLog,
@@ -84,6 +88,7 @@ impl Clone for TileGraph {
         Self {
             tiles,
             off_mesh: self.off_mesh.clone(),
+            areas: self.areas.clone(),
             landmarks,
             stored: self.stored,
             revision: self.revision,
@@ -106,6 +111,7 @@ impl TileGraph {
             corners: None,
             tiles,
             off_mesh,
+            areas: AreaCounts::default(),
             carved_bytes: 0,
             extent,
             landmarks,
@@ -233,7 +239,9 @@ impl TileGraph {
             self.unmeasured.remove(coord);
         }
         self.carved_bytes += loaded.carved_bytes();
+        self.areas.count_tile(&loaded.tile, 1);
         let old = self.tiles.insert(coord, loaded);
+        old.iter().for_each(|old| self.areas.count_tile(&old.tile, -1));
         self.carved_bytes -= old.as_ref().map_or(0, LoadedTile::carved_bytes);
         self.extent.add(coord);
         other_survey.into_iter().for_each(|survey| self.consider_survey(survey));
@@ -256,6 +264,7 @@ impl TileGraph {
             self.unmeasured.remove(coord);
         }
         self.carved_bytes -= loaded.carved_bytes();
+        self.areas.count_tile(&loaded.tile, -1);
         let (base, mut links) = (Arc::clone(loaded.base()), loaded.links);
         for (side, mine) in Side::ALL.into_iter().zip(&mut links) {
             if !mine.is_empty()

@@ -105,7 +105,7 @@ impl LinkAttachment {
     #[inline]
     pub fn exit(&self, graph: FilteredGraph) -> Option<(PolygonIndex, Fine, f64)> {
         let filter = graph.filter;
-        let (index, point) = self.other.ok().filter(|_| self.leads_out && filter.takes_links())?;
+        let (index, point) = self.other.ok().filter(|_| self.leads_out)?;
         let is_open = filter.allows(self.link.link.area) && graph.allows_index(index);
         is_open.then_some((index, point, self.cost))
     }

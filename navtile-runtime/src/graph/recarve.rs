@@ -29,6 +29,8 @@ impl TileGraph {
         let generation = self.revision;
         let before = std::mem::replace(&mut loaded.tile, Arc::clone(&tile));
         loaded.generation = generation;
+        self.areas.count_tile(&tile, 1);
+        self.areas.count_tile(&before, -1);
         self.carved_bytes += loaded.carved_bytes();
 
         let are_kept = Side::ALL.map(|side| loaded.keeps_border(&before, side));

@@ -1,5 +1,6 @@
 //! Finds paths: from a request, through a search, to the points and the corridor of the result.
 
+mod connectivity;
 mod drape;
 mod goals;
 mod offset;

@@ -1,22 +1,35 @@
-//! Takes a path request from its ends to its outcome: snaps the ends, asks the islands, runs the
-//! shortest-path search, and falls back on the weighted one if areas differ in cost.
+//! Takes a path request from its ends to its outcome: snaps the ends, asks the islands, and runs the
+//! shortest-path search or the weighted one, beside a check that there is any path.
 
 use navtile_core::Fine;
 
 use super::SearchEnd;
-use super::goals::Goal;
+use super::connectivity::Connectivity;
+use super::goals::{Goal, Problem};
 use super::offset::Offsetter;
 use super::result::{Outcome, Path, PathOptions};
 use super::savings::{MAX_LOSS, Trip};
 use super::shortest::{GoalSearch, VisibilityFlood};
-use super::trace::Tracer;
-use super::weighted::WeightedSearch;
+use super::trace::{Tracer, Waypoint};
+use super::weighted::{Finish, WeightedFlood, WeightedSearch};
 use crate::error::MeshError;
 use crate::filter::Filter;
 use crate::graph::islands::Islands;
-use crate::graph::{FilteredGraph, PolygonIndex, PolygonView, SnapFailure, TileGraph};
+use crate::graph::{Costs, FilteredGraph, PolygonIndex, PolygonView, SnapFailure, TileGraph};
 use crate::snapshot::Snapshot;
-use crate::spatial::{End, Flood, Location};
+use crate::spatial::{End, Location};
+
+/// While less than this share of the polygons is dear, the shortest path is tried first.
+const RARELY_DEAR: f64 = 0.05;
+
+/// A search takes this many steps between two turns of the check that there is any path.
+const STEPS_PER_TURN: usize = 128;
+
+/// A search is long after this many steps, and the check then gets a greater share of the work.
+const LONG_SEARCH: usize = 2048;
+
+/// Under a limit the check takes at most this many steps, so that the limit still bounds the work.
+const MAX_LIMITED_CHECK: usize = 4096;
 
 /// How far a request has come.
 #[derive(Clone, Copy, Default)]
@@ -25,12 +38,26 @@ enum Stage {
     Searching(Outcome<'static>),
     /// No goal can be reached, and it searches for the closest point that can.
     SearchingClosest,
-    /// The shortest path is over dear ground, and it searches for a cheaper one.
-    Weighted,
     Found,
     Failed(Outcome<'static>),
     #[default]
     Idle,
+}
+
+/// Which search is running.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Method {
+    /// The shortest path is the answer if it keeps to the cheapest ground.
+    #[default]
+    Shortest,
+    /// None is needed: the straight line to the goal keeps to the cheapest ground.
+    Straight,
+    Weighted {
+        has_tried_shortest: bool,
+    },
+    /// The weighted search has found a path that dear ground did not shape. The shortest path
+    /// replaces it if that keeps to the cheapest ground.
+    Confirming,
 }
 
 #[derive(Default)]
@@ -38,15 +65,20 @@ pub struct Request {
     shortest: GoalSearch,
     weighted: WeightedSearch,
     visibility: VisibilityFlood,
+    weighted_flood: WeightedFlood,
+    connectivity: Connectivity,
     /// The start, then the goals.
     ends: Vec<End>,
     options: PathOptions,
+    costs: Costs,
     stage: Stage,
+    method: Method,
+    /// How many steps the searches have been given, for as long as there may be no path at all.
+    steps_in_doubt: Option<usize>,
     path: Path,
     tracer: Tracer,
     offsetter: Offsetter,
     containing: Vec<PolygonIndex>,
-    reached: Flood,
 }
 
 impl Request {
@@ -70,9 +102,17 @@ impl Request {
         self.ends.iter_mut().for_each(|end| *end = end.position().into());
     }
 
-    pub fn begin(&mut self, mesh: &Snapshot, filter: &Filter) -> Result<(), MeshError> {
+    /// Forgets the work of the last request, and looks at the costs for the next.
+    fn clear(&mut self, graph: FilteredGraph) {
         self.weighted.clear();
         self.visibility.clear();
+        self.connectivity.clear();
+        self.weighted_flood.expansions = 0;
+        self.costs = graph.costs();
+    }
+
+    pub fn begin(&mut self, mesh: &Snapshot, filter: &Filter) -> Result<(), MeshError> {
+        self.clear(mesh.graph.filtered(filter));
         self.path.missed = None;
         let Self { shortest, ends, options, containing, .. } = self;
         let (graph, islands, problem) =
@@ -113,7 +153,8 @@ impl Request {
         } else if problem.goals.all.is_empty() {
             self.give_up(mesh, filter, failure)
         } else {
-            self.begin_shortest(graph);
+            self.steps_in_doubt = (!graph.are_islands_exact()).then_some(0);
+            self.begin_search(graph);
             Stage::Searching(failure)
         };
         Ok(())
@@ -124,32 +165,66 @@ impl Request {
         graph.settings.length_to_fine(self.options.limit.unwrap_or(f64::INFINITY))
     }
 
-    /// The shortest-path search counts length, so it gets the longest that the limit could pay for.
-    fn begin_shortest(&mut self, graph: FilteredGraph) {
-        let longest = match graph.filter.least_cost() {
-            Some(0.0) => f64::INFINITY,
-            least => self.limit(&graph) / least.unwrap_or(1.0),
-        };
-        self.shortest.begin(graph, longest);
+    fn begin_search(&mut self, graph: FilteredGraph) {
+        if self.costs.dear_share < RARELY_DEAR {
+            self.method = Method::Shortest;
+            self.begin_shortest(graph, self.limit(&graph));
+            return;
+        }
+        self.shortest.reset().goals.prepare();
+        match self.straight_line(graph) {
+            Some(ends) => {
+                self.method = Method::Straight;
+                self.shortest.waypoints.extend(ends);
+            }
+            None => self.begin_weighted(graph, false),
+        }
+    }
+
+    /// The shortest-path search counts length, so it gets the longest that `limit` could pay for.
+    fn begin_shortest(&mut self, graph: FilteredGraph, limit: f64) {
+        let least = self.costs.least;
+        self.shortest.begin(graph, if least == 0.0 { f64::INFINITY } else { limit / least });
+    }
+
+    fn begin_weighted(&mut self, graph: FilteredGraph, has_tried_shortest: bool) {
+        self.method = Method::Weighted { has_tried_shortest };
+        self.weighted.begin(graph, self.shortest.problem(), &self.costs, self.limit(&graph));
+    }
+
+    /// The ends of the straight line to the only goal, goal first, if no path can be cheaper.
+    fn straight_line(&self, graph: FilteredGraph) -> Option<[Waypoint; 2]> {
+        let Problem { start, starts, goals, .. } = self.shortest.problem();
+        let ([goal], []) = (&goals.all[..], graph.off_mesh.shortcuts()) else { return None };
+        let (line, cheapest) = ([*start, goal.point], graph.filter.without(self.costs.dear));
+        let graph = graph.graph.filtered(&cheapest);
+        let first = Some(graph.ray_start(starts, line)).filter(|it| graph.allows(it))?;
+        let (last, None) = graph.cast(first, line, &mut ()) else { return None };
+        goals.on(last.index).next()?;
+        let ends = [(goal.point, last.index), (*start, first.index)];
+        Some(ends.map(|(point, index)| Waypoint { point, index, link: None }))
     }
 
     /// Searches about `budget` more polygons, and tells whether there is an outcome.
     pub fn resume(&mut self, mesh: &Snapshot, filter: &Filter, budget: usize) -> bool {
         let graph = mesh.graph.filtered(filter);
-        let end = match self.stage {
-            Stage::Searching(_) | Stage::SearchingClosest => self.shortest.resume(graph, budget),
-            Stage::Weighted => self.weighted.resume(graph, self.shortest.problem(), budget),
+        let failure = match self.stage {
+            Stage::Searching(failure) => Some(failure),
+            Stage::SearchingClosest => None,
             _ => return true,
         };
-        self.stage = match (end, self.stage) {
-            (None, _) => return false,
-            (Some(SearchEnd::Arrived), Stage::Weighted) => self.take_weighted(graph),
-            (Some(SearchEnd::Arrived), _) => self.take_shortest(graph),
-            (Some(SearchEnd::OverLimit), _) => Stage::Failed(Outcome::OverLimit),
-            (Some(SearchEnd::Exhausted), Stage::Searching(failure)) => {
-                self.give_up(mesh, filter, failure)
+        let Some(end) = self.advance(graph, budget) else { return false };
+        self.stage = match (end, self.method) {
+            (SearchEnd::Arrived, Method::Weighted { has_tried_shortest }) => {
+                self.finish_weighted(graph, has_tried_shortest)
             }
-            (Some(SearchEnd::Exhausted), _) => Stage::Failed(Outcome::Unreachable),
+            (SearchEnd::Arrived, _) => self.take_shortest(graph),
+            (_, Method::Confirming) => self.take_weighted(graph),
+            (SearchEnd::OverLimit, _) => Stage::Failed(Outcome::OverLimit),
+            (SearchEnd::Exhausted, _) => match failure {
+                Some(failure) => self.give_up(mesh, filter, failure),
+                None => Stage::Failed(Outcome::Unreachable),
+            },
         };
         if let Stage::Found = self.stage {
             self.offsetter.offset(graph, &self.options, &mut self.path);
@@ -157,53 +232,124 @@ impl Request {
         matches!(self.stage, Stage::Found | Stage::Failed(_))
     }
 
+    /// Runs the search, by turns with the check that there is any path while that is in doubt.
+    fn advance(&mut self, graph: FilteredGraph, mut budget: usize) -> Option<SearchEnd> {
+        while let Some(given) = self.steps_in_doubt {
+            let turn = budget.min(STEPS_PER_TURN);
+            let (end, given) = (self.search(graph, turn), given + turn);
+            self.steps_in_doubt = Some(given);
+            let most = if self.options.limit.is_some() { MAX_LIMITED_CHECK } else { usize::MAX };
+            let due = match end {
+                None if given < STEPS_PER_TURN => 0,
+                None => most.min(given / 8 + given.saturating_sub(LONG_SEARCH) / 2),
+                // Otherwise the outcome would depend on which of the two had been quicker.
+                Some(SearchEnd::OverLimit) => most,
+                Some(_) => {
+                    self.steps_in_doubt = None;
+                    return end;
+                }
+            };
+            match self.check_connectivity(graph, due) {
+                Some(false) => return Some(SearchEnd::Exhausted),
+                Some(true) => self.steps_in_doubt = None,
+                None => {}
+            }
+            budget -= turn;
+            if end.is_some() || budget == 0 {
+                return end;
+            }
+        }
+        self.search(graph, budget)
+    }
+
+    fn search(&mut self, graph: FilteredGraph, budget: usize) -> Option<SearchEnd> {
+        match self.method {
+            Method::Shortest | Method::Confirming => self.shortest.resume(graph, budget),
+            Method::Straight => Some(SearchEnd::Arrived),
+            Method::Weighted { .. } => self.weighted.resume(graph, self.shortest.problem(), budget),
+        }
+    }
+
+    /// Whether there is any path, if `steps` in all are enough to tell.
+    fn check_connectivity(&mut self, graph: FilteredGraph, steps: usize) -> Option<bool> {
+        let (connectivity, problem) = (&mut self.connectivity, self.shortest.problem());
+        if steps == 0 {
+            return None;
+        }
+        if connectivity.steps() == 0 {
+            connectivity.begin(graph, problem);
+            let Problem { goals, .. } = problem;
+            connectivity.ask(graph, goals.all[0].point, goals.polygons.iter().map(|it| it.0));
+        }
+        connectivity.advance_to(graph, steps)
+    }
+
     /// Takes the shortest path if it keeps to the cheapest ground, since it is then the cheapest.
     fn take_shortest(&mut self, graph: FilteredGraph) -> Stage {
-        let limit = self.limit(&graph);
-        let Self { shortest, tracer, path, .. } = self;
+        let Self { shortest, tracer, path, costs, .. } = self;
         let surcharge = tracer.trace(graph, &shortest.waypoints, path);
         debug_assert!(surcharge.is_some(), "the search found a leg that is blocked");
         let Some(surcharge) = surcharge else { return Stage::Failed(Outcome::Unreachable) };
-        let least = graph.filter.least_cost();
-        if let Some(least) = least {
-            let ground = path.corridor.iter().map(|id| graph.polygon(id.index).area());
-            let taken = shortest.waypoints.iter().flat_map(|at| {
-                graph.off_mesh.attachments_on(at.index).filter(|it| Some(it.1.link.id) == at.link)
-            });
-            if ground
-                .chain(taken.map(|it| it.1.link.link.area))
-                .any(|area| graph.filter.cost(area) > least)
-            {
-                self.weighted.begin(graph, shortest.problem(), limit);
-                return Stage::Weighted;
-            }
-        }
-        path.cost = least.unwrap_or(1.0)
-            * (path.length + graph.settings.length_to_world(surcharge)).max(0.0);
+        path.cost =
+            costs.least * (path.length + graph.settings.length_to_world(surcharge)).max(0.0);
         path.goal = shortest.goal;
         path.is_cheapest = true;
-        Stage::Found
+        match self.method {
+            Method::Straight => {
+                path.goal = shortest.problem().goals.all[0].number;
+                self.found_within_limit()
+            }
+            _ if costs.are_uniform() || self.keeps_to_cheapest(graph) => Stage::Found,
+            Method::Confirming => self.take_weighted(graph),
+            _ => {
+                self.begin_weighted(graph, true);
+                self.stage
+            }
+        }
+    }
+
+    /// Whether the shortest path, which has been traced, meets no dear ground or link.
+    fn keeps_to_cheapest(&self, graph: FilteredGraph) -> bool {
+        let ground = self.path.corridor.iter().map(|id| graph.polygon(id.index).area());
+        let taken = self.shortest.waypoints.iter().filter(|at| at.link.is_some()).flat_map(|at| {
+            graph.off_mesh.attachments_on(at.index).filter(|it| Some(it.1.link.id) == at.link)
+        });
+        !ground.chain(taken.map(|it| it.1.link.link.area)).any(|it| self.costs.dear.contains(it))
+    }
+
+    fn finish_weighted(&mut self, graph: FilteredGraph, has_tried_shortest: bool) -> Stage {
+        self.weighted.finish(graph, &self.costs, Finish::Refined);
+        if has_tried_shortest || !self.weighted.is_plain {
+            return self.take_weighted(graph);
+        }
+        self.method = Method::Confirming;
+        // The extra sub-step allows for rounding.
+        let to_beat = self.weighted.cost + self.costs.least;
+        self.begin_shortest(graph, to_beat.min(self.limit(&graph)));
+        self.stage
     }
 
     fn take_weighted(&mut self, graph: FilteredGraph) -> Stage {
-        let limit = self.limit(&graph);
-        let Self { weighted, tracer, path, .. } = self;
-        let waypoints = &mut self.shortest.waypoints;
-        waypoints.clear();
-        let (cost, goal) = weighted.refine(graph, |run, link| {
-            let first = waypoints.len();
-            waypoints.extend(&run.waypoints);
-            waypoints.get_mut(first).into_iter().for_each(|end| end.link = link.map(|it| it.id));
-        });
-        if cost.is_infinite() || tracer.trace(graph, waypoints, path).is_none() {
-            return Stage::Failed(Outcome::Unreachable);
+        let Self { weighted, tracer, path, costs, .. } = self;
+        if tracer.trace(graph, &weighted.waypoints, path).is_none() {
+            // A corridor that winds round a point on several storeys can mislead the funnel.
+            weighted.finish(graph, costs, Finish::Rough);
+            let surcharge = tracer.trace(graph, &weighted.waypoints, path);
+            debug_assert!(surcharge.is_some(), "a leg within one polygon is blocked");
+            if surcharge.is_none() {
+                return Stage::Failed(Outcome::Unreachable);
+            }
         }
-        path.cost = graph.settings.length_to_world(cost);
-        path.goal = goal;
+        path.cost = graph.settings.length_to_world(weighted.cost);
+        path.goal = weighted.goal();
         path.is_cheapest = false;
-        match cost {
-            _ if cost <= limit => Stage::Found,
-            _ => Stage::Failed(Outcome::OverLimit),
+        self.found_within_limit()
+    }
+
+    fn found_within_limit(&self) -> Stage {
+        match self.options.limit {
+            Some(limit) if self.path.cost > limit => Stage::Failed(Outcome::OverLimit),
+            _ => Stage::Found,
         }
     }
 
@@ -251,7 +397,9 @@ impl Request {
     }
 
     pub fn expansions(&self) -> usize {
-        self.shortest.expansions() + self.weighted.expansions() + self.visibility.expansions()
+        let searches = self.shortest.expansions() + self.weighted.expansions();
+        let floods = self.visibility.expansions() + self.weighted_flood.expansions;
+        searches + floods + self.connectivity.steps()
     }
 
     /// Visits the polygons within `limit` of a point and some beyond, perhaps many times each, with
@@ -264,24 +412,15 @@ impl Request {
         limit: f64,
         mut each: impl FnMut(PolygonIndex, f64),
     ) {
-        self.weighted.clear();
-        self.visibility.clear();
-        let problem = self.shortest.reset();
-        if graph.filter.least_cost().is_some() {
-            problem.start = start;
-            starts.clone_into(&mut problem.starts);
-            problem.slack = 0.0;
-            problem.goals.clear();
-            problem.goals.prepare(&graph);
-            self.weighted.begin(graph, problem, limit);
-            while self.weighted.resume(graph, problem, usize::MAX).is_none() {}
-            self.weighted.entered().for_each(|(index, cost)| each(index, cost));
-        } else {
-            self.visibility
-                .run(graph, start, starts, limit)
-                .iter()
-                .for_each(|&(index, cost)| each(index, cost));
+        self.clear(graph);
+        self.shortest.reset();
+        let rate = self.costs.least;
+        if !self.costs.are_uniform() {
+            return self.weighted_flood.run(graph, start, starts, limit, each);
         }
+        let longest = if rate == 0.0 { f64::INFINITY } else { limit / rate };
+        let seen = self.visibility.run(graph, start, starts, longest);
+        seen.iter().for_each(|&(index, length)| each(index, rate * length));
     }
 
     /// Fails, or searches for the closest reachable point if that was asked for.
@@ -293,36 +432,45 @@ impl Request {
         graph.containing_polygons(&own, goal.point, &mut self.containing);
         goals.clear();
         goals.add(Goal { point: goal.point, number }, &self.containing);
-        self.begin_shortest(graph);
+        self.steps_in_doubt = None;
+        self.begin_search(graph);
         self.path.missed = Some((self.ends[1 + number].position(), failure));
         Stage::SearchingClosest
     }
 
     /// The reachable point that is closest to any goal, with that goal's number.
+    ///
+    /// It tries the closest point of the start's island. If that cannot be reached, the check has
+    /// ruled out all that is shut in with it, and the closest of the rest is tried.
     fn closest(&mut self, mesh: &Snapshot, filter: &Filter) -> Option<(usize, Location)> {
         let (graph, islands) = (mesh.graph.filtered(filter), mesh.islands());
-        let starts = &self.shortest.problem().starts;
-        // Islands know nothing of the filter, nor of which way a link leads.
-        let is_by_island = filter.allows_all() && graph.off_mesh.is_empty();
-        self.reached.begin(if is_by_island { &[] } else { starts });
-        while let Some((_, index)) = self.reached.next_within(0.0) {
-            let walks = graph.polygon(index).neighbours().map(|opening| opening.beyond);
-            let links =
-                graph.off_mesh.attachments_on(index).filter_map(|(_, it)| Some(it.exit(graph)?.0));
-            walks
-                .chain(links)
-                .filter(|&it| graph.allows_index(it))
-                .for_each(|it| self.reached.offer(0.0, it));
+        let (problem, connectivity) = (self.shortest.problem(), &mut self.connectivity);
+        let is_by_island = graph.are_islands_exact();
+        connectivity.begin(graph, problem);
+        let mut widening = 1;
+        loop {
+            let is_candidate = |polygon: &PolygonView| {
+                let island = islands.of(polygon);
+                problem.starts.iter().any(|&it| islands.of(&graph.polygon(it)) == island)
+                    && (is_by_island
+                        || graph.allows(polygon) && connectivity.may_reach(graph, polygon))
+            };
+            let nearest = self.ends[1..].iter().enumerate().filter_map(|(number, goal)| {
+                let found = graph.nearest(goal.position(), f64::INFINITY, is_candidate).ok()??;
+                Some((found.position().distance(goal.position()), number, found))
+            });
+            let (_, number, found) = nearest.min_by(|a, b| a.0.total_cmp(&b.0))?;
+            if is_by_island {
+                return Some((number, found));
+            }
+            connectivity.ask(graph, found.point, [found.polygon().index]);
+            if connectivity.advance_to(graph, usize::MAX)? {
+                return Some((number, found));
+            }
+            // Doubling bounds the number of tries, however many rooms are shut.
+            connectivity.widen_start(graph, widening);
+            widening *= 2;
         }
-        let is_reached = |polygon: &PolygonView| match is_by_island {
-            true => starts.iter().any(|&it| islands.of(&graph.polygon(it)) == islands.of(polygon)),
-            false => self.reached.has_visited(polygon.index),
-        };
-        let nearest = self.ends[1..].iter().enumerate().filter_map(|(number, goal)| {
-            let found = graph.nearest(goal.position(), f64::INFINITY, is_reached).ok()??;
-            Some((found.position().distance(goal.position()), number, found))
-        });
-        nearest.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, number, found)| (number, found))
     }
 }
 

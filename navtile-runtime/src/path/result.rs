@@ -10,7 +10,8 @@ use crate::graph::{OffMeshId, PolygonId};
 pub struct PathOptions {
     /// The most that the path may cost, in world units. The search goes no further.
     pub limit: Option<f64>,
-    /// By what share the path may cost more than the cheapest, for a quicker search. 0.1 is 10%.
+    /// By about what share a path over unequal costs may be dearer, for a quicker search. 0.1 is
+    /// 10%. At uniform cost it has no effect, and the path is the shortest.
     pub slack: f64,
     /// Whether to lead to the closest reachable point when no goal can be reached.
     pub closest: bool,

@@ -142,7 +142,7 @@ impl<C: Iterator<Item = Fine> + Clone> Trip<C> {
                 .any(|it| self.is_beaten_through(graph, it.link.points.map(|end| [end; 2]), 0.0))
         };
         let reach = match graph.off_mesh.shortcuts() {
-            [] => (self.cost / new.least_cost().unwrap_or(1.0)).min(1e15) as i64,
+            [] => (self.cost / graph.costs().least).min(1e15) as i64,
             _ => 1 << 50,
         };
         let ([low, high], mut gains) = (grown([self.start; 2], reach), false);
@@ -174,7 +174,7 @@ impl<C: Iterator<Item = Fine> + Clone> Trip<C> {
             length = length.max(least(self.start, [self.goal; 2]));
         }
         // A sub-step's allowance keeps a straight path from looking as if it could be beaten.
-        let rate = graph.filter.least_cost().unwrap_or(1.0);
+        let rate = graph.costs().least;
         (length - self.shortfall + 1.0) * rate + between < self.cost
     }
 }

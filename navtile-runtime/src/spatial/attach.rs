@@ -37,6 +37,7 @@ fn edit<T: Clone>(
 impl TileGraph {
     pub fn add_off_mesh_links(&mut self, links: &[Arc<RegisteredLink>]) {
         for link in links {
+            self.areas.count_link(&link.link, 1);
             for coord in self.tiles_near(std::slice::from_ref(link)) {
                 edit(&mut self.off_mesh.near, coord, |links| links.push(Arc::clone(link)));
             }
@@ -58,6 +59,7 @@ impl TileGraph {
     }
 
     pub fn remove_off_mesh_links(&mut self, links: &[Arc<RegisteredLink>]) {
+        links.iter().for_each(|link| self.areas.count_link(&link.link, -1));
         let ids = FxHashSet::from_iter(links.iter().map(|link| link.id));
         let remove =
             |links: &mut Vec<Arc<RegisteredLink>>| links.retain(|it| !ids.contains(&it.id));

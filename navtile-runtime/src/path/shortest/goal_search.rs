@@ -144,7 +144,7 @@ impl GoalSearch {
 
     /// Begins the search for a path that costs at most `limit` sub-steps.
     pub fn begin(&mut self, graph: FilteredGraph, limit: f64) {
-        self.reset().goals.prepare(&graph);
+        self.reset().goals.prepare();
         let objective = &mut self.cones.objective;
         objective.limit = limit;
         objective.estimator.begin(&graph, &objective.problem);
@@ -165,11 +165,7 @@ impl GoalSearch {
         self.sharpen_at = None;
         let ToGoals { estimator, problem, limit, .. } = &mut self.cones.objective;
         estimator.sharpen(&graph, problem);
-        let corners = graph
-            .graph
-            .corners
-            .as_deref()
-            .filter(|_| problem.goals.all.len() == 1 && graph.filter.takes_links());
+        let corners = graph.graph.corners.as_deref().filter(|_| problem.goals.all.len() == 1);
         self.is_on_graph =
             corners.is_some_and(|it| self.corners.begin(it, graph, problem, estimator, *limit));
         if !self.is_on_graph {

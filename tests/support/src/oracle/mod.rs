@@ -4,6 +4,7 @@
 //! predicates of the library. They take the mesh in plan view, so they suit meshes whose floor lies
 //! at one height.
 
+mod cheapest;
 mod consistency;
 mod convex;
 mod floor;
@@ -11,6 +12,7 @@ mod shape;
 mod verdict;
 pub mod visibility;
 
+pub use cheapest::{leg_cost, sampled_costs};
 pub use consistency::assert_paths_are_consistent;
 pub use convex::Convex;
 pub use floor::Floor;

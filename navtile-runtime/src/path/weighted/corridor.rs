@@ -1,0 +1,146 @@
+//! The corridor of one walk, and the cheapest path that can be found in or near it.
+
+use glam::DVec2;
+use navtile_core::Fine;
+
+use super::flip::Flipper;
+use super::funnel::pull_straight;
+use super::refraction::best_share;
+use crate::graph::{FilteredGraph, PolygonIndex, PolygonView};
+
+/// A round that changes the cost by less than this share is the last.
+const WORTHWHILE: f64 = 5e-4;
+const MAX_ROUNDS: usize = 6;
+
+/// An opening that the walk passes, or one of its ends as an opening of no width.
+#[derive(Clone, Copy)]
+pub struct Gate {
+    /// Its right and its left end, as the walk sees them.
+    pub ends: [Fine; 2],
+    /// The polygon beyond it, and what a sub-step costs there.
+    pub beyond: PolygonIndex,
+    pub rate: f64,
+    /// Where the path crosses it. This counts only if the cost changes here.
+    pub crossing: Fine,
+    /// For each end, whether the corridor is known to pass it on the better side.
+    pub is_settled: [bool; 2],
+}
+
+impl Gate {
+    pub fn new(graph: FilteredGraph, ends: [Fine; 2], beyond: &PolygonView) -> Self {
+        let rate = graph.filter.cost(beyond.area());
+        Self { ends, beyond: beyond.index, rate, crossing: ends[0], is_settled: [false; 2] }
+    }
+
+    /// An end of the walk, which lies on `polygon`.
+    pub fn end(graph: FilteredGraph, point: Fine, polygon: &PolygonView) -> Self {
+        Self::new(graph, [point; 2], polygon)
+    }
+
+    /// Moves the crossing to the point at this offset from the right end.
+    pub fn cross_near(&mut self, offset: DVec2) {
+        let run = (self.ends[1] - self.ends[0]).as_dvec2();
+        self.cross_at(offset.dot(run) / run.length_squared());
+    }
+
+    /// Moves the crossing to a share of the way from the right end to the left. The ends are whole
+    /// steps apart, so each 256th of the way is a point that lies exactly on the gate.
+    fn cross_at(&mut self, share: f64) {
+        const NOTCHES: i64 = Fine::PER_STEP;
+        let notch = ((share * NOTCHES as f64 + 0.5) as i64).clamp(0, NOTCHES);
+        let run = self.ends[1] - self.ends[0];
+        self.crossing = self.ends[0] + Fine::new(run.x / NOTCHES * notch, run.z / NOTCHES * notch);
+    }
+}
+
+/// A point of the path: an end, a crossing between two costs, or a vertex that it turns round.
+#[derive(Clone, Copy)]
+pub struct Bend {
+    pub point: Fine,
+    /// A polygon that contains it.
+    pub index: PolygonIndex,
+    /// What a sub-step of the leg from here costs.
+    pub rate: f64,
+    /// The position of the gate that it lies on.
+    pub gate: usize,
+}
+
+impl Bend {
+    #[inline]
+    pub fn on(gates: &[Gate], gate: usize, point: Fine) -> Self {
+        Self { point, index: gates[gate].beyond, rate: gates[gate].rate, gate }
+    }
+}
+
+#[derive(Default)]
+pub struct Corridor {
+    /// The start, the openings in order, and the end.
+    pub gates: Vec<Gate>,
+    /// The cheapest path so far.
+    pub best: Vec<Bend>,
+    /// Whether a path has turned round a corner of ground that costs more or less than its own.
+    pub touches_other_costs: bool,
+    bends: Vec<Bend>,
+    flipper: Flipper,
+}
+
+impl Corridor {
+    /// Finds a path, and gives its cost in sub-steps.
+    ///
+    /// Moving a crossing may bring a corner into the way, so a round can make the path dearer
+    /// before the next makes it cheaper.
+    pub fn refine(&mut self, graph: FilteredGraph) -> f64 {
+        self.touches_other_costs = false;
+        let (mut least, mut previous) = (f64::INFINITY, f64::INFINITY);
+        for rounds_left in (0..MAX_ROUNDS).rev() {
+            pull_straight(&self.gates, &mut self.bends);
+            let cost = cost_of(&self.bends);
+            if cost < least {
+                least = cost;
+                self.best.clone_from(&self.bends);
+            }
+            if rounds_left == 0 || (previous - cost).abs() <= WORTHWHILE * cost {
+                break;
+            }
+            previous = cost;
+            let has_moved = self.refract();
+            let flips = self.flipper.flip_all(graph, &mut self.gates, &self.bends);
+            self.touches_other_costs |= flips.met_other_costs;
+            if !has_moved && !flips.has_flipped {
+                break;
+            }
+        }
+        least
+    }
+
+    /// Takes the path through the gates' crossings as they are, and gives its cost in sub-steps.
+    pub fn turn_on_every_gate(&mut self) -> f64 {
+        let Self { gates, best, .. } = self;
+        best.clear();
+        best.extend((0..gates.len()).map(|gate| Bend::on(gates, gate, gates[gate].crossing)));
+        cost_of(best)
+    }
+
+    /// Moves each crossing to its best place between its neighbours, forwards and then backwards.
+    /// Tells whether any has moved.
+    fn refract(&mut self) -> bool {
+        let (inner, mut has_moved) = (1..self.bends.len() - 1, false);
+        for position in inner.clone().chain(inner.rev().skip(1)) {
+            let (before, after) = (self.bends[position - 1], self.bends[position + 1].point);
+            let bend = &mut self.bends[position];
+            if before.rate != bend.rate {
+                let gate = &mut self.gates[bend.gate];
+                let [right, left, from, to] = [gate.ends[0], gate.ends[1], before.point, after]
+                    .map(|point| (point - bend.point).as_dvec2());
+                gate.cross_at(best_share([right, left], [from, to], [before.rate, bend.rate]));
+                has_moved |= bend.point != gate.crossing;
+                bend.point = gate.crossing;
+            }
+        }
+        has_moved
+    }
+}
+
+fn cost_of(bends: &[Bend]) -> f64 {
+    bends.windows(2).map(|leg| leg[0].rate * leg[0].point.distance(leg[1].point)).sum()
+}
