@@ -72,7 +72,7 @@ fn each_option_leaves_it_out_and_replacing_tiles_keeps_that_choice() {
     let (bare, indexed) =
         (World::open(&path).unwrap(), World::from_bytes(file_of(&tiles, &[])).unwrap());
     assert_eq!(bare.index_byte_len(), 0);
-    assert!(indexed.index_byte_len().abs_diff(indexed.byte_len() - bare.byte_len()) <= 16);
+    assert!(indexed.index_byte_len().abs_diff(indexed.byte_len() - bare.byte_len()) <= 32);
 
     let heap = |mesh: &Mesh| mesh.tiles().map(Tile::heap_bytes).sum::<usize>();
     for world in [bare, indexed.without_index()].map(Arc::new) {
@@ -94,7 +94,11 @@ fn it_counts_in_the_budget() {
         (report.memory, report.is_full)
     };
     let needed = settle(&without, usize::MAX).0;
-    assert!(settle(&with, usize::MAX).0 - needed > with.index_byte_len() as usize);
+    let whole = settle(&with, usize::MAX).0;
+    assert!(whole - needed > with.index_byte_len() as usize);
+    // The corner graph gives way before any tile does.
+    let (without_corners, is_full) = settle(&with, whole - 1);
+    assert!(!is_full && needed < without_corners && without_corners < whole - 1);
     let (counted, is_full) = settle(&with, needed);
     assert!(is_full && counted <= needed);
 }
@@ -118,7 +122,6 @@ fn parts_have_none_and_merge_to_the_same_bytes() {
 }
 
 #[test]
-#[ignore = "the search does not yet bear an inconsistent estimate"]
 fn the_surveys_of_a_replaced_world_are_never_mixed() {
     let (old, new, folder) = (tiles(6, false), tiles(6, true), tempfile::tempdir().unwrap());
     let path = folder.path().join("world.nav");
@@ -170,7 +173,7 @@ fn forge(
     count: usize,
     mut change: impl FnMut(usize, &mut [u8]),
 ) -> World {
-    let (mut file, (section, checksum)) = (sound.to_vec(), find_section(sound, tag));
+    let (mut file, section) = (sound.to_vec(), find_section(sound, tag).0);
     let offsets = sound[section.end - 8 * (count + 1)..section.end].as_chunks().0.iter();
     let offsets =
         Vec::from_iter(offsets.map(|&it| section.start + u64::from_le_bytes(it) as usize));
@@ -178,6 +181,12 @@ fn forge(
         change(number, &mut file[ends[0]..ends[1] - 4]);
         seal(&mut file, ends[0]..ends[1] - 4, ends[1] - 4);
     }
+    reseal(file, tag)
+}
+
+/// Puts the checksums of a section and of the table right.
+fn reseal(mut file: Vec<u8>, tag: &[u8; 4]) -> World {
+    let (section, checksum) = find_section(&file, tag);
     seal(&mut file, section, checksum);
     let footer = file.len() - 12;
     let table = footer - 1 - 16 * usize::from(file[footer - 1]);
@@ -210,7 +219,6 @@ fn a_flipped_bit_is_refused_and_a_copy_mends_it() {
 }
 
 #[test]
-#[ignore = "the search does not yet bear an inconsistent estimate"]
 fn forged_distances_fail_the_check_and_every_search_still_ends() {
     let tiles = tiles(0, false);
     let (sound, mut rng) = (file_of(&tiles, &ladders()), fastrand::Rng::with_seed(1));
@@ -219,7 +227,7 @@ fn forged_distances_fail_the_check_and_every_search_still_ends() {
         // The first row of a tile has nothing to refer to, so its distances follow one byte of head.
         let world = forge(&sound, b"mark", tiles.len() + 1, |number, block| match number {
             0 => block[9..].copy_from_slice(&f64::to_le_bytes(unit)),
-            _ => rng.fill(&mut block[1..17]),
+            _ => (1..=2 * usize::from(block[0])).for_each(|at| block[at] = rng.u8(..)),
         });
         assert!(world.check().unwrap_err().to_string().contains("section mark"));
         let loaded = Mesh::load(&world);
@@ -250,4 +258,83 @@ fn an_index_of_another_method_or_a_file_of_version_1_gets_a_survey() {
     for world in [other, World::from_bytes(file).unwrap()] {
         assert_saves(&[Mesh::load(&world).unwrap(), plain(&tiles, &[])], 1, 0.9);
     }
+}
+
+/// The expansions of some long paths, which tell how much of the index a mesh has.
+fn work(mesh: &Mesh) -> usize {
+    let (mut rng, mut query) = (fastrand::Rng::with_seed(1), Query::new());
+    let path = |_| {
+        let [from, to] = [0.0, 100.0].map(|z| [rng.f64() * 120.0, 0.0, z + rng.f64() * 20.0]);
+        query.path(mesh, from, to).unwrap();
+        query.expansions()
+    };
+    (0..30).map(path).sum()
+}
+
+#[test]
+fn a_stored_index_does_exactly_the_work_of_a_fresh_one() {
+    let all = tiles(0, false);
+    // The smaller world's corner graph is built when it is loaded, and the larger one's is read.
+    for (tiles, has_edges) in [(&all[..], true), (&all[..all.len() / 2], false)] {
+        let file = file_of(tiles, &[]);
+        assert_eq!(!find_section(&file, b"corn").0.is_empty(), has_edges);
+        let world = Arc::new(World::from_bytes(file).unwrap());
+        let fresh = work(&Mesh::from_tiles(world.settings(), tiles.to_vec()).unwrap());
+        assert_eq!([work(&Mesh::load(&world).unwrap()), work(&streamed(&world))], [fresh; 2]);
+    }
+}
+
+#[test]
+fn the_corner_graph_gives_way_to_obstacles_and_comes_back() {
+    let world = Arc::new(World::from_bytes(file_of(&tiles(0, false), &[])).unwrap());
+    let mut mesh = Mesh::for_world(&world);
+    let whole =
+        streamer(&world, usize::MAX).settle(&mut mesh.clone(), &everywhere()).unwrap().memory;
+    let mut streamer = streamer(&world, whole);
+    while streamer.update(&mut mesh, &everywhere()).unwrap().pending > 0 {}
+    let quick = work(&mesh);
+    assert_eq!(quick, work(&Mesh::load(&world).unwrap()));
+
+    let obstacle = mesh.add_obstacle(&Obstacle::circle([20.0, 20.0], 2.0)).unwrap();
+    let report = streamer.update(&mut mesh, &everywhere()).unwrap();
+    assert!(report.unloaded.is_empty() && report.memory < whole);
+    mesh.remove_obstacle(obstacle).unwrap();
+    assert_ne!(work(&mesh), quick);
+    mesh.shrink();
+    assert_eq!(streamer.settle(&mut mesh, &everywhere()).unwrap().memory, whole);
+    assert_eq!(work(&mesh), quick);
+}
+
+#[test]
+fn damaged_edges_are_refused_and_forged_ones_fail_the_check_and_harm_no_search() {
+    let tiles = tiles(0, false);
+    let (sound, mut rng) = (file_of(&tiles, &ladders()), fastrand::Rng::with_seed(1));
+    let (section, mut accepted) = (find_section(&sound, b"corn").0, 0);
+    let mut file = sound.clone();
+    for round in 0..600 {
+        let mut altered = file.clone();
+        altered[rng.usize(section.clone())] ^= 1 << rng.u8(..8);
+        if round < 3 {
+            let world = Arc::new(World::from_bytes(&altered[..]).unwrap());
+            assert!(
+                Mesh::load(&world).unwrap_err().to_string().contains("section corn is damaged")
+            );
+            let (mut mesh, mut streamer) = (Mesh::for_world(&world), streamer(&world, usize::MAX));
+            let failed = &streamer.settle(&mut mesh, &everywhere()).unwrap().failed;
+            assert!(matches!(failed[..], [(_, LoadError::Index(_))]));
+            assert!(streamer.settle(&mut mesh, &everywhere()).unwrap().failed.is_empty());
+        }
+        // Forgeries that are accepted pile up, so that searches meet them.
+        let world = reseal(altered.clone(), b"corn");
+        let Ok(mut mesh) = Mesh::load(&world) else { continue };
+        file = altered;
+        accepted += 1;
+        if accepted % 100 == 1 {
+            assert!(world.check().unwrap_err().to_string().contains("section corn"));
+            work(&mesh);
+            mesh.add_obstacle(&Obstacle::circle([58.0, 15.0], 3.0)).unwrap();
+            work(&mesh);
+        }
+    }
+    assert!(accepted > 100);
 }

@@ -86,11 +86,7 @@ impl<'a> Reader<'a> {
 
     /// Takes a varint that must be at most `limit`.
     #[inline]
-    pub(super) fn at_most(
-        &mut self,
-        limit: usize,
-        field: &'static str,
-    ) -> Result<usize, DecodeError> {
+    pub fn at_most(&mut self, limit: usize, field: &'static str) -> Result<usize, DecodeError> {
         match usize::try_from(self.varint()?) {
             Ok(value) if value <= limit => Ok(value),
             _ => Err(DecodeError::Invalid(field)),

@@ -61,7 +61,11 @@ impl<W: Write> WorldEncoder<W> {
         }
         match index {
             IndexChoice::Stored(index) => {
-                out.write_blocks(Tag::LANDMARKS, index.landmark_blocks)?
+                out.write_blocks(Tag::LANDMARKS, index.landmark_blocks)?;
+                if let Some(corners) = index.corners {
+                    out.write(&corners)?;
+                    out.end_section(Tag::CORNERS);
+                }
             }
             IndexChoice::Absent => {}
             IndexChoice::LeftOut => out.end_section(Tag::NO_INDEX),

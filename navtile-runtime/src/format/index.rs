@@ -1,7 +1,8 @@
 //! The sections of a world file that hold the search's index.
 //!
 //! The landmarks' section has a block that describes the survey, and then a block of rows for each
-//! tile, so that a tile's rows are read with it and no others are.
+//! tile, so that a tile's rows are read with it and no others are. The corner graph is of use
+//! only beside all the tiles, so its section is read whole.
 
 use std::ops::RangeInclusive;
 
@@ -9,9 +10,10 @@ use navtile_core::codec::{Reader, write_floats};
 use navtile_core::{DecodeError, StoredRows, StoredSurvey, Tile};
 use xxhash_rust::xxh3::Xxh3;
 
+use super::edges::{StoredEdges, read_edges, write_edges};
 use super::rows::{read_rows, write_rows};
 use super::{Tag, World, WorldError, link_record};
-use crate::graph::{Distances, OffMeshLink};
+use crate::graph::{CornerGraph, Distances, OffMeshLink};
 
 /// Names the way in which a survey chooses and measures. `World::check` repeats the survey, so this
 /// must grow whenever a release would give a world another index. One of another method is not used.
@@ -23,6 +25,14 @@ const UNITS: RangeInclusive<f64> = 1e-6..=1e12;
 /// A world's index, encoded.
 pub struct EncodedIndex {
     pub landmark_blocks: Vec<Vec<u8>>,
+    pub corners: Option<Vec<u8>>,
+}
+
+/// What a file holds of its corner graph.
+pub enum StoredCorners {
+    Edges(StoredEdges),
+    /// The world is small, so its graph has wedges too, and all of it is quick to build.
+    ToBeBuilt,
 }
 
 /// What a file says of its index.
@@ -40,6 +50,7 @@ impl EncodedIndex {
         content: u64,
         unit: f64,
         tiles: impl Iterator<Item = &'a [Distances]>,
+        corners: Option<&CornerGraph>,
     ) -> Option<Self> {
         let (mut blocks, mut id) = (vec![vec![METHOD]], Xxh3::with_seed(content));
         for rows in tiles {
@@ -50,7 +61,9 @@ impl EncodedIndex {
         }
         blocks[0].extend(id.digest().to_le_bytes());
         write_floats(&mut blocks[0], [unit]);
-        UNITS.contains(&unit).then_some(Self { landmark_blocks: blocks })
+        let corners = corners
+            .and_then(|it| if it.wedges.is_some() { Some(Vec::new()) } else { write_edges(it) });
+        UNITS.contains(&unit).then_some(Self { landmark_blocks: blocks, corners })
     }
 }
 
@@ -83,7 +96,8 @@ impl World {
 
     /// The bytes of the file that hold the search's index, or 0 if it has none.
     pub fn index_byte_len(&self) -> u64 {
-        self.sections.find(Tag::LANDMARKS).map_or(0, |it| it.range.end - it.range.start)
+        let sections = [Tag::LANDMARKS, Tag::CORNERS].map(|tag| self.sections.find(tag));
+        sections.into_iter().flatten().map(|it| it.range.end - it.range.start).sum()
     }
 
     /// Whether its writer or its user has asked for no index.
@@ -114,13 +128,27 @@ impl World {
         Ok(())
     }
 
+    /// Reads the corner graph that goes with the stored survey, if the world has one.
+    pub(crate) fn read_corners(&self) -> Result<Option<StoredCorners>, WorldError> {
+        self.sections.parse(Tag::CORNERS, |bytes| match bytes {
+            [] => Ok(StoredCorners::ToBeBuilt),
+            _ => read_edges(bytes).map(StoredCorners::Edges),
+        })
+    }
+
     /// Verifies that the stored index is `derived`, which a survey of the tiles has just given.
     pub(crate) fn expect_index(&self, derived: Option<EncodedIndex>) -> Result<(), WorldError> {
         let wrong = DecodeError::Invalid("index of these tiles");
         let derived = derived.ok_or_else(|| WorldError::damaged(Tag::LANDMARKS, wrong.clone()))?;
         derived.landmark_blocks.iter().enumerate().try_for_each(|(number, block)| {
             self.parse_landmarks(number, |it| (it == block).then_some(()).ok_or(wrong.clone()))
-        })
+        })?;
+        let corners = self.sections.parse(Tag::CORNERS, |bytes| Ok(bytes.to_vec()))?;
+        if corners == derived.corners {
+            Ok(())
+        } else {
+            Err(WorldError::damaged(Tag::CORNERS, wrong))
+        }
     }
 
     fn parse_landmarks<T>(

@@ -7,6 +7,7 @@
 pub mod atomic;
 mod blocks;
 mod directory;
+mod edges;
 pub mod edits;
 mod encoder;
 mod error;
@@ -33,9 +34,10 @@ use navtile_core::{DecodeError, Settings, StoredSurvey, Tile, TileCoord};
 
 use crate::graph::OffMeshLink;
 use directory::{Directory, DirectoryEntry};
+pub(crate) use edges::StoredEdges;
 pub(crate) use encoder::WorldEncoder;
 pub use error::WorldError;
-pub(crate) use index::{EncodedIndex, IndexChoice, hash_links};
+pub(crate) use index::{EncodedIndex, IndexChoice, StoredCorners, hash_links};
 pub(crate) use links::{link_record, read_link, read_links};
 use sections::Sections;
 pub(crate) use sections::Tag;

@@ -34,9 +34,10 @@ impl Tag {
     pub const PART: Self = Self(*b"PART");
     pub const SUMMARIES: Self = Self(*b"rout");
     pub const LANDMARKS: Self = Self(*b"mark");
+    pub const CORNERS: Self = Self(*b"corn");
     pub const NO_INDEX: Self = Self(*b"bare");
     /// The sections that mean nothing in a file of version 1.
-    const SINCE_VERSION_2: [Self; 2] = [Self::LANDMARKS, Self::NO_INDEX];
+    const SINCE_VERSION_2: [Self; 3] = [Self::LANDMARKS, Self::CORNERS, Self::NO_INDEX];
     /// The capitalised sections that this version reads.
     const KNOWN: [Self; 4] = [Self::TILES, Self::DIRECTORY, Self::LINKS, Self::PART];
 }

@@ -93,6 +93,15 @@ pub struct Lists<T> {
 }
 
 impl<T: Copy + Default> Lists<T> {
+    /// Takes lists that are laid out already. `starts` ascends from zero to the count of `items`.
+    pub fn new(starts: Vec<u32>, items: Vec<T>) -> Self {
+        Self { starts, items }
+    }
+
+    fn heap_bytes(&self) -> usize {
+        vec_bytes(&self.starts) + vec_bytes(&self.items)
+    }
+
     /// Sorts items into `count` lists, each by the number beside it, and keeps their order.
     pub fn gather(count: usize, items: impl Iterator<Item = (usize, T)> + Clone) -> Self {
         let mut starts = vec![0; count + 2];
@@ -198,7 +207,24 @@ pub struct CornerGraph {
     pub wedges: Option<Lists<Wedge>>,
 }
 
+fn vec_bytes<T>(list: &Vec<T>) -> usize {
+    list.capacity() * size_of::<T>()
+}
+
 impl CornerGraph {
+    /// The memory that it holds, apart from its tiles.
+    pub fn heap_bytes(&self) -> usize {
+        vec_bytes(&self.grid.first_polygons)
+            + vec_bytes(&self.corners)
+            + vec_bytes(&self.polygons)
+            + vec_bytes(&self.rows)
+            + vec_bytes(&self.dead_inward)
+            + self.on_polygon.heap_bytes()
+            + self.edges.heap_bytes()
+            + self.live_edges.heap_bytes()
+            + self.wedges.as_ref().map_or(0, Lists::heap_bytes)
+    }
+
     #[inline(always)]
     pub fn range(&self, corner: u32) -> DistanceRange {
         self.rows

@@ -97,6 +97,11 @@ pub struct Landmarks {
 }
 
 impl Landmarks {
+    /// Whether they came from a file, which may have been forged.
+    pub fn is_stored(&self) -> bool {
+        self.surveyed.is_empty()
+    }
+
     /// A length in sub-steps as units, rounded up.
     #[inline]
     pub fn units(&self, length: f64) -> u16 {

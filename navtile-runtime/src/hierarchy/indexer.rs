@@ -49,6 +49,6 @@ impl Indexer {
         let landmarks = mesh.graph.landmarks()?;
         let tiles = mesh.graph.tiles.sorted();
         let rows = tiles.iter().map(|(coord, _)| &*landmarks.surveyed[coord].rows);
-        EncodedIndex::new(content, landmarks.unit, rows)
+        EncodedIndex::new(content, landmarks.unit, rows, mesh.graph.corners.as_deref())
     }
 }

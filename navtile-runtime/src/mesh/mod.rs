@@ -6,6 +6,7 @@ pub mod obstacles;
 mod off_mesh;
 mod rebuild;
 mod save;
+mod stored_corners;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -64,7 +65,9 @@ impl Mesh {
         for tile in world.read_tiles() {
             mesh.install(Arc::new(tile?));
         }
-        if mesh.graph.landmarks().is_none() && !world.is_without_index() {
+        if mesh.graph.landmarks().is_some() {
+            mesh.set_corner_graph(mesh.read_corner_graph(world)?);
+        } else if !world.is_without_index() {
             mesh.survey();
         }
         mesh.now.graph.forget_changes();

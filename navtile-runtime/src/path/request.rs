@@ -288,7 +288,10 @@ impl Request {
     fn take_shortest(&mut self, graph: FilteredGraph) -> Stage {
         let Self { shortest, tracer, path, costs, .. } = self;
         let surcharge = tracer.trace(graph, &shortest.waypoints, path);
-        debug_assert!(surcharge.is_some(), "the search found a leg that is blocked");
+        debug_assert!(
+            surcharge.is_some() || graph.landmarks().is_some_and(|it| it.is_stored()),
+            "the search found a leg that is blocked"
+        );
         let Some(surcharge) = surcharge else { return Stage::Failed(Outcome::Unreachable) };
         path.cost =
             costs.least * (path.length + graph.settings.length_to_world(surcharge)).max(0.0);

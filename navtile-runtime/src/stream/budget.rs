@@ -11,8 +11,20 @@ use crate::mesh::Mesh;
 /// At worst, each page also has a block of the residency table to itself.
 const PAGE_BYTES: usize = 16 * (size_of::<LoadedTile>() + 112) + 512 + size_of::<Block>();
 
+/// What the world's corner graph costs.
+#[derive(Default)]
+pub struct CornerCost {
+    /// The graph that the streamer last gave to its mesh.
+    pub id: Option<u64>,
+    /// Its own bytes, when it was last read.
+    pub own: usize,
+    /// The bytes of the tiles that it may be keeping alive, since they were unloaded.
+    pub kept_tiles: usize,
+}
+
 #[derive(Default)]
 pub struct Budget {
+    pub corners: CornerCost,
     pub limit: usize,
     /// The bytes set aside for the tiles in flight.
     pub reserved: usize,
@@ -30,7 +42,19 @@ impl Budget {
     }
 
     pub fn used(&self, mesh: &Mesh) -> usize {
-        self.held + self.reserved + mesh.carved_bytes()
+        self.held + self.reserved + mesh.carved_bytes() + self.corner_bytes(mesh)
+    }
+
+    /// The bytes of the corner graph, while the mesh has the one that the streamer gave it.
+    pub fn corner_bytes(&self, mesh: &Mesh) -> usize {
+        let is_attached =
+            mesh.graph.corners.as_ref().is_some_and(|it| Some(it.id) == self.corners.id);
+        if is_attached { self.corners.own.saturating_add(self.corners.kept_tiles) } else { 0 }
+    }
+
+    /// The bytes of the mesh's pages. A corner graph comes to have copies of those that are edited.
+    pub fn page_bytes(&self) -> usize {
+        self.pages.len() * PAGE_BYTES
     }
 
     /// What `tile` will cost once it is linked.
@@ -65,6 +89,7 @@ impl Budget {
         if let Some(count @ 2..) = self.pages.remove(&page(coord)) {
             self.pages.insert(page(coord), count - 1);
         }
+        self.corners.kept_tiles = self.corners.kept_tiles.saturating_add(bytes);
         self.held -= Self::need(bytes, self.needs_page(coord));
     }
 }

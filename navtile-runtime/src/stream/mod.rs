@@ -7,6 +7,7 @@
 
 mod block;
 mod budget;
+mod corners;
 mod interest;
 mod priority;
 mod readers;

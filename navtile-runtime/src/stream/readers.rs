@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex};
 use navtile_core::{Tile, TileCoord};
 
 use super::source::{LoadError, SourceError, TileSource};
+use crate::format::World;
 
 pub type ReadResult = Result<Option<Arc<Tile>>, LoadError>;
 type Results = Receiver<(TileCoord, ReadResult)>;
@@ -58,6 +59,10 @@ impl Readers {
     /// If the source panics here the answer is yes, so that loading the tile reports the failure.
     pub fn may_have(&self, coord: TileCoord) -> bool {
         catch_unwind(AssertUnwindSafe(|| self.source.may_have(coord))).unwrap_or(true)
+    }
+
+    pub fn world(&self) -> Option<&World> {
+        self.source.world()
     }
 
     /// Makes later requests read the source's newest version.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use navtile_core::{Tile, TileCoord};
 
 use crate::error::{MeshError, SettingsMismatch};
-use crate::format::World;
+use crate::format::{World, WorldError};
 
 /// Any error that a [`TileSource`] may give.
 pub type SourceError = Box<dyn Error + Send + Sync>;
@@ -28,6 +28,12 @@ pub trait TileSource: Send + Sync {
     fn refreshed(&self) -> Result<Option<Arc<dyn TileSource>>, SourceError> {
         Ok(None)
     }
+
+    /// The world that its tiles come from, if it passes on those of one. A streamer reads that
+    /// world's corner graph once all its tiles are loaded.
+    fn world(&self) -> Option<&World> {
+        None
+    }
 }
 
 impl TileSource for World {
@@ -44,6 +50,10 @@ impl TileSource for World {
         SettingsMismatch::check(new.settings(), "old one", self.settings())
             .map_err(|mismatch| format!("the new world has other settings: its {mismatch}"))?;
         Ok(Some(Arc::new(new)))
+    }
+
+    fn world(&self) -> Option<&World> {
+        Some(self)
     }
 }
 
@@ -69,6 +79,10 @@ impl<T: TileSource + ?Sized> TileSource for Arc<T> {
     fn refreshed(&self) -> Result<Option<Arc<dyn TileSource>>, SourceError> {
         T::refreshed(self)
     }
+
+    fn world(&self) -> Option<&World> {
+        T::world(self)
+    }
 }
 
 /// Why a streamer could not load a tile.
@@ -90,6 +104,9 @@ pub enum LoadError {
     /// The mesh refused the tile.
     #[error(transparent)]
     Refused(MeshError),
+    /// The world's corner graph could not be read. Every tile is loaded, and paths are only slower.
+    #[error(transparent)]
+    Index(WorldError),
     /// The tile needs this many bytes, which is more than the whole budget.
     #[error("it needs {0} bytes, more than the whole budget")]
     TooLarge(usize),

@@ -44,6 +44,10 @@ impl Streamer {
                 break;
             }
         }
+        // Reading the corner graph cannot be cut short, so an update with a time limit leaves it.
+        if until_settled || (clock.is_none() && !self.report.loaded.is_empty()) {
+            self.attach_corners(mesh);
+        }
         // Islands are relabelled lazily. Doing it here spares the next query that work.
         drop(mesh.islands());
         self.report.pending = self.residency.pending() + self.readers.in_flight();
@@ -57,6 +61,10 @@ impl Streamer {
         {
             let failure = |coord| (coord, LoadError::NotReopened(Arc::clone(&error)));
             self.report.failed.extend(self.outdated.drain(..).map(failure));
+        }
+        if !self.outdated.is_empty() && self.budget.corner_bytes(mesh) == 0 {
+            // The world may be a new one, whose corner graph is smaller or sound.
+            self.budget.corners.own = 0;
         }
         while let Some(coord) = self.outdated.pop() {
             self.unload(mesh, coord);
@@ -152,6 +160,9 @@ impl Streamer {
             if excess == 0 {
                 return Some(need);
             }
+            if self.drop_corners(mesh) {
+                continue;
+            }
             let (_, least) = self.residency.to_evict().filter(|least| least.0 > priority)?;
             let (mut freed, mut count) = (0, 0);
             let is_enough = self.residency.less_wanted_than(priority).any(|coord| {
@@ -169,6 +180,9 @@ impl Streamer {
 
     /// Unloads the least wanted tiles while carving has the mesh over its budget.
     fn evict_to_budget(&mut self, mesh: &mut Mesh) {
+        if self.budget.used(mesh) > self.budget.limit {
+            self.drop_corners(mesh);
+        }
         while self.budget.used(mesh) > self.budget.limit
             && let Some((_, coord)) = self.residency.to_evict()
         {

@@ -25,7 +25,7 @@ mod range_scan;
 mod spiral;
 mod tree;
 
-pub use corners::build_corner_graph;
+pub use corners::{build_corner_graph, restore_corner_graph};
 pub use flood::VisibilityFlood;
 pub use goal_search::GoalSearch;
 pub use landmark_survey::survey;

@@ -7,6 +7,7 @@ use navtile_core::{Exit, Fine, TileCoord};
 
 use super::find::baked_corners;
 use super::scan::{FromCorner, is_between};
+use crate::format::StoredEdges;
 use crate::graph::{
     CornerGraph, LEFT, Lists, Offset, PolygonIndex, RIGHT, TileGraph, TileGrid, WallCorner, Wedge,
     is_taut,
@@ -34,6 +35,14 @@ pub fn build_corner_graph(mesh: &TileGraph) -> Option<CornerGraph> {
     graph.edges = sorted_edges(&graph.corners, &pairs);
     mark_dead_ends(&mut graph);
     Some(graph)
+}
+
+/// Makes the graph from edges that a file has stored, unless they are for another count of corners.
+pub fn restore_corner_graph(mesh: &TileGraph, stored: StoredEdges) -> Option<CornerGraph> {
+    let (graph, _) = list_corners(mesh)?;
+    let StoredEdges { edges, live_edges, dead_inward } = stored;
+    let is_theirs = dead_inward.len() == 2 * graph.corners.len();
+    is_theirs.then_some(CornerGraph { edges, live_edges, dead_inward, ..graph })
 }
 
 fn grid_of(mesh: &TileGraph) -> Option<TileGrid> {

@@ -11,5 +11,5 @@ mod overlay;
 mod scan;
 mod search;
 
-pub use build::build_corner_graph;
+pub use build::{build_corner_graph, restore_corner_graph};
 pub use search::{CornerSearch, Progress};

@@ -1,0 +1,140 @@
+//! Packs the edges of the corner graph. The corners themselves follow from the tiles.
+//!
+//! Corners are numbered tile by tile, so those that one corner sees have numbers close together.
+//! Each list holds their distances from its least, in as few bits as the greatest needs.
+
+use navtile_core::DecodeError;
+use navtile_core::codec::{Reader, write_signed, write_varint};
+
+use crate::graph::{CornerGraph, Lists};
+
+/// A number this wide lies within four bytes, wherever it starts in the first.
+const MAX_WIDTH: u8 = 24;
+/// These end the section, so that four bytes can be read at the last number too.
+const PADDING: [u8; 3] = [0; 3];
+
+/// The fields of a [`CornerGraph`] that take long to find. Every number in them is in range.
+pub struct StoredEdges {
+    pub edges: Lists<u32>,
+    pub live_edges: Lists<u32>,
+    pub dead_inward: Vec<u32>,
+}
+
+pub fn write_edges(graph: &CornerGraph) -> Option<Vec<u8>> {
+    let mut out = Vec::new();
+    (graph.corners.len() <= 1 << MAX_WIDTH).then_some(())?;
+    write_varint(&mut out, graph.corners.len() as u64);
+    write_varint(&mut out, graph.edges.items().len() as u64);
+    for side in 0..2 * graph.corners.len() {
+        let (edges, live) = (graph.edges.get(side), graph.live_edges.get(side));
+        write_varint(&mut out, edges.len() as u64);
+        let Some((&least, &most)) = edges.iter().min().zip(edges.iter().max()) else { continue };
+        let width = (most - least).max(1).ilog2() as usize + 1;
+        write_signed(&mut out, i64::from(least) - (side / 2) as i64);
+        out.push(width as u8);
+        let (mut bits, mut count) = (0_u32, 0);
+        for &to in edges {
+            bits |= (to - least) << count;
+            count += width;
+            while count >= 8 {
+                out.push(bits as u8);
+                bits >>= 8;
+                count -= 8;
+            }
+        }
+        out.extend((count > 0).then_some(bits as u8));
+        write_varint(&mut out, graph.dead_inward[side].into());
+        write_varint(&mut out, live.len() as u64);
+        // Where all are live, as most are among scattered posts, nothing more need be said.
+        if live.len() < edges.len() {
+            let mut rest = edges.iter();
+            for to in live {
+                write_varint(&mut out, rest.position(|it| it == to)? as u64);
+            }
+        }
+    }
+    out.extend(PADDING);
+    Some(out)
+}
+
+pub fn read_edges(bytes: &[u8]) -> Result<StoredEdges, DecodeError> {
+    let mut reader = Reader::new(bytes);
+    // A side takes at least a byte and an edge a bit, so a small file cannot ask for much memory.
+    let corners = reader.at_most((bytes.len() / 2).min(1 << MAX_WIDTH), "count of corners")?;
+    let most_edges = bytes.len().saturating_mul(8).min(u32::MAX as usize);
+    let total = reader.at_most(most_edges, "count of edges")?;
+    let (mut edges, mut live) = (vec![0; total], Vec::new());
+    let [mut edge_starts, mut live_starts, mut dead_inward] =
+        [(); 3].map(|()| Vec::with_capacity(2 * corners + 1));
+    let mut start = 0;
+    for side in 0..2 * corners {
+        edge_starts.push(start as u32);
+        live_starts.push(live.len() as u32);
+        let own = &mut edges[start..start + reader.at_most(total - start, "count of edges")?];
+        start += own.len();
+        if own.is_empty() {
+            dead_inward.push(0);
+            continue;
+        }
+        read_targets(&mut reader, (side / 2) as u32, corners as u32, own)?;
+        dead_inward.push(reader.at_most(own.len(), "count of dead edges")? as u32);
+        read_live(&mut reader, own, &mut live)?;
+    }
+    if start != total || reader.rest() != PADDING {
+        return Err(DecodeError::Invalid("count of edges"));
+    }
+    edge_starts.push(total as u32);
+    live_starts.push(live.len() as u32);
+    live.shrink_to_fit();
+    let (edges, live_edges) = (Lists::new(edge_starts, edges), Lists::new(live_starts, live));
+    Ok(StoredEdges { edges, live_edges, dead_inward })
+}
+
+/// Fills `targets` with the corners that the edges of one side of `corner` lead to.
+#[inline]
+fn read_targets(
+    reader: &mut Reader,
+    corner: u32,
+    corners: u32,
+    targets: &mut [u32],
+) -> Result<(), DecodeError> {
+    const FIELD: &str = "end of an edge";
+    let (least, [width]) = (reader.offset(corner, FIELD)?, reader.array()?);
+    if least >= corners || !(1..=MAX_WIDTH).contains(&width) {
+        return Err(DecodeError::Invalid(FIELD));
+    }
+    let (packed, width, mask) = (reader.rest(), usize::from(width), (1 << width) - 1);
+    reader.bytes(targets.len().saturating_mul(width).div_ceil(8))?;
+    let (mut bit, mut most) = (0, 0);
+    for target in targets {
+        let word = packed.get(bit / 8..bit / 8 + 4).and_then(|it| it.try_into().ok());
+        let Some(word) = word else { return Err(DecodeError::Truncated) };
+        *target = least + (u32::from_le_bytes(word) >> (bit % 8) & mask);
+        most = most.max(*target);
+        bit += width;
+    }
+    if most < corners { Ok(()) } else { Err(DecodeError::Invalid(FIELD)) }
+}
+
+/// Adds those of one side's `edges` that are live to `live`.
+#[inline]
+fn read_live(
+    reader: &mut Reader,
+    mut edges: &[u32],
+    live: &mut Vec<u32>,
+) -> Result<(), DecodeError> {
+    const FIELD: &str = "live edge";
+    let count = reader.at_most(edges.len(), FIELD)?;
+    if count == edges.len() {
+        live.extend_from_slice(edges);
+        return Ok(());
+    }
+    for _ in 0..count {
+        let [next, rest @ ..] = &edges[reader.at_most(edges.len(), FIELD)?..] else {
+            return Err(DecodeError::Invalid(FIELD));
+        };
+        live.push(*next);
+        edges = rest;
+    }
+    Ok(())
+}
