@@ -149,6 +149,7 @@ impl<O: Objective> ConeSearch<O> {
         if root.is_dominated {
             return;
         }
+        self.turns += 1;
         let mut polygon = graph.polygon(root.polygon);
         if self.is_spiral(graph, &polygon, root.point) {
             return self.expand_spiral(graph, index);

@@ -69,6 +69,10 @@ pub struct ConeSearch<O> {
     pub tree: SearchTree,
     /// How many polygons have been entered.
     pub steps: usize,
+    /// Whether [`Self::advance`] stops when the search [thrashes](Self::is_thrashing).
+    pub watches_for_thrashing: bool,
+    /// How many times a corner has been expanded.
+    pub(super) turns: usize,
     pub(super) queue: Queue,
     /// The best root at each corner.
     pub(super) corners: FxHashMap<CornerKey, u32>,
@@ -88,6 +92,7 @@ impl<O: Objective> ConeSearch<O> {
         self.tree.roots.clear();
         self.corners.clear();
         self.steps = 0;
+        self.turns = 0;
         self.queue.begin(least, Fine::PER_STEP as f64 * 4.0);
         self.tree.add(Root::new(
             RootKind::Start,
@@ -110,11 +115,23 @@ impl<O: Objective> ConeSearch<O> {
         while self.steps < steps {
             match self.queue.pop(self.objective.bound(&self.tree)) {
                 Some(Queued::Cone(cone)) => self.expand_cone(graph, cone),
-                Some(Queued::Corner(root)) => self.expand_corner(graph, root),
+                Some(Queued::Corner(root)) => {
+                    self.expand_corner(graph, root);
+                    if self.is_thrashing() {
+                        break;
+                    }
+                }
                 None => return true,
             }
         }
         false
+    }
+
+    /// Whether corners are being expanded again and again. The landmarks' estimate can fall along a
+    /// path, on floor that was not measured or in a forged index, and A* may then take exponential time.
+    #[inline]
+    pub fn is_thrashing(&self) -> bool {
+        self.watches_for_thrashing && self.turns > 2 * self.corners.len() + 64
     }
 
     /// Handles a watched polygon: the objective's interest in it, and its off-mesh links.

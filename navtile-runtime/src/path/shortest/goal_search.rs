@@ -134,6 +134,7 @@ impl GoalSearch {
         self.earlier_steps = 0;
         self.corners.steps = 0;
         self.is_on_graph = false;
+        self.cones.watches_for_thrashing = false;
         self.waypoints.clear();
         &mut self.cones.objective.problem
     }
@@ -163,6 +164,7 @@ impl GoalSearch {
 
     fn use_index(&mut self, graph: FilteredGraph) {
         self.sharpen_at = None;
+        self.cones.watches_for_thrashing = graph.landmarks().is_some();
         let ToGoals { estimator, problem, limit, .. } = &mut self.cones.objective;
         estimator.sharpen(&graph, problem);
         let corners = graph.graph.corners.as_deref().filter(|_| problem.goals.all.len() == 1);
@@ -227,6 +229,11 @@ impl GoalSearch {
                 {
                     self.goal = number as usize;
                 }
+            } else if self.cones.is_thrashing() {
+                self.cones.watches_for_thrashing = false;
+                let ToGoals { estimator, problem, .. } = &mut self.cones.objective;
+                estimator.begin(&graph, problem);
+                self.begin_cones(graph);
             } else if self.cones.steps >= sharpen_at {
                 self.use_index(graph);
             } else {

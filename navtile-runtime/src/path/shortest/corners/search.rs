@@ -78,6 +78,8 @@ pub struct CornerSearch {
     arrivals: Vec<Arrival>,
     labels: Vec<[Label; 2]>,
     run: u32,
+    /// How often this run has settled a corner again, which only a falling estimate makes it do.
+    reopened: usize,
     /// Each entry has the bits of an `f32` estimate above the complement of an arrival's index.
     open: BinaryHeap<Reverse<u64>>,
     best: f64,
@@ -165,6 +167,7 @@ impl CornerSearch {
         self.labels.resize(count.max(self.labels.len()), [Label::default(); 2]);
         self.arrivals.clear();
         self.open.clear();
+        self.reopened = 0;
         self.meetings.clear();
         self.ties.clear();
         self.clearance.wanted.clear();
@@ -429,6 +432,10 @@ impl CornerSearch {
         if rival.is_some() {
             self.ties.push(at.point);
             return true;
+        }
+        self.reopened += usize::from(label.settled != NONE);
+        if self.reopened > self.labels.len() {
+            return false;
         }
         self.labels[corner as usize][direction] = Label { run: self.run, settled: index, cost };
         let other = self.labels[corner as usize][1 - direction];
