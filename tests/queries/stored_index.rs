@@ -275,8 +275,10 @@ fn work(mesh: &Mesh) -> usize {
 fn a_stored_index_does_exactly_the_work_of_a_fresh_one() {
     let all = tiles(0, false);
     // The smaller world's corner graph is built when it is loaded, and the larger one's is read.
-    for (tiles, has_edges) in [(&all[..], true), (&all[..all.len() / 2], false)] {
+    for (tiles, has_edges) in [(&all[..], true), (&all[..all.len() * 2 / 3], false)] {
         let file = file_of(tiles, &[]);
+        let polygons: usize = tiles.iter().map(|tile| tile.polygons().len()).sum();
+        assert_eq!(polygons > 3_000, has_edges, "{polygons} polygons");
         assert_eq!(!find_section(&file, b"corn").0.is_empty(), has_edges);
         let world = Arc::new(World::from_bytes(file).unwrap());
         let fresh = work(&Mesh::from_tiles(world.settings(), tiles.to_vec()).unwrap());

@@ -6,7 +6,7 @@
 use navtile_core::DecodeError;
 use navtile_core::codec::{Reader, write_signed, write_varint};
 
-use crate::graph::{CornerGraph, Lists};
+use crate::graph::{CornerGraph, Lists, PackedLists};
 
 /// A number this wide lies within four bytes, wherever it starts in the first.
 const MAX_WIDTH: u8 = 24;
@@ -15,25 +15,25 @@ const PADDING: [u8; 3] = [0; 3];
 
 /// The fields of a [`CornerGraph`] that take long to find. Every number in them is in range.
 pub struct StoredEdges {
-    pub edges: Lists<u32>,
+    pub edges: PackedLists,
     pub live_edges: Lists<u32>,
     pub dead_inward: Vec<u32>,
 }
 
 pub fn write_edges(graph: &CornerGraph) -> Option<Vec<u8>> {
     let mut out = Vec::new();
-    (graph.corners.len() <= 1 << MAX_WIDTH).then_some(())?;
     write_varint(&mut out, graph.corners.len() as u64);
-    write_varint(&mut out, graph.edges.items().len() as u64);
+    write_varint(&mut out, graph.edges.item_count() as u64);
     for side in 0..2 * graph.corners.len() {
-        let (edges, live) = (graph.edges.get(side), graph.live_edges.get(side));
+        let edges = Vec::from_iter(graph.edges.get(side).map(|(_, to)| to));
+        let live = graph.live_edges.get(side);
         write_varint(&mut out, edges.len() as u64);
         let Some((&least, &most)) = edges.iter().min().zip(edges.iter().max()) else { continue };
         let width = (most - least).max(1).ilog2() as usize + 1;
         write_signed(&mut out, i64::from(least) - (side / 2) as i64);
         out.push(width as u8);
         let (mut bits, mut count) = (0_u32, 0);
-        for &to in edges {
+        for &to in &edges {
             bits |= (to - least) << count;
             count += width;
             while count >= 8 {
@@ -60,33 +60,31 @@ pub fn write_edges(graph: &CornerGraph) -> Option<Vec<u8>> {
 pub fn read_edges(bytes: &[u8]) -> Result<StoredEdges, DecodeError> {
     let mut reader = Reader::new(bytes);
     // A side takes at least a byte and an edge a bit, so a small file cannot ask for much memory.
-    let corners = reader.at_most((bytes.len() / 2).min(1 << MAX_WIDTH), "count of corners")?;
+    let corners =
+        reader.at_most((bytes.len() / 2).min(PackedLists::MAX_CORNERS), "count of corners")?;
     let most_edges = bytes.len().saturating_mul(8).min(u32::MAX as usize);
     let total = reader.at_most(most_edges, "count of edges")?;
-    let (mut edges, mut live) = (vec![0; total], Vec::new());
-    let [mut edge_starts, mut live_starts, mut dead_inward] =
-        [(); 3].map(|()| Vec::with_capacity(2 * corners + 1));
-    let mut start = 0;
+    let mut edges = PackedLists::with_capacity(2 * corners, total);
+    let [mut live_starts, mut dead_inward] = [(); 2].map(|()| Vec::with_capacity(2 * corners + 1));
+    let (mut own, mut live) = (Vec::new(), Vec::new());
     for side in 0..2 * corners {
-        edge_starts.push(start as u32);
         live_starts.push(live.len() as u32);
-        let own = &mut edges[start..start + reader.at_most(total - start, "count of edges")?];
-        start += own.len();
+        own.resize(reader.at_most(total - edges.item_count(), "count of edges")?, 0);
         if own.is_empty() {
             dead_inward.push(0);
-            continue;
+        } else {
+            read_targets(&mut reader, (side / 2) as u32, corners as u32, &mut own)?;
+            dead_inward.push(reader.at_most(own.len(), "count of dead edges")? as u32);
+            read_live(&mut reader, &own, &mut live)?;
         }
-        read_targets(&mut reader, (side / 2) as u32, corners as u32, own)?;
-        dead_inward.push(reader.at_most(own.len(), "count of dead edges")? as u32);
-        read_live(&mut reader, own, &mut live)?;
+        edges.push(&own);
     }
-    if start != total || reader.rest() != PADDING {
+    if edges.item_count() != total || reader.rest() != PADDING {
         return Err(DecodeError::Invalid("count of edges"));
     }
-    edge_starts.push(total as u32);
     live_starts.push(live.len() as u32);
     live.shrink_to_fit();
-    let (edges, live_edges) = (Lists::new(edge_starts, edges), Lists::new(live_starts, live));
+    let live_edges = Lists::new(live_starts, live);
     Ok(StoredEdges { edges, live_edges, dead_inward })
 }
 

@@ -136,6 +136,56 @@ impl<T: Copy + Default> Lists<T> {
     }
 }
 
+/// Lists of corners in two bytes each, or three where there are more than 65,536 corners. These
+/// are most of a graph's memory.
+#[derive(Default)]
+pub struct PackedLists {
+    low: Lists<u16>,
+    /// The upper bytes. Those beyond its end are zero.
+    high: Vec<u8>,
+}
+
+impl PackedLists {
+    /// The most corners that they can tell apart.
+    pub const MAX_CORNERS: usize = 1 << 24;
+
+    pub fn with_capacity(lists: usize, items: usize) -> Self {
+        let mut starts = Vec::with_capacity(lists + 1);
+        starts.push(0);
+        Self { low: Lists::new(starts, Vec::with_capacity(items)), high: Vec::new() }
+    }
+
+    /// Adds a list.
+    #[inline]
+    pub fn push(&mut self, corners: &[u32]) {
+        let Lists { starts, items } = &mut self.low;
+        if corners.iter().fold(0, |bits, it| bits | it) >> 16 != 0 {
+            self.high.reserve_exact(items.capacity() - self.high.len());
+            self.high.resize(items.len(), 0);
+            self.high.extend(corners.iter().map(|it| (it >> 16) as u8));
+        }
+        items.extend(corners.iter().map(|&it| it as u16));
+        starts.push(items.len() as u32);
+    }
+
+    /// The corners of a list, each with its position among all the items.
+    #[inline(always)]
+    pub fn get(
+        &self,
+        list: usize,
+    ) -> impl DoubleEndedIterator<Item = (usize, u32)> + ExactSizeIterator {
+        let first = self.low.start(list);
+        self.low.get(list).iter().enumerate().map(move |(k, &low)| {
+            let high = self.high.get(first + k).copied().unwrap_or(0);
+            (first + k, u32::from(high) << 16 | u32::from(low))
+        })
+    }
+
+    pub fn item_count(&self) -> usize {
+        self.low.items.len()
+    }
+}
+
 /// The part of a polygon that one corner sees: what lies between two rays from the corner.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Wedge {
@@ -198,7 +248,7 @@ pub struct CornerGraph {
     pub on_polygon: Lists<u32>,
     /// For each side, the corners that its edges lead to. They are sorted by how far a path turns to
     /// take them, so those that are taut after any arrival are the last ones.
-    pub edges: Lists<u32>,
+    pub edges: PackedLists,
     /// The live ones among those, in the same order.
     pub live_edges: Lists<u32>,
     /// For each side, how many of its first edges are dead in the opposite direction.
@@ -220,7 +270,8 @@ impl CornerGraph {
             + vec_bytes(&self.rows)
             + vec_bytes(&self.dead_inward)
             + self.on_polygon.heap_bytes()
-            + self.edges.heap_bytes()
+            + self.edges.low.heap_bytes()
+            + vec_bytes(&self.edges.high)
             + self.live_edges.heap_bytes()
             + self.wedges.as_ref().map_or(0, Lists::heap_bytes)
     }
@@ -242,11 +293,24 @@ impl CornerGraph {
         arriving: Offset,
     ) -> impl Iterator<Item = (usize, u32)> {
         let (side, point) = (2 * corner as usize + hand, self.corners[corner as usize].point);
-        let (first, edges) =
-            (self.edges.start(side), &self.edges.get(side)[..self.dead_inward[side] as usize]);
-        let edges = edges.iter().enumerate().rev().map(move |(k, &to)| (first + k, to));
+        let edges = self.edges.get(side).take(self.dead_inward[side] as usize).rev();
         edges.take_while(move |&(_, to)| {
             is_taut(hand, arriving, point.to(self.corners[to as usize].point))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn packed_lists_hold_corners_on_both_sides_of_two_bytes() {
+        let lists: [&[u32]; 5] = [&[7, 65_535], &[], &[3, 65_536, (1 << 24) - 1], &[9], &[70_000]];
+        let mut packed = PackedLists::with_capacity(lists.len(), 7);
+        lists.iter().for_each(|list| packed.push(list));
+        for (number, list) in lists.iter().enumerate() {
+            assert_eq!(Vec::from_iter(packed.get(number).map(|it| it.1)), *list);
+        }
     }
 }

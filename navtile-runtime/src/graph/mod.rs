@@ -33,7 +33,9 @@ pub use carved::{Carved, Placed};
 use changes::ChangeLog;
 pub use changes::{Change, ChangeKind};
 pub use containment::{Containment, gap};
-pub use corners::{CornerGraph, LEFT, Lists, Offset, RIGHT, TileGrid, WallCorner, Wedge, is_taut};
+pub use corners::{
+    CornerGraph, LEFT, Lists, Offset, PackedLists, RIGHT, TileGrid, WallCorner, Wedge, is_taut,
+};
 pub use extent::Extent;
 pub use filtered::{FilteredGraph, Hand};
 pub use handle::{ObstacleId, OffMeshId};

@@ -9,8 +9,8 @@ use super::find::baked_corners;
 use super::scan::{FromCorner, is_between};
 use crate::format::StoredEdges;
 use crate::graph::{
-    CornerGraph, LEFT, Lists, Offset, PolygonIndex, RIGHT, TileGraph, TileGrid, WallCorner, Wedge,
-    is_taut,
+    CornerGraph, LEFT, Lists, Offset, PackedLists, PolygonIndex, RIGHT, TileGraph, TileGrid,
+    WallCorner, Wedge, is_taut,
 };
 use crate::path::shortest::engine::ConeSearch;
 
@@ -32,8 +32,10 @@ const MAX_WEDGES: usize = 40_000;
 pub fn build_corner_graph(mesh: &TileGraph) -> Option<CornerGraph> {
     let (mut graph, fans) = list_corners(mesh)?;
     let pairs = scan_corners(&mut graph, &fans)?;
-    graph.edges = sorted_edges(&graph.corners, &pairs);
-    mark_dead_ends(&mut graph);
+    let (edges, sides) = (sorted_edges(&graph.corners, &pairs), 2 * graph.corners.len());
+    mark_dead_ends(&mut graph, &edges);
+    graph.edges = PackedLists::with_capacity(sides, edges.items().len());
+    (0..sides).for_each(|side| graph.edges.push(edges.get(side)));
     Some(graph)
 }
 
@@ -93,6 +95,7 @@ fn list_corners(mesh: &TileGraph) -> Option<(CornerGraph, Lists<PolygonIndex>)> 
             rows.push(exact_row(&baked, fan, found.point));
         });
     }
+    (corners.len() <= PackedLists::MAX_CORNERS).then_some(())?;
     // A corner that is no vertex has no distances of its own, and then none has.
     let rows = rows.into_iter().collect::<Option<_>>().unwrap_or_default();
     let on_polygon = Lists::gather(
@@ -204,8 +207,8 @@ fn sorted_edges(corners: &[WallCorner], pairs: &[[u32; 2]]) -> Lists<u32> {
 
 /// Finds which edges are live. An edge is dead if all the edges that are taut after it are, so each
 /// side need only know the last of its edges that may be live.
-fn mark_dead_ends(graph: &mut CornerGraph) {
-    let CornerGraph { corners, edges, .. } = &*graph;
+fn mark_dead_ends(graph: &mut CornerGraph, edges: &Lists<u32>) {
+    let corners = &graph.corners;
     let sides = 2 * corners.len();
     let way = |from: usize, to: u32| corners[from].point.to(corners[to as usize].point);
     let mut kept = Vec::from_iter((0..sides).map(|side| edges.get(side).len()));

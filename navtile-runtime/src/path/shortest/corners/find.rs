@@ -26,7 +26,53 @@ fn corner_at(
     wall: [Vertex; 2],
     fan: &mut Vec<PolygonIndex>,
 ) -> Option<Found> {
-    let (point, mut arriving) = (polygon.point(wall[0]), None);
+    let point = polygon.point(wall[0]);
+    let arriving = arriving_in_layer(graph, polygon, wall, fan)
+        .or_else(|| arriving_anywhere(graph, polygon, point, fan))?;
+    let walls = [direction(wall), arriving];
+    let [leaving, back] = walls.map(|[x, z]| Fine::new(x.into(), z.into()));
+    let is_corner =
+        cross(back, leaving) > 0 || (cross(back, leaving) == 0 && dot(back, leaving) > 0);
+    is_corner.then_some(Found { point, walls, layer: polygon.stored.layer })
+}
+
+/// The direction back along the wall that arrives where `wall` starts, if the fan between the two
+/// lies within one layer of a tile. Most do, and loading a world walks round every one.
+#[inline]
+fn arriving_in_layer(
+    graph: FilteredGraph,
+    polygon: &PolygonView,
+    wall: [Vertex; 2],
+    fan: &mut Vec<PolygonIndex>,
+) -> Option<[i16; 2]> {
+    graph.filter.allows_all().then_some(())?;
+    let (tile, mut index, mut edges) = (polygon.tile(), polygon.index, polygon.edges);
+    let mut k = edges.iter().position(|it| it.from == wall[0] && it.exit() == Exit::Wall)?;
+    fan.clear();
+    loop {
+        fan.push(index);
+        let arriving = &edges[k.checked_sub(1).unwrap_or(edges.len() - 1)];
+        match arriving.exit() {
+            Exit::Wall => return Some(direction([wall[0], arriving.from])),
+            Exit::Polygon => {
+                let (beyond, twin) = arriving.across(index.number);
+                index.number = beyond;
+                edges = tile.edges(&tile.polygons()[beyond as usize]);
+                k = twin.into();
+            }
+            Exit::Cut | Exit::Portal(_) => return None,
+        }
+    }
+}
+
+/// The same for any fan, and any filter.
+fn arriving_anywhere(
+    graph: FilteredGraph,
+    polygon: &PolygonView,
+    point: Fine,
+    fan: &mut Vec<PolygonIndex>,
+) -> Option<[i16; 2]> {
+    let mut arriving = None;
     graph.fan(polygon, point, fan);
     for other in fan.iter().map(|&index| graph.polygon_near(polygon, index)) {
         graph.walls_of(&other, |[from, to]| {
@@ -35,11 +81,7 @@ fn corner_at(
             }
         });
     }
-    let walls = [direction(wall), arriving?];
-    let [leaving, back] = walls.map(|[x, z]| Fine::new(x.into(), z.into()));
-    let is_corner =
-        cross(back, leaving) > 0 || (cross(back, leaving) == 0 && dot(back, leaving) > 0);
-    is_corner.then_some(Found { point, walls, layer: polygon.stored.layer })
+    arriving
 }
 
 /// Visits the corners whose leaving wall is on a baked polygon, each with the polygons round it.

@@ -380,7 +380,7 @@ impl Overlay {
         neighbours.sort_unstable();
         neighbours.dedup();
         self.edges.resize_with(2 * own as usize + 2, Vec::new);
-        self.revived.resize(graph.edges.items().len().div_ceil(64), 0);
+        self.revived.resize(graph.edges.item_count().div_ceil(64), 0);
         for &other in &neighbours {
             let way = corner.point.to(self.corner(graph, other).point);
             if let Some(landmarks) =
