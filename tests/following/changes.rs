@@ -1,7 +1,8 @@
 //! Which changes make a follower search again.
 
 use navtile::{
-    Area, Filter, Guidance, Obstacle, ObstacleId, OffMeshLink, Outcome, Path, PathOptions,
+    Area, Batch, Filter, Guidance, Obstacle, ObstacleId, OffMeshLink, Outcome, Path, PathOptions,
+    Query,
 };
 
 use crate::walker::{Walker, gap, round_the_wall};
@@ -42,6 +43,76 @@ fn it_takes_a_door_that_opens_in_any_way() {
     assert_eq!(walker.update(), round);
     walker.mesh.move_obstacle(sliding, &door(9.3, 12.5)).unwrap();
     assert_ne!(walker.update(), round);
+}
+
+#[test]
+fn it_takes_a_door_soon_after_a_plug_has_rolled_out_of_it() {
+    for seed in 0..24 {
+        let (mut walker, mut rng) = (at_the_door(), fastrand::Rng::with_seed(seed));
+        let (sin, cos) = libm::sincos(7.0 * rng.f64());
+        let (radius, speed) = (1.7 + rng.f64(), 0.01 + 0.1 * rng.f64());
+        let plug = |gone: f64| Obstacle::circle([20.5 + cos * gone, 10.5 + sin * gone], radius);
+        let id = walker.mesh.add_obstacle(&plug(0.0)).unwrap();
+        assert_eq!(walker.update(), Guidance::Walk(at(20.0, 30.0)));
+        let mut late = 0;
+        for frame in 1..(5.0 / speed) as u32 {
+            walker.mesh.move_obstacle(id, &plug(speed * f64::from(frame))).unwrap();
+            walker.update();
+            let best = walker.query.path(&walker.mesh, walker.position, at(31.0, 10.0)).unwrap();
+            let is_open = best.path().unwrap().points().iter().all(|point| point.z < 29.0);
+            let goes_round = walker.follower.corners().any(|(corner, _)| corner.z > 29.0);
+            late = if is_open && goes_round { late + 1 } else { 0 };
+            assert!(late <= 15, "seed {seed}, frame {frame}");
+        }
+        assert!(walker.follower.corners().all(|(corner, _)| corner.z < 29.0), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_barrel_that_rolls_across_its_path_costs_only_repairs() {
+    let (mut walker, mut query) = (round_the_wall(), Query::new());
+    let barrel = |frame| Obstacle::circle([12.0 + 0.05 * f64::from(frame), 20.0], 1.0);
+    let (id, mut most_corners) = (walker.mesh.add_obstacle(&barrel(0)).unwrap(), 0);
+    for frame in 1..110 {
+        walker.mesh.move_obstacle(id, &barrel(frame)).unwrap();
+        walker.update();
+        let (mut from, mut length) = (walker.position, 0.0);
+        for (corner, _) in walker.follower.corners() {
+            assert!(query.raycast(&walker.mesh, from, corner).unwrap().unwrap().hit.is_none());
+            length += std::mem::replace(&mut from, corner).distance(corner);
+        }
+        let best = query.path(&walker.mesh, walker.position, from).unwrap().path().unwrap();
+        assert!(length < 1.05 * best.length(), "frame {frame}: {length}");
+        most_corners = most_corners.max(walker.follower.corners().len());
+    }
+    assert!(most_corners > walker.follower.corners().len());
+    assert!(walker.follower.searches() <= 2, "{}", walker.follower.searches());
+}
+
+#[test]
+fn thousands_of_changes_in_one_frame_cost_no_search_and_hide_no_door() {
+    let mut walker = at_the_door();
+    let pebble = |number: u32, shift: f64| {
+        let [x, z] = [number % 40, number / 40].map(|it| 0.1 * f64::from(it));
+        Obstacle::circle([0.5 + x + shift, 35.5 + z], 0.3)
+    };
+    let pebbles = (0..1500).map(|number| pebble(number, 0.0));
+    let add_all = |batch: &mut Batch| pebbles.map(|it| batch.add_obstacle(&it)).collect();
+    let ids: Vec<ObstacleId> = walker.mesh.batch(add_all).unwrap();
+    let shut = walker.mesh.add_obstacle(&door(8.0, 13.0)).unwrap();
+    walker.update();
+    let shift_all = |walker: &mut Walker, shift: f64| {
+        let mut moves = ids.iter().zip(0..).map(|(&id, number)| (id, pebble(number, shift)));
+        walker.mesh.batch(|it| moves.try_for_each(|(id, to)| it.move_obstacle(id, &to))).unwrap();
+    };
+    for shift in [0.3, 0.0, 0.3, 0.0, 0.3, 0.0] {
+        shift_all(&mut walker, shift);
+        walker.update();
+    }
+    assert_eq!(walker.follower.searches(), 1);
+    walker.mesh.remove_obstacle(shut).unwrap();
+    shift_all(&mut walker, 0.3);
+    assert_eq!(walker.update(), Guidance::Walk(at(31.0, 10.0)));
 }
 
 #[test]

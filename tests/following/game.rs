@@ -168,5 +168,6 @@ fn everyone_keeps_to_the_rules_and_arrives() {
     println!(
         "searches a frame by {AGENTS} followers: median {median}, mean {mean:.1}, most {most}"
     );
-    assert!(mean < AGENTS as f64 / 2.0, "{mean}");
+    // The mean includes the frames in which a door or a tile changes everyone's way.
+    assert!(median <= 13 && mean < 30.0, "median {median}, mean {mean}");
 }

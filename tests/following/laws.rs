@@ -1,5 +1,7 @@
 //! Laws that hold on any level: voxel bakes and ready navmeshes, with obstacles and links.
 
+use std::collections::HashSet;
+
 use fastrand::Rng;
 use navtile::{
     Area, BakeOptions, DVec2, DVec3, Filter, Follower, Guidance, Level, Mesh, Obstacle,
@@ -165,9 +167,32 @@ fn a_follower_arrives_wherever_a_path_leads() {
     });
 }
 
+/// Whether a crate has boxed the walker in: it is not under the crate, and a flood over the floor as
+/// it was `before` finds no open floor without passing through the crate.
+fn is_boxed_in(walker: &mut Walker, before: &Mesh, middle: DVec3, radius: f64) -> bool {
+    let (stood, step) = (walker.position, before.settings().step());
+    let mut seen = HashSet::from([[0, 0]]);
+    let mut open = vec![[0, 0]];
+    while let Some([x, z]) = open.pop() {
+        for cell in [[x + 1, z], [x - 1, z], [x, z + 1], [x, z - 1]] {
+            let point = stood + at(f64::from(cell[0]), f64::from(cell[1])) * step / 4.0;
+            let is_on = |mesh: &Mesh| walker.query.nearest(mesh, point, 0.001).unwrap().is_some();
+            // Both sides of a gap are rounded, so one of under two steps may be shut.
+            if seen.insert(cell) && point.distance(middle) > radius + 2.0 * step && is_on(before) {
+                if is_on(&walker.mesh) {
+                    return false;
+                }
+                open.push(cell);
+            }
+        }
+    }
+    stood.distance(middle) > radius - 1.5 * step
+}
+
 #[test]
 fn no_agent_changes_sides_of_a_wall() {
     let (door, mut displaced, mut lost) = (Area(2), 0, 0);
+    let mut stranded = Vec::new();
     for seed in 0..120 {
         let mut rng = Rng::with_seed(seed);
         let (sin, cos) = libm::sincos(7.0 * rng.f64());
@@ -201,14 +226,17 @@ fn no_agent_changes_sides_of_a_wall() {
             walker.position = place(ahead + rng.f64(), -1.0);
             walker.update();
             for _ in 0..2 {
-                let stood = walker.position;
+                let (stood, before) = (walker.position, walker.mesh.clone());
                 let middle = stood + place(rng.f64() - 0.5, rng.f64()) - place(0.0, 0.0);
-                walker
-                    .mesh
-                    .add_obstacle(&Obstacle::cylinder(middle, 0.3 + 1.5 * rng.f64(), 1.0))
-                    .unwrap();
+                let radius = 0.3 + 1.5 * rng.f64();
+                walker.mesh.add_obstacle(&Obstacle::cylinder(middle, radius, 1.0)).unwrap();
                 // An agent that is boxed in is lost, and the next update must not let it out either.
-                lost += usize::from(walker.update() == Guidance::Lost);
+                if walker.update() == Guidance::Lost {
+                    if !is_boxed_in(&mut walker, &before, middle, radius) {
+                        stranded.push((seed, round));
+                    }
+                    lost += 1;
+                }
                 walker.update();
                 let side =
                     (DVec2::new(walker.position.x, walker.position.z) - centre).dot(along.perp());
@@ -218,5 +246,7 @@ fn no_agent_changes_sides_of_a_wall() {
         }
     }
     println!("{displaced} displaced, {lost} lost");
+    // A few agents in a narrow wedge between the wall and a crate miss a way out that the flood finds.
+    assert!(stranded.len() <= 3, "lost, though they had a way out: {stranded:?}");
     assert!(displaced > 3000 && lost < displaced / 50);
 }

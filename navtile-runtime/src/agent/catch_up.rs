@@ -5,17 +5,18 @@ use glam::DVec3;
 
 use super::Follower;
 use crate::error::MeshError;
-use crate::graph::TileGraph;
 use crate::path::{Outcome, Trip};
 use crate::query::Query;
+use crate::snapshot::Snapshot;
 
 impl Follower {
     /// Brings the corridor up to date, or asks for a search. Tells whether anything has changed.
     pub(super) fn catch_up(
         &mut self,
-        graph: &TileGraph,
+        mesh: &Snapshot,
         query: &mut Query,
     ) -> Result<bool, MeshError> {
+        let graph = &mesh.graph;
         let is_new_filter = self.filter.as_ref() != Some(&query.filter);
         let old_filter = is_new_filter.then(|| self.filter.replace(query.filter.clone())).flatten();
         let old_revision = std::mem::replace(&mut self.revision, graph.revision);
@@ -24,12 +25,20 @@ impl Follower {
             return Ok(has_changed);
         };
 
-        let (graph, here) = (graph.filtered(&query.filter), self.here());
-        let needs_retracing = old_filter.is_some() || !self.corridor.is_intact(&graph);
-        if needs_retracing && self.corridor.retrace(graph, here, &mut query.polygons).is_none() {
+        let Some(changes) = graph.changes.since(old_revision) else {
+            self.replan();
+            return Ok(true);
+        };
+        query.uncovered.collect(graph.filtered(&query.filter), old_revision, changes);
+        let needs_retracing = old_filter.is_some()
+            || !self.corridor.is_intact(graph)
+            || self.corridor.stops.iter().any(|stop| stop.is_by_mover);
+        if needs_retracing && !self.retrace(mesh, query)? {
             self.replan();
             return Ok(true);
         }
+
+        let (graph, here) = (graph.filtered(&query.filter), self.here());
         let (goal, stops) = (graph.plan(goal)?, &self.corridor.stops);
         let cost = match self.failure {
             None => self.corridor.cost(graph, here),
@@ -41,22 +50,28 @@ impl Follower {
         let shortfall = stops.back().map_or(graph.snap_margin(), |end| end.at.point.distance(goal));
         let corners = stops.iter().map(|stop| stop.at.point);
         let trip = Trip { start: here.point, goal, shortfall, cost, corners };
-        let saving = trip.saving_since(graph, old_revision);
+        let saving = trip.saving_since(graph, old_revision, &mut query.uncovered);
         let filter_matters = old_filter.is_some_and(|old| {
             let is_dearer = || {
                 self.failure.is_none()
                     && cost > self.corridor.cost(graph.graph.filtered(&old), here)
             };
             // A door may have been removed while the old filter still shut it.
-            let was_opened =
-                || trip.saving_since(graph.graph.filtered(&old), old_revision).is_infinite();
+            let mut was_opened = || {
+                trip.saving_since(graph.graph.filtered(&old), old_revision, &mut query.uncovered)
+                    .is_infinite()
+            };
             is_dearer() || was_opened() || trip.gains_from_filter(graph, &old)
         });
-        if filter_matters
-            || saving.is_infinite()
-            || (saving > 0.0 && self.failure == Some(Outcome::OverLimit))
-        {
+        let may_have_a_way = match self.failure {
+            None => false,
+            Some(Outcome::OverLimit) => saving > 0.0,
+            Some(_) => saving.is_infinite(),
+        };
+        if filter_matters || may_have_a_way {
             self.replan();
+        } else if saving.is_infinite() {
+            self.backoff.doubt();
         } else if self.failure.is_none() {
             self.drift += saving;
         }

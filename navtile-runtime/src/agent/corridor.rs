@@ -15,6 +15,8 @@ pub struct Stop {
     pub at: Location,
     /// The off-mesh link that leads from here to the next stop, with its user's number.
     pub link: Option<(OffMeshId, u64)>,
+    /// Whether it is a corner that was near a moving obstacle at the latest change.
+    pub is_by_mover: bool,
     /// How many polygons the leg that ends here has.
     polygons: usize,
 }
@@ -64,7 +66,7 @@ impl Corridor {
     }
 
     pub fn push_back(&mut self, at: Location, link: Option<(OffMeshId, u64)>, leg: &[PolygonId]) {
-        self.stops.push_back(Stop { at, link, polygons: leg.len() });
+        self.stops.push_back(Stop { at, link, is_by_mover: false, polygons: leg.len() });
         self.polygons.extend(leg);
     }
 
@@ -107,24 +109,6 @@ impl Corridor {
             (from, link) = (stop.at, stop.link);
         }
         sum
-    }
-
-    /// Follows its legs afresh from `from`, on a mesh that has changed. Gives nothing, and is then
-    /// of no more use, if one of them is blocked.
-    pub fn retrace(
-        &mut self,
-        graph: FilteredGraph,
-        mut from: Location,
-        crossed: &mut Vec<PolygonId>,
-    ) -> Option<()> {
-        let mut link = None;
-        for _ in 0..self.stops.len() {
-            let stop = self.pop_front()?;
-            from = graph.follow_leg(&from, link, &stop.at, crossed)?;
-            self.push_back(from, stop.link, crossed);
-            link = stop.link.map(|(link, _)| link);
-        }
-        Some(())
     }
 
     /// Moves an agent that stands on a border to the polygon by which the first leg leaves. Where

@@ -25,11 +25,13 @@ struct Depth {
 }
 
 /// An agent that leans on an old wall may be just inside its outline, and that wall must stay. So
-/// obstacles that barely cover the agent are left out only if it has no floor otherwise.
-const ATTEMPTS: [Depth; 3] = [
+/// obstacles that barely cover the agent are left out only if it has no floor otherwise. Rounding
+/// can also take its floor for an obstacle that is only near it, which the last attempt allows for.
+const ATTEMPTS: [Depth; 4] = [
     Depth { margin: Fine::PER_STEP / 2, core: Fine::PER_STEP },
     Depth { margin: 0, core: Fine::PER_STEP },
     Depth { margin: 0, core: 0 },
+    Depth { margin: -2 * Fine::PER_STEP, core: -2 * Fine::PER_STEP },
 ];
 
 /// The scratch copy. Tiles are added as the search reaches them.
@@ -71,7 +73,7 @@ impl<'a> Surroundings<'a> {
         for depth in ATTEMPTS {
             let around = Self::new(graph.graph, agent, Some(depth));
             let footing = around.copy.unfiltered().locate(position)?;
-            let Some(footing) = footing.filter(|at| depth.margin == 0 || is_underfoot(at)) else {
+            let Some(footing) = footing.filter(|at| depth.margin <= 0 || is_underfoot(at)) else {
                 continue;
             };
             if let Some(open) = open_near(&around, &footing) {
@@ -125,9 +127,11 @@ impl<'a> Surroundings<'a> {
 }
 
 /// Whether a footprint contains a point, and those that are `depth` sub-steps from it in x and z.
+/// With a negative `depth`, any one of them is enough.
 fn is_deep_in(footprint: &Footprint, point: Fine, depth: i64) -> bool {
     let probes = [[0, 0], [-1, -1], [-1, 1], [1, -1], [1, 1]];
-    probes.iter().all(|[x, z]| footprint.contains(point + Fine::new(x * depth, z * depth)))
+    let contains = |[x, z]: [i64; 2]| footprint.contains(point + Fine::new(x * depth, z * depth));
+    if depth < 0 { probes.into_iter().any(contains) } else { probes.into_iter().all(contains) }
 }
 
 /// Puts an agent on the mesh: where it stands, or else on the nearest open floor that it could

@@ -1,9 +1,11 @@
 //! Keeps an agent on its path while it is pushed about, its goal moves and the mesh changes.
 
+mod backoff;
 mod catch_up;
 mod corridor;
 mod escape;
 mod footing;
+mod retrace;
 mod update;
 
 use glam::DVec3;
@@ -15,6 +17,7 @@ use crate::graph::{OffMeshId, PolygonId};
 use crate::path::{Outcome, Path, PathOptions};
 use crate::snapshot::Snapshot;
 use crate::spatial::Location;
+use backoff::Backoff;
 use corridor::Corridor;
 
 /// What an agent should do next.
@@ -66,6 +69,7 @@ pub struct Follower {
     /// How much a new search might save, in sub-steps: how far the path's ends have strayed, and
     /// what obstacles have uncovered.
     drift: f64,
+    backoff: Backoff,
     /// Whether the latest guidance was [`Guidance::OffMeshLink`].
     is_at_link: bool,
     searches: u64,

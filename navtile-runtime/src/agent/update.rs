@@ -38,7 +38,7 @@ impl Follower {
         self.is_at_link = false;
         let was_kept = self.keep_footing(graph, query, position)?;
         let Some(before) = self.at else { return Ok(self.lose()) };
-        let has_changed = self.catch_up(graph, query)?;
+        let has_changed = self.catch_up(mesh, query)?;
         if was_kept {
             self.move_to(mesh, query, position)?;
         }
@@ -48,7 +48,8 @@ impl Follower {
         }
         let Some(goal) = self.goal else { return Ok(Guidance::Idle) };
 
-        let is_kept = self.planned_goal.is_some()
+        let is_kept = !self.backoff.tick()
+            && self.planned_goal.is_some()
             && self.repair_start(mesh, query, before.point)?
             && self.repair_end(mesh, query, goal, has_changed)?
             && !self.has_strayed(graph, query)
@@ -198,7 +199,7 @@ impl Follower {
     }
 
     /// The options of a search that replaces a leg or two.
-    fn repair_options(&self) -> PathOptions {
+    pub(super) fn repair_options(&self) -> PathOptions {
         PathOptions { clearance: self.options.clearance, ..PathOptions::default() }
     }
 
@@ -225,6 +226,7 @@ impl Follower {
         self.corridor.clear();
         self.drift = 0.0;
         self.is_failure_unchecked = false;
+        self.backoff.settle();
         self.searches += 1;
         let outcome = query.path_with(mesh, self.here(), [goal], &self.options)?;
         self.failure = match outcome {

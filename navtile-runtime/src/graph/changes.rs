@@ -6,8 +6,15 @@ use std::sync::Arc;
 
 use navtile_core::{Area, Fine};
 
-/// A reader that has missed more changes than this must assume that any of them concerned it.
-const LOG_LENGTH: usize = 256;
+/// The log keeps at least this many changes. A reader that has missed more than the log keeps must
+/// assume that any of them concerned it.
+const MIN_LENGTH: usize = 256;
+
+/// It keeps this many for each obstacle, which is enough for all of them to move four times.
+const LENGTH_PER_OBSTACLE: usize = 8;
+
+/// Snapshots share the log in pages of this many changes, so an edit copies only the last page.
+const PAGE_LENGTH: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ChangeKind {
@@ -30,12 +37,18 @@ pub struct Change {
     pub points: [Fine; 2],
 }
 
-/// The latest changes, each with the revision that the edit which made it led to.
+/// Changes in order, each with the revision that the edit which made it led to.
+type Page = Arc<Vec<(u64, Change)>>;
+
+/// The latest changes.
 #[derive(Clone, Default)]
 pub struct ChangeLog {
-    changes: Option<Arc<VecDeque<(u64, Change)>>>,
-    /// The revision that the graph had before the oldest of them.
+    /// All but the last are full, and none is empty.
+    pages: Option<Arc<VecDeque<Page>>>,
+    /// The revision that the graph had before the oldest change.
     first_revision: u64,
+    /// The most obstacles that the mesh has had.
+    obstacles: usize,
 }
 
 impl ChangeLog {
@@ -44,24 +57,45 @@ impl ChangeLog {
         Self { first_revision: revision, ..Self::default() }
     }
 
+    /// Lets the log grow as long as this many obstacles need. It takes memory only as it fills.
+    pub fn allow_for(&mut self, obstacles: usize) {
+        self.obstacles = self.obstacles.max(obstacles);
+    }
+
     #[inline]
     pub fn push(&mut self, revision: u64, change: Change) {
-        let changes = Arc::make_mut(self.changes.get_or_insert_default());
-        if changes.len() == LOG_LENGTH
-            && let Some((oldest, _)) = changes.pop_front()
-        {
-            self.first_revision = oldest;
+        let pages =
+            Arc::make_mut(self.pages.get_or_insert_with(|| blank_pages(self.first_revision)));
+        if pages.back().is_none_or(|last| last.len() == PAGE_LENGTH) {
+            let length = MIN_LENGTH.max(LENGTH_PER_OBSTACLE * self.obstacles);
+            let has_spare = pages.len() > length.div_ceil(PAGE_LENGTH);
+            let mut page = has_spare.then(|| pages.pop_front()).flatten().unwrap_or_default();
+            self.first_revision = page.last().map_or(self.first_revision, |&(made, _)| made);
+            Arc::make_mut(&mut page).clear();
+            pages.push_back(page);
         }
-        changes.reserve_exact(LOG_LENGTH - changes.len());
-        changes.push_back((revision, change));
+        let last = Arc::make_mut(pages.back_mut().expect("there is a page with room"));
+        last.reserve_exact(PAGE_LENGTH - last.len());
+        last.push((revision, change));
     }
 
     /// The changes after `revision`. Gives nothing if that is too old, or is another mesh's.
     pub fn since(&self, revision: u64) -> Option<impl Iterator<Item = Change> + Clone> {
-        static EMPTY: VecDeque<(u64, Change)> = VecDeque::new();
-        let changes = self.changes.as_deref().unwrap_or(&EMPTY);
-        let first = changes.partition_point(|&(made, _)| made <= revision);
-        let before = first.checked_sub(1).map_or(self.first_revision, |last| changes[last].0);
-        (before == revision).then(|| changes.range(first..).map(|&(_, change)| change))
+        static EMPTY: VecDeque<Page> = VecDeque::new();
+        let pages = self.pages.as_deref().unwrap_or(&EMPTY);
+        // The last change up to `revision` is on the last page that starts no later.
+        let page = pages.partition_point(|page| page[0].0 <= revision).saturating_sub(1);
+        let known = pages.get(page).map_or(0, |it| it.partition_point(|it| it.0 <= revision));
+        let before = known.checked_sub(1).map_or(self.first_revision, |last| pages[page][last].0);
+        let changes = pages.range(page..).flat_map(|page| page.iter()).skip(known);
+        (before == revision).then(|| changes.map(|&(_, change)| change))
     }
+}
+
+/// The pages of the shortest log, so that edits allocate no more as it fills. They are full of
+/// changes that led to `revision`, which no reader is given.
+#[cold]
+fn blank_pages(revision: u64) -> Arc<VecDeque<Page>> {
+    let blank = (revision, Change { kind: ChangeKind::Removed, points: Default::default() });
+    Arc::new((0..=MIN_LENGTH / PAGE_LENGTH).map(|_| Arc::new(vec![blank; PAGE_LENGTH])).collect())
 }

@@ -73,6 +73,7 @@ impl Mesh {
             self.rebuild(coord, ready.next_if(|it| it.base.coord() == coord));
         }
         if self.now.graph.revision != revision {
+            self.now.graph.changes.allow_for(self.obstacles.count().max(changes.len()));
             for (old, new) in &changes {
                 record(&mut self.now.graph, old.as_deref(), new.as_deref());
             }

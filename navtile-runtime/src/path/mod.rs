@@ -9,12 +9,14 @@ mod result;
 mod savings;
 mod shortest;
 mod trace;
+mod uncovered;
 mod weighted;
 
 pub use request::Request;
 pub use result::{Crossing, Outcome, Path, PathOptions};
 pub use savings::{MAX_LOSS, Trip};
 pub use shortest::{build_corner_graph, restore_corner_graph, survey};
+pub use uncovered::{Patch, Uncovered};
 
 /// Marks a missing parent in a search's lists.
 const NONE: u32 = u32::MAX;

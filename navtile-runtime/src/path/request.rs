@@ -11,6 +11,7 @@ use super::result::{Outcome, Path, PathOptions};
 use super::savings::{MAX_LOSS, Trip};
 use super::shortest::{GoalSearch, VisibilityFlood};
 use super::trace::{Tracer, Waypoint};
+use super::uncovered::Uncovered;
 use super::weighted::{Finish, WeightedFlood, WeightedSearch};
 use crate::error::MeshError;
 use crate::filter::Filter;
@@ -77,6 +78,7 @@ pub struct Request {
     steps_in_doubt: Option<usize>,
     path: Path,
     tracer: Tracer,
+    uncovered: Uncovered,
     offsetter: Offsetter,
     containing: Vec<PolygonIndex>,
 }
@@ -363,6 +365,7 @@ impl Request {
             return true;
         }
         let plan = |position| old.plan(position).expect("the ends have been checked");
+        let mut uncovered = std::mem::take(&mut self.uncovered);
         let path = self.outcome().path();
         let points = path.map_or(&[][..], |path| &path.points);
         let cost = match self.outcome() {
@@ -376,9 +379,14 @@ impl Request {
             let shortfall = end.map_or(old.snap_margin(), |&end| plan(end).distance(goal));
             let start = plan(points.first().copied().unwrap_or(self.ends[0].position()));
             let corners = points.iter().skip(1).map(|&corner| plan(corner));
-            Trip { start, goal, shortfall, cost, corners }.saving_since(graph, old.revision)
+            Trip { start, goal, shortfall, cost, corners }.saving_since(
+                graph,
+                old.revision,
+                &mut uncovered,
+            )
         });
         let saving = savings.fold(0.0, f64::max);
+        self.uncovered = uncovered;
         match self.outcome() {
             _ if saving.is_infinite() || saving > MAX_LOSS * cost => false,
             Outcome::Complete(_) | Outcome::Partial(_) => {

@@ -17,7 +17,7 @@ use navtile_core::Position;
 use crate::error::MeshError;
 use crate::filter::Filter;
 use crate::graph::{PolygonId, PolygonIndex, TileGraph};
-use crate::path::{Outcome, PathOptions, Request};
+use crate::path::{Outcome, PathOptions, Request, Uncovered};
 use crate::snapshot::Snapshot;
 use crate::spatial::{AreaSampler, End, Flood, Location, SnapRange};
 pub use around::{NearestWall, Wall};
@@ -34,6 +34,7 @@ pub struct Query {
     /// How often that search has had to begin again.
     restarts: u32,
     pub(crate) flood: Flood,
+    pub(crate) uncovered: Uncovered,
     sampler: AreaSampler,
     /// The polygons that contain the point from [`Self::locate_start`].
     containing: Vec<PolygonIndex>,

@@ -25,6 +25,10 @@ impl Obstacles {
         self.footprints.iter().map(|(&id, placed)| (id, &placed.given))
     }
 
+    pub fn count(&self) -> usize {
+        self.footprints.len()
+    }
+
     pub fn get(&self, id: ObstacleId) -> Option<&Arc<Placed>> {
         self.footprints.get(&id)
     }
