@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use navtile::*;
-use navtile_testing::bake::write_world;
+use navtile_testing::bake::{bake_tiles, tiles_of, write_world};
 
 use crate::landmarks::{assert_saves, compare, tiles};
 
@@ -273,12 +273,11 @@ fn work(mesh: &Mesh) -> usize {
 
 #[test]
 fn a_stored_index_does_exactly_the_work_of_a_fresh_one() {
-    let all = tiles(0, false);
-    // The smaller world's corner graph is built when it is loaded, and the larger one's is read.
-    for (tiles, has_edges) in [(&all[..], true), (&all[..all.len() * 2 / 3], false)] {
+    let is_floor = |x: usize, z: usize| z % 4 != 1 || if z % 8 == 1 { x < 3 } else { x > 116 };
+    let zigzag = bake_tiles(Grid::new(120, 120, is_floor).unwrap(), &tiles_of(4.0)).1;
+    // The zigzag is small enough for its corner graph to be built when it is loaded.
+    for (tiles, has_edges) in [(&tiles(0, false), true), (&zigzag, false)] {
         let file = file_of(tiles, &[]);
-        let polygons: usize = tiles.iter().map(|tile| tile.polygons().len()).sum();
-        assert_eq!(polygons > 3_000, has_edges, "{polygons} polygons");
         assert_eq!(!find_section(&file, b"corn").0.is_empty(), has_edges);
         let world = Arc::new(World::from_bytes(file).unwrap());
         let fresh = work(&Mesh::from_tiles(world.settings(), tiles.to_vec()).unwrap());

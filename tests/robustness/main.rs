@@ -7,3 +7,4 @@ mod far_worlds;
 mod golden;
 mod soak;
 mod version_1;
+mod version_2;
