@@ -172,7 +172,10 @@ fn a_search_too_wide_to_be_exact_still_finds_the_way_or_the_lack_of_one() {
 #[test]
 fn a_damaged_summary_is_an_error_and_spares_the_tiles() {
     let mut bytes = forest_bytes();
-    let last_block = bytes.len() - 61 - 8 * 14 - 10;
+    // The summaries end with 14 offsets. The index, the table and the footer follow.
+    let index = open(bytes.clone()).index_byte_len() as usize;
+    let table = 13 + 16 * usize::from(bytes[bytes.len() - 13]);
+    let last_block = bytes.len() - table - index - 8 * 14 - 10;
     bytes[last_block] ^= 1;
     let world = open(bytes);
     let mesh = Mesh::load(&world).unwrap();
