@@ -2,10 +2,6 @@
 //!
 //! All distances here are squared, and in sub-steps.
 
-use std::hint::select_unpredictable;
-
-use glam::DVec2;
-use navtile_core::geometry::closest_on_segment;
 use navtile_core::{Edge, Exit, Fine, Vertex};
 
 use super::Flood;
@@ -19,35 +15,43 @@ pub struct Circle {
     pub radius: f64,
 }
 
-/// A point as one tile sees it. It is in steps, which spares each vertex a multiplication and
-/// changes no rounding.
+/// Where a point lies in relation to a segment between two vertices. Each measure is multiplied by
+/// the segment's length in steps, which keeps it a whole number.
 #[derive(Clone, Copy)]
-struct LocalPoint(DVec2);
+struct Bearing {
+    /// How far the point is to the left of the segment's line, in sub-steps.
+    across: i64,
+    /// How far it is along that line from the segment's start, in sub-steps.
+    along: i64,
+    /// In square steps.
+    squared_length: i64,
+}
 
-impl LocalPoint {
-    const STEP: f64 = Fine::PER_STEP as f64;
-
+impl Bearing {
+    /// `point` is measured from the origin of the vertices' tile.
     #[inline(always)]
-    fn new(point: Fine, polygon: &PolygonView) -> Self {
-        Self((point - polygon.origin).as_dvec2() / Self::STEP)
+    fn new(point: Fine, [from, to]: [Vertex; 2]) -> Self {
+        let (x, z) = (i64::from(to.x) - i64::from(from.x), i64::from(to.z) - i64::from(from.z));
+        let offset = point - from.into();
+        let across = x * offset.z - z * offset.x;
+        Self { across, along: x * offset.x + z * offset.z, squared_length: x * x + z * z }
     }
 
+    /// The distance from the point to the segment.
     #[inline(always)]
-    fn offset_to(self, Vertex { x, z }: Vertex) -> DVec2 {
-        DVec2::new(x.into(), z.into()) - self.0
+    fn distance(self) -> f64 {
+        let past_an_end = self.along - self.along.min(self.squared_length * Fine::PER_STEP).max(0);
+        let (across, past_an_end) = (self.across as f64, past_an_end as f64);
+        (across * across + past_an_end * past_an_end) / self.squared_length as f64
     }
 
-    /// The distance to the segment between two vertices.
+    /// Whether the point is on the left of the segment's line, or on it, and within `limit` of it.
     #[inline(always)]
-    fn distance(self, [from, to]: [Vertex; 2]) -> f64 {
-        let ends = [self.offset_to(from), self.offset_to(to)];
-        closest_on_segment(ends, DVec2::ZERO).1.length_squared() * (Self::STEP * Self::STEP)
-    }
-
-    /// Whether it is on the inner side of an edge's line, or on that line.
-    #[inline(always)]
-    fn faces(self, [from, to]: [Vertex; 2]) -> bool {
-        self.offset_to(from).perp_dot(self.offset_to(to) - self.offset_to(from)) >= 0.0
+    fn faces_within(self, limit: f64) -> bool {
+        // The product is negative on the right, and then its bits are above those of any limit.
+        let signed = self.across as f64 * self.across.abs() as f64;
+        signed.to_bits()
+            <= (limit * self.squared_length as f64 * (1.0 + 4.0 * f64::EPSILON)).to_bits()
     }
 }
 
@@ -142,7 +146,7 @@ impl<'a> FilteredGraph<'a> {
         point: Fine,
         mut each: impl FnMut(f64, PolygonIndex),
     ) {
-        let (point, allows_all) = (LocalPoint::new(point, polygon), self.filter.allows_all());
+        let (point, allows_all) = (point - polygon.origin, self.filter.allows_all());
         polygon.for_each_edge(
             #[inline(always)]
             |k, edge, ends| {
@@ -151,7 +155,7 @@ impl<'a> FilteredGraph<'a> {
                 }
                 match polygon.beyond_whole_edge(k) {
                     Some(beyond) if allows_all || self.allows_index(beyond) => {
-                        each(point.distance(ends), beyond);
+                        each(Bearing::new(point, ends).distance(), beyond);
                     }
                     Some(_) => {}
                     None => self.measure_edge(polygon, k, point, &mut each),
@@ -160,17 +164,18 @@ impl<'a> FilteredGraph<'a> {
         );
     }
 
-    /// The same for edge `k` alone, which may have several openings.
+    /// The same for edge `k` alone, which may have several openings. Here `point` is measured from
+    /// the origin of the tile.
     #[inline(never)]
     fn measure_edge(
         self,
         polygon: &PolygonView,
         k: usize,
-        point: LocalPoint,
+        point: Fine,
         mut each: impl FnMut(f64, PolygonIndex),
     ) {
         for opening in polygon.openings(k).filter(|it| self.allows_index(it.beyond)) {
-            each(point.distance(opening.ends), opening.beyond);
+            each(Bearing::new(point, opening.ends).distance(), opening.beyond);
         }
     }
 
@@ -186,49 +191,37 @@ impl<'a> FilteredGraph<'a> {
         Circle { centre, radius }: Circle,
     ) -> Option<(PolygonView<'a>, [Vertex; 2])> {
         let (mut polygon, allows_all) = (self.polygon(starts[0]), self.filter.allows_all());
-        let mut limit = radius * radius;
-        // No wall has both its ends at one vertex, so that stands for none.
-        let (mut owner, mut wall) = (polygon.index, [Vertex::default(); 2]);
+        let (mut limit, mut nearest) = (radius * radius, None);
         flood.begin(starts);
         while let Some((_, index)) = flood.next_within(limit) {
             polygon = self.graph.polygon_near(&polygon, index);
-            let (point, mut is_owner) = (LocalPoint::new(centre, &polygon), false);
-            // Neither an edge's distance nor its kind can be predicted, so most take no branch.
+            let point = centre - polygon.origin;
             polygon.for_each_edge(
                 #[inline(always)]
-                |k, edge, ends| {
-                    let distance = point.distance(ends);
-                    let is_near = point.faces(ends) & (distance <= limit);
-                    let is_wall = edge.exit() == Exit::Wall;
-                    let is_plain = (edge.exit() == Exit::Polygon) & allows_all;
-                    let sibling = PolygonIndex { number: edge.across(index.number).0, ..index };
-                    flood.offer_if(is_near & is_plain, distance, sibling);
-                    limit = select_unpredictable(is_near & is_wall, distance, limit);
-                    wall = select_unpredictable(is_near & is_wall, ends, wall);
-                    is_owner |= is_near & is_wall;
-                    if select_unpredictable(is_wall | is_plain, false, is_near) {
-                        match polygon.beyond_whole_edge(k) {
-                            Some(beyond) if allows_all || self.allows_index(beyond) => {
-                                flood.offer_if(true, distance, beyond);
-                            }
-                            _ => {
-                                self.measure_edge(&polygon, k, point, |at, it| flood.offer(at, it));
-                                if let Some((distance, ends)) =
-                                    self.nearest_of_edge(&polygon, k, point)
-                                    && distance <= limit
-                                {
-                                    limit = distance;
-                                    wall = ends;
-                                    is_owner = true;
-                                }
-                            }
+                |k, edge, mut ends| {
+                    let bearing = Bearing::new(point, ends);
+                    if !bearing.faces_within(limit) {
+                        return;
+                    }
+                    let mut distance = bearing.distance();
+                    if edge.exit() != Exit::Wall {
+                        if let Some(beyond) = polygon.beyond_whole_edge(k)
+                            && (allows_all || self.allows_index(beyond))
+                        {
+                            return flood.offer_if(distance <= limit, distance, beyond);
                         }
+                        self.measure_edge(&polygon, k, point, |at, beyond| flood.offer(at, beyond));
+                        let Some(part) = self.nearest_of_edge(&polygon, k, point) else { return };
+                        (distance, ends) = part;
+                    }
+                    if distance <= limit {
+                        limit = distance;
+                        nearest = Some((index, ends));
                     }
                 },
             );
-            owner = select_unpredictable(is_owner, index, owner);
         }
-        (wall[0] != wall[1]).then(|| (self.polygon(owner), wall))
+        nearest.map(|(index, ends)| (self.polygon(index), ends))
     }
 
     /// The nearest of the walls along edge `k`, with its distance.
@@ -237,11 +230,11 @@ impl<'a> FilteredGraph<'a> {
         self,
         polygon: &PolygonView,
         k: usize,
-        point: LocalPoint,
+        point: Fine,
     ) -> Option<(f64, [Vertex; 2])> {
         let mut nearest = None;
         self.walls_of_edge(polygon, k, |ends| {
-            let distance = point.distance(ends);
+            let distance = Bearing::new(point, ends).distance();
             if nearest.is_none_or(|(least, _)| distance < least) {
                 nearest = Some((distance, ends));
             }

@@ -68,8 +68,10 @@ impl Visited {
             let slot = &self.slots[position];
             let held = key(slot.index);
             let difference = (held[0] ^ x) | (held[1] ^ z) | (held[2] ^ number);
-            // This is one branch, which is taken only at a collision.
-            if u64::from(difference) * u64::from(slot.stamp == self.stamp) == 0 {
+            // A collision is a slot with this stamp and another polygon. Testing both in one number
+            // leaves no branch on whether the slot is taken, which cannot be predicted.
+            let both = u64::from(slot.stamp ^ self.stamp) << 32 | u64::from(difference);
+            if both.wrapping_sub(1) >= u64::from(u32::MAX) {
                 return position;
             }
             position += 1;
