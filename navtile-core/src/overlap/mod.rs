@@ -11,8 +11,8 @@ mod detect;
 mod owners;
 
 use crate::geometry::ring_edges;
+use crate::tile::work::Work;
 use crate::{Area, Exit, Fine, Heights, Overlay, Point, Role, Tile, TileBuilder, TileError};
-use owners::Owners;
 
 /// Rounding can push a wall into a cell of another layer, which takes another round to settle. The
 /// last round confines every layer to its own cells, so it leaves no overlap.
@@ -38,13 +38,18 @@ struct Floor<'a> {
 }
 
 /// Gives `tile` with no two layers that overlap within the climb.
-pub(crate) fn unite_layers(mut tile: Tile, builder: &mut TileBuilder) -> Result<Tile, TileError> {
+pub(crate) fn unite_layers(
+    mut tile: Tile,
+    builder: &mut TileBuilder,
+    work: &Work,
+) -> Result<Tile, TileError> {
     // Only carving makes paints overlap, and what was carved had been united.
     if tile.has_overlapping_paints() {
         return Ok(tile);
     }
     for round in 1..=ROUNDS {
-        let mut overlapping = detect::overlapping_layers(&tile);
+        let mut overlapping = detect::overlapping_layers(&tile, work);
+        work.check()?;
         if !overlapping.contains(&true) {
             break;
         }
@@ -69,21 +74,36 @@ pub(crate) fn unite_layers(mut tile: Tile, builder: &mut TileBuilder) -> Result<
                 floors.push(Floor { heights, polygons: numbers.collect() });
             }
         }
-        add_united(&tile, &floors, is_last, builder);
-        tile = builder.finish_as_given()?;
+        add_united(&tile, &floors, is_last, builder, work)?;
+        tile = builder.finish_as_given(work)?;
     }
     Ok(tile)
 }
 
 /// Adds a layer for each floor, with what it keeps of its own and what it takes from the others.
-fn add_united(tile: &Tile, floors: &[Floor], confine: bool, builder: &mut TileBuilder) {
+fn add_united(
+    tile: &Tile,
+    floors: &[Floor],
+    confine: bool,
+    builder: &mut TileBuilder,
+    work: &Work,
+) -> Result<(), TileError> {
     let (mut overlay, span) = (Overlay::default(), i32::from(tile.settings().span()));
+    // Each cell of each floor has the heights of its corners found, and is then sorted.
+    work.spend(
+        6 * Work::HEIGHT
+            * floors.iter().map(|floor| owners::cell_count(tile, floor)).sum::<usize>(),
+    );
+    work.check()?;
     let owners = owners::share_cells(tile, floors);
     let mut shares = vec![Vec::new(); floors.len()];
     for (index, (floor, cells)) in floors.iter().zip(&owners).enumerate() {
         let outline = outline(tile, floor);
         for owner in cells.distinct() {
-            let part = part_of(&outline, cells, owner, span, &mut overlay);
+            let border = cells.border(owner, true);
+            work.spend(2 * Work::HEIGHT * owners::cell_count(tile, floor));
+            spend_on_overlay(outline.len() + border.len(), work)?;
+            let part = part_of(&outline, border, span, &mut overlay);
             let share = &mut shares[usize::from(owner)];
             share.extend(part.iter().map(|&edge| (Role::Floor(edge.area), edge)));
             if usize::from(owner) == index {
@@ -93,6 +113,7 @@ fn add_united(tile: &Tile, floors: &[Floor], confine: bool, builder: &mut TileBu
         }
     }
     for (index, share) in shares.iter().enumerate() {
+        spend_on_overlay(share.len(), work)?;
         overlay.begin(span);
         for &(role, edge) in share {
             overlay.add_edge(role, edge.from.into(), edge.to.into());
@@ -102,6 +123,13 @@ fn add_united(tile: &Tile, floors: &[Floor], confine: bool, builder: &mut TileBu
         }
         builder.add_outline(floors[index].heights.clone(), overlay.resolve());
     }
+    Ok(())
+}
+
+/// Pays for an overlay of so many edges, which may have to try a good share of their pairs.
+fn spend_on_overlay(edges: usize, work: &Work) -> Result<(), TileError> {
+    work.spend(edges.saturating_mul(256 + edges / 8));
+    work.check()
 }
 
 /// The edges of a floor, without those that lie inside one area of one layer.
@@ -121,11 +149,10 @@ fn outline(tile: &Tile, floor: &Floor) -> Vec<FloorEdge> {
     edges
 }
 
-/// The part of a floor that lies in the cells of one owner, rounded to the lattice.
+/// The part of a floor that lies within the `border` of one owner, rounded to the lattice.
 fn part_of(
     outline: &[FloorEdge],
-    cells: &Owners,
-    owner: u16,
+    border: Vec<[Point; 2]>,
     span: i32,
     overlay: &mut Overlay,
 ) -> Vec<FloorEdge> {
@@ -134,7 +161,7 @@ fn part_of(
         let [from, to] = [edge.from, edge.to].map(|end| shifted(end, MARGIN).into());
         overlay.add_edge(Role::Floor(edge.area), from, to);
     }
-    block_all_but(overlay, span, cells.border(owner, true), MARGIN);
+    block_all_but(overlay, span, border, MARGIN);
     let sides = overlay.resolve().boundaries.iter().flat_map(|boundary| {
         let [from, to] = [boundary.from, boundary.to].map(|end| shifted(end, -MARGIN));
         let left = boundary.left.map(|area| FloorEdge { area, from, to });

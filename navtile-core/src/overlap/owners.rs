@@ -44,15 +44,26 @@ pub(super) fn share_cells(tile: &Tile, floors: &[Floor]) -> Vec<Owners> {
     owners
 }
 
+/// The columns and the rows of a floor's box, and one more all round.
+fn cell_ranges(tile: &Tile, floor: &Floor) -> [Range<i32>; 2] {
+    let bounds = floor.polygons.iter().map(|&number| tile.polygons()[number as usize].bounds);
+    let mut corners = bounds.flatten().map(Point::from);
+    let first = corners.next().unwrap_or_default();
+    let [low, high] = corners.fold([first; 2], grow_box);
+    [low.x - 1..high.x + 1, low.z - 1..high.z + 1]
+}
+
+/// How many cells the [`Owners`] of a floor has.
+pub(super) fn cell_count(tile: &Tile, floor: &Floor) -> usize {
+    cell_ranges(tile, floor).iter().map(Range::len).product()
+}
+
 impl Owners {
     /// Gives all the cells of a floor to the floor itself, whose index is `own`.
     fn new(tile: &Tile, floor: &Floor, own: u16) -> Self {
-        let polygons = || floor.polygons.iter().map(|&number| &tile.polygons()[number as usize]);
-        let corners = || polygons().flat_map(|polygon| polygon.bounds.map(Point::from));
-        let [low, high] = corners().fold([corners().next().unwrap_or_default(); 2], grow_box);
-        let (columns, rows) = (low.x - 1..high.x + 1, low.z - 1..high.z + 1);
+        let [columns, rows] = cell_ranges(tile, floor);
         let mut owners = Self { cells: vec![None; columns.len() * rows.len()], columns, rows };
-        for polygon in polygons() {
+        for polygon in floor.polygons.iter().map(|&number| &tile.polygons()[number as usize]) {
             for (columns, z) in
                 row_extents(tile, polygon).into_iter().zip(polygon.bounds[0].z..u8::MAX)
             {

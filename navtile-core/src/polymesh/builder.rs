@@ -8,7 +8,9 @@ use super::triangulation::LiveLayer;
 use crate::geometry::{orient, ring_edges};
 use crate::tile::assemble::Assembler;
 use crate::tile::edge::MAX_LAYER_POLYGONS;
+use crate::tile::rivals::Rivals;
 use crate::tile::verify::{OverlapSweep, check_piles};
+use crate::tile::work::Work;
 use crate::tile::{Layer, SharedLayers, Tile, TileError};
 use crate::{Area, AreaSet, Heights, Outline, Point, Settings, TileCoord, Vertex};
 
@@ -109,11 +111,12 @@ impl TileBuilder {
     /// Finds the polygons' neighbours and portals, and gives the tile. Where layers overlap within
     /// the agent's climb, the upper one takes over the floor of the lower.
     pub fn finish(&mut self) -> Result<Tile, TileError> {
-        crate::overlap::unite_layers(self.finish_as_given()?, self)
+        let work = Work::limited();
+        crate::overlap::unite_layers(self.finish_as_given(&work)?, self, &work)
     }
 
     /// Gives the tile with its layers as they were added.
-    pub(crate) fn finish_as_given(&mut self) -> Result<Tile, TileError> {
+    pub(crate) fn finish_as_given(&mut self, work: &Work) -> Result<Tile, TileError> {
         let (settings, coord) = self.place.take().ok_or(TileError::NotBegun)?;
         if let Some(fault) = self.fault.take() {
             return Err(fault);
@@ -124,9 +127,12 @@ impl TileBuilder {
             self.sweep.check(edges.map(|(polygon, _, ends)| (polygon, ends)))?;
         }
         let edges = self.assembler.unpaired(0..self.assembler.polygon_count());
-        check_piles(&settings, &self.layers, edges.map(|(_, layer, ends)| (layer, ends)))?;
+        let (edges, rivals) =
+            (edges.map(|(_, layer, ends)| (layer, ends)), Rivals::new(&settings, &self.layers));
+        check_piles(&settings, &self.layers, &rivals, work, edges)?;
         let shared = SharedLayers { settings, layers: self.layers.drain(..).collect() };
-        Ok(self.assembler.finish(coord, Arc::new(shared)))
+        let tile = self.assembler.finish_within(coord, Arc::new(shared), &rivals, work);
+        work.check().map(|()| tile)
     }
 }
 

@@ -7,6 +7,8 @@ use std::sync::Arc;
 use super::edge::{DraftEdge, MAX_FANS};
 use super::keys::ends;
 use super::link::{AxisLine, HalfLink, PortalProfile, link_rows};
+use super::rivals::Rivals;
+use super::work::Work;
 use super::{Corner, Exit, HiddenAreas, Polygon, Portal, SharedLayers, Tile, TileError};
 use crate::geometry::{orient, ring_edges};
 use crate::{Area, AreaSet, Side, TileCoord, Vertex};
@@ -18,6 +20,7 @@ const NONE: u32 = u32::MAX;
 struct OpenEdge {
     line: AxisLine,
     portal: Portal,
+    layer: u16,
 }
 
 #[derive(Debug, Default)]
@@ -156,9 +159,21 @@ impl Assembler {
 
     /// Builds the tile from polygons whose edges are paired.
     pub fn finish(&mut self, coord: TileCoord, shared: Arc<SharedLayers>) -> Tile {
+        let rivals = Rivals::new(&shared.settings, &shared.layers);
+        self.finish_within(coord, shared, &rivals, &Work::unlimited())
+    }
+
+    /// As [`Self::finish`], but leaves out links between layers if `work` runs out.
+    pub fn finish_within(
+        &mut self,
+        coord: TileCoord,
+        shared: Arc<SharedLayers>,
+        rivals: &Rivals,
+        work: &Work,
+    ) -> Tile {
         self.find_open_edges(&shared);
         let sides = self.number_portals();
-        self.link_layers(&shared);
+        self.link_layers(&shared, rivals, work);
         let components = self.number_components();
         let fans = self.mark_corners();
         self.mark_pockets();
@@ -216,7 +231,7 @@ impl Assembler {
                 };
                 let (low, high) = (start.min(end), start.max(end));
                 let portal = Portal { low, high, edge: k, polygon: index };
-                let facing = OpenEdge { line: AxisLine { side, at }, portal };
+                let facing = OpenEdge { line: AxisLine { side, at }, portal, layer: polygon.layer };
                 if at == 0 || at == shared.settings.span() {
                     self.borders.push(facing);
                 } else if shared.layers.len() > 1 {
@@ -230,7 +245,7 @@ impl Assembler {
         self.borders.sort_unstable_by_key(OpenEdge::key);
         self.portals.clear();
         let mut sides = [0; 5];
-        for &OpenEdge { line, portal } in &self.borders {
+        for &OpenEdge { line, portal, .. } in &self.borders {
             let edge = &mut self.edges[self.polygons[portal.polygon as usize].edge(portal.edge)];
             edge.exit = Exit::Portal(line.side);
             edge.across = sides[line.side as usize + 1];
@@ -244,28 +259,27 @@ impl Assembler {
     }
 
     /// Links the layers wherever their axis-aligned edges face each other, as tiles are linked.
-    fn link_layers(&mut self, shared: &SharedLayers) {
+    fn link_layers(&mut self, shared: &SharedLayers, rivals: &Rivals, work: &Work) {
         self.cuts.clear();
         self.inner.sort_unstable_by_key(OpenEdge::key);
-        let heights = |p: &Portal| {
-            &shared.layers[usize::from(self.polygons[p.polygon as usize].layer)].heights
-        };
         let mut first = 0;
         for near in self.inner.chunk_by(|a, b| a.line == b.line) {
             let line = near[0].line;
             let facing = AxisLine { side: line.side.opposite(), ..line };
             let start = self.inner.partition_point(|other| other.line < facing);
             let far = &self.inner[start..self.inner.partition_point(|other| other.line <= facing)];
-            let profile = |&OpenEdge { line, portal }: &OpenEdge| PortalProfile {
+            let profile = |&OpenEdge { line, portal, layer }: &OpenEdge| PortalProfile {
                 line,
-                heights: heights(&portal),
+                heights: &shared.layers[usize::from(layer)].heights,
                 portal,
             };
             let (rows, portal) = ([near, far], |open: &OpenEdge| open.portal);
             let add = |link: HalfLink, _| {
                 self.cuts.push(HalfLink { portal: first + link.portal, ..link });
             };
-            link_rows(&shared.settings, rows, portal, |_, open| profile(open), add);
+            let may_link =
+                |[i, j]: [usize; 2]| rivals.contains(near[i].layer.into(), far[j].layer.into());
+            link_rows(&shared.settings, rows, portal, |_, open| profile(open), may_link, work, add);
             first += near.len() as u32;
         }
         self.cuts.sort_unstable();
@@ -349,7 +363,7 @@ impl Assembler {
     /// corner.
     fn count_whole_corners(&self, span: u8) -> [u16; 4] {
         let mut counts = [0_i32; 4];
-        for &OpenEdge { line, portal } in &self.borders {
+        for &OpenEdge { line, portal, .. } in &self.borders {
             let polygon = &self.polygons[portal.polygon as usize];
             for k in [portal.edge, polygon.after(portal.edge)] {
                 let DraftEdge { from, corner, .. } = self.edges[polygon.edge(k)];

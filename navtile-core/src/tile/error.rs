@@ -22,6 +22,9 @@ pub enum TileError {
         max = Tile::MAX_PILED_LAYERS
     )]
     PiledLayers(Point),
+    /// So many of its layers come near each other that comparing them would take seconds.
+    #[error("too many of the tile's layers come within the agent's climb of each other")]
+    EntangledLayers,
     /// The heights of this layer were made for a tile of another span.
     #[error("the heights of layer {0} are for another span")]
     OtherSpan(usize),

@@ -6,6 +6,7 @@
 use std::cell::Cell;
 use std::cmp::Reverse;
 
+use super::work::Work;
 use super::{Portal, Tile};
 use crate::space::floor;
 use crate::{Fine, Heights, Settings, Side, Vertex};
@@ -74,7 +75,8 @@ impl Tile {
         let profile = |row: usize, &portal: &Portal| {
             [self, other][row].profile([side, side.opposite()][row], portal)
         };
-        link_rows(self.settings(), [near, far], |&portal| portal, profile, each);
+        let work = &Work::unlimited();
+        link_rows(self.settings(), [near, far], |&portal| portal, profile, |_| true, work, each);
     }
 
     /// For the low and the high end of a side, whether that corner of the tile is plain open floor.
@@ -130,21 +132,30 @@ thread_local! {
 
 /// Links two rows of portals that face each other, each sorted by `low`, and gives each link as
 /// seen from the first row and from the second. `profile` is told which row a portal is in.
+/// `may_link` rules out pairs, given as places in the rows, before their heights are looked at.
 pub(super) fn link_rows<'a, T>(
     settings: &Settings,
     rows: [&[T]; 2],
     portal: impl Fn(&T) -> Portal,
     profile: impl Fn(usize, &T) -> PortalProfile<'a>,
+    may_link: impl Fn([usize; 2]) -> bool,
+    work: &Work,
     mut each: impl FnMut(HalfLink, HalfLink),
 ) {
     let profiles = |indices: [usize; 2]| [0, 1].map(|row| profile(row, &rows[row][indices[row]]));
     let mut links = LINKS.take();
     sweep(rows[0], rows[1], &portal, |indices, _, _| {
-        let add = |low, high| links.push(Link { indices, low, high });
-        find_climbable(settings, profiles(indices), add);
+        if may_link(indices) && work.spend(Work::HEIGHT) {
+            let add = |low, high| links.push(Link { indices, low, high });
+            find_climbable(settings, profiles(indices), work, add);
+        }
     });
     if share_a_stretch(&mut links, 1) || share_a_stretch(&mut links, 0) {
-        links = keep_uppermost(&links, profiles);
+        // Each link is looked for at every step, and its heights found and sorted along its own.
+        let cost = |it: &Link| 255 + 6 * Work::HEIGHT * usize::from(it.high - it.low);
+        if work.spend(links.iter().map(cost).sum()) {
+            links = keep_uppermost(&links, rows.map(<[T]>::len), profiles);
+        }
     }
     for link in links.drain(..) {
         let [near, far] = link.halves([0, 1].map(|row| portal(&rows[row][link.indices[row]])));
@@ -168,9 +179,12 @@ fn share_a_stretch(links: &mut [Link], row: usize) -> bool {
 #[cold]
 fn keep_uppermost<'a>(
     links: &[Link],
+    row_lengths: [usize; 2],
     profiles: impl Fn([usize; 2]) -> [PortalProfile<'a>; 2],
 ) -> Vec<Link> {
     let mut kept = Vec::new();
+    // For each portal of each row, the latest step at which it was paired.
+    let mut paired_at = row_lengths.map(|length| vec![None; length]);
     for low in 0..u8::MAX {
         let mut rivals = Vec::from_iter(links.iter().filter(|it| (it.low..it.high).contains(&low)));
         rivals.sort_by_cached_key(|link| {
@@ -180,10 +194,9 @@ fn keep_uppermost<'a>(
             let [i, j] = link.indices;
             (Reverse(heights[0] + heights[1]), if near.line < far.line { [i, j] } else { [j, i] })
         });
-        let first = kept.len();
         for &Link { indices, .. } in rivals {
-            let is_rival = |it: &Link| it.indices[0] == indices[0] || it.indices[1] == indices[1];
-            if !kept[first..].iter().any(is_rival) {
+            if (0..2).all(|row| paired_at[row][indices[row]] != Some(low)) {
+                (0..2).for_each(|row| paired_at[row][indices[row]] = Some(low));
                 kept.push(Link { indices, low, high: low + 1 });
             }
         }
@@ -201,18 +214,17 @@ fn sweep<T>(
     portal: impl Fn(&T) -> Portal,
     mut each: impl FnMut([usize; 2], Portal, Portal),
 ) {
-    let mut passed = 0;
-    for (i, a) in near.iter().map(&portal).enumerate() {
-        while far.get(passed).is_some_and(|b| portal(b).high <= a.low) {
-            passed += 1;
-        }
-        for (j, b) in far.iter().map(&portal).enumerate().skip(passed) {
-            if b.low >= a.high {
-                break;
-            }
-            if b.high > a.low {
-                each([i, j], a, b);
-            }
+    // The portal that starts first meets those of the other row that start before it ends.
+    let (mut i, mut j) = (0, 0);
+    while let (Some(a), Some(b)) = (near.get(i).map(&portal), far.get(j).map(&portal)) {
+        if a.low <= b.low {
+            let met = (j..).zip(far[j..].iter().map(&portal)).take_while(|(_, b)| b.low < a.high);
+            met.for_each(|(j, b)| each([i, j], a, b));
+            i += 1;
+        } else {
+            let met = (i..).zip(near[i..].iter().map(&portal)).take_while(|(_, a)| a.low < b.high);
+            met.for_each(|(i, a)| each([i, j], a, b));
+            j += 1;
         }
     }
 }
@@ -233,7 +245,12 @@ impl PortalProfile<'_> {
 }
 
 /// Gives the stretches of two portals' overlap where the floors are within the agent's climb.
-fn find_climbable(settings: &Settings, profiles: [PortalProfile; 2], mut each: impl FnMut(u8, u8)) {
+fn find_climbable(
+    settings: &Settings,
+    profiles: [PortalProfile; 2],
+    work: &Work,
+    mut each: impl FnMut(u8, u8),
+) {
     let [a, b] = profiles.map(|it| it.portal);
     let (low, high) = (a.low.max(b.low), a.high.min(b.high));
     let climb = settings.height_to_fine(settings.agent().climb);
@@ -246,7 +263,10 @@ fn find_climbable(settings: &Settings, profiles: [PortalProfile; 2], mut each: i
         return;
     }
 
-    let rise = |along: u8| profiles[1].height(along) - profiles[0].height(along);
+    let rise = |along: u8| {
+        work.spend(2 * Work::HEIGHT);
+        profiles[1].height(along) - profiles[0].height(along)
+    };
     // The difference in height is linear between bends, so its extremes are at the lattice points
     // next to them.
     let (mut least, mut most) = (rise(low).min(rise(high)), rise(low).max(rise(high)));

@@ -6,8 +6,10 @@ pub(crate) mod edge;
 mod error;
 pub(crate) mod keys;
 mod link;
+pub(crate) mod rivals;
 mod stored_rows;
 pub(crate) mod verify;
+pub(crate) mod work;
 
 use std::sync::Arc;
 

@@ -1,6 +1,8 @@
 //! Checks for faults that involve several polygons: overlaps within a layer, and too many layers at
 //! one height.
 
+use super::rivals::Rivals;
+use super::work::Work;
 use super::{Layer, Tile, TileError};
 use crate::geometry::ring_edges;
 use crate::{Settings, Vertex};
@@ -95,11 +97,14 @@ impl OverlapSweep {
 pub(crate) fn check_piles(
     settings: &Settings,
     layers: &[Layer],
+    rivals: &Rivals,
+    work: &Work,
     edges: impl Iterator<Item = (u16, [Vertex; 2])>,
 ) -> Result<(), TileError> {
     if layers.len() <= Tile::MAX_PILED_LAYERS {
         return Ok(());
     }
+    let edges = edges.filter(|&(layer, _)| rivals.may_exceed(layer.into(), Tile::MAX_PILED_LAYERS));
     let mut ends = Vec::from_iter(edges.filter(|(_, [a, b])| a.x == b.x || a.z == b.z));
     let line =
         |&(_, [a, b]): &(u16, [Vertex; 2])| (a.x == b.x, a < b, if a.x == b.x { a.x } else { a.z });
@@ -114,6 +119,9 @@ pub(crate) fn check_piles(
             let points = along_x.chain((low.z..high.z).map(|z| Vertex { z, ..low }));
             floors.extend(points.map(|point| (point, heights.at(point.into()))));
         }
+        // Sorting a height costs about twice as much as finding it.
+        work.spend(3 * Work::HEIGHT * floors.len());
+        work.check()?;
         floors.sort_unstable();
         for (lowest, highest) in floors.iter().zip(floors.iter().skip(Tile::MAX_PILED_LAYERS)) {
             if lowest.0 == highest.0 && highest.1 - lowest.1 <= climb {
