@@ -27,7 +27,7 @@ const ROWS: [Row; 13] = [
     ("add boxes to one tile in a batch", 100, piled),
     ("carve a barrel's vertices", 1_000, |n| carve(ring(n, |_| 0.5))),
     ("carve a coast's vertices", 1_000, |n| carve(coast(n, 200.0))),
-    ("carve a star's vertices", 100, |n| carve(ring(n, |k| [3.0, 6.0][k % 2]))),
+    ("carve a star's vertices", 1_000, |n| carve(ring(n, |k| [3.0, 6.0][k % 2]))),
 ];
 
 pub fn run() {

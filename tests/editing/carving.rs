@@ -35,6 +35,26 @@ fn no_floor_is_left_within_the_radius_of_an_obstacle() {
 }
 
 #[test]
+fn a_star_whose_spikes_pile_up_is_carved_like_any_other_shape() {
+    let mut rng = Rng::with_seed(1);
+    for (radius, scatter) in [(2.0, 0.0), (3.3, 6.0)] {
+        let spike = |k: usize| {
+            let way = DVec2::from(libm::sincos(std::f64::consts::TAU * k as f64 / 1200.0));
+            way * ([8.0, 20.0][k % 2] - scatter * rng.f64()) + 0.3
+        };
+        let star = [Shape::Polygon((0..1200).map(spike).collect())];
+        let mut mesh = open_floor(&lattice(40, radius), -1..1);
+        mesh.add_obstacle(&star[0].obstacle()).unwrap();
+        let floor = Floor::of(&mesh);
+        assert_clear(&mesh, &floor, &star, &format!("radius {radius}"));
+        let corners = floor.walls.iter().map(|wall| mesh.settings().to_world(wall.from));
+        for spot in corners.filter(|spot| spot.abs().max_element() < 40.0) {
+            assert!(star[0].clearance(spot, spot) <= radius + OVERSHOOT, "{spot}");
+        }
+    }
+}
+
+#[test]
 fn floor_is_lost_only_under_an_obstacle_and_close_beside_it() {
     for seed in 0..200 {
         let mut rng = Rng::with_seed(seed);

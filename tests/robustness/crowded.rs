@@ -1,6 +1,8 @@
 //! Tiles with as many polygons, corners or islands as the largest lattice can hold.
 
-use navtile::{Area, Grid, Heights, Mesh, Obstacle, Tile, TileBuilder, TileCoord, Vertex, World};
+use navtile::{
+    Area, Grid, Heights, Mesh, Obstacle, Tile, TileBuilder, TileCoord, TileError, Vertex, World,
+};
 use navtile_testing::bake::{bake_tiles, tiles_of, write_world};
 use navtile_testing::scene::{ask, assert_parted, assert_route, lattice};
 
@@ -64,4 +66,43 @@ fn two_triangles_of_different_areas_fit_in_every_square() {
     let mesh = store_and_carve(&builder.finish().unwrap(), 100.0);
     assert_eq!(mesh.stats().polygons, 2 * (255 * 255 - 100));
     assert_route(&mesh, &[[0.0, 0.0, 1.0], [100.0, 0.0, 110.0], [254.0, 0.0, 255.0]]);
+}
+
+/// A tile of the most layers, each with 60 strips that run its whole depth. The strips of each layer
+/// face those of every second other.
+fn striped_storeys(heights: impl Fn(i32) -> Heights) -> Result<Tile, TileError> {
+    let mut builder = TileBuilder::default();
+    builder.begin(&lattice(255, 0.0), TileCoord::default());
+    for layer in 0..Tile::MAX_LAYERS as i32 {
+        builder.add_layer(heights(layer));
+        for x in (0..60).map(|strip| 4 * strip + (layer % 2) as u8) {
+            let strip = [(x, 0), (x + 1, 0), (x + 1, 255), (x, 255)];
+            builder.add_polygon(Area::GROUND, &strip.map(|(x, z)| Vertex::new(x, z)));
+        }
+    }
+    builder.finish()
+}
+
+#[test]
+fn steep_storeys_that_span_the_same_heights_stay_within_the_limit_on_work() {
+    let tile = striped_storeys(|k| Heights::plane(255, 20 * k, 20 * k, 20 * k + 50_000)).unwrap();
+    assert_eq!(tile.components() as usize, 60 * Tile::MAX_LAYERS);
+}
+
+#[test]
+fn storeys_that_all_cut_through_each_other_are_refused() {
+    let crossing = |k: i32| Heights::plane(255, 20 * k, 20 * k, 20 * (k * 389 % 1024));
+    assert_eq!(striped_storeys(crossing).err(), Some(TileError::EntangledLayers));
+}
+
+#[test]
+fn hundreds_of_overlapping_floors_are_refused_before_they_are_united() {
+    let mut builder = TileBuilder::default();
+    builder.begin(&lattice(255, 0.0), TileCoord::default());
+    for layer in 0..500 {
+        builder.add_layer(Heights::level(20 * (layer / 2) + layer % 2));
+        let diamond = [(128, 0), (255, 128), (128, 255), (0, 128)];
+        builder.add_polygon(Area::GROUND, &diamond.map(|(x, z)| Vertex::new(x, z)));
+    }
+    assert_eq!(builder.finish().err(), Some(TileError::EntangledLayers));
 }

@@ -96,3 +96,38 @@ fn chain(boundaries: &[Boundary], to_world: impl Fn(Point) -> Fine) -> Vec<Ring>
     }
     rings
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::DVec2;
+
+    use super::*;
+    use crate::geometry::closest_on_segment;
+    use crate::{Agent, Footprint, Settings};
+
+    #[test]
+    fn a_dense_star_is_covered_with_few_rings() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for (radius, scatter) in [(3.0, 0.0), (3.0, 12.0), (0.7, 5.0), (0.0, 0.0)] {
+            let settings =
+                Settings::new(100.0, 100, 0.1, Agent { radius, ..Agent::PERSON }).unwrap();
+            let way = |turns: f64| DVec2::from(libm::sincos(std::f64::consts::TAU * turns));
+            let spike = |k: usize| {
+                way(k as f64 / 3000.0) * ([9.0, 25.0][k % 2] - scatter * rng.f64() / 2.0)
+            };
+            let star = Vec::from_iter((0..3000).map(spike));
+            let footprint = Footprint::new(&settings, &Obstacle::polygon(star.clone())).unwrap();
+            assert!(footprint.rings().count() < 1500, "radius {radius}");
+            let contains = |at: DVec2| footprint.contains(settings.to_fine(at).unwrap());
+            for _ in 0..300 {
+                let near = star[rng.usize(..star.len())] + way(rng.f64()) * radius * 0.99;
+                assert!(contains(near), "radius {radius}: {near}");
+                let far = way(rng.f64()) * (25.0 + 10.0 * rng.f64());
+                let gaps =
+                    ring_edges(&star).map(|(a, b)| closest_on_segment([a, b], far).1.length());
+                let is_clear = gaps.fold(f64::MAX, f64::min) > radius + 3.0;
+                assert!(!(is_clear && contains(far)), "radius {radius}: {far}");
+            }
+        }
+    }
+}
