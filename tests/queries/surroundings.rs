@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use fastrand::Rng;
-use navtile::{DVec3, Fine, Heights, Mesh, Query};
+use navtile::{DVec3, Fine, Heights, Mesh, Obstacle, Query};
 use navtile_testing::oracle::visibility::VisibilityGraph;
 use navtile_testing::oracle::{Convex, Floor, segment_distance, sides};
 use navtile_testing::scene::{block, lattice, open_floor, plan, position, rectangle, tile};
@@ -191,6 +191,42 @@ fn random_points_fill_a_small_circle_on_a_huge_polygon_evenly() {
     assert!(counts.iter().all(|count| (880..1120).contains(count)), "{counts:?}");
     assert!(query.random_point(&mesh, || f64::NAN).is_err());
     assert!(query.random_point_around(&mesh, centre, -1.0, || 0.5).is_err());
+}
+
+#[test]
+fn random_points_follow_edits_as_those_of_a_new_query_do() {
+    let (mut mesh, mut query) = (open_floor(&lattice(20, 0.0), 0..3), Query::new());
+    let mut rng = Rng::with_seed(1);
+    for round in 0..12 {
+        let [x, z] = [rng.f64(), rng.f64()].map(|share| 50.0 * share);
+        mesh.add_obstacle(&block([x, z, x + 9.0, z + 9.0])).unwrap();
+        if round % 4 == 3 {
+            mesh.remove_tile([round / 4, 1].into()).unwrap();
+        }
+        for share in (0..50).map(|k| f64::from(k) / 50.0) {
+            let fresh = Query::new().random_point(&mesh, || share);
+            assert_eq!(query.random_point(&mesh, || share), fresh, "{round}");
+        }
+    }
+}
+
+#[test]
+fn random_points_fill_a_thin_diagonal_strip_evenly() {
+    let (mut mesh, mut query) = (open_floor(&lattice(200, 0.0), 0..1), Query::new());
+    for side in [-1.0, 1.0] {
+        let corners =
+            [[-50.0, -50.0], [250.0, 250.0], [100.0 - 300.0 * side, 100.0 + 300.0 * side]];
+        mesh.add_obstacle(&Obstacle::polygon(corners.map(|[x, z]| [x, z + 5.0 * side]))).unwrap();
+    }
+    let (mut rng, mut counts) = (Rng::with_seed(1), [0; 4]);
+    for _ in 0..4000 {
+        let drawn = query.random_point_around(&mesh, [100.0, 0.0, 100.0], 80.0, || rng.f64());
+        let at = drawn.unwrap().unwrap().position();
+        assert!((at.x - at.z).abs() < 5.0, "{at}");
+        let along = (at.x + at.z - 200.0) / 2.0_f64.sqrt();
+        counts[((along + 80.0) / 40.0) as usize] += 1;
+    }
+    assert!(counts.iter().all(|count| (880..1120).contains(count)), "{counts:?}");
 }
 
 #[test]

@@ -270,11 +270,18 @@ fn find_climbable(
     // The difference in height is linear between bends, so its extremes are at the lattice points
     // next to them.
     let (mut least, mut most) = (rise(low).min(rise(high)), rise(low).max(rise(high)));
+    // A bend is reported by each triangle beside it, so each point is marked when it is first seen.
+    let mut is_seen = [false; 256];
     for PortalProfile { line, heights, .. } in profiles {
         heights.bends(line.point(low), line.point(high), |t| {
+            work.spend(Work::HEIGHT);
             let before = (low + floor(t * f64::from(high - low)) as u8).min(high - 1);
-            for rise in [rise(before), rise(before + 1)] {
-                (least, most) = (least.min(rise), most.max(rise));
+            for along in [before, before + 1] {
+                if !std::mem::replace(&mut is_seen[usize::from(along)], true) {
+                    let rise = rise(along);
+                    least = least.min(rise);
+                    most = most.max(rise);
+                }
             }
         });
     }

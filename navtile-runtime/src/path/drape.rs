@@ -63,9 +63,16 @@ impl Snapshot {
         let heights = polygon.tile().heights(polygon.stored);
         heights.bends(a, b, |t| points.push(DVec3::splat(from + t * (to - from))));
         points[start..].sort_unstable_by(|p, q| p.x.total_cmp(&q.x));
-        for point in &mut points[start..] {
-            *point = self.graph.position(polygon, leg.at(point.x));
+        // Each triangle beside a bend reports it, and its height is needed only once.
+        let (mut kept, mut previous) = (start, None);
+        for index in start..points.len() {
+            let at = leg.at(points[index].x);
+            if previous.replace(at) != Some(at) {
+                points[kept] = self.graph.position(polygon, at);
+                kept += 1;
+            }
         }
+        points.truncate(kept);
     }
 }
 

@@ -17,7 +17,8 @@ fn checked(mut random: impl FnMut() -> f64) -> impl FnMut() -> Result<f64, MeshE
 impl Query {
     /// A random point of the loaded floor. `random` gives numbers that are uniform from 0 to 1.
     ///
-    /// The first draw after a change to the mesh or the filter measures all its polygons.
+    /// The first draw after an edit passes over all the tiles. After tiles load or unload, or the
+    /// filter changes, it measures all their polygons.
     pub fn random_point(
         &mut self,
         mesh: &Snapshot,

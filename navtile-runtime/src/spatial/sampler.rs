@@ -7,7 +7,7 @@ use navtile_core::{Fine, TileCoord};
 use super::{Circle, Containment, Flood, Location};
 use crate::error::MeshError;
 use crate::filter::Filter;
-use crate::graph::{FilteredGraph, PolygonIndex, PolygonView, TileGraph};
+use crate::graph::{FilteredGraph, LoadedTile, PolygonIndex, PolygonView, TileGraph};
 
 /// A draw in a circle first tries this many points of the polygons' boxes, of which about half are
 /// on the floor. Only then does it clip the polygons, which is slower but suits slivers.
@@ -39,11 +39,22 @@ impl<T: Copy> WeightedTable<T> {
     }
 }
 
+/// The allowed floor of one state of one tile.
+#[derive(Clone, Copy)]
+struct TileArea {
+    coord: TileCoord,
+    generation: u64,
+    doubled_area: i64,
+}
+
 #[derive(Default)]
 pub struct AreaSampler {
     /// The area of each tile. It is kept from draw to draw, while the mesh's revision and the filter stay.
     tiles: WeightedTable<TileCoord>,
     filled_for: Option<(u64, Filter)>,
+    /// The tiles as they were then, in the order of the tile map. After an edit, only those that
+    /// differ are measured again.
+    measured: Vec<TileArea>,
     /// The triangles of the present draw, measured from their tiles' origins.
     triangles: WeightedTable<(PolygonIndex, [DVec2; 3])>,
     /// The polygons of a circle, each weighted by its [`box_in_circle`].
@@ -58,21 +69,39 @@ impl AreaSampler {
         graph: FilteredGraph,
         random: &mut impl FnMut() -> Result<f64, MeshError>,
     ) -> Result<Option<Location>, MeshError> {
-        let allowed = |loaded| graph.polygons(loaded).filter(|polygon| graph.allows(polygon));
         if self.filled_for.as_ref().is_none_or(|it| (it.0, &it.1) != (graph.revision, graph.filter))
         {
-            self.filled_for = Some((graph.revision, graph.filter.clone()));
-            self.tiles.0.clear();
-            let everywhere = [i32::MIN, i32::MAX].map(|end| TileCoord::new(end, end));
-            graph.graph.tiles.for_each_in(everywhere, |coord, loaded| {
-                let area: i64 = allowed(loaded).map(|it| loaded.tile.doubled_area(it.stored)).sum();
-                self.tiles.add(area as f64, coord);
-            });
+            self.weigh_tiles(graph);
         }
         let Some(coord) = self.tiles.draw(random()?) else { return Ok(None) };
         self.triangles.0.clear();
-        allowed(graph.graph.loaded(coord)).for_each(|it| self.add(&it, it.origin, f64::INFINITY));
+        allowed_polygons(graph, graph.graph.loaded(coord))
+            .for_each(|it| self.add(&it, it.origin, f64::INFINITY));
         self.draw(&graph, random)
+    }
+
+    fn weigh_tiles(&mut self, graph: FilteredGraph) {
+        let before = self.filled_for.replace((graph.revision, graph.filter.clone()));
+        if before.is_none_or(|(_, filter)| filter != *graph.filter) {
+            self.measured.clear();
+        }
+        self.tiles.0.clear();
+        let mut position = 0;
+        graph.graph.tiles.for_each(|coord, loaded| {
+            let generation = loaded.generation;
+            let known = self.measured.get(position);
+            if known.is_none_or(|it| (it.coord, it.generation) != (coord, generation)) {
+                let polygons = allowed_polygons(graph, loaded);
+                let doubled_area = polygons.map(|it| loaded.tile.doubled_area(it.stored)).sum();
+                let area = TileArea { coord, generation, doubled_area };
+                match self.measured.get_mut(position) {
+                    Some(old) => *old = area,
+                    None => self.measured.push(area),
+                }
+            }
+            self.tiles.add(self.measured[position].doubled_area as f64, coord);
+            position += 1;
+        });
     }
 
     /// Draws a point of the floor that a circle reaches from `starts`. Each try is uniform over that
@@ -166,6 +195,13 @@ impl AreaSampler {
         let point = polygon.closest(polygon.origin + Fine::round(at.x, at.y));
         Ok(Some(graph.location(&polygon, point)))
     }
+}
+
+fn allowed_polygons<'a>(
+    graph: FilteredGraph<'a>,
+    loaded: &'a LoadedTile,
+) -> impl Iterator<Item = PolygonView<'a>> {
+    graph.polygons(loaded).filter(move |polygon| graph.allows(polygon))
 }
 
 /// The lowest and the highest corner of the part of a polygon's box that is in the square round a
