@@ -120,7 +120,8 @@ mod tests {
             assert!(footprint.rings().count() < 1500, "radius {radius}");
             let contains = |at: DVec2| footprint.contains(settings.to_fine(at).unwrap());
             for _ in 0..300 {
-                let near = star[rng.usize(..star.len())] + way(rng.f64()) * radius * 0.99;
+                // A tip itself may lie on the border, which holds only some of its points.
+                let near = star[rng.usize(..star.len())] * 0.999 + way(rng.f64()) * radius * 0.99;
                 assert!(contains(near), "radius {radius}: {near}");
                 let far = way(rng.f64()) * (25.0 + 10.0 * rng.f64());
                 let gaps =

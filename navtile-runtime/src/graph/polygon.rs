@@ -15,6 +15,7 @@ pub struct PolygonId {
 
 impl PolygonId {
     /// The tile that holds the polygon.
+    #[inline]
     pub fn tile(self) -> TileCoord {
         self.index.coord
     }
