@@ -56,6 +56,8 @@ pub struct Costs {
     pub least: f64,
     /// The least cost of any ground.
     pub least_ground: f64,
+    /// The mean cost of the polygons.
+    pub mean_ground: f64,
     /// The areas that cost more than `least`.
     pub dear: AreaSet,
     /// The share of the polygons that have such an area.
@@ -71,7 +73,13 @@ impl Costs {
 
 impl Default for Costs {
     fn default() -> Self {
-        Self { least: 1.0, least_ground: 1.0, dear: AreaSet::EMPTY, dear_share: 0.0 }
+        Self {
+            least: 1.0,
+            least_ground: 1.0,
+            mean_ground: 1.0,
+            dear: AreaSet::EMPTY,
+            dear_share: 0.0,
+        }
     }
 }
 
@@ -90,13 +98,14 @@ impl FilteredGraph<'_> {
         let least = links.clone().map(cost).fold(least_ground, f64::min);
         let all = ground.clone().chain(links).map(|(area, _)| area);
         let dear = AreaSet::from_iter(all.filter(|&area| filter.cost(area) > least));
-        let (mut dear_polygons, mut polygons) = (0, 0);
+        let (mut dear_polygons, mut polygons, mut sum) = (0, 0, 0.0);
         for (area, count) in ground {
             polygons += count;
+            sum += count as f64 * filter.cost(area);
             dear_polygons += if dear.contains(area) { count } else { 0 };
         }
         let dear_share = dear_polygons as f64 / polygons.max(1) as f64;
-        Costs { least, least_ground, dear, dear_share }
+        Costs { least, least_ground, mean_ground: sum / polygons.max(1) as f64, dear, dear_share }
     }
 
     /// Whether there is a path between any two polygons of one island. Islands know nothing of the

@@ -6,7 +6,7 @@ use navtile_core::Fine;
 use super::flip::Flipper;
 use super::funnel::pull_straight;
 use super::refraction::best_share;
-use crate::graph::{FilteredGraph, PolygonIndex, PolygonView};
+use crate::graph::{FilteredGraph, PolygonIndex};
 
 /// A round that changes the cost by less than this share is the last.
 const WORTHWHILE: f64 = 5e-4;
@@ -27,14 +27,8 @@ pub struct Gate {
 }
 
 impl Gate {
-    pub fn new(graph: FilteredGraph, ends: [Fine; 2], beyond: &PolygonView) -> Self {
-        let rate = graph.filter.cost(beyond.area());
-        Self { ends, beyond: beyond.index, rate, crossing: ends[0], is_settled: [false; 2] }
-    }
-
-    /// An end of the walk, which lies on `polygon`.
-    pub fn end(graph: FilteredGraph, point: Fine, polygon: &PolygonView) -> Self {
-        Self::new(graph, [point; 2], polygon)
+    pub fn new(ends: [Fine; 2], beyond: PolygonIndex, rate: f64) -> Self {
+        Self { ends, beyond, rate, crossing: ends[0], is_settled: [false; 2] }
     }
 
     /// Moves the crossing to the point at this offset from the right end.
@@ -57,7 +51,7 @@ impl Gate {
 #[derive(Clone, Copy)]
 pub struct Bend {
     pub point: Fine,
-    /// A polygon that contains it.
+    /// A polygon that contains it: as a rule, the one that the path arrives in.
     pub index: PolygonIndex,
     /// What a sub-step of the leg from here costs.
     pub rate: f64,
@@ -68,7 +62,14 @@ pub struct Bend {
 impl Bend {
     #[inline]
     pub fn on(gates: &[Gate], gate: usize, point: Fine) -> Self {
-        Self { point, index: gates[gate].beyond, rate: gates[gate].rate, gate }
+        let mut arrival = gate;
+        if 0 < gate && gate + 1 < gates.len() {
+            arrival -= 1;
+            while arrival > 0 && gates[arrival].ends.contains(&point) {
+                arrival -= 1;
+            }
+        }
+        Self { point, index: gates[arrival].beyond, rate: gates[gate].rate, gate }
     }
 }
 

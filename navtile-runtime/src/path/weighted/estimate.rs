@@ -25,8 +25,8 @@ const FEW_TARGETS: usize = 2;
 
 /// Its point is in sub-steps from the search's start.
 #[derive(Clone, Copy)]
-pub struct Target {
-    pub point: DVec2,
+struct Target {
+    point: DVec2,
     rest: f64,
 }
 
@@ -145,14 +145,31 @@ impl Estimate {
         first..self.targets.len()
     }
 
-    /// The best of a list of targets for a point, and the estimate by way of it.
+    /// The estimate from the search's start.
+    pub fn at_start(&self) -> f64 {
+        self.at(0..self.count, DVec2::ZERO)
+    }
+
+    /// The point of the best of a list of targets, for a way from `point`.
     #[inline]
-    pub fn best(&self, list: Range<usize>, point: DVec2) -> (Target, f64) {
-        best(&self.targets[list], point)
+    pub fn aim(&self, list: Range<usize>, point: DVec2) -> DVec2 {
+        match &self.targets[list] {
+            [only] => only.point,
+            targets => best(targets, point).0.point,
+        }
+    }
+
+    /// The estimate from a point, by way of the best of a list of targets.
+    #[inline]
+    pub fn at(&self, list: Range<usize>, point: DVec2) -> f64 {
+        match &self.targets[list] {
+            [only] => only.estimate_from(point),
+            targets => best(targets, point).1,
+        }
     }
 }
 
-#[inline]
+#[inline(never)]
 fn best(targets: &[Target], point: DVec2) -> (Target, f64) {
     let mut best = (targets[0], targets[0].estimate_from(point));
     for &target in &targets[1..] {

@@ -85,7 +85,8 @@ impl Flipper {
         while polygon.index != to.beyond {
             let Some(opening) = opening_at(&polygon, pivot, side) else { return false };
             let beyond = graph.graph.polygon_near(&polygon, opening.beyond);
-            let mut gate = Gate::new(graph, opening.ends.map(|end| polygon.point(end)), &beyond);
+            let ends = opening.ends.map(|end| polygon.point(end));
+            let mut gate = Gate::new(ends, beyond.index, graph.filter.cost(beyond.area()));
             if !graph.allows(&beyond) || self.has_entered(beyond.index) {
                 return false;
             }

@@ -4,7 +4,7 @@
 //! grass for half of the way, and pays far more than was planned.
 
 use glam::DVec2;
-use navtile_core::Fine;
+use navtile_core::{Corner, Edge, Fine};
 
 use super::corridor::Bend;
 use crate::graph::{FilteredGraph, PolygonId, PolygonIndex, PolygonView};
@@ -15,6 +15,9 @@ const MARGIN: f64 = 2.0 * Fine::PER_STEP as f64;
 
 /// A leg hugs a border if the sine of the angle between them is less than this.
 const HUGGING: f64 = 0.1;
+
+/// Shorter legs than this many sub-steps have too little at stake to be worth a move.
+const MIN_LEG: f64 = 12.0 * MARGIN;
 
 /// A move may cost this share of what straying over the border would.
 const MAX_PREMIUM: f64 = 0.01;
@@ -56,13 +59,21 @@ impl Margins {
 
     fn hug(&mut self, graph: FilteredGraph, points: &[Bend]) -> Hug {
         let (bend, mut hug) = (&points[1], Hug::default());
-        let own = graph.polygon(bend.index);
         let legs = [(points[0].point, points[0].rate), (points[2].point, bend.rate)]
             .map(|(end, rate)| ((end - bend.point).as_dvec2(), rate));
+        let legs = legs.into_iter().filter(|(leg, _)| leg.length_squared() >= MIN_LEG * MIN_LEG);
+        if legs.clone().next().is_none() {
+            return hug;
+        }
+        let own = graph.polygon(bend.index);
+        let is_here = |edge: &&Edge| own.point(edge.from) == bend.point;
+        if own.edges.iter().find(is_here).is_some_and(|it| matches!(it.corner(), Corner::Wall(_))) {
+            return hug;
+        }
         graph.fan(&own, bend.point, &mut self.fan);
         for polygon in self.fan.iter().map(|&index| graph.polygon_near(&own, index)) {
             let dear = graph.filter.cost(polygon.area());
-            for (leg, rate) in legs.into_iter().filter(|&(_, rate)| rate < dear) {
+            for (leg, rate) in legs.clone().filter(|&(_, rate)| rate < dear) {
                 if let Some((normal, length)) = hugged_edge(&polygon, bend.point, leg) {
                     hug.away += normal;
                     hug.stake += (dear - rate) * length;
@@ -111,7 +122,11 @@ impl Margins {
         self.crossed.push(first.id());
         let (last, wall) = graph.cast(first, leg, &mut self.crossed);
         let arrives = wall.is_none() && graph.are_in_one_fan(&last, to.index, to.point);
-        arrives.then(|| graph.segment_cost(leg, self.crossed.iter().copied()))
+        let rate = |id: &PolygonId| graph.filter.cost(graph.polygon_near(&first, id.index).area());
+        arrives.then(|| match self.crossed.iter().all(|id| rate(id) == from.rate) {
+            true => from.rate * from.point.distance(to.point),
+            false => graph.segment_cost(leg, self.crossed.iter().copied()),
+        })
     }
 }
 

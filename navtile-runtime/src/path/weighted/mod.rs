@@ -1,6 +1,7 @@
 //! Cheap paths where areas differ in cost, for which no exact method is practical.
 //!
-//! 1. `search.rs` runs A* over the openings between polygons, which chooses a corridor.
+//! 1. `search.rs` runs A* over the openings between polygons, which chooses a corridor. It reads
+//!    them from `table.rs`.
 //! 2. `corridor.rs` pulls the path straight in it with the funnel, moves the points where the cost
 //!    changes by Snell's law, and flips the corridor round vertices that hold the path back.
 //! 3. `margin.rs` moves the path off the borders of dearer ground.
@@ -15,7 +16,7 @@ mod funnel;
 mod margin;
 mod refraction;
 mod search;
-mod visits;
+mod table;
 
 pub use flood::WeightedFlood;
 
@@ -64,7 +65,7 @@ impl WeightedSearch {
 
     /// `limit` is the most that a path may cost, in sub-steps. The goals must have been prepared.
     pub fn begin(&mut self, graph: FilteredGraph, problem: &Problem, costs: &Costs, limit: f64) {
-        self.search.begin(graph, problem, costs.least_ground, limit);
+        self.search.begin(graph, problem, costs, limit);
     }
 
     /// Expands up to `budget` nodes, and tells how the search ended if it did.

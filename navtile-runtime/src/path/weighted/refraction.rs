@@ -1,35 +1,44 @@
 //! Where a way between two points should touch a line. Results are shares of the way from the
 //! line's first point to its second, and may lie beyond either.
 
+use std::hint::select_unpredictable;
+
 use glam::DVec2;
 
-/// Three steps of Newton's method leave far less error than a gate's notches do.
+/// More steps than these gain next to nothing.
 const NEWTON_STEPS: usize = 3;
 
-/// A point in the frame of a line, in lengths of the line.
-struct Foot {
+/// One leg of the way. Its point is in the frame of the line, scaled by the line's length.
+#[derive(Clone, Copy)]
+struct Leg {
     along: f64,
-    /// Its distance from the line. It is never quite zero, so that it can be divided by.
+    /// The point's distance from the line. It is never quite zero, so that it can be divided by.
     depth: f64,
+    rate: f64,
 }
 
+/// The cheaper leg and the dearer. If both points lie on one side, the way is reflected.
 #[inline(always)]
-fn feet([from, to]: [DVec2; 2], points: [DVec2; 2]) -> [Foot; 2] {
-    let run = to - from;
-    let scale = 1.0 / run.length_squared();
-    points.map(|point| Foot {
-        along: run.dot(point - from) * scale,
-        depth: (run.perp_dot(point - from).abs() + 1e-3) * scale,
-    })
+fn legs([from, to]: [DVec2; 2], points: [DVec2; 2], rates: [f64; 2]) -> [Leg; 2] {
+    let [first, second] = [0, 1].map(|leg| Leg {
+        along: (to - from).dot(points[leg] - from),
+        depth: (to - from).perp_dot(points[leg] - from).abs() + 1e-3,
+        rate: rates[leg],
+    });
+    select_unpredictable(first.rate < second.rate, [first, second], [second, first])
 }
 
-/// The place for the shortest way. If both points lie on one side, the way is reflected.
+/// The first step of [`best_share`] in closed form. It is exact if the rates are equal.
 #[inline(always)]
-pub fn shortest_share([from, to]: [DVec2; 2], points: [DVec2; 2]) -> f64 {
-    let run = to - from;
-    let along = points.map(|point| run.dot(point - from));
-    let depth = points.map(|point| run.perp_dot(point - from).abs() + 1e-3);
-    (along[0] * depth[1] + along[1] * depth[0]) / ((depth[0] + depth[1]) * run.length_squared())
+pub fn rough_share(line: [DVec2; 2], points: [DVec2; 2], rates: [f64; 2]) -> f64 {
+    let [cheap, dear] = legs(line, points, rates);
+    let (span, depth) =
+        (cheap.along - dear.along, dear.rate * cheap.depth + cheap.rate * dear.depth);
+    let bending = (dear.rate * dear.rate - cheap.rate * cheap.rate) * span * span;
+    // The last term keeps ground that costs nothing from dividing by zero.
+    let divisor = (depth * depth + bending).sqrt() + 1e-100;
+    (dear.along * divisor + cheap.rate * dear.depth * span)
+        / (divisor * line[0].distance_squared(line[1]))
 }
 
 /// The place for the cheapest way, where each point's leg has its own rate. The rates must differ.
@@ -39,11 +48,8 @@ pub fn shortest_share([from, to]: [DVec2; 2], points: [DVec2; 2]) -> f64 {
 /// Newton's method converges on it from zero.
 #[inline]
 pub fn best_share(line: [DVec2; 2], points: [DVec2; 2], rates: [f64; 2]) -> f64 {
-    let [first, second] = feet(line, points);
-    let (cheap, dear, ratio) = match rates[0] < rates[1] {
-        true => (first, second, rates[0] / rates[1]),
-        false => (second, first, rates[1] / rates[0]),
-    };
+    let [cheap, dear] = legs(line, points, rates);
+    let ratio = cheap.rate / dear.rate;
     let (span, bending) = ((cheap.along - dear.along).abs(), 1.0 - ratio * ratio);
     let (mut tangent, mut dear_reach) = (span / (cheap.depth + ratio * dear.depth), 0.0);
     for _ in 0..NEWTON_STEPS {
@@ -52,7 +58,7 @@ pub fn best_share(line: [DVec2; 2], points: [DVec2; 2], rates: [f64; 2]) -> f64 
         dear_reach = slope * tangent;
         tangent += (span - dear_reach - cheap.depth * tangent) / (cheap.depth + slope * damping);
     }
-    dear.along + dear_reach.copysign(cheap.along - dear.along)
+    (dear.along + dear_reach.copysign(cheap.along - dear.along)) / line[0].distance_squared(line[1])
 }
 
 #[cfg(test)]

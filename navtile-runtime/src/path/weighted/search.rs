@@ -1,31 +1,48 @@
 //! A* over the openings between polygons. It chooses the corridor of a path over unequal costs.
 //!
-//! A node stands for entering a polygon by one edge. It sits at the point of the opening that is
-//! best for a way from its parent to the goal, so it moves when it gets a better parent. Nodes are
-//! never reopened.
+//! A node stands for entering a polygon by one edge, or a small polygon by any. It sits at the point
+//! of the opening that is best for a way from its parent to the goal, so a better parent brings a
+//! new point. Nodes are never reopened.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::hint::select_unpredictable;
+use std::ops::Range;
 
 use glam::DVec2;
-use navtile_core::{Exit, Fine, Vertex};
+use navtile_core::{Area, Fine, Vertex};
 
 use super::corridor::{Corridor, Gate};
-use super::refraction::{best_share, shortest_share};
-use super::visits::{PolygonVisit, TileVisit, Visits};
-use crate::graph::{FilteredGraph, LinkAttachment, PolygonIndex, PolygonView};
+use super::estimate::Estimate;
+use super::refraction::rough_share;
+use super::table::OpeningTable;
+use crate::graph::{Costs, FilteredGraph, LinkAttachment, PolygonIndex};
 use crate::path::goals::Problem;
 use crate::path::{NONE, SearchEnd};
 
 /// The open list is ordered by the cost plus this many times the estimate. A way from node to node
 /// zigzags, so with no weight the estimate would be too low even on the cheapest ground.
-const ESTIMATE_WEIGHT: f64 = 1.15;
+const MIN_WEIGHT: f64 = 1.15;
+
+/// Where most ground is dear, the weight rises to this share of the mean cost, up to a bound.
+const MEAN_COST_SHARE: f64 = 0.6;
+const MAX_WEIGHT: f64 = 1.3;
+
+/// Two nodes for one slot lie at different points. When they are compared, the ground that they
+/// enter counts for this share of the way between them.
+const LOCAL_SHARE: f64 = 0.4;
+
+/// A polygon is small up to this share of a tile across. A long path can bear a coarser choice, so
+/// the share grows with each tile of the estimate, up to a bound.
+const MIN_SMALL: f64 = 0.15;
+const SMALL_PER_TILE: f64 = 0.04;
+const MAX_SMALL: f64 = 0.5;
 
 /// A way from node to node is taken to cost at most this many times what it does once refined.
 const MAX_ZIGZAG: f64 = 2.0;
 
 /// A node keeps this share of its opening away from either end.
-const END_MARGIN: f64 = 0.1;
+const END_MARGIN: f64 = 0.2;
 
 /// The node at which the best way so far reaches a goal.
 pub const ARRIVAL: u32 = 0;
@@ -46,44 +63,55 @@ struct Node {
     /// In sub-steps from the start.
     point: DVec2,
     cost: f64,
-    /// What the ways that compete for the node are compared by. It is negative once it is closed.
-    rank: f64,
     parent: u32,
-    /// The polygon that the way goes on across: its tile's visit, and its number in the tile.
-    tile: u32,
+    /// The row of the polygon that the way goes on across, and its area.
     polygon: u32,
+    area: Area,
+    /// The row of the polygon that the way has walked in from.
+    behind: u32,
+    slot: u32,
     via: Via,
 }
 
-impl Node {
-    const CLOSED: f64 = -1.0;
-
-    fn is_closed(&self) -> bool {
-        self.rank < 0.0
-    }
+/// The best node so far for one way into a polygon.
+#[derive(Clone, Copy)]
+struct Slot {
+    /// What the nodes that compete for it are compared by. It is negative once it is closed.
+    rank: f32,
+    node: u32,
 }
 
-/// What the ways out of one node have in common.
-struct Expansion {
-    number: u32,
-    node: Node,
-    tile: TileVisit,
-    /// What a sub-step of its polygon costs.
-    rate: f64,
-    /// The point that it heads for.
-    aim: DVec2,
-    /// The tile and the polygon that it has walked in from.
-    behind: [u32; 2],
-    /// Whether no dead end of the tile can hold cheaper ground than its polygon's.
-    skips_dead_ends: bool,
+impl Slot {
+    const EMPTY: Self = Self { rank: f32::INFINITY, node: NONE };
+    const CLOSED: Self = Self { rank: -1.0, node: NONE };
+}
+
+/// What one search needs to know of a tile.
+#[derive(Clone, Default)]
+struct TileVisit {
+    /// The number of the search that it is for.
+    search: u64,
+    /// In sub-steps from the start.
+    origin: DVec2,
+    /// Its list in the [`Estimate`].
+    targets: Range<usize>,
+    has_goals: bool,
+    /// Whether a path may begin or end in it, so that its dead ends matter.
+    has_ends: bool,
 }
 
 #[derive(Default)]
 pub struct OpeningSearch {
-    visits: Visits,
+    table: OpeningTable,
+    estimate: Estimate,
+    /// These two are indexed as the table says.
+    tiles: Vec<TileVisit>,
+    slots: Vec<Slot>,
     nodes: Vec<Node>,
     /// Each entry has the bits of an `f32` above the number of a node, which makes it one word.
     open: BinaryHeap<Reverse<u64>>,
+    /// How many searches have begun.
+    searches: u64,
     start: Fine,
     /// The point and the number of the goal at [`ARRIVAL`].
     goal: (Fine, usize),
@@ -95,6 +123,8 @@ pub struct OpeningSearch {
     /// The limit cuts no node within this distance of the start, since a short way may zigzag by
     /// many times its length.
     tile_size: f64,
+    /// Polygons that are fewer steps across than this are small.
+    small: u8,
     is_cut_by_limit: bool,
     pub expansions: usize,
 }
@@ -104,23 +134,40 @@ impl OpeningSearch {
         self.goal.1
     }
 
-    pub fn begin(&mut self, graph: FilteredGraph, problem: &Problem, least: f64, limit: f64) {
-        self.visits.begin(graph, problem, least);
+    pub fn begin(&mut self, graph: FilteredGraph, problem: &Problem, costs: &Costs, limit: f64) {
+        let least = costs.least_ground;
+        for node in self.nodes.drain(..).filter(|node| node.slot != NONE) {
+            self.slots[node.slot as usize] = Slot::EMPTY;
+        }
+        self.table.refresh(graph);
+        self.estimate.begin(graph, problem, least);
         self.open.clear();
+        self.searches += 1;
         self.start = problem.start;
         self.least = least;
-        self.weight = least * ESTIMATE_WEIGHT * (1.0 + problem.slack);
+        let weight =
+            (MEAN_COST_SHARE * costs.mean_ground).clamp(MIN_WEIGHT * least, MAX_WEIGHT * least);
+        self.weight = weight * (1.0 + problem.slack);
         self.limit = limit * MAX_ZIGZAG * (1.0 + problem.slack);
         self.tile_size = graph.settings.fine_span() as f64;
+        let small = MIN_SMALL + SMALL_PER_TILE * self.estimate.at_start() / self.tile_size;
+        self.small = (small.min(MAX_SMALL) * f64::from(graph.settings.span())) as u8;
         self.is_cut_by_limit = false;
-        let (point, via) = (DVec2::ZERO, Via::Start);
-        let first = Node { point, cost: 0.0, rank: 0.0, parent: NONE, tile: 0, polygon: 0, via };
-        self.nodes.clear();
-        self.nodes.push(Node { rank: f64::INFINITY, via: Via::Goal, ..first });
-        for start in &problem.starts {
-            let tile = self.visits.tile(graph, problem, start.coord);
+        let first = Node {
+            point: DVec2::ZERO,
+            cost: 0.0,
+            parent: NONE,
+            polygon: NONE,
+            area: Area::GROUND,
+            behind: NONE,
+            slot: NONE,
+            via: Via::Start,
+        };
+        self.nodes.push(Node { cost: f64::INFINITY, via: Via::Goal, ..first });
+        for &start in &problem.starts {
+            let (polygon, area) = (self.table.row(graph, start), graph.polygon(start).area());
             self.push(0.0, self.nodes.len() as u32);
-            self.nodes.push(Node { tile, polygon: start.number, ..first });
+            self.nodes.push(Node { polygon, area, ..first });
         }
     }
 
@@ -140,12 +187,14 @@ impl OpeningSearch {
             if number == ARRIVAL {
                 return Some(SearchEnd::Arrived);
             }
-            let node = &mut self.nodes[number as usize];
-            if !node.is_closed() {
-                node.rank = Node::CLOSED;
-                self.expansions += 1;
-                self.expand(graph, problem, number);
+            // A start has no slot. Any other node may have lost its own to a better one.
+            match self.slots.get_mut(self.nodes[number as usize].slot as usize) {
+                Some(slot) if slot.node != number => continue,
+                Some(slot) => *slot = Slot::CLOSED,
+                None => {}
             }
+            self.expansions += 1;
+            self.expand(graph, problem, number);
         }
         None
     }
@@ -155,146 +204,129 @@ impl OpeningSearch {
         self.open.push(Reverse(u64::from((priority as f32).to_bits()) << 32 | u64::from(number)));
     }
 
+    /// The visit of the tile that holds a polygon.
     #[inline]
-    fn expand(&mut self, graph: FilteredGraph, problem: &Problem, number: u32) {
-        let node = self.nodes[number as usize];
-        let tile = self.visits.tiles[node.tile as usize].clone();
-        let polygon = graph.polygon(PolygonIndex { coord: tile.coord, number: node.polygon });
-        let rate = graph.filter.cost(polygon.area());
-        let behind = match node.via {
-            Via::Opening(_) => {
-                let parent = &self.nodes[node.parent as usize];
-                [parent.tile, parent.polygon]
-            }
-            _ => [NONE; 2],
+    fn visit(&mut self, graph: FilteredGraph, problem: &Problem, polygon: u32) -> TileVisit {
+        let tile = self.table.polygons[polygon as usize].tile as usize;
+        if self.tiles.get(tile).is_none_or(|visit| visit.search != self.searches) {
+            self.begin_visit(graph, problem, tile);
+        }
+        self.tiles[tile].clone()
+    }
+
+    #[inline(never)]
+    fn begin_visit(&mut self, graph: FilteredGraph, problem: &Problem, tile: usize) {
+        let row = &self.table.tiles[tile];
+        let origin = (row.origin - self.start).as_dvec2();
+        let has_goals = problem.goals.are_in(row.coord);
+        let has_start = problem.starts.iter().any(|start| start.coord == row.coord);
+        self.tiles.resize_with(self.tiles.len().max(tile + 1), TileVisit::default);
+        self.tiles[tile] = TileVisit {
+            search: self.searches,
+            origin,
+            targets: self.estimate.list_for(origin, graph.settings.fine_span() as f64),
+            has_goals,
+            has_ends: has_goals || has_start || !row.link_slots.is_empty(),
         };
-        let aim = self.visits.estimate.best(tile.targets.clone(), node.point).0.point;
-        let skips_dead_ends = rate == self.least || !polygon.tile().has_many_areas();
-        let from = Expansion { number, node, tile, rate, aim, behind, skips_dead_ends };
-        for (k, edge) in polygon.edges.iter().enumerate() {
-            let tile = match edge.exit() {
-                Exit::Wall => continue,
-                Exit::Polygon => {
-                    let (beyond, entry) = edge.across(node.polygon);
-                    let visit = self.visits.polygon(graph, node.tile, beyond, Some(polygon.loaded));
-                    let ends = polygon.edge_ends(k);
-                    self.cross(graph, &from, [node.tile, beyond], visit, entry.into(), ends);
-                    continue;
-                }
-                Exit::Cut => node.tile,
-                Exit::Portal(side) if polygon.loaded.links[side as usize].is_empty() => continue,
-                Exit::Portal(side) => self.visits.beyond(graph, problem, node.tile, side),
-            };
-            for opening in polygon.openings(k) {
-                let beyond = opening.beyond.number;
-                let visit = self.visits.polygon(graph, tile, beyond, None);
-                self.cross(graph, &from, [tile, beyond], visit, opening.entry, opening.ends);
+    }
+
+    #[inline]
+    fn expand(&mut self, graph: FilteredGraph, problem: &Problem, parent: u32) {
+        let from = self.nodes[parent as usize];
+        let openings = self.table.openings_of(graph, from.polygon);
+        if self.slots.len() < self.table.slots as usize {
+            self.slots.resize(self.table.slots as usize, Slot::EMPTY);
+        }
+        let tile = self.visit(graph, problem, from.polygon);
+        let rate = graph.filter.cost(from.area);
+        let way = [from.point, self.estimate.aim(tile.targets.clone(), from.point)];
+        // A dead end is worth entering only if it may hold cheaper ground.
+        let row = &self.table.tiles[self.table.polygons[from.polygon as usize].tile as usize];
+        let skips_dead_ends = !tile.has_ends & ((rate == self.least) | !row.has_many_areas);
+        for position in openings {
+            let opening = self.table.openings[position];
+            let beyond = graph.filter.cost(opening.area);
+            let is_small = opening.size < self.small;
+            let slot = select_unpredictable(is_small, opening.polygon_slot, opening.edge_slot);
+            // Going back pays only after running along the cheaper side of a border.
+            let is_futile = (opening.beyond == from.behind) & (beyond <= rate);
+            let is_closed = self.slots[slot as usize].rank < 0.0;
+            if is_futile | is_closed | (opening.is_dead_end & skips_dead_ends) {
+                continue;
             }
+            let line = opening.ends.map(|end| tile.origin + Fine::from(end).as_dvec2());
+            let share = rough_share(line, way, [rate, beyond]).clamp(END_MARGIN, 1.0 - END_MARGIN);
+            let point = line[0] + (line[1] - line[0]) * share;
+            let cost = from.cost + rate * point.distance(from.point);
+            let (polygon, area, via) = (opening.beyond, opening.area, Via::Opening(opening.ends));
+            let node = Node { point, cost, parent, polygon, area, behind: from.polygon, slot, via };
+            self.offer(node, self.estimate.at(tile.targets.clone(), point), beyond);
         }
-        if from.tile.has_goals {
-            self.reach_goals(problem, &from, &polygon);
+        if tile.has_goals {
+            self.reach_goals(problem, parent, rate);
         }
-        if from.tile.has_links {
-            self.take_links(graph, problem, &from, &polygon);
+        if tile.has_ends {
+            self.take_links(graph, problem, parent, rate);
         }
     }
 
-    /// Offers the way through one opening, into the polygon `beyond` by its edge `entry`.
+    /// Puts a node in its slot, unless the one there is better. `rate` is what its polygon costs.
     #[inline(always)]
-    fn cross(
-        &mut self,
-        graph: FilteredGraph,
-        from: &Expansion,
-        beyond @ [tile, polygon]: [u32; 2],
-        visit: PolygonVisit,
-        entry: usize,
-        ends: [Vertex; 2],
-    ) {
-        let rate = graph.filter.cost(visit.area);
-        // Going back pays only after running along the cheaper side of a border.
-        let is_futile = (beyond == from.behind) & (rate <= from.rate);
-        if is_futile | !visit.is_allowed | (visit.is_dead_end & from.skips_dead_ends) {
+    fn offer(&mut self, node: Node, estimate: f64, rate: f64) {
+        let priority = node.cost + self.weight * estimate;
+        let rank = (priority + LOCAL_SHARE * (rate - self.least) * estimate) as f32;
+        let slot = &mut self.slots[node.slot as usize];
+        if rank >= slot.rank {
             return;
         }
-        let slot = visit.slot(entry);
-        if self.nodes.get(self.visits.slots[slot] as usize).is_some_and(Node::is_closed) {
-            return;
-        }
-        let [right, left] = ends.map(|end| from.tile.origin + Fine::from(end).as_dvec2());
-        let (line, way) = ([right, left], [from.node.point, from.aim]);
-        let share = match rate < from.rate {
-            true => best_share(line, way, [from.rate, rate]),
-            false => shortest_share(line, way),
-        };
-        let point = right + (left - right) * share.clamp(END_MARGIN, 1.0 - END_MARGIN);
-        let cost = from.node.cost + from.rate * point.distance(from.node.point);
-        let (_, estimate) = self.visits.estimate.best(from.tile.targets.clone(), point);
-        let (rank, via) = (cost + self.weight * estimate, Via::Opening(ends));
-        self.offer(
-            slot,
-            Node { point, cost, rank, parent: from.number, tile, polygon, via },
-            estimate,
-        );
-    }
-
-    /// Puts a node in a slot, unless the one there is better.
-    #[inline(always)]
-    fn offer(&mut self, slot: usize, node: Node, estimate: f64) {
         if node.cost + self.least * estimate > self.limit && node.point.length() > self.tile_size {
             self.is_cut_by_limit = true;
             return;
         }
-        let slot = &mut self.visits.slots[slot];
-        match self.nodes.get_mut(*slot as usize) {
-            Some(old) if old.rank <= node.rank => return,
-            Some(old) => *old = node,
-            None => {
-                *slot = self.nodes.len() as u32;
-                self.nodes.push(node);
-            }
-        }
-        let number = *slot;
-        self.push(node.cost + self.weight * estimate, number);
+        let number = self.nodes.len() as u32;
+        *slot = Slot { rank, node: number };
+        self.nodes.push(node);
+        self.push(priority, number);
     }
 
-    fn reach_goals(&mut self, problem: &Problem, from: &Expansion, polygon: &PolygonView) {
-        for goal in problem.goals.on(polygon.index) {
+    fn reach_goals(&mut self, problem: &Problem, parent: u32, rate: f64) {
+        let from = self.nodes[parent as usize];
+        for goal in problem.goals.on(self.index(&from)) {
             let point = (goal.point - self.start).as_dvec2();
-            let cost = from.node.cost + from.rate * point.distance(from.node.point);
+            let cost = from.cost + rate * point.distance(from.point);
             let arrival = &mut self.nodes[ARRIVAL as usize];
-            if cost < arrival.rank {
-                *arrival = Node { point, cost, rank: cost, parent: from.number, ..*arrival };
+            if cost < arrival.cost {
+                *arrival = Node { point, cost, parent, ..*arrival };
                 self.goal = (goal.point, goal.number);
                 self.push(cost, ARRIVAL);
             }
         }
     }
 
-    fn take_links(
-        &mut self,
-        graph: FilteredGraph,
-        problem: &Problem,
-        from: &Expansion,
-        polygon: &PolygonView,
-    ) {
-        for (position, attachment) in graph.off_mesh.attachments_on(polygon.index) {
+    fn take_links(&mut self, graph: FilteredGraph, problem: &Problem, parent: u32, rate: f64) {
+        let from = self.nodes[parent as usize];
+        let tile = self.table.polygons[from.polygon as usize].tile;
+        let slots = self.table.tiles[tile as usize].link_slots.clone();
+        if slots.is_empty() {
+            return;
+        }
+        for (position, attachment) in graph.off_mesh.attachments_on(self.index(&from)) {
             let Some((beyond, landing, link_cost)) = attachment.exit(graph) else { continue };
             let [takeoff, point] =
                 [attachment.point, landing].map(|at| (at - self.start).as_dvec2());
-            let cost = from.node.cost
-                + from.rate * takeoff.distance(from.node.point)
+            let cost = from.cost
+                + rate * takeoff.distance(from.point)
                 + link_cost * graph.filter.cost(attachment.link.link.area);
-            let tile = self.visits.tile(graph, problem, beyond.coord);
-            let targets = self.visits.tiles[tile as usize].targets.clone();
-            let (_, estimate) = self.visits.estimate.best(targets, point);
-            let (parent, via) = (from.number, Via::Link(position as u32));
-            let node = Node { point, cost, rank: cost, parent, tile, polygon: beyond.number, via };
-            self.offer(from.tile.first_link as usize + position, node, estimate);
+            let (polygon, area) = (self.table.row(graph, beyond), graph.polygon(beyond).area());
+            let targets = self.visit(graph, problem, polygon).targets;
+            let (slot, via) = (slots.start + position as u32, Via::Link(position as u32));
+            let node = Node { point, cost, parent, polygon, area, behind: NONE, slot, via };
+            self.offer(node, self.estimate.at(targets, point), self.least);
         }
     }
 
     fn index(&self, node: &Node) -> PolygonIndex {
-        PolygonIndex { coord: self.visits.tiles[node.tile as usize].coord, number: node.polygon }
+        self.table.index(node.polygon)
     }
 
     /// The attachment by which a node was reached, if it is the landing of a link.
@@ -312,25 +344,25 @@ impl OpeningSearch {
         last: u32,
         corridor: &mut Corridor,
     ) -> (Option<&'a LinkAttachment>, Option<u32>) {
+        let gate =
+            |ends, node: &Node| Gate::new(ends, self.index(node), graph.filter.cost(node.area));
         let link = self.link_to(graph, &self.nodes[last as usize]);
         let mut number = self.nodes[last as usize].parent;
-        let mut polygon = graph.polygon(self.index(&self.nodes[number as usize]));
         let gates = &mut corridor.gates;
         gates.clear();
-        gates.push(Gate::end(graph, link.map_or(self.goal.0, |it| it.point), &polygon));
-        while let Node { via: Via::Opening(ends), point, parent, .. } = self.nodes[number as usize]
-        {
-            let before =
-                graph.graph.polygon_near(&polygon, self.index(&self.nodes[parent as usize]));
-            let mut gate = Gate::new(graph, ends.map(|end| before.point(end)), &polygon);
-            gate.cross_near(point + (self.start - gate.ends[0]).as_dvec2());
+        gates
+            .push(gate([link.map_or(self.goal.0, |it| it.point); 2], &self.nodes[number as usize]));
+        while let node @ &Node { via: Via::Opening(ends), .. } = &self.nodes[number as usize] {
+            let tile = self.table.polygons[node.behind as usize].tile;
+            let origin = self.table.tiles[tile as usize].origin;
+            let mut gate = gate(ends.map(|end| origin + end.into()), node);
+            gate.cross_near(node.point + (self.start - gate.ends[0]).as_dvec2());
             gates.push(gate);
-            polygon = before;
-            number = parent;
+            number = node.parent;
         }
-        let landing =
-            self.link_to(graph, &self.nodes[number as usize]).and_then(|it| it.other.ok());
-        gates.push(Gate::end(graph, landing.map_or(self.start, |(_, point)| point), &polygon));
+        let first = &self.nodes[number as usize];
+        let landing = self.link_to(graph, first).and_then(|it| it.other.ok());
+        gates.push(gate([landing.map_or(self.start, |(_, point)| point); 2], first));
         gates.reverse();
         (link, landing.map(|_| number))
     }
