@@ -53,7 +53,7 @@ fn paths_cost_little_more_than_a_densely_sampled_optimum() {
     println!(
         "{count} paths: {mean:.2}% over, {high:.1}% at the 99th percentile, {worst:.1}% at worst"
     );
-    assert!(count > 300 && mean < 1.5 && high < 30.0 && worst < 40.0);
+    assert!(count > 300 && mean < 1.2 && high < 25.0 && worst < 40.0);
 }
 
 #[test]

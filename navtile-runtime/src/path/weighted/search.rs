@@ -41,8 +41,10 @@ const MAX_SMALL: f64 = 0.5;
 /// A way from node to node is taken to cost at most this many times what it does once refined.
 const MAX_ZIGZAG: f64 = 2.0;
 
-/// A node keeps this share of its opening away from either end.
-const END_MARGIN: f64 = 0.2;
+/// A node keeps a share of its opening away from either end. That would be a large part of a short
+/// path, so the share also grows with each tile of the estimate, up to a bound.
+const END_MARGIN_PER_TILE: f64 = 0.1;
+const MAX_END_MARGIN: f64 = 0.2;
 
 /// The node at which the best way so far reaches a goal.
 pub const ARRIVAL: u32 = 0;
@@ -125,6 +127,7 @@ pub struct OpeningSearch {
     tile_size: f64,
     /// Polygons that are fewer steps across than this are small.
     small: u8,
+    end_margin: f64,
     is_cut_by_limit: bool,
     pub expansions: usize,
 }
@@ -150,7 +153,9 @@ impl OpeningSearch {
         self.weight = weight * (1.0 + problem.slack);
         self.limit = limit * MAX_ZIGZAG * (1.0 + problem.slack);
         self.tile_size = graph.settings.fine_span() as f64;
-        let small = MIN_SMALL + SMALL_PER_TILE * self.estimate.at_start() / self.tile_size;
+        let tiles = self.estimate.at_start() / self.tile_size;
+        self.end_margin = (END_MARGIN_PER_TILE * tiles).min(MAX_END_MARGIN);
+        let small = MIN_SMALL + SMALL_PER_TILE * tiles;
         self.small = (small.min(MAX_SMALL) * f64::from(graph.settings.span())) as u8;
         self.is_cut_by_limit = false;
         let first = Node {
@@ -255,7 +260,8 @@ impl OpeningSearch {
                 continue;
             }
             let line = opening.ends.map(|end| tile.origin + Fine::from(end).as_dvec2());
-            let share = rough_share(line, way, [rate, beyond]).clamp(END_MARGIN, 1.0 - END_MARGIN);
+            let share = rough_share(line, way, [rate, beyond]);
+            let share = share.max(self.end_margin).min(1.0 - self.end_margin);
             let point = line[0] + (line[1] - line[0]) * share;
             let cost = from.cost + rate * point.distance(from.point);
             let (polygon, area, via) = (opening.beyond, opening.area, Via::Opening(opening.ends));
