@@ -156,11 +156,24 @@ impl FanRanges<'_> {
 
     /// The range of a point of a polygon, from the ranges of the polygon's vertices.
     pub fn at(self, landmarks: &Landmarks, polygon: &PolygonView, point: Fine) -> DistanceRange {
+        self.seen_from(landmarks, polygon, point, |_| true)
+    }
+
+    /// The range of any point, from those vertices of a polygon whose offsets from it are `seen`.
+    #[inline]
+    pub fn seen_from(
+        self,
+        landmarks: &Landmarks,
+        polygon: &PolygonView,
+        point: Fine,
+        is_seen: impl Fn(Fine) -> bool,
+    ) -> DistanceRange {
         polygon.edges.iter().fold(DistanceRange::UNKNOWN, |range, edge| {
-            let Some(vertex) = self.get(edge.corner().fan()) else { return range };
-            range.intersection(
-                &vertex.widened(landmarks.units(point.distance(polygon.point(edge.from)))),
-            )
+            let to = polygon.point(edge.from) - point;
+            let Some(vertex) = self.get(edge.corner().fan()).filter(|_| is_seen(to)) else {
+                return range;
+            };
+            range.intersection(&vertex.widened(landmarks.units(to.as_dvec2().length())))
         })
     }
 }

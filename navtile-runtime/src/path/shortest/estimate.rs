@@ -6,21 +6,21 @@
 
 use navtile_core::Fine;
 
+use super::chains::{Chains, MAX_CHAINED_HOPS, shorten_roughly};
 use super::cone::View;
-use super::hops::{Hop, Hops, Place};
+use super::hops::{Hops, Place};
 use super::tree::Root;
 use crate::graph::{DistanceRange, PolygonView, TileGraph};
 use crate::path::goals::{Problem, Rays, through};
+
+/// A search that ends within this many steps is not worth setting the landmarks up for.
+const EARLY_STEPS: usize = 32;
 
 /// The targets after this many are bounded together.
 const MAX_TRIED: usize = 12;
 
 /// How many polygons are scanned round the goals, in all, for their ranges.
 const GOAL_SCAN_STEPS: usize = 16;
-
-/// Past this many hops, chains of them are bounded by their first and last, since following them
-/// takes quadratic time.
-const MAX_CHAINED_HOPS: usize = 4096;
 
 #[derive(Clone, Copy)]
 struct Target {
@@ -86,6 +86,12 @@ impl Targets {
     /// No path costs less than this.
     pub fn least(&self) -> f64 {
         self.list.iter().take(2).fold(f64::INFINITY, |least, it| least.min(it.total))
+    }
+
+    /// Whether there is one end and no hop, so that the rest from a place is the same for any path.
+    #[inline(always)]
+    pub fn is_single(&self) -> bool {
+        self.list.len() == 1
     }
 
     /// No path that comes to a place at this cost costs less than this in all.
@@ -158,7 +164,12 @@ impl Targets {
                 let second = f64::from(ends[1].gap(&place.range)) * self.unit;
                 let along = (0.5 + 0.5 * (first - second) / length).max(right).min(left);
                 let rest = (first - along * length).max(second - (1.0 - along) * length);
-                root.cost + straight(place).max((start + run * along).length() + rest)
+                let bend = start + run * along;
+                // The straight line can only be the greater bound if it is so by way of this point.
+                let can_be_greater = bend.distance_squared((place.centre - root.point).as_dvec2())
+                    > rest * rest.abs();
+                root.cost
+                    + (bend.length() + rest).max(if can_be_greater { straight(place) } else { 0.0 })
             },
         )
     }
@@ -176,8 +187,8 @@ pub struct Estimator {
     pub hops: Hops,
     goals: Vec<Place>,
     /// For each hop, the least cost of a path from the start to it, and from it to a goal.
-    chains: [Vec<f64>; 2],
-    unsettled: Vec<usize>,
+    hop_costs: [Vec<f64>; 2],
+    chains: Chains,
 }
 
 impl Estimator {
@@ -195,7 +206,7 @@ impl Estimator {
     pub fn steps_before_sharpening(&self, graph: &TileGraph) -> Option<usize> {
         let hops = self.hops.shortcuts.len().min(MAX_CHAINED_HOPS);
         (graph.landmarks().is_some() || graph.corners.is_some() || hops > 1)
-            .then_some(40 + hops * hops / 64)
+            .then_some(EARLY_STEPS + hops * hops / 256)
     }
 
     /// Brings in the landmarks, and follows chains of hops.
@@ -227,28 +238,21 @@ impl Estimator {
     }
 
     fn list_targets(&mut self, start: &Place, follows_chains: bool) {
-        let Self { targets, goals, chains: [to_hop, from_hop], unsettled, unit, .. } = self;
+        let Self { targets, goals, hop_costs: [to_hop, from_hop], unit, .. } = self;
         let (hops, unit) = (if *unit > 0.0 { &self.hops.all } else { &self.hops.shortcuts }, *unit);
         let to_goal = |place: &Place| {
             goals.iter().fold(f64::INFINITY, |least, it| least.min(place.gap(it, unit)))
         };
-        let is_exact = follows_chains && hops.len() <= MAX_CHAINED_HOPS;
         to_hop.clear();
         to_hop.extend(hops.iter().map(|hop| start.gap(&hop.from, unit)));
-        shorten_by_chains(
-            hops,
-            to_hop,
-            unsettled,
-            is_exact.then_some(|a: &Hop, b: &Hop| a.to.gap(&b.from, unit)),
-        );
         from_hop.clear();
         from_hop.extend(hops.iter().map(|hop| to_goal(&hop.to)));
-        shorten_by_chains(
-            hops,
-            from_hop,
-            unsettled,
-            is_exact.then_some(|a: &Hop, b: &Hop| b.to.gap(&a.from, unit)),
-        );
+        if follows_chains && (2..=MAX_CHAINED_HOPS).contains(&hops.len()) {
+            self.chains.shorten(hops, unit, [to_hop, from_hop]);
+        } else {
+            shorten_roughly(hops, to_hop);
+            shorten_roughly(hops, from_hop);
+        }
 
         let chains = || hops.iter().zip(to_hop.iter().zip(&*from_hop));
         let totals = chains().map(|(hop, (before, after))| (hop, before + hop.cost + after));
@@ -266,7 +270,9 @@ impl Estimator {
         let onward =
             chains().map(|(hop, (before, after))| via(hop.from, hop.cost + after, *before));
         targets[0].set(unit, goals.iter().map(|&goal| end(goal, start)), onward);
-        if let [goal] = &goals[..] {
+        if let [goal] = &goals[..]
+            && (follows_chains || hops.len() <= 1)
+        {
             let back =
                 chains().map(|(hop, (before, after))| via(hop.to, hop.cost + before, *after));
             targets[1].set(unit, [end(*start, goal)].into_iter(), back);
@@ -276,33 +282,5 @@ impl Estimator {
     /// No path costs less than this.
     pub fn least(&self) -> f64 {
         self.targets[0].least()
-    }
-}
-
-/// Lowers the cost of reaching each hop by what going through others could save: by Dijkstra's
-/// algorithm if the `gap` between two hops is given, and otherwise as if that were nothing.
-fn shorten_by_chains(
-    hops: &[Hop],
-    costs: &mut [f64],
-    unsettled: &mut Vec<usize>,
-    gap: Option<impl Fn(&Hop, &Hop) -> f64>,
-) {
-    let Some(gap) = gap else {
-        let least = hops
-            .iter()
-            .zip(&*costs)
-            .fold(f64::INFINITY, |least, (hop, cost)| least.min(hop.cost + cost));
-        return costs.iter_mut().for_each(|cost| *cost = cost.min(least));
-    };
-    unsettled.clear();
-    unsettled.extend(0..hops.len());
-    while let Some(next) =
-        (0..unsettled.len()).min_by(|&a, &b| costs[unsettled[a]].total_cmp(&costs[unsettled[b]]))
-    {
-        let settled = unsettled.swap_remove(next);
-        let beyond = costs[settled] + hops[settled].cost;
-        for &other in &*unsettled {
-            costs[other] = costs[other].min(beyond + gap(&hops[settled], &hops[other]));
-        }
     }
 }

@@ -18,6 +18,9 @@ use crate::path::SearchEnd;
 use crate::path::goals::{Problem, Rays, sees};
 use crate::path::trace::Waypoint;
 
+/// A goal this many tiles away is far.
+const FAR_TILES: i64 = 4;
+
 /// The objective of reaching a goal.
 #[derive(Default)]
 struct ToGoals {
@@ -152,8 +155,10 @@ impl GoalSearch {
         if self.walk_straight(graph) {
             return;
         }
-        // A small mesh lists what each polygon sees, so its graph is quicker than any cones.
-        if graph.corners.as_ref().is_some_and(|it| it.wedges.is_some())
+        // A small mesh lists what each polygon sees, so its graph is quicker than any cones. Nor are
+        // a few cones worth trying for a goal that is far away.
+        let is_far = self.cost > (FAR_TILES * graph.settings.fine_span()) as f64;
+        if graph.corners.as_ref().is_some_and(|it| is_far || it.wedges.is_some())
             && self.problem().goals.all.len() == 1
         {
             return self.use_index(graph);

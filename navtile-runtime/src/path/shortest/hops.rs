@@ -13,7 +13,7 @@ use crate::graph::{DistanceRange, Landmarks, OffMeshId, PolygonIndex, Registered
 const LINK_SCAN_STEPS: usize = 64;
 
 /// A point, or all points within `radius` sub-steps of it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Place {
     pub centre: Fine,
     pub radius: f64,
@@ -33,7 +33,7 @@ impl Place {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Hop {
     pub from: Place,
     pub to: Place,

@@ -10,6 +10,7 @@
 //!
 //! `engine.rs` holds the loop, which `goal_search.rs` and `flood.rs` use for their own ends.
 
+mod chains;
 mod cone;
 mod corner;
 mod corners;

@@ -20,15 +20,9 @@ impl Objective for Narrower {
 
     fn visit(search: &mut ConeSearch<Self>, view: View, rays: Option<Rays>) -> bool {
         let Some(landmarks) = view.tile.graph.landmarks() else { return true };
-        let ranges = view.tile.loaded.fan_ranges(landmarks);
-        for edge in view.polygon().edges {
-            let to = view.offset(edge.from);
-            if let Some(vertex) = ranges.get(edge.corner().fan()).filter(|_| sees(rays, to)) {
-                let range = &mut search.objective.0;
-                *range =
-                    range.intersection(&vertex.widened(landmarks.units(to.as_dvec2().length())));
-            }
-        }
+        let (ranges, point) = (view.tile.loaded.fan_ranges(landmarks), search.tree.root(0).point);
+        let seen = ranges.seen_from(landmarks, &view.polygon(), point, |to| sees(rays, to));
+        search.objective.0 = search.objective.0.intersection(&seen);
         // Sight across floor that was not measured says nothing of the measured distances.
         view.tile.loaded.is_unmeasured()
     }

@@ -1,17 +1,15 @@
-//! Finds the corners that a path can turn round: in the baked floor, and in a tile that differs
-//! from it.
+//! Finds the corners of the baked floor that a path can turn round.
 
 use navtile_core::geometry::{cross, dot};
-use navtile_core::{Corner, Exit, Fine, TileCoord, Vertex};
+use navtile_core::{Corner, Exit, Fine, Vertex};
 
-use crate::graph::{Containment, FilteredGraph, PolygonIndex, PolygonView, TileGraph};
+use crate::graph::{FilteredGraph, PolygonIndex, PolygonView, TileGraph};
 
 /// A corner of the floor, on a polygon.
 #[derive(Clone, Copy)]
 pub struct Found {
     pub point: Fine,
     pub walls: [[i16; 2]; 2],
-    pub layer: u16,
 }
 
 fn direction([from, to]: [Vertex; 2]) -> [i16; 2] {
@@ -33,7 +31,7 @@ fn corner_at(
     let [leaving, back] = walls.map(|[x, z]| Fine::new(x.into(), z.into()));
     let is_corner =
         cross(back, leaving) > 0 || (cross(back, leaving) == 0 && dot(back, leaving) > 0);
-    is_corner.then_some(Found { point, walls, layer: polygon.stored.layer })
+    is_corner.then_some(Found { point, walls })
 }
 
 /// The direction back along the wall that arrives where `wall` starts, if the fan between the two
@@ -98,79 +96,4 @@ pub fn baked_corners(
             each(found, fan);
         }
     });
-}
-
-/// Lists every point where a path might turn if this one tile lost what obstacles, the filter or
-/// unloading have taken from it. Some of them may be corners of the baked floor too.
-///
-/// The neighbours count as baked, whatever they have lost. So where a new wall meets the tile's
-/// border, its end is a corner.
-pub fn changed_corners(
-    real: FilteredGraph,
-    baked: &TileGraph,
-    coord: TileCoord,
-    fan: &mut Vec<PolygonIndex>,
-    found: &mut Vec<Found>,
-) {
-    let Some(base) = baked.tiles.get(coord) else { return };
-    let span = baked.settings.span();
-    let is_on_border = |at: Vertex| [at.x, at.z].iter().any(|&it| it == 0 || it == span);
-    let floor = || {
-        real.graph
-            .tiles
-            .get(coord)
-            .into_iter()
-            .flat_map(|it| real.polygons(it))
-            .filter(|it| real.allows(it))
-    };
-    for polygon in floor() {
-        let layer = polygon.stored.layer;
-        real.walls_of(&polygon, |wall @ [from, to]| {
-            let runs_along = |a: u8, b: u8| a == b && (a == 0 || a == span);
-            if runs_along(from.x, to.x) || runs_along(from.z, to.z) {
-                return;
-            }
-            if !is_on_border(from) {
-                found.extend(corner_at(real, &polygon, wall, fan));
-            }
-            for ends in [[from, to], [to, from]].into_iter().filter(|ends| is_on_border(ends[0])) {
-                let is_same_wall = |old: PolygonView| {
-                    let mut walls =
-                        (0..old.edges.len()).filter(|&k| old.edges[k].exit() == Exit::Wall);
-                    old.stored.layer == layer
-                        && walls.any(|k| {
-                            let is_here = old.edge_ends(k)[usize::from(ends[0] == to)] == ends[0];
-                            is_here && cross(old.edge_vector(k), Fine::from(to) - from.into()) == 0
-                        })
-                };
-                if !baked.polygons(base).any(is_same_wall) {
-                    found.push(Found {
-                        point: polygon.point(ends[0]),
-                        walls: [direction(ends); 2],
-                        layer,
-                    });
-                }
-            }
-        });
-    }
-    // A corner of the tile that has lost all its floor is a corner of what is missing.
-    for old in baked.polygons(base) {
-        for at in old
-            .edges
-            .iter()
-            .map(|edge| edge.from)
-            .filter(|at| [at.x, at.z].iter().all(|&it| it == 0 || it == span))
-        {
-            let (point, layer) = (old.point(at), old.stored.layer);
-            if !floor()
-                .any(|it| it.stored.layer == layer && it.containment(point) != Containment::Outside)
-            {
-                found.push(Found {
-                    point,
-                    walls: [direction([at, Vertex::new(span - at.x, span - at.z)]); 2],
-                    layer,
-                });
-            }
-        }
-    }
 }

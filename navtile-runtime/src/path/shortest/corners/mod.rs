@@ -1,13 +1,14 @@
 //! Shortest paths over the [corner graph](crate::graph::CornerGraph), which is the quick way.
 //!
-//! The graph is of the baked floor. A query keeps an overlay for obstacles, filters and links, and
-//! adds to it only what gets in a path's way. Whatever this cannot settle, such as a tie between two
-//! paths, is left to the cone search, so the two always give the same answer.
+//! The graph is of the baked floor, and a query adds the ends of links to it. Obstacles, filters and
+//! unloading only take floor away, so a shortest path of the graph that is still clear is the
+//! shortest on the real mesh. One that is blocked, or ties with another, is left to the cone search.
+//! The two therefore always give the same answer, and an edit costs the graph nothing.
 
 mod build;
-mod clearance;
 mod find;
 mod overlay;
+mod read_back;
 mod scan;
 mod search;
 

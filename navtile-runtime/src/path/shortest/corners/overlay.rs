@@ -1,21 +1,14 @@
-//! What one query adds to the corner graph: the ends of links, and the corners of those changed
-//! tiles that have been in a path's way.
-//!
-//! Such a tile is *active*. The graph with its overlay is that of a world in which only the active
-//! tiles have changed. That world has all the real floor, so its shortest path is the real one if
-//! it is clear. If it is not, the tile that blocks it becomes active.
-//!
-//! Edges are found on the baked floor, so no tile's corners depend on another tile's changes.
+//! What one query adds to the corner graph: the ends of the off-mesh links, as corners at which a
+//! path may turn any way. The dead edges that lead to them become live.
 
-use navtile_core::{Area, AreaSet, Fine, TileCoord};
-use rustc_hash::{FxHashMap, FxHashSet};
+use navtile_core::{Area, Fine, TileCoord};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::find::{Found, changed_corners};
 use super::scan::{FromCorner, is_between};
 use crate::graph::{
-    Containment, CornerGraph, DistanceRange, FilteredGraph, LEFT, OffMeshId, Offset, PolygonIndex,
-    RIGHT, WallCorner,
+    Containment, CornerGraph, DistanceRange, LEFT, OffMeshId, Offset, PolygonIndex, RIGHT,
+    TileGraph, WallCorner,
 };
 use crate::path::shortest::engine::ConeSearch;
 use crate::path::shortest::hops::for_each_link;
@@ -23,26 +16,16 @@ use crate::path::shortest::hops::for_each_link;
 /// A corner that sees more polygons than this stands on ground too open for the graph to pay.
 const MAX_SCAN_STEPS: usize = 4_000;
 
+/// A new corner's distances to the landmarks are bounded from this many of the polygons that it sees.
+const RANGE_POLYGONS: usize = 24;
+
 /// The overlay starts afresh when it has this many more removed corners than live ones.
-const MAX_GARBAGE: usize = 20_000;
+const MAX_GARBAGE: usize = 256;
 
-/// One tile, as the overlay last saw it.
-#[derive(Clone, Copy, Default)]
-pub struct Cell {
-    generation: u64,
-    /// When it last changed, by [`Overlay::clock`]. It is zero if it has always been as baked.
-    pub changed_at: u32,
-    /// Whether it lacks some of its baked floor.
-    pub is_changed: bool,
-    pub is_active: bool,
-}
-
-/// A corner of an active tile, or an end of a link.
+/// An end of a link.
 #[derive(Clone, Copy)]
 pub struct Added {
     pub corner: WallCorner,
-    /// A baked polygon that it lies on.
-    pub polygon: PolygonIndex,
     pub range: DistanceRange,
     /// The link that starts here.
     pub link: Option<LinkEdge>,
@@ -61,18 +44,9 @@ type LinkKey = (OffMeshId, [(Fine, PolygonIndex); 2]);
 
 #[derive(Default)]
 pub struct Overlay {
-    /// The graph that it belongs to, and the states that it has caught up with.
+    /// The graph that it belongs to, and the state of the links that it has caught up with.
     graph_id: u64,
-    revision: u64,
     links_revision: u64,
-    excluded: AreaSet,
-    pub cells: Vec<Cell>,
-    /// Counts the changes to cells.
-    pub clock: u32,
-    /// The tiles whose floor is not the baked one, and may be more.
-    pub foreign: FxHashSet<TileCoord>,
-    /// The tiles with any area but plain ground, which a change of filter may change.
-    painted: FxHashSet<TileCoord>,
     /// They are numbered after the graph's own corners.
     pub added: Vec<Added>,
     /// The points of those, apart for the search's sake. A removed one has none.
@@ -80,18 +54,14 @@ pub struct Overlay {
     removed: usize,
     /// The added corners on each baked polygon, by its number.
     pub on_polygon: FxHashMap<u32, SmallVec<[u32; 4]>>,
-    of_tiles: FxHashMap<TileCoord, Vec<u32>>,
     of_links: FxHashMap<LinkKey, [u32; 2]>,
     /// For each side, the edges that are live on top of the graph's own. It is empty until needed.
     pub edges: Vec<Vec<u32>>,
     /// A bit for each of the graph's edges whose opposite has been made live.
     revived: Vec<u64>,
-    /// What rays have found out about edges. See `clearance.rs`.
-    pub verdicts: FxHashMap<[u32; 2], (u32, bool)>,
     /// How many polygons its scans have entered.
     pub steps: usize,
     cones: ConeSearch<FromCorner>,
-    found: Vec<Found>,
     polygons: Vec<PolygonIndex>,
     neighbours: Vec<u32>,
     reviving: Vec<(u32, Offset)>,
@@ -117,12 +87,6 @@ pub fn baked_polygons(
 }
 
 impl Overlay {
-    /// Whether it has no corners, and nothing has changed.
-    #[inline]
-    pub fn is_blank(&self) -> bool {
-        self.clock == 0 && self.added.is_empty()
-    }
-
     #[inline(always)]
     pub fn corner(&self, graph: &CornerGraph, corner: u32) -> WallCorner {
         graph
@@ -132,150 +96,21 @@ impl Overlay {
             .unwrap_or_else(|| self.added[corner as usize - graph.corners.len()].corner)
     }
 
-    /// Notes which tiles have changed since it last looked, and drops their corners.
-    #[inline]
-    pub fn catch_up(&mut self, graph: &CornerGraph, real: FilteredGraph) {
-        if (self.graph_id, self.revision, &self.excluded)
-            != (graph.id, real.revision, real.filter.excluded())
-        {
-            self.compare(graph, real);
-        }
-    }
-
-    fn compare(&mut self, graph: &CornerGraph, real: FilteredGraph) {
-        let is_worn =
-            self.removed > self.added.len() / 2 + MAX_GARBAGE || self.clock > u32::MAX / 2;
-        let is_fresh = self.graph_id != graph.id || is_worn;
-        if is_fresh {
-            *self = Self {
-                graph_id: graph.id,
-                cells: vec![Cell::default(); graph.grid.cells()],
-                steps: self.steps,
-                ..Self::default()
-            };
-        }
-        let old = std::mem::replace(&mut self.excluded, *real.filter.excluded());
-        let toggled = AreaSet::from_iter(
-            old.iter()
-                .chain(self.excluded.iter())
-                .filter(|&it| old.contains(it) != self.excluded.contains(it)),
-        );
-        let since = std::mem::replace(&mut self.revision, real.revision);
-        let (low, [width, depth]) = (graph.grid.low, graph.grid.size);
-        let whole = [low, TileCoord::new(low.x + width - 1, low.z + depth - 1)];
-        let look = |overlay: &mut Self, range: [TileCoord; 2]| {
-            real.tiles.for_each_in(range, |coord, _| overlay.refresh(graph, real, coord, &toggled));
-            graph.baked.tiles.for_each_in(range, |coord, _| {
-                overlay.refresh(graph, real, coord, &AreaSet::EMPTY)
-            });
-        };
-        match real.changes.since(since).filter(|_| !is_fresh && !toggled.contains(Area::GROUND)) {
-            Some(changes) => changes
-                .filter(|it| !matches!(it.kind, crate::graph::ChangeKind::Linked { .. }))
-                .for_each(|it| look(self, real.tiles_meeting(it.points[0], it.points[1]))),
-            None => {
-                look(self, whole);
-                real.tiles.for_each(|coord, _| {
-                    _ = graph.grid.cell(coord).is_none() && self.foreign.insert(coord)
-                });
-            }
-        }
-        self.foreign.retain(|&coord| real.tiles.get(coord).is_some_and(|it| !it.base().is_empty()));
-        if !toggled.is_empty() {
-            let painted = std::mem::take(&mut self.painted);
-            painted.iter().for_each(|&coord| self.refresh(graph, real, coord, &toggled));
-            self.painted = painted;
-        }
-    }
-
-    /// Looks at one tile again, if it has been rebuilt or has any of the `toggled` areas.
-    fn refresh(
-        &mut self,
-        graph: &CornerGraph,
-        real: FilteredGraph,
-        coord: TileCoord,
-        toggled: &AreaSet,
-    ) {
-        let loaded = real.graph.tiles.get(coord);
-        let Some(cell) = graph.grid.cell(coord).map(|cell| &mut self.cells[cell]) else {
-            self.foreign.insert(coord);
-            return;
-        };
-        let generation = loaded.map_or(u64::MAX, |it| it.generation);
-        let areas = || loaded.map_or(AreaSet::EMPTY, |it| it.tile.areas());
-        let is_rebuilt = std::mem::replace(&mut cell.generation, generation) != generation;
-        if !is_rebuilt && (toggled.is_empty() || !areas().intersects(toggled)) {
-            return;
-        }
-        let is_baked = loaded.is_some_and(|it| {
-            graph.baked.tiles.get(coord).is_some_and(|baked| baked.tile == *it.base())
-        });
-        if loaded.is_some() && !is_baked {
-            self.foreign.insert(coord);
-        } else if !self.foreign.is_empty() {
-            self.foreign.remove(&coord);
-        }
-        let areas = areas();
-        if is_rebuilt && areas.iter().any(|area| area != Area::GROUND) {
-            self.painted.insert(coord);
-        }
-        let is_blocked =
-            loaded.is_some_and(|it| it.obstacles().iter().any(|it| it.paint().is_none()));
-        let is_changed = !is_baked || is_blocked || areas.intersects(&self.excluded);
-        if std::mem::replace(&mut cell.is_changed, is_changed) || is_changed {
-            self.clock += 1;
-            cell.changed_at = self.clock;
-            cell.is_active = false;
-            self.of_tiles
-                .remove(&coord)
-                .into_iter()
-                .flatten()
-                .for_each(|corner| self.remove(graph, corner));
-        }
-    }
-
-    /// Adds the corners of a changed tile. Returns false if the ground there is too open.
-    pub fn activate(&mut self, graph: &CornerGraph, real: FilteredGraph, coord: TileCoord) -> bool {
-        let (mut found, mut corners) = (std::mem::take(&mut self.found), Vec::new());
-        found.clear();
-        // A path that comes near foreign floor is left to the cone search anyway.
-        if !self.foreign.contains(&coord) {
-            changed_corners(real, &graph.baked, coord, &mut self.polygons, &mut found);
-        }
-        let is_done = found.iter().all(|&Found { point, walls, layer }| {
-            baked_polygons(graph, coord, layer, point, &mut self.polygons);
-            let corner = WallCorner { point: Offset::of(point - graph.origin), walls };
-            let mut baked =
-                self.polygons.iter().flat_map(|&it| graph.on_polygon.get(graph.grid.polygon(it)));
-            baked.any(|&it| graph.corners[it as usize].point == corner.point)
-                || self.add(graph, corner).map(|added| corners.push(added)).is_some()
-        });
-        self.found = found;
-        if let Some(cell) = graph.grid.cell(coord).filter(|_| is_done) {
-            self.cells[cell].is_active = true;
-            self.of_tiles.insert(coord, corners);
-        } else {
-            corners.into_iter().for_each(|corner| self.remove(graph, corner));
-        }
-        is_done
-    }
-
     /// Adds and removes the ends of links, until the scans have taken `steps` in all. Returns false
     /// if any link is still missing.
     #[inline]
-    pub fn catch_up_links(
-        &mut self,
-        graph: &CornerGraph,
-        real: FilteredGraph,
-        steps: usize,
-    ) -> bool {
-        self.links_revision == real.off_mesh.revision || self.compare_links(graph, real, steps)
+    pub fn catch_up(&mut self, graph: &CornerGraph, real: &TileGraph, steps: usize) -> bool {
+        (self.graph_id, self.links_revision) == (graph.id, real.off_mesh.revision)
+            || self.compare_links(graph, real, steps)
     }
 
-    fn compare_links(&mut self, graph: &CornerGraph, real: FilteredGraph, steps: usize) -> bool {
+    fn compare_links(&mut self, graph: &CornerGraph, real: &TileGraph, steps: usize) -> bool {
+        if self.graph_id != graph.id || self.removed > self.added.len() / 2 + MAX_GARBAGE {
+            *self = Self { graph_id: graph.id, steps: self.steps, ..Self::default() };
+        }
         let mut links = std::mem::take(&mut self.links);
         links.clear();
-        for_each_link(&real, |link, polygons, hop| {
+        for_each_link(real, |link, polygons, hop| {
             // The layer stands in for the polygon, which a new carving would renumber.
             let layer =
                 |index| PolygonIndex { number: real.polygon(index).stored.layer.into(), ..index };
@@ -339,7 +174,6 @@ impl Overlay {
 
     /// Adds a corner that lies on `self.polygons`, with its edges.
     fn add(&mut self, graph: &CornerGraph, corner: WallCorner) -> Option<u32> {
-        let polygon = *self.polygons.first()?;
         let is_whole = self.cones.scan(graph, corner, &self.polygons, MAX_SCAN_STEPS);
         self.steps += self.cones.steps;
         is_whole.then_some(())?;
@@ -362,20 +196,19 @@ impl Overlay {
                     .get(other as usize)
                     .unwrap_or_else(|| &self.added[other as usize - first_added].corner);
                 let way = corner.point.to(seen.point);
-                // Two tiles may each have a corner at one point, but no path needs both.
-                let is_twin = way == Offset(0, 0) && !corner.is_link_end() && !seen.is_link_end();
-                neighbours.extend(
-                    (is_between(rays, way)
-                        && corner.is_tangent(way)
-                        && seen.is_tangent(way)
-                        && !is_twin)
-                        .then_some(other),
-                );
+
+                neighbours.extend((is_between(rays, way) && seen.is_tangent(way)).then_some(other));
             }
         }
         if let Some(landmarks) = graph.baked.landmarks() {
-            let (view, point) = (graph.baked.polygon(polygon), graph.origin + corner.point.fine());
-            range = view.loaded.fan_ranges(landmarks).at(landmarks, &view, point);
+            let point = graph.origin + corner.point.fine();
+            for &(index, rays) in self.cones.objective.seen.iter().take(RANGE_POLYGONS) {
+                let view = graph.baked.polygon(index);
+                let is_seen = |to| is_between(rays, Offset::of(to));
+                range = range.intersection(
+                    &view.loaded.fan_ranges(landmarks).seen_from(landmarks, &view, point, is_seen),
+                );
+            }
         }
         neighbours.sort_unstable();
         neighbours.dedup();
@@ -400,7 +233,7 @@ impl Overlay {
         for &index in &self.polygons {
             self.on_polygon.entry(graph.grid.polygon(index) as u32).or_default().push(own);
         }
-        self.added.push(Added { corner, polygon, range, link: None });
+        self.added.push(Added { corner, range, link: None });
         self.points.push(Some(corner.point));
         Some(own)
     }

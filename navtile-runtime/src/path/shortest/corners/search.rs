@@ -9,8 +9,8 @@ use std::collections::BinaryHeap;
 
 use navtile_core::Fine;
 
-use super::clearance::{Clearance, EdgeEnd, real_polygons};
 use super::overlay::{Overlay, baked_polygons};
+use super::read_back::{PathPoint, is_as_baked};
 use super::scan::{FromEnd, is_between};
 use crate::graph::{CornerGraph, FilteredGraph, LEFT, Offset, PolygonIndex, RIGHT, is_taut};
 use crate::path::NONE;
@@ -21,19 +21,25 @@ use crate::path::shortest::hops::Place;
 use crate::path::shortest::tree::ROUNDING;
 use crate::path::trace::Waypoint;
 
-const FORWARD: usize = 0;
-const BACKWARD: usize = 1;
+pub(super) const FORWARD: usize = 0;
+pub(super) const BACKWARD: usize = 1;
 
-/// The overlay may take this many steps for each search, which is a part of what cones would take.
-/// So it never makes searches much slower, and a mesh that changes faster than that does without.
+/// The overlay may take this many steps for each search, which is about what cones would take. So
+/// it never makes searches much slower, and links that change faster than that do without.
 const CREDIT_PER_SEARCH: usize = 1_500;
 /// Unused steps are saved, up to this many. A new query starts with them.
-const MAX_CREDIT: usize = 250_000;
-/// With fewer than this, a search on a changed mesh would probably run out, so it is not begun.
-const MIN_CREDIT: usize = 30_000;
+const MAX_CREDIT: usize = 400_000;
 
-/// After the overlay has failed, up to this many searches do not try it.
-const MAX_PAUSE: u32 = 64;
+/// On open ground an end sees very many polygons and few corners. Trying every corner with a ray
+/// is then quicker than a scan.
+const POLYGONS_PER_CORNER_IN_THE_OPEN: usize = 32;
+const MAX_UNSCANNED_CORNERS: usize = 2_048;
+
+/// The graph pays if it settles three searches in ten. Each failure adds the first number to a
+/// tally, and each success takes off the second. Above the third, only one search in eight tries it.
+const DOUBT_PER_FAILURE: u32 = 3;
+const DOUBT_PER_SUCCESS: u32 = 7;
+const MAX_DOUBT: u32 = 40;
 
 pub enum Progress {
     Searching,
@@ -45,13 +51,13 @@ pub enum Progress {
 
 /// A way to a corner from one of the ends.
 #[derive(Clone, Copy)]
-struct Arrival {
+pub(super) struct Arrival {
     cost: f64,
-    corner: u32,
+    pub corner: u32,
     /// The arrival before it, unless it comes straight from the end.
-    parent: u32,
+    pub parent: u32,
     direction: u8,
-    is_by_link: bool,
+    pub is_by_link: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -62,20 +68,24 @@ struct Label {
     settled: u32,
     /// The least cost of an arrival that is known to be clear.
     cost: f64,
+    /// The estimate of the cost from here to the other end. With hops, it depends on the arrival.
+    rest: f64,
 }
 
 #[derive(Default)]
 pub struct CornerSearch {
-    overlay: Overlay,
-    clearance: Clearance,
+    pub(super) overlay: Overlay,
     scans: [ConeSearch<FromEnd>; 2],
     /// The start and the goal, and the real polygons that hold each.
-    ends: [Offset; 2],
-    end_polygons: [Vec<PolygonIndex>; 2],
+    pub(super) ends: [Offset; 2],
+    pub(super) end_polygons: [Vec<PolygonIndex>; 2],
     /// The scans have found every corner whose estimate is below this.
     scanned: f64,
+    /// Whether the ends were offered every corner without a scan, so that each needs a ray.
+    is_unscanned: bool,
+    baked_ends: [Vec<PolygonIndex>; 2],
     stride: f64,
-    arrivals: Vec<Arrival>,
+    pub(super) arrivals: Vec<Arrival>,
     labels: Vec<[Label; 2]>,
     run: u32,
     /// How often this run has settled a corner again, which only a falling estimate makes it do.
@@ -83,18 +93,16 @@ pub struct CornerSearch {
     /// Each entry has the bits of an `f32` estimate above the complement of an arrival's index.
     open: BinaryHeap<Reverse<u64>>,
     best: f64,
-    limit: f64,
     /// The pairs of arrivals that meet at the best cost. The straight line has neither.
-    meetings: Vec<[u32; 2]>,
+    pub(super) meetings: Vec<[u32; 2]>,
     /// The points that different ways reach at the same cost.
-    ties: Vec<Offset>,
-    corners: Vec<(u32, bool)>,
-    line: Vec<Offset>,
-    polygons: Vec<PolygonIndex>,
+    pub(super) ties: Vec<Offset>,
+    pub(super) path: Vec<PathPoint>,
+    pub(super) polygons: Vec<PolygonIndex>,
     /// The overlay may work until its steps reach this.
     credit: usize,
-    pause: u32,
-    paused: u32,
+    searches: u64,
+    doubt: u32,
     /// The polygons and corners that it has entered.
     pub steps: usize,
 }
@@ -109,33 +117,26 @@ impl CornerSearch {
         estimator: &Estimator,
         limit: f64,
     ) -> bool {
+        self.searches += 1;
         self.credit = (self.credit + CREDIT_PER_SEARCH).min(self.overlay.steps + MAX_CREDIT);
-        if self.run == 0 && self.overlay.steps == 0 {
+        if self.searches == 1 {
             self.credit = MAX_CREDIT;
         }
-        if self.credit < self.overlay.steps + MIN_CREDIT {
-            return false;
-        }
-        if self.paused > 0 {
-            self.paused -= 1;
-            return false;
-        }
-        self.overlay.catch_up(graph, real);
         // New floor may make a path shorter than any in the graph.
-        let beyond_foreign = if self.overlay.foreign.is_empty() {
-            f64::INFINITY
-        } else {
-            estimator.least_with_new_floor
-        };
-        self.limit = limit.min(beyond_foreign * (1.0 - 1e-9));
-        if self.limit <= estimator.least() {
+        let beyond_new_floor =
+            if real.unmeasured.len() == 0 { f64::INFINITY } else { estimator.least_with_new_floor };
+        self.best = limit.min(beyond_new_floor * (1.0 - 1e-9));
+        if self.best <= estimator.least()
+            || (self.doubt > MAX_DOUBT && !self.searches.is_multiple_of(8))
+        {
             return false;
         }
         let before = self.overlay.steps;
-        let has_links = self.overlay.catch_up_links(graph, real, self.credit);
+        let has_links = self.overlay.catch_up(graph, &real, self.credit);
         self.steps += self.overlay.steps - before;
         if !has_links {
-            return self.fail();
+            self.count_outcome(false);
+            return false;
         }
         self.ends =
             [problem.start, problem.goals.all[0].point].map(|end| Offset::of(end - graph.origin));
@@ -145,59 +146,78 @@ impl CornerSearch {
         for direction in [FORWARD, BACKWARD] {
             self.scans[direction].objective.targets.clone_from(&estimator.targets[direction]);
         }
-        self.begin_run(graph, real);
-        true
+        self.begin_ends(graph, real)
     }
 
-    /// Gives up for want of an overlay. Unless it only lacked credit, that will happen again.
-    fn fail(&mut self) -> bool {
-        if self.overlay.steps < self.credit {
-            self.pause = (2 * self.pause + 1).min(MAX_PAUSE);
-            self.paused = self.pause;
-        }
-        false
+    fn count_outcome(&mut self, is_settled: bool) {
+        self.doubt = match is_settled {
+            true => self.doubt.saturating_sub(DOUBT_PER_SUCCESS),
+            false => (self.doubt + DOUBT_PER_FAILURE).min(MAX_DOUBT + DOUBT_PER_SUCCESS),
+        };
     }
 
-    fn begin_run(&mut self, graph: &CornerGraph, real: FilteredGraph) {
+    /// Offers the first corners from both ends, or begins the scans for them.
+    fn begin_ends(&mut self, graph: &CornerGraph, real: FilteredGraph) -> bool {
         self.run = self.run.checked_add(1).unwrap_or_else(|| {
             self.labels.clear();
             1
         });
         let count = graph.corners.len() + self.overlay.added.len();
         self.labels.resize(count.max(self.labels.len()), [Label::default(); 2]);
+        self.is_unscanned = count <= MAX_UNSCANNED_CORNERS
+            && count * POLYGONS_PER_CORNER_IN_THE_OPEN <= graph.grid.polygons();
         self.arrivals.clear();
         self.open.clear();
         self.reopened = 0;
         self.meetings.clear();
         self.ties.clear();
-        self.clearance.wanted.clear();
-        self.best = self.limit;
         self.scanned = self.scans[FORWARD].objective.targets.least();
         self.stride = self.scanned / 256.0 + 4.0 * Fine::PER_STEP as f64;
         let points = self.ends.map(|end| graph.origin + end.fine());
-        if !self.overlay.is_blank() {
-            self.try_straight(graph, real, points);
-        }
         for direction in [FORWARD, BACKWARD] {
-            let first = real.polygon(self.end_polygons[direction][0]);
-            if self.overlay.is_blank()
-                && self.end_polygons[direction]
-                    .iter()
-                    .all(|it| real.loaded(it.coord).obstacles().is_empty())
-            {
-                self.polygons.clone_from(&self.end_polygons[direction]);
+            let (given, baked) = (&self.end_polygons[direction], &mut self.baked_ends[direction]);
+            if given.iter().all(|it| real.loaded(it.coord).obstacles().is_empty()) {
+                baked.clone_from(given);
             } else {
                 baked_polygons(
                     graph,
-                    first.index.coord,
-                    first.stored.layer,
+                    given[0].coord,
+                    real.polygon(given[0]).stored.layer,
                     points[direction],
-                    &mut self.polygons,
+                    baked,
                 );
             }
+        }
+        if self.baked_ends.iter().any(Vec::is_empty) {
+            return false;
+        }
+        // The real straight line has been tried, but the baked one is an edge like any other.
+        if !self.overlay.added.is_empty() || !is_as_baked(graph, real) {
+            let baked = graph.baked.unfiltered();
+            let (last, wall) =
+                baked.cast(baked.ray_start(&self.baked_ends[FORWARD], points), points, &mut ());
+            if wall.is_none() && self.baked_ends[BACKWARD].contains(&last.index) {
+                self.meet([NONE; 2], points[0].distance(points[1]));
+            }
+        }
+        for direction in [FORWARD, BACKWARD] {
+            if self.is_unscanned {
+                for corner in 0..count as u32 {
+                    if (corner as usize)
+                        .checked_sub(graph.corners.len())
+                        .is_none_or(|it| self.overlay.points[it].is_some())
+                    {
+                        self.offer_seen(graph, direction, corner, Default::default());
+                    }
+                }
+                self.scanned = f64::INFINITY;
+                continue;
+            }
             if let Some(wedges) = graph.wedges.as_ref().filter(|_| self.overlay.added.is_empty()) {
-                for position in 0..self.polygons.len() {
-                    for wedge in wedges.get(graph.grid.polygon(self.polygons[position])) {
+                for position in 0..self.baked_ends[direction].len() {
+                    for wedge in
+                        wedges.get(graph.grid.polygon(self.baked_ends[direction][position]))
+                    {
                         let corner = &graph.corners[wedge.corner as usize];
                         let way = corner.point.to(self.ends[direction]);
                         if is_between(wedge.rays, way) & corner.is_tangent(way) {
@@ -224,20 +244,14 @@ impl CornerSearch {
             scan.objective.end_tiles =
                 skips_dead_ends.then(|| [0, 1].map(|end| self.end_polygons[end][0].coord));
             scan.objective.seen.clear();
-            scan.begin(graph.baked.unfiltered(), points[direction], &self.polygons, self.scanned);
+            scan.begin(
+                graph.baked.unfiltered(),
+                points[direction],
+                &self.baked_ends[direction],
+                self.scanned,
+            );
         }
-    }
-
-    /// The straight line is an edge like any other: it may be the answer, or show what is in the way.
-    fn try_straight(&mut self, graph: &CornerGraph, real: FilteredGraph, points: [Fine; 2]) {
-        let [starts, goals] = &self.end_polygons;
-        let is_clear =
-            Clearance::cast(&mut self.clearance.wanted, graph, &self.overlay, real, starts, points);
-        if is_clear == Some(true)
-            && goals.contains(&real.cast(real.ray_start(starts, points), points, &mut ()).0.index)
-        {
-            self.meet([NONE; 2], points[0].distance(points[1]));
-        }
+        true
     }
 
     /// Goes on until about `steps` have been taken in all.
@@ -260,31 +274,21 @@ impl CornerSearch {
                 && let Some(Reverse(entry)) = self.open.pop()
             {
                 self.steps += 1;
-                if !self.settle(graph, real, !entry as u32) {
+                self.settle(graph, real, !entry as u32);
+                if self.reopened > self.labels.len() {
                     return Progress::Unsettled;
                 }
-            } else if self.clearance.wanted.is_empty() {
-                self.pause /= 2;
-                return self.read_back(graph, real, waypoints);
-            } else if self.activate_wanted(graph, real) {
-                self.begin_run(graph, real);
             } else {
-                self.fail();
+                let is_settled = self.read_back(graph, real, waypoints).is_some();
+                self.count_outcome(is_settled);
+                if is_settled {
+                    return Progress::Found(self.best);
+                }
+                waypoints.clear();
                 return Progress::Unsettled;
             }
         }
         Progress::Searching
-    }
-
-    fn activate_wanted(&mut self, graph: &CornerGraph, real: FilteredGraph) -> bool {
-        let (before, overlay) = (self.overlay.steps, &mut self.overlay);
-        let is_done = self.clearance.wanted.iter().all(|&coord| {
-            let is_active =
-                graph.grid.cell(coord).is_some_and(|cell| overlay.cells[cell].is_active);
-            is_active || (overlay.steps < self.credit && overlay.activate(graph, real, coord))
-        });
-        self.steps += self.overlay.steps - before;
-        is_done
     }
 
     /// Lets both scans go on a little, towards the estimate `until`, and queues what they see.
@@ -352,25 +356,22 @@ impl CornerSearch {
         cost: f64,
         is_by_link: bool,
     ) {
-        let label = &mut self.labels[corner as usize][direction];
+        let mut label = self.labels[corner as usize][direction];
         if label.run != self.run {
-            *label = Label { run: self.run, settled: NONE, cost: f64::INFINITY };
+            label = Label { run: self.run, settled: NONE, cost: f64::INFINITY, rest: f64::NAN };
         } else if cost > label.cost * (1.0 + ROUNDING) {
             return;
         }
-        // Where anything has changed, an edge is not known to be clear until it leaves the queue.
-        if self.overlay.clock == 0 {
+        let targets = &self.scans[direction].objective.targets;
+        if label.rest.is_nan() || !targets.is_single() {
+            label.rest = targets.of_place(&self.place(graph, corner), cost) - cost;
+        }
+        // With no scan, a first edge is not known to be clear until it leaves the queue.
+        if !self.is_unscanned || parent != NONE {
             label.cost = label.cost.min(cost);
         }
-        let (point, range) = match graph.corners.get(corner as usize) {
-            Some(baked) => (baked.point, graph.range(corner)),
-            None => {
-                let added = &self.overlay.added[corner as usize - graph.corners.len()];
-                (added.corner.point, added.range)
-            }
-        };
-        let place = Place { centre: graph.origin + point.fine(), radius: 0.0, range };
-        let estimate = self.scans[direction].objective.targets.of_place(&place, cost);
+        self.labels[corner as usize][direction] = label;
+        let estimate = cost + label.rest;
         if estimate <= self.best * (1.0 + 1e-9) {
             let rank = (estimate as f32).to_bits().saturating_sub(1);
             self.open
@@ -385,6 +386,36 @@ impl CornerSearch {
         }
     }
 
+    #[inline(always)]
+    fn place(&self, graph: &CornerGraph, corner: u32) -> Place {
+        let (point, range) = match graph.corners.get(corner as usize) {
+            Some(baked) => (baked.point, graph.range(corner)),
+            None => {
+                let added = &self.overlay.added[corner as usize - graph.corners.len()];
+                (added.corner.point, added.range)
+            }
+        };
+        Place { centre: graph.origin + point.fine(), radius: 0.0, range }
+    }
+
+    /// Whether an end sees a corner on the baked floor.
+    fn is_in_sight(&self, graph: &CornerGraph, direction: usize, corner: u32) -> bool {
+        let ends = [self.ends[direction], self.overlay.corner(graph, corner).point]
+            .map(|it| graph.origin + it.fine());
+        let baked = graph.baked.unfiltered();
+        let (last, wall) =
+            baked.cast(baked.ray_start(&self.baked_ends[direction], ends), ends, &mut ());
+        let number = graph.grid.polygon(last.index);
+        let added = self.overlay.on_polygon.get(&(number as u32));
+        wall.is_none()
+            && graph
+                .on_polygon
+                .get(number)
+                .iter()
+                .chain(added.into_iter().flatten())
+                .any(|&it| it == corner)
+    }
+
     /// The leg by which an arrival comes to its corner.
     #[inline(always)]
     fn leg(&self, graph: &CornerGraph, arrival: &Arrival) -> Offset {
@@ -395,14 +426,14 @@ impl CornerSearch {
         from.to(self.overlay.corner(graph, arrival.corner).point)
     }
 
-    /// Takes an arrival that has left the queue. Returns false if the graph cannot be trusted.
+    /// Takes an arrival that has left the queue.
     #[inline]
-    fn settle(&mut self, graph: &CornerGraph, real: FilteredGraph, index: u32) -> bool {
+    fn settle(&mut self, graph: &CornerGraph, real: FilteredGraph, index: u32) {
         let arrival @ Arrival { cost, corner, .. } = self.arrivals[index as usize];
         let direction = usize::from(arrival.direction);
         let label = self.labels[corner as usize][direction];
         if cost > label.cost * (1.0 + ROUNDING) {
-            return true;
+            return;
         }
         let (at, leg) = (self.overlay.corner(graph, corner), self.leg(graph, &arrival));
         let rival = self
@@ -413,31 +444,22 @@ impl CornerSearch {
         if let Some(rival) = rival.filter(|it| !it.is_by_link && !arrival.is_by_link) {
             let other = self.leg(graph, &rival);
             if leg.cross(other) == 0 && (leg.dot(other) > 0 || arrival.parent == rival.parent) {
-                return true;
+                return;
             }
+        }
+        if self.is_unscanned
+            && arrival.parent == NONE
+            && !self.is_in_sight(graph, direction, corner)
+        {
+            return;
         }
         let is_link_end = at.is_link_end();
-        if self.overlay.clock > 0 && !arrival.is_by_link {
-            let from = match self.arrivals.get(arrival.parent as usize) {
-                Some(before) => EdgeEnd::Corner(before.corner),
-                None => EdgeEnd::Given(self.ends[direction], &self.end_polygons[direction]),
-            };
-            if !self.clearance.is_clear(graph, &mut self.overlay, real, from, corner) {
-                return true;
-            }
-            if self.clearance.is_pinched(graph, &mut self.overlay, real, corner) {
-                return false;
-            }
-        }
         if rival.is_some() {
             self.ties.push(at.point);
-            return true;
+            return;
         }
         self.reopened += usize::from(label.settled != NONE);
-        if self.reopened > self.labels.len() {
-            return false;
-        }
-        self.labels[corner as usize][direction] = Label { run: self.run, settled: index, cost };
+        self.labels[corner as usize][direction] = Label { settled: index, cost, ..label };
         let other = self.labels[corner as usize][1 - direction];
         if let Some(other_way) =
             self.arrivals.get(other.settled as usize).filter(|_| other.run == self.run)
@@ -455,7 +477,7 @@ impl CornerSearch {
             {
                 self.offer(graph, FORWARD, index, link.to, cost + link.cost, true);
             }
-            return true;
+            return;
         }
         let leg = if is_link_end { Offset(0, 0) } else { leg };
         let hands = at.hands(leg);
@@ -499,7 +521,6 @@ impl CornerSearch {
             });
             self.overlay.edges[side] = edges;
         }
-        true
     }
 
     fn meet(&mut self, pair: [u32; 2], cost: f64) {
@@ -508,90 +529,5 @@ impl CornerSearch {
             self.best = cost;
         }
         self.meetings.extend((cost <= self.best * (1.0 + ROUNDING)).then_some(pair));
-    }
-
-    /// An arrival and those before it.
-    fn chain(&self, last: u32) -> impl Iterator<Item = &Arrival> {
-        std::iter::successors(self.arrivals.get(last as usize), |it| {
-            self.arrivals.get(it.parent as usize)
-        })
-    }
-
-    /// Sets `waypoints` to the path, goal first, unless there is none or another is as short.
-    fn read_back(
-        &mut self,
-        graph: &CornerGraph,
-        real: FilteredGraph,
-        waypoints: &mut Vec<Waypoint>,
-    ) -> Progress {
-        let Some(&[forward, backward]) = self.meetings.first() else { return Progress::Unsettled };
-        // The corners from the goal to the start, each with whether the path leaves it by a link.
-        let mut corners = std::mem::take(&mut self.corners);
-        corners.clear();
-        corners.extend(self.chain(backward).skip(1).map(|it| (it.corner, false)));
-        corners.reverse();
-        let mut leaves_by_link = false;
-        corners.extend(
-            self.chain(forward)
-                .map(|it| (it.corner, std::mem::replace(&mut leaves_by_link, it.is_by_link))),
-        );
-        self.line.clear();
-        self.line.push(self.ends[BACKWARD]);
-        self.line.extend(corners.iter().map(|it| self.overlay.corner(graph, it.0).point));
-        self.line.push(self.ends[FORWARD]);
-        self.corners = corners;
-
-        let is_on_path = |point: Offset| {
-            self.line.windows(2).any(|leg| {
-                let (behind, ahead) = (point.to(leg[0]), point.to(leg[1]));
-                behind.cross(ahead) == 0 && behind.dot(ahead) <= 0
-            })
-        };
-        let links = |pair: &[u32; 2]| self.chain(pair[FORWARD]).filter(|it| it.is_by_link).count();
-        let is_same_path = |pair: &[u32; 2]| {
-            let mut corners = pair.iter().flat_map(|&last| self.chain(last));
-            links(pair) == links(&[forward, backward])
-                && corners.all(|it| is_on_path(self.overlay.corner(graph, it.corner).point))
-        };
-        if self.ties.iter().any(|&tie| is_on_path(tie))
-            || !self.meetings[1..].iter().all(is_same_path)
-        {
-            return Progress::Unsettled;
-        }
-
-        for (position, &offset) in self.line.iter().enumerate() {
-            let corner = self.corners.get(position.wrapping_sub(1)).copied();
-            let is_as_baked = |index: &&PolygonIndex| {
-                real.tiles.get(index.coord).is_some_and(|it| it.obstacles().is_empty())
-            };
-            let baked = corner
-                .and_then(|it| graph.polygons.get(it.0 as usize))
-                .filter(|_| self.overlay.clock == 0)
-                .filter(is_as_baked);
-            let polygons = match (corner, baked) {
-                (_, Some(baked)) => std::slice::from_ref(baked),
-                (Some((corner, _)), None) => {
-                    real_polygons(graph, &self.overlay, real, corner, &mut self.polygons);
-                    &self.polygons
-                }
-                (None, _) => &self.end_polygons[usize::from(position == 0)],
-            };
-            // At a pinch, the polygon must be on the side that the path comes from.
-            let before = self.line[position..].iter().find(|&&it| it != offset).unwrap_or(&offset);
-            let [point, before] = [offset, *before].map(|it| graph.origin + it.fine());
-            let index = match polygons {
-                [] => {
-                    waypoints.clear();
-                    return Progress::Unsettled;
-                }
-                [only] => *only,
-                _ => real.ray_start(polygons, [point, before]).index,
-            };
-            let link = corner
-                .filter(|it| it.1)
-                .and_then(|it| self.overlay.added[it.0 as usize - graph.corners.len()].link);
-            waypoints.push(Waypoint { point, index, link: link.map(|it| it.id) });
-        }
-        Progress::Found(self.best)
     }
 }
