@@ -62,6 +62,11 @@ impl Filter {
         Self { excluded: self.excluded.iter().chain(areas.iter()).collect(), costs: None }
     }
 
+    #[inline]
+    pub(crate) fn excluded(&self) -> &AreaSet {
+        &self.excluded
+    }
+
     /// Whether an agent may enter the area.
     #[inline]
     pub fn allows(&self, area: Area) -> bool {

@@ -228,6 +228,7 @@ impl GoalSearch {
                         SearchEnd::OverLimit
                     });
                 };
+                self.corners.count_cone_steps(self.cones.steps);
                 self.cost = self.cones.tree.root(arrival).cost;
                 if let RootKind::Goal(number) =
                     self.cones.tree.read_back(&graph, arrival, &mut self.waypoints)

@@ -19,6 +19,10 @@ const MAX_SCAN_STEPS: usize = 4_000;
 /// A new corner's distances to the landmarks are bounded from this many of the polygons that it sees.
 const RANGE_POLYGONS: usize = 24;
 
+/// About what adding one link takes, and the most that one search spends on links.
+const STEPS_PER_LINK: usize = 800;
+const MAX_STEPS_AT_ONCE: usize = 20_000;
+
 /// The overlay starts afresh when it has this many more removed corners than live ones.
 const MAX_GARBAGE: usize = 256;
 
@@ -47,6 +51,8 @@ pub struct Overlay {
     /// The graph that it belongs to, and the state of the links that it has caught up with.
     graph_id: u64,
     links_revision: u64,
+    /// How many of those links it lacks.
+    missing: usize,
     /// They are numbered after the graph's own corners.
     pub added: Vec<Added>,
     /// The points of those, apart for the search's sake. A removed one has none.
@@ -96,15 +102,22 @@ impl Overlay {
             .unwrap_or_else(|| self.added[corner as usize - graph.corners.len()].corner)
     }
 
-    /// Adds and removes the ends of links, until the scans have taken `steps` in all. Returns false
-    /// if any link is still missing.
+    /// Adds and removes the ends of links, if that looks possible within `steps` in all. Returns
+    /// false if any link is still missing.
     #[inline]
     pub fn catch_up(&mut self, graph: &CornerGraph, real: &TileGraph, steps: usize) -> bool {
-        (self.graph_id, self.links_revision) == (graph.id, real.off_mesh.revision)
-            || self.compare_links(graph, real, steps)
+        let is_current = (self.graph_id, self.links_revision) == (graph.id, real.off_mesh.revision);
+        if !is_current || (self.missing > 0 && self.can_add(self.missing, steps)) {
+            self.compare_links(graph, real, steps);
+        }
+        self.missing == 0
     }
 
-    fn compare_links(&mut self, graph: &CornerGraph, real: &TileGraph, steps: usize) -> bool {
+    fn can_add(&self, links: usize, steps: usize) -> bool {
+        self.steps + links * STEPS_PER_LINK <= steps
+    }
+
+    fn compare_links(&mut self, graph: &CornerGraph, real: &TileGraph, steps: usize) {
         if self.graph_id != graph.id || self.removed > self.added.len() / 2 + MAX_GARBAGE {
             *self = Self { graph_id: graph.id, steps: self.steps, ..Self::default() };
         }
@@ -124,24 +137,30 @@ impl Overlay {
         for (_, ends) in Vec::from_iter(self.of_links.extract_if(|key, _| is_gone(key))) {
             ends.into_iter().for_each(|end| self.remove(graph, end));
         }
-        let is_done = links.iter().all(|&(key, from, edge)| {
-            let ends = self
-                .of_links
-                .get(&key)
-                .copied()
-                .or_else(|| (self.steps < steps).then(|| self.add_link(graph, key))?);
-            ends.map(|ends| {
-                self.added[ends[from] as usize - graph.corners.len()].link =
-                    Some(LinkEdge { to: ends[1 - from], ..edge })
-            })
-            .is_some()
-        });
+        let keys = || links.chunk_by(|a, b| a.0 == b.0).map(|same| same[0].0);
+        self.missing = keys().filter(|key| !self.of_links.contains_key(key)).count();
+        if self.can_add(self.missing, steps) {
+            let until = self.steps + MAX_STEPS_AT_ONCE;
+            for key in keys() {
+                if self.steps < until && !self.of_links.contains_key(&key) {
+                    // One that cannot be added costs its allowance too, so it is not tried every time.
+                    match self.add_link(graph, key) {
+                        Some(()) => self.missing -= 1,
+                        None => self.steps += MAX_STEPS_AT_ONCE,
+                    }
+                }
+            }
+        }
+        for &(key, from, edge) in &links {
+            let Some(ends) = self.of_links.get(&key) else { continue };
+            self.added[ends[from] as usize - graph.corners.len()].link =
+                Some(LinkEdge { to: ends[1 - from], ..edge });
+        }
         self.links = links;
-        self.links_revision = if is_done { real.off_mesh.revision } else { u64::MAX };
-        is_done
+        self.links_revision = real.off_mesh.revision;
     }
 
-    fn add_link(&mut self, graph: &CornerGraph, key: LinkKey) -> Option<[u32; 2]> {
+    fn add_link(&mut self, graph: &CornerGraph, key: LinkKey) -> Option<()> {
         let ends = key.1.map(|(point, PolygonIndex { coord, number: layer })| {
             baked_polygons(graph, coord, layer as u16, point, &mut self.polygons);
             // A link at a pinch joins its sides only for a path that takes the link.
@@ -162,7 +181,7 @@ impl Overlay {
             return None;
         };
         self.of_links.insert(key, [first, second]);
-        Some([first, second])
+        Some(())
     }
 
     /// Edges to a removed corner stay in their lists until a search meets them.

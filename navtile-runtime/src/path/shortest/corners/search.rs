@@ -24,11 +24,10 @@ use crate::path::trace::Waypoint;
 pub(super) const FORWARD: usize = 0;
 pub(super) const BACKWARD: usize = 1;
 
-/// The overlay may take this many steps for each search, which is about what cones would take. So
-/// it never makes searches much slower, and links that change faster than that do without.
-const CREDIT_PER_SEARCH: usize = 1_500;
-/// Unused steps are saved, up to this many. A new query starts with them.
-const MAX_CREDIT: usize = 400_000;
+/// The graph is not always quicker with many links in it, so the overlay earns its work. It starts
+/// with the first number of steps, and gains what each cone search takes beyond the second.
+const FIRST_CREDIT: usize = 40_000;
+const QUICK_CONE_STEPS: usize = 1_500;
 
 /// On open ground an end sees very many polygons and few corners. Trying every corner with a ray
 /// is then quicker than a scan.
@@ -99,7 +98,7 @@ pub struct CornerSearch {
     pub(super) ties: Vec<Offset>,
     pub(super) path: Vec<PathPoint>,
     pub(super) polygons: Vec<PolygonIndex>,
-    /// The overlay may work until its steps reach this.
+    /// The steps that the overlay has earned.
     credit: usize,
     searches: u64,
     doubt: u32,
@@ -118,10 +117,6 @@ impl CornerSearch {
         limit: f64,
     ) -> bool {
         self.searches += 1;
-        self.credit = (self.credit + CREDIT_PER_SEARCH).min(self.overlay.steps + MAX_CREDIT);
-        if self.searches == 1 {
-            self.credit = MAX_CREDIT;
-        }
         // New floor may make a path shorter than any in the graph.
         let beyond_new_floor =
             if real.unmeasured.len() == 0 { f64::INFINITY } else { estimator.least_with_new_floor };
@@ -132,10 +127,9 @@ impl CornerSearch {
             return false;
         }
         let before = self.overlay.steps;
-        let has_links = self.overlay.catch_up(graph, &real, self.credit);
+        let has_links = self.overlay.catch_up(graph, &real, FIRST_CREDIT + self.credit);
         self.steps += self.overlay.steps - before;
         if !has_links {
-            self.count_outcome(false);
             return false;
         }
         self.ends =
@@ -147,6 +141,12 @@ impl CornerSearch {
             self.scans[direction].objective.targets.clone_from(&estimator.targets[direction]);
         }
         self.begin_ends(graph, real)
+    }
+
+    /// Notes what a search cost that the graph did not settle.
+    pub fn count_cone_steps(&mut self, steps: usize) {
+        self.credit = (self.credit + steps.saturating_sub(QUICK_CONE_STEPS) + 16)
+            .min(self.overlay.steps + 16 * FIRST_CREDIT);
     }
 
     fn count_outcome(&mut self, is_settled: bool) {
