@@ -61,7 +61,8 @@ fn world(rng: &mut Rng) -> Vec<u8> {
         0 => sample::world(&settings(rng), -3..3, 1, rng),
         // Only an island of a thousand polygons gets an index.
         1 => {
-            let worlds = (0..100).map(|_| sample::world(&sample::settings(255, 0.0), -1..1, 18, rng));
+            let worlds =
+                (0..100).map(|_| sample::world(&sample::settings(255, 0.0), -1..1, 18, rng));
             let has_index = |it: &Vec<u8>| World::from_bytes(&it[..]).unwrap().index_byte_len() > 0;
             worlds.into_iter().find(has_index).expect("such a world has a large island")
         }
