@@ -11,12 +11,7 @@ use crate::graph::{FilteredGraph, Hand, LoadedTile, Opening, PolygonIndex, Polyg
 use crate::path::goals::Rays;
 
 /// How many polygons a cone may cross before it is estimated again. It bounds the recursion.
-const MAX_DEPTH: u8 = 6;
-
-/// The first steps of a search use a smaller depth, because a short search would otherwise spend
-/// most of its time on cones that lead away from the goal.
-const EARLY_MAX_DEPTH: u8 = 2;
-const EARLY_STEPS: usize = 100;
+pub const MAX_DEPTH: u8 = 8;
 
 /// How a cone enters a polygon.
 #[derive(Clone, Copy)]
@@ -155,12 +150,7 @@ impl<O: Objective> ConeSearch<O> {
             return;
         }
         let tile = &self.tile_view(graph, graph.graph.loaded(coord), coord, root);
-        self.cross_polygon(tile, entry, rays, self.max_depth());
-    }
-
-    #[inline]
-    pub(super) fn max_depth(&self) -> u8 {
-        if self.steps < EARLY_STEPS { EARLY_MAX_DEPTH } else { MAX_DEPTH }
+        self.cross_polygon(tile, entry, rays, MAX_DEPTH);
     }
 
     /// Enters a polygon through a part of one of its edges, which lies between `ends`. A ray through

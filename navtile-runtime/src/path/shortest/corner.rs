@@ -4,7 +4,7 @@
 use navtile_core::geometry::{cross, dot};
 use navtile_core::{Corner, Exit, Fine, TileCoord, Vertex};
 
-use super::cone::View;
+use super::cone::{MAX_DEPTH, View};
 use super::engine::{ConeSearch, Objective};
 use super::tree::{Root, RootKind};
 use crate::graph::{FilteredGraph, Hand, PolygonIndex, PolygonView, TileGraph};
@@ -208,7 +208,7 @@ impl<O: Objective> ConeSearch<O> {
                     (rays[inner], grazes[inner]) = (heading, false);
                 }
             }
-            self.look_through(view, k, &polygon.edges[k], rays, grazes, self.max_depth());
+            self.look_through(view, k, &polygon.edges[k], rays, grazes, MAX_DEPTH);
         }
     }
 }

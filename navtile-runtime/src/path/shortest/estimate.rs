@@ -20,7 +20,7 @@ const EARLY_STEPS: usize = 32;
 const MAX_TRIED: usize = 12;
 
 /// How many polygons are scanned round the goals, in all, for their ranges.
-const GOAL_SCAN_STEPS: usize = 16;
+const GOAL_SCAN_STEPS: usize = 6;
 
 #[derive(Clone, Copy)]
 struct Target {
@@ -218,13 +218,7 @@ impl Estimator {
         if let Some(landmarks) = graph.landmarks() {
             self.unit = landmarks.unit;
             self.hops.list_all(graph, landmarks);
-            start.range = self.hops.range(
-                graph,
-                landmarks,
-                &problem.starts,
-                problem.start,
-                GOAL_SCAN_STEPS / 2,
-            );
+            start.range = self.hops.range(graph, landmarks, &problem.starts, problem.start, 0);
             let steps = GOAL_SCAN_STEPS / self.goals.len();
             self.goals.iter_mut().for_each(|goal| goal.range = DistanceRange::EMPTY);
             for &(index, goal) in &problem.goals.polygons {

@@ -12,8 +12,8 @@ use std::collections::BinaryHeap;
 use super::cone::Cone;
 use crate::path::NONE;
 
-/// The bits of an `f32` that a band ignores. A band is 1.6% to 3.1% of its excess over the origin.
-const BAND_BITS: u32 = 18;
+/// The bits of an `f32` that a band ignores. A band is 0.8% to 1.6% of its excess over the origin.
+const BAND_BITS: u32 = 17;
 
 /// Ranks are measured from this share of the start's estimate, so the first bands are narrow.
 const ORIGIN_SHARE: f64 = 0.875;
