@@ -43,7 +43,7 @@ pub fn compare([guided, plain]: &[Mesh; 2], seed: u64) -> f64 {
             work[i] += queries[i].expansions();
             answer
         });
-        assert!(answers[0] == answers[1], "seed {seed}: {from} to {to}");
+        assert!(answers[0] == answers[1], "seed {seed}: {:?}", answers.map(|it| it.map(|it| it.0)));
     }
     work[0] as f64 / work[1] as f64
 }

@@ -123,6 +123,7 @@ impl Targets {
     pub fn of_root(
         &self,
         graph: &TileGraph,
+        hops: &Hops,
         polygon: &PolygonView,
         fan: Option<u16>,
         root: &Root,
@@ -130,15 +131,24 @@ impl Targets {
         let mut here = Place::point(root.point);
         if let Some(landmarks) = graph.landmarks().filter(|_| self.unit > 0.0) {
             let ranges = polygon.loaded.fan_ranges(landmarks);
-            here.range =
-                ranges.get(fan).unwrap_or_else(|| ranges.at(landmarks, polygon, root.point));
+            here.range = ranges.get(fan).unwrap_or_else(|| {
+                hops.range_of_group(polygon.index.coord)
+                    .unwrap_or_else(|| ranges.at(landmarks, polygon, root.point))
+            });
         }
         self.of_place(&here, root.cost)
     }
 
     /// No path from `root` through the part of edge `k` between `rays` costs less than this.
     #[inline]
-    pub fn of_cone(&self, view: View, k: usize, root: &Root, rays: Rays) -> f64 {
+    pub fn of_cone(
+        &self,
+        hops: Option<&Hops>,
+        view: View,
+        k: usize,
+        root: &Root,
+        rays: Rays,
+    ) -> f64 {
         let edge = view.edge(k);
         let straight =
             |place: &Place| through(edge, rays, place.centre - root.point) - place.radius;
@@ -147,7 +157,10 @@ impl Targets {
         };
         let (polygon, ranges) = (view.polygon(), view.tile.loaded.fan_ranges(landmarks));
         let range = |k: usize| {
-            ranges.get(polygon.edges[k].corner().fan()).unwrap_or(DistanceRange::UNKNOWN)
+            ranges
+                .get(polygon.edges[k].corner().fan())
+                .or_else(|| hops?.range_of_group(polygon.index.coord))
+                .unwrap_or(DistanceRange::UNKNOWN)
         };
         let ends = [range(k), range(polygon.next_edge(k))];
 

@@ -64,12 +64,12 @@ impl Objective for ToGoals {
         fan: Option<u16>,
         root: &Root,
     ) -> f64 {
-        self.estimator.targets[0].of_root(graph, polygon, fan, root)
+        self.estimator.targets[0].of_root(graph, &self.estimator.hops, polygon, fan, root)
     }
 
     #[inline]
     fn estimate_cone(&self, view: View, k: usize, root: &Root, rays: Rays) -> f64 {
-        self.estimator.targets[0].of_cone(view, k, root, rays)
+        self.estimator.targets[0].of_cone(Some(&self.estimator.hops), view, k, root, rays)
     }
 
     #[inline]

@@ -148,6 +148,13 @@ impl Hops {
         range
     }
 
+    /// A path from an unmeasured tile to any other floor crosses the border of the tile's group, so
+    /// the border's range serves for all of it.
+    #[inline]
+    pub fn range_of_group(&self, coord: TileCoord) -> Option<DistanceRange> {
+        self.groups.get(&coord).map(|&group| self.all[group].from.range)
+    }
+
     /// The range of a point in these polygons. One on unmeasured floor has that of its whole group.
     pub fn range(
         &mut self,
@@ -158,10 +165,11 @@ impl Hops {
         steps: usize,
     ) -> DistanceRange {
         polygons.iter().fold(DistanceRange::EMPTY, |range, &index| {
-            range.union(&match self.groups.get(&index.coord) {
-                Some(&group) => self.all[group].from.range,
-                None => self.scan.range(graph, landmarks, index, point, steps),
-            })
+            range.union(
+                &self
+                    .range_of_group(index.coord)
+                    .unwrap_or_else(|| self.scan.range(graph, landmarks, index, point, steps)),
+            )
         })
     }
 

@@ -81,7 +81,7 @@ impl Objective for FromEnd {
 
     #[inline]
     fn estimate_cone(&self, view: View, k: usize, root: &Root, rays: Rays) -> f64 {
-        self.targets.of_cone(view, k, root, rays)
+        self.targets.of_cone(None, view, k, root, rays)
     }
 
     #[inline]

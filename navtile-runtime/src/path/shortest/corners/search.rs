@@ -176,7 +176,8 @@ impl CornerSearch {
         let points = self.ends.map(|end| graph.origin + end.fine());
         for direction in [FORWARD, BACKWARD] {
             let (given, baked) = (&self.end_polygons[direction], &mut self.baked_ends[direction]);
-            if given.iter().all(|it| real.loaded(it.coord).obstacles().is_empty()) {
+            // An end on the border of floor that is gone also stands on that floor.
+            if is_as_baked(graph, real) {
                 baked.clone_from(given);
             } else {
                 baked_polygons(
