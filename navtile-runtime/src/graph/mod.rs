@@ -132,6 +132,8 @@ impl TileGraph {
     /// Takes other landmarks, and gives each loaded tile the distances that they have for it.
     pub fn set_landmarks(&mut self, landmarks: Landmarks) {
         self.landmarks = Some(landmarks);
+        // The corner graph holds the old distances, and only those tell its tiles from new ones.
+        self.corners = None;
         self.unmeasured = TileMap::default();
         let mut bases = Vec::new();
         self.tiles.for_each(|_, loaded| bases.push(Arc::clone(loaded.base())));
