@@ -52,8 +52,9 @@ pub struct Hops {
     all_for: (u64, u64),
     /// The group of each unmeasured tile, as an index into `all`.
     groups: FxHashMap<TileCoord, usize>,
-    /// Ranges are bounds on the baked floor, so they outlast every edit.
-    link_ranges: FxHashMap<(OffMeshId, Fine), DistanceRange>,
+    /// Ranges are bounds on the baked floor, so they outlast every edit. The two ends of a lift
+    /// share a point, so the key has the tile and the layer too.
+    link_ranges: FxHashMap<(OffMeshId, Fine, TileCoord, u16), DistanceRange>,
     stack: Vec<TileCoord>,
     containing: Vec<PolygonIndex>,
     pub scan: RangeScan,
@@ -131,18 +132,18 @@ impl Hops {
         index: PolygonIndex,
         point: Fine,
     ) -> DistanceRange {
-        if let Some(&known) = self.link_ranges.get(&(id, point)).filter(|_| self.groups.is_empty())
-        {
+        let key = (id, point, index.coord, graph.polygon(index).stored.layer);
+        if let Some(&known) = self.link_ranges.get(&key).filter(|_| self.groups.is_empty()) {
             return known;
         }
         let mut containing = std::mem::take(&mut self.containing);
         graph.unfiltered().containing_polygons(&graph.polygon(index), point, &mut containing);
         let is_measured = containing.iter().all(|it| !self.groups.contains_key(&it.coord));
-        let known = self.link_ranges.get(&(id, point)).copied().filter(|_| is_measured);
+        let known = self.link_ranges.get(&key).copied().filter(|_| is_measured);
         let range = known
             .unwrap_or_else(|| self.range(graph, landmarks, &containing, point, LINK_SCAN_STEPS));
         if is_measured {
-            self.link_ranges.insert((id, point), range);
+            self.link_ranges.insert(key, range);
         }
         self.containing = containing;
         range
