@@ -304,7 +304,7 @@ impl Request {
                 path.goal = shortest.problem().goals.all[0].number;
                 self.found_within_limit()
             }
-            _ if costs.are_uniform() || self.keeps_to_cheapest(graph) => Stage::Found,
+            _ if costs.are_uniform() || self.keeps_to_cheapest(graph) => self.found_within_limit(),
             Method::Confirming => self.take_weighted(graph),
             _ => {
                 self.begin_weighted(graph, true);

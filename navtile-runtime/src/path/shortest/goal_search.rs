@@ -150,7 +150,9 @@ impl GoalSearch {
     pub fn begin(&mut self, graph: FilteredGraph, limit: f64) {
         self.reset().goals.prepare();
         let objective = &mut self.cones.objective;
-        objective.limit = limit;
+        // Cones and the corner graph sum the legs in different orders, so the traced path decides a
+        // limit that is within rounding of its cost.
+        objective.limit = limit * (1.0 + 100.0 * ROUNDING);
         objective.estimator.begin(&graph, &objective.problem);
         if self.walk_straight(graph) {
             return;
