@@ -121,7 +121,10 @@ impl CornerSearch {
         let beyond_new_floor =
             if real.unmeasured.len() == 0 { f64::INFINITY } else { estimator.least_with_new_floor };
         self.best = limit.min(beyond_new_floor * (1.0 - 1e-9));
+        // The graph does not know the polygons of new floor, so no end may lie on one.
+        let mut ends = problem.starts.iter().chain(problem.goals.polygons.iter().map(|it| &it.0));
         if self.best <= estimator.least()
+            || (real.unmeasured.len() > 0 && ends.any(|it| real.loaded(it.coord).is_unmeasured()))
             || (self.doubt > MAX_DOUBT && !self.searches.is_multiple_of(8))
         {
             return false;
