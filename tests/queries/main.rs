@@ -3,7 +3,7 @@
 mod costs;
 mod debug;
 mod forks;
-mod landmarks;
+mod index;
 mod layers;
 mod lifts;
 mod links;

@@ -7,6 +7,11 @@ use navtile_testing::scene::{Scene, lattice, point_on, position, tile};
 
 pub const DOOR: Area = Area(200);
 
+/// By how much `NAVTILE_SOAK` multiplies the number of seeds.
+pub fn soak() -> u64 {
+    std::env::var("NAVTILE_SOAK").map_or(1, |text| text.parse().unwrap())
+}
+
 pub struct Stage {
     pub seed: u64,
     pub rng: Rng,
@@ -22,8 +27,7 @@ pub struct Stage {
 impl Stage {
     /// Areas 1 to 4 are painted here and there, and half of the stages shut [`DOOR`].
     pub fn all(count: u64) -> impl Iterator<Item = Self> {
-        let scale = std::env::var("NAVTILE_SOAK").map_or(1, |text| text.parse().unwrap());
-        (0..count * scale).map(Self::new).filter(|stage| !stage.ids.is_empty())
+        (0..count * soak()).map(Self::new).filter(|stage| !stage.ids.is_empty())
     }
 
     fn new(seed: u64) -> Self {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use navtile::*;
 use navtile_testing::bake::{bake_tiles, tiles_of, write_world};
 
-use crate::landmarks::{assert_saves, compare, tiles};
+use crate::index::{assert_saves, compare, tiles};
 
 fn file_of(tiles: &[Tile], links: &[OffMeshLink]) -> Vec<u8> {
     write_world(tiles[0].settings(), tiles, links)
