@@ -130,7 +130,10 @@ impl TileGraph {
     }
 
     /// Takes other landmarks, and gives each loaded tile the distances that they have for it.
+    ///
+    /// The corner graph goes with the old ones, since only their rows tell which floor it fits.
     pub fn set_landmarks(&mut self, landmarks: Landmarks) {
+        self.corners = None;
         self.landmarks = Some(landmarks);
         // The corner graph holds the old distances, and only those tell its tiles from new ones.
         self.corners = None;
