@@ -195,12 +195,12 @@ impl Mesh {
         self.now.shrink();
     }
 
-    /// Measures the way to a few landmarks, which makes long searches several times faster and
-    /// changes no answer. It takes up to a few tenths of a second.
+    /// Builds the search's index: the distances to a few landmarks, and the graph of the corners that
+    /// see each other. It makes long searches several times faster and changes no answer.
     ///
-    /// [`Self::from_tiles`] does it, and a world file stores the result. The landmarks outlast
-    /// obstacles and unloading, but help less round tiles that they were not measured on, so call this
-    /// again after baking much new floor.
+    /// [`Self::from_tiles`] does it, and a world file stores the result. The index outlasts obstacles
+    /// and unloading, but helps less once tiles are loaded that it was not built on, so call this
+    /// again after baking new floor.
     pub fn survey(&mut self) {
         let mut bare = Self::new(self.settings());
         bare.now.graph.stored.are_used = false;
