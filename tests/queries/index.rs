@@ -174,7 +174,7 @@ impl Level {
             }
             7 => {
                 let id = rng.choice(Vec::from_iter(mesh.off_mesh_links().map(|it| it.0)));
-                id.into_iter().for_each(|id| _ = mesh.remove_off_mesh_link(id).unwrap());
+                id.into_iter().for_each(|id| mesh.remove_off_mesh_link(id).unwrap());
             }
             8 => _ = mesh.remove_tile(bake[rng.usize(..bake.len())].coord()),
             9 | 10 => {
