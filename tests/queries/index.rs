@@ -4,8 +4,8 @@
 
 use fastrand::Rng;
 use navtile::{
-    Area, DVec3, Filter, Grid, Mesh, Obstacle, OffMeshLink, Outcome, PathOptions, Polygon, Query,
-    Tile, World,
+    Area, BakeOptions, DVec3, Filter, Grid, Mesh, Obstacle, OffMeshLink, Outcome, PathOptions,
+    Polygon, Query, Tile, World,
 };
 use navtile_testing::bake::{bake_mesh, bake_tiles, tiles_of, write_world};
 use navtile_testing::oracle::Floor;
@@ -377,4 +377,24 @@ fn work_on_open_ground_grows_no_faster_than_the_polygons() {
         query.expansions() as f64 / polygons as f64
     });
     assert!(large <= small, "{small} and {large} expansions for each polygon");
+}
+
+#[test]
+fn a_baked_link_may_snap_across_a_wall_when_its_tile_loses_all_floor() {
+    let is_floor = |x: usize, z: usize| x % 3 + z % 3 != 0 && (z != 10 || x > SIZE - 5);
+    let options = BakeOptions { radius: Some(0.5), ..tiles_of(10.0) };
+    let (settings, tiles) = bake_tiles(Grid::new(SIZE, SIZE, is_floor).unwrap(), &options);
+    let link = OffMeshLink::new([53.0, 0.0, 5.0], [62.0, 0.0, 10.3]);
+    let mut meshes = twins(&tiles, &[link]);
+    for mesh in &mut meshes {
+        mesh.insert_tile(Tile::empty(&settings, [6, 0].into())).unwrap();
+    }
+    let mut query = Query::new();
+    for x in (2..SIZE).step_by(9) {
+        let (from, to) = ([x.min(56) as f64, 0.0, 2.0], [(SIZE - x) as f64, 0.0, 41.0]);
+        let [indexed, plain] =
+            meshes.each_ref().map(|mesh| answer(mesh, &query.path(mesh, from, to).unwrap()));
+        assert!(matches!(&plain, Answer::Path { links, .. } if links.len() == 1));
+        assert!(indexed == plain, "{from:?} to {to:?}");
+    }
 }

@@ -135,8 +135,6 @@ impl TileGraph {
     pub fn set_landmarks(&mut self, landmarks: Landmarks) {
         self.corners = None;
         self.landmarks = Some(landmarks);
-        // The corner graph holds the old distances, and only those tell its tiles from new ones.
-        self.corners = None;
         self.unmeasured = TileMap::default();
         let mut bases = Vec::new();
         self.tiles.for_each(|_, loaded| bases.push(Arc::clone(loaded.base())));
