@@ -1,5 +1,5 @@
 //! Bakes each level from its triangles to tiles with heights and loads them, on one thread.
-//! Loading is counted because navtile measures its landmarks then.
+//! Loading is counted because navtile builds its index then.
 
 use anyhow::{Context, Result, ensure};
 use navtile::DVec3;

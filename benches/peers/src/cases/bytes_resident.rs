@@ -28,11 +28,19 @@ pub fn run(trial: Trial) -> Result<Report> {
     let in_tiles: usize = mesh.tiles().map(|tile| tile.heap_bytes()).sum();
     ensure!(ours >= in_tiles, "the count of {ours} bytes misses some of the tiles' {in_tiles}");
 
+    let (bare, without_index) = held_by(|| {
+        let mesh = Mesh::load(&World::from_bytes(&file[..])?.without_index())?;
+        black_box(mesh.island_count());
+        anyhow::Ok(mesh)
+    });
+    ensure!(bare?.digest() == mesh.digest(), "the mesh differs without its index");
+
     let recast = Recast::new(&level, trial.peer_tile);
     let cache = TileCache::bake(&recast, 1)?;
     let (tiles, layers) = (cache.detour().tile_bytes(), cache.layer_bytes());
     Ok(Report::of_bytes(ours, tiles + layers)
         .on(level.name)
+        .with("navtile_without_index", without_index)
         .with("navtile_tiles", in_tiles)
         .with("detour_tiles", tiles)
         .with("detour_layers", layers)

@@ -23,6 +23,7 @@ pub fn run(trial: Trial) -> Result<Report> {
     let polygons = Detour::load(&recast, tiles)?.polygon_count();
     Ok(Report::of_bytes(world.byte_len() as usize, packed)
         .on(level.name)
+        .with("navtile_index", world.index_byte_len())
         .with("detour_uncompressed", raw)
         .with_both("polygons", baked.polygon_count(), polygons))
 }
