@@ -21,7 +21,7 @@ const RANGE_POLYGONS: usize = 24;
 
 /// About what adding one link takes, and the most that one search spends on links.
 const STEPS_PER_LINK: usize = 800;
-const MAX_STEPS_AT_ONCE: usize = 20_000;
+const MAX_STEPS_AT_ONCE: usize = 4_000;
 
 /// The overlay starts afresh when it has this many more removed corners than live ones.
 const MAX_GARBAGE: usize = 256;
