@@ -1,6 +1,7 @@
 //! The search's index saves work and never shows in an answer.
 //!
-//! A mesh of under 1,000 polygons gets no landmarks, so every level here is larger.
+//! A mesh of under 1,000 polygons gets no landmarks, so most levels here are larger. The small ones
+//! are for the corner table.
 
 use fastrand::Rng;
 use navtile::{
@@ -94,6 +95,10 @@ impl Space {
 /// A mesh that is loaded from a world with its index, and the same one without.
 fn twins(tiles: &[Tile], links: &[OffMeshLink]) -> [Mesh; 2] {
     assert!(tiles.iter().map(|tile| tile.polygons().len()).sum::<usize>() > 1_000);
+    twins_of_any_size(tiles, links)
+}
+
+fn twins_of_any_size(tiles: &[Tile], links: &[OffMeshLink]) -> [Mesh; 2] {
     let file = write_world(tiles[0].settings(), tiles, links);
     let open = || World::from_bytes(file.clone()).unwrap();
     [open(), open().without_index()].map(|world| Mesh::load(&world).unwrap())
@@ -273,6 +278,113 @@ fn no_run_of_edits_makes_it_change_an_answer() {
             }
         }
     }
+}
+
+const COURT: Space = Space { size: 24, storeys: 1 };
+const TERRACES: Space = Space { size: 24, storeys: 2 };
+
+/// A small grid. Scattered posts make pinches, and regular ones make paths of equal length.
+fn court(seed: u64, breached: bool) -> Vec<Tile> {
+    let (size, mut rng) = (COURT.size, Rng::with_seed(seed));
+    let posts = Vec::from_iter((0..size * size).map(|_| rng.u8(..9) == 0));
+    let is_floor = |x: usize, z: usize| {
+        let is_post = if seed % 3 == 1 { x % 4 + z % 4 == 0 } else { posts[z * size + x] };
+        !is_post && (z != 12 || x < 2 || x > size - 3 || (breached && x == 11))
+    };
+    let tile_size = [6.0, 8.0, 30.0][seed as usize / 3 % 3];
+    bake_tiles(Grid::new(size, size, is_floor).unwrap(), &tiles_of(tile_size)).1
+}
+
+/// Strips of floor that are a step apart in height, with pillars at the steps, under a gallery.
+fn terraces(seed: u64, breached: bool) -> Vec<Tile> {
+    let (mut soup, mut rng) = (Soup::default(), Rng::with_seed(seed));
+    for strip in 0..4 {
+        let x = 6.0 * f64::from(strip);
+        soup = soup.floor([x, x + 6.0], [0.0, 24.0], 0.25 * f64::from(strip % 2));
+        for _ in 0..4 {
+            let [x, z] = [x + 0.25 * f64::from(rng.i8(-6..4)), 2.0 + 19.0 * rng.f64()];
+            soup = soup.block([x, x + 0.8], [z, z + 0.8], [0.0, 2.5]);
+        }
+    }
+    soup = soup.block([if breached { 8.0 } else { 4.0 }, 20.0], [12.0, 12.5], [0.0, 2.5]);
+    soup = soup.floor([0.0, 4.0], [-3.0, 0.0], 0.0);
+    soup = soup.ramp([4.0, 16.0], [-3.0, 0.0], [0.0, STOREY_HEIGHT]);
+    bake_tiles(soup.floor([16.0, 22.0], [-3.0, 18.0], STOREY_HEIGHT).level(), &tiles_of(6.0)).1
+}
+
+#[test]
+fn a_small_mesh_looks_its_paths_up_and_no_edit_makes_that_show() {
+    let mut queries = [Query::new(), Query::new()];
+    let (mut paths, mut looked_up) = (0, 0);
+    for seed in 0..12 * soak() {
+        let level = match seed % 4 {
+            3 => Level { space: TERRACES, bakes: [false, true].map(|it| terraces(seed, it)) },
+            _ => Level { space: COURT, bakes: [false, true].map(|it| court(seed, it)) },
+        };
+        let (mut meshes, mut rng) = (twins_of_any_size(&level.bakes[0], &[]), Rng::with_seed(seed));
+        if level.space.storeys == 1 {
+            assert_shortest(&meshes[0], seed);
+        }
+        queries.iter_mut().for_each(|query| query.set_filter(&Filter::new()));
+        for _ in 0..400 {
+            // Ends on the lattice line up with corners, and the others lie inside a polygon.
+            let jitter = f64::from(rng.u8(..2));
+            let [from, to] = [(); 2].map(|()| {
+                level.space.point(&mut rng) + jitter * DVec3::new(rng.f64(), 0.0, rng.f64())
+            });
+            let [indexed, plain] =
+                [0, 1].map(|i| answer(&meshes[i], &queries[i].path(&meshes[i], from, to).unwrap()));
+            assert_eq!(indexed, plain, "seed {seed}: {from} to {to}");
+            if let Answer::Path { points, .. } = indexed
+                && points.len() > 2
+            {
+                paths += 1;
+                looked_up += usize::from(queries[0].expansions() == points.len() - 1);
+            }
+        }
+        for step in 0..10 {
+            let edit = rng.fork();
+            for (mesh, is_indexed) in meshes.iter_mut().zip([true, false]) {
+                level.edit(mesh, is_indexed, edit.clone());
+                // A link puts the table out of use, so it stays for only one step in three.
+                let links = mesh.off_mesh_links().map(|it| it.0).filter(|_| step % 3 > 0);
+                for id in Vec::from_iter(links) {
+                    mesh.remove_off_mesh_link(id).unwrap();
+                }
+            }
+            for _ in 0..60 {
+                level.ask(&meshes, &mut queries, &mut rng, &format!("seed {seed}, step {step}"));
+            }
+        }
+    }
+    assert!(3 * looked_up > paths, "{looked_up} of {paths} paths took no search");
+}
+
+#[test]
+fn a_corridor_that_is_read_late_is_that_of_the_mesh_which_was_searched() {
+    let (tiles, from, to) = (court(0, false), [11.3, 0.0, 2.6], [12.4, 0.0, 21.7]);
+    let (mut mesh, mut query) =
+        (Mesh::from_tiles(tiles[0].settings(), tiles.clone()).unwrap(), Query::new());
+    let kept = query.path(&mesh, from, to).unwrap().path().unwrap().clone();
+    assert!(kept.points().len() > 2 && mesh.holds(&kept));
+
+    let path = query.path(&mesh, from, to).unwrap().path().unwrap();
+    let corner = path.points()[1];
+    mesh.add_obstacle(&Obstacle::circle([corner.x, corner.z], 1.0)).unwrap();
+    assert!(!mesh.holds(path));
+    assert_eq!(path, &kept);
+
+    // Taking the obstacle away gives the tile its floor back, but not its handles.
+    let obstacle = mesh.obstacles().next().unwrap().0;
+    mesh.remove_obstacle(obstacle).unwrap();
+    assert!(mesh.holds(query.path(&mesh, from, to).unwrap().path().unwrap()));
+
+    mesh.survey();
+    let kept = query.path(&mesh, from, to).unwrap().path().unwrap().clone();
+    assert!(mesh.holds(&kept));
+    let path = query.path(&mesh, from, to).unwrap().path().unwrap();
+    drop(mesh);
+    assert_eq!(path.corridor(), kept.corridor());
 }
 
 #[test]

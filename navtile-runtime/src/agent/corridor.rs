@@ -41,7 +41,7 @@ impl Corridor {
         for (number, (at, end)) in path.locations(graph).enumerate() {
             let link = crossings.next_if(|it| it.point == number).map(|it| (it.link, it.user));
             if number > 0 || link.is_some() || path.points.len() == 1 {
-                self.push_back(at, link, &path.corridor[start..=end]);
+                self.push_back(at, link, &path.corridor()[start..=end]);
                 start = end;
             }
         }

@@ -119,7 +119,7 @@ impl Follower {
     /// becomes the goal, or for a partial path the goal that it missed. The agent may have moved
     /// since. Fails if one of its tiles has changed.
     pub fn set_path(&mut self, mesh: &Snapshot, path: &Path) -> Result<(), MeshError> {
-        mesh.graph.are_current(path.corridor.iter().copied())?;
+        mesh.graph.are_current(path.corridor().iter().copied())?;
         self.stop();
         if let Some(&end) = path.points.last() {
             let goal = path.missed.map_or(end, |(goal, _)| goal);

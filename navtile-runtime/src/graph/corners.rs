@@ -6,7 +6,7 @@
 
 use navtile_core::{Fine, TileCoord};
 
-use super::{DistanceRange, Distances, PolygonIndex, TileGraph};
+use super::{CornerTable, DistanceRange, Distances, PolygonIndex, TileGraph};
 
 /// A point in sub-steps from the graph's origin, or the offset between two.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -98,7 +98,7 @@ impl<T: Copy + Default> Lists<T> {
         Self { starts, items }
     }
 
-    fn heap_bytes(&self) -> usize {
+    pub(super) fn heap_bytes(&self) -> usize {
         vec_bytes(&self.starts) + vec_bytes(&self.items)
     }
 
@@ -255,6 +255,8 @@ pub struct CornerGraph {
     pub dead_inward: Vec<u32>,
     /// On a small mesh, for each polygon the corners that see into it. They replace the end scans.
     pub wedges: Option<Lists<Wedge>>,
+    /// On a mesh with few corners, the shortest paths between them all.
+    pub table: Option<CornerTable>,
 }
 
 fn vec_bytes<T>(list: &Vec<T>) -> usize {
@@ -274,6 +276,7 @@ impl CornerGraph {
             + vec_bytes(&self.edges.high)
             + self.live_edges.heap_bytes()
             + self.wedges.as_ref().map_or(0, Lists::heap_bytes)
+            + self.table.as_ref().map_or(0, CornerTable::heap_bytes)
     }
 
     #[inline(always)]

@@ -6,6 +6,7 @@ mod area_counts;
 mod carved;
 mod changes;
 mod containment;
+mod corner_table;
 mod corners;
 mod extent;
 mod filtered;
@@ -33,6 +34,7 @@ pub use carved::{Carved, Placed};
 use changes::ChangeLog;
 pub use changes::{Change, ChangeKind};
 pub use containment::{Containment, gap};
+pub use corner_table::{CornerTable, Sight};
 pub use corners::{
     CornerGraph, LEFT, Lists, Offset, PackedLists, RIGHT, TileGrid, WallCorner, Wedge, is_taut,
 };

@@ -114,6 +114,16 @@ impl<T: Clone> TileMap<T> {
         self.len
     }
 
+    /// Whether one is a clone of the other, and neither has been written to since.
+    #[inline]
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        match (&self.root, &other.root) {
+            (Some(Page::Leaf(a)), Some(Page::Leaf(b))) => Arc::ptr_eq(a, b),
+            (Some(Page::Branch(a)), Some(Page::Branch(b))) => Arc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+
     #[inline]
     fn covers(&self, key: Key) -> bool {
         u64::from((key.x ^ self.anchor.x) | (key.z ^ self.anchor.z)) >> self.bits == 0

@@ -20,10 +20,10 @@ impl Snapshot {
     ///
     /// Fails, and leaves `points` alone, if a tile of the path has changed since it was found.
     pub fn drape(&self, path: &Path, points: &mut Vec<DVec3>) -> Result<(), MeshError> {
-        self.graph.are_current(path.corridor.iter().copied())?;
+        self.graph.are_current(path.corridor().iter().copied())?;
         points.clear();
         points.extend(path.points.first());
-        let mut polygons = path.corridor.iter().map(|id| self.graph.polygon(id.index)).peekable();
+        let mut polygons = path.corridor().iter().map(|id| self.graph.polygon(id.index)).peekable();
         let mut takeoffs = path.crossings.iter().map(|crossing| crossing.point).peekable();
         for (index, ends) in path.points.windows(2).enumerate() {
             let leg = Leg { from: self.graph.plan(ends[0])?, to: self.graph.plan(ends[1])? };

@@ -1,6 +1,7 @@
 //! Finds paths: from a request, through a search, to the points and the corridor of the result.
 
 mod connectivity;
+mod corridor;
 mod drape;
 mod goals;
 mod offset;

@@ -102,11 +102,9 @@ impl Offsetter {
     }
 
     fn write(&self, graph: FilteredGraph, spent: f64, path: &mut Path) {
-        path.corridor.clone_from(&self.corridor);
+        path.polygons.set(&self.corridor, self.points.iter().map(|it| it.at.polygon()));
         path.points.clear();
         path.points.extend(self.points.iter().map(|it| it.at.position()));
-        path.point_polygons.clear();
-        path.point_polygons.extend(self.points.iter().map(|it| it.at.polygon()));
         path.crossings.clear();
         let crossing =
             |(point, it): (usize, &OffsetPoint)| Some(Crossing { point, ..it.crossing? });

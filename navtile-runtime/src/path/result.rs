@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::corridor::LazyPolygons;
 use crate::error::MeshError;
 use crate::graph::{OffMeshId, PolygonId};
 
@@ -50,10 +51,7 @@ pub struct Crossing {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Path {
     pub(crate) points: Vec<DVec3>,
-    pub(crate) corridor: Vec<PolygonId>,
-    /// For each point, the polygon of the corridor on which the path reaches it. A position alone
-    /// does not tell, since two floors may be at one height there.
-    pub(crate) point_polygons: Vec<PolygonId>,
+    pub(super) polygons: LazyPolygons,
     pub(crate) crossings: Vec<Crossing>,
     pub(crate) length: f64,
     pub(crate) cost: f64,
@@ -70,8 +68,11 @@ impl Path {
     }
 
     /// The polygons that it runs through, from the start's to the goal's.
+    ///
+    /// The first call may have to trace them, which takes a ray along each leg. They are those of the
+    /// mesh as it was when the path was found.
     pub fn corridor(&self) -> &[PolygonId] {
-        &self.corridor
+        &self.polygons.get().corridor
     }
 
     /// The off-mesh links that it takes, in order.

@@ -1,13 +1,16 @@
 //! Turns the result of a search into a path, and tells later whether the path still holds.
 
-use glam::DVec3;
-use navtile_core::Fine;
-use navtile_core::geometry::{cross, dot};
+use std::sync::Arc;
 
+use glam::DVec3;
+use navtile_core::geometry::{cross, dot};
+use navtile_core::{Corner, Fine};
+
+use super::corridor::PathPolygons;
 use super::result::{Crossing, Path};
-use crate::graph::{FilteredGraph, OffMeshId, PolygonId, PolygonIndex, PolygonView, TileGraph};
+use crate::graph::{CornerGraph, FilteredGraph, OffMeshId, PolygonId, PolygonIndex, TileGraph};
 use crate::snapshot::Snapshot;
-use crate::spatial::{Location, segment_meets_hull};
+use crate::spatial::Location;
 
 /// A point of a path that a search has found.
 #[derive(Clone, Copy)]
@@ -23,20 +26,15 @@ pub struct Waypoint {
 pub struct Tracer {
     /// The points at which the path really turns, from its start.
     corners: Vec<Waypoint>,
-    containing: Vec<PolygonIndex>,
-    /// The polygons along one leg, each with the position of the one that it was entered from.
-    reached: Vec<(PolygonIndex, usize)>,
+    fan: Vec<PolygonIndex>,
     crossed: Vec<PolygonId>,
-    corridor: Vec<PolygonId>,
-    point_polygons: Vec<PolygonId>,
+    retraced: PathPolygons,
 }
 
 impl Tracer {
     /// Sets a path's points, corridor, crossings and length from waypoints that are listed goal
     /// first. Returns what its links cost beyond their spans, in sub-steps, or nothing if a leg is
     /// blocked.
-    ///
-    /// The corridor comes from casting a ray along each leg, so it depends on the points alone.
     pub fn trace(
         &mut self,
         graph: FilteredGraph,
@@ -44,59 +42,58 @@ impl Tracer {
         path: &mut Path,
     ) -> Option<f64> {
         self.keep_corners(waypoints);
+        let of_points = &path.polygons.trace(graph, &self.corners)?.of_points;
         path.points.clear();
-        path.corridor.clear();
-        path.point_polygons.clear();
+        path.points.extend(
+            (self.corners.iter().zip(of_points))
+                .map(|(at, id)| graph.position(&graph.polygon(id.index), at.point)),
+        );
+        Some(self.measure(&graph, path))
+    }
+
+    /// Does the work of [`Self::trace`] for a path that is known to be clear, and leaves its corridor
+    /// until that is asked for. The `ends` must each lie in just one polygon.
+    ///
+    /// Gives nothing if the corridor cannot wait, because the corner graph does not keep these very
+    /// tiles, or because only the corridor tells the height of a point.
+    pub fn trace_lazily(
+        &mut self,
+        graph: FilteredGraph,
+        waypoints: &[Waypoint],
+        [start, goal]: [DVec3; 2],
+        path: &mut Path,
+    ) -> Option<f64> {
+        let floor = graph.unedited_corner_graph()?;
+        self.keep_corners(waypoints);
+        let [_, turns @ .., _] = &self.corners[..] else { return None };
+        self.corners.iter().all(|it| it.link.is_none()).then_some(())?;
+        path.points.clear();
+        path.points.push(start);
+        for turn in turns {
+            path.points.push(only_position(graph, turn, &mut self.fan)?);
+        }
+        path.points.push(goal);
+        path.polygons.defer(floor, &self.corners);
+        Some(self.measure(&graph, path))
+    }
+
+    /// Sets a path's length and crossings, and gives what its links cost beyond their spans.
+    fn measure(&self, graph: &TileGraph, path: &mut Path) -> f64 {
         path.crossings.clear();
         let (mut length, mut surcharge) = (0.0, 0.0);
-        let mut polygon = graph.polygon(self.corners[0].index);
-        for number in 0..self.corners.len() {
-            let (from, to) = (self.corners[number], self.corners.get(number + 1).copied());
-            let is_fresh = number == 0 || self.corners[number - 1].link.is_some();
-            if is_fresh {
-                // A path may leave a point where it starts or lands on any side, even at a pinch.
-                graph.containing_polygons(
-                    &graph.polygon(from.index),
-                    from.point,
-                    &mut self.containing,
-                );
-                let onward = to.filter(|_| from.link.is_none()).map_or(from.point, |to| to.point);
-                polygon = graph.ray_start(&self.containing, [from.point, onward]);
-                path.corridor.push(polygon.id());
-            }
-            path.points.push(graph.position(&polygon, from.point));
-            path.point_polygons.push(polygon.id());
-            let Some(to) = to else { break };
-            length += from.point.distance(to.point);
-            let Some(link) = from.link else {
-                let sides = if is_fresh { self.containing.len() } else { 0 };
-                let mut last = Self::cast_leg(graph, polygon, from.point, to, &mut path.corridor);
-                last = last
-                    .or_else(|| self.flood_leg(graph, polygon, from.point, to, &mut path.corridor));
-                // The two sides of a pinch may both lead this way, on different storeys.
-                for side in 0..sides {
-                    if last.is_none() {
-                        polygon = graph.polygon(self.containing[side]);
-                        path.corridor.pop();
-                        path.corridor.push(polygon.id());
-                        path.point_polygons[number] = polygon.id();
-                        path.points[number] = graph.position(&polygon, from.point);
-                        last = self.flood_leg(graph, polygon, from.point, to, &mut path.corridor);
-                    }
-                }
-                polygon = last?;
-                continue;
-            };
-            let mut attachments = graph.graph.off_mesh.attachments_on(from.index).map(|(_, it)| it);
+        for (number, leg) in self.corners.windows(2).enumerate() {
+            let (from, span) = (leg[0], leg[0].point.distance(leg[1].point));
+            length += span;
+            let Some(link) = from.link else { continue };
+            let mut attachments = graph.off_mesh.attachments_on(from.index).map(|(_, it)| it);
             if let Some(taken) = attachments.find(|it| it.link.id == link && it.point == from.point)
             {
-                surcharge += taken.cost - from.point.distance(to.point);
+                surcharge += taken.cost - span;
                 path.crossings.push(Crossing { point: number, link, user: taken.link.link.user });
             }
         }
-        path.corridor.dedup();
         path.length = graph.settings.length_to_world(length);
-        Some(surcharge)
+        surcharge
     }
 
     /// Drops the waypoints where the path stands still, or grazes a corner without turning.
@@ -125,60 +122,6 @@ impl Tracer {
         }
     }
 
-    /// Adds the polygons of the leg from `from` on `polygon` to `to`, and gives the last of them.
-    #[inline]
-    fn cast_leg<'a>(
-        graph: FilteredGraph<'a>,
-        polygon: PolygonView<'a>,
-        from: Fine,
-        to: Waypoint,
-        corridor: &mut Vec<PolygonId>,
-    ) -> Option<PolygonView<'a>> {
-        let count = corridor.len();
-        let (last, wall) = graph.cast(polygon, [from, to.point], corridor);
-        if wall.is_none() && graph.are_in_one_fan(&last, to.index, to.point) {
-            return Some(last);
-        }
-        corridor.truncate(count);
-        None
-    }
-
-    /// Does the work of [`Self::cast_leg`] where the floor winds round a point of the leg more than
-    /// once. A ray cannot tell which way to go on there, so this tries them all.
-    #[cold]
-    fn flood_leg<'a>(
-        &mut self,
-        graph: FilteredGraph<'a>,
-        first: PolygonView<'a>,
-        from: Fine,
-        to: Waypoint,
-        corridor: &mut Vec<PolygonId>,
-    ) -> Option<PolygonView<'a>> {
-        let (reached, count) = (&mut self.reached, corridor.len());
-        reached.clear();
-        reached.push((first.index, 0));
-        let mut next = 0;
-        while reached.get(next)?.0 != to.index {
-            let polygon = graph.polygon(reached[next].0);
-            for opening in polygon.neighbours().filter(|it| graph.allows_index(it.beyond)) {
-                let is_on_leg = segment_meets_hull(
-                    &[from, to.point],
-                    opening.ends.map(|end| polygon.point(end)),
-                );
-                if is_on_leg && reached.iter().all(|it| it.0 != opening.beyond) {
-                    reached.push((opening.beyond, next));
-                }
-            }
-            next += 1;
-        }
-        while next > 0 {
-            corridor.push(graph.id(reached[next].0));
-            next = reached[next].1;
-        }
-        corridor[count..].reverse();
-        Some(graph.polygon(to.index))
-    }
-
     /// Gives a path of the `old` mesh its corridor on the present one, unless it is blocked now.
     pub fn retrace(
         &mut self,
@@ -188,36 +131,61 @@ impl Tracer {
     ) -> Option<()> {
         let mut locations = path.locations(old).map(|(at, _)| at);
         let mut at = graph.refresh(&locations.next()?)?;
-        self.corridor.clear();
-        self.corridor.push(at.polygon());
-        self.point_polygons.clear();
-        self.point_polygons.push(at.polygon());
+        let PathPolygons { corridor, of_points } = &mut self.retraced;
+        corridor.clear();
+        corridor.push(at.polygon());
+        of_points.clear();
+        of_points.push(at.polygon());
         for (leg, to) in locations.enumerate() {
             let link = path.crossings.iter().find(|it| it.point == leg).map(|it| it.link);
             at = graph.follow_leg(&at, link, &to, &mut self.crossed)?;
-            self.corridor.extend(&self.crossed);
-            self.point_polygons.push(at.polygon());
+            corridor.extend(&self.crossed);
+            of_points.push(at.polygon());
         }
-        self.corridor.dedup();
-        path.corridor.clone_from(&self.corridor);
-        path.point_polygons.clone_from(&self.point_polygons);
+        corridor.dedup();
+        path.polygons.set(corridor, of_points.iter().copied());
         Some(())
     }
+}
+
+/// The position of a waypoint, if all the polygons round it agree on its height. Those of another
+/// tile or layer may be a step higher.
+#[inline]
+fn only_position(
+    graph: FilteredGraph,
+    at: &Waypoint,
+    fan: &mut Vec<PolygonIndex>,
+) -> Option<DVec3> {
+    let polygon = graph.polygon(at.index);
+    let (local, span) = (at.point - polygon.origin, graph.settings.fine_span());
+    let is_in_one_layer = if polygon.tile().cuts().is_empty() {
+        [local.x, local.z].iter().all(|&it| 0 < it && it < span)
+    } else {
+        (polygon.edges.iter())
+            .any(|it| Fine::from(it.from) == local && matches!(it.corner(), Corner::Wall(_)))
+    };
+    if !is_in_one_layer {
+        graph.fan(&polygon, at.point, fan);
+        let height = polygon.height(at.point);
+        let mut others = fan[1..].iter().map(|&index| graph.polygon_near(&polygon, index));
+        others.all(|it| it.height(at.point) == height).then_some(())?;
+    }
+    Some(graph.position(&polygon, at.point))
 }
 
 impl Path {
     pub(crate) fn is_intact(&self, graph: &TileGraph) -> bool {
         let ends = |it: &Crossing| (it.link, [self.points[it.point], self.points[it.point + 1]]);
-        graph.is_intact(self.corridor.iter().copied(), self.crossings.iter().map(ends))
+        graph.is_intact(self.corridor().iter().copied(), self.crossings.iter().map(ends))
     }
 
     /// Locates each point on the mesh that the path was found on, and gives the position of its
     /// polygon in the corridor.
     pub(crate) fn locations(&self, graph: &TileGraph) -> impl Iterator<Item = (Location, usize)> {
-        let mut at = 0;
-        self.points.iter().zip(&self.point_polygons).map(move |(&position, id)| {
+        let (PathPolygons { corridor, of_points }, mut at) = (self.polygons.get(), 0);
+        self.points.iter().zip(of_points).map(move |(&position, id)| {
             let point = graph.plan(position).expect("a path's points are in range");
-            let ahead = self.corridor[at..].iter().position(|it| it == id);
+            let ahead = corridor[at..].iter().position(|it| it == id);
             at += ahead.expect("a point's polygon is in the corridor");
             let polygon = graph.polygon(id.index);
             (graph.location(&polygon, polygon.closest(point)), at)
@@ -225,7 +193,14 @@ impl Path {
     }
 }
 
-impl FilteredGraph<'_> {
+impl<'a> FilteredGraph<'a> {
+    /// The corner graph, if this query sees exactly the tiles that it keeps, handles and all.
+    #[inline]
+    pub fn unedited_corner_graph(self) -> Option<&'a Arc<CornerGraph>> {
+        let corners = self.graph.corners.as_ref()?;
+        (self.filter.allows_all() && self.tiles.is_copy_of(&corners.baked.tiles)).then_some(corners)
+    }
+
     /// Follows one leg of a path that was found on an earlier mesh, on foot or by its `link`. Gives
     /// its end and sets `crossed` to its polygons, unless it is blocked now.
     pub fn follow_leg(

@@ -23,6 +23,7 @@ impl Request {
         graph.containing_polygons(&own, goal.point, &mut self.containing);
         goals.clear();
         goals.add(Goal { point: goal.point, number }, &self.containing);
+        self.snapped[1] = goal.position();
         self.steps_in_doubt = None;
         self.begin_search(graph);
         self.path.missed = Some((self.ends[1 + number].position(), failure));

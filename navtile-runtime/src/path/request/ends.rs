@@ -1,5 +1,6 @@
 //! Begins a request: snaps its ends, and asks the islands which goals are worth a search.
 
+use glam::DVec3;
 use navtile_core::Fine;
 
 use super::{Request, Stage};
@@ -16,7 +17,7 @@ impl Request {
     pub fn begin(&mut self, mesh: &Snapshot, filter: &Filter) -> Result<(), MeshError> {
         self.clear(mesh.graph.filtered(filter));
         self.path.missed = None;
-        let Self { shortest, ends, options, containing, .. } = self;
+        let Self { shortest, ends, snapped, options, containing, .. } = self;
         let (graph, islands, problem) =
             (mesh.graph.filtered(filter), mesh.islands(), shortest.reset());
         problem.goals.clear();
@@ -31,6 +32,7 @@ impl Request {
                         |index| problem.starts.iter().any(|it| island(it) == island(index));
                     if containing.iter().any(is_joined) {
                         problem.goals.add(Goal { point: goal.point, number }, containing);
+                        snapped[1] = goal.position();
                     }
                     has_floor = true;
                     is_goal_open |= is_open(&graph, &islands, &goal, containing);
@@ -49,6 +51,7 @@ impl Request {
             _ => Outcome::Unreachable,
         };
         drop(islands);
+        snapped[0] = start.map_or(DVec3::ZERO, |start| start.position());
         problem.start = start.map_or(Fine::default(), |start| start.point);
         self.stage = if start.is_err() {
             Stage::Failed(failure)

@@ -18,6 +18,9 @@ pub(super) enum Method {
     /// The shortest path is the answer if it keeps to the cheapest ground.
     #[default]
     Shortest,
+    /// As [`Self::Shortest`], but the corner table has given the shortest path of the baked floor.
+    /// An edit or the filter may block it.
+    Table,
     /// None is needed: the straight line to the goal keeps to the cheapest ground.
     Straight,
     Weighted {
@@ -31,8 +34,12 @@ pub(super) enum Method {
 impl Request {
     pub(super) fn begin_search(&mut self, graph: FilteredGraph) {
         if self.costs.dear_share < RARELY_DEAR {
-            self.method = Method::Shortest;
-            self.begin_shortest(graph, self.limit(&graph));
+            if self.table.find(graph, self.shortest.reset()).is_some() {
+                self.method = Method::Table;
+            } else {
+                self.method = Method::Shortest;
+                self.begin_shortest(graph, self.limit(&graph));
+            }
             return;
         }
         self.shortest.reset().goals.prepare();
@@ -72,15 +79,26 @@ impl Request {
     pub(super) fn search(&mut self, graph: FilteredGraph, budget: usize) -> Option<SearchEnd> {
         match self.method {
             Method::Shortest | Method::Confirming => self.shortest.resume(graph, budget),
-            Method::Straight => Some(SearchEnd::Arrived),
+            Method::Table | Method::Straight => Some(SearchEnd::Arrived),
             Method::Weighted { .. } => self.weighted.resume(graph, self.shortest.problem(), budget),
         }
     }
 
     /// Takes the shortest path if it keeps to the cheapest ground, since it is then the cheapest.
     pub(super) fn take_shortest(&mut self, graph: FilteredGraph) -> Stage {
-        let Self { shortest, tracer, path, costs, .. } = self;
-        let surcharge = tracer.trace(graph, &shortest.waypoints, path);
+        let Self { shortest, table, tracer, path, costs, snapped, .. } = self;
+        let is_from_table = self.method == Method::Table;
+        let waypoints = if is_from_table { &table.waypoints } else { &shortest.waypoints };
+        let Problem { starts, goals, .. } = shortest.problem();
+        let surcharge = (starts.len() == 1 && goals.polygons.len() == 1)
+            .then(|| tracer.trace_lazily(graph, waypoints, *snapped, path))
+            .flatten()
+            .or_else(|| tracer.trace(graph, waypoints, path));
+        if is_from_table && surcharge.is_none() {
+            self.method = Method::Shortest;
+            self.begin_shortest(graph, self.limit(&graph));
+            return self.stage;
+        }
         debug_assert!(
             surcharge.is_some() || graph.landmarks().is_some_and(|it| it.is_stored()),
             "the search found a leg that is blocked"
@@ -88,13 +106,10 @@ impl Request {
         let Some(surcharge) = surcharge else { return Stage::Failed(Outcome::Unreachable) };
         path.cost =
             costs.least * (path.length + graph.settings.length_to_world(surcharge)).max(0.0);
-        path.goal = shortest.goal;
+        path.goal = if let [only] = goals.all[..] { only.number } else { shortest.goal };
         path.is_cheapest = true;
         match self.method {
-            Method::Straight => {
-                path.goal = shortest.problem().goals.all[0].number;
-                self.found_within_limit()
-            }
+            Method::Straight => self.found_within_limit(),
             _ if costs.are_uniform() || self.keeps_to_cheapest(graph) => self.found_within_limit(),
             Method::Confirming => self.take_weighted(graph),
             _ => {
@@ -106,7 +121,7 @@ impl Request {
 
     /// Whether the shortest path, which has been traced, meets no dear ground or link.
     fn keeps_to_cheapest(&self, graph: FilteredGraph) -> bool {
-        let ground = self.path.corridor.iter().map(|id| graph.polygon(id.index).area());
+        let ground = self.path.corridor().iter().map(|id| graph.polygon(id.index).area());
         let taken = self.shortest.waypoints.iter().filter(|at| at.link.is_some()).flat_map(|at| {
             graph.off_mesh.attachments_on(at.index).filter(|it| Some(it.1.link.id) == at.link)
         });

@@ -6,13 +6,14 @@ mod doubt;
 mod ends;
 mod method;
 
+use glam::DVec3;
 use navtile_core::Fine;
 
 use super::SearchEnd;
 use super::connectivity::Connectivity;
 use super::offset::Offsetter;
 use super::result::{Outcome, Path, PathOptions};
-use super::shortest::{GoalSearch, VisibilityFlood};
+use super::shortest::{GoalSearch, TableSearch, VisibilityFlood};
 use super::trace::Tracer;
 use super::uncovered::Uncovered;
 use super::weighted::{WeightedFlood, WeightedSearch};
@@ -39,12 +40,15 @@ enum Stage {
 #[derive(Default)]
 pub struct Request {
     shortest: GoalSearch,
+    table: TableSearch,
     weighted: WeightedSearch,
     visibility: VisibilityFlood,
     weighted_flood: WeightedFlood,
     connectivity: Connectivity,
     /// The start, then the goals.
     ends: Vec<End>,
+    /// Where the start and the latest goal of the search have snapped to.
+    snapped: [DVec3; 2],
     options: PathOptions,
     costs: Costs,
     stage: Stage,
@@ -81,6 +85,7 @@ impl Request {
 
     /// Forgets the work of the last request, and looks at the costs for the next.
     fn clear(&mut self, graph: FilteredGraph) {
+        self.table.steps = 0;
         self.weighted.clear();
         self.visibility.clear();
         self.connectivity.clear();
@@ -130,7 +135,7 @@ impl Request {
     }
 
     pub fn expansions(&self) -> usize {
-        let searches = self.shortest.expansions() + self.weighted.expansions();
+        let searches = self.table.steps + self.shortest.expansions() + self.weighted.expansions();
         let floods = self.visibility.expansions() + self.weighted_flood.expansions;
         searches + floods + self.connectivity.steps()
     }

@@ -24,9 +24,11 @@ mod links;
 mod queue;
 mod range_scan;
 mod spiral;
+mod table;
 mod tree;
 
 pub use corners::{build_corner_graph, restore_corner_graph};
 pub use flood::VisibilityFlood;
 pub use goal_search::GoalSearch;
 pub use landmark_survey::survey;
+pub use table::TableSearch;

@@ -13,6 +13,7 @@ use crate::graph::{
     WallCorner, Wedge, is_taut,
 };
 use crate::path::shortest::engine::ConeSearch;
+use crate::path::shortest::table::build_table;
 
 /// A larger world is searched with cones and landmarks alone.
 const MAX_POLYGONS: usize = 300_000;
@@ -34,6 +35,7 @@ pub fn build_corner_graph(mesh: &TileGraph) -> Option<CornerGraph> {
     let pairs = scan_corners(&mut graph, &fans)?;
     let (edges, sides) = (sorted_edges(&graph.corners, &pairs), 2 * graph.corners.len());
     mark_dead_ends(&mut graph, &edges);
+    graph.table = build_table(&graph, &edges);
     graph.edges = PackedLists::with_capacity(sides, edges.items().len());
     (0..sides).for_each(|side| graph.edges.push(edges.get(side)));
     Some(graph)
@@ -118,6 +120,7 @@ fn list_corners(mesh: &TileGraph) -> Option<(CornerGraph, Lists<PolygonIndex>)> 
             live_edges,
             dead_inward,
             wedges,
+            table: None,
         },
         fans,
     ))

@@ -13,4 +13,5 @@ mod scan;
 mod search;
 
 pub use build::{build_corner_graph, restore_corner_graph};
+pub(super) use scan::is_between;
 pub use search::{CornerSearch, Progress};
