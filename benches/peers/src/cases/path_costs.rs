@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::both::Both;
 use super::common::narrow;
 use super::paths::{self, Joined, Sides};
-use crate::cheapest::{Cheapest, PricedPolygon};
+use crate::cheapest::{PricedPolygon, Reference};
 use crate::level::{Cells, Level};
 use crate::report::{Report, rounded};
 use crate::rounds::{Comparison, mean, quantile};
@@ -91,20 +91,20 @@ fn compare(
     spacing: f64,
 ) -> Result<Report> {
     let filter = sides.query.filter().clone();
-    let on_ours = Cheapest::new(priced_polygons(sides.mesh, &filter)?, spacing);
-    let on_theirs = Cheapest::new(sides.detour.priced_polygons()?, spacing);
+    let mut on_ours = Reference::new(priced_polygons(sides.mesh, &filter)?, spacing);
+    let mut on_theirs = Reference::new(sides.detour.priced_polygons()?, spacing);
     let (mut our_excess, mut their_excess) = (Vec::new(), Vec::new());
     for Joined { pair: pair @ [from, to], ours, theirs, .. } in joined.iter().take(REFERENCE_PAIRS)
     {
-        let excess = |side: &str, reference: &Cheapest, points: &[[f64; 3]], cost: f64| {
+        let excess = |side: &str, reference: &mut Reference, points: &[[f64; 3]], cost: f64| {
             let place = || format!("{side}, from {from:?} to {to:?}");
             terrain::check_cost(&level.patches, &filter, points, cost).with_context(place)?;
             anyhow::Ok(100.0 * (cost / reference.cost(*pair).with_context(place)? - 1.0))
         };
         let cost = ours.claimed_cost.context("navtile gave no cost")?;
-        our_excess.push(excess("navtile", &on_ours, &ours.points, cost)?);
+        our_excess.push(excess("navtile", &mut on_ours, &ours.points, cost)?);
         let cost = sides.detour.path_cost(narrow(*from), narrow(*to))?;
-        their_excess.push(excess("Detour", &on_theirs, &theirs.points, cost)?);
+        their_excess.push(excess("Detour", &mut on_theirs, &theirs.points, cost)?);
     }
     let (ours, theirs) = (spread(&our_excess)?, spread(&their_excess)?);
     Ok(sides.time(rounds, joined)?.with("reference_pairs", our_excess.len()).with_both(

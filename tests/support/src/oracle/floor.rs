@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use navtile::{Fine, Snapshot};
 
-use super::{Convex, cross, dot, orient, sides};
+use super::{Convex, SharedEdge, cross, dot, orient, sides};
 
 /// A stretch of the boundary, with the floor on its left and no vertex inside it.
 #[derive(Clone, Copy, Debug)]
@@ -104,6 +104,16 @@ impl Floor {
             .map(|(&(from, to), &polygon)| Wall { from, to, island: islands[polygon] })
             .collect();
         Self { polygons, walls, islands }
+    }
+
+    /// Each stretch of edge between two of its polygons, once.
+    pub fn shared_edges(&self) -> Vec<SharedEdge> {
+        let pieces = edge_pieces(&self.polygons);
+        let shared = pieces.iter().filter(|((a, b), _)| a < b).filter_map(|(&(a, b), &left)| {
+            let polygons = [left, *pieces.get(&(b, a))?];
+            Some(SharedEdge { ends: [a, b].map(Fine::as_dvec2), polygons })
+        });
+        shared.collect()
     }
 
     pub fn contains(&self, point: Fine) -> bool {

@@ -12,7 +12,7 @@ mod shape;
 mod verdict;
 pub mod visibility;
 
-pub use cheapest::{leg_cost, sampled_costs};
+pub use cheapest::{Cheapest, PathEnd, SharedEdge, leg_cost};
 pub use consistency::assert_paths_are_consistent;
 pub use convex::Convex;
 pub use floor::Floor;
