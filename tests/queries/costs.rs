@@ -1,29 +1,79 @@
 //! Paths over ground of unequal costs, against a densely sampled optimum.
 
 use navtile::{
-    Area, DVec3, Filter, Follower, Grid, Guidance, Mesh, Obstacle, OffMeshLink, Outcome, Path,
-    PathOptions, Query,
+    Area, DVec3, Filter, Fine, Follower, Grid, Guidance, Mesh, Obstacle, OffMeshLink, Outcome,
+    Path, PathOptions, Query,
 };
 use navtile_testing::bake::{bake_mesh, tiles_of};
-use navtile_testing::oracle::{leg_cost, sampled_costs};
+use navtile_testing::oracle::{Cheapest, Floor, leg_cost};
 use navtile_testing::scene::{block, lattice, open_floor, plan, position};
 
 use crate::links::add_links;
-use crate::stage::{Stage, area};
+use crate::stage::{Stage, area, polygons};
 
 const MUD: Area = Area(1);
 const ROAD: Area = Area(2);
 const DOOR: Area = Area(3);
 
+/// The oracle cuts every edge into this many pieces.
+const PIECES: u32 = 48;
+
+/// Gives a stage costs. Returns those of its polygons, and a start followed by goals.
+fn rates_and_ends(stage: &mut Stage) -> (Vec<f64>, Vec<Fine>) {
+    stage.set_costs();
+    let rate = |&id| stage.query.filter().cost(area(&stage.mesh, id));
+    (stage.ids.iter().map(rate).collect(), (0..25).map(|_| stage.point().0).collect())
+}
+
+/// The mean, the 99th percentile and the greatest of some shares, in percent.
+fn spread(mut shares: Vec<f64>) -> [f64; 3] {
+    shares.sort_by(f64::total_cmp);
+    let count = shares.len();
+    let mean = shares.iter().sum::<f64>() / count as f64;
+    let percent = [mean, shares[count * 99 / 100], shares[count - 1]].map(|share| 100.0 * share);
+    println!(
+        "{count} paths; percent over on average, at the 99th percentile, at worst: {percent:.3?}"
+    );
+    assert!(count > 100);
+    percent
+}
+
 #[test]
-fn paths_cost_little_more_than_a_densely_sampled_optimum() {
+fn the_oracle_runs_along_cheap_ground_at_the_critical_angle() {
+    let mut mesh = open_floor(&lattice(16, 0.0), 0..2);
+    mesh.add_obstacle(&block([-1.0, 7.0, 33.0, 33.0]).painting(MUD)).unwrap();
+    let floor = Floor::of(&mesh);
+    let ends = [[1.5, 0.0, 9.0], [29.0, 0.0, 12.0]].map(|at| plan(&mesh, at.into()));
+    for rate in [2.0f64, 3.0, 10.0] {
+        let rate_of = |id| if area(&mesh, id) == MUD { rate } else { 1.0 };
+        let rates = Vec::from_iter(polygons(&mesh).map(rate_of));
+        let cost = Cheapest::on_floor(&floor, &rates, PIECES, &ends)[0];
+        let due = mesh.settings().length_to_fine(27.5 + (2.0 + 5.0) * (rate * rate - 1.0).sqrt());
+        assert!((cost / due - 1.0).abs() < 1e-6, "{cost} for {due} at {rate}");
+    }
+}
+
+#[test]
+fn the_oracle_gains_next_to_nothing_from_more_samples() {
+    let mut excesses = Vec::new();
+    for mut stage in Stage::all(10) {
+        let (rates, ends) = rates_and_ends(&mut stage);
+        let [usual, dense] = [PIECES, 4 * PIECES]
+            .map(|pieces| Cheapest::on_floor(&stage.floor, &rates, pieces, &ends));
+        let pairs = usual.into_iter().zip(dense).filter(|(_, dense)| dense.is_normal());
+        excesses.extend(pairs.map(|(usual, dense)| (usual / dense - 1.0).abs()));
+    }
+    let [mean, high, _] = spread(excesses);
+    assert!(mean < 0.01 && high < 0.05);
+}
+
+#[test]
+fn paths_cost_little_more_than_the_cheapest() {
     let mut excesses = Vec::new();
     for mut stage in Stage::all(60) {
-        stage.set_costs();
-        let ends = Vec::from_iter((0..25).map(|_| stage.point().0));
-        let (unit, Stage { mesh, query, floor, ids, seed, .. }) = (stage.fine(1.0), &mut stage);
-        let rates = Vec::from_iter(ids.iter().map(|&id| query.filter().cost(area(mesh, id))));
-        for (&to, best) in ends.iter().zip(sampled_costs(floor, &rates, &ends)).skip(1) {
+        let (rates, ends) = rates_and_ends(&mut stage);
+        let (unit, Stage { mesh, query, floor, seed, .. }) = (stage.fine(1.0), &mut stage);
+        for (&to, best) in ends[1..].iter().zip(Cheapest::on_floor(floor, &rates, PIECES, &ends)) {
             let case = format!("{seed}: {:?} to {to:?}", ends[0]);
             let outcome = query.path(mesh, position(mesh, ends[0]), position(mesh, to)).unwrap();
             assert_eq!(outcome.path().is_some(), best.is_finite(), "{case}");
@@ -45,15 +95,8 @@ fn paths_cost_little_more_than_a_densely_sampled_optimum() {
             }
         }
     }
-    excesses.sort_by(f64::total_cmp);
-    let count = excesses.len();
-    let mean = excesses.iter().sum::<f64>() / count as f64;
-    let [mean, high, worst] =
-        [mean, excesses[count * 99 / 100], excesses[count - 1]].map(|share| 100.0 * share);
-    println!(
-        "{count} paths: {mean:.2}% over, {high:.1}% at the 99th percentile, {worst:.1}% at worst"
-    );
-    assert!(count > 300 && mean < 1.2 && high < 25.0 && worst < 40.0);
+    let [mean, high, _] = spread(excesses);
+    assert!(mean < 1.0 && high < 10.0);
 }
 
 #[test]
@@ -253,18 +296,40 @@ fn a_follower_on_a_road_pays_what_was_planned() {
     for (from, to) in
         [([4.0, 16.0], [104.0, 95.0]), ([40.0, 22.0], [95.0, 52.0]), ([40.0, 110.0], [105.0, 62.0])]
     {
-        let [mut at, goal] = [from, to].map(|[x, z]| DVec3::new(x, 0.0, z));
-        let planned = query.path(&mesh, at, goal).unwrap().path().unwrap().cost();
-        assert!(planned < 2.5 * at.distance(goal), "it keeps off the road");
-        let (mut follower, mut paid) = (Follower::new(), 0.0);
-        follower.set_goal(&mesh, goal).unwrap();
-        while let Guidance::Walk(corner) = follower.update(&mesh, &mut query, at).unwrap() {
-            let next = at.move_towards(corner, 0.05).as_vec3().as_dvec3();
-            paid += at.distance(next)
-                * filter.cost(area(&mesh, follower.location().unwrap().polygon()));
-            assert!(paid < 1.03 * planned, "{paid} for {planned} from {from:?}");
-            at = next;
-        }
-        assert!(at.distance(goal) < 0.5);
+        let [from, to] = [from, to].map(|[x, z]| DVec3::new(x, 0.0, z));
+        let planned = follow_within_plan(&mesh, &mut query, from, to);
+        assert!(planned < 2.5 * from.distance(to), "it keeps off the road");
     }
+}
+
+#[test]
+fn a_follower_round_small_patches_of_mud_pays_what_was_planned() {
+    let options = navtile::BakeOptions { radius: Some(0.4), ..tiles_of(16.0) };
+    let mut mesh = bake_mesh(Grid::new(32, 32, |_, _| true).unwrap(), &options);
+    let (mut rng, mut query) = (fastrand::Rng::with_seed(1), Query::new());
+    let mut anywhere = || [1.0 + 30.0 * rng.f64(), 1.0 + 30.0 * rng.f64()];
+    for _ in 0..14 {
+        mesh.add_obstacle(&Obstacle::circle(anywhere(), 2.5).painting(MUD)).unwrap();
+    }
+    query.set_filter(&Filter::new().costing(MUD, 3.0).unwrap());
+    for _ in 0..100 {
+        let [from, to] = [anywhere(), anywhere()].map(|[x, z]| DVec3::new(x, 0.0, z));
+        follow_within_plan(&mesh, &mut query, from, to);
+    }
+}
+
+/// Walks an agent whose position is an `f32`, checks what it pays, and gives the planned cost.
+fn follow_within_plan(mesh: &Mesh, query: &mut Query, from: DVec3, to: DVec3) -> f64 {
+    let planned = query.path(mesh, from, to).unwrap().path().unwrap().cost();
+    let (mut follower, mut at, mut paid) = (Follower::new(), from, 0.0);
+    follower.set_goal(mesh, to).unwrap();
+    while let Guidance::Walk(corner) = follower.update(mesh, query, at).unwrap() {
+        let next = at.move_towards(corner, 0.05).as_vec3().as_dvec3();
+        let rate = query.filter().cost(area(mesh, follower.location().unwrap().polygon()));
+        paid += at.distance(next) * rate;
+        assert!(paid < 1.03 * planned, "{paid} for {planned} from {from} to {to}");
+        at = next;
+    }
+    assert!(at.distance(to) < 0.5);
+    planned
 }

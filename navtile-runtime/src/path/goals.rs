@@ -28,7 +28,7 @@ pub struct Problem {
     pub slack: f64,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Goal {
     pub point: Fine,
     /// Its position in the caller's list.

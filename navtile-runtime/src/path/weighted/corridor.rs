@@ -79,7 +79,7 @@ pub struct Corridor {
     pub gates: Vec<Gate>,
     /// The cheapest path so far.
     pub best: Vec<Bend>,
-    /// Whether a path has turned round a corner of ground that costs more or less than its own.
+    /// Whether a path has crossed ground of two costs, or turned round a corner of a second.
     pub touches_other_costs: bool,
     bends: Vec<Bend>,
     flipper: Flipper,
@@ -91,7 +91,8 @@ impl Corridor {
     /// Moving a crossing may bring a corner into the way, so a round can make the path dearer
     /// before the next makes it cheaper.
     pub fn refine(&mut self, graph: FilteredGraph) -> f64 {
-        self.touches_other_costs = false;
+        // A flip may lead the corridor off dear ground, and leave the path on its border.
+        self.touches_other_costs = self.gates.iter().any(|gate| gate.rate != self.gates[0].rate);
         let (mut least, mut previous) = (f64::INFINITY, f64::INFINITY);
         for rounds_left in (0..MAX_ROUNDS).rev() {
             pull_straight(&self.gates, &mut self.bends);

@@ -6,9 +6,10 @@
 
 use std::ops::Range;
 
-use glam::DVec2;
+use glam::{DVec2, Vec4};
 use navtile_core::Fine;
 
+use super::lanes::Points;
 use crate::filter::Filter;
 use crate::graph::FilteredGraph;
 use crate::path::goals::Problem;
@@ -147,7 +148,7 @@ impl Estimate {
 
     /// The estimate from the search's start.
     pub fn at_start(&self) -> f64 {
-        self.at(0..self.count, DVec2::ZERO)
+        best(&self.targets[..self.count], DVec2::ZERO).1
     }
 
     /// The point of the best of a list of targets, for a way from `point`.
@@ -159,12 +160,15 @@ impl Estimate {
         }
     }
 
-    /// The estimate from a point, by way of the best of a list of targets.
-    #[inline]
-    pub fn at(&self, list: Range<usize>, point: DVec2) -> f64 {
+    /// The estimates from four points, each by way of the best of a list of targets.
+    #[inline(always)]
+    pub fn at(&self, list: Range<usize>, points: Points) -> Vec4 {
+        let by_way_of = |target: &Target| {
+            points.distance(Points::splat(target.point.as_vec2())) + target.rest as f32
+        };
         match &self.targets[list] {
-            [only] => only.estimate_from(point),
-            targets => best(targets, point).1,
+            [only] => by_way_of(only),
+            targets => targets.iter().map(by_way_of).fold(Vec4::MAX, Vec4::min),
         }
     }
 }

@@ -16,9 +16,6 @@ const MARGIN: f64 = 2.0 * Fine::PER_STEP as f64;
 /// A leg hugs a border if the sine of the angle between them is less than this.
 const HUGGING: f64 = 0.1;
 
-/// Shorter legs than this many sub-steps have too little at stake to be worth a move.
-const MIN_LEG: f64 = 12.0 * MARGIN;
-
 /// A move may cost this share of what straying over the border would.
 const MAX_PREMIUM: f64 = 0.01;
 
@@ -39,7 +36,7 @@ pub struct Margins {
 struct Hug {
     /// The sum of their normals, which point to the cheap side.
     away: DVec2,
-    /// How much more the legs would cost on the other side.
+    /// How much more the legs would cost on the other side, up to what they cost on this one.
     stake: f64,
 }
 
@@ -61,7 +58,7 @@ impl Margins {
         let (bend, mut hug) = (&points[1], Hug::default());
         let legs = [(points[0].point, points[0].rate), (points[2].point, bend.rate)]
             .map(|(end, rate)| ((end - bend.point).as_dvec2(), rate));
-        let legs = legs.into_iter().filter(|(leg, _)| leg.length_squared() >= MIN_LEG * MIN_LEG);
+        let legs = legs.into_iter().filter(|(leg, _)| leg.length_squared() >= MARGIN * MARGIN);
         if legs.clone().next().is_none() {
             return hug;
         }
@@ -76,7 +73,7 @@ impl Margins {
             for (leg, rate) in legs.clone().filter(|&(_, rate)| rate < dear) {
                 if let Some((normal, length)) = hugged_edge(&polygon, bend.point, leg) {
                     hug.away += normal;
-                    hug.stake += (dear - rate) * length;
+                    hug.stake += (dear - rate).min(rate) * length;
                 }
             }
         }
@@ -89,12 +86,11 @@ impl Margins {
         let (mut offset, allowed) = (away.try_normalize()? * MARGIN, MAX_PREMIUM * stake);
         let (before, bend, after) = (bends[first], bends[first + 1], bends[first + 2]);
         let old = self.legs[first] + self.legs[first + 1];
-        // A turn round a vertex grows longer in proportion to the move, so the first try can fit.
-        if before.rate == bend.rate {
-            let [arriving, leaving] = [bend.point - before.point, after.point - bend.point]
-                .map(|leg| leg.as_dvec2().normalize());
-            offset *= (0.8 * allowed / (bend.rate * offset.dot(arriving - leaving)).abs()).min(1.0);
-        }
+        // The cost grows in proportion to a short move, so the first try can fit.
+        let [arriving, leaving] = [bend.point - before.point, after.point - bend.point]
+            .map(|leg| leg.as_dvec2().normalize_or_zero());
+        let growth = offset.dot(before.rate * arriving - bend.rate * leaving);
+        offset *= (0.8 * allowed / growth.abs()).min(1.0);
         for _ in 0..TRIES {
             let point = bend.point + Fine::round(offset.x, offset.y);
             let (polygon, wall) =

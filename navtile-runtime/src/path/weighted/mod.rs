@@ -1,19 +1,22 @@
 //! Cheap paths where areas differ in cost, for which no exact method is practical.
 //!
 //! 1. `search.rs` runs A* over the openings between polygons, which chooses a corridor. It reads
-//!    them from `table.rs`.
+//!    them from `table.rs`, four at a time, and `nodes.rs` decides which ways are worth going on with.
 //! 2. `corridor.rs` pulls the path straight in it with the funnel, moves the points where the cost
 //!    changes by Snell's law, and flips the corridor round vertices that hold the path back.
 //! 3. `margin.rs` moves the path off the borders of dearer ground.
 //!
 //! `flood.rs` finds the cost to everything within a limit.
 
+mod buckets;
 mod corridor;
 mod estimate;
 mod flip;
 mod flood;
 mod funnel;
+mod lanes;
 mod margin;
+mod nodes;
 mod refraction;
 mod search;
 mod table;
@@ -84,7 +87,7 @@ impl WeightedSearch {
         waypoints.clear();
         self.cost = 0.0;
         self.is_plain = true;
-        let mut next = Some(search::ARRIVAL);
+        let mut next = Some(search.arrival);
         while let Some(last) = next {
             let (link, before) = search.read_walk(graph, last, corridor);
             next = before;

@@ -1,9 +1,10 @@
-//! Where a way between two points should touch a line. Results are shares of the way from the
-//! line's first point to its second, and may lie beyond either.
+//! Where a way between two points should touch a line.
 
 use std::hint::select_unpredictable;
 
-use glam::DVec2;
+use glam::{DVec2, Vec4};
+
+use super::lanes::{Points, Segments};
 
 /// More steps than these gain next to nothing.
 const NEWTON_STEPS: usize = 3;
@@ -28,20 +29,33 @@ fn legs([from, to]: [DVec2; 2], points: [DVec2; 2], rates: [f64; 2]) -> [Leg; 2]
     select_unpredictable(first.rate < second.rate, [first, second], [second, first])
 }
 
-/// The first step of [`best_share`] in closed form. It is exact if the rates are equal.
+/// The first step of [`best_share`] in closed form, for four segments. It is exact if the rates are
+/// equal. Each result is kept between `bounds`, in runs from the segment's start.
 #[inline(always)]
-pub fn rough_share(line: [DVec2; 2], points: [DVec2; 2], rates: [f64; 2]) -> f64 {
-    let [cheap, dear] = legs(line, points, rates);
-    let (span, depth) =
-        (cheap.along - dear.along, dear.rate * cheap.depth + cheap.rate * dear.depth);
-    let bending = (dear.rate * dear.rate - cheap.rate * cheap.rate) * span * span;
-    // The last term keeps ground that costs nothing from dividing by zero.
-    let divisor = (depth * depth + bending).sqrt() + 1e-100;
-    (dear.along * divisor + cheap.rate * dear.depth * span)
-        / (divisor * line[0].distance_squared(line[1]))
+pub fn rough_crossings(
+    Segments { start, run }: Segments,
+    [from, to]: [Points; 2],
+    [before, after]: [Vec4; 2],
+    [low, high]: [f32; 2],
+) -> Points {
+    let (from, to) = (from - start, to - start);
+    let (alongs, depths) = ([run.dot(from), run.dot(to)], [run.cross(from), run.cross(to)]);
+    let sorted = |[first, second]: [Vec4; 2]| {
+        let is_rising = before.cmplt(after);
+        (Vec4::select(is_rising, first, second), Vec4::select(is_rising, second, first))
+    };
+    let ((cheap_along, dear_along), (cheap_depth, dear_depth)) = (sorted(alongs), sorted(depths));
+    // The small terms keep a point on the line, or ground that costs nothing, from dividing by zero.
+    let ratio = (before.min(after) + 1e-9) / (before.max(after) + 1e-9);
+    let (span, dear_depth) = (cheap_along - dear_along, ratio * (dear_depth.abs() + 1e-3));
+    let depth = cheap_depth.abs() + 1e-3 + dear_depth;
+    let divisor = (depth * depth + (1.0 - ratio * ratio) * span * span).sqrt();
+    let runs = (dear_along * divisor + dear_depth * span) / (divisor * run.dot(run).max(Vec4::ONE));
+    start + run * runs.max(Vec4::splat(low)).min(Vec4::splat(high))
 }
 
 /// The place for the cheapest way, where each point's leg has its own rate. The rates must differ.
+/// It is a share of the way from the line's first point to its second, and may lie beyond either.
 ///
 /// By Snell's law, the sines of the legs' angles to the normal are inversely as their rates. How
 /// far the legs reach along the line is then a concave function of the cheap leg's tangent, so

@@ -1,42 +1,31 @@
 //! A* over the openings between polygons. It chooses the corridor of a path over unequal costs.
 //!
-//! A node stands for entering a polygon by one edge, or a small polygon by any. It sits at the point
-//! of the opening that is best for a way from its parent to the goal, so a better parent brings a
-//! new point. Nodes are never reopened.
+//! A node sits at the point of its opening that is best for a way from its parent to the goal. The
+//! way may well go on in another direction, so for each child the node slides along its opening to
+//! the point that is best for that child.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use glam::DVec2;
-use navtile_core::{Area, Fine, Vertex};
+use glam::{UVec4, Vec2, Vec4};
+use navtile_core::{Area, Fine};
 
 use super::corridor::{Corridor, Gate};
 use super::estimate::Estimate;
-use super::refraction::rough_share;
+use super::lanes::{LANES, Points, Segments, pick};
+use super::nodes::{Approach, Node, Nodes, Offers, Standing, Via};
+use super::refraction::rough_crossings;
 use super::table::OpeningTable;
 use crate::graph::{Costs, FilteredGraph, LinkAttachment, PolygonIndex};
-use crate::path::goals::Problem;
+use crate::path::goals::{Goal, Problem};
 use crate::path::{NONE, SearchEnd};
 
-/// The open list is ordered by the cost plus this many times the estimate. A way from node to node
-/// zigzags, so with no weight the estimate would be too low even on the cheapest ground.
+/// The open list is ordered by the cost plus this many times the estimate. A straight line on the
+/// cheapest ground is seldom possible, so with no weight the search would spread too far.
 const MIN_WEIGHT: f64 = 1.15;
 
 /// Where most ground is dear, the weight rises to this share of the mean cost, up to a bound.
 const MEAN_COST_SHARE: f64 = 0.6;
 const MAX_WEIGHT: f64 = 1.3;
-
-/// Two nodes for one slot lie at different points. When they are compared, the ground that they
-/// enter counts for this share of the way between them.
-const LOCAL_SHARE: f64 = 0.4;
-
-/// A polygon is small up to this share of a tile across. A long path can bear a coarser choice, so
-/// the share grows with each tile of the estimate, up to a bound.
-const MIN_SMALL: f64 = 0.15;
-const SMALL_PER_TILE: f64 = 0.04;
-const MAX_SMALL: f64 = 0.5;
 
 /// A way from node to node is taken to cost at most this many times what it does once refined.
 const MAX_ZIGZAG: f64 = 2.0;
@@ -46,47 +35,11 @@ const MAX_ZIGZAG: f64 = 2.0;
 const END_MARGIN_PER_TILE: f64 = 0.1;
 const MAX_END_MARGIN: f64 = 0.2;
 
-/// The node at which the best way so far reaches a goal.
-pub const ARRIVAL: u32 = 0;
+/// The search counts in `f32`, so no cost is taken to be more than this many times the least.
+const MAX_COST: f64 = 1e22;
 
-/// How a way comes to a node.
-#[derive(Clone, Copy)]
-enum Via {
-    Start,
-    /// Through the opening with these ends in the parent's tile.
-    Opening([Vertex; 2]),
-    /// By this one of the attachments in the parent's tile.
-    Link(u32),
-    Goal,
-}
-
-#[derive(Clone, Copy)]
-struct Node {
-    /// In sub-steps from the start.
-    point: DVec2,
-    cost: f64,
-    parent: u32,
-    /// The row of the polygon that the way goes on across, and its area.
-    polygon: u32,
-    area: Area,
-    /// The row of the polygon that the way has walked in from.
-    behind: u32,
-    slot: u32,
-    via: Via,
-}
-
-/// The best node so far for one way into a polygon.
-#[derive(Clone, Copy)]
-struct Slot {
-    /// What the nodes that compete for it are compared by. It is negative once it is closed.
-    rank: f32,
-    node: u32,
-}
-
-impl Slot {
-    const EMPTY: Self = Self { rank: f32::INFINITY, node: NONE };
-    const CLOSED: Self = Self { rank: -1.0, node: NONE };
-}
+/// An opening is this many of its runs long.
+const RUNS: f32 = Fine::PER_STEP as f32;
 
 /// What one search needs to know of a tile.
 #[derive(Clone, Default)]
@@ -94,85 +47,103 @@ struct TileVisit {
     /// The number of the search that it is for.
     search: u64,
     /// In sub-steps from the start.
-    origin: DVec2,
+    origin: Vec2,
     /// Its list in the [`Estimate`].
     targets: Range<usize>,
     has_goals: bool,
     /// Whether a path may begin or end in it, so that its dead ends matter.
     has_ends: bool,
+    has_many_areas: bool,
 }
 
 #[derive(Default)]
 pub struct OpeningSearch {
     table: OpeningTable,
     estimate: Estimate,
-    /// These two are indexed as the table says.
+    /// By the tiles' rows in the table.
     tiles: Vec<TileVisit>,
-    slots: Vec<Slot>,
-    nodes: Vec<Node>,
-    /// Each entry has the bits of an `f32` above the number of a node, which makes it one word.
-    open: BinaryHeap<Reverse<u64>>,
+    nodes: Nodes,
     /// How many searches have begun.
     searches: u64,
     start: Fine,
-    /// The point and the number of the goal at [`ARRIVAL`].
-    goal: (Fine, usize),
-    /// The cost of the cheapest ground.
-    least: f64,
+    /// The goal that is the cheapest so far.
+    goal: Goal,
+    goal_cost: f32,
+    /// The node at that goal, once the search has arrived.
+    pub arrival: u32,
+    /// The search multiplies all costs by this, so that only their ratios matter.
+    scale: f64,
+    /// The rate of the cheapest ground.
+    least: f32,
     /// What a sub-step of the estimate counts for in the open list.
-    weight: f64,
-    limit: f64,
+    weight: f32,
+    limit: f32,
     /// The limit cuts no node within this distance of the start, since a short way may zigzag by
     /// many times its length.
-    tile_size: f64,
-    /// Polygons that are fewer steps across than this are small.
-    small: u8,
-    end_margin: f64,
+    tile_size: f32,
+    /// In runs.
+    end_margin: f32,
     is_cut_by_limit: bool,
     pub expansions: usize,
 }
 
 impl OpeningSearch {
     pub fn goal_number(&self) -> usize {
-        self.goal.1
+        self.goal.number
     }
 
     pub fn begin(&mut self, graph: FilteredGraph, problem: &Problem, costs: &Costs, limit: f64) {
         let least = costs.least_ground;
-        for node in self.nodes.drain(..).filter(|node| node.slot != NONE) {
-            self.slots[node.slot as usize] = Slot::EMPTY;
-        }
         self.table.refresh(graph);
         self.estimate.begin(graph, problem, least);
-        self.open.clear();
         self.searches += 1;
         self.start = problem.start;
-        self.least = least;
+        self.goal_cost = f32::INFINITY;
+        let unit = [least, costs.mean_ground].into_iter().find(|cost| cost.is_normal());
+        self.scale = unit.map_or(1.0, f64::recip);
+        self.least = self.scaled(least);
         let weight =
-            (MEAN_COST_SHARE * costs.mean_ground).clamp(MIN_WEIGHT * least, MAX_WEIGHT * least);
-        self.weight = weight * (1.0 + problem.slack);
-        self.limit = limit * MAX_ZIGZAG * (1.0 + problem.slack);
-        self.tile_size = graph.settings.fine_span() as f64;
-        let tiles = self.estimate.at_start() / self.tile_size;
-        self.end_margin = (END_MARGIN_PER_TILE * tiles).min(MAX_END_MARGIN);
-        let small = MIN_SMALL + SMALL_PER_TILE * tiles;
-        self.small = (small.min(MAX_SMALL) * f64::from(graph.settings.span())) as u8;
+            (MEAN_COST_SHARE * costs.mean_ground).max(MIN_WEIGHT * least).min(MAX_WEIGHT * least);
+        self.weight = self.scaled(weight * (1.0 + problem.slack));
+        self.limit = (self.scale * limit * MAX_ZIGZAG * (1.0 + problem.slack)) as f32;
+        let (distance, tile_size) = (self.estimate.at_start(), graph.settings.fine_span() as f64);
+        self.tile_size = tile_size as f32;
+        let end_margin = (END_MARGIN_PER_TILE * distance / tile_size).min(MAX_END_MARGIN);
+        self.end_margin = RUNS * end_margin as f32;
         self.is_cut_by_limit = false;
-        let first = Node {
-            point: DVec2::ZERO,
-            cost: 0.0,
-            parent: NONE,
-            polygon: NONE,
-            area: Area::GROUND,
-            behind: NONE,
-            slot: NONE,
-            via: Via::Start,
-        };
-        self.nodes.push(Node { cost: f64::INFINITY, via: Via::Goal, ..first });
+        self.nodes.begin(self.least * distance as f32);
         for &start in &problem.starts {
-            let (polygon, area) = (self.table.row(graph, start), graph.polygon(start).area());
-            self.push(0.0, self.nodes.len() as u32);
-            self.nodes.push(Node { polygon, area, ..first });
+            let node = self.node_at(graph, start, Standing::default());
+            self.nodes.offer(node);
+        }
+    }
+
+    #[inline(always)]
+    fn scaled(&self, cost: f64) -> f32 {
+        (self.scale * cost).min(MAX_COST) as f32
+    }
+
+    #[inline(always)]
+    fn rate(&self, graph: FilteredGraph, area: Area) -> f32 {
+        self.scaled(graph.filter.cost(area))
+    }
+
+    #[inline]
+    fn offset(&self, point: Fine) -> Vec2 {
+        (point - self.start).as_dvec2().as_vec2()
+    }
+
+    /// A node within a polygon, with no parent.
+    fn node_at(&mut self, graph: FilteredGraph, index: PolygonIndex, standing: Standing) -> Node {
+        let polygon = self.table.row(graph, index);
+        self.nodes.make_room(self.table.polygons.len());
+        Node {
+            standing,
+            approach: Approach::fixed(standing.point, standing.cost),
+            polygon,
+            rate: self.rate(graph, graph.polygon(index).area()),
+            behind: NONE,
+            ..Node::default()
         }
     }
 
@@ -184,29 +155,21 @@ impl OpeningSearch {
     ) -> Option<SearchEnd> {
         let until = self.expansions.saturating_add(budget.max(1));
         while self.expansions < until {
-            let number = match self.open.pop() {
-                Some(Reverse(entry)) => entry as u32,
+            let number = match self.nodes.pop() {
+                Some(number) => number,
                 None if self.is_cut_by_limit => return Some(SearchEnd::OverLimit),
                 None => return Some(SearchEnd::Exhausted),
             };
-            if number == ARRIVAL {
+            let node = &self.nodes[number];
+            if !matches!(node.via, Via::Goal) {
+                self.expansions += 1;
+                self.expand(graph, problem, number);
+            } else if node.standing.cost == self.goal_cost {
+                self.arrival = number;
                 return Some(SearchEnd::Arrived);
             }
-            // A start has no slot. Any other node may have lost its own to a better one.
-            match self.slots.get_mut(self.nodes[number as usize].slot as usize) {
-                Some(slot) if slot.node != number => continue,
-                Some(slot) => *slot = Slot::CLOSED,
-                None => {}
-            }
-            self.expansions += 1;
-            self.expand(graph, problem, number);
         }
         None
-    }
-
-    #[inline]
-    fn push(&mut self, priority: f64, number: u32) {
-        self.open.push(Reverse(u64::from((priority as f32).to_bits()) << 32 | u64::from(number)));
     }
 
     /// The visit of the tile that holds a polygon.
@@ -228,106 +191,125 @@ impl OpeningSearch {
         self.tiles.resize_with(self.tiles.len().max(tile + 1), TileVisit::default);
         self.tiles[tile] = TileVisit {
             search: self.searches,
-            origin,
+            origin: origin.as_vec2(),
             targets: self.estimate.list_for(origin, graph.settings.fine_span() as f64),
             has_goals,
-            has_ends: has_goals || has_start || !row.link_slots.is_empty(),
+            has_ends: has_goals || has_start || row.has_links,
+            has_many_areas: row.has_many_areas,
         };
     }
 
     #[inline]
     fn expand(&mut self, graph: FilteredGraph, problem: &Problem, parent: u32) {
-        let from = self.nodes[parent as usize];
-        let openings = self.table.openings_of(graph, from.polygon);
-        if self.slots.len() < self.table.slots as usize {
-            self.slots.resize(self.table.slots as usize, Slot::EMPTY);
-        }
+        let from = self.nodes[parent];
+        let groups = self.table.groups_of(graph, from.polygon);
+        self.nodes.make_room(self.table.polygons.len());
         let tile = self.visit(graph, problem, from.polygon);
-        let rate = graph.filter.cost(from.area);
-        let way = [from.point, self.estimate.aim(tile.targets.clone(), from.point)];
+        let aim = self.estimate.aim(tile.targets.clone(), from.standing.point.as_dvec2());
+        let way = [Points::splat(from.standing.point), Points::splat(aim.as_vec2())];
+        let (rate, margins) = (Vec4::splat(from.rate), [self.end_margin, RUNS - self.end_margin]);
+        // A way across dear ground is likely to leave it soon, so it is drawn to a nearer crossing.
+        let onward_rate = (rate + self.least) * 0.5;
         // A dead end is worth entering only if it may hold cheaper ground.
-        let row = &self.table.tiles[self.table.polygons[from.polygon as usize].tile as usize];
-        let skips_dead_ends = !tile.has_ends & ((rate == self.least) | !row.has_many_areas);
-        for position in openings {
-            let opening = self.table.openings[position];
-            let beyond = graph.filter.cost(opening.area);
-            let is_small = opening.size < self.small;
-            let slot = select_unpredictable(is_small, opening.polygon_slot, opening.edge_slot);
+        let skips_dead_ends = !tile.has_ends & ((from.rate == self.least) | !tile.has_many_areas);
+        for position in groups {
+            let group = &self.table.groups[position];
+            let openings = group.segments(tile.origin);
+            let area_rate = |lane: usize| self.rate(graph, group.areas[lane]);
+            let rates = Vec4::new(area_rate(0), area_rate(1), area_rate(2), area_rate(3));
+            let onward_rates = Vec4::select(rates.cmpeq(rate), onward_rate, rates);
+            let points = rough_crossings(openings, way, [rate, onward_rates], margins);
+            let slid = Slid::towards(&from, points);
+            let estimates = self.estimate.at(tile.targets.clone(), points);
+            let priorities = slid.totals + self.weight * estimates;
+            let offers = Offers { points, costs: slid.totals, priorities, rates };
+
             // Going back pays only after running along the cheaper side of a border.
-            let is_futile = (opening.beyond == from.behind) & (beyond <= rate);
-            let is_closed = self.slots[slot as usize].rank < 0.0;
-            if is_futile | is_closed | (opening.is_dead_end & skips_dead_ends) {
-                continue;
+            let is_back = UVec4::from(group.beyond).cmpeq(UVec4::splat(from.behind));
+            let futile = is_back.bitmask() & rates.cmple(rate).bitmask();
+            let dead_ends = u32::from(group.dead_ends) * u32::from(skips_dead_ends);
+            let losers = self.nodes.lose_to_newest(group.beyond, &offers).bitmask();
+            let mut lanes = u32::from(group.used) & !(futile | dead_ends | losers);
+            while lanes != 0 {
+                let (lane, group) =
+                    (lanes.trailing_zeros() as usize % LANES, &self.table.groups[position]);
+                lanes &= lanes - 1;
+                let node = Node {
+                    standing: Standing {
+                        point: points.lane(lane),
+                        cost: pick(slid.totals, lane),
+                        priority: pick(priorities, lane),
+                    },
+                    approach: Approach {
+                        from: slid.points.lane(lane),
+                        cost: pick(slid.costs, lane),
+                        rate: from.rate,
+                        start: openings.start.lane(lane),
+                        run: openings.run.lane(lane),
+                    },
+                    parent,
+                    polygon: group.beyond[lane],
+                    rate: pick(rates, lane),
+                    behind: from.polygon,
+                    via: Via::Opening(group.ends(lane)),
+                    ..Node::default()
+                };
+                self.offer(node, pick(estimates, lane));
             }
-            let line = opening.ends.map(|end| tile.origin + Fine::from(end).as_dvec2());
-            let share = rough_share(line, way, [rate, beyond]);
-            let share = share.max(self.end_margin).min(1.0 - self.end_margin);
-            let point = line[0] + (line[1] - line[0]) * share;
-            let cost = from.cost + rate * point.distance(from.point);
-            let (polygon, area, via) = (opening.beyond, opening.area, Via::Opening(opening.ends));
-            let node = Node { point, cost, parent, polygon, area, behind: from.polygon, slot, via };
-            self.offer(node, self.estimate.at(tile.targets.clone(), point), beyond);
         }
         if tile.has_goals {
-            self.reach_goals(problem, parent, rate);
+            self.reach_goals(problem, parent);
         }
         if tile.has_ends {
-            self.take_links(graph, problem, parent, rate);
+            self.take_links(graph, problem, parent);
         }
     }
 
-    /// Puts a node in its slot, unless the one there is better. `rate` is what its polygon costs.
     #[inline(always)]
-    fn offer(&mut self, node: Node, estimate: f64, rate: f64) {
-        let priority = node.cost + self.weight * estimate;
-        let rank = (priority + LOCAL_SHARE * (rate - self.least) * estimate) as f32;
-        let slot = &mut self.slots[node.slot as usize];
-        if rank >= slot.rank {
-            return;
-        }
-        if node.cost + self.least * estimate > self.limit && node.point.length() > self.tile_size {
+    fn offer(&mut self, node: Node, estimate: f32) {
+        let Standing { point, cost, .. } = node.standing;
+        if cost + self.least * estimate > self.limit && point.length() > self.tile_size {
             self.is_cut_by_limit = true;
-            return;
+        } else {
+            self.nodes.offer(node);
         }
-        let number = self.nodes.len() as u32;
-        *slot = Slot { rank, node: number };
-        self.nodes.push(node);
-        self.push(priority, number);
     }
 
-    fn reach_goals(&mut self, problem: &Problem, parent: u32, rate: f64) {
-        let from = self.nodes[parent as usize];
-        for goal in problem.goals.on(self.index(&from)) {
-            let point = (goal.point - self.start).as_dvec2();
-            let cost = from.cost + rate * point.distance(from.point);
-            let arrival = &mut self.nodes[ARRIVAL as usize];
-            if cost < arrival.cost {
-                *arrival = Node { point, cost, parent, ..*arrival };
-                self.goal = (goal.point, goal.number);
-                self.push(cost, ARRIVAL);
+    fn reach_goals(&mut self, problem: &Problem, parent: u32) {
+        for goal in problem.goals.on(self.index(&self.nodes[parent])) {
+            let point = self.offset(goal.point);
+            let (from, cost) = Slid::to_one(&self.nodes[parent], point);
+            if cost < self.goal_cost {
+                self.goal = goal;
+                self.goal_cost = cost;
+                self.nodes.push(Node {
+                    standing: Standing { point, cost, priority: cost },
+                    approach: Approach { from, ..Approach::default() },
+                    parent,
+                    polygon: NONE,
+                    via: Via::Goal,
+                    ..Node::default()
+                });
             }
         }
     }
 
-    fn take_links(&mut self, graph: FilteredGraph, problem: &Problem, parent: u32, rate: f64) {
-        let from = self.nodes[parent as usize];
-        let tile = self.table.polygons[from.polygon as usize].tile;
-        let slots = self.table.tiles[tile as usize].link_slots.clone();
-        if slots.is_empty() {
+    fn take_links(&mut self, graph: FilteredGraph, problem: &Problem, parent: u32) {
+        let tile = self.table.polygons[self.nodes[parent].polygon as usize].tile;
+        if !self.table.tiles[tile as usize].has_links {
             return;
         }
-        for (position, attachment) in graph.off_mesh.attachments_on(self.index(&from)) {
+        for (position, attachment) in graph.off_mesh.attachments_on(self.index(&self.nodes[parent]))
+        {
             let Some((beyond, landing, link_cost)) = attachment.exit(graph) else { continue };
-            let [takeoff, point] =
-                [attachment.point, landing].map(|at| (at - self.start).as_dvec2());
-            let cost = from.cost
-                + rate * takeoff.distance(from.point)
-                + link_cost * graph.filter.cost(attachment.link.link.area);
-            let (polygon, area) = (self.table.row(graph, beyond), graph.polygon(beyond).area());
-            let targets = self.visit(graph, problem, polygon).targets;
-            let (slot, via) = (slots.start + position as u32, Via::Link(position as u32));
-            let node = Node { point, cost, parent, polygon, area, behind: NONE, slot, via };
-            self.offer(node, self.estimate.at(targets, point), self.least);
+            let (_, walk) = Slid::to_one(&self.nodes[parent], self.offset(attachment.point));
+            let cost = walk + self.scaled(link_cost * graph.filter.cost(attachment.link.link.area));
+            let point = self.offset(landing);
+            let mut node = self.node_at(graph, beyond, Standing { point, cost, priority: cost });
+            let targets = self.visit(graph, problem, node.polygon).targets;
+            let estimate = self.estimate.at(targets, Points::splat(point)).x;
+            node.standing.priority += self.weight * estimate;
+            self.offer(Node { parent, via: Via::Link(position as u32), ..node }, estimate);
         }
     }
 
@@ -338,7 +320,7 @@ impl OpeningSearch {
     /// The attachment by which a node was reached, if it is the landing of a link.
     fn link_to<'a>(&self, graph: FilteredGraph<'a>, node: &Node) -> Option<&'a LinkAttachment> {
         let Via::Link(position) = node.via else { return None };
-        let coord = self.index(&self.nodes[node.parent as usize]).coord;
+        let coord = self.index(&self.nodes[node.parent]).coord;
         Some(&graph.graph.off_mesh.attachments(coord)[position as usize])
     }
 
@@ -350,26 +332,59 @@ impl OpeningSearch {
         last: u32,
         corridor: &mut Corridor,
     ) -> (Option<&'a LinkAttachment>, Option<u32>) {
-        let gate =
-            |ends, node: &Node| Gate::new(ends, self.index(node), graph.filter.cost(node.area));
-        let link = self.link_to(graph, &self.nodes[last as usize]);
-        let mut number = self.nodes[last as usize].parent;
+        let gate = |ends, node: &Node| {
+            let area = self.table.polygons[node.polygon as usize].area;
+            Gate::new(ends, self.index(node), graph.filter.cost(area))
+        };
+        let link = self.link_to(graph, &self.nodes[last]);
+        let mut number = self.nodes[last].parent;
         let gates = &mut corridor.gates;
         gates.clear();
-        gates
-            .push(gate([link.map_or(self.goal.0, |it| it.point); 2], &self.nodes[number as usize]));
-        while let node @ &Node { via: Via::Opening(ends), .. } = &self.nodes[number as usize] {
+        gates.push(gate([link.map_or(self.goal.point, |it| it.point); 2], &self.nodes[number]));
+        // Each node is crossed at the point that it slid to for its child.
+        let mut crossing = match link {
+            Some(link) => Slid::to_one(&self.nodes[number], self.offset(link.point)).0,
+            None => self.nodes[last].approach.from,
+        };
+        while let node @ &Node { via: Via::Opening(ends), .. } = &self.nodes[number] {
             let tile = self.table.polygons[node.behind as usize].tile;
             let origin = self.table.tiles[tile as usize].origin;
             let mut gate = gate(ends.map(|end| origin + end.into()), node);
-            gate.cross_near(node.point + (self.start - gate.ends[0]).as_dvec2());
+            gate.cross_near((crossing - node.approach.start).as_dvec2());
             gates.push(gate);
+            crossing = node.approach.from;
             number = node.parent;
         }
-        let first = &self.nodes[number as usize];
+        let first = &self.nodes[number];
         let landing = self.link_to(graph, first).and_then(|it| it.other.ok());
         gates.push(gate([landing.map_or(self.start, |(_, point)| point); 2], first));
         gates.reverse();
         (link, landing.map(|_| number))
+    }
+}
+
+/// A node that has slid along its opening, to suit each of four points of its polygon.
+struct Slid {
+    points: Points,
+    /// The costs of the ways to where it has slid, and of those on to the four points.
+    costs: Vec4,
+    totals: Vec4,
+}
+
+impl Slid {
+    #[inline(always)]
+    fn towards(node: &Node, onward: Points) -> Self {
+        let Approach { from, cost, rate, start, run } = node.approach;
+        let opening = Segments { start: Points::splat(start), run: Points::splat(run) };
+        let (from, rates) = (Points::splat(from), [Vec4::splat(rate), Vec4::splat(node.rate)]);
+        let points = rough_crossings(opening, [from, onward], rates, [0.0, RUNS]);
+        let costs = cost + rate * from.distance(points);
+        Self { points, costs, totals: costs + node.rate * points.distance(onward) }
+    }
+
+    /// Where a node slides to for one point, and the cost of the way to that point.
+    fn to_one(node: &Node, onward: Vec2) -> (Vec2, f32) {
+        let slid = Self::towards(node, Points::splat(onward));
+        (slid.points.lane(0), slid.totals.x)
     }
 }

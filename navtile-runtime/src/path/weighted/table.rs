@@ -5,10 +5,12 @@
 
 use std::ops::Range;
 
+use glam::{Vec2, Vec4};
 use navtile_core::{Area, AreaSet, Fine, TileCoord, Vertex};
 use rustc_hash::FxHashMap;
 
-use crate::graph::{FilteredGraph, PolygonIndex, PolygonView};
+use super::lanes::{LANES, Points, Segments};
+use crate::graph::{FilteredGraph, PolygonIndex};
 use crate::path::NONE;
 
 /// A table with more rows than this is dropped between two searches, which bounds its memory.
@@ -17,8 +19,7 @@ const MAX_KEPT_ROWS: usize = 1 << 18;
 pub struct TileRow {
     pub coord: TileCoord,
     pub origin: Fine,
-    /// The slots of its link attachments.
-    pub link_slots: Range<u32>,
+    pub has_links: bool,
     pub has_many_areas: bool,
     first_polygon: u32,
 }
@@ -27,35 +28,47 @@ pub struct TileRow {
 pub struct PolygonRow {
     /// The row of its tile.
     pub tile: u32,
-    /// These are [`NONE`] until they are needed.
-    first_slot: u32,
-    first_opening: u32,
-    openings: u32,
+    pub area: Area,
+    /// This is [`NONE`] until it is needed.
+    first_group: u32,
+    groups: u16,
 }
 
-/// An opening that leads to an allowed polygon.
+/// Up to four openings of one polygon that lead to allowed polygons. A spare lane repeats the first.
 #[derive(Clone, Copy)]
-pub struct OpeningRow {
-    /// Its right and its left end, in the tile that it leaves.
-    pub ends: [Vertex; 2],
-    /// The row of the polygon beyond, and that polygon's area.
-    pub beyond: u32,
-    pub area: Area,
-    pub is_dead_end: bool,
-    /// The longer side of the box round that polygon, in steps.
-    pub size: u8,
-    /// Where a search keeps its node for that polygon, or else for the edge that this enters it by.
-    pub polygon_slot: u32,
-    pub edge_slot: u32,
+pub struct OpeningGroup {
+    /// The coordinates of the right and of the left ends, in the tile that they leave.
+    x: [[u8; LANES]; 2],
+    z: [[u8; LANES]; 2],
+    /// The rows of the polygons beyond, and their areas.
+    pub beyond: [u32; LANES],
+    pub areas: [Area; LANES],
+    /// A bit for each lane that is in use, and for each that leads to a dead end.
+    pub used: u8,
+    pub dead_ends: u8,
+}
+
+impl OpeningGroup {
+    #[inline(always)]
+    pub fn ends(&self, lane: usize) -> [Vertex; 2] {
+        [0, 1].map(|end| Vertex { x: self.x[end][lane], z: self.z[end][lane] })
+    }
+
+    /// The openings, for a tile whose origin is at `origin`.
+    #[inline(always)]
+    pub fn segments(&self, origin: Vec2) -> Segments {
+        let widen = |lanes: [u8; LANES]| Vec4::from_array(lanes.map(f32::from));
+        let end = |end: usize| Points { x: widen(self.x[end]), z: widen(self.z[end]) };
+        let start = Points::splat(origin) + end(0) * Vec4::splat(Fine::PER_STEP as f32);
+        Segments { start, run: end(1) - end(0) }
+    }
 }
 
 #[derive(Default)]
 pub struct OpeningTable {
     pub tiles: Vec<TileRow>,
     pub polygons: Vec<PolygonRow>,
-    pub openings: Vec<OpeningRow>,
-    /// How many slots have been given out.
-    pub slots: u32,
+    pub groups: Vec<OpeningGroup>,
     by_coord: FxHashMap<TileCoord, u32>,
     /// The mesh's revision and the excluded areas that it holds for.
     listed_for: (u64, AreaSet),
@@ -70,8 +83,7 @@ impl OpeningTable {
             // Clearing the map would cost the size of the largest table so far.
             self.tiles.drain(..).for_each(|tile| _ = self.by_coord.remove(&tile.coord));
             self.polygons.clear();
-            self.openings.clear();
-            self.slots = 0;
+            self.groups.clear();
         }
     }
 
@@ -87,22 +99,15 @@ impl OpeningTable {
 
     fn add_tile(&mut self, graph: FilteredGraph, coord: TileCoord) {
         let (data, tile) = (&graph.loaded(coord).tile, self.tiles.len() as u32);
-        let link_slots = self.take_slots(graph.off_mesh.attachments(coord).len());
         self.tiles.push(TileRow {
             coord,
             origin: graph.settings.origin(coord),
-            link_slots,
+            has_links: !graph.off_mesh.attachments(coord).is_empty(),
             has_many_areas: data.has_many_areas(),
             first_polygon: self.polygons.len() as u32,
         });
-        let unlisted = PolygonRow { tile, first_slot: NONE, first_opening: NONE, openings: 0 };
-        self.polygons.extend(std::iter::repeat_n(unlisted, data.polygons().len()));
-    }
-
-    fn take_slots(&mut self, count: usize) -> Range<u32> {
-        let first = self.slots;
-        self.slots += count as u32;
-        first..self.slots
+        let unlisted = |area| PolygonRow { tile, area, first_group: NONE, groups: 0 };
+        self.polygons.extend(data.polygons().iter().map(|polygon| unlisted(polygon.area)));
     }
 
     /// The polygon of a row.
@@ -112,53 +117,53 @@ impl OpeningTable {
         PolygonIndex { coord: tile.coord, number: row - tile.first_polygon }
     }
 
-    /// The rows of a polygon's openings.
+    /// The positions of a polygon's groups.
     #[inline]
-    pub fn openings_of(&mut self, graph: FilteredGraph, row: u32) -> Range<usize> {
-        if self.polygons[row as usize].first_opening == NONE {
+    pub fn groups_of(&mut self, graph: FilteredGraph, row: u32) -> Range<usize> {
+        if self.polygons[row as usize].first_group == NONE {
             self.list_openings(graph, row);
         }
-        let PolygonRow { first_opening, openings, .. } = self.polygons[row as usize];
-        first_opening as usize..(first_opening + openings) as usize
+        let PolygonRow { first_group, groups, .. } = self.polygons[row as usize];
+        first_group as usize..first_group as usize + usize::from(groups)
     }
 
     #[inline(never)]
     fn list_openings(&mut self, graph: FilteredGraph, row: u32) {
-        let (polygon, first) = (graph.polygon(self.index(row)), self.openings.len() as u32);
-        for k in 0..polygon.edges.len() {
-            for opening in polygon.openings(k) {
-                let next = graph.polygon_near(&polygon, opening.beyond);
-                if !graph.allows(&next) {
-                    continue;
-                }
-                let beyond = match next.index.coord == polygon.index.coord {
-                    true => row - polygon.index.number + next.index.number,
-                    false => self.row(graph, next.index),
-                };
-                let ([low, high], first_slot) =
-                    (next.stored.bounds, self.first_slot(beyond, &next));
-                self.openings.push(OpeningRow {
-                    ends: opening.ends,
-                    beyond,
-                    area: next.area(),
-                    is_dead_end: next.stored.pocket,
-                    size: (high.x - low.x).max(high.z - low.z),
-                    polygon_slot: first_slot,
-                    edge_slot: first_slot + opening.entry as u32,
+        let (polygon, first) = (graph.polygon(self.index(row)), self.groups.len());
+        let mut count = 0;
+        for opening in polygon.neighbours() {
+            let next = graph.polygon_near(&polygon, opening.beyond);
+            if !graph.allows(&next) {
+                continue;
+            }
+            let beyond = match next.index.coord == polygon.index.coord {
+                true => row - polygon.index.number + next.index.number,
+                false => self.row(graph, next.index),
+            };
+            let lane = count % LANES;
+            if lane == 0 {
+                self.groups.push(OpeningGroup {
+                    x: opening.ends.map(|end| [end.x; LANES]),
+                    z: opening.ends.map(|end| [end.z; LANES]),
+                    beyond: [beyond; LANES],
+                    areas: [next.area(); LANES],
+                    used: 0,
+                    dead_ends: 0,
                 });
             }
+            let group = &mut self.groups[first + count / LANES];
+            for (end, vertex) in opening.ends.into_iter().enumerate() {
+                group.x[end][lane] = vertex.x;
+                group.z[end][lane] = vertex.z;
+            }
+            group.beyond[lane] = beyond;
+            group.areas[lane] = next.area();
+            group.used |= 1 << lane;
+            group.dead_ends |= u8::from(next.stored.pocket) << lane;
+            count += 1;
         }
         let listed = &mut self.polygons[row as usize];
-        listed.first_opening = first;
-        listed.openings = self.openings.len() as u32 - first;
-    }
-
-    /// The first of a polygon's slots, of which it has one for each edge.
-    #[inline]
-    fn first_slot(&mut self, row: u32, polygon: &PolygonView) -> u32 {
-        if self.polygons[row as usize].first_slot == NONE {
-            self.polygons[row as usize].first_slot = self.take_slots(polygon.edges.len()).start;
-        }
-        self.polygons[row as usize].first_slot
+        listed.first_group = first as u32;
+        listed.groups = (self.groups.len() - first) as u16;
     }
 }

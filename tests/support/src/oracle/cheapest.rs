@@ -71,7 +71,10 @@ impl Cheapest {
             let (length, count) = (from.distance(to), pieces(from.distance(to)));
             for piece in 0..=count {
                 let point = from.lerp(to, f64::from(piece) / f64::from(count));
-                this.add(Sample { point, edge, spacing: length / f64::from(count) }, &edge.polygons);
+                this.add(
+                    Sample { point, edge, spacing: length / f64::from(count) },
+                    &edge.polygons,
+                );
             }
         }
         this
