@@ -80,7 +80,7 @@ impl<'a> FilteredGraph<'a> {
     }
 
     /// As [`Self::allows`], and does not look the polygon up if nothing is excluded.
-    #[inline]
+    #[inline(always)]
     pub fn allows_index(self, index: PolygonIndex) -> bool {
         self.filter.allows_all() || self.allows(&self.polygon(index))
     }

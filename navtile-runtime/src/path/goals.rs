@@ -80,13 +80,16 @@ pub fn nearest_through(edge: [Fine; 2], rays: Rays) -> f64 {
 
 /// The length of the shortest path from the origin to `goal` that touches the part of `edge`
 /// between `rays`. This is Polyanya's heuristic.
-#[inline]
+#[inline(always)]
 pub fn through(edge: [Fine; 2], rays: [Fine; 2], goal: Fine) -> f64 {
     let (start, run) = (edge[0].as_dvec2(), (edge[1] - edge[0]).as_dvec2());
     let [right, left] = rays.map(Fine::as_dvec2);
     // A goal on the near side is as far as its mirror image.
-    let near = run.perp_dot(goal.as_dvec2() - start).max(0.0);
-    let goal = goal.as_dvec2() - run.perp() * (2.0 * near / run.length_squared());
+    let mut goal = goal.as_dvec2();
+    let near = run.perp_dot(goal - start);
+    if near > 0.0 {
+        goal -= run.perp() * (2.0 * near / run.length_squared());
+    }
     let ray = select_unpredictable(left.perp_dot(goal) > 0.0, left, goal);
     let ray = select_unpredictable(right.perp_dot(goal) < 0.0, right, ray);
     let bend = ray * (start.perp_dot(run) / ray.perp_dot(run));

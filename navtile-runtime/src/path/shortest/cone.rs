@@ -264,15 +264,21 @@ impl<O: Objective> ConeSearch<O> {
 
             match depth_left.checked_sub(1) {
                 Some(depth_left) => self.cross_polygon(tile, entry, rays, depth_left),
-                None => self.queue_cone(view, k, tile.coord, entry, rays),
+                None => self.pause(view, k, entry, rays),
             }
         } else if edge.exit() != Exit::Wall {
             self.pass_border(view, k, edge, rays, grazes);
         }
     }
 
-    /// Lets a cone wait in the queue, at edge `k` of the polygon that it leaves.
+    /// Queues a cone that has crossed [`MAX_DEPTH`] polygons of one tile.
     #[inline(never)]
+    fn pause(&mut self, view: View, k: usize, entry: EdgeEntry, rays: Rays) {
+        self.queue_cone(view, k, view.tile.coord, entry, rays);
+    }
+
+    /// Lets a cone wait in the queue, at edge `k` of the polygon that it leaves.
+    #[inline(always)]
     fn queue_cone(&mut self, view: View, k: usize, coord: TileCoord, entry: EdgeEntry, rays: Rays) {
         let root = view.tile.root;
         let estimate = self.objective.estimate_cone(view, k, self.tree.root(root), rays);
@@ -283,7 +289,7 @@ impl<O: Objective> ConeSearch<O> {
 
     /// Does the work of [`Self::look_through`] for a portal or a cut between layers. The quick case
     /// is a portal that faces one with the same ends.
-    #[inline]
+    #[inline(never)]
     fn pass_border(&mut self, view: View, k: usize, edge: &Edge, rays: Rays, grazes: [bool; 2]) {
         let &TileView { graph, loaded, coord, .. } = view.tile;
         if let Exit::Portal(side) = edge.exit()

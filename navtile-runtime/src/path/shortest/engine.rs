@@ -31,6 +31,11 @@ impl Watched {
     }
 }
 
+/// The spread of estimates by the straight line or the landmarks.
+pub fn usual_spread(least: f64) -> f64 {
+    (least / 8.0).max(128.0 * Fine::PER_STEP as f64)
+}
+
 /// What a cone search is for. Costs are in sub-steps.
 pub trait Objective: Sized {
     /// Whether corners become roots. If not, the search covers only what its start sees.
@@ -47,6 +52,12 @@ pub trait Objective: Sized {
     #[inline]
     fn estimate_cone(&self, view: View, k: usize, root: &Root, rays: Rays) -> f64 {
         root.cost + nearest_through(view.edge(k), rays)
+    }
+
+    /// About how far the estimates rise above `least`, which is the start's.
+    #[inline]
+    fn spread(&self, least: f64) -> f64 {
+        usual_spread(least)
     }
 
     /// The search is over when all that is left is estimated above this.
@@ -93,7 +104,7 @@ impl<O: Objective> ConeSearch<O> {
         self.corners.clear();
         self.steps = 0;
         self.turns = 0;
-        self.queue.begin(least, Fine::PER_STEP as f64 * 4.0);
+        self.queue.begin(least, self.objective.spread(least));
         self.tree.add(Root::new(
             RootKind::Start,
             start,

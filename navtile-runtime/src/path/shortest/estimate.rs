@@ -232,7 +232,9 @@ impl Estimator {
             self.unit = landmarks.unit;
             self.hops.list_all(graph, landmarks);
             start.range = self.hops.range(graph, landmarks, &problem.starts, problem.start, 0);
-            let steps = GOAL_SCAN_STEPS / self.goals.len();
+            // With a corner graph, cones get only the short paths, which the scan would not pay for.
+            let steps =
+                if graph.corners.is_some() { 0 } else { GOAL_SCAN_STEPS / self.goals.len() };
             self.goals.iter_mut().for_each(|goal| goal.range = DistanceRange::EMPTY);
             for &(index, goal) in &problem.goals.polygons {
                 let position = problem.goals.all.partition_point(|it| it.number < goal.number);

@@ -1,8 +1,8 @@
 //! The cone search from a start to the nearest of some goals.
 //!
-//! It first tries the straight line, and then a few cones with the straight-line estimate. Only a
-//! search that turns out to be long brings in the index: the corner graph if that can settle it,
-//! and otherwise cones that the landmarks guide.
+//! It first tries the straight line, and then a few cones. A search that turns out to be long goes
+//! to the corner graph if that can settle it, and otherwise to cones that the landmarks guide.
+//! `pacing.rs` says when.
 
 use std::hint::select_unpredictable;
 
@@ -12,6 +12,7 @@ use super::cone::View;
 use super::corners::{CornerSearch, Progress};
 use super::engine::{ConeSearch, Objective, Watched};
 use super::estimate::Estimator;
+use super::pacing;
 use super::tree::{ROUNDING, Root, RootKind, SearchTree};
 use crate::graph::{FilteredGraph, PolygonIndex, PolygonView, TileGraph};
 use crate::path::SearchEnd;
@@ -70,6 +71,10 @@ impl Objective for ToGoals {
     #[inline]
     fn estimate_cone(&self, view: View, k: usize, root: &Root, rays: Rays) -> f64 {
         self.estimator.targets[0].of_cone(Some(&self.estimator.hops), view, k, root, rays)
+    }
+
+    fn spread(&self, least: f64) -> f64 {
+        pacing::spread(least)
     }
 
     #[inline]
@@ -165,6 +170,15 @@ impl GoalSearch {
         {
             return self.use_index(graph);
         }
+        let ToGoals { estimator, problem, .. } = &mut self.cones.objective;
+        if pacing::starts_with_landmarks(&graph, problem) {
+            estimator.sharpen(&graph, problem);
+            self.sharpen_at = pacing::steps_before_graph(&graph, estimator.least());
+            return match self.sharpen_at {
+                Some(_) => self.begin_cones(graph),
+                None => self.use_index(graph),
+            };
+        }
         self.sharpen_at = self.cones.objective.estimator.steps_before_sharpening(&graph);
         self.begin_cones(graph);
     }
@@ -243,7 +257,12 @@ impl GoalSearch {
                 estimator.begin(&graph, problem);
                 self.begin_cones(graph);
             } else if self.cones.steps >= sharpen_at {
-                self.use_index(graph);
+                let (estimator, front) =
+                    (&self.cones.objective.estimator, self.cones.queue.front());
+                match pacing::steps_while_straight(&graph, estimator, front) {
+                    Some(more) => self.sharpen_at = Some(self.cones.steps + more),
+                    None => self.use_index(graph),
+                }
             } else {
                 return None;
             }

@@ -21,6 +21,7 @@ mod goal_search;
 mod hops;
 mod landmark_survey;
 mod links;
+mod pacing;
 mod queue;
 mod range_scan;
 mod spiral;

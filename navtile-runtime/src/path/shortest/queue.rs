@@ -15,9 +15,6 @@ use crate::path::NONE;
 /// The bits of an `f32` that a band ignores. A band is 0.8% to 1.6% of its excess over the origin.
 const BAND_BITS: u32 = 17;
 
-/// Ranks are measured from this share of the start's estimate, so the first bands are narrow.
-const ORIGIN_SHARE: f64 = 0.875;
-
 pub enum Queued {
     Cone(Cone),
     /// An index into the roots.
@@ -49,15 +46,16 @@ pub struct Queue {
 }
 
 impl Queue {
-    /// Empties it, for estimates of about `least` and more. No band is much narrower than `grain`.
-    pub fn begin(&mut self, least: f64, grain: f64) {
+    /// Empties it, for estimates of about `least` and more. The first bands are about a hundredth of
+    /// `spread` wide.
+    pub fn begin(&mut self, least: f64, spread: f64) {
         self.slots.clear();
         self.bands.clear();
         self.corners.clear();
         self.recent.clear();
         self.recent.resize(32, NONE);
         self.free = NONE;
-        self.origin = (least * ORIGIN_SHARE).min(least - 32.0 * grain);
+        self.origin = least - spread;
         self.first_band = self.rank(least) >> BAND_BITS;
         self.band = 0;
     }
@@ -107,6 +105,11 @@ impl Queue {
     #[inline]
     pub fn push_corner(&mut self, estimate: f64, root: u32) {
         self.corners.push(Reverse(u64::from(self.rank(estimate)) << 32 | u64::from(!root)));
+    }
+
+    /// The estimate that the search has come to, to within a band.
+    pub fn front(&self) -> f64 {
+        self.origin + f64::from(f32::from_bits((self.first_band + self.band as u32) << BAND_BITS))
     }
 
     pub fn is_empty(&self) -> bool {
