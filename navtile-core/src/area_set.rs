@@ -31,7 +31,7 @@ impl AreaSet {
     /// Whether it holds no area.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        *self == Self::EMPTY
+        self.0.iter().fold(0, |bits, word| bits | word) == 0
     }
 
     /// Whether some area is in both sets.

@@ -7,6 +7,7 @@
 
 mod area_set;
 mod box_index;
+mod branchless;
 mod carve;
 pub mod cdt;
 #[doc(hidden)]
@@ -37,6 +38,7 @@ pub use tile::{Edge, Exit, Layer, Polygon, Portal, Tile, TileError};
 pub use {
     area_set::AreaSet,
     box_index::BoxIndex,
+    branchless::push_if,
     carve::{Carver, LiveTile},
     overlay::{Boundary, Outline, Overlay, Role},
     shape::{Footprint, Inflater, Winding, check_ring},

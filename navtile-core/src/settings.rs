@@ -187,6 +187,23 @@ impl Settings {
     #[inline]
     pub fn to_fine(&self, position: impl Into<DVec2>) -> Result<Fine, RangeError> {
         let position: DVec2 = position.into();
+        // Adding this to a smaller float rounds it to a whole number, which its low bits then hold.
+        const ROUNDER: f64 = (3_u64 << 51) as f64;
+        // Within this many sub-steps, one product is off by less than a ten-thousandth of one.
+        const NEAR: f64 = (1_u64 << 36) as f64;
+        let scaled = position * self.length_to_fine(1.0);
+        let rounded = scaled + ROUNDER;
+        let is_clear_of_ties = (rounded - ROUNDER - scaled).abs().cmplt(DVec2::splat(0.499));
+        if (is_clear_of_ties & scaled.abs().cmplt(DVec2::splat(NEAR))).all() {
+            let whole = |value: f64| value.to_bits().wrapping_sub(ROUNDER.to_bits()).cast_signed();
+            return Ok(Fine::new(whole(rounded.x), whole(rounded.y)));
+        }
+        self.to_fine_by_tiles(position)
+    }
+
+    /// Does the work of [`Self::to_fine`] far from the origin, and halfway between two sub-steps.
+    #[cold]
+    fn to_fine_by_tiles(&self, position: DVec2) -> Result<Fine, RangeError> {
         let convert = |value: f64| {
             let tiles = value / self.tile_size;
             // All of the outermost tiles must be in range, however their points were rounded.
@@ -232,5 +249,25 @@ impl Settings {
     #[inline]
     pub fn height_to_world(&self, fine: i64) -> f64 {
         fine as f64 / Fine::PER_STEP as f64 * self.height_step
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_ways_to_round_a_position_agree_near_ties_and_at_any_distance() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..100_000 {
+            let tile_size = f64::from(rng.u32(1..5000)) / 70.0;
+            let settings = Settings::new(tile_size, rng.u8(2..), 0.01, Agent::POINT).unwrap();
+            let position = DVec2::from([(); 2].map(|()| {
+                let whole = rng.i64(..) >> rng.u32(20..64);
+                let past_tie = (rng.f64() - 0.5) / f64::from(1 << rng.u32(..14));
+                settings.length_to_world(whole as f64 + 0.5 + past_tie)
+            }));
+            assert_eq!(settings.to_fine(position), settings.to_fine_by_tiles(position));
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Heights that are interpolated across a triangulation of samples.
 
 use super::cells::Cells;
-use super::{HeightsError, divide_to_nearest, square_corners};
+use super::{HeightsError, square_corners};
 use crate::cdt::{Cdt, HalfEdge};
 use crate::geometry::cross_near;
 use crate::{Fine, Point, Vertex};
@@ -45,12 +45,15 @@ impl Surface {
     #[inline]
     pub fn at(&self, point: Fine) -> i64 {
         for &triangle in self.cells.around(point) {
-            let [a, b, c] = self.triangles[triangle as usize];
-            let [u, v, w] = [side(b, c, point), side(c, a, point), side(a, b, point)];
-            if u | v | w >= 0 {
-                let rise = u * i64::from(a.rise) + v * i64::from(b.rise) + w * i64::from(c.rise);
-                let base = i64::from(self.range[0]) * Fine::PER_STEP;
-                return base + divide_to_nearest(rise, (u + v + w) / Fine::PER_STEP);
+            let corners = &self.triangles[triangle as usize];
+            let [a, b, c] = corners.each_ref().map(|it| Fine::from(it.vertex) - point);
+            let weights = [cross_near(b, c), cross_near(c, a), cross_near(a, b)];
+            if weights[0] | weights[1] | weights[2] >= 0 {
+                let [u, v, w] = weights.map(|it| it.cast_unsigned() / Fine::PER_STEP as u64);
+                let [a, b, c] = corners.map(|corner| u64::from(corner.rise));
+                let area = (u + v + w) / Fine::PER_STEP as u64;
+                let rise = (u * a + v * b + w * c + area / 2) / area;
+                return i64::from(self.range[0]) * Fine::PER_STEP + rise.cast_signed();
             }
         }
         unreachable!("a cell's triangles cover it")

@@ -152,12 +152,15 @@ impl Snapper {
     /// Cuts an edge into fragments at the hot pixels that it meets.
     fn route(&mut self, stroke: SnapEdge, hot: &[Pixel]) {
         let SnapEdge { first, last, channel, delta, .. } = stroke;
-        let count = self.find_chain(&stroke, hot);
+        let size = self.size;
+        let along_border = |a: i32, b: i32| (a == b) & ((a == 0) | (a == size));
+        let is_on_border = |a: Point, b: Point| along_border(a.x, b.x) | along_border(a.z, b.z);
+        // The border has no fragments, and its edges are those that pass the most pixels.
+        let count = if is_on_border(first, last) { 0 } else { self.find_chain(&stroke, hot) };
         for pair in self.chain[..count].windows(2) {
             let (from, to) = (pair[0].min(pair[1]), pair[0].max(pair[1]));
             let (a, b) = (from.point(), to.point());
-            let along_border = |a: i32, b: i32| (a == b) & ((a == 0) | (a == self.size));
-            if !(along_border(a.x, b.x) | along_border(a.z, b.z)) & self.dirty.meets(a, b) {
+            if !is_on_border(a, b) & self.dirty.meets(a, b) {
                 let delta = if from == pair[0] { delta } else { -delta };
                 self.fragments.push(Fragment { from, to, channel, delta });
             }

@@ -8,7 +8,7 @@ use crate::geometry::orient;
 use crate::overlay::Ground;
 use crate::tile::assemble::Assembler;
 use crate::tile::keys::{ends, rank, to_vertex};
-use crate::{Boundary, Outline, Vertex};
+use crate::{Boundary, Outline, Vertex, push_if};
 
 /// A half-edge of the floor, in the ring of the polygon that it has come to bound.
 #[derive(Clone, Copy, Debug, Default)]
@@ -131,7 +131,6 @@ impl Merger {
             done += 1;
             let edges = [face, face.next(), face.prev()];
             let corner = |k: usize| to_vertex(cdt.origin(edges[k]));
-            let (mut faces, mut diagonals) = (Few::new(face), Few::new(0));
             for (k, after, before) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
                 let (edge, from, to) = (edges[k], corner(k), corner(after));
                 let [next, previous] = [after, before].map(|k| edges[k].index() as u32);
@@ -143,12 +142,11 @@ impl Merger {
 
                 let is_inner = across.is_some() & !cdt.is_constrained(edge);
                 let beyond = if is_inner { across.unwrap_or(face) } else { face };
-                faces.push_if(self.labels[beyond.face()].replace(ground).is_none(), beyond);
+                let is_new = self.labels[beyond.face()].replace(ground).is_none();
+                push_if(is_new, &mut self.floor, beyond);
                 let key = diagonal_key(from, to) << INDEX_BITS | edge.index() as u64;
-                diagonals.push_if(is_inner & (rank(from) < rank(to)), key);
+                push_if(is_inner & (rank(from) < rank(to)), &mut self.diagonals, key);
             }
-            faces.append_to(&mut self.floor);
-            diagonals.append_to(&mut self.diagonals);
         }
     }
 
@@ -181,42 +179,14 @@ impl Merger {
     fn find_starts(&mut self) {
         self.starts.clear();
         for face in &self.floor {
-            let mut starts = Few::new(0);
             for index in 3 * face.face()..3 * face.face() + 3 {
                 let RingEdge { from, open, next, previous, .. } = self.rings[index];
                 let to = self.rings[next as usize].from;
                 let is_least = rank(from) < rank(to).min(rank(self.rings[previous as usize].from));
-                starts.push_if(open & is_least, ends(from, to) << 32 | index as u64);
+                push_if(open & is_least, &mut self.starts, ends(from, to) << 32 | index as u64);
             }
-            starts.append_to(&mut self.starts);
         }
         self.starts.sort_unstable();
-    }
-}
-
-/// Up to one item for each side of a triangle, picked without a branch.
-struct Few<T> {
-    items: [T; 3],
-    count: usize,
-}
-
-impl<T: Copy> Few<T> {
-    #[inline]
-    fn new(filler: T) -> Self {
-        Self { items: [filler; 3], count: 0 }
-    }
-
-    #[inline]
-    fn push_if(&mut self, wanted: bool, item: T) {
-        self.items[self.count] = item;
-        self.count += usize::from(wanted);
-    }
-
-    #[inline]
-    fn append_to(self, list: &mut Vec<T>) {
-        let length = list.len() + self.count;
-        list.extend_from_slice(&self.items);
-        list.truncate(length);
     }
 }
 

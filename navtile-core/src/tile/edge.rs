@@ -1,5 +1,7 @@
 //! A polygon's edge, in eight bytes. Edges are most of a mesh's memory, and of what a search reads.
 
+use std::hint::select_unpredictable;
+
 use crate::{Side, Vertex};
 
 /// The most polygons that fit in one layer without overlapping: two to each square of the lattice.
@@ -8,6 +10,12 @@ pub(crate) const MAX_LAYER_POLYGONS: usize = 2 * 255 * 255;
 const EXIT_BITS: u32 = 3;
 /// A convex polygon has at most 4 × 255 lattice points on its border.
 const TWIN_BITS: u32 = 10;
+
+// The codes of the exits. Each side of a tile has its own, from `PORTAL` on.
+const WALL: u32 = 0;
+const POLYGON: u32 = 1;
+const CUT: u32 = 2;
+const PORTAL: u32 = 4;
 
 const NEVER: u16 = u16::MAX;
 const UNSURE: u16 = u16::MAX - 1;
@@ -62,34 +70,43 @@ pub struct Edge {
     way: u32,
 }
 
-/// An edge while its tile is assembled.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct DraftEdge {
-    pub from: Vertex,
-    pub exit: Exit,
-    pub corner: Corner,
-    /// The polygon beyond, or the portal.
-    pub across: u32,
-    pub twin: u16,
-}
-
-impl DraftEdge {
-    /// Packs the edge for storage. `own` is the index of its polygon.
+/// The methods with which a tile's assembly fills an edge in.
+impl Edge {
+    /// A wall, at whose start no path turns.
     #[inline]
-    pub fn pack(&self, own: u32) -> Edge {
-        let (exit, rest) = match self.exit {
-            Exit::Wall => (0, 0),
-            Exit::Polygon => (1, self.across.wrapping_sub(own) << TWIN_BITS | u32::from(self.twin)),
-            Exit::Cut => (2, self.across),
-            Exit::Portal(side) => (4 + side as u32, self.across),
-        };
-        let corner = match self.corner {
-            Corner::Never => NEVER,
-            Corner::Unsure => UNSURE,
-            Corner::Wall(fan) => fan << 1,
-            Corner::Open(fan) => fan << 1 | 1,
-        };
-        Edge { from: self.from, corner, way: rest << EXIT_BITS | exit }
+    pub(super) fn wall(from: Vertex) -> Self {
+        Self { from, corner: NEVER, way: WALL }
+    }
+
+    /// Makes this edge of the polygon `own` lead to the edge `twin` of the polygon `beyond`, if it
+    /// `is_shared`, and else a wall.
+    #[inline]
+    pub(super) fn pair_if(&mut self, is_shared: bool, own: u32, (beyond, twin): (u32, u16)) {
+        let rest = beyond.wrapping_sub(own) << TWIN_BITS | u32::from(twin);
+        self.way = select_unpredictable(is_shared, rest << EXIT_BITS | POLYGON, WALL);
+    }
+
+    #[inline]
+    pub(super) fn make_cut(&mut self, portal: u32) {
+        self.way = portal << EXIT_BITS | CUT;
+    }
+
+    #[inline]
+    pub(super) fn make_portal(&mut self, side: Side, portal: u32) {
+        self.way = portal << EXIT_BITS | (PORTAL + side as u32);
+    }
+
+    /// Makes its start the corner of the fan with this number, unless no path `may_turn` there.
+    #[inline]
+    pub(super) fn set_corner(&mut self, may_turn: bool, fan: u16, is_open: bool) {
+        let numbered = if fan == MAX_FANS { UNSURE } else { fan << 1 | u16::from(is_open) };
+        self.corner = select_unpredictable(may_turn, numbered, NEVER);
+    }
+
+    /// Gives it the corner of an edge that starts at the same vertex of the same fan.
+    #[inline]
+    pub(super) fn share_corner(&mut self, other: Self) {
+        self.corner = other.corner;
     }
 }
 
@@ -98,11 +115,34 @@ impl Edge {
     #[inline]
     pub fn exit(&self) -> Exit {
         match self.way % (1 << EXIT_BITS) {
-            0 => Exit::Wall,
-            1 => Exit::Polygon,
-            2 | 3 => Exit::Cut,
+            WALL => Exit::Wall,
+            POLYGON => Exit::Polygon,
+            CUT..PORTAL => Exit::Cut,
             side => Exit::Portal(Side::ALL[side as usize % 4]),
         }
+    }
+
+    /// Whether its exit is [`Exit::Wall`]. Unlike a `match`, this never compiles to a branch.
+    #[inline]
+    #[doc(hidden)]
+    pub fn is_wall(&self) -> bool {
+        self.way % (1 << EXIT_BITS) == WALL
+    }
+
+    /// The same for [`Exit::Polygon`].
+    #[inline]
+    #[doc(hidden)]
+    pub fn is_inner(&self) -> bool {
+        self.way % (1 << EXIT_BITS) == POLYGON
+    }
+
+    /// Whether it is neither a wall nor leads to one of `siblings`, whose bit `n` stands for each
+    /// polygon that is `n` after its own, modulo 64.
+    #[inline]
+    #[doc(hidden)]
+    pub fn leads_past(&self, siblings: u64) -> bool {
+        let is_sibling = siblings.wrapping_shr(self.across(0).0) as u32 & POLYGON;
+        self.way % (1 << EXIT_BITS) > is_sibling
     }
 
     /// Whether a path may need to turn at the vertex where this edge starts.

@@ -85,7 +85,7 @@ impl Tile {
     #[inline]
     #[doc(hidden)]
     pub fn sealed_ends(&self, side: Side, links: &[HalfLink]) -> [bool; 2] {
-        let (across, span) = (side as usize % 2, self.settings().span());
+        let (across, span) = (side as usize % 2, self.span);
         [0, 1].map(|end| {
             let (x, z) = if side.runs_along_z() { (across, end) } else { (end, across) };
             let (mut count, mut last) = (0, u32::MAX);
@@ -100,7 +100,7 @@ impl Tile {
 
     fn profile(&self, side: Side, portal: Portal) -> PortalProfile<'_> {
         let heights = self.heights(&self.polygons[portal.polygon as usize]);
-        PortalProfile { line: AxisLine::border(side, self.settings().span()), heights, portal }
+        PortalProfile { line: AxisLine::border(side, self.span), heights, portal }
     }
 }
 

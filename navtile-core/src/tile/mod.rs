@@ -19,7 +19,7 @@ pub use link::HalfLink;
 pub use stored_rows::{StoredRows, StoredSurvey};
 
 use crate::geometry::{orient, ring_edges};
-use crate::{Area, AreaSet, Heights, Point, Settings, Side, TileCoord, Vertex};
+use crate::{Area, AreaSet, Fine, Heights, Point, Settings, Side, TileCoord, Vertex};
 
 /// A part of a tile's floor that does not overlap itself in plan.
 #[derive(Clone, Debug, PartialEq)]
@@ -103,6 +103,8 @@ pub struct Tile {
     /// For each corner of the tile, by z and then x, the number of storeys whose floor fills it. It
     /// is zero if a wall ends there.
     whole_corners: [u16; 4],
+    /// A copy from the settings, so that linking need not read those of each neighbour.
+    span: u8,
     /// The height of the floor, if it is the same everywhere.
     level: Option<i32>,
     cuts: Box<[HalfLink]>,
@@ -176,6 +178,17 @@ impl Tile {
         &self.shared.layers[usize::from(polygon.layer)].heights
     }
 
+    /// The fine height of one of this tile's polygons at `local`, in sub-steps from its origin.
+    #[inline(always)]
+    #[doc(hidden)]
+    pub fn height(&self, polygon: &Polygon, local: Fine) -> i64 {
+        // A level tile need not read its layers, which are seldom in the processor's cache.
+        match self.level {
+            Some(y) => i64::from(y) * Fine::PER_STEP,
+            None => self.heights(polygon).at(local),
+        }
+    }
+
     /// The portals on one side, sorted along it.
     #[inline]
     pub fn portals(&self, side: Side) -> &[Portal] {
@@ -193,6 +206,13 @@ impl Tile {
     #[inline]
     pub fn components(&self) -> u32 {
         self.components
+    }
+
+    /// The component of the polygon with this index. Most tiles have one, and need not read it.
+    #[inline]
+    #[doc(hidden)]
+    pub fn component_of(&self, polygon: u32) -> u32 {
+        if self.components == 1 { 0 } else { self.polygons[polygon as usize].component }
     }
 
     /// The number of fans that [`Corner`] numbers.
@@ -280,11 +300,6 @@ impl Polygon {
     #[inline]
     fn after(&self, k: u16) -> u16 {
         if k + 1 == self.count { 0 } else { k + 1 }
-    }
-
-    #[inline]
-    fn before(&self, k: u16) -> u16 {
-        if k == 0 { self.count - 1 } else { k - 1 }
     }
 
     #[inline]
