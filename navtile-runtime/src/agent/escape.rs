@@ -10,7 +10,7 @@ use navtile_core::{Carver, Exit, Fine, Footprint, LiveTile, TileCoord};
 
 use crate::error::MeshError;
 use crate::graph::{Extent, FilteredGraph, PolygonView, SnapFailure, TileGraph};
-use crate::spatial::{Flood, Location};
+use crate::spatial::{Flood, Location, Order};
 
 /// Carving rounds outlines, so a point of the floor may lie this many sub-steps inside one.
 const ROUNDING: f64 = 0.75 * Fine::PER_STEP as f64;
@@ -168,7 +168,7 @@ pub fn place_agent(
         return Ok(None);
     }
 
-    flood.begin(&[footing.polygon().index]);
+    flood.begin(Order::NearestFirst, &[footing.polygon().index]);
     let (mut best, mut least) = (None, f64::INFINITY);
     while let Some((reached, index)) = flood.next_within(least) {
         let tile = Arc::clone(&around.copy.loaded(index.coord).tile);

@@ -16,7 +16,8 @@ impl PolygonView<'_> {
     #[inline]
     pub fn containment(&self, point: Fine) -> Containment {
         let point = point - self.origin;
-        if gap(self.stored.bounds, point) != Fine::default() {
+        let [low, high] = self.stored.bounds.map(Fine::from);
+        if (point.x - low.x) | (point.z - low.z) | (high.x - point.x) | (high.z - point.z) < 0 {
             return Containment::Outside;
         }
         let mut from = Fine::from(self.edges[self.edges.len() - 1].from) - point;

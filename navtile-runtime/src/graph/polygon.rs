@@ -189,9 +189,9 @@ impl<'a> PolygonView<'a> {
     }
 
     /// The height of the floor at `point`, in 256ths of a height step.
-    #[inline]
+    #[inline(always)]
     pub fn height(&self, point: Fine) -> i64 {
-        self.tile().heights(self.stored).at(point - self.origin)
+        self.tile().height(self.stored, point - self.origin)
     }
 }
 

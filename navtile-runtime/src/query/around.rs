@@ -7,7 +7,7 @@ use super::Query;
 use crate::error::MeshError;
 use crate::graph::{PolygonId, TileGraph};
 use crate::snapshot::Snapshot;
-use crate::spatial::{Circle, End, Location};
+use crate::spatial::{Circle, End, Location, Order};
 
 /// A straight stretch of wall. The floor lies on the side of `(from.z - to.z, 0, to.x - from.x)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,7 +43,9 @@ impl Query {
         if let Some((_, circle)) = self.locate_circle(&mesh.graph, centre.into(), radius)? {
             let Self { filter, flood, containing, polygons, .. } = self;
             let graph = mesh.graph.filtered(filter);
-            graph.fill_circle_in_order(flood, containing, circle, |it| polygons.push(it.id()));
+            graph.fill_circle(flood, containing, circle, Order::NearestFirst, |polygon| {
+                polygons.push(polygon.id());
+            });
         }
         Ok(&self.polygons)
     }
@@ -59,7 +61,7 @@ impl Query {
         self.walls.clear();
         if let Some((_, circle)) = self.locate_circle(&mesh.graph, centre.into(), radius)? {
             let (graph, limit) = (mesh.graph.filtered(&self.filter), circle.radius * circle.radius);
-            graph.fill_circle(&mut self.flood, &self.containing, circle, |polygon| {
+            graph.fill_circle(&mut self.flood, &self.containing, circle, Order::Any, |polygon| {
                 graph.walls_of(polygon, |ends| {
                     if polygon.offset_to(ends, circle.centre).length_squared() <= limit {
                         let [from, to] =

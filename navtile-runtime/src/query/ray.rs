@@ -9,7 +9,7 @@ use super::Query;
 use crate::error::MeshError;
 use crate::graph::{FilteredGraph, PolygonId, PolygonIndex, PolygonView, TileGraph};
 use crate::snapshot::Snapshot;
-use crate::spatial::{Containment, End, Location, SnapRange, WallHit};
+use crate::spatial::{Containment, End, Location, WallHit};
 
 /// What a ray met.
 #[derive(Clone, Copy)]
@@ -68,7 +68,7 @@ pub struct Hit {
 }
 
 impl Hit {
-    #[inline]
+    #[inline(always)]
     fn of(graph: &TileGraph, polygon: &PolygonView, wall: WallHit) -> Self {
         let inward = polygon.edge_vector(wall.edge).as_dvec2().perp().normalize();
         let needs_tile = match polygon.edges[wall.edge].exit() {
@@ -79,55 +79,18 @@ impl Hit {
     }
 
     /// What parts the end of a ray, which is on `polygon`, from where its target snaps.
-    #[inline]
+    #[inline(always)]
     fn of_storey(
         graph: FilteredGraph,
         polygon: &PolygonView,
         (target, point): (DVec3, Fine),
     ) -> Result<Option<Self>, MeshError> {
-        let end = graph.position(polygon, point);
-        // Storeys are more than a climb apart, so no other can be nearer than this.
-        if (target.y - end.y).abs() <= graph.settings.agent().climb / 2.0 {
-            return Ok(None);
-        }
-        let snaps_to_end = || {
-            let is_end =
-                |at: Location| at.point == point && graph.is_same_storey(at.position(), end);
-            graph.locate(target).map(|snapped| snapped.is_some_and(is_end))
-        };
-        let has_arrived = match snaps_to_lone_floor(&graph, polygon, point, end.y - target.y) {
-            Some(snaps) => {
-                debug_assert_eq!(Ok(snaps), snaps_to_end());
-                snaps
-            }
-            None => snaps_to_end()?,
-        };
+        let floor = graph.settings.height_to_world(polygon.height(point));
+        let has_arrived = graph.stands_on(target.y, floor)
+            || graph.snaps_to(target, polygon.index, point, floor)?;
         Ok((!has_arrived)
-            .then(|| Self { normal: DVec3::Y * (end.y - target.y).signum(), needs_tile: false }))
+            .then(|| Self { normal: DVec3::Y * (floor - target.y).signum(), needs_tile: false }))
     }
-}
-
-/// Whether a position that is `depth` world units under `point` of `polygon` snaps to that point,
-/// if that is plain without a search. It can be where the tile has no other storey.
-#[inline]
-fn snaps_to_lone_floor(
-    graph: &TileGraph,
-    polygon: &PolygonView,
-    point: Fine,
-    depth: f64,
-) -> Option<bool> {
-    if polygon.tile().layers().len() > 1 || polygon.containment(point) != Containment::Inside {
-        return None;
-    }
-    let (settings, range) = (&graph.settings, SnapRange::new(&graph.settings));
-    let [depth, up, down, climb] =
-        [depth, range.up.max(settings.agent().height), range.down, settings.agent().climb]
-            .map(|length| settings.length_to_fine(length));
-    if depth > up || -depth > down {
-        return Some(false);
-    }
-    // Floor to one side competes only if it is in range, and over a climb nearer in height.
-    (depth.abs() < climb || polygon.contains_circle(point, graph.snap_margin())).then_some(true)
 }
 
 impl Query {
@@ -143,7 +106,7 @@ impl Query {
         to: impl Into<Position>,
     ) -> Result<Option<Ray<'a>>, MeshError> {
         let (graph, to) = (&mesh.graph, to.into().0);
-        let Some((polygon, segment @ [start, target])) = self.ray_start(graph, from.into(), to)?
+        let Some((polygon, segment @ [start, target])) = self.ray_start(graph, &from.into(), to)?
         else {
             return Ok(None);
         };
@@ -174,6 +137,7 @@ impl Query {
     /// Moves from `from` towards `to` as a character does: at a wall, what is left of the move goes
     /// along it. The end is always on the mesh, and the walk there no longer than the move. Gives
     /// nothing if `from` is off the mesh.
+    #[inline]
     pub fn slide(
         &mut self,
         mesh: &Snapshot,
@@ -181,7 +145,7 @@ impl Query {
         to: impl Into<Position>,
     ) -> Result<Option<Slide<'_>>, MeshError> {
         let (graph, to) = (&mesh.graph, to.into().0);
-        let Some((polygon, segment)) = self.ray_start(graph, from.into(), to)? else {
+        let Some((polygon, segment)) = self.ray_start(graph, &from.into(), to)? else {
             return Ok(None);
         };
         // Most steps stay inside one polygon, which is convex.
@@ -191,7 +155,8 @@ impl Query {
             return Ok(Some(Slide { end, hit: None, polygons: &self.polygons }));
         }
         let Self { filter, polygons, containing, .. } = self;
-        let (end, wall) = graph.filtered(filter).slide(polygon, segment, polygons, containing);
+        let (end, wall) =
+            graph.filtered(filter).slide(polygon.index, segment, polygons, containing);
         let hit = wall.map(|(polygon, wall)| Hit::of(graph, &polygon, wall));
         Ok(Some(Slide { end, hit, polygons: &self.polygons }))
     }
@@ -201,23 +166,24 @@ impl Query {
     fn ray_start<'a>(
         &mut self,
         graph: &'a TileGraph,
-        from: End,
+        from: &End,
         to: DVec3,
     ) -> Result<Option<(PolygonView<'a>, [Fine; 2])>, MeshError> {
         let to = graph.plan(to)?;
         let own = match from {
-            End::Location(at) => Some((graph.resolve(at.polygon())?, at)),
+            End::Location(at) => {
+                let polygon = graph.resolve(at.polygon())?;
+                let is_its_own = (at.is_inside
+                    || polygon.contains_heading(at.point, to - at.point))
+                    && graph.filtered(self.filter()).allows(&polygon);
+                is_its_own.then_some((polygon, at.point))
+            }
             End::Position(_) => None,
         };
         let (polygon, start) = match own {
-            Some((polygon, at))
-                if (at.is_inside || polygon.contains_heading(at.point, to - at.point))
-                    && graph.filtered(self.filter()).allows(&polygon) =>
-            {
-                (polygon, at.point)
-            }
-            _ => {
-                let Some(Location { point, .. }) = self.locate_start(graph, from)? else {
+            Some(own) => own,
+            None => {
+                let Some(Location { point, .. }) = self.locate_start(graph, *from)? else {
                     return Ok(None);
                 };
                 let first = graph.filtered(&self.filter).ray_start(&self.containing, [point, to]);

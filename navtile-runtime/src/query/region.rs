@@ -6,7 +6,7 @@ use super::Query;
 use crate::error::MeshError;
 use crate::graph::PolygonId;
 use crate::snapshot::Snapshot;
-use crate::spatial::{End, convex_hull, polygon_meets_box, segment_meets_hull};
+use crate::spatial::{End, Order, convex_hull, polygon_meets_box, segment_meets_hull};
 
 const MAX_CORNERS: usize = 32;
 
@@ -70,7 +70,7 @@ impl Query {
         }
         let mut room = [Fine::default(); 2 * MAX_CORNERS];
         let (graph, hull) = (graph.filtered(&self.filter), convex_hull(hull, &mut room));
-        self.flood.begin_unordered(&self.containing);
+        self.flood.begin(Order::Any, &self.containing);
         while let Some(index) = self.flood.next_queued() {
             let polygon = graph.polygon(index);
             self.polygons.push(polygon.id());

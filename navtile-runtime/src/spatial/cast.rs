@@ -53,6 +53,17 @@ struct LocalRay {
     end: Fine,
 }
 
+/// The edge where a ray leaves a polygon. If it leaves through a vertex, that is one of the ends.
+#[derive(Clone, Copy)]
+struct Crossing {
+    k: usize,
+    ends: [Vertex; 2],
+    /// The [`LocalRay::side`] of its start.
+    right: i64,
+    /// That of its end.
+    left: i64,
+}
+
 impl LocalRay {
     #[inline(always)]
     fn new([from, to]: [Fine; 2], origin: Fine) -> Self {
@@ -67,12 +78,11 @@ impl LocalRay {
         self.offset + self.slope.x * i64::from(z) - self.slope.z * i64::from(x)
     }
 
-    /// The edge where it leaves a polygon that it meets, with that edge's ends. If it leaves through
-    /// a vertex, that is one of them.
+    /// Where it leaves a polygon that it meets.
     ///
     /// Which edge it is cannot be predicted, so all are tested, with no branch.
     #[inline(always)]
-    fn exit_edge(&self, edges: &[Edge]) -> (usize, [Vertex; 2]) {
+    fn exit_edge(&self, edges: &[Edge]) -> Crossing {
         let (mut before, mut end) = (self.side(edges[edges.len() - 1].from), usize::MAX);
         for (next, edge) in edges.iter().enumerate() {
             let after = self.side(edge.from);
@@ -82,7 +92,25 @@ impl LocalRay {
             end = self.vertex_after_touch(edges);
         }
         let k = select_unpredictable(end == 0, edges.len(), end) - 1;
-        (k, [edges[k].from, edges[end].from])
+        let ends = [edges[k].from, edges[end].from];
+        Crossing { k, ends, right: self.side(ends[0]), left: self.side(ends[1]) }
+    }
+
+    /// The same for a polygon that it has entered between the ends of the edge `entry`. Only the
+    /// vertices on its right need a test. `right` is the [`Self::side`] of the first.
+    #[inline(always)]
+    fn exit_after(&self, polygon: &PolygonView, entry: u16, mut right: i64) -> Crossing {
+        let mut k = polygon.next_edge(entry.into());
+        loop {
+            let next = polygon.next_edge(k);
+            let to = polygon.edges[next].from;
+            let left = self.side(to);
+            if left >= 0 {
+                return Crossing { k, ends: [polygon.edges[k].from, to], right, left };
+            }
+            k = next;
+            right = left;
+        }
     }
 
     /// The first vertex after it touches a polygon that lies all to its left.
@@ -104,6 +132,7 @@ impl LocalRay {
 
 impl PolygonView<'_> {
     /// Whether a ray from `point`, which is on the polygon, starts inside it or along its border.
+    #[inline]
     pub fn contains_heading(&self, point: Fine, heading: Fine) -> bool {
         (0..self.edges.len()).all(|k| {
             cross(self.edge_vector(k), point - self.point(self.edges[k].from)) > 0
@@ -142,63 +171,65 @@ impl<'a> FilteredGraph<'a> {
         if from == to {
             return (polygon, None);
         }
+        let allows_all = self.filter.allows_all();
+        // This loop begins again wherever the ray does not enter a polygon through a whole edge.
         loop {
-            let ray = LocalRay::new([from, to], polygon.origin);
-            // Most steps are within a tile.
-            let (k, ends, [right, left]) = loop {
-                let (k, ends) = ray.exit_edge(polygon.edges);
-                let [right, left] = ends.map(|end| ray.side(end));
-                if (right == 0) | (left == 0) {
-                    break (k, ends, [right, left]);
-                }
-                if ray.ends_inside(ends) {
+            let mut ray = LocalRay::new([from, to], polygon.origin);
+            let mut crossing = ray.exit_edge(polygon.edges);
+            while (crossing.right != 0) & (crossing.left != 0) {
+                if ray.ends_inside(crossing.ends) {
                     return (polygon, None);
                 }
-                let edge = &polygon.edges[k];
-                let next = (edge.exit() == Exit::Polygon)
-                    .then(|| polygon.sibling(edge.across(polygon.index.number).0));
-                match next.filter(|next| self.allows(next)) {
-                    Some(next) => polygon = next,
-                    None => break (k, ends, [right, left]),
+                let edge = &polygon.edges[crossing.k];
+                let (next, entry) = if edge.is_inner() {
+                    let (number, entry) = edge.across(polygon.index.number);
+                    (polygon.sibling(number), entry)
+                } else if let Exit::Portal(side) = edge.exit()
+                    && let Some(link) = polygon.loaded.whole_link(side, edge.portal())
+                {
+                    let coord = polygon.index.coord.neighbour(side);
+                    let next = self.polygon(PolygonIndex { coord, number: link.polygon });
+                    ray = LocalRay::new([from, to], next.origin);
+                    (next, link.edge)
+                } else {
+                    break;
+                };
+                if !allows_all && !self.allows(&next) {
+                    break;
                 }
+                polygon = next;
                 crossed.push(polygon.id());
-            };
+                crossing = ray.exit_after(&polygon, entry, crossing.right);
+            }
+            let Crossing { k, ends, right, left } = crossing;
             if (right == 0) | (left == 0) {
                 let (k, vertex) =
                     if right == 0 { (k, ends[0]) } else { (polygon.next_edge(k), ends[1]) };
                 if dot(heading, ray.end - vertex.into()) <= 0 {
                     return (polygon, None);
                 }
-                match self.round_vertex(polygon, k, heading, crossed) {
+                match self.round_vertex(polygon.index, k, heading, crossed) {
                     (beyond, None) => polygon = beyond,
                     stopped => return stopped,
                 }
                 continue;
             }
-            let edge = &polygon.edges[k];
-            let beyond = match edge.exit() {
-                Exit::Portal(side) => match polygon.loaded.whole_link(side, edge.portal()) {
-                    Some(link) => {
-                        let coord = polygon.index.coord.neighbour(side);
-                        Some(PolygonIndex { coord, number: link.polygon })
-                    }
-                    None => self.cross_edge(polygon, k, [from, to]),
-                },
-                Exit::Cut => self.cross_edge(polygon, k, [from, to]),
-                Exit::Wall | Exit::Polygon => None,
-            };
-            let Some(next) = beyond.map(|it| self.polygon(it)).filter(|it| self.allows(it)) else {
+            let may_open = !polygon.edges[k].is_wall();
+            let Some(next) =
+                may_open.then(|| self.cross_edge(polygon.index, k, [from, to])).flatten()
+            else {
                 let along = right as f64 / (right - left) as f64;
                 return (polygon, Some(WallHit { edge: k, along }));
             };
-            polygon = next;
+            polygon = self.polygon(next);
             crossed.push(polygon.id());
         }
     }
 
-    /// The polygon beyond the place where a line crosses edge `k`.
+    /// The allowed polygon beyond the place where a line crosses edge `k`.
     #[inline(never)]
-    fn cross_edge(self, polygon: PolygonView, k: usize, ends: [Fine; 2]) -> Option<PolygonIndex> {
+    fn cross_edge(self, index: PolygonIndex, k: usize, ends: [Fine; 2]) -> Option<PolygonIndex> {
+        let polygon = self.polygon(index);
         let ray = LocalRay::new(ends, polygon.origin);
         let openings = polygon
             .openings(k)
@@ -211,11 +242,12 @@ impl<'a> FilteredGraph<'a> {
     #[cold]
     fn round_vertex<C: Crossed>(
         self,
-        start: PolygonView<'a>,
+        start: PolygonIndex,
         k: usize,
         heading: Fine,
         crossed: &mut C,
     ) -> (PolygonView<'a>, Option<WallHit>) {
+        let start = self.polygon(start);
         let (pivot, count) = (start.point(start.edges[k].from), crossed.len());
         let sweep = |hand, crossed: &mut C| {
             crossed.truncate(count);

@@ -1,11 +1,18 @@
 //! The floor that a circle reaches without leaving it, and the walls of that floor.
 //!
-//! All distances here are squared, and in sub-steps.
+//! All distances here are squared, and in steps.
 
+use std::mem::replace;
+
+use glam::DVec2;
 use navtile_core::{Edge, Exit, Fine, Vertex};
 
-use super::Flood;
+use super::visited::{Mark, PAGE};
+use super::{Flood, Order};
 use crate::graph::{FilteredGraph, PolygonIndex, PolygonView};
+
+/// [`FilteredGraph::open_floor`] gives up after so many polygons.
+const MAX_OPEN_POLYGONS: u32 = 12;
 
 /// A circle in plan.
 #[derive(Clone, Copy)]
@@ -15,56 +22,110 @@ pub struct Circle {
     pub radius: f64,
 }
 
-/// Where a point lies in relation to a segment between two vertices. Each measure is multiplied by
-/// the segment's length in steps, which keeps it a whole number.
+impl Circle {
+    /// The distance from its centre to its rim.
+    #[inline]
+    fn limit(self) -> f64 {
+        let radius = self.radius / Fine::PER_STEP as f64;
+        radius * radius
+    }
+
+    /// Its centre in the coordinates of a polygon's vertices.
+    #[inline(always)]
+    fn centre_for(self, polygon: &PolygonView) -> DVec2 {
+        (self.centre - polygon.origin).as_dvec2() / Fine::PER_STEP as f64
+    }
+}
+
+#[inline(always)]
+fn in_steps(vertex: Vertex) -> DVec2 {
+    DVec2::new(vertex.x.into(), vertex.z.into())
+}
+
+/// A point as it is seen from a segment between two vertices. These floats hold whole numbers of
+/// sub-steps, so their products are exact.
 #[derive(Clone, Copy)]
 struct Bearing {
-    /// How far the point is to the left of the segment's line, in sub-steps.
-    across: i64,
-    /// How far it is along that line from the segment's start, in sub-steps.
-    along: i64,
-    /// In square steps.
-    squared_length: i64,
+    /// From the segment's start to its end.
+    run: DVec2,
+    /// From the segment's start to the point.
+    offset: DVec2,
 }
 
 impl Bearing {
-    /// `point` is measured from the origin of the vertices' tile.
     #[inline(always)]
-    fn new(point: Fine, [from, to]: [Vertex; 2]) -> Self {
-        let (x, z) = (i64::from(to.x) - i64::from(from.x), i64::from(to.z) - i64::from(from.z));
-        let offset = point - from.into();
-        let across = x * offset.z - z * offset.x;
-        Self { across, along: x * offset.x + z * offset.z, squared_length: x * x + z * z }
+    fn new(point: DVec2, [from, to]: [DVec2; 2]) -> Self {
+        Self { run: to - from, offset: point - from }
     }
 
     /// The distance from the point to the segment.
     #[inline(always)]
     fn distance(self) -> f64 {
-        let past_an_end = self.along - self.along.min(self.squared_length * Fine::PER_STEP).max(0);
-        let (across, past_an_end) = (self.across as f64, past_an_end as f64);
-        (across * across + past_an_end * past_an_end) / self.squared_length as f64
+        let Self { run, offset } = self;
+        let (across, along, length) = (run.perp_dot(offset), run.dot(offset), run.length_squared());
+        // Unlike `min` and `max`, which allow for NaN, these are one instruction each.
+        let within = if along < length { along } else { length };
+        let past_an_end = along - if within > 0.0 { within } else { 0.0 };
+        (across * across + past_an_end * past_an_end) / length
     }
 
     /// Whether the point is on the left of the segment's line, or on it, and within `limit` of it.
     #[inline(always)]
     fn faces_within(self, limit: f64) -> bool {
+        // Adding zero turns -0 into 0.
+        let across = self.run.perp_dot(self.offset) + 0.0;
         // The product is negative on the right, and then its bits are above those of any limit.
-        let signed = self.across as f64 * self.across.abs() as f64;
-        signed.to_bits()
-            <= (limit * self.squared_length as f64 * (1.0 + 4.0 * f64::EPSILON)).to_bits()
+        (across * across.abs()).to_bits()
+            <= (limit * (1.0 + 4.0 * f64::EPSILON) * self.run.length_squared()).to_bits()
     }
 }
 
+/// A polygon that a flood is visiting.
+#[derive(Clone, Copy)]
+struct Visit<'a> {
+    polygon: PolygonView<'a>,
+    mark: Mark,
+    /// The centre of the circle, in the coordinates of the polygon's vertices.
+    point: DVec2,
+    /// Whether the filter allows everything, and its tile fits on one page of the visited set. A
+    /// step within the tile then needs no look-up.
+    is_plain: bool,
+}
+
 impl PolygonView<'_> {
-    /// Visits each edge with its number and its ends, the last edge first.
+    /// The number of each edge with its bearing of `point`, the last edge first.
     #[inline(always)]
-    fn for_each_edge(&self, mut each: impl FnMut(usize, &Edge, [Vertex; 2])) {
+    fn bearings(&self, point: DVec2) -> impl Iterator<Item = (usize, Bearing)> + use<'_> {
         let mut k = self.edges.len() - 1;
-        let mut edge = &self.edges[k];
-        for (after, next) in self.edges.iter().enumerate() {
-            each(k, edge, [edge.from, next.from]);
-            k = after;
-            edge = next;
+        let mut from = in_steps(self.edges[k].from);
+        self.edges.iter().enumerate().map(move |(after, next)| {
+            let to = in_steps(next.from);
+            (replace(&mut k, after), Bearing::new(point, [replace(&mut from, to), to]))
+        })
+    }
+
+    /// Visits the edges that `pick` passes, with their numbers and ends, the last edge first. Which
+    /// they are cannot be predicted, so they are picked with no branch.
+    #[inline(always)]
+    fn for_picked_edges(
+        &self,
+        pick: impl Fn(&Edge) -> bool,
+        mut each: impl FnMut(usize, [Vertex; 2]),
+    ) {
+        let (edges, mut first) = (self.edges, 0);
+        while first < edges.len() {
+            // Each bit stands for the edge that ends at one vertex, from `first` on.
+            let end = edges.len().min(first + u64::BITS as usize);
+            let add = |picked: u64, edge| 2 * picked + u64::from(pick(edge));
+            let mut picked = edges[first..end - 1].iter().rfold(0, add);
+            picked = add(picked, &edges[self.previous_edge(first)]);
+            while picked != 0 {
+                let after = first + picked.trailing_zeros() as usize;
+                let k = self.previous_edge(after);
+                picked &= picked - 1;
+                each(k, [edges[k].from, edges[after].from]);
+            }
+            first = end;
         }
     }
 
@@ -84,98 +145,97 @@ impl PolygonView<'_> {
 }
 
 impl<'a> FilteredGraph<'a> {
-    /// Visits the polygons that a circle reaches from `starts`, nearest first.
-    #[inline]
-    pub fn fill_circle_in_order(
-        self,
-        flood: &mut Flood,
-        starts: &[PolygonIndex],
-        circle: Circle,
-        mut visit: impl FnMut(&PolygonView<'a>),
-    ) {
-        flood.begin(starts);
-        let (mut polygon, limit) = (self.polygon(starts[0]), circle.radius * circle.radius);
-        while let Some((_, index)) = flood.next_within(f64::INFINITY) {
-            polygon = self.graph.polygon_near(&polygon, index);
-            visit(&polygon);
-            self.measure_openings(
-                &polygon,
-                circle.centre,
-                #[inline(always)]
-                |distance, beyond| {
-                    flood.offer_if(
-                        (distance <= limit) & !flood.has_visited(beyond),
-                        distance,
-                        beyond,
-                    );
-                },
-            );
-        }
-    }
-
-    /// Visits the same polygons in any order, and leaves them in [`Flood::queued`].
-    #[inline]
+    /// Visits the polygons that a circle reaches from `starts`.
+    #[inline(always)]
     pub fn fill_circle(
         self,
         flood: &mut Flood,
         starts: &[PolygonIndex],
         circle: Circle,
-        mut visit: impl FnMut(&PolygonView<'a>),
+        order: Order,
+        mut each: impl FnMut(&PolygonView<'a>),
     ) {
-        flood.begin_unordered(starts);
-        let (mut polygon, limit) = (self.polygon(starts[0]), circle.radius * circle.radius);
-        while let Some(index) = flood.next_queued() {
-            polygon = self.graph.polygon_near(&polygon, index);
-            visit(&polygon);
-            self.measure_openings(
-                &polygon,
-                circle.centre,
+        flood.begin(order, starts);
+        let (mut visit, limit) = (self.first_visit(starts[0], circle), circle.limit());
+        while let Some(mark) = flood.next(order, f64::INFINITY) {
+            self.move_on(&mut visit, flood, mark, circle);
+            each(&visit.polygon);
+            let visited = if visit.is_plain { flood.visited.siblings(mark) } else { 0 };
+            visit.polygon.for_picked_edges(
+                |edge| edge.leads_past(visited),
                 #[inline(always)]
-                |distance, beyond| {
-                    flood.queue_if(distance <= limit, beyond);
+                |k, ends| {
+                    let distance = Bearing::new(visit.point, ends.map(in_steps)).distance();
+                    self.cross_within(flood, order, &visit, k, [distance, limit]);
                 },
             );
         }
     }
 
-    /// Visits the allowed neighbours of a polygon, with the distance from `point` to each opening.
     #[inline(always)]
-    fn measure_openings(
-        self,
-        polygon: &PolygonView,
-        point: Fine,
-        mut each: impl FnMut(f64, PolygonIndex),
-    ) {
-        let (point, allows_all) = (point - polygon.origin, self.filter.allows_all());
-        polygon.for_each_edge(
-            #[inline(always)]
-            |k, edge, ends| {
-                if edge.exit() == Exit::Wall {
-                    return;
-                }
-                match polygon.beyond_whole_edge(k) {
-                    Some(beyond) if allows_all || self.allows_index(beyond) => {
-                        each(Bearing::new(point, ends).distance(), beyond);
-                    }
-                    Some(_) => {}
-                    None => self.measure_edge(polygon, k, point, &mut each),
-                }
-            },
-        );
+    fn first_visit(self, index: PolygonIndex, circle: Circle) -> Visit<'a> {
+        let polygon = self.polygon(index);
+        let is_plain = polygon.tile().polygons().len() <= PAGE as usize && self.filter.allows_all();
+        Visit { polygon, mark: Mark::default(), point: circle.centre_for(&polygon), is_plain }
     }
 
-    /// The same for edge `k` alone, which may have several openings. Here `point` is measured from
-    /// the origin of the tile.
-    #[inline(never)]
-    fn measure_edge(
+    #[inline(always)]
+    fn move_on(self, visit: &mut Visit<'a>, flood: &Flood, mark: Mark, circle: Circle) {
+        let index = flood.visited.index(mark);
+        if index.coord == visit.polygon.index.coord {
+            visit.polygon = visit.polygon.sibling(index.number);
+        } else {
+            *visit = self.first_visit(index, circle);
+        }
+        visit.mark = mark;
+    }
+
+    /// Lets the flood through the openings of edge `k` that are within `limit`. The edge as a whole
+    /// is at `distance`. Tells whether a part of it within the limit may be a wall.
+    #[inline(always)]
+    fn cross_within(
         self,
-        polygon: &PolygonView,
+        flood: &mut Flood,
+        order: Order,
+        visit: &Visit,
         k: usize,
-        point: Fine,
-        mut each: impl FnMut(f64, PolygonIndex),
+        [distance, limit]: [f64; 2],
+    ) -> bool {
+        let Visit { polygon, mark, point, is_plain } = *visit;
+        if is_plain && polygon.edges[k].is_inner() {
+            let beyond = mark.sibling(polygon.edges[k].across(polygon.index.number).0);
+            flood.reach_if(order, distance <= limit, distance, beyond);
+            return false;
+        }
+        if distance > limit {
+            return false;
+        }
+        if let Some(beyond) = polygon.beyond_whole_edge(k)
+            && (is_plain || self.allows_index(beyond))
+        {
+            flood.reach(order, distance, beyond);
+            return false;
+        }
+        self.cross_openings(flood, order, polygon.index, k, point, limit);
+        true
+    }
+
+    /// Does the work of [`Self::cross_within`] for an edge that may have several openings.
+    #[inline(never)]
+    fn cross_openings(
+        self,
+        flood: &mut Flood,
+        order: Order,
+        index: PolygonIndex,
+        k: usize,
+        point: DVec2,
+        limit: f64,
     ) {
-        for opening in polygon.openings(k).filter(|it| self.allows_index(it.beyond)) {
-            each(Bearing::new(point, opening.ends).distance(), opening.beyond);
+        for opening in self.polygon(index).openings(k).filter(|it| self.allows_index(it.beyond)) {
+            let distance = Bearing::new(point, opening.ends.map(in_steps)).distance();
+            if distance <= limit {
+                flood.reach(order, distance, opening.beyond);
+            }
         }
     }
 
@@ -188,53 +248,76 @@ impl<'a> FilteredGraph<'a> {
         self,
         flood: &mut Flood,
         starts: &[PolygonIndex],
-        Circle { centre, radius }: Circle,
+        circle: Circle,
     ) -> Option<(PolygonView<'a>, [Vertex; 2])> {
-        let (mut polygon, allows_all) = (self.polygon(starts[0]), self.filter.allows_all());
-        let (mut limit, mut nearest) = (radius * radius, None);
-        flood.begin(starts);
-        while let Some((_, index)) = flood.next_within(limit) {
-            polygon = self.graph.polygon_near(&polygon, index);
-            let point = centre - polygon.origin;
-            polygon.for_each_edge(
-                #[inline(always)]
-                |k, edge, mut ends| {
-                    let bearing = Bearing::new(point, ends);
-                    if !bearing.faces_within(limit) {
-                        return;
+        let order = Order::NearestFirst;
+        flood.begin(order, starts);
+        let (mut visit, mut limit) = (self.first_visit(starts[0], circle), circle.limit());
+        let mut nearest = None;
+        while let Some(mark) = flood.next(order, limit) {
+            self.move_on(&mut visit, flood, mark, circle);
+            for (k, bearing) in visit.polygon.bearings(visit.point) {
+                if !bearing.faces_within(limit) {
+                    continue;
+                }
+                let (mut distance, mut ends) = (bearing.distance(), visit.polygon.edge_ends(k));
+                if !visit.polygon.edges[k].is_wall() {
+                    if !self.cross_within(flood, order, &visit, k, [distance, limit]) {
+                        continue;
                     }
-                    let mut distance = bearing.distance();
-                    if edge.exit() != Exit::Wall {
-                        if let Some(beyond) = polygon.beyond_whole_edge(k)
-                            && (allows_all || self.allows_index(beyond))
-                        {
-                            return flood.offer_if(distance <= limit, distance, beyond);
-                        }
-                        self.measure_edge(&polygon, k, point, |at, beyond| flood.offer(at, beyond));
-                        let Some(part) = self.nearest_of_edge(&polygon, k, point) else { return };
-                        (distance, ends) = part;
-                    }
-                    if distance <= limit {
-                        limit = distance;
-                        nearest = Some((index, ends));
-                    }
-                },
-            );
+                    let part = self.nearest_of_edge(visit.polygon.index, k, visit.point);
+                    let Some(part) = part else { continue };
+                    (distance, ends) = part;
+                }
+                if distance <= limit {
+                    limit = distance;
+                    nearest = Some((mark, ends));
+                }
+            }
         }
-        nearest.map(|(index, ends)| (self.polygon(index), ends))
+        let (mark, ends) = nearest?;
+        Some((self.graph.polygon_near(&visit.polygon, flood.visited.index(mark)), ends))
+    }
+
+    /// Tells quickly that a circle holds one storey of allowed floor and no wall, if that is plain.
+    /// It then gives a radius, in sub-steps, within which all that floor is on the centre's `polygon`.
+    pub fn open_floor(self, polygon: &PolygonView, circle: Circle) -> Option<f64> {
+        let distance = self.open_floor_beyond(polygon, circle, &mut { MAX_OPEN_POLYGONS })?;
+        Some(distance.sqrt() * Fine::PER_STEP as f64)
+    }
+
+    /// Checks a polygon and those that it leads to, away from the centre, and gives the distance to
+    /// its nearest edge in the circle. A polygon may be checked twice, which the `budget` bounds.
+    fn open_floor_beyond(
+        self,
+        polygon: &PolygonView,
+        circle: Circle,
+        budget: &mut u32,
+    ) -> Option<f64> {
+        *budget = budget.checked_sub(1).filter(|_| polygon.tile().layers().len() == 1)?;
+        let (point, limit) = (circle.centre_for(polygon), circle.limit());
+        let mut nearest = limit;
+        for (k, bearing) in polygon.bearings(point) {
+            if bearing.faces_within(limit) && bearing.distance() <= limit {
+                nearest = nearest.min(bearing.distance());
+                let beyond = polygon.beyond_whole_edge(k).filter(|&it| self.allows_index(it))?;
+                self.open_floor_beyond(&self.polygon_near(polygon, beyond), circle, budget)?;
+            }
+        }
+        Some(nearest)
     }
 
     /// The nearest of the walls along edge `k`, with its distance.
     #[inline(never)]
     fn nearest_of_edge(
         self,
-        polygon: &PolygonView,
+        index: PolygonIndex,
         k: usize,
-        point: Fine,
+        point: DVec2,
     ) -> Option<(f64, [Vertex; 2])> {
         let mut nearest = None;
-        self.walls_of_edge(polygon, k, |ends| {
-            let distance = Bearing::new(point, ends).distance();
+        self.walls_of_edge(&self.polygon(index), k, |ends| {
+            let distance = Bearing::new(point, ends.map(in_steps)).distance();
             if nearest.is_none_or(|(least, _)| distance < least) {
                 nearest = Some((distance, ends));
             }

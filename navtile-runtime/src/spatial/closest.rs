@@ -43,16 +43,6 @@ impl PolygonView<'_> {
         closest_on_segment(ends, (point - self.origin).as_dvec2()).1
     }
 
-    /// Whether it holds all of a circle round a `centre` that it holds. The radius is in sub-steps.
-    #[inline]
-    pub fn contains_circle(&self, centre: Fine, radius: f64) -> bool {
-        (0..self.edges.len()).all(|k| {
-            let run = self.edge_vector(k).as_dvec2();
-            let depth = run.perp_dot((centre - self.point(self.edges[k].from)).as_dvec2());
-            depth * depth > radius * radius * run.length_squared()
-        })
-    }
-
     /// Projects `point` on the line of edge `k`. The edge starts at 0 and ends at 1.
     pub fn project(&self, k: usize, point: Fine) -> f64 {
         let edge = self.edge_vector(k).as_dvec2();

@@ -66,13 +66,13 @@ impl End {
             Self::Position(position) => graph.snap(position)?,
         };
         let Ok(location) = found else { return Ok(found) };
-        let own = graph.resolve(location.polygon())?;
-        if location.is_inside && graph.allows(&own) {
+        // A position snaps only to allowed floor, so its polygon need not be looked up.
+        if location.is_inside && matches!(self, Self::Position(_)) {
             containing.clear();
-            containing.push(own.index);
-        } else {
-            graph.containing_polygons(&own, location.point, containing);
+            containing.push(location.polygon().index);
+            return Ok(found);
         }
+        graph.containing_polygons(&graph.resolve(location.polygon())?, location.point, containing);
         if containing.is_empty() {
             // The filter excludes its polygon.
             return Self::Position(location.position()).search(graph, containing);

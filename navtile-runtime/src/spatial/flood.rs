@@ -3,19 +3,31 @@
 
 use std::hint::select_unpredictable;
 
-use super::visited::Visited;
+use navtile_core::push_if;
+
+use super::visited::{Mark, Visited};
 use crate::graph::PolygonIndex;
 use crate::open_list::OpenList;
 
 /// Up to this many waiting polygons, scanning them for the nearest is quicker than a heap.
 const MAX_SCANNED: usize = 24;
+/// The most offers that are held outside the heap.
+const MAX_OFFERS: usize = 32;
+
+/// The order in which a flood visits polygons.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Order {
+    NearestFirst,
+    /// This is quicker, and leaves the polygons in [`Flood::queued`].
+    Any,
+}
 
 /// A polygon that waits to be visited.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Offer {
     /// The bits of a float that is not negative, which have the same order as the float.
     distance: u64,
-    index: PolygonIndex,
+    mark: Mark,
 }
 
 /// The caller takes polygons and offers those of their neighbours that it wants, so it decides what
@@ -23,116 +35,146 @@ struct Offer {
 /// [`Self::queue_if`] and [`Self::next_queued`].
 #[derive(Default)]
 pub struct Flood {
-    visited: Visited,
-    offers: Vec<Offer>,
+    pub(super) visited: Visited,
+    offers: [Offer; MAX_OFFERS],
+    offer_count: usize,
     /// The offers of a flood that has outgrown [`MAX_SCANNED`].
-    heap: OpenList<PolygonIndex>,
-    uses_heap: bool,
+    heap: OpenList<(PolygonIndex, Mark)>,
+    /// This is zero once the flood uses the heap, and else one more than [`MAX_SCANNED`].
+    heap_from: usize,
     /// The distance of the polygon that was visited last, as in [`Offer`].
     reached: u64,
-    queue: Vec<PolygonIndex>,
+    queue: Vec<Mark>,
     /// How much of the queue has been visited.
     done: usize,
 }
 
 impl Flood {
-    /// Begins a flood that goes nearest first.
-    #[inline]
-    pub fn begin(&mut self, starts: &[PolygonIndex]) {
+    #[inline(always)]
+    pub fn begin(&mut self, order: Order, starts: &[PolygonIndex]) {
         self.visited.clear();
-        self.offers.clear();
-        self.heap.clear();
-        self.uses_heap = false;
-        self.reached = 0;
-        self.offers.extend(starts.iter().map(|&index| Offer { distance: 0, index }));
+        match order {
+            Order::NearestFirst => {
+                self.offer_count = 0;
+                self.heap.clear();
+                self.heap_from = MAX_SCANNED + 1;
+                self.reached = 0;
+            }
+            Order::Any => {
+                self.queue.clear();
+                self.done = 0;
+            }
+        }
+        for &index in starts {
+            let mark = self.visited.mark(index);
+            self.reach_if(order, true, 0.0, mark);
+        }
     }
 
     /// Offers a polygon. It counts as no nearer than the one that it is reached from.
-    #[inline(always)]
+    #[inline]
     pub fn offer(&mut self, distance: f64, index: PolygonIndex) {
-        self.offer_if(!self.has_visited(index), distance, index);
+        self.reach(Order::NearestFirst, distance, index);
     }
 
-    /// Offers a polygon if it `is_wanted`, with no branch on that. One that has been visited is
-    /// passed over when its turn comes.
+    /// Queues a polygon if it `is_wanted` and has not been queued before.
+    #[inline]
+    pub fn queue_if(&mut self, is_wanted: bool, index: PolygonIndex) {
+        if is_wanted {
+            self.reach(Order::Any, 0.0, index);
+        }
+    }
+
+    /// Offers or queues a polygon, unless it has been visited.
     #[inline(always)]
-    pub fn offer_if(&mut self, is_wanted: bool, distance: f64, index: PolygonIndex) {
-        let offer = Offer { distance: distance.to_bits().max(self.reached), index };
-        push_if(is_wanted, &mut self.offers, offer);
+    pub(super) fn reach(&mut self, order: Order, distance: f64, index: PolygonIndex) {
+        let mark = self.visited.mark(index);
+        self.reach_if(order, !self.visited.contains(mark), distance, mark);
+    }
+
+    /// Offers or queues a polygon if it `is_wanted`, with no branch on that.
+    #[inline(always)]
+    pub(super) fn reach_if(&mut self, order: Order, is_wanted: bool, distance: f64, mark: Mark) {
+        if order == Order::Any {
+            return push_if(self.visited.insert_if(is_wanted, mark), &mut self.queue, mark);
+        }
+        if self.offer_count >= MAX_OFFERS {
+            self.move_to_heap();
+        }
+        let distance = distance.to_bits().max(self.reached);
+        self.offers[self.offer_count % MAX_OFFERS] = Offer { distance, mark };
+        self.offer_count += usize::from(is_wanted);
     }
 
     /// Visits the nearest polygon that is left, unless it is beyond `limit`.
-    #[inline(always)]
+    #[inline]
     pub fn next_within(&mut self, limit: f64) -> Option<(f64, PolygonIndex)> {
+        let mark = self.next(Order::NearestFirst, limit)?;
+        Some((f64::from_bits(self.reached), self.visited.index(mark)))
+    }
+
+    /// Visits the polygon that has been queued for longest.
+    #[inline]
+    pub fn next_queued(&mut self) -> Option<PolygonIndex> {
+        self.next(Order::Any, f64::INFINITY).map(|mark| self.visited.index(mark))
+    }
+
+    /// Does the work of [`Self::next_within`] or [`Self::next_queued`].
+    #[inline(always)]
+    pub(super) fn next(&mut self, order: Order, limit: f64) -> Option<Mark> {
+        if order == Order::Any {
+            let mark = *self.queue.get(self.done)?;
+            self.done += 1;
+            return Some(mark);
+        }
         loop {
-            let (distance, index) = self.take_nearest().filter(|next| next.0 <= limit)?;
-            if self.visited.insert_if(true, index) {
-                self.reached = distance.to_bits();
-                return Some((distance, index));
+            let Offer { distance, mark } = self.take_nearest()?;
+            if distance > limit.to_bits() {
+                return None;
+            }
+            if self.visited.insert_if(true, mark) {
+                self.reached = distance;
+                return Some(mark);
             }
         }
     }
 
     #[inline(always)]
-    fn take_nearest(&mut self) -> Option<(f64, PolygonIndex)> {
-        if self.uses_heap || self.offers.len() > MAX_SCANNED {
-            return self.take_from_heap();
+    fn take_nearest(&mut self) -> Option<Offer> {
+        if self.offer_count >= self.heap_from {
+            self.move_to_heap();
+            let (distance, (_, mark)) = self.heap.pop()?;
+            return Some(Offer { distance: distance.to_bits(), mark });
         }
-        let (mut nearest, mut least) = (0, self.offers.first()?.distance);
-        for (position, offer) in self.offers.iter().enumerate().skip(1) {
-            nearest = select_unpredictable(offer.distance < least, position, nearest);
-            least = least.min(offer.distance);
+        let last = self.offer_count.checked_sub(1)? % MAX_OFFERS;
+        let (mut nearest, mut least) = (0, self.offers[0].distance);
+        for position in 1..last + 1 {
+            let distance = self.offers[position].distance;
+            nearest = select_unpredictable(distance < least, position, nearest);
+            least = least.min(distance);
         }
-        Some((f64::from_bits(least), self.offers.swap_remove(nearest).index))
+        self.offer_count = last;
+        let moved = self.offers[last];
+        Some(std::mem::replace(&mut self.offers[nearest % MAX_OFFERS], moved))
     }
 
-    #[inline(never)]
-    fn take_from_heap(&mut self) -> Option<(f64, PolygonIndex)> {
-        self.uses_heap = true;
-        for offer in self.offers.drain(..) {
-            self.heap.push(f64::from_bits(offer.distance), offer.index);
+    #[cold]
+    fn move_to_heap(&mut self) {
+        self.heap_from = 0;
+        for &Offer { distance, mark } in &self.offers[..std::mem::take(&mut self.offer_count)] {
+            self.heap.push(f64::from_bits(distance), (self.visited.index(mark), mark));
         }
-        self.heap.pop()
-    }
-
-    /// Begins a flood whose order does not matter.
-    #[inline]
-    pub fn begin_unordered(&mut self, starts: &[PolygonIndex]) {
-        self.visited.clear();
-        self.queue.clear();
-        self.done = 0;
-        starts.iter().for_each(|&index| self.queue_if(true, index));
-    }
-
-    /// Queues a polygon if it `is_wanted` and has not been queued before.
-    #[inline(always)]
-    pub fn queue_if(&mut self, is_wanted: bool, index: PolygonIndex) {
-        push_if(self.visited.insert_if(is_wanted, index), &mut self.queue, index);
-    }
-
-    /// Visits the polygon that has been queued for longest.
-    #[inline(always)]
-    pub fn next_queued(&mut self) -> Option<PolygonIndex> {
-        let index = *self.queue.get(self.done)?;
-        self.done += 1;
-        Some(index)
     }
 
     /// All the polygons that have been queued.
-    pub fn queued(&self) -> &[PolygonIndex] {
-        &self.queue
+    pub fn queued(&self) -> impl Iterator<Item = PolygonIndex> {
+        self.queue.iter().map(|&mark| self.visited.index(mark))
     }
 
     /// Whether the polygon has been visited, or queued.
-    #[inline(always)]
-    pub fn has_visited(&self, index: PolygonIndex) -> bool {
-        self.visited.contains(index)
+    #[inline]
+    pub fn has_visited(&mut self, index: PolygonIndex) -> bool {
+        let mark = self.visited.mark(index);
+        self.visited.contains(mark)
     }
-}
-
-/// Pushes an item on a condition that cannot be predicted, with no branch on it.
-#[inline(always)]
-fn push_if<T: Copy>(condition: bool, items: &mut Vec<T>, item: T) {
-    items.push(item);
-    items.truncate(items.len() - usize::from(!condition));
 }

@@ -1,7 +1,10 @@
 //! Finds the point of the mesh for a position: the counterpart of Detour's `findNearestPoly`.
 
+use std::iter::Enumerate;
+use std::slice;
+
 use glam::DVec3;
-use navtile_core::{Fine, TileCoord, Vertex};
+use navtile_core::{Fine, Polygon, TileCoord, Vertex};
 
 use super::SnapRange;
 use crate::error::MeshError;
@@ -162,10 +165,7 @@ impl<'a, R: Ranking, A: Fn(&PolygonView) -> bool> PointSearch<'a, R, A> {
         let Self { graph, point, .. } = *self;
         self.best.map(|(polygon, contact, y)| match contact {
             Contact::Over(containment) => {
-                let plan = graph.settings.to_world(point);
-                let position = DVec3::new(plan.x, y, plan.y);
-                let is_inside = containment == Containment::Inside;
-                Location { position, point, polygon: polygon.id(), is_inside }
+                graph.location_at_height(&polygon, point, y, containment == Containment::Inside)
             }
             Contact::Border(k, along) => graph.location(&polygon, polygon.point_on_edge(k, along)),
         })
@@ -174,18 +174,11 @@ impl<'a, R: Ranking, A: Fn(&PolygonView) -> bool> PointSearch<'a, R, A> {
     /// Tries the polygons that the position is over.
     #[inline]
     fn try_interiors(&mut self, coord: TileCoord, loaded: &'a LoadedTile) {
-        let (tile, origin) = (&loaded.tile, self.graph.settings.origin(coord));
-        let Some([below, above]) = steps_round(self.point - origin) else { return };
-        for (stored, number) in tile.polygons().iter().zip(0..) {
-            let [low, high] = stored.bounds;
-            if (low.x <= below.x) & (low.z <= below.z) & (high.x >= above.x) & (high.z >= above.z) {
-                let polygon = PolygonView::new(loaded, PolygonIndex { coord, number }, origin);
-                let containment = polygon.containment(self.point);
-                if containment != Containment::Outside && (self.admits)(&polygon) {
-                    self.offer(polygon, Contact::Over(containment), 0.0, self.point);
-                    if tile.layers().len() == 1 {
-                        return;
-                    }
+        for (polygon, containment) in self.graph.polygons_over(coord, loaded, self.point) {
+            if (self.admits)(&polygon) {
+                self.offer(polygon, Contact::Over(containment), 0.0, self.point);
+                if loaded.tile.layers().len() == 1 {
+                    return;
                 }
             }
         }
@@ -229,16 +222,60 @@ impl<'a, R: Ranking, A: Fn(&PolygonView) -> bool> PointSearch<'a, R, A> {
     }
 }
 
-/// The lattice points just below and just above a point, if a tile could hold it.
-#[inline]
-fn steps_round(local: Fine) -> Option<[Vertex; 2]> {
-    let step = |value: i64| u8::try_from(value.div_euclid(Fine::PER_STEP)).ok();
-    let up = Fine::PER_STEP - 1;
-    let below = Vertex::new(step(local.x)?, step(local.z)?);
-    Some([below, Vertex::new(step(local.x + up)?, step(local.z + up)?)])
+/// Iterates over the polygons of one tile that hold a point in plan.
+struct PolygonsOver<'a> {
+    loaded: &'a LoadedTile,
+    coord: TileCoord,
+    origin: Fine,
+    point: Fine,
+    rest: Enumerate<slice::Iter<'a, Polygon>>,
+}
+
+impl<'a> Iterator for PolygonsOver<'a> {
+    type Item = (PolygonView<'a>, Containment);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        // The lattice points just below and just above the point, in steps.
+        let (local, shift) = (self.point - self.origin, Fine::PER_STEP.ilog2());
+        let below = [local.x, local.z].map(|it| it >> shift);
+        let above = [local.x, local.z].map(|it| (it + Fine::PER_STEP - 1) >> shift);
+        for (number, stored) in &mut self.rest {
+            let [low, high] = stored.bounds.map(|it| [it.x, it.z].map(i64::from));
+            // One branch on all four signs is mispredicted less than a branch on each.
+            let signs = |axis: usize| (below[axis] - low[axis]) | (high[axis] - above[axis]);
+            if signs(0) | signs(1) >= 0 {
+                let index = PolygonIndex { coord: self.coord, number: number as u32 };
+                let polygon = PolygonView::new(self.loaded, index, self.origin);
+                let containment = polygon.containment(self.point);
+                if containment != Containment::Outside {
+                    return Some((polygon, containment));
+                }
+            }
+        }
+        None
+    }
 }
 
 impl TileGraph {
+    #[inline(always)]
+    fn polygons_over<'a>(
+        &self,
+        coord: TileCoord,
+        loaded: &'a LoadedTile,
+        point: Fine,
+    ) -> PolygonsOver<'a> {
+        let rest = loaded.tile.polygons().iter().enumerate();
+        PolygonsOver { loaded, coord, origin: self.settings.origin(coord), point, rest }
+    }
+
+    /// Whether a position at the height `y` stands on floor at the height `floor`. Storeys are more
+    /// than a climb apart, so no other can then be nearer.
+    #[inline]
+    pub fn stands_on(&self, y: f64, floor: f64) -> bool {
+        (y - floor).abs() <= self.settings.agent().climb / 2.0
+    }
+
     /// The nearest point within `range` world units, of the polygons that `admits` passes.
     pub fn nearest(
         &self,
@@ -257,14 +294,48 @@ impl TileGraph {
         DVec3::new(plan.x, self.settings.height_to_world(polygon.height(point)), plan.y)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn location(&self, polygon: &PolygonView, point: Fine) -> Location {
-        let position = self.position(polygon, point);
-        Location { position, point, polygon: polygon.id(), is_inside: false }
+        let y = self.settings.height_to_world(polygon.height(point));
+        self.location_at_height(polygon, point, y, false)
+    }
+
+    #[inline(always)]
+    fn location_at_height(
+        &self,
+        polygon: &PolygonView,
+        point: Fine,
+        y: f64,
+        is_inside: bool,
+    ) -> Location {
+        let plan = self.settings.to_world(point);
+        Location {
+            position: DVec3::new(plan.x, y, plan.y),
+            point,
+            polygon: polygon.id(),
+            is_inside,
+        }
     }
 }
 
 impl FilteredGraph<'_> {
+    /// The allowed floor that a position at `point` and the height `y` stands on, if that is off the
+    /// borders of polygons. Most positions do, and they need no search.
+    #[inline(always)]
+    pub(super) fn floor_underfoot(self, point: Fine, y: f64) -> Option<Location> {
+        let coord = self.settings.tile_of(point);
+        for (polygon, containment) in self.polygons_over(coord, self.tiles.get(coord)?, point) {
+            if containment != Containment::Inside {
+                return None;
+            }
+            let floor = self.settings.height_to_world(polygon.height(point));
+            if self.stands_on(y, floor) && self.allows(&polygon) {
+                return Some(self.location_at_height(&polygon, point, floor, true));
+            }
+        }
+        None
+    }
+
     /// The nearest allowed floor in a range, whatever its storey.
     pub(super) fn nearest_within(
         self,

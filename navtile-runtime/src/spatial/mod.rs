@@ -18,7 +18,7 @@ pub use crate::graph::Containment;
 pub use cast::WallHit;
 pub use circle::Circle;
 pub use end::End;
-pub use flood::Flood;
+pub use flood::{Flood, Order};
 pub use locate::Location;
 pub use overlap::{convex_hull, polygon_meets_box, segment_meets_hull};
 pub use sampler::AreaSampler;

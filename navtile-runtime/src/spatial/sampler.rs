@@ -4,7 +4,7 @@ use glam::DVec2;
 use navtile_core::geometry::clip_ring;
 use navtile_core::{Fine, TileCoord};
 
-use super::{Circle, Containment, Flood, Location};
+use super::{Circle, Containment, Flood, Location, Order};
 use crate::error::MeshError;
 use crate::filter::Filter;
 use crate::graph::{FilteredGraph, LoadedTile, PolygonIndex, PolygonView, TileGraph};
@@ -130,7 +130,7 @@ impl AreaSampler {
             }
         }
         self.triangles.0.clear();
-        for &index in flood.queued() {
+        for index in flood.queued() {
             self.add(&graph.polygon(index), circle.centre, circle.radius);
         }
         for _ in 0..MAX_CLIPPED_TRIES {
@@ -152,7 +152,7 @@ impl AreaSampler {
         self.boxes.0.clear();
         // Whether a draw comes to clip is chance, so the memory for that is taken in every draw.
         let (mut most_edges, mut triangles) = (0, 0);
-        graph.fill_circle(flood, starts, circle, |polygon| {
+        graph.fill_circle(flood, starts, circle, Order::Any, |polygon| {
             let [low, high] = box_in_circle(polygon, circle);
             self.boxes.add((high - low).as_dvec2().element_product(), polygon.index);
             // Clipping to a square adds at most four corners.

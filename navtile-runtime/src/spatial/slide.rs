@@ -7,15 +7,16 @@ use super::{Location, WallHit};
 use crate::graph::{FilteredGraph, PolygonId, PolygonIndex, PolygonView};
 
 impl<'a> FilteredGraph<'a> {
-    /// Slides from the start of `segment`, which is on `polygon`, towards its end. Adds the polygons
-    /// that it enters to `crossed`. Gives where it stops, and the last wall that it met.
+    /// Slides from the start of `segment`, which is on the polygon `start`, towards its end. Adds the
+    /// polygons that it enters to `crossed`. Gives where it stops, and the last wall that it met.
     pub fn slide(
         self,
-        mut polygon: PolygonView<'a>,
+        start: PolygonIndex,
         mut segment: [Fine; 2],
         crossed: &mut Vec<PolygonId>,
         scratch: &mut Vec<PolygonIndex>,
     ) -> (Location, Option<(PolygonView<'a>, WallHit)>) {
+        let mut polygon = self.polygon(start);
         let (push, mut last_wall) = (segment[1] - segment[0], None);
         let end = loop {
             let wall;

@@ -3,9 +3,9 @@
 use glam::DVec3;
 use navtile_core::{Fine, Settings};
 
-use super::Location;
+use super::{Circle, Containment, Location};
 use crate::error::MeshError;
-use crate::graph::{FilteredGraph, SnapFailure, TileGraph};
+use crate::graph::{FilteredGraph, PolygonIndex, PolygonView, SnapFailure, TileGraph};
 
 /// The error of baked heights is within this share of the agent's height.
 const HEIGHT_ERROR: f64 = 1.0 / 12.0;
@@ -91,7 +91,20 @@ impl FilteredGraph<'_> {
     }
 
     /// Finds where an agent at `position` stands, with the default range.
+    #[inline]
     pub fn locate(self, position: DVec3) -> Result<Option<Location>, MeshError> {
+        match self.floor_underfoot(self.plan(position)?, position.y) {
+            Some(found) => {
+                debug_assert_eq!(self.search_for_floor(position), Ok(Some(found)));
+                Ok(Some(found))
+            }
+            None => self.search_for_floor(position),
+        }
+    }
+
+    /// Does the work of [`Self::locate`] for any position.
+    #[inline(never)]
+    fn search_for_floor(self, position: DVec3) -> Result<Option<Location>, MeshError> {
         let range = SnapRange::new(&self.settings);
         // A position may have sunk into the ground. It then rises, by up to the agent's height.
         let sunk = SnapRange { up: self.settings.agent().height, ..range };
@@ -106,7 +119,63 @@ impl FilteredGraph<'_> {
         })
     }
 
+    /// Whether `position` snaps to the allowed floor straight above or below it, which is at `point`
+    /// of a polygon and at the height `floor`.
+    pub fn snaps_to(
+        self,
+        position: DVec3,
+        polygon: PolygonIndex,
+        point: Fine,
+        floor: f64,
+    ) -> Result<bool, MeshError> {
+        let search = || {
+            let is_there = |at: Location| {
+                at.point == point && self.is_same_storey(at.position(), position.with_y(floor))
+            };
+            self.search_for_floor(position).map(|snapped| snapped.is_some_and(is_there))
+        };
+        match self.snaps_to_lone_floor(position, &self.polygon(polygon), point, floor) {
+            Some(snaps) => {
+                debug_assert_eq!(Ok(snaps), search());
+                Ok(snaps)
+            }
+            None => search(),
+        }
+    }
+
+    /// The answer of [`Self::snaps_to`], where there is no other storey to weigh against the floor.
+    #[inline]
+    fn snaps_to_lone_floor(
+        self,
+        position: DVec3,
+        polygon: &PolygonView,
+        point: Fine,
+        floor: f64,
+    ) -> Option<bool> {
+        if polygon.tile().layers().len() > 1 || polygon.containment(point) != Containment::Inside {
+            return None;
+        }
+        let (agent, mut range) = (self.settings.agent(), SnapRange::new(&self.settings));
+        range.up = range.up.max(agent.height);
+        let [rise, up, down, climb] = [floor - position.y, range.up, range.down, agent.climb]
+            .map(|length| self.settings.length_to_fine(length));
+        if rise > up || -rise > down {
+            return Some(false);
+        }
+        // Floor to one side competes only if it is over a climb nearer in height.
+        if rise.abs() < climb {
+            return Some(true);
+        }
+        // With no wall in range, all the floor there is one slope, so only a nearer point can win.
+        let to_border =
+            self.open_floor(polygon, Circle { centre: point, radius: self.snap_margin() })?;
+        let is_nearest = climb + 2.0 * (to_border - 1.0) > rise.abs()
+            || self.nearest_within(position, range).ok()??.point == point;
+        is_nearest.then_some(true)
+    }
+
     /// As [`Self::locate`], and tells why there is no floor.
+    #[inline]
     pub fn snap(self, position: DVec3) -> Result<Result<Location, SnapFailure>, MeshError> {
         let point = self.plan(position)?;
         Ok(match self.locate(position)? {
