@@ -21,6 +21,7 @@ mod seam;
 mod stored_survey;
 pub mod tile_map;
 
+use std::hint::black_box;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -260,6 +261,21 @@ impl TileGraph {
         debug_assert!(self.link_counts_agree(coord), "tile {coord} is linked one way only");
     }
 
+    /// Reads a little of all that unlinking a tile will touch. In a large world none of it is in the
+    /// processor's cache. These reads wait for memory together, but those of the edit would wait in
+    /// turn, since it checks with an atomic operation that each page is its own.
+    #[inline]
+    fn prefetch_round(&self, coord: TileCoord) {
+        let Some(own) = self.tiles.get(coord) else { return };
+        for side in Side::ALL {
+            if let Some(other) = self.tiles.get(coord.neighbour(side)) {
+                let (tile, back) = (&other.tile, side.opposite());
+                black_box((other.links[back as usize].len(), tile.portals(back).first().copied()));
+            }
+        }
+        black_box((own.tile.settings().span(), own.tile.polygons().first().map(|it| it.area)));
+    }
+
     /// Marks the graph as changed, and gives the new revision.
     pub fn revise(&mut self) -> u64 {
         self.revision = next_generation();
@@ -268,6 +284,7 @@ impl TileGraph {
 
     /// Unlinks a tile, and gives it back as it was baked.
     pub fn remove(&mut self, coord: TileCoord) -> Option<Arc<Tile>> {
+        self.prefetch_round(coord);
         let loaded = self.tiles.remove(coord)?;
         // The corner graph keeps all its tiles in memory, which would defeat unloading them.
         self.corners.take_if(|corners| 4 * self.tiles.len() + 16 < 3 * corners.baked.tiles.len());

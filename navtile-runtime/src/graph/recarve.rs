@@ -84,5 +84,5 @@ fn stretch(portal: &Portal) -> [u8; 2] {
 
 /// The component behind each portal of a side.
 fn components(tile: &Tile, side: Side) -> impl Iterator<Item = u32> {
-    tile.portals(side).iter().map(|portal| tile.polygons()[portal.polygon as usize].component)
+    tile.portals(side).iter().map(|portal| tile.component_of(portal.polygon))
 }

@@ -217,6 +217,9 @@ impl<T: Clone> TileMap<T> {
         [low, high]: [TileCoord; 2],
         mut each: impl FnMut(TileCoord, &'a T),
     ) {
+        if low == high {
+            return self.get(low).into_iter().for_each(|value| each(low, value));
+        }
         let limit = |value: i32| value.clamp(-TileCoord::LIMIT, TileCoord::LIMIT);
         let [low, high] =
             [low, high].map(|end| Key::of(TileCoord::new(limit(end.x), limit(end.z))));

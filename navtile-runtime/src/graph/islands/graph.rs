@@ -1,5 +1,7 @@
 //! A graph of the tiles' connected components. Each knows its island, as connections come and go.
 
+use std::hint::black_box;
+
 use navtile_core::TileCoord;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -71,6 +73,16 @@ impl ComponentGraph {
 
     pub fn entry_mut(&mut self, coord: TileCoord) -> &mut TileComponents {
         self.entries.get_mut(coord).expect("components have entries")
+    }
+
+    /// Reads the entries that the search for a way round a lost tile begins with, so that they come
+    /// from memory together and not one after another.
+    pub fn prefetch_round(&self, TileCoord { x, z }: TileCoord) {
+        for coord in TileCoord::between([-1, 1].map(|step| TileCoord::new(x + step, z + step))) {
+            black_box(
+                self.entries.get(coord).map(|it| (it.labels.len(), it.connections.last().copied())),
+            );
+        }
     }
 
     /// Connects two components. If that unites two islands, the smaller takes the other's label.

@@ -103,6 +103,9 @@ impl Islands {
         if loaded.is_none() || known.is_none() {
             scratch.came_or_went.push(coord);
         }
+        if loaded.is_none() {
+            components.prefetch_round(coord);
+        }
         let had = known.map(|entry| entry.labels.len() as u32);
         if had.is_none() {
             components.entries.insert(coord, scratch.spare.pop().unwrap_or_default());
@@ -177,10 +180,9 @@ fn find_connections(coord: TileCoord, graph: &TileGraph, connections: &mut Vec<C
         let (false, Some(other)) = (links.is_empty(), graph.tiles.get(coord)) else { continue };
         for link in links {
             let polygon = loaded.tile.portals(side)[link.portal as usize].polygon;
-            let component = other.tile.polygons()[link.polygon as usize].component;
+            let component = other.tile.component_of(link.polygon);
             let to = Component { coord, component };
-            let connection =
-                Connection { component: loaded.tile.polygons()[polygon as usize].component, to };
+            let connection = Connection { component: loaded.tile.component_of(polygon), to };
             if connections.last() != Some(&connection) {
                 connections.push(connection);
             }
@@ -188,7 +190,7 @@ fn find_connections(coord: TileCoord, graph: &TileGraph, connections: &mut Vec<C
     }
     for attachment in graph.off_mesh.attachments(coord) {
         let Ok((other, _)) = attachment.other else { continue };
-        let component = loaded.tile.polygons()[attachment.polygon as usize].component;
+        let component = loaded.tile.component_of(attachment.polygon);
         let to = Component { coord: other.coord, component: graph.polygon(other).stored.component };
         connections
             .extend((to != Component { coord, component }).then_some(Connection { component, to }));
@@ -204,7 +206,7 @@ fn find_open(coord: TileCoord, graph: &TileGraph, open: &mut Vec<bool>) {
     let Some(loaded) = graph.tiles.get(coord) else { return };
     open.resize(loaded.tile.components() as usize, false);
     for attachment in graph.off_mesh.attachments(coord) {
-        let component = loaded.tile.polygons()[attachment.polygon as usize].component;
+        let component = loaded.tile.component_of(attachment.polygon);
         open[component as usize] |= attachment.other == Err(SnapFailure::Unloaded);
     }
     for side in Side::ALL {
@@ -212,7 +214,7 @@ fn find_open(coord: TileCoord, graph: &TileGraph, open: &mut Vec<bool>) {
         let unlinked = !portals.is_empty() && loaded.links[side as usize].is_empty();
         if unlinked && graph.is_unloaded(coord.neighbour(side)) {
             for portal in portals {
-                open[loaded.tile.polygons()[portal.polygon as usize].component as usize] = true;
+                open[loaded.tile.component_of(portal.polygon) as usize] = true;
             }
         }
     }
