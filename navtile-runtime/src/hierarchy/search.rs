@@ -4,6 +4,7 @@
 //! An edge crosses one tile, and costs its straight line plus the detour that the tile's summary
 //! gives. Nodes are made as the search reaches their tiles.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -59,6 +60,8 @@ struct RouteNode {
 struct TileNodes {
     summary: Arc<Summary>,
     nodes: Vec<Range<usize>>,
+    /// For each entrance, the nodes of its twin in the next tile, once an edge has led there.
+    beyond: Vec<OnceCell<Range<usize>>>,
 }
 
 /// An edge that leaves a tile at an endpoint: to the goal, or along an off-mesh link.
@@ -130,16 +133,21 @@ impl<'a> RouteSearch<'a> {
             Site::Endpoint(endpoint) => self.endpoint(endpoint).component,
         };
         let entrances = summary.entrances.iter().enumerate();
-        for (j, &Entrance { side, .. }) in entrances.filter(|it| it.1.component == component) {
+        for (j, _) in entrances.filter(|it| it.1.component == component) {
+            if matches!(site, Site::Entrance(i) if i as usize == j) {
+                continue;
+            }
+            let beyond = self.nodes_beyond(&tile, coord, j)?;
+            // Most are reached as cheaply already, and then the edge need not be measured.
+            let may_improve = |node: &RouteNode| !node.is_closed & (cost < node.cost);
+            if !self.nodes[beyond.clone()].iter().any(may_improve) {
+                continue;
+            }
             let detour = match site {
-                Site::Entrance(i) if i as usize == j => continue,
                 Site::Entrance(i) => summary.detour(i as usize, j) * width,
                 Site::Endpoint(endpoint) => self.endpoint(endpoint).detours[j],
             };
-            let beyond = self.tile_nodes(coord.neighbour(side))?;
-            // Both tiles list their border in the same order, which gives the entrance beyond.
-            let twin = beyond.summary.first_on(side.opposite()) + j - summary.first_on(side);
-            for node in beyond.nodes.get(twin).cloned().unwrap_or_default() {
+            for node in beyond {
                 let cost = cost + detour + point.distance(self.nodes[node].point);
                 self.relax(node, cost, from(Site::Entrance(j as u32)));
             }
@@ -157,9 +165,30 @@ impl<'a> RouteSearch<'a> {
         Ok(())
     }
 
+    /// The nodes that one of the entrances of the `tile` at `coord` leads to.
+    #[inline]
+    fn nodes_beyond(
+        &mut self,
+        tile: &TileNodes,
+        coord: TileCoord,
+        entrance: usize,
+    ) -> Result<Range<usize>, RouteError> {
+        if let Some(nodes) = tile.beyond[entrance].get() {
+            return Ok(nodes.clone());
+        }
+        let Entrance { side, .. } = tile.summary.entrances[entrance];
+        let next = self.tile_nodes(coord.neighbour(side))?;
+        // Both tiles list their border in the same order, which gives the entrance beyond.
+        let twin = next.summary.first_on(side.opposite()) + entrance - tile.summary.first_on(side);
+        Ok(tile.beyond[entrance]
+            .get_or_init(|| next.nodes.get(twin).cloned().unwrap_or_default())
+            .clone())
+    }
+
+    #[inline]
     fn relax(&mut self, index: usize, cost: f64, parent: Option<(u32, Site)>) {
         let node = &mut self.nodes[index];
-        if cost < node.cost && !node.is_closed {
+        if (cost < node.cost) & !node.is_closed {
             node.cost = cost;
             node.parent = parent;
             let point = node.point;
@@ -203,7 +232,8 @@ impl<'a> RouteSearch<'a> {
             return Ok(Rc::clone(tile_nodes));
         }
         let (summary, settings) = (self.cache.summary(self.mesh, coord)?, self.mesh.settings());
-        let (mut nodes, span) = (Vec::new(), i64::from(settings.span()));
+        let mut nodes = Vec::with_capacity(summary.entrances.len());
+        let span = i64::from(settings.span());
         for (entrance, number) in summary.entrances.iter().zip(0..) {
             let (steps, first) = (i64::from(entrance.high - entrance.low), self.nodes.len());
             let gaps = (steps * GAPS_PER_SIDE + span / 2) / span;
@@ -215,7 +245,9 @@ impl<'a> RouteSearch<'a> {
             }
             nodes.push(first..self.nodes.len());
         }
-        Ok(Rc::clone(self.tiles.entry(coord).or_insert(Rc::new(TileNodes { summary, nodes }))))
+        let beyond = vec![OnceCell::new(); nodes.len()];
+        let tile_nodes = Rc::new(TileNodes { summary, nodes, beyond });
+        Ok(Rc::clone(self.tiles.entry(coord).or_insert(tile_nodes)))
     }
 
     /// The edges that start at the endpoints in a tile, made on first use.
