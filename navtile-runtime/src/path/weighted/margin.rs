@@ -4,10 +4,11 @@
 //! grass for half of the way, and pays far more than was planned.
 
 use glam::DVec2;
-use navtile_core::{Corner, Edge, Fine};
+use navtile_core::geometry::{cross, dot};
+use navtile_core::{Corner, Fine};
 
 use super::corridor::Bend;
-use crate::graph::{FilteredGraph, PolygonId, PolygonIndex, PolygonView};
+use crate::graph::{FilteredGraph, Hand, PolygonId, PolygonIndex, PolygonView};
 
 /// How far a point moves, in sub-steps. A straight border strays by a step to either side when it
 /// is snapped to the lattice.
@@ -24,7 +25,6 @@ const TRIES: usize = 3;
 
 #[derive(Default)]
 pub struct Margins {
-    fan: Vec<PolygonIndex>,
     crossed: Vec<PolygonId>,
     /// The cost of each leg, and the borders that each point's legs hug.
     legs: Vec<f64>,
@@ -45,39 +45,10 @@ impl Margins {
     pub fn keep_off_borders(&mut self, graph: FilteredGraph, bends: &mut Vec<Bend>) -> f64 {
         drop_repeats(bends);
         self.hugs.clear();
-        for points in bends.windows(3) {
-            let hug = self.hug(graph, points);
-            self.hugs.push(hug);
-        }
+        self.hugs.extend(bends.windows(3).map(|points| hug(graph, points)));
         self.legs.clear();
         self.legs.extend(bends.windows(2).map(|it| it[0].rate * it[0].point.distance(it[1].point)));
         (0..self.hugs.len()).filter_map(|first| self.shift(graph, bends, first)).sum()
-    }
-
-    fn hug(&mut self, graph: FilteredGraph, points: &[Bend]) -> Hug {
-        let (bend, mut hug) = (&points[1], Hug::default());
-        let legs = [(points[0].point, points[0].rate), (points[2].point, bend.rate)]
-            .map(|(end, rate)| ((end - bend.point).as_dvec2(), rate));
-        let legs = legs.into_iter().filter(|(leg, _)| leg.length_squared() >= MARGIN * MARGIN);
-        if legs.clone().next().is_none() {
-            return hug;
-        }
-        let own = graph.polygon(bend.index);
-        let is_here = |edge: &&Edge| own.point(edge.from) == bend.point;
-        if own.edges.iter().find(is_here).is_some_and(|it| matches!(it.corner(), Corner::Wall(_))) {
-            return hug;
-        }
-        graph.fan(&own, bend.point, &mut self.fan);
-        for polygon in self.fan.iter().map(|&index| graph.polygon_near(&own, index)) {
-            let dear = graph.filter.cost(polygon.area());
-            for (leg, rate) in legs.clone().filter(|&(_, rate)| rate < dear) {
-                if let Some((normal, length)) = hugged_edge(&polygon, bend.point, leg) {
-                    hug.away += normal;
-                    hug.stake += (dear - rate).min(rate) * length;
-                }
-            }
-        }
-        hug
     }
 
     /// Moves the point after the one at `first`, if it hugs a border and the move is cheap enough.
@@ -93,13 +64,11 @@ impl Margins {
         offset *= (0.8 * allowed / growth.abs()).min(1.0);
         for _ in 0..TRIES {
             let point = bend.point + Fine::round(offset.x, offset.y);
-            let (polygon, wall) =
-                graph.cast(graph.polygon(bend.index), [bend.point, point], &mut ());
-            let moved = Bend { point, index: polygon.index, ..bend };
-            if wall.is_none()
-                && let Some(arriving) = self.leg_cost(graph, &before, &moved)
-                && let Some(leaving) = self.leg_cost(graph, &moved, &after)
+            if let Some((index, arriving)) = self.walk(graph, &before, point)
+                && let moved = (Bend { point, index, ..bend })
+                && let Some((last, leaving)) = self.walk(graph, &moved, after.point)
                 && arriving + leaving - old <= allowed
+                && graph.are_in_one_fan(&graph.polygon(last), after.index, after.point)
             {
                 bends[first + 1] = moved;
                 self.legs[first] = arriving;
@@ -111,18 +80,18 @@ impl Margins {
         None
     }
 
-    /// The cost of a straight leg, if it is clear.
-    fn leg_cost(&mut self, graph: FilteredGraph, from: &Bend, to: &Bend) -> Option<f64> {
-        let (first, leg) = (graph.polygon(from.index), [from.point, to.point]);
+    /// The last polygon and the cost of a straight leg, if it is clear.
+    fn walk(&mut self, graph: FilteredGraph, from: &Bend, to: Fine) -> Option<(PolygonIndex, f64)> {
+        let (first, leg) = (graph.polygon(from.index), [from.point, to]);
         self.crossed.clear();
         self.crossed.push(first.id());
-        let (last, wall) = graph.cast(first, leg, &mut self.crossed);
-        let arrives = wall.is_none() && graph.are_in_one_fan(&last, to.index, to.point);
+        let (last, None) = graph.cast(first, leg, &mut self.crossed) else { return None };
         let rate = |id: &PolygonId| graph.filter.cost(graph.polygon_near(&first, id.index).area());
-        arrives.then(|| match self.crossed.iter().all(|id| rate(id) == from.rate) {
-            true => from.rate * from.point.distance(to.point),
+        let cost = match self.crossed.iter().all(|id| rate(id) == from.rate) {
+            true => from.rate * from.point.distance(to),
             false => graph.segment_cost(leg, self.crossed.iter().copied()),
-        })
+        };
+        Some((last.index, cost))
     }
 }
 
@@ -139,16 +108,56 @@ fn drop_repeats(bends: &mut Vec<Bend>) {
     }
 }
 
-/// The outward normal of an edge at `point` that `leg` runs along, and the leg's length.
-fn hugged_edge(polygon: &PolygonView, point: Fine, leg: DVec2) -> Option<(DVec2, f64)> {
-    (0..polygon.edges.len()).find_map(|k| {
-        let [from, to] = polygon.edge_ends(k).map(|end| (polygon.point(end) - point).as_dvec2());
-        let run = to - from;
-        let touches = from.perp_dot(to) == 0.0 && from.dot(to) <= 0.0;
-        let is_ahead = from.dot(leg).max(to.dot(leg)) > 0.0;
-        let sideways = run.perp_dot(leg);
-        let limit = HUGGING * HUGGING * run.length_squared() * leg.length_squared();
-        (touches && is_ahead && sideways * sideways < limit)
-            .then(|| (-run.perp().normalize(), leg.length()))
-    })
+/// Goes round the middle of three points, and sums up the borders there that its legs run along.
+fn hug(graph: FilteredGraph, points: &[Bend]) -> Hug {
+    let (bend, mut hug) = (&points[1], Hug::default());
+    let legs = [(points[0].point, points[0].rate), (points[2].point, bend.rate)]
+        .map(|(end, rate)| ((end - bend.point).as_dvec2(), rate));
+    let own = graph.polygon(bend.index);
+    let Some([right, left]) = edges_at(&own, bend.point) else { return hug };
+    for (hand, mut k, sign) in [(Hand::Right, right, 1.0), (Hand::Left, left, -1.0)] {
+        let mut polygon = own;
+        while let Some((next, next_edge)) = graph.turn(&polygon, k, bend.point, hand) {
+            let [here, beyond] = [polygon.area(), next.area()].map(|area| graph.filter.cost(area));
+            let dear = here.max(beyond);
+            for (leg, rate) in legs.into_iter().filter(|&(_, rate)| here != beyond && rate < dear) {
+                let run = polygon.edge_vector(k).as_dvec2();
+                if runs_along(leg, sign * run) {
+                    hug.away += run.perp().normalize() * (beyond - here).signum();
+                    hug.stake += (dear - rate).min(rate) * leg.length();
+                }
+            }
+            if next.index == own.index {
+                return hug;
+            }
+            (polygon, k) = (next, next_edge);
+        }
+    }
+    hug
+}
+
+/// The edges by which to go round a point of a polygon's outline, to the right and to the left.
+/// There are none for the corner of a wall, which stays where it is.
+fn edges_at(polygon: &PolygonView, point: Fine) -> Option<[usize; 2]> {
+    let offset = |k: usize| point - polygon.point(polygon.edges[k].from);
+    let mut edges = 0..polygon.edges.len();
+    match edges.clone().find(|&k| offset(k) == Fine::default()) {
+        Some(k) if matches!(polygon.edges[k].corner(), Corner::Wall(_)) => None,
+        Some(k) => Some([k, polygon.previous_edge(k)]),
+        None => {
+            let is_within = |&k: &usize| {
+                let [from, to] = [offset(k), offset(polygon.next_edge(k))];
+                cross(from, to) == 0 && dot(from, to) < 0
+            };
+            edges.find(is_within).map(|k| [k; 2])
+        }
+    }
+}
+
+/// Whether a leg that is long enough to matter hugs a border which leaves the same point.
+fn runs_along(leg: DVec2, border: DVec2) -> bool {
+    let (sideways, squared) = (border.perp_dot(leg), leg.length_squared());
+    squared >= MARGIN * MARGIN
+        && border.dot(leg) > 0.0
+        && sideways * sideways < HUGGING * HUGGING * border.length_squared() * squared
 }
