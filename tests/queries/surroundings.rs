@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use fastrand::Rng;
-use navtile::{DVec3, Fine, Heights, Mesh, Obstacle, Query};
+use navtile::{Area, DVec3, Fine, Heights, Mesh, Obstacle, Query, TileBuilder, Vertex};
 use navtile_testing::oracle::visibility::VisibilityGraph;
 use navtile_testing::oracle::{Convex, Floor, segment_distance, sides};
 use navtile_testing::scene::{block, lattice, open_floor, plan, position, rectangle, tile};
@@ -83,6 +83,43 @@ fn a_circle_has_the_polygons_and_walls_that_the_floor_leads_to() {
             assert!(drawn.distance(centre) <= reach, "{case}");
             assert!(expected.iter().any(|&i| floor.polygons[i].contains(drawn)), "{case}");
         }
+    }
+}
+
+#[test]
+fn a_circle_spreads_in_order_over_hundreds_of_polygons_round_one_of_hundreds_of_edges() {
+    // A comb: one long polygon, with a tooth under each step of its length.
+    let (settings, mut builder) = (lattice(255, 0.0), TileBuilder::default());
+    builder.begin(&settings, [0, 0].into());
+    builder.add_layer(Heights::level(0));
+    let spine = (10..=210).map(|x| [x, 50]).chain([[210, 90], [10, 90]]);
+    builder.add_polygon(Area::GROUND, &Vec::from_iter(spine.map(|[x, z]| Vertex::new(x, z))));
+    for x in 10..210 {
+        let tooth = rectangle([x, 10, x + 1, 50]);
+        builder.add_polygon(Area::GROUND, &tooth.map(|[x, z]| Vertex::new(x, z)));
+    }
+    let mesh = Mesh::from_tiles_without_index(&settings, [builder.finish().unwrap()]).unwrap();
+    let (mut query, mut rng) = (Query::new(), Rng::with_seed(1));
+    for _ in 0..100 {
+        let [x, z] = [rng.u32(41..840), rng.u32(41..360)].map(|it| f64::from(it) / 4.0);
+        let (at, radius) = (DVec3::new(x, 0.0, z), 150.0 * rng.f64());
+        // The whole floor is convex, so a straight line leads to each polygon's box.
+        let gap = |id| {
+            let corners = Vec::from_iter(mesh.corners(id).unwrap());
+            let low = corners.iter().copied().fold(DVec3::MAX, DVec3::min);
+            at.distance(at.clamp(low, corners.into_iter().fold(DVec3::MIN, DVec3::max)))
+        };
+        let expected = mesh.polygon_ids([0, 0].into()).map(gap).filter(|&it| it <= radius);
+        let mut expected = Vec::from_iter(expected);
+        expected.sort_by(f64::total_cmp);
+        let found = query.polygons_around(&mesh, at, radius).unwrap();
+        assert_eq!(Vec::from_iter(found.iter().copied().map(gap)), expected, "{radius} round {at}");
+        assert_eq!(HashSet::<_>::from_iter(found).len(), found.len());
+
+        let least = (x - 10.0).min(210.0 - x).min(z - 10.0).min(90.0 - z);
+        let wall = query.nearest_wall(&mesh, at, radius).unwrap();
+        assert_eq!(wall.is_some(), least <= radius, "{radius} round {at}");
+        assert!(wall.is_none_or(|it| (it.distance - least).abs() < 1e-9), "{radius} round {at}");
     }
 }
 
