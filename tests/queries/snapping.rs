@@ -1,8 +1,8 @@
 //! The rule by which ends find their floor, and rays that must agree with it.
 
-use navtile::{BakeOptions, DVec3, Mesh, Outcome, Query, SnapRange};
+use navtile::{BakeOptions, DVec3, Heights, Mesh, Outcome, Query, SnapRange, Vertex};
 use navtile_testing::bake::bake_mesh;
-use navtile_testing::scene::Soup;
+use navtile_testing::scene::{Soup, block, lattice, rectangle, tile};
 
 /// Bakes a scene at several angles and offsets, and gives each mesh with the map of its points.
 fn poses(scene: &Soup) -> impl Iterator<Item = (Mesh, impl Fn(f64, f64, f64) -> DVec3)> {
@@ -124,6 +124,43 @@ fn a_ray_is_clear_only_if_a_path_to_its_target_is_one_leg() {
         }
     }
     assert!(counts[0] > 300 && counts[1] > 300, "{counts:?}");
+}
+
+#[test]
+fn over_rough_hills_a_ray_is_clear_just_where_its_target_snaps_to_its_end() {
+    let (mut rng, mut query, mut verdicts) = (fastrand::Rng::with_seed(1), Query::new(), [0; 2]);
+    for round in 0..40 {
+        let settings = lattice(20, [0.0, 0.4][round % 2]);
+        let quarters = [[0, 0, 9, 9], [9, 0, 20, 9], [0, 9, 9, 20], [9, 9, 20, 20]];
+        let tiles = (0..9).map(|number| {
+            // The corners leave steps at the seams, some of them too high to climb.
+            let corners =
+                rectangle([0, 0, 20, 20]).map(|[x, z]| (Vertex::new(x, z), rng.i32(0..6)));
+            let peaks = [[8, 4], [10, 5], [3, 10], [12, 18], [18, 8]];
+            let peaks = peaks.map(|[x, z]| (Vertex::new(x, z), rng.i32(-30..30)));
+            let heights = Heights::triangulated(20, &[&corners[..], &peaks].concat(), &[]).unwrap();
+            tile(&settings, [number % 3, number / 3], &[(heights, &quarters)])
+        });
+        let mut mesh = Mesh::from_tiles_without_index(&settings, Vec::from_iter(tiles)).unwrap();
+        for _ in 0..8 {
+            let [x, z] = [(); 2].map(|()| 60.0 * rng.f64());
+            mesh.add_obstacle(&block([x, z, x + 0.3, z + 4.0])).unwrap();
+        }
+        for _ in 0..500 {
+            let over = DVec3::new(60.0 * rng.f64(), 9.0, 60.0 * rng.f64());
+            let Some(from) = mesh.floor_beneath(over).unwrap() else { continue };
+            let step = DVec3::new(rng.f64() - 0.5, rng.f64() - 0.4, rng.f64() - 0.5);
+            let to = from.position() + 8.0 * step;
+            let ray = query.raycast(&mesh, from, to).unwrap().unwrap();
+            if ray.hit.is_none_or(|hit| hit.normal.y != 0.0) {
+                let (end, snapped) = (ray.end().position(), mesh.locate(to).unwrap());
+                let is_there = snapped.is_some_and(|it| it.position().distance(end) < 0.001);
+                assert_eq!(ray.hit.is_none(), is_there, "{round}: to {to}");
+                verdicts[usize::from(is_there)] += 1;
+            }
+        }
+    }
+    assert!(verdicts.iter().all(|&count| count > 1000), "{verdicts:?}");
 }
 
 #[test]
