@@ -198,12 +198,12 @@ impl Settings {
             let whole = |value: f64| value.to_bits().wrapping_sub(ROUNDER.to_bits()).cast_signed();
             return Ok(Fine::new(whole(rounded.x), whole(rounded.y)));
         }
-        self.to_fine_by_tiles(position)
+        self.round_by_tiles(position)
     }
 
     /// Does the work of [`Self::to_fine`] far from the origin, and halfway between two sub-steps.
     #[cold]
-    fn to_fine_by_tiles(&self, position: DVec2) -> Result<Fine, RangeError> {
+    fn round_by_tiles(&self, position: DVec2) -> Result<Fine, RangeError> {
         let convert = |value: f64| {
             let tiles = value / self.tile_size;
             // All of the outermost tiles must be in range, however their points were rounded.
@@ -267,7 +267,7 @@ mod tests {
                 let past_tie = (rng.f64() - 0.5) / f64::from(1 << rng.u32(..14));
                 settings.length_to_world(whole as f64 + 0.5 + past_tie)
             }));
-            assert_eq!(settings.to_fine(position), settings.to_fine_by_tiles(position));
+            assert_eq!(settings.to_fine(position), settings.round_by_tiles(position));
         }
     }
 }
