@@ -32,7 +32,8 @@ impl Reference {
     pub fn new(polygons: Vec<PricedPolygon>, spacing: f64) -> Self {
         let shared = nearby_pairs(&polygons).into_iter().flat_map(|pair| {
             let [first, second] = pair.map(|index| &polygons[index].corners);
-            let overlaps = edges(first).flat_map(|a| edges(second).filter_map(move |b| overlap(a, b)));
+            let overlaps =
+                edges(first).flat_map(|a| edges(second).filter_map(move |b| overlap(a, b)));
             overlaps.map(move |ends| SharedEdge { ends, polygons: pair })
         });
         let rates = polygons.iter().map(|polygon| polygon.cost).collect();
