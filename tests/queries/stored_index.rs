@@ -307,6 +307,34 @@ fn the_corner_graph_gives_way_to_obstacles_and_comes_back() {
 }
 
 #[test]
+fn a_path_that_a_forged_edge_leads_through_a_wall_still_has_a_corridor() {
+    // With no links, nothing checks a path's legs before its corridor is read.
+    let (mut file, mut rng) = (file_of(&tiles(0, false), &[]), fastrand::Rng::with_seed(1));
+    let (section, mut forged) = (find_section(&file, b"corn").0, None);
+    for _ in 0..600 {
+        let mut altered = file.clone();
+        altered[rng.usize(section.clone())] ^= 1 << rng.u8(..8);
+        if let Ok(mesh) = Mesh::load(&reseal(altered.clone(), b"corn")) {
+            file = altered;
+            forged = Some(mesh);
+        }
+    }
+    let (mesh, mut query, mut rays, mut blocked) = (forged.unwrap(), Query::new(), Query::new(), 0);
+    for _ in 0..500 {
+        let [from, to] = [(); 2].map(|()| [rng.f64() * 120.0, 0.0, rng.f64() * 120.0]);
+        let Some(path) = query.path(&mesh, from, to).unwrap().path() else { continue };
+        assert!(!path.corridor().is_empty() && mesh.holds(path));
+        mesh.drape(path, &mut Vec::new()).unwrap();
+        Follower::new().set_path(&mesh, path).unwrap();
+        for leg in path.points().windows(2) {
+            let ray = rays.raycast(&mesh, leg[0].midpoint(leg[1]), leg[1]).unwrap();
+            blocked += usize::from(ray.is_none_or(|it| it.share < 0.9));
+        }
+    }
+    assert!(blocked > 0);
+}
+
+#[test]
 fn damaged_edges_are_refused_and_forged_ones_fail_the_check_and_harm_no_search() {
     let tiles = tiles(0, false);
     let (sound, mut rng) = (file_of(&tiles, &ladders()), fastrand::Rng::with_seed(1));
