@@ -439,7 +439,8 @@ fn it_allows_for_new_floor_and_a_survey_measures_that() {
     assert_saves(&meshes, 6, 0.7);
 }
 
-/// The expansions of paths across a yard, each to the nearest of some goals by its far side.
+/// The expansions of paths across a yard, each to the nearest of some goals by its far side. The
+/// first few do not count, because they add the ends of links to the corner graph.
 fn work(mesh: &Mesh, goals: usize) -> f64 {
     let (mut query, mut total) = (Query::new(), 0);
     for seed in 0..40 {
@@ -447,7 +448,7 @@ fn work(mesh: &Mesh, goals: usize) -> f64 {
         let mut by_side = |z: f64| DVec3::new(120.0 * rng.f64(), 0.0, z + 8.0 * rng.f64());
         let (from, goals) = (by_side(0.0), Vec::from_iter((0..goals).map(|_| by_side(112.0))));
         query.path_with(mesh, from, goals, &PathOptions::default()).unwrap();
-        total += query.expansions();
+        total += if seed < 10 { 0 } else { query.expansions() };
     }
     total as f64
 }
@@ -471,8 +472,9 @@ fn no_goal_link_or_new_tile_is_a_cliff_in_work() {
     let cases = [
         ("a 33rd goal", work(&mesh, 33) / work(&mesh, 32), 1.1),
         ("one link", work(&linked, 1) / plain, 1.5),
-        ("100 cheap links", work(&teleports, 1) / plain, 6.0),
-        ("a re-baked tile", work(&rebaked, 1) / plain, 2.5),
+        ("100 cheap links", work(&teleports, 1) / plain, 2.0),
+        // Every path could cross this tile, so they all have the landmarks alone.
+        ("a re-baked tile", work(&rebaked, 1) / plain, 7.0),
     ];
     assert!(cases.iter().all(|(_, growth, most)| growth < most), "{cases:?}");
 }

@@ -1,4 +1,5 @@
-//! Packs the edges of the corner graph. The corners themselves follow from the tiles.
+//! Packs the edges of the corner graph. The corners of the walls follow from the tiles, so only
+//! the ends of links are listed.
 //!
 //! Corners are numbered tile by tile, so those that one corner sees have numbers close together.
 //! Each list holds their distances from its least, in as few bits as the greatest needs.
@@ -15,14 +16,30 @@ const PADDING: [u8; 3] = [0; 3];
 
 /// The fields of a [`CornerGraph`] that take long to find. Every number in them is in range.
 pub struct StoredEdges {
+    pub link_ends: Vec<StoredLinkEnd>,
     pub edges: PackedLists,
     pub live_edges: Lists<u32>,
     pub dead_inward: Vec<u32>,
 }
 
+/// A corner at the end of a link. Whether it lies on its polygon has yet to be checked.
+#[derive(Clone, Copy)]
+pub struct StoredLinkEnd {
+    /// The polygon's number among those of the whole world.
+    pub polygon: u32,
+    /// Its point in sub-steps from the origin of that polygon's tile.
+    pub point: [u16; 2],
+}
+
 pub fn write_edges(graph: &CornerGraph) -> Option<Vec<u8>> {
     let mut out = Vec::new();
     write_varint(&mut out, graph.corners.len() as u64);
+    write_varint(&mut out, (graph.corners.len() - graph.wall_corners) as u64);
+    for (corner, &index) in graph.corners.iter().zip(&graph.polygons).skip(graph.wall_corners) {
+        let point = graph.origin + corner.point.fine() - graph.baked.settings.origin(index.coord);
+        write_varint(&mut out, graph.grid.polygon(index) as u64);
+        out.extend([point.x, point.z].map(|it| (it as u16).to_le_bytes()).as_flattened());
+    }
     write_varint(&mut out, graph.edges.item_count() as u64);
     for side in 0..2 * graph.corners.len() {
         let edges = Vec::from_iter(graph.edges.get(side).map(|(_, to)| to));
@@ -62,6 +79,14 @@ pub fn read_edges(bytes: &[u8]) -> Result<StoredEdges, DecodeError> {
     // A side takes at least a byte and an edge a bit, so a small file cannot ask for much memory.
     let corners =
         reader.at_most((bytes.len() / 2).min(PackedLists::MAX_CORNERS), "count of corners")?;
+    let link_ends = (0..reader.at_most(corners, "count of link ends")?).map(|_| {
+        let polygon = reader.at_most(u32::MAX as usize, "polygon of a link end")? as u32;
+        Ok(StoredLinkEnd {
+            polygon,
+            point: [reader.array()?, reader.array()?].map(u16::from_le_bytes),
+        })
+    });
+    let link_ends = link_ends.collect::<Result<_, DecodeError>>()?;
     let most_edges = bytes.len().saturating_mul(8).min(u32::MAX as usize);
     let total = reader.at_most(most_edges, "count of edges")?;
     let mut edges = PackedLists::with_capacity(2 * corners, total);
@@ -85,7 +110,7 @@ pub fn read_edges(bytes: &[u8]) -> Result<StoredEdges, DecodeError> {
     live_starts.push(live.len() as u32);
     live.shrink_to_fit();
     let live_edges = Lists::new(live_starts, live);
-    Ok(StoredEdges { edges, live_edges, dead_inward })
+    Ok(StoredEdges { link_ends, edges, live_edges, dead_inward })
 }
 
 /// Fills `targets` with the corners that the edges of one side of `corner` lead to.

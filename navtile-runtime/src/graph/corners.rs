@@ -30,6 +30,11 @@ impl Offset {
     }
 
     #[inline(always)]
+    pub fn length(self) -> f64 {
+        self.fine().as_dvec2().length()
+    }
+
+    #[inline(always)]
     pub fn reversed(self) -> Self {
         Self(-self.0, -self.1)
     }
@@ -65,6 +70,26 @@ pub struct WallCorner {
 }
 
 impl WallCorner {
+    #[inline(always)]
+    pub fn link_end(point: Offset) -> Self {
+        Self { point, walls: [[0; 2]; 2] }
+    }
+
+    /// The hands under which it lists an edge in this direction. The end of a link, where a path may
+    /// turn any way, lists them all on its left.
+    #[inline(always)]
+    pub fn listed_hands(&self, direction: Offset) -> impl Iterator<Item = usize> + Clone + use<> {
+        let [left, right] = self.hands(direction);
+        usize::from(!left)..1 + usize::from(right & !self.is_link_end())
+    }
+
+    /// Whether a shortest path may need a leg that comes to it this way. One of no length to a wall
+    /// corner is not needed, because its other end sees all that the corner does.
+    #[inline(always)]
+    pub fn can_arrive(&self, way: Offset) -> bool {
+        self.is_tangent(way) & ((way != Offset(0, 0)) | self.is_link_end())
+    }
+
     #[inline(always)]
     pub fn is_link_end(&self) -> bool {
         self.walls == [[0; 2]; 2]
@@ -222,6 +247,15 @@ impl TileGrid {
         (self.first_polygons[cell as usize] + index.number) as usize
     }
 
+    /// The baked polygon that has this number, if any has.
+    pub fn polygon_index(&self, number: u32) -> Option<PolygonIndex> {
+        let cell = self.first_polygons.partition_point(|&first| first <= number) - 1;
+        let (x, z) = (cell as i32 % self.size[0], cell as i32 / self.size[0]);
+        let coord = TileCoord::new(self.low.x + x, self.low.z + z);
+        (cell < self.cells())
+            .then(|| PolygonIndex { coord, number: number - self.first_polygons[cell] })
+    }
+
     pub fn polygons(&self) -> usize {
         self.first_polygons[self.cells()] as usize
     }
@@ -239,11 +273,14 @@ pub struct CornerGraph {
     pub grid: TileGrid,
     /// The lowest corner of the grid.
     pub origin: Fine,
+    /// The corners of the walls, and after them the ends of the links that it was built with.
     pub corners: Vec<WallCorner>,
+    pub wall_corners: usize,
     /// A baked polygon that each corner lies on.
     pub polygons: Vec<PolygonIndex>,
-    /// Each corner's distances to the landmarks, if there are any.
+    /// Each wall corner's distances to the landmarks, if there are any, and bounds on each link end's.
     pub rows: Vec<Distances>,
+    pub link_ranges: Vec<DistanceRange>,
     /// For each polygon, the corners that lie on it.
     pub on_polygon: Lists<u32>,
     /// For each side, the corners that its edges lead to. They are sorted by how far a path turns to
@@ -270,6 +307,7 @@ impl CornerGraph {
             + vec_bytes(&self.corners)
             + vec_bytes(&self.polygons)
             + vec_bytes(&self.rows)
+            + vec_bytes(&self.link_ranges)
             + vec_bytes(&self.dead_inward)
             + self.on_polygon.heap_bytes()
             + self.edges.low.heap_bytes()
@@ -281,9 +319,25 @@ impl CornerGraph {
 
     #[inline(always)]
     pub fn range(&self, corner: u32) -> DistanceRange {
-        self.rows
-            .get(corner as usize)
-            .map_or(DistanceRange::UNKNOWN, |&row| DistanceRange { least: row, most: row })
+        match self.rows.get(corner as usize) {
+            Some(&row) => DistanceRange { least: row, most: row },
+            None => {
+                let link_end = (corner as usize).wrapping_sub(self.wall_corners);
+                self.link_ranges.get(link_end).copied().unwrap_or(DistanceRange::UNKNOWN)
+            }
+        }
+    }
+
+    /// The range of a point, from those of the wall corners among the corners that it sees.
+    pub fn range_between(&self, point: Offset, seen: impl Iterator<Item = u32>) -> DistanceRange {
+        let Some(landmarks) = self.baked.landmarks() else { return DistanceRange::UNKNOWN };
+        seen.filter(|&it| (it as usize) < self.rows.len()).fold(
+            DistanceRange::UNKNOWN,
+            |range, it| {
+                let length = point.to(self.corners[it as usize].point).length();
+                range.intersection(&self.range(it).widened(landmarks.units(length)))
+            },
+        )
     }
 
     /// The edges of a side that lead back out of a dead end, and are taut after `arriving`. Each

@@ -9,6 +9,10 @@ use crate::path::goals::Problem;
 /// A search takes this many steps between two turns of the check that there is any path.
 const STEPS_PER_TURN: usize = 128;
 
+/// One-way links seldom part two places, so under them alone the check only takes a glance until the
+/// search has taken this many steps.
+const PATIENCE: usize = 1024;
+
 /// A search is long after this many steps, and the check then gets a greater share of the work.
 const LONG_SEARCH: usize = 2048;
 
@@ -25,6 +29,7 @@ impl Request {
             let most = if self.options.limit.is_some() { MAX_LIMITED_CHECK } else { usize::MAX };
             let due = match end {
                 None if given < STEPS_PER_TURN => 0,
+                None if given < PATIENCE && graph.filter.allows_all() => STEPS_PER_TURN / 16,
                 None => most.min(given / 8 + given.saturating_sub(LONG_SEARCH) / 2),
                 // Otherwise the outcome would depend on which of the two had been quicker.
                 Some(SearchEnd::OverLimit) => most,

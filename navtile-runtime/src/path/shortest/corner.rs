@@ -124,9 +124,10 @@ impl<O: Objective> ConeSearch<O> {
         root: &Root,
     ) -> Option<f64> {
         match self.claim(key, root) {
-            Ok(index) => self
-                .queue
-                .push_corner(self.objective.estimate_root(graph, polygon, fan, root), index),
+            Ok(index) => self.queue.push_corner(
+                self.objective.estimate_root(&self.tree, graph, polygon, fan, root),
+                index,
+            ),
             Err(cost) => return Some(cost),
         }
         None
@@ -150,6 +151,7 @@ impl<O: Objective> ConeSearch<O> {
             return;
         }
         self.turns += 1;
+        self.objective.enter_root(&self.tree, index);
         let mut polygon = graph.polygon(root.polygon);
         if self.is_spiral(graph, &polygon, root.point) {
             return self.expand_spiral(graph, index);

@@ -43,7 +43,14 @@ pub trait Objective: Sized {
 
     /// No path through `root`, which lies on `polygon`, costs less than this in all. `fan` is the
     /// number that the tile has for its point, if any.
-    fn estimate_root(&self, _: &TileGraph, _: &PolygonView, _fan: Option<u16>, root: &Root) -> f64 {
+    fn estimate_root(
+        &self,
+        _: &SearchTree,
+        _: &TileGraph,
+        _: &PolygonView,
+        _fan: Option<u16>,
+        root: &Root,
+    ) -> f64 {
         root.cost
     }
 
@@ -59,6 +66,10 @@ pub trait Objective: Sized {
     fn spread(&self, least: f64) -> f64 {
         usual_spread(least)
     }
+
+    /// Hears that a root's cones are about to be cast.
+    #[inline]
+    fn enter_root(&mut self, _: &SearchTree, _root: u32) {}
 
     /// The search is over when all that is left is estimated above this.
     fn bound(&self, _: &SearchTree) -> f64 {
@@ -112,6 +123,7 @@ impl<O: Objective> ConeSearch<O> {
             0.0,
             NONE,
         ));
+        self.objective.enter_root(&self.tree, 0);
         for polygon in starts.iter().map(|&index| graph.polygon(index)) {
             if self.is_spiral(graph, &polygon, start) {
                 self.expand_spiral(graph, 0);

@@ -16,8 +16,10 @@ use crate::path::goals::{Problem, Rays, through};
 /// A search that ends within this many steps is not worth setting the landmarks up for.
 const EARLY_STEPS: usize = 32;
 
-/// The targets after this many are bounded together.
-const MAX_TRIED: usize = 12;
+/// For a cone, the targets after this many are bounded together. That bound is the same over a wide
+/// area, and corners that it put in the wrong order would be expanded again, so they try more.
+const MAX_TRIED_FOR_CONE: usize = 12;
+const MAX_TRIED_FOR_CORNER: usize = 256;
 
 /// How many polygons are scanned round the goals, in all, for their ranges.
 const GOAL_SCAN_STEPS: usize = 6;
@@ -88,16 +90,11 @@ impl Targets {
         self.list.iter().take(2).fold(f64::INFINITY, |least, it| least.min(it.total))
     }
 
-    /// Whether there is one end and no hop, so that the rest from a place is the same for any path.
-    #[inline(always)]
-    pub fn is_single(&self) -> bool {
-        self.list.len() == 1
-    }
-
     /// No path that comes to a place at this cost costs less than this in all.
     #[inline(always)]
     pub fn of_place(&self, here: &Place, cost: f64) -> f64 {
         self.least_over(
+            MAX_TRIED_FOR_CORNER,
             #[inline(always)]
             |place| cost + here.gap(place, self.unit),
         )
@@ -105,12 +102,12 @@ impl Targets {
 
     /// The least over the targets of `reach`, which is the cost of a path up to a place, and the rest.
     #[inline(always)]
-    fn least_over(&self, reach: impl Fn(&Place) -> f64) -> f64 {
+    fn least_over(&self, most_tried: usize, reach: impl Fn(&Place) -> f64) -> f64 {
         let direct = reach(&self.list[0].place);
         let mut least = direct;
         for (tried, target) in self.list[1..].iter().enumerate() {
             let others = target.total.max(direct - target.gain);
-            if others >= least || tried == MAX_TRIED {
+            if others >= least || tried == most_tried {
                 return least.min(others);
             }
             least = least.min(target.total.max(reach(&target.place) + target.rest));
@@ -153,7 +150,7 @@ impl Targets {
         let straight =
             |place: &Place| through(edge, rays, place.centre - root.point) - place.radius;
         let Some(landmarks) = view.tile.graph.landmarks().filter(|_| self.unit > 0.0) else {
-            return self.least_over(|place| root.cost + straight(place));
+            return self.least_over(MAX_TRIED_FOR_CONE, |place| root.cost + straight(place));
         };
         let (polygon, ranges) = (view.polygon(), view.tile.loaded.fan_ranges(landmarks));
         let range = |k: usize| {
@@ -171,6 +168,7 @@ impl Targets {
         let crossing = |ray: Fine| start.perp_dot(ray.as_dvec2()) / ray.as_dvec2().perp_dot(run);
         let (right, left) = (crossing(rays[0]), crossing(rays[1]));
         self.least_over(
+            MAX_TRIED_FOR_CONE,
             #[inline(always)]
             |place| {
                 let first = f64::from(ends[0].gap(&place.range)) * self.unit;

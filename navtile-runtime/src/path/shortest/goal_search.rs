@@ -6,12 +6,13 @@
 
 use std::hint::select_unpredictable;
 
-use navtile_core::TileCoord;
+use navtile_core::{Fine, TileCoord};
 
 use super::cone::View;
 use super::corners::{CornerSearch, Progress};
 use super::engine::{ConeSearch, Objective, Watched};
 use super::estimate::Estimator;
+use super::guide::Guide;
 use super::pacing;
 use super::tree::{ROUNDING, Root, RootKind, SearchTree};
 use crate::graph::{FilteredGraph, PolygonIndex, PolygonView, TileGraph};
@@ -22,6 +23,9 @@ use crate::path::trace::Waypoint;
 /// A goal this many tiles away is far.
 const FAR_TILES: i64 = 4;
 
+/// The guide's estimates are close, so they rise by only about this many sub-steps.
+const GUIDED_SPREAD: f64 = 64.0 * Fine::PER_STEP as f64;
+
 /// The objective of reaching a goal.
 #[derive(Default)]
 struct ToGoals {
@@ -31,6 +35,9 @@ struct ToGoals {
     /// The tiles that hold a goal, or hold the start in a dead end, sorted.
     watched: Vec<(TileCoord, Watched)>,
     estimator: Estimator,
+    guide: Guide,
+    /// Whether the guide gives the estimates. Only paths within its bound are then found.
+    is_guided: bool,
     /// The root at the end of the best path so far.
     arrival: Option<u32>,
 }
@@ -60,26 +67,41 @@ impl Objective for ToGoals {
     #[inline]
     fn estimate_root(
         &self,
+        tree: &SearchTree,
         graph: &TileGraph,
         polygon: &PolygonView,
         fan: Option<u16>,
         root: &Root,
     ) -> f64 {
+        if self.is_guided {
+            return self.guide.of_root(tree, root);
+        }
         self.estimator.targets[0].of_root(graph, &self.estimator.hops, polygon, fan, root)
     }
 
     #[inline]
     fn estimate_cone(&self, view: View, k: usize, root: &Root, rays: Rays) -> f64 {
+        if self.is_guided {
+            return self.guide.of_cone(view.tile.root, root, view.edge(k), rays);
+        }
         self.estimator.targets[0].of_cone(Some(&self.estimator.hops), view, k, root, rays)
     }
 
     fn spread(&self, least: f64) -> f64 {
-        pacing::spread(least)
+        if self.is_guided { GUIDED_SPREAD } else { pacing::spread(least) }
+    }
+
+    #[inline]
+    fn enter_root(&mut self, tree: &SearchTree, root: u32) {
+        if self.is_guided {
+            self.guide.enter(tree, root);
+        }
     }
 
     #[inline]
     fn bound(&self, tree: &SearchTree) -> f64 {
-        self.arrival.map_or(self.limit, |root| tree.root(root).cost.min(self.limit))
+        let limit = if self.is_guided { self.guide.bound } else { self.limit };
+        self.arrival.map_or(limit, |root| tree.root(root).cost.min(limit))
             * (1.0 + 100.0 * ROUNDING)
     }
 
@@ -118,6 +140,8 @@ pub struct GoalSearch {
     corners: CornerSearch,
     /// Whether the corner graph is being searched, rather than cones.
     is_on_graph: bool,
+    /// Whether the graph has given this search a guide, even one that fell short.
+    was_guided: bool,
     starts: Vec<PolygonIndex>,
     /// The number of steps at which the estimate is to be sharpened.
     sharpen_at: Option<usize>,
@@ -142,6 +166,8 @@ impl GoalSearch {
         self.earlier_steps = 0;
         self.corners.steps = 0;
         self.is_on_graph = false;
+        self.was_guided = false;
+        self.cones.objective.is_guided = false;
         self.cones.watches_for_thrashing = false;
         self.waypoints.clear();
         &mut self.cones.objective.problem
@@ -201,12 +227,9 @@ impl GoalSearch {
         self.cones.objective.prepare(&graph);
         self.starts.clone_from(&self.cones.objective.problem.starts);
         self.cones.objective.arrival = None;
-        self.cones.begin(
-            graph,
-            self.problem().start,
-            &self.starts,
-            self.cones.objective.estimator.least(),
-        );
+        let ToGoals { is_guided, estimator, .. } = &self.cones.objective;
+        let least = if *is_guided { self.corners.least() } else { estimator.least() };
+        self.cones.begin(graph, self.problem().start, &self.starts, least);
     }
 
     /// Goes on for about `steps` more polygons, and tells how the search ended if it did.
@@ -219,11 +242,24 @@ impl GoalSearch {
         while self.waypoints.is_empty() {
             if let Some(corners) = graph.corners.as_deref().filter(|_| self.is_on_graph) {
                 let steps = until.saturating_sub(self.earlier_steps + self.cones.steps);
-                match self.corners.advance(corners, graph, steps, &mut self.waypoints) {
+                match self.corners.advance(
+                    corners,
+                    graph,
+                    steps,
+                    &mut self.waypoints,
+                    &mut self.cones.objective.guide,
+                ) {
                     Progress::Searching => return None,
                     Progress::Found(cost) => {
                         self.cost = cost;
                         self.goal = self.problem().goals.all[0].number;
+                    }
+                    Progress::Guided => {
+                        self.is_on_graph = false;
+                        self.was_guided = true;
+                        self.cones.objective.is_guided = true;
+                        self.cones.objective.guide.begin();
+                        self.begin_cones(graph);
                     }
                     Progress::Unsettled => {
                         self.is_on_graph = false;
@@ -237,6 +273,17 @@ impl GoalSearch {
                 graph,
                 until.saturating_sub(self.earlier_steps + self.corners.steps).min(sharpen_at),
             ) {
+                if self.cones.objective.is_guided {
+                    let ToGoals { guide, arrival, .. } = &self.cones.objective;
+                    let cost = arrival.map_or(f64::INFINITY, |it| self.cones.tree.root(it).cost);
+                    let is_within = cost * (1.0 + 100.0 * ROUNDING) <= guide.bound;
+                    self.corners.count_outcome(is_within);
+                    if !is_within {
+                        self.cones.objective.is_guided = false;
+                        self.begin_cones(graph);
+                        continue;
+                    }
+                }
                 let Some(arrival) = self.cones.objective.arrival else {
                     return Some(if self.cones.queue.is_empty() {
                         SearchEnd::Exhausted
@@ -246,6 +293,9 @@ impl GoalSearch {
                 };
                 self.corners.count_cone_steps(self.cones.steps);
                 self.cost = self.cones.tree.root(arrival).cost;
+                if std::mem::take(&mut self.was_guided) {
+                    self.corners.count_detour(self.cost);
+                }
                 if let RootKind::Goal(number) =
                     self.cones.tree.read_back(&graph, arrival, &mut self.waypoints)
                 {
@@ -253,6 +303,7 @@ impl GoalSearch {
                 }
             } else if self.cones.is_thrashing() {
                 self.cones.watches_for_thrashing = false;
+                self.cones.objective.is_guided = false;
                 let ToGoals { estimator, problem, .. } = &mut self.cones.objective;
                 estimator.begin(&graph, problem);
                 self.begin_cones(graph);

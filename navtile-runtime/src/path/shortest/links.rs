@@ -32,8 +32,13 @@ impl<O: Objective> ConeSearch<O> {
             if !self.comes_back(graph, &landing)
                 && let Ok(takeoff) = self.claim(CornerKey::takeoff(index.coord, number), &takeoff)
             {
-                let estimate =
-                    self.objective.estimate_root(&graph, &graph.polygon(beyond), None, &landing);
+                let estimate = self.objective.estimate_root(
+                    &self.tree,
+                    &graph,
+                    &graph.polygon(beyond),
+                    None,
+                    &landing,
+                );
                 self.queue
                     .push_corner(estimate, self.tree.add(Root { parent: takeoff, ..landing }));
             }

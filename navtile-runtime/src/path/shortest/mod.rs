@@ -18,6 +18,7 @@ mod engine;
 mod estimate;
 mod flood;
 mod goal_search;
+mod guide;
 mod hops;
 mod landmark_survey;
 mod links;

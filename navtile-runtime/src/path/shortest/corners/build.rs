@@ -6,13 +6,15 @@ use std::cmp::Ordering;
 use navtile_core::{Exit, Fine, TileCoord};
 
 use super::find::baked_corners;
+use super::link_ends::{FloorPoint, is_pinch};
 use super::scan::{FromCorner, is_between};
 use crate::format::StoredEdges;
 use crate::graph::{
-    CornerGraph, LEFT, Lists, Offset, PackedLists, PolygonIndex, RIGHT, TileGraph, TileGrid,
-    WallCorner, Wedge, is_taut,
+    Containment, CornerGraph, DistanceRange, LEFT, Lists, Offset, PackedLists, PolygonIndex, RIGHT,
+    TileGraph, TileGrid, WallCorner, Wedge, is_taut,
 };
 use crate::path::shortest::engine::ConeSearch;
+use crate::path::shortest::hops::for_each_link;
 use crate::path::shortest::table::build_table;
 
 /// A larger world is searched with cones and landmarks alone.
@@ -31,22 +33,62 @@ const MAX_WEDGES: usize = 40_000;
 
 /// Builds the graph of the tiles as they were baked, if it is worth having.
 pub fn build_corner_graph(mesh: &TileGraph) -> Option<CornerGraph> {
-    let (mut graph, fans) = list_corners(mesh)?;
+    let (mut graph, fans) = list_corners(mesh, |baked, _| Some(link_ends(mesh, baked)))?;
     let pairs = scan_corners(&mut graph, &fans)?;
     let (edges, sides) = (sorted_edges(&graph.corners, &pairs), 2 * graph.corners.len());
     mark_dead_ends(&mut graph, &edges);
     graph.table = build_table(&graph, &edges);
     graph.edges = PackedLists::with_capacity(sides, edges.items().len());
     (0..sides).for_each(|side| graph.edges.push(edges.get(side)));
-    Some(graph)
+    Some(with_link_ranges(graph))
 }
 
-/// Makes the graph from edges that a file has stored, unless they are for another count of corners.
+/// Makes the graph from edges that a file has stored, unless they are for other corners.
 pub fn restore_corner_graph(mesh: &TileGraph, stored: StoredEdges) -> Option<CornerGraph> {
-    let (graph, _) = list_corners(mesh)?;
-    let StoredEdges { edges, live_edges, dead_inward } = stored;
-    let is_theirs = dead_inward.len() == 2 * graph.corners.len();
-    is_theirs.then_some(CornerGraph { edges, live_edges, dead_inward, ..graph })
+    let StoredEdges { link_ends, edges, live_edges, dead_inward } = stored;
+    let (graph, _) = list_corners(mesh, |baked, grid| {
+        let ends = link_ends.iter().map(|end| {
+            let polygon = baked.polygon(grid.polygon_index(end.polygon)?);
+            let point = polygon.origin + Fine::new(end.point[0].into(), end.point[1].into());
+            (polygon.containment(point) != Containment::Outside).then_some((polygon.index, point))
+        });
+        ends.collect()
+    })?;
+    (dead_inward.len() == 2 * graph.corners.len()).then_some(())?;
+    Some(with_link_ranges(CornerGraph { edges, live_edges, dead_inward, ..graph }))
+}
+
+/// The ends of the mesh's links, each once and with a baked polygon that it lies on.
+fn link_ends(mesh: &TileGraph, baked: &TileGraph) -> Vec<(PolygonIndex, Fine)> {
+    let (mut ends, mut found) = (Vec::new(), Vec::new());
+    for_each_link(mesh, |_, polygons, hop| {
+        for (index, end) in polygons.into_iter().zip([hop.from, hop.to]) {
+            FloorPoint::new(mesh, index, end.centre).list_polygons(baked, &mut found);
+            ends.extend(found.iter().min().map(|&least| (least, end.centre)));
+        }
+    });
+    ends.sort_unstable();
+    ends.dedup();
+    ends
+}
+
+fn with_link_ranges(mut graph: CornerGraph) -> CornerGraph {
+    let Some(landmarks) = graph.baked.landmarks() else { return graph };
+    let mut containing = Vec::new();
+    let ranges = (graph.wall_corners..graph.corners.len()).map(|end| {
+        let (point, polygon) = (graph.corners[end].point, graph.baked.polygon(graph.polygons[end]));
+        let at = graph.origin + point.fine();
+        graph.baked.unfiltered().containing_polygons(&polygon, at, &mut containing);
+        if is_pinch(&graph.baked, &containing, at) {
+            return DistanceRange::UNKNOWN;
+        }
+        let fans = polygon.loaded.fan_ranges(landmarks);
+        let seen = graph.edges.get(2 * end + LEFT).map(|(_, corner)| corner);
+        let by_vertices = fans.at(landmarks, &polygon, at);
+        graph.range_between(point, seen).intersection(&by_vertices)
+    });
+    graph.link_ranges = ranges.collect();
+    graph
 }
 
 fn grid_of(mesh: &TileGraph) -> Option<TileGrid> {
@@ -71,7 +113,10 @@ fn grid_of(mesh: &TileGraph) -> Option<TileGrid> {
 }
 
 /// A graph with corners and no edges yet, and the polygons round each corner.
-fn list_corners(mesh: &TileGraph) -> Option<(CornerGraph, Lists<PolygonIndex>)> {
+fn list_corners(
+    mesh: &TileGraph,
+    link_ends: impl FnOnce(&TileGraph, &TileGrid) -> Option<Vec<(PolygonIndex, Fine)>>,
+) -> Option<(CornerGraph, Lists<PolygonIndex>)> {
     let (grid, mut baked) = (grid_of(mesh)?, mesh.without_edits());
     let (origin, id) = (baked.settings.origin(grid.low), baked.revise());
     let (mut corners, mut polygons, mut rows, mut fans) =
@@ -97,6 +142,13 @@ fn list_corners(mesh: &TileGraph) -> Option<(CornerGraph, Lists<PolygonIndex>)> 
             rows.push(exact_row(&baked, fan, found.point));
         });
     }
+    let wall_corners = corners.len();
+    for (index, point) in link_ends(&baked, &grid)? {
+        baked.unfiltered().containing_polygons(&baked.polygon(index), point, &mut fan);
+        fans.extend(fan.iter().map(|&index| (corners.len(), index)));
+        corners.push(WallCorner::link_end(Offset::of(point - origin)));
+        polygons.push(index);
+    }
     (corners.len() <= PackedLists::MAX_CORNERS).then_some(())?;
     // A corner that is no vertex has no distances of its own, and then none has.
     let rows = rows.into_iter().collect::<Option<_>>().unwrap_or_default();
@@ -105,7 +157,7 @@ fn list_corners(mesh: &TileGraph) -> Option<(CornerGraph, Lists<PolygonIndex>)> 
         fans.iter().map(|&(corner, index)| (grid.polygon(index), corner as u32)),
     );
     let fans = Lists::gather(corners.len(), fans.iter().copied());
-    let (edges, live_edges, dead_inward, wedges) = Default::default();
+    let (link_ranges, edges, live_edges, dead_inward, wedges) = Default::default();
     Some((
         CornerGraph {
             id,
@@ -113,8 +165,10 @@ fn list_corners(mesh: &TileGraph) -> Option<(CornerGraph, Lists<PolygonIndex>)> 
             grid,
             origin,
             corners,
+            wall_corners,
             polygons,
             rows,
+            link_ranges,
             on_polygon,
             edges,
             live_edges,
@@ -164,10 +218,10 @@ fn scan_corners(graph: &mut CornerGraph, fans: &Lists<PolygonIndex>) -> Option<V
             for &to in graph.on_polygon.get(polygon) {
                 let other = &graph.corners[to as usize];
                 let way = corner.point.to(other.point);
-                if way > Offset(0, 0)
+                if (way, to as usize) > (Offset(0, 0), from)
                     && is_between(rays, way)
-                    && corner.is_tangent(way)
-                    && other.is_tangent(way)
+                    && corner.can_arrive(way)
+                    && other.can_arrive(way)
                     && std::mem::replace(&mut last_seen_by[to as usize], from) != from
                 {
                     pairs.push([from as u32, to]);
@@ -184,16 +238,17 @@ fn scan_corners(graph: &mut CornerGraph, fans: &Lists<PolygonIndex>) -> Option<V
 fn sorted_edges(corners: &[WallCorner], pairs: &[[u32; 2]]) -> Lists<u32> {
     let on_sides = pairs.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).flat_map(|[from, to]| {
         let corner = &corners[from as usize];
-        let hands = corner.hands(corner.point.to(corners[to as usize].point));
-        [LEFT, RIGHT]
-            .into_iter()
-            .filter(move |&hand| hands[hand])
-            .map(move |hand| (2 * from as usize + hand, to))
+        let hands = corner.listed_hands(corner.point.to(corners[to as usize].point));
+        hands.map(move |hand| (2 * from as usize + hand, to))
     });
     let mut edges = Lists::gather(2 * corners.len(), on_sides);
     for side in 0..2 * corners.len() {
         let (corner, hand) = (&corners[side / 2], side % 2);
         let [x, z] = corner.walls[0];
+        if corner.is_link_end() {
+            edges.get_mut(side).sort_unstable();
+            continue;
+        }
         edges.get_mut(side).sort_unstable_by(|&a, &b| {
             let [u, v] = [a, b].map(|to| corner.point.to(corners[to as usize].point));
             let turn = if hand == LEFT { 0.cmp(&u.cross(v)) } else { u.cross(v).cmp(&0) };
@@ -209,7 +264,7 @@ fn sorted_edges(corners: &[WallCorner], pairs: &[[u32; 2]]) -> Lists<u32> {
 }
 
 /// Finds which edges are live. An edge is dead if all the edges that are taut after it are, so each
-/// side need only know the last of its edges that may be live.
+/// side need only know the last of its edges that may be live. All that lead to a link are live.
 fn mark_dead_ends(graph: &mut CornerGraph, edges: &Lists<u32>) {
     let corners = &graph.corners;
     let sides = 2 * corners.len();
@@ -219,10 +274,11 @@ fn mark_dead_ends(graph: &mut CornerGraph, edges: &Lists<u32>) {
         Vec::from_iter((0..sides).map(|side| edges.get(side).last().map(|&to| way(side / 2, to))));
     let is_live = |last_ways: &[Option<Offset>], to: usize, arriving: Offset| {
         let hands = corners[to].hands(arriving);
-        [LEFT, RIGHT].into_iter().any(|hand| {
-            hands[hand]
-                && last_ways[2 * to + hand].is_some_and(|last| is_taut(hand, arriving, last))
-        })
+        corners[to].is_link_end()
+            || [LEFT, RIGHT].into_iter().any(|hand| {
+                hands[hand]
+                    && last_ways[2 * to + hand].is_some_and(|last| is_taut(hand, arriving, last))
+            })
     };
     let (mut waiting, mut is_waiting) =
         (std::collections::VecDeque::from_iter(0..corners.len()), vec![true; corners.len()]);

@@ -1,9 +1,11 @@
 //! Reads the path back from a search of the corner graph, and checks that it is the real answer: that
 //! no other is as short, and that nothing has blocked it since the bake.
 
-use super::search::{Arrival, BACKWARD, CornerSearch, FORWARD};
-use crate::graph::{CornerGraph, FilteredGraph, OffMeshId, Offset};
+use super::overlay::LinkEdge;
+use super::search::{Arrival, BACKWARD, CornerSearch, FORWARD, TIE};
+use crate::graph::{CornerGraph, FilteredGraph, Offset};
 use crate::path::NONE;
+use crate::path::shortest::guide::{Guide, Leg, LegKind};
 use crate::path::trace::Waypoint;
 
 #[derive(Clone, Copy)]
@@ -12,7 +14,7 @@ pub struct PathPoint {
     /// The ends of the path are no corner.
     corner: u32,
     /// The link that the path leaves by.
-    link: Option<OffMeshId>,
+    link: Option<LinkEdge>,
 }
 
 /// Whether a query sees exactly the floor that the graph was built on.
@@ -36,24 +38,29 @@ impl CornerSearch {
         graph: &CornerGraph,
         real: FilteredGraph,
         waypoints: &mut Vec<Waypoint>,
+        guide: &mut Guide,
     ) -> Option<()> {
-        self.list_points(graph, *self.meetings.first()?);
-        (!self.has_an_equal(graph)).then_some(())?;
-        if self.overlay.added.is_empty()
-            && is_as_baked(graph, real)
-            && self.end_polygons[BACKWARD].len() == 1
-        {
-            let ends = [0, self.path.len() - 1];
-            waypoints.extend(self.path.iter().enumerate().rev().map(|(position, it)| {
-                let end = || self.end_polygons[usize::from(position != ends[FORWARD])][0];
-                let index = graph.polygons.get(it.corner as usize).copied().unwrap_or_else(end);
-                Waypoint { point: graph.origin + it.point.fine(), index, link: None }
+        let (pair, _) = *self.meetings.iter().find(|it| it.1 == self.best)?;
+        self.list_points(graph, pair);
+        // Only a walk tells on which side of a pinch the path arrives.
+        let has_pinches = self.overlay.has_pinches || self.end_polygons[BACKWARD].len() > 1;
+        if is_as_baked(graph, real) && !has_pinches {
+            let mut landing = Some(self.end_polygons[FORWARD][0]);
+            waypoints.extend(self.path.iter().map(|it| {
+                let known = std::mem::replace(&mut landing, it.link.map(|link| link.polygons[1]));
+                let known = it.link.map(|link| link.polygons[0]).or(known);
+                let index = known.or(graph.polygons.get(it.corner as usize).copied());
+                Waypoint {
+                    point: graph.origin + it.point.fine(),
+                    index: index.unwrap_or(self.end_polygons[BACKWARD][0]),
+                    link: it.link.map(|link| link.id),
+                }
             }));
-            return Some(());
+        } else {
+            self.walk(graph, real, waypoints)?;
         }
-        self.walk(graph, real, waypoints)?;
         waypoints.reverse();
-        Some(())
+        (!self.has_an_equal(graph, pair, guide)?).then_some(())
     }
 
     /// Lists the points of the path through a meeting, from the start.
@@ -62,12 +69,11 @@ impl CornerSearch {
         let at =
             |corner, link| PathPoint { point: overlay.corner(graph, corner).point, corner, link };
         let end = |direction: usize| PathPoint { point: ends[direction], corner: NONE, link: None };
-        let mut leaves_by_link = false;
+        let mut leaves_by = NONE;
         path.clear();
         path.extend(chain(arrivals, forward).map(|it| {
-            let takeoff = std::mem::replace(&mut leaves_by_link, it.is_by_link)
-                .then(|| it.corner as usize - graph.corners.len());
-            at(it.corner, takeoff.and_then(|takeoff| Some(overlay.added[takeoff].link?.id)))
+            let link = std::mem::replace(&mut leaves_by, it.link);
+            at(it.corner, overlay.links.get(link as usize).copied())
         }));
         path.push(end(FORWARD));
         path.reverse();
@@ -75,30 +81,52 @@ impl CornerSearch {
         path.push(end(BACKWARD));
     }
 
-    /// Whether another path may be as short: two ways tie at a point of this one, or the ends also
-    /// meet on a way that leaves it.
-    fn has_an_equal(&self, graph: &CornerGraph) -> bool {
-        let is_on_path = |point: Offset| {
-            self.path.windows(2).any(|leg| {
-                let (behind, ahead) = (point.to(leg[0].point), point.to(leg[1].point));
-                behind.cross(ahead) == 0 && behind.dot(ahead) <= 0
+    /// Whether a path that leaves the one through the meeting `pair` may be as short.
+    fn has_an_equal(
+        &mut self,
+        graph: &CornerGraph,
+        pair: [u32; 2],
+        guide: &mut Guide,
+    ) -> Option<bool> {
+        let bound = self.best * (1.0 + TIE);
+        let has_rival = |it: &Arrival| {
+            let equals = self.settled(it.corner, it.direction.into());
+            equals.filter(|rival| rival.cost <= it.cost + TIE * self.best).count() > 1
+        };
+        if self.meetings.iter().filter(|it| it.1 <= bound).count() == 1
+            && !pair.iter().flat_map(|&last| chain(&self.arrivals, last)).any(has_rival)
+        {
+            return Some(false);
+        }
+        self.list_legs(graph, bound, guide)?;
+        let links = self.path.iter().filter(|it| it.link.is_some()).count();
+        let is_on_path = |leg: &Leg| {
+            let [from, to] = [leg.from, leg.to].map(|end| Offset::of(end - graph.origin));
+            // Runs of legs in one direction count as one, since other legs may skip their corners.
+            let mut first = self.path[0].point;
+            self.path.windows(2).enumerate().any(|(position, ends)| {
+                let (run, last) = (first.to(ends[1].point), ends[1].point);
+                let is_within = |point: Offset| {
+                    let (behind, ahead) = (point.to(first), point.to(last));
+                    behind.cross(ahead) == 0 && behind.dot(ahead) <= 0
+                };
+                let is_found = ends[0].link.is_none()
+                    && is_within(from)
+                    && is_within(to)
+                    && from.to(to).dot(run) >= 0;
+                let onward = self.path.get(position + 2).map(|it| last.to(it.point));
+                let goes_on = onward.is_some_and(|way| way.cross(run) == 0 && way.dot(run) > 0);
+                if !goes_on || ends[0].link.is_some() || ends[1].link.is_some() {
+                    first = last;
+                }
+                is_found
             })
         };
-        let is_own = |corner: u32| {
-            self.path.iter().any(|it| it.corner == corner)
-                || is_on_path(self.overlay.corner(graph, corner).point)
-        };
-        let links = |pair: &[u32; 2]| {
-            chain(&self.arrivals, pair[FORWARD]).filter(|it| it.is_by_link).count()
-        };
-        let is_same_path = |pair: &[u32; 2]| {
-            links(pair) == links(&self.meetings[0])
-                && pair
-                    .iter()
-                    .flat_map(|&last| chain(&self.arrivals, last))
-                    .all(|it| is_own(it.corner))
-        };
-        self.ties.iter().any(|&tie| is_on_path(tie)) || !self.meetings[1..].iter().all(is_same_path)
+        let is_link = |leg: &&Leg| leg.kind == LegKind::Link;
+        Some(
+            guide.legs.iter().filter(is_link).count() != links
+                || !guide.legs.iter().filter(|leg| !is_link(leg)).all(is_on_path),
+        )
     }
 
     /// Follows the path over the real mesh from its start, unless it is blocked.
@@ -117,7 +145,11 @@ impl CornerSearch {
                 real.containing_polygons(&polygon, point(from), &mut self.polygons);
                 polygon = real.ray_start(&self.polygons, [point(from), point(onward)]);
             }
-            waypoints.push(Waypoint { point: point(from), index: polygon.index, link: from.link });
+            waypoints.push(Waypoint {
+                point: point(from),
+                index: polygon.index,
+                link: from.link.map(|it| it.id),
+            });
             let Some(to) = ahead.first() else { break };
             is_fresh = from.link.is_some();
             polygon = match from.link {
@@ -125,7 +157,7 @@ impl CornerSearch {
                     let attachments =
                         real.graph.off_mesh.attachments_on(polygon.index).map(|(_, it)| it);
                     let mut exits = attachments
-                        .filter(|it| (it.link.id, it.point) == (link, point(from)))
+                        .filter(|it| (it.link.id, it.point) == (link.id, point(from)))
                         .filter_map(|it| it.exit(real));
                     real.polygon(exits.next()?.0)
                 }

@@ -1,6 +1,9 @@
 //! Finds the corners that a point sees on the baked floor, with cones that turn no corner.
 
+use std::sync::Arc;
+
 use navtile_core::TileCoord;
+use rustc_hash::FxHashSet;
 
 use crate::graph::{CornerGraph, Offset, PolygonIndex, WallCorner};
 use crate::path::goals::Rays;
@@ -70,8 +73,10 @@ pub struct FromEnd {
     pub targets: Targets,
     /// Cones that are estimated above this wait.
     pub bound: f64,
-    /// The tiles whose dead ends matter. With none, all do.
+    /// The tiles whose dead ends matter: those of the path's ends, and those where a link ends in
+    /// one. Without the first, all do.
     pub end_tiles: Option<[TileCoord; 2]>,
+    pub link_tiles: Arc<FxHashSet<TileCoord>>,
     /// The polygons that it has seen since they were last taken, as in [`FromCorner::seen`].
     pub seen: Vec<(PolygonIndex, [Offset; 2])>,
 }
@@ -92,7 +97,8 @@ impl Objective for FromEnd {
     #[inline]
     fn watched(&self, coord: TileCoord) -> Watched {
         Watched {
-            enters_dead_ends: self.end_tiles.is_none_or(|[a, b]| a == coord || b == coord),
+            enters_dead_ends: self.end_tiles.is_none_or(|[a, b]| a == coord || b == coord)
+                || self.link_tiles.contains(&coord),
             ..Watched::ALL
         }
     }

@@ -12,10 +12,12 @@ const MAX_CORNERS: usize = 400;
 /// every path which the searches would see as a tie is left to them.
 const TIE_SHARE: f64 = 1e-9;
 
-/// Builds the table if the graph is small enough. `edges` lists those of each side of a corner.
+/// Builds the table if the graph is small enough and has no links. `edges`
+/// lists those of each side of a corner.
 pub fn build_table(graph: &CornerGraph, edges: &Lists<u32>) -> Option<CornerTable> {
     let (corners, polygons) = (&graph.corners[..], graph.grid.polygons());
-    let wedges = graph.wedges.as_ref().filter(|_| corners.len() <= MAX_CORNERS)?;
+    let wedges =
+        graph.wedges.as_ref().filter(|_| corners.len() <= MAX_CORNERS.min(graph.wall_corners))?;
     let sights = Vec::from_iter((0..polygons).flat_map(|polygon| {
         let sights = wedges.get(polygon).iter().flat_map(|it| tangent_parts(corners, it));
         sights.map(move |sight| (polygon, sight))

@@ -3,10 +3,10 @@
 
 use navtile_core::Fine;
 
-use super::{BACKWARD, CornerSearch, FORWARD, Label};
+use super::{Arrival, BACKWARD, CornerSearch, FORWARD, Label};
 use crate::graph::{CornerGraph, FilteredGraph, Offset, PolygonIndex};
 use crate::path::NONE;
-use crate::path::shortest::corners::overlay::baked_polygons;
+use crate::path::shortest::corners::link_ends::FloorPoint;
 use crate::path::shortest::corners::read_back::is_as_baked;
 use crate::path::shortest::corners::scan::is_between;
 
@@ -22,7 +22,7 @@ impl CornerSearch {
             self.labels.clear();
             1
         });
-        let count = graph.corners.len() + self.overlay.added.len();
+        let count = graph.corners.len() + self.overlay.points.len();
         self.labels.resize(count.max(self.labels.len()), [Label::default(); 2]);
         self.is_unscanned = count <= MAX_UNSCANNED_CORNERS
             && count * POLYGONS_PER_CORNER_IN_THE_OPEN <= graph.grid.polygons();
@@ -30,7 +30,6 @@ impl CornerSearch {
         self.open.clear();
         self.reopened = 0;
         self.meetings.clear();
-        self.ties.clear();
         self.scanned = self.scans[FORWARD].objective.targets.least();
         self.stride = self.scanned / 256.0 + 4.0 * Fine::PER_STEP as f64;
         let points = self.ends.map(|end| graph.origin + end.fine());
@@ -40,20 +39,15 @@ impl CornerSearch {
             if is_as_baked(graph, real) {
                 baked.clone_from(given);
             } else {
-                baked_polygons(
-                    graph,
-                    given[0].coord,
-                    real.polygon(given[0]).stored.layer,
-                    points[direction],
-                    baked,
-                );
+                FloorPoint::new(&real, given[0], points[direction])
+                    .list_polygons(&graph.baked, baked);
             }
         }
         if self.baked_ends.iter().any(Vec::is_empty) {
             return false;
         }
         // The real straight line has been tried, but the baked one is an edge like any other.
-        if !self.overlay.added.is_empty() || !is_as_baked(graph, real) {
+        if !self.overlay.links.is_empty() || !is_as_baked(graph, real) {
             let baked = graph.baked.unfiltered();
             let (last, wall) =
                 baked.cast(baked.ray_start(&self.baked_ends[FORWARD], points), points, &mut ());
@@ -64,31 +58,22 @@ impl CornerSearch {
         for direction in [FORWARD, BACKWARD] {
             if self.is_unscanned {
                 for corner in 0..count as u32 {
-                    if (corner as usize)
-                        .checked_sub(graph.corners.len())
-                        .is_none_or(|it| self.overlay.points[it].is_some())
-                    {
-                        self.offer_seen(graph, direction, corner, Default::default());
-                    }
+                    self.offer_seen(graph, direction, corner, Default::default());
                 }
                 self.scanned = f64::INFINITY;
                 continue;
             }
-            if let Some(wedges) = graph.wedges.as_ref().filter(|_| self.overlay.added.is_empty()) {
+            if let Some(wedges) = graph.wedges.as_ref().filter(|_| self.overlay.points.is_empty()) {
                 for position in 0..self.baked_ends[direction].len() {
                     for wedge in
                         wedges.get(graph.grid.polygon(self.baked_ends[direction][position]))
                     {
                         let corner = &graph.corners[wedge.corner as usize];
                         let way = corner.point.to(self.ends[direction]);
-                        if is_between(wedge.rays, way) & corner.is_tangent(way) {
+                        if is_between(wedge.rays, way) & corner.can_arrive(way) {
                             self.offer(
                                 graph,
-                                direction,
-                                NONE,
-                                wedge.corner,
-                                way.fine().as_dvec2().length(),
-                                false,
+                                Arrival::first(direction, wedge.corner, way.reversed()),
                             );
                         }
                     }
@@ -100,8 +85,8 @@ impl CornerSearch {
             let is_one_tile = |polygons: &Vec<PolygonIndex>| {
                 polygons.iter().all(|it| it.coord == polygons[0].coord)
             };
-            let skips_dead_ends =
-                self.overlay.added.is_empty() && self.end_polygons.iter().all(is_one_tile);
+            scan.objective.link_tiles.clone_from(&self.overlay.dead_end_tiles);
+            let skips_dead_ends = self.end_polygons.iter().all(is_one_tile);
             scan.objective.end_tiles =
                 skips_dead_ends.then(|| [0, 1].map(|end| self.end_polygons[end][0].coord));
             scan.objective.seen.clear();
@@ -132,14 +117,13 @@ impl CornerSearch {
                     .get(number)
                     .iter()
                     .for_each(|&corner| self.offer_seen(graph, direction, corner, rays));
-                let mut position = 0;
-                while let Some(&corner) =
-                    self.overlay.on_polygon.get(&(number as u32)).and_then(|it| it.get(position))
-                {
-                    if self.overlay.points[corner as usize - graph.corners.len()].is_some() {
-                        self.offer_seen(graph, direction, corner, rays);
-                    }
-                    position += 1;
+                for position in 0..self.overlay.on_polygon(number).len() {
+                    self.offer_seen(
+                        graph,
+                        direction,
+                        self.overlay.on_polygon(number)[position],
+                        rays,
+                    );
                 }
             }
             self.scans[direction].objective.seen = seen;
@@ -159,12 +143,12 @@ impl CornerSearch {
     ) {
         let seen = self.overlay.corner(graph, corner);
         let way = self.ends[direction].to(seen.point);
-        if is_between(rays, way) & seen.is_tangent(way) {
-            let (cost, label) =
-                (way.fine().as_dvec2().length(), self.labels[corner as usize][direction]);
+        if is_between(rays, way) & seen.can_arrive(way) {
+            let (arrival, label) =
+                (Arrival::first(direction, corner, way), self.labels[corner as usize][direction]);
             // Several polygons show the same corner.
-            if label.run != self.run || label.cost != cost {
-                self.offer(graph, direction, NONE, corner, cost, false);
+            if label.run != self.run || label.cost != arrival.cost {
+                self.offer(graph, arrival);
             }
         }
     }
@@ -177,13 +161,12 @@ impl CornerSearch {
         let (last, wall) =
             baked.cast(baked.ray_start(&self.baked_ends[direction], ends), ends, &mut ());
         let number = graph.grid.polygon(last.index);
-        let added = self.overlay.on_polygon.get(&(number as u32));
         wall.is_none()
             && graph
                 .on_polygon
                 .get(number)
                 .iter()
-                .chain(added.into_iter().flatten())
+                .chain(self.overlay.on_polygon(number))
                 .any(|&it| it == corner)
     }
 }
