@@ -21,6 +21,11 @@ const EARLY_STEPS: usize = 32;
 const MAX_TRIED_FOR_CONE: usize = 12;
 const MAX_TRIED_FOR_CORNER: usize = 256;
 
+/// Among more hops than this, those that can save less than this share of the path are not tried.
+/// The greatest of their savings is taken off every estimate instead.
+const MANY_HOPS: usize = 64;
+const SMALL_GAIN: f64 = 0.01;
+
 /// How many polygons are scanned round the goals, in all, for their ranges.
 const GOAL_SCAN_STEPS: usize = 6;
 
@@ -42,16 +47,19 @@ pub struct Targets {
     list: Vec<Target>,
     /// The unit of the landmarks' distances, or zero while they are not used.
     unit: f64,
+    /// The most by which the hops that were left out of the list can undercut the first.
+    small_gain: f64,
 }
 
 impl Clone for Targets {
     fn clone(&self) -> Self {
-        Self { list: self.list.clone(), unit: self.unit }
+        Self { list: self.list.clone(), ..*self }
     }
 
     fn clone_from(&mut self, other: &Self) {
         self.list.clone_from(&other.list);
         self.unit = other.unit;
+        self.small_gain = other.small_gain;
     }
 }
 
@@ -64,11 +72,13 @@ impl Targets {
         hops: impl Iterator<Item = Target>,
     ) {
         self.unit = unit;
+        self.small_gain = 0.0;
         self.list.clear();
         self.list.extend(ends);
         let nearest =
             (0..self.list.len()).min_by(|&a, &b| self.list[a].total.total_cmp(&self.list[b].total));
         self.list.swap(0, nearest.unwrap_or(0));
+        let end_count = self.list.len();
         self.list.extend(hops);
         let Some((first, others @ [_, ..])) = self.list.split_first_mut() else { return };
         for target in others {
@@ -77,8 +87,14 @@ impl Targets {
             target.gain =
                 (centre.distance(first.place.centre) + radius).max(by_landmarks) - target.rest;
         }
-        let mut is_first = true;
-        self.list.retain(|it| std::mem::take(&mut is_first) || it.gain > 0.0);
+        let has_many = unit > 0.0 && self.list.len() - end_count > MANY_HOPS;
+        let (small, mut position) = (if has_many { SMALL_GAIN * first.total } else { 0.0 }, 0);
+        self.list.retain(|it| {
+            position += 1;
+            let is_kept = position == 1 || it.gain > if position > end_count { small } else { 0.0 };
+            self.small_gain = self.small_gain.max(if is_kept { 0.0 } else { it.gain });
+            is_kept
+        });
         self.list[1..].sort_unstable_by(|a, b| a.total.total_cmp(&b.total));
         for position in (1..self.list.len() - 1).rev() {
             self.list[position].gain = self.list[position].gain.max(self.list[position + 1].gain);
@@ -104,7 +120,7 @@ impl Targets {
     #[inline(always)]
     fn least_over(&self, most_tried: usize, reach: impl Fn(&Place) -> f64) -> f64 {
         let direct = reach(&self.list[0].place);
-        let mut least = direct;
+        let mut least = direct - self.small_gain;
         for (tried, target) in self.list[1..].iter().enumerate() {
             let others = target.total.max(direct - target.gain);
             if others >= least || tried == most_tried {
