@@ -67,6 +67,11 @@ impl Baker {
         self.source.voxel()
     }
 
+    /// What the bake doubts or has left out so far, as sentences to show the user once it is over.
+    pub fn warnings(&self) -> Vec<String> {
+        self.source.warnings()
+    }
+
     /// The tiles that may hold floor, sorted. All others are empty.
     pub fn coords(&self) -> Vec<TileCoord> {
         let mut coords: Vec<_> = self.source.coords().collect();

@@ -22,6 +22,11 @@ pub(crate) trait Source: Send + Sync {
     /// Adds the layers of the tile at `coord` to the scratch's builder, which has begun it.
     fn add_layers(&self, coord: TileCoord, scratch: &mut Scratch) -> Result<(), BakeError>;
 
+    /// What the user should know about the level and the tiles that have been baked so far.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The error for a level in which every tile came out empty.
     fn why_empty(&self) -> BakeError;
 

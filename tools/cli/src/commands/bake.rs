@@ -180,6 +180,9 @@ impl Bake {
             })
             .with_context(|| format!("cannot bake {name}"))?;
 
+        for warning in baker.warnings() {
+            report(format_args!("warning: {name}: {warning}"));
+        }
         rows.extend(baker.voxel().map(|voxel| ("voxel", Rounded(voxel).to_string())));
         rows.extend(SettingsReply::from(baker.settings()).rows());
         rows.extend(self.shard.map(|shard| ("shard", shard.to_string())));
