@@ -80,6 +80,7 @@ impl Targets {
         self.list.swap(0, nearest.unwrap_or(0));
         let end_count = self.list.len();
         self.list.extend(hops);
+        let has_many = unit > 0.0 && self.list.len() - end_count > MANY_HOPS;
         let Some((first, others @ [_, ..])) = self.list.split_first_mut() else { return };
         for target in others {
             let Place { centre, radius, range } = target.place;
@@ -87,7 +88,6 @@ impl Targets {
             target.gain =
                 (centre.distance(first.place.centre) + radius).max(by_landmarks) - target.rest;
         }
-        let has_many = unit > 0.0 && self.list.len() - end_count > MANY_HOPS;
         let (small, mut position) = (if has_many { SMALL_GAIN * first.total } else { 0.0 }, 0);
         self.list.retain(|it| {
             position += 1;
