@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use navtile_core::{Agent, BoxIndex, Settings, TileBuilder, TileCoord};
+use navtile_core::{Agent, BoxIndex, DVec3, Settings, TileBuilder, TileCoord};
 
 use super::Stages;
 use super::config::{VoxelAgent, VoxelConfig};
@@ -76,6 +76,14 @@ impl VoxelSource {
             }
         }
         Ok(())
+    }
+
+    /// Visits, in world units, every triangle with area that may reach into the window of `tile`,
+    /// and some that only come near it. Each is visited once, in no fixed order.
+    pub fn for_each_triangle_near(&self, tile: TileCoord, mut visit: impl FnMut([DVec3; 3])) {
+        for piece in self.near(tile) {
+            piece.triangles_near(tile).for_each(|index| visit(piece.triangles.corners(index)));
+        }
     }
 
     /// Adds one agent's layers of the tile that `stages` hold.
