@@ -119,6 +119,9 @@ pub enum BakeError {
     /// An edit does not suit the level, which is left as it was.
     #[error("the level cannot be edited so: {0}")]
     Edit(&'static str),
+    /// The levels given to [`Level::join`](crate::Level::join) do not make one.
+    #[error("the levels cannot be joined: {0}")]
+    Join(&'static str),
     /// A cell to be set lies outside the grid.
     #[error("cell ({}, {}) is outside the grid of {} by {}", cell[0], cell[1], size[0], size[1])]
     NoCell {

@@ -2,6 +2,7 @@
 
 mod digest;
 mod grid;
+mod join;
 mod outlines;
 mod triangles;
 mod volume;

@@ -56,6 +56,23 @@ impl Triangles {
         self
     }
 
+    /// These triangles and then those of `other`, each with its area.
+    pub(crate) fn followed_by(mut self, other: Self) -> Result<Self, BakeError> {
+        if u32::try_from(self.vertices.len() + other.vertices.len()).is_err() {
+            return Err(BakeError::Join("they have more vertices than 32 bits can count"));
+        }
+        if !(self.areas.is_empty() && other.areas.is_empty()) {
+            self.areas.resize(self.len(), Area::GROUND);
+            self.areas.extend((0..other.len()).map(|triangle| other.area(triangle)));
+        }
+        let first = self.vertices.len() as u32;
+        self.indices.extend(other.indices.iter().map(|ids| ids.map(|id| first + id)));
+        self.vertices.extend(other.vertices);
+        self.volumes.extend(other.volumes);
+        self.warnings.extend(other.warnings);
+        Ok(self)
+    }
+
     /// The volumes.
     pub fn volumes(&self) -> &[Volume] {
         &self.volumes

@@ -1,12 +1,10 @@
 //! GeoJSON, with planar `[x, z]` positions.
 
-use std::path::Path;
-
 use navtile_core::DVec2;
 use serde_json::Value;
 
 use super::warnings::Warnings;
-use super::{LevelFile, ReadError, ReadOptions, degrees, malformed};
+use super::{ReadError, degrees, malformed};
 use crate::error::PROJECT_DEGREES;
 use crate::{BakeError, Outlines};
 
@@ -43,15 +41,6 @@ pub fn read_geojson(bytes: &[u8]) -> Result<Outlines, ReadError> {
         outlines.warnings.push(PROJECT_DEGREES.to_owned());
     }
     Ok(outlines)
-}
-
-pub(super) fn read_file(
-    bytes: &[u8],
-    _folder: &Path,
-    options: &ReadOptions,
-) -> Result<LevelFile, ReadError> {
-    options.require_default()?;
-    read_geojson(bytes).map(LevelFile::alone)
 }
 
 #[derive(Default)]

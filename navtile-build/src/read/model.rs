@@ -1,19 +1,22 @@
-//! What the readers of 3D files share: choosing parts by name, and collecting their triangles.
+//! What the readers of 3D files share: choosing parts and areas by name, and collecting their triangles.
 
-use std::collections::BTreeSet;
+use navtile_core::{Area, DVec3};
 
-use navtile_core::DVec3;
-
+use super::names::Names;
 use super::warnings::Warnings;
-use super::{ReadError, ReadOptions, UpAxis};
+use super::{Input, ReadError, ReadOptions, UpAxis};
 use crate::{Level, Triangles};
-
-/// How many of the file's names an error lists.
-const NAMES_SHOWN: usize = 20;
 
 pub(super) const NO_AREA: &str = "left out points or lines, as only faces can be walked on";
 
-/// Whether the options take a part. What a part contains inherits its choice.
+/// What the options say of a part. What the part contains inherits it.
+#[derive(Clone, Copy)]
+pub(super) struct Part {
+    pub choice: Choice,
+    pub area: Option<Area>,
+}
+
+/// Whether the options take a part.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Choice {
     Taken,
@@ -38,14 +41,16 @@ impl Choice {
 pub(super) struct Model<'a> {
     /// In the file's units and axes.
     pub vertices: Vec<DVec3>,
-    pub triangles: Vec<[u32; 3]>,
+    triangles: Vec<[u32; 3]>,
+    /// One for each triangle, or empty if the options give none.
+    areas: Vec<Area>,
     options: &'a ReadOptions,
-    names: BTreeSet<String>,
+    names: &'a Names,
     warnings: Warnings,
 }
 
 impl<'a> Model<'a> {
-    pub fn new(options: &'a ReadOptions) -> Result<Self, ReadError> {
+    pub fn new(&Input { options, names, .. }: &Input<'a>) -> Result<Self, ReadError> {
         if !(options.scale.is_finite() && options.scale > 0.0) {
             let problem = format!("the scale is {}, but must be a positive number", options.scale);
             return Err(ReadError::Options(problem));
@@ -53,28 +58,44 @@ impl<'a> Model<'a> {
         Ok(Self {
             vertices: Vec::new(),
             triangles: Vec::new(),
+            areas: Vec::new(),
             options,
-            names: BTreeSet::new(),
+            names,
             warnings: Warnings::default(),
         })
     }
 
-    /// The choice for the file as a whole.
-    pub fn outermost(&self) -> Choice {
-        if self.options.only.is_empty() { Choice::Taken } else { Choice::Passed }
+    /// The file as a whole.
+    pub fn outermost(&self) -> Part {
+        let choice = if self.options.only.is_empty() { Choice::Taken } else { Choice::Passed };
+        Part { choice, area: None }
     }
 
-    /// The choice for a part called `name`, inside one with the choice `outer`.
-    pub fn choose(&mut self, outer: Choice, name: Option<&str>) -> Choice {
+    /// The part called `name`, inside `outer`.
+    pub fn part(&self, outer: Part, name: Option<&str>) -> Part {
         let Some(name) = name.filter(|name| !name.is_empty()) else { return outer };
-        self.names.insert(name.to_owned());
+        self.names.add_part(name);
         let among = |names: &[String]| names.iter().any(|other| other == name);
-        if outer == Choice::Excluded || among(&self.options.exclude) {
+        let choice = if outer.choice == Choice::Excluded || among(&self.options.exclude) {
             Choice::Excluded
         } else if among(&self.options.only) {
             Choice::Taken
         } else {
-            outer
+            outer.choice
+        };
+        Part { choice, area: self.options.areas.get(name).copied().or(outer.area) }
+    }
+
+    /// The area that the options give to the material called `name`.
+    pub fn material(&self, name: &str) -> Option<Area> {
+        self.names.add_surface(name);
+        self.options.areas.get(name).copied()
+    }
+
+    pub fn add(&mut self, triangles: impl Iterator<Item = [u32; 3]>, area: Option<Area>) {
+        self.triangles.extend(triangles);
+        if !self.options.areas.is_empty() {
+            self.areas.resize(self.triangles.len(), area.unwrap_or(Area::GROUND));
         }
     }
 
@@ -82,16 +103,12 @@ impl<'a> Model<'a> {
         self.warnings.add(warning, place);
     }
 
+    /// The level is empty if the options choose none of this file, as they may choose from another.
     pub fn finish(mut self) -> Result<Level, ReadError> {
-        self.require_names()?;
         let warnings = self.warnings.sentences();
-        let ReadOptions { scale, up, exclude, only, walkable } = self.options;
-        if self.triangles.is_empty() {
-            let cause = match warnings.first() {
-                _ if !(exclude.is_empty() && only.is_empty()) => "the parts chosen have no faces",
-                Some(warning) => warning,
-                None => "the file has no faces",
-            };
+        let ReadOptions { scale, up, exclude, only, walkable, .. } = self.options;
+        if self.triangles.is_empty() && exclude.is_empty() && only.is_empty() {
+            let cause = warnings.first().map_or("the file has no faces", String::as_str);
             return Err(ReadError::NoTriangles(cause.to_owned()));
         }
         for vertex in &mut self.vertices {
@@ -101,25 +118,11 @@ impl<'a> Model<'a> {
             *vertex *= *scale;
         }
         let mut triangles = Triangles::new(self.vertices, self.triangles)
+            .and_then(
+                |all| if self.areas.is_empty() { Ok(all) } else { all.with_areas(self.areas) },
+            )
             .map_err(|cause| ReadError::Geometry { place: "the triangles".to_owned(), cause })?;
         triangles.warnings = warnings;
         Ok(if *walkable { Level::Walkable(triangles) } else { Level::Triangles(triangles) })
-    }
-
-    /// A mistyped name would otherwise leave in what was meant to go.
-    fn require_names(&self) -> Result<(), ReadError> {
-        let mut wanted = self.options.exclude.iter().chain(&self.options.only);
-        let Some(missing) = wanted.find(|name| !self.names.contains(*name)) else { return Ok(()) };
-        let mut names: Vec<_> = self.names.iter().collect();
-        let likeness = missing.to_lowercase();
-        names.sort_by_cached_key(|name| !name.to_lowercase().contains(&likeness));
-        let shown: Vec<_> =
-            names.iter().take(NAMES_SHOWN).map(|name| format!("{name:?}")).collect();
-        let known = match names.len() {
-            0 => "the file names none".to_owned(),
-            1..=NAMES_SHOWN => format!("the file has {}", shown.join(", ")),
-            all => format!("the file has {} and {} more", shown.join(", "), all - NAMES_SHOWN),
-        };
-        Err(ReadError::Options(format!("no part is named {missing:?}: {known}")))
     }
 }

@@ -1,14 +1,15 @@
-//! Wavefront OBJ. Only positions, faces and the names of parts are read, so a fault in a colour, a
-//! normal or a material is no obstacle.
+//! Wavefront OBJ. Only positions, faces and the names of parts and materials are read, so a fault
+//! in a colour, a normal or a material library is no obstacle.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use earcut::Earcut;
-use navtile_core::DVec3;
+use navtile_core::{Area, DVec3};
 
-use super::model::{Choice, Model, NO_AREA};
-use super::{ReadError, ReadOptions, malformed};
+use super::level_file::read_self_contained;
+use super::model::{Choice, Model, NO_AREA, Part};
+use super::{Input, ReadError, ReadOptions, malformed};
 use crate::Level;
 
 const FREE_FORM: &str = "left out a free-form surface: export it as polygons";
@@ -19,8 +20,12 @@ const MAX_CORNERS: usize = 1 << 16;
 
 /// Reads the text of a Wavefront OBJ file, as [`Level::read_with`] reads the file.
 pub fn read_obj(bytes: &[u8], options: &ReadOptions) -> Result<Level, ReadError> {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    let mut reader = ObjReader::new(Model::new(options)?);
+    read_self_contained("level.obj", bytes, options)
+}
+
+pub(super) fn read(input: &Input) -> Result<Level, ReadError> {
+    let (text, ..) = encoding_rs::UTF_8.decode(input.bytes);
+    let mut reader = ObjReader::new(Model::new(input)?);
     let mut continued = String::new();
     let lines = text.lines().flat_map(|line| line.split('\r')).chain([""]);
     for (number, line) in (1..).zip(lines) {
@@ -51,14 +56,17 @@ struct Face {
     line: usize,
     /// Its stretch of [`ObjReader::corners`].
     corners: Range<usize>,
+    area: Option<Area>,
 }
 
 struct ObjReader<'a> {
     model: Model<'a>,
-    /// The choice for the object, which lasts until the next `o`.
-    object: Choice,
-    /// The choice for the groups, which last until the next `g`.
-    groups: Choice,
+    /// The object, which lasts until the next `o`.
+    object: Part,
+    /// The groups, as one, which last until the next `g`.
+    groups: Part,
+    /// The area of the material, which lasts until the next `usemtl`.
+    material: Option<Area>,
     positions: Vec<DVec3>,
     /// The line of each position that is not finite. It is an error only if a face uses it.
     not_finite: BTreeMap<usize, usize>,
@@ -72,6 +80,7 @@ impl<'a> ObjReader<'a> {
         Self {
             object: model.outermost(),
             groups: model.outermost(),
+            material: None,
             model,
             positions: Vec::new(),
             not_finite: BTreeMap::new(),
@@ -86,13 +95,14 @@ impl<'a> ObjReader<'a> {
         let place = || format!("line {line}");
         match keyword {
             "v" | "V" => self.position(words, line)?,
-            "o" | "O" => self.object = self.choose([rest.trim()].into_iter()),
+            "o" | "O" => self.object = self.model.part(self.model.outermost(), Some(rest.trim())),
             // Names are parted by spaces, but exporters also write one name with spaces in it.
             "g" | "G" => {
                 let names = rest.split_whitespace().take_while(|word| !word.starts_with('#'));
-                self.groups = self.choose(names.chain([rest.trim()]));
+                self.groups = self.groups_named(names.chain([rest.trim()]));
             }
-            _ if self.object.combined(self.groups) != Choice::Taken => {}
+            "usemtl" => self.material = self.model.material(rest.trim()),
+            _ if self.object.choice.combined(self.groups.choice) != Choice::Taken => {}
             "f" | "F" | "fo" => self.face(words, line)?,
             "l" | "L" | "p" | "P" | "curv" => self.model.warn(NO_AREA, place),
             "surf" => self.model.warn(FREE_FORM, place),
@@ -102,8 +112,14 @@ impl<'a> ObjReader<'a> {
         Ok(())
     }
 
-    fn choose<'t>(&mut self, names: impl Iterator<Item = &'t str>) -> Choice {
-        names.fold(self.model.outermost(), |choice, name| self.model.choose(choice, Some(name)))
+    /// The groups of one statement have no order, so the highest of their areas wins.
+    fn groups_named<'t>(&self, names: impl Iterator<Item = &'t str>) -> Part {
+        let outermost = self.model.outermost();
+        let groups = names.map(|name| self.model.part(outermost, Some(name)));
+        groups.fold(outermost, |all, group| Part {
+            choice: all.choice.combined(group.choice),
+            area: all.area.max(group.area),
+        })
     }
 
     fn position<'t>(
@@ -134,9 +150,10 @@ impl<'a> ObjReader<'a> {
             self.corners.push(corner);
         }
         let corners = start..self.corners.len();
+        let area = self.material.or(self.groups.area).or(self.object.area);
         match corners.len() {
             0..3 => self.model.warn(NO_AREA, || format!("line {line}")),
-            3..=MAX_CORNERS => self.faces.push(Face { line, corners }),
+            3..=MAX_CORNERS => self.faces.push(Face { line, corners, area }),
             _ => {
                 let problem = format!("the face has over {MAX_CORNERS} corners: export triangles");
                 return Err(malformed_line(line, problem));
@@ -182,7 +199,7 @@ impl<'a> ObjReader<'a> {
                 }));
             }
             let triangles = splitter.split(&vertices, &model.vertices);
-            model.triangles.extend(triangles.map(|places| places.map(|at| vertices[at])));
+            model.add(triangles.map(|places| places.map(|at| vertices[at])), face.area);
         }
         model.finish()
     }
@@ -198,7 +215,11 @@ struct Splitter {
 
 impl Splitter {
     /// Each triangle is three places in `face`.
-    fn split(&mut self, face: &[u32], vertices: &[DVec3]) -> impl Iterator<Item = [usize; 3]> {
+    fn split<'a>(
+        &'a mut self,
+        face: &[u32],
+        vertices: &[DVec3],
+    ) -> impl Iterator<Item = [usize; 3]> + use<'a> {
         let Self { earcut, corners, cuts } = self;
         corners.clear();
         corners.extend(face.iter().map(|&at| vertices[at as usize] - vertices[face[0] as usize]));

@@ -1,6 +1,13 @@
-//! What the caller may choose about reading a 3D file.
+//! What the caller may choose about reading a level's file.
 
-/// How to read an OBJ or glTF file. The default takes all of it, as it is.
+use std::collections::BTreeMap;
+
+use navtile_core::Area;
+
+use super::ReadError;
+use super::format::Format;
+
+/// How to read a level's file. The default takes all of it, as it is.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ReadOptions {
     /// World units in one unit of the file: 0.01 turns centimetres into metres.
@@ -12,6 +19,9 @@ pub struct ReadOptions {
     pub exclude: Vec<String>,
     /// If not empty, the names of the only parts to take, less those in `exclude`.
     pub only: Vec<String>,
+    /// The area of the floor of each named part or material. A material's area overrides a part's,
+    /// and an inner part's overrides an outer one's. A name that nothing has is an error.
+    pub areas: BTreeMap<String, Area>,
     /// Whether the file is a ready navmesh, to be read as [`Level::Walkable`](crate::Level).
     pub walkable: bool,
 }
@@ -29,19 +39,39 @@ pub enum UpAxis {
 
 impl Default for ReadOptions {
     fn default() -> Self {
-        Self { scale: 1.0, up: UpAxis::Y, exclude: Vec::new(), only: Vec::new(), walkable: false }
+        Self {
+            scale: 1.0,
+            up: UpAxis::Y,
+            exclude: Vec::new(),
+            only: Vec::new(),
+            areas: BTreeMap::new(),
+            walkable: false,
+        }
     }
 }
 
-#[cfg(any(feature = "geojson", feature = "moving-ai"))]
 impl ReadOptions {
-    pub(super) fn require_default(&self) -> Result<(), super::ReadError> {
-        let problem =
-            "the level is flat, and scale, up, exclude, only and walkable are for 3D files";
-        if *self == Self::default() {
-            Ok(())
-        } else {
-            Err(super::ReadError::Options(problem.into()))
-        }
+    /// An option that none of the level's formats follows would be dropped silently.
+    pub(super) fn require_use(&self, formats: &[&Format]) -> Result<(), ReadError> {
+        let is_followed = |option: &&str| formats.iter().any(|it| it.options.contains(option));
+        let Some(option) = self.given().find(|option| !is_followed(option)) else { return Ok(()) };
+        Err(ReadError::Options(match formats {
+            [format] => format!("the option `{option}` is not for {}", format.description),
+            _ => format!("the option `{option}` is not for any of the files"),
+        }))
+    }
+
+    /// The names of the fields that differ from the default.
+    fn given(&self) -> impl Iterator<Item = &'static str> {
+        let Self { scale, up, exclude, only, areas, walkable } = self;
+        let fields = [
+            ("scale", *scale != 1.0),
+            ("up", *up != UpAxis::Y),
+            ("exclude", !exclude.is_empty()),
+            ("only", !only.is_empty()),
+            ("areas", !areas.is_empty()),
+            ("walkable", *walkable),
+        ];
+        fields.into_iter().filter_map(|(name, is_given)| is_given.then_some(name))
     }
 }

@@ -6,14 +6,14 @@ use crate::{assert_refused, bounds, choosing, corners, normals, read_files, read
 
 /// A unit square that faces up, in the order of a strip. Then its indices as triangles, as a fan,
 /// and a NaN.
-fn buffer() -> Vec<u8> {
+pub fn buffer() -> Vec<u8> {
     let positions = [[0f32, 0., 0.], [0., 0., 1.], [1., 0., 0.], [1., 0., 1.]];
     let positions = positions.into_iter().flatten().flat_map(f32::to_le_bytes);
     positions.chain([0, 1, 2, 1, 3, 2, 0, 1, 3, 2, 0, 0]).chain(f32::NAN.to_le_bytes()).collect()
 }
 
 /// A file with the square in one node, after setting the value at each path in `changes`.
-fn square(changes: &[(&str, Value)]) -> Value {
+pub fn square(changes: &[(&str, Value)]) -> Value {
     let mut file = json!({
         "asset": {"version": "2.0"},
         "scenes": [{"nodes": [0]}],
@@ -36,7 +36,7 @@ fn square(changes: &[(&str, Value)]) -> Value {
     file
 }
 
-fn read_with(file: &Value, options: &ReadOptions) -> Result<Triangles, String> {
+pub fn read_with(file: &Value, options: &ReadOptions) -> Result<Triangles, String> {
     let text = format!("\u{feff}{file:#}").replace('\n', "\r\n");
     read_files(&[("Level.GLTF", text.as_bytes()), ("café data.bin", &buffer())], options)
 }

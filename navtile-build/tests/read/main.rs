@@ -2,10 +2,13 @@
 
 #![cfg(all(feature = "gltf", feature = "obj"))]
 
+mod areas;
+mod bytes;
 mod features;
 mod gltf;
 mod obj;
 mod published;
+mod several;
 
 use std::path::Path;
 

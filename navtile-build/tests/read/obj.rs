@@ -5,7 +5,7 @@ use navtile_core::DVec3;
 
 use crate::{area, assert_refused, bounds, choosing, corners, normals, read_files};
 
-const SQUARE: &str = "v 0 0 0\nv 0 0 2\nv 2 0 2\nv 2 0 0\nf 1 2 3 4\n";
+pub const SQUARE: &str = "v 0 0 0\nv 0 0 2\nv 2 0 2\nv 2 0 0\nf 1 2 3 4\n";
 
 fn read_with(text: &str, options: &ReadOptions) -> Result<Triangles, String> {
     read_files(&[("level.obj", text.as_bytes())], options)
@@ -100,7 +100,7 @@ fn z_up_turns_and_scale_stretches() {
         assert_refused(read_with(text, &ReadOptions { scale, ..options.clone() }), "the scale is");
     }
     #[cfg(feature = "moving-ai")]
-    assert_refused(read_files(&[("a.map", b"")], &options), "the level is flat");
+    assert_refused(read_files(&[("a.map", b"")], &options), "is not for a flat grid");
 }
 
 #[test]
@@ -116,7 +116,7 @@ fn objects_and_groups_are_chosen_by_name() {
     assert_eq!(heights(&["roof tiles"], &[]), [1.0]);
     assert_eq!(heights(&["Big House"], &["tiles"]), [0.0]);
     let mistyped = read_with(&text, &choosing(&[], &["tree"]));
-    assert_refused(mistyped, r#"no part is named "tree": the file has "Tree", "#);
+    assert_refused(mistyped, r#"no part is named "tree": the level has "Tree", "#);
 }
 
 #[test]

@@ -1,10 +1,7 @@
 //! The JSON and the buffers of a glTF file.
 
-use std::cell::{Cell, OnceCell};
-use std::collections::BTreeSet;
-use std::fs::{self, File};
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::cell::OnceCell;
+use std::path::PathBuf;
 
 use data_url::DataUrl;
 use serde_json::Value;
@@ -12,26 +9,19 @@ use serde_json::Value;
 use super::glb;
 use super::schema::{Accessor, Root, get};
 use crate::ReadError;
+use crate::read::input::OtherFiles;
 use crate::read::malformed;
-
-/// The most that is read from other files, in all. It is as much as a GLB can hold.
-const MAX_BUFFER_GIB: u64 = 4;
 
 /// A file whose indices and ranges are checked only as they are used.
 pub(super) struct Document<'a> {
     pub root: Root,
-    /// The files of its buffers and images, of those that exist.
-    pub other_files: BTreeSet<PathBuf>,
-    /// None for a document that came from memory, which opens no file.
-    folder: Option<&'a Path>,
+    files: &'a OtherFiles<'a>,
     binary_chunk: Option<&'a [u8]>,
     buffers: Vec<OnceCell<Vec<u8>>>,
-    /// How many more bytes may be read from other files.
-    room: Cell<u64>,
 }
 
 impl<'a> Document<'a> {
-    pub fn parse(bytes: &'a [u8], folder: Option<&'a Path>) -> Result<Self, ReadError> {
+    pub fn parse(bytes: &'a [u8], files: &'a OtherFiles<'a>) -> Result<Self, ReadError> {
         let chunks = glb::split(bytes)?;
         let invalid = |error| malformed("not valid glTF", error);
         // Going by way of a `Value` lets the last of two equal keys win, as the specification asks.
@@ -41,12 +31,11 @@ impl<'a> Document<'a> {
         normalize(&mut json);
         let root: Root = serde_path_to_error::deserialize(&json)
             .map_err(|error| malformed("not valid glTF", error))?;
+        named_files(&json, files).for_each(|path| files.mention(&path));
         Ok(Self {
-            other_files: folder.map(|folder| named_files(&json, folder)).unwrap_or_default(),
-            folder,
+            files,
             binary_chunk: chunks.binary,
             buffers: vec![OnceCell::new(); root.buffers.len()],
-            room: Cell::new(MAX_BUFFER_GIB << 30),
             root,
         })
     }
@@ -77,14 +66,10 @@ impl<'a> Document<'a> {
                 data.decode_to_vec().map_err(|error| format!("bad base64: {error}"))?;
             return Ok(bytes);
         }
-        let Some(folder) = self.folder else {
-            return Err(format!("{uri:?} is another file: read the level by its path"));
-        };
-        let Some(path) = file_path(uri, folder) else {
+        let Some(path) = file_path(uri, self.files) else {
             return Err(format!("{uri:?} is not read: keep the buffer beside the file"));
         };
-        read_start(&path, length, &self.room)
-            .map_err(|error| format!("{}: {error}", path.display()))
+        self.files.read(&path, length).map_err(|error| format!("{}: {error}", path.display()))
     }
 }
 
@@ -122,33 +107,19 @@ fn normalize(value: &mut Value) {
     }
 }
 
-fn named_files(json: &Value, folder: &Path) -> BTreeSet<PathBuf> {
+/// The files of the buffers and the images.
+fn named_files(json: &Value, files: &OtherFiles) -> impl Iterator<Item = PathBuf> {
     let sections = ["buffers", "images"].into_iter().filter_map(|name| json[name].as_array());
     let uris = sections.flatten().filter_map(|item| item["uri"].as_str());
-    uris.filter_map(|uri| file_path(uri, folder)).filter(|path| path.is_file()).collect()
+    uris.filter_map(|uri| file_path(uri, files))
 }
 
 /// The file that a URI names, if it names one. The specification recommends these repairs: stray
 /// spaces and line breaks go, and a backslash is a slash.
-fn file_path(uri: &str, folder: &Path) -> Option<PathBuf> {
+fn file_path(uri: &str, files: &OtherFiles) -> Option<PathBuf> {
     if DataUrl::process(uri).is_ok() || uri.contains("://") {
         return None;
     }
     let uri = uri.trim_matches(|c| c <= ' ').replace(['\t', '\n', '\r'], "").replace('\\', "/");
-    Some(folder.join(&*percent_encoding::percent_decode_str(&uri).decode_utf8_lossy()))
-}
-
-/// At most `length` bytes of a regular file. A device or a pipe might never end.
-fn read_start(path: &Path, length: u64, room: &Cell<u64>) -> io::Result<Vec<u8>> {
-    let metadata = fs::metadata(path)?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("not a regular file"));
-    }
-    let length = length.min(metadata.len());
-    let too_large =
-        || io::Error::other(format!("with it the buffers are over {MAX_BUFFER_GIB} GiB"));
-    room.set(room.get().checked_sub(length).ok_or_else(too_large)?);
-    let mut bytes = Vec::new();
-    File::open(path)?.take(length).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    Some(files.beside(&percent_encoding::percent_decode_str(&uri).decode_utf8_lossy()))
 }

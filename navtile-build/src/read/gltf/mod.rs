@@ -10,15 +10,17 @@ mod skin;
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::path::Path;
+use std::ops::Range;
 
 use glam::{DAffine3, DVec3};
+use navtile_core::Area;
 
 use self::document::Document;
 use self::scene::{Layout, Placement};
 use self::schema::{Mode, Primitive, positions};
+use super::level_file::read_self_contained;
 use super::model::{Model, NO_AREA};
-use super::{LevelFile, ReadError, ReadOptions, malformed};
+use super::{Input, ReadError, ReadOptions, malformed};
 use crate::Level;
 
 const NO_POSITIONS: &str = "left out a primitive whose positions have no data";
@@ -38,22 +40,23 @@ const HARMLESS: [&str; 7] = [
 ///
 /// It opens no file, so the buffers must be inside: in the GLB, or in data URIs.
 pub fn read_gltf(bytes: &[u8], options: &ReadOptions) -> Result<Level, ReadError> {
-    read_document(&Document::parse(bytes, None)?, options)
+    read_self_contained("level.glb", bytes, options)
 }
 
-pub(super) fn read_file(
-    bytes: &[u8],
-    folder: &Path,
-    options: &ReadOptions,
-) -> Result<LevelFile, ReadError> {
-    let document = Document::parse(bytes, Some(folder))?;
-    let level = read_document(&document, options)?;
-    Ok(LevelFile { level, paths: document.other_files.into_iter().collect() })
-}
-
-fn read_document(document: &Document, options: &ReadOptions) -> Result<Level, ReadError> {
-    let mut model = Model::new(options)?;
+pub(super) fn read(input: &Input) -> Result<Level, ReadError> {
+    let document = Document::parse(input.bytes, input.files)?;
+    let mut model = Model::new(input)?;
     check_extensions(&document.root.extensions_required, &mut model)?;
+
+    let material_areas = Vec::from_iter(
+        document
+            .root
+            .materials
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(|material| model.material(material["name"].as_str()?)),
+    );
 
     let mut shapes = BTreeMap::new();
     let layout = document.layout(&mut model)?;
@@ -64,9 +67,9 @@ fn read_document(document: &Document, options: &ReadOptions) -> Result<Level, Re
         let skin = document.root.nodes[placement.node].skin;
         let shape = match shapes.entry((placement.mesh, skin, weights)) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => {
-                new.insert(document.shape(placement, &layout, &mut model).map_err(fault)?)
-            }
+            Entry::Vacant(new) => new.insert(
+                document.shape(placement, &layout, &material_areas, &mut model).map_err(fault)?,
+            ),
         };
         if shape.triangles.is_empty() {
             continue;
@@ -76,7 +79,7 @@ fn read_document(document: &Document, options: &ReadOptions) -> Result<Level, Re
                 let problem = "its transform is not finite, or its rotation is all zeros";
                 return Err(fault(problem.to_owned()));
             }
-            shape.add_to(&mut model, transform);
+            shape.add_to(&mut model, transform, placement.area);
         }
     }
     model.finish()
@@ -99,15 +102,27 @@ fn check_extensions(required: &[String], model: &mut Model) -> Result<(), ReadEr
 struct MeshTriangles {
     vertices: Vec<DVec3>,
     triangles: Vec<[u32; 3]>,
+    surfaces: Vec<Surface>,
+}
+
+/// The triangles of one primitive.
+struct Surface {
+    /// Its stretch of [`MeshTriangles::triangles`].
+    triangles: Range<usize>,
+    material_area: Option<Area>,
 }
 
 impl MeshTriangles {
-    fn add_to(&self, model: &mut Model, transform: DAffine3) {
+    fn add_to(&self, model: &mut Model, transform: DAffine3, part_area: Option<Area>) {
         let first = model.vertices.len() as u32;
         // A mirror would turn the faces inside out, so the format reverses their winding.
         let order = if transform.matrix3.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
         model.vertices.extend(self.vertices.iter().map(|&p| transform.transform_point3(p)));
-        model.triangles.extend(self.triangles.iter().map(|ids| order.map(|at| first + ids[at])));
+        for surface in &self.surfaces {
+            let triangles = self.triangles[surface.triangles.clone()].iter();
+            let placed = triangles.map(|ids| order.map(|at| first + ids[at]));
+            model.add(placed, surface.material_area.or(part_area));
+        }
     }
 }
 
@@ -123,6 +138,7 @@ impl Document<'_> {
         &self,
         placement: &Placement,
         layout: &Layout,
+        material_areas: &[Option<Area>],
         model: &mut Model,
     ) -> Result<MeshTriangles, String> {
         let skin = self.root.nodes[placement.node].skin;
@@ -149,6 +165,11 @@ impl Document<'_> {
                 let mirrored = triangles.iter_mut().filter(|ids| is_mirrored[ids[0] as usize]);
                 mirrored.for_each(|ids| ids.swap(1, 2));
             }
+            let material = primitive.material.as_u64();
+            shape.surfaces.push(Surface {
+                triangles: shape.triangles.len()..shape.triangles.len() + triangles.len(),
+                material_area: material.and_then(|index| *material_areas.get(index as usize)?),
+            });
             let first = shape.vertices.len() as u32;
             shape.triangles.extend(triangles.into_iter().map(|ids| ids.map(|id| first + id)));
             shape.vertices.extend(vertices);

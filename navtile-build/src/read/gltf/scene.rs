@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use glam::{DAffine3, DMat4, DQuat, DVec3};
+use navtile_core::Area;
 
 use super::document::Document;
 use super::schema::{Node, get};
 use crate::ReadError;
 use crate::read::malformed;
-use crate::read::model::{Choice, Model};
+use crate::read::model::{Choice, Model, Part};
 
 const NOT_IN_SCENE: &str = "left out its mesh, as only the default scene is read";
 const NO_NODES: &str = "left out the meshes, as there is no node to place them";
@@ -19,6 +20,8 @@ pub(super) struct Placement {
     pub mesh: usize,
     /// The identity for a skinned mesh, which only its joints move.
     pub transform: DAffine3,
+    /// The area of the mesh, or else of the nearest node above it that has one.
+    pub area: Option<Area>,
 }
 
 /// Where the nodes of the default scene stand.
@@ -37,7 +40,7 @@ impl Document<'_> {
             roots.into_iter().rev().map(|root| (root, DAffine3::IDENTITY, outermost)).collect();
         let mut transforms = vec![None; self.root.nodes.len()];
         let mut placements = Vec::new();
-        while let Some((index, outer, choice)) = pending.pop() {
+        while let Some((index, outer, parent)) = pending.pop() {
             let node = get(&self.root.nodes, "node", index)
                 .map_err(|problem| malformed("the scene", problem))?;
             let fault = |problem: String| malformed(self.node_name(index), problem);
@@ -45,14 +48,15 @@ impl Document<'_> {
             if transforms[index].replace(transform).is_some() {
                 return Err(fault("it is its own ancestor, or has two parents".to_owned()));
             }
-            let choice = model.choose(choice, node.name.as_deref());
-            pending.extend(node.children.iter().rev().map(|&child| (child, transform, choice)));
+            let part = model.part(parent, node.name.as_deref());
+            pending.extend(node.children.iter().rev().map(|&child| (child, transform, part)));
 
             let Some(mesh) = node.mesh else { continue };
             let name = get(&self.root.meshes, "mesh", mesh).map_err(fault)?.name.as_deref();
-            if model.choose(choice, name) == Choice::Taken {
+            let Part { choice, area } = model.part(part, name);
+            if choice == Choice::Taken {
                 let transform = if node.skin.is_some() { DAffine3::IDENTITY } else { transform };
-                placements.push(Placement { node: index, mesh, transform });
+                placements.push(Placement { node: index, mesh, transform, area });
             }
         }
         self.warn_of_unplaced(&transforms, model);

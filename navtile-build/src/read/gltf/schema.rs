@@ -1,10 +1,11 @@
 //! The properties of a glTF file that geometry depends on.
 //!
-//! All others, such as `extras` and materials, are never looked at, so they may hold anything.
+//! All others, such as `extras` and textures, are never looked at, so they may hold anything.
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde_json::Value;
 
 /// The accessor of each named attribute.
 pub(super) type Attributes = BTreeMap<String, usize>;
@@ -16,6 +17,8 @@ pub(super) struct Root {
     pub buffers: Vec<Buffer>,
     pub buffer_views: Vec<BufferView>,
     pub extensions_required: Vec<String>,
+    /// Only their names are read, and a broken one is no obstacle.
+    pub materials: Value,
     pub meshes: Vec<Mesh>,
     pub nodes: Vec<Node>,
     pub scene: Option<usize>,
@@ -84,6 +87,8 @@ pub(super) struct Mesh {
 pub(super) struct Primitive {
     pub attributes: Attributes,
     pub indices: Option<usize>,
+    #[serde(default)]
+    pub material: Value,
     #[serde(default)]
     pub mode: Mode,
     #[serde(default)]

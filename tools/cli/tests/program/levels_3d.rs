@@ -126,3 +126,23 @@ fn each_storey_gets_a_panel_and_higher_floors_are_lighter() {
     });
     assert!(deck > yard + 40, "{deck} and {yard}");
 }
+
+#[test]
+fn several_files_make_one_level_whose_parts_take_areas() {
+    let sandbox = Sandbox::new();
+    let whole = house(|corner| corner);
+    let (low, deck) = whole.split_at(whole.find("o deck").unwrap());
+    sandbox.write("low.obj", low);
+    sandbox.write("deck.obj", deck);
+    sandbox.succeed("bake low.obj deck.obj -o world.nav --area ramp=3");
+    sandbox.succeed("bake deck.obj low.obj -o other.nav --area ramp=3");
+    assert_eq!(sandbox.read("world.nav"), sandbox.read("other.nav"));
+    assert_eq!(sandbox.json(UPSTAIRS)["status"], "complete");
+    assert_eq!(sandbox.json(&format!("{UPSTAIRS} --exclude 3"))["status"], "unreachable");
+
+    sandbox.fail("bake low.obj deck.obj -o deck.obj", &["also the input"]);
+    sandbox.fail("bake low.obj gone.obj -o world.nav", &["cannot read gone.obj"]);
+    sandbox.fail("bake low.obj deck.obj -o world.nav --area road=1", &["\"ramp\"", "\"deck\""]);
+    sandbox.fail("bake low.obj -o world.nav --area ramp=1 --area ramp=2", &["both 1 and 2"]);
+    sandbox.exit_with(2, "bake low.obj -o world.nav --area ramp=256");
+}

@@ -1,0 +1,131 @@
+//! `navtile bake`
+
+mod reading;
+mod shard;
+mod survey;
+mod write;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Error, Result};
+use navtile::{BakeOptions, Baker, LevelFile, ReadError, ReadOptions, Shard};
+
+use self::reading::Reading;
+use self::shard::{job, parse_shard};
+pub use self::write::{Contents, write_world};
+use crate::input::cannot_read;
+use crate::output::{Destination, Rounded, print_table, report};
+use crate::reply::SettingsReply;
+
+/// Bake a level to a world file
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true, after_help = "Lengths are in world units.")]
+pub struct Bake {
+    /// A 3D level (.obj, .gltf, .glb), a grid (.map) or polygons (.geojson). Several 3D files make one level
+    #[arg(value_name = "LEVEL", required = true)]
+    levels: Vec<PathBuf>,
+    /// The world file to write
+    #[arg(short, long, value_name = "WORLD")]
+    output: PathBuf,
+    /// How far the agent's centre stays from walls [default: 0.4 for a 3D level; 0 for a flat or walkable one]
+    #[arg(long)]
+    radius: Option<f64>,
+    /// The headroom that the agent needs [default: 1.8]
+    #[arg(long)]
+    height: Option<f64>,
+    /// The highest step that the agent takes [default: 0.5 for each 1.8 of height]
+    #[arg(long)]
+    climb: Option<f64>,
+    /// The steepest ground that the agent walks, in degrees [default: 45]
+    #[arg(long)]
+    slope: Option<f64>,
+    /// The width of a tile; for a grid, 1 to 255 whole cells [default: follows from the level and the agent]
+    #[arg(long)]
+    tile_size: Option<f64>,
+    /// The width of a 3D level's voxels; smaller ones find narrower ways [default: follows from the radius]
+    #[arg(long, conflicts_with = "walkable")]
+    voxel: Option<f64>,
+    /// How many threads bake; the file is the same for any number [default: one for each core]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Bake only part I of N, counting from 1, for `navtile merge` to join
+    #[arg(long, value_name = "I/N", value_parser = parse_shard)]
+    shard: Option<Shard>,
+    /// Leave out the search's index: a smaller file and mesh, and slower long paths. For shards, give it to `navtile merge`
+    #[arg(long, conflicts_with = "shard")]
+    no_index: bool,
+    #[command(flatten, next_help_heading = "Reading the level")]
+    reading: Reading,
+}
+
+impl Bake {
+    pub fn execute(self) -> Result<()> {
+        // A wrong output is refused before a large level is read, and again once its files are known.
+        self.destination(&self.levels)?;
+        let threads = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.threads.map_or(0, usize::from))
+            .build()
+            .context("cannot start the threads")?;
+        let read_options = self.reading.options()?;
+        let LevelFile { level, paths, .. } = self.read(&read_options)?;
+        let destination = self.destination(&paths)?;
+        let name = self.name();
+        let warn = |warning: &str| report(format_args!("warning: {name}: {warning}"));
+        survey::doubts(&level, &read_options).for_each(|doubt| warn(&doubt));
+        let mut rows = survey::rows(&level, &read_options);
+        let (baker, baked) = threads
+            .install(|| {
+                let part = self.shard.map(|shard| (shard, level.digest()));
+                let baker = Baker::new(level, &self.options())?;
+                let shard = part.and_then(|(shard, level)| {
+                    Shard::new(shard.index(), shard.count(), job(level, &baker))
+                });
+                write_world(&baker, Contents { shard, no_index: self.no_index }, &destination)
+                    .map(|baked| (baker, baked))
+            })
+            .with_context(|| format!("cannot bake {name}"))?;
+
+        for warning in baker.warnings() {
+            warn(&warning);
+        }
+        rows.extend(baker.voxel().map(|voxel| ("voxel", Rounded(voxel).to_string())));
+        rows.extend(SettingsReply::from(baker.settings()).rows());
+        rows.extend(self.shard.map(|shard| ("shard", shard.to_string())));
+        rows.extend([
+            ("tiles", baked.tiles.to_string()),
+            ("polygons", baked.polygons.to_string()),
+            ("wrote", self.output.display().to_string()),
+        ]);
+        print_table(&rows)
+    }
+
+    /// What messages call the level.
+    fn name(&self) -> String {
+        Vec::from_iter(self.levels.iter().map(|path| path.to_string_lossy())).join(", ")
+    }
+
+    fn destination(&self, inputs: &[PathBuf]) -> Result<Destination> {
+        Destination::new(&self.output, &Vec::from_iter(inputs.iter().map(PathBuf::as_path)))
+    }
+
+    /// Reads the level, and reports the readers' warnings.
+    fn read(&self, options: &ReadOptions) -> Result<LevelFile> {
+        let file = LevelFile::read_all(&self.levels, options).map_err(|error| match error {
+            ReadError::InFile { path, cause } => Error::new(cause).context(cannot_read(&path)),
+            _ => Error::new(error).context(cannot_read(Path::new(&self.name()))),
+        })?;
+        for warning in file.level.warnings() {
+            match &self.levels[..] {
+                [path] => report(format_args!("warning: {}: {warning}", path.display())),
+                // The warnings of several files each begin with their own path.
+                _ => report(format_args!("warning: {warning}")),
+            }
+        }
+        Ok(file)
+    }
+
+    fn options(&self) -> BakeOptions {
+        let Self { radius, height, climb, slope, tile_size, voxel, .. } = *self;
+        BakeOptions { radius, height, climb, slope, tile_size, voxel }
+    }
+}

@@ -1,0 +1,75 @@
+//! The options that say how a level's files are read.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, ensure};
+use navtile::{Area, ReadOptions, UpAxis};
+
+use crate::filter::parse_area;
+
+#[derive(clap::Args)]
+pub struct Reading {
+    /// World units in one unit of the file; 0.01 turns centimetres into metres
+    #[arg(long, default_value_t = 1.0)]
+    scale: f64,
+    /// The axis that points up in the file
+    #[arg(long, value_name = "AXIS", default_value = "y", ignore_case = true)]
+    up: Up,
+    /// Leave out the node, mesh, object or group of this name; may be repeated
+    #[arg(long, value_name = "NAME")]
+    exclude: Vec<String>,
+    /// Take only the node, mesh, object or group of this name; may be repeated
+    #[arg(long, value_name = "NAME")]
+    only: Vec<String>,
+    /// Give an area id, from 0 to 255, to the part, material or layer of this name; may be repeated
+    #[arg(long = "area", value_name = "NAME=ID", value_parser = NamedArea::parse)]
+    areas: Vec<NamedArea>,
+    /// The triangles are a ready navmesh: keep them and their joins, with no erosion
+    #[arg(long)]
+    walkable: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Up {
+    Y,
+    Z,
+}
+
+#[derive(Clone)]
+struct NamedArea {
+    name: String,
+    area: Area,
+}
+
+impl NamedArea {
+    /// The name may itself hold an equals sign.
+    fn parse(text: &str) -> Result<Self> {
+        let (name, id) = text.rsplit_once('=').context("give a name and an id, as in Road=1")?;
+        Ok(Self { name: name.to_owned(), area: parse_area(id)? })
+    }
+}
+
+impl Reading {
+    pub fn options(&self) -> Result<ReadOptions> {
+        Ok(ReadOptions {
+            scale: self.scale,
+            up: match self.up {
+                Up::Y => UpAxis::Y,
+                Up::Z => UpAxis::Z,
+            },
+            exclude: self.exclude.clone(),
+            only: self.only.clone(),
+            areas: self.areas_by_name()?,
+            walkable: self.walkable,
+        })
+    }
+
+    fn areas_by_name(&self) -> Result<BTreeMap<String, Area>> {
+        let mut areas = BTreeMap::new();
+        for NamedArea { name, area } in &self.areas {
+            let first = *areas.entry(name.clone()).or_insert(*area);
+            ensure!(first == *area, "--area gives {name:?} both {} and {}", first.0, area.0);
+        }
+        Ok(areas)
+    }
+}
