@@ -38,6 +38,7 @@ pub enum LegKind {
     Goal,
 }
 
+/// One straight line or link of a taut path, in the direction from the start to the goal.
 #[derive(Clone, Copy)]
 pub struct Leg {
     pub from: Fine,
@@ -79,6 +80,7 @@ impl Guide {
         self.awaited.clear();
     }
 
+    /// The legs that may follow `leg`, or leave the start if that is [`NONE`].
     #[inline(always)]
     fn after(&self, leg: u32) -> impl Iterator<Item = u32> {
         let leg = (leg as usize).min(self.legs.len());
@@ -145,6 +147,8 @@ impl Guide {
             }
             _ => {
                 let from = tree.root(root.parent).point;
+                // The line from the parent crosses a gate if it goes from the wall's side of the
+                // leg's line to the open side, and passes the corner with the wall on that hand.
                 let crosses = |leg: &Leg, hands: [bool; 2]| {
                     let way = leg.to - leg.from;
                     let [near, far] = [from, root.point].map(|end| cross(way, end - leg.from));
@@ -189,6 +193,7 @@ impl Guide {
         let (start, run) = (edge[0].as_dvec2(), (edge[1] - edge[0]).as_dvec2());
         let ends @ [right, left] =
             rays.map(Fine::as_dvec2).map(|ray| ray * (start.perp_dot(run) / ray.perp_dot(run)));
+        // This is the test of `awaited_at`, for any line from the root to the part of the edge.
         let may_cross = |leg: &Leg, hands: [bool; 2]| {
             let (corner, way) =
                 ((leg.from - root.point).as_dvec2(), (leg.to - leg.from).as_dvec2());

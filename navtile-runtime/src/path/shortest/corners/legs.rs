@@ -16,8 +16,10 @@ const AT_GOAL: u32 = 0;
 impl CornerSearch {
     /// Fills `guide` with the paths that cost at most `bound`, unless they have too many legs.
     ///
-    /// Every arrival is a leg. From the meetings it follows both searches back towards their own
-    /// ends, in the order of what the other part of the path costs.
+    /// A leg is the last straight line or link of an arrival. From the meetings this follows both
+    /// searches back towards their own ends. The *other part* of a path is what lies between an
+    /// arrival and the end that it did not come from. Legs are taken in the order of that part's
+    /// cost, as in Dijkstra's algorithm, so that each gets the cheapest.
     pub(super) fn list_legs(
         &mut self,
         graph: &CornerGraph,
@@ -52,6 +54,7 @@ impl CornerSearch {
             (guide.legs.len() <= MAX_LEGS).then_some(())?;
             let number = entry as u32;
             let (index, other) = self.listed[number as usize];
+            // The leg has been queued again since, at a lower cost.
             if (other as f32).to_bits() != (entry >> 32) as u32 {
                 continue;
             }
@@ -100,7 +103,8 @@ impl CornerSearch {
         })
     }
 
-    /// The leg of an arrival, for a path whose other part costs `other`.
+    /// Lists and queues the leg of an arrival, for a path whose other part costs `other`, and gives
+    /// its number. A leg that is listed already keeps the cheaper of the two paths.
     fn list(&mut self, graph: &CornerGraph, index: u32, other: f64, guide: &mut Guide) -> u32 {
         let arrival = self.arrivals[index as usize];
         let parent = self.arrivals.get(arrival.parent as usize);

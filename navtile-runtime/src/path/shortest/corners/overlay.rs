@@ -43,6 +43,7 @@ pub struct LinkEdge {
 #[derive(Clone, Copy)]
 struct KnownEnd {
     corner: u32,
+    /// Whether the listing of the links that is under way has met it.
     is_used: bool,
 }
 
@@ -65,6 +66,7 @@ pub struct Overlay {
     /// The points of the added corners, which are numbered after the graph's own.
     pub points: Vec<Offset>,
     pub ranges: Vec<DistanceRange>,
+    /// How many ends have lost their last link since the overlay started afresh.
     removed: usize,
     /// The added corners on each baked polygon, by its number, and a bit for each that has any.
     on_polygon: FxHashMap<u32, SmallVec<[u32; 4]>>,
@@ -207,7 +209,7 @@ impl Overlay {
         }
     }
 
-    /// Adds a corner with its edges.
+    /// Adds a corner with its edges, unless the end is off the baked floor or sees too much of it.
     fn add(&mut self, graph: &CornerGraph, end: FloorPoint) -> Option<u32> {
         end.list_polygons(&graph.baked, &mut self.polygons);
         self.polygons.first()?;
@@ -249,7 +251,7 @@ impl Overlay {
         Some(own)
     }
 
-    /// The range of an end that has just been scanned from.
+    /// Bounds the distances to the landmarks from an end that has just been scanned from.
     fn range(&self, graph: &CornerGraph, end: FloorPoint, neighbours: &[u32]) -> DistanceRange {
         let landmarks =
             graph.baked.landmarks().filter(|_| !is_pinch(&graph.baked, &self.polygons, end.point));

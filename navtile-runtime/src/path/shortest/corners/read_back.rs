@@ -81,7 +81,8 @@ impl CornerSearch {
         path.push(end(BACKWARD));
     }
 
-    /// Whether a path that leaves the one through the meeting `pair` may be as short.
+    /// Whether another path may be as short as the one through the meeting `pair`. Gives nothing if
+    /// the shortest paths have too many legs to tell.
     fn has_an_equal(
         &mut self,
         graph: &CornerGraph,
@@ -97,6 +98,12 @@ impl CornerSearch {
             && !pair.iter().flat_map(|&last| chain(&self.arrivals, last)).any(has_rival)
         {
             return Some(false);
+        }
+        // A rival may be the same line, which only names other corners that it grazes. So the path
+        // has no equal if the legs of all the shortest paths lie on it. That does not hold for a
+        // path with a loop, whose equal is the same path without the loop.
+        if self.may_loop() {
+            return Some(true);
         }
         self.list_legs(graph, bound, guide)?;
         let links = self.path.iter().filter(|it| it.link.is_some()).count();
@@ -127,6 +134,14 @@ impl CornerSearch {
             guide.legs.iter().filter(is_link).count() != links
                 || !guide.legs.iter().filter(|leg| !is_link(leg)).all(is_on_path),
         )
+    }
+
+    /// Whether the path takes a free link from a point that it comes back to.
+    fn may_loop(&self) -> bool {
+        self.path.iter().enumerate().any(|(position, from)| {
+            from.link.is_some_and(|link| link.cost <= TIE * self.best)
+                && self.path[position + 1..].iter().any(|it| it.point == from.point)
+        })
     }
 
     /// Follows the path over the real mesh from its start, unless it is blocked.

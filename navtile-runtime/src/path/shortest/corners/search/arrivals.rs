@@ -13,7 +13,7 @@ use crate::path::shortest::tree::ROUNDING;
 #[derive(Clone, Copy)]
 pub struct Arrival {
     pub cost: f64,
-    /// From the point before it to its corner.
+    /// The offset from the point before it to its corner.
     pub leg: Offset,
     pub corner: u32,
     /// The arrival before it, unless it comes straight from the end.
@@ -56,11 +56,15 @@ impl Arrival {
     }
 }
 
+/// What the search from one end knows of a corner. Unlike in plain A*, a corner may have several
+/// settled arrivals, because each direction of arrival makes other edges taut.
 #[derive(Clone, Copy, Default)]
 pub struct Label {
-    /// The run that wrote it.
-    pub run: u32,
-    /// The latest arrival that has left the queue.
+    /// The search that wrote it. The label of any other search counts as blank.
+    pub run: u16,
+    /// Whether the arrival straight from the end has been offered.
+    pub has_first: bool,
+    /// The latest arrival that has left the queue. [`Arrival::next`] leads to the earlier ones.
     pub settled: u32,
     /// The least cost of an arrival that is known to be clear.
     pub cost: f64,
@@ -91,7 +95,13 @@ impl CornerSearch {
         let (Arrival { cost, corner, .. }, direction) = (arrival, usize::from(arrival.direction));
         let mut label = self.labels[corner as usize][direction];
         if label.run != self.run {
-            label = Label { run: self.run, settled: NONE, cost: f64::INFINITY, rest: f64::NAN };
+            label = Label {
+                run: self.run,
+                has_first: false,
+                settled: NONE,
+                cost: f64::INFINITY,
+                rest: f64::NAN,
+            };
         } else if self.is_dominated(&arrival, label.cost) {
             return;
         }
@@ -104,9 +114,11 @@ impl CornerSearch {
         if !self.is_unscanned || arrival.parent != NONE {
             label = Label { cost: label.cost.min(cost), rest, ..label };
         }
+        label.has_first |= arrival.parent == NONE;
         self.labels[corner as usize][direction] = label;
         let estimate = cost + rest;
         if estimate <= self.bound() {
+            // The bits of a positive `f32` order as its value does. One less undoes any rounding up.
             let rank = (estimate as f32).to_bits().saturating_sub(1);
             self.open
                 .push(Reverse(u64::from(rank) << 32 | u64::from(!(self.arrivals.len() as u32))));
@@ -126,7 +138,8 @@ impl CornerSearch {
         Place { centre: graph.origin + point.fine(), radius: 0.0, range }
     }
 
-    /// Takes an arrival that has left the queue.
+    /// Records an arrival that has left the queue, joins it to the other search, and offers the
+    /// edges and links that no cheaper arrival at its corner has offered.
     #[inline]
     pub(super) fn settle(&mut self, graph: &CornerGraph, real: FilteredGraph, index: u32) {
         let arrival @ Arrival { cost, corner, leg, .. } = self.arrivals[index as usize];
@@ -136,7 +149,9 @@ impl CornerSearch {
             return;
         }
         let at = self.overlay.corner(graph, corner);
-        // For each hand, the arrival that is no dearer and has taken the most of its edges.
+        // For each hand, `earlier` gets the leg of the settled arrival that is no dearer and has
+        // taken the most of its edges. The end of a link has no hands, so there the two entries
+        // tell whether such an arrival has come on foot, and whether one has come by a link.
         let (mut earlier, mut is_reopened): ([Option<Offset>; 2], _) = ([None; 2], false);
         let from = |it: &Arrival| self.arrivals.get(it.parent as usize).map(|it| it.corner);
         for rival in self.settled(corner, direction) {
@@ -181,6 +196,7 @@ impl CornerSearch {
             if !on_foot && !by_link {
                 self.take_links(graph, real, index, at.point);
             }
+            // A taut path does not bend on foot at the end of a link, so only a landing walks on.
             if arrival.link != NONE && !by_link {
                 self.expand(graph, index, at.point, LEFT, Offset(0, 0), None);
             }
@@ -238,6 +254,7 @@ impl CornerSearch {
         }
     }
 
+    /// Offers the far ends of the links that start at an arrival's corner.
     fn take_links(&mut self, graph: &CornerGraph, real: FilteredGraph, parent: u32, point: Offset) {
         let arrival = self.arrivals[parent as usize];
         for position in self.overlay.links_from(arrival.corner) {
@@ -270,6 +287,7 @@ impl CornerSearch {
         }
     }
 
+    /// Records a whole path, as its last arrivals from the start and from the goal.
     pub(super) fn meet(&mut self, pair: [u32; 2], cost: f64) {
         self.best = self.best.min(cost);
         self.meetings.extend((cost <= self.bound()).then_some((pair, cost)));

@@ -16,7 +16,8 @@ const POLYGONS_PER_CORNER_IN_THE_OPEN: usize = 32;
 const MAX_UNSCANNED_CORNERS: usize = 2_048;
 
 impl CornerSearch {
-    /// Offers the first corners from both ends, or begins the scans for them.
+    /// Offers the first corners from both ends, or begins the scans for them. Returns false if an
+    /// end is not on the baked floor.
     pub(super) fn begin_ends(&mut self, graph: &CornerGraph, real: FilteredGraph) -> bool {
         self.run = self.run.checked_add(1).unwrap_or_else(|| {
             self.labels.clear();
@@ -133,6 +134,7 @@ impl CornerSearch {
         }
     }
 
+    /// Offers the straight way from an end to a corner, if that lies between `rays`.
     #[inline(always)]
     fn offer_seen(
         &mut self,
@@ -144,11 +146,11 @@ impl CornerSearch {
         let seen = self.overlay.corner(graph, corner);
         let way = self.ends[direction].to(seen.point);
         if is_between(rays, way) & seen.can_arrive(way) {
-            let (arrival, label) =
-                (Arrival::first(direction, corner, way), self.labels[corner as usize][direction]);
-            // Several polygons show the same corner.
-            if label.run != self.run || label.cost != arrival.cost {
-                self.offer(graph, arrival);
+            let label = self.labels[corner as usize][direction];
+            // Several polygons show the same corner, and it needs only one first arrival. An equal
+            // cost would not tell that it has one, since a way by a link may cost exactly as much.
+            if label.run != self.run || !label.has_first {
+                self.offer(graph, Arrival::first(direction, corner, way));
             }
         }
     }

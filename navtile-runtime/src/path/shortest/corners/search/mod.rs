@@ -76,11 +76,15 @@ pub struct CornerSearch {
     is_unscanned: bool,
     /// Whether the overlay has all the links, and the ends have been joined to the graph.
     has_begun: bool,
+    /// The baked polygons that hold the start and the goal.
     baked_ends: [Vec<PolygonIndex>; 2],
+    /// By how much `scanned` rises the next time that the scans go on.
     stride: f64,
     pub(super) arrivals: Vec<Arrival>,
+    /// For each corner, its labels from the start and from the goal.
     pub(super) labels: Vec<[Label; 2]>,
-    run: u32,
+    /// The number of this search, which tells its labels from those of earlier ones.
+    run: u16,
     /// How often this run has settled a corner again, which only a falling estimate makes it do.
     reopened: usize,
     /// Each entry has the bits of an `f32` estimate above the complement of an arrival's index.
@@ -90,6 +94,7 @@ pub struct CornerSearch {
     limit: f64,
     /// In sub-steps. It may shrink during a search, which only drops paths that were kept so far.
     slack: f64,
+    /// The share of a path's length that the next search's slack will be.
     slack_share: f64,
     /// How many more arrivals the slack may keep before it is halved.
     spare_rivals: i32,
@@ -102,6 +107,7 @@ pub struct CornerSearch {
     /// The steps that the overlay has earned.
     credit: usize,
     searches: u64,
+    /// The tally of failures that [`MAX_DOUBT`] is compared with.
     doubt: u32,
     /// The polygons and corners that it has entered.
     pub steps: usize,
