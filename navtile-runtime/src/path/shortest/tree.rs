@@ -93,14 +93,22 @@ impl SearchTree {
         }
         let is_cheaper = root.cost < best_cost * (1.0 - ROUNDING);
         self.roots[best as usize].is_dominated = is_cheaper;
-        // A leg of no length is no other path, and could close a loop.
+        // A leg of no length could close a loop, unless it ends the path or follows a link that costs.
+        let parent = self.root(root.parent);
         if !is_cheaper
-            && (root.point != self.root(root.parent).point
-                || matches!(root.kind, RootKind::Goal(_)))
+            && (root.point != parent.point
+                || matches!(root.kind, RootKind::Goal(_))
+                || self.is_paid_landing(parent))
         {
             self.roots[best as usize].tie = self.add(Root { tie: self.root(best).tie, ..*root });
         }
         is_cheaper
+    }
+
+    /// Whether a root is the far end of a link that costs more than rounding.
+    fn is_paid_landing(&self, root: &Root) -> bool {
+        root.kind == RootKind::Landing
+            && root.cost > self.root(root.parent).cost * (1.0 + 100.0 * ROUNDING)
     }
 
     /// The root `last` and those before it.
@@ -147,7 +155,8 @@ impl SearchTree {
     }
 
     /// Orders the last legs of two equal paths: by goal or link, then by direction, and then the
-    /// longer first.
+    /// longer first. Free links and legs of no length come last, because whether
+    /// [`Self::dominates`] has kept them depends on the order of the search.
     fn order(&self, graph: &TileGraph, a: &Root, b: &Root) -> Ordering {
         if std::ptr::eq(a, b) {
             return Ordering::Equal;
@@ -156,9 +165,10 @@ impl SearchTree {
             RootKind::Start => (0, None),
             RootKind::Goal(number) => (number, None),
             RootKind::Turn { .. } | RootKind::Spiral => (1, None),
-            RootKind::Landing => (2, None),
+            RootKind::Landing if self.is_paid_landing(root) => (2, None),
+            RootKind::Landing => (3, None),
             RootKind::Takeoff { attachment } => (
-                3,
+                4,
                 Some(
                     graph.off_mesh.attachments(root.polygon.coord)[attachment as usize]
                         .link_order(),
@@ -171,7 +181,7 @@ impl SearchTree {
                 .map_or(Fine::default(), |from| root.point - from.point)
         };
         let (u, v) = (leg(a), leg(b));
-        let half = |leg: Fine| leg.cmp(&Fine::default());
+        let half = |leg: Fine| (leg == Fine::default(), leg > Fine::default());
         rank(a)
             .cmp(&rank(b))
             .then(half(u).cmp(&half(v)))
