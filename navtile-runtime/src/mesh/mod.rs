@@ -202,7 +202,8 @@ impl Mesh {
     /// and unloading, but helps less once tiles are loaded that it was not built on, so call this
     /// again after baking new floor.
     pub fn survey(&mut self) {
-        let mut bare = Self::new(self.settings());
+        // In a world of unknown bounds, a link at its edge would wait for a tile and go unmeasured.
+        let mut bare = Self::within(self.settings(), Extent::of([]));
         bare.now.graph.stored.are_used = false;
         for (_, loaded) in self.now.graph.tiles.sorted() {
             bare.install(Arc::clone(loaded.base()));
