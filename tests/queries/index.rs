@@ -16,7 +16,7 @@ use navtile_testing::scene::{Soup, point_on, position};
 use crate::stage::{DOOR, soak};
 
 const SIZE: usize = 120;
-const STOREY_HEIGHT: f64 = 4.0;
+pub const STOREY_HEIGHT: f64 = 4.0;
 
 /// Posts between long walls, which end in a gap unless `breached` opens more.
 fn yard(tile_size: f64, breached: bool, is_post: impl Fn(usize, usize) -> bool) -> Vec<Tile> {
@@ -37,7 +37,7 @@ pub fn tiles(seed: u64, breached: bool) -> Vec<Tile> {
 }
 
 /// Three storeys of pillars, each with a long wall, and ramps between them on opposite sides.
-fn car_park(breached: bool) -> Vec<Tile> {
+pub fn car_park(breached: bool) -> Vec<Tile> {
     let (mut soup, mut rng) = (Soup::default(), Rng::with_seed(1));
     for storey in 0..3 {
         let y = STOREY_HEIGHT * f64::from(storey);
@@ -98,7 +98,7 @@ fn twins(tiles: &[Tile], links: &[OffMeshLink]) -> [Mesh; 2] {
     twins_of_any_size(tiles, links)
 }
 
-fn twins_of_any_size(tiles: &[Tile], links: &[OffMeshLink]) -> [Mesh; 2] {
+pub fn twins_of_any_size(tiles: &[Tile], links: &[OffMeshLink]) -> [Mesh; 2] {
     let file = write_world(tiles[0].settings(), tiles, links);
     let open = || World::from_bytes(file.clone()).unwrap();
     [open(), open().without_index()].map(|world| Mesh::load(&world).unwrap())
@@ -106,12 +106,20 @@ fn twins_of_any_size(tiles: &[Tile], links: &[OffMeshLink]) -> [Mesh; 2] {
 
 /// All of an answer that two meshes can agree on. Their handles differ.
 #[derive(Debug, PartialEq)]
-enum Answer {
+pub enum Answer {
     Path { points: Vec<DVec3>, links: Vec<u64>, corridor: Vec<Polygon> },
     NoPath(String),
 }
 
-fn answer(mesh: &Mesh, outcome: &Outcome) -> Answer {
+impl Answer {
+    /// Describes it briefly enough for a failure's message.
+    pub fn without_corridor(&self) -> String {
+        let Self::Path { points, links, .. } = self else { return format!("{self:?}") };
+        format!("{:?} by {links:?}", Vec::from_iter(points.iter().map(DVec3::to_array)))
+    }
+}
+
+pub fn answer(mesh: &Mesh, outcome: &Outcome) -> Answer {
     let Some(path) = outcome.path() else { return Answer::NoPath(format!("{outcome:?}")) };
     Answer::Path {
         points: path.points().to_vec(),
@@ -284,7 +292,7 @@ const COURT: Space = Space { size: 24, storeys: 1 };
 const TERRACES: Space = Space { size: 24, storeys: 2 };
 
 /// A small grid. Scattered posts make pinches, and regular ones make paths of equal length.
-fn court(seed: u64, breached: bool) -> Vec<Tile> {
+pub fn court(seed: u64, breached: bool) -> Vec<Tile> {
     let (size, mut rng) = (COURT.size, Rng::with_seed(seed));
     let posts = Vec::from_iter((0..size * size).map(|_| rng.u8(..9) == 0));
     let is_floor = |x: usize, z: usize| {

@@ -4,6 +4,7 @@ mod costs;
 mod debug;
 mod forks;
 mod index;
+mod index_links;
 mod layers;
 mod lifts;
 mod links;
