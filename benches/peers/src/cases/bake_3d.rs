@@ -29,47 +29,73 @@ pub fn run(trial: Trial) -> Result<Report> {
 
 fn compare(trial: Trial, name: &'static str, rounds: usize) -> Result<Report> {
     let level = Level::read(name)?;
-    let recast = Recast::new(&level, trial.peer_tile);
-    let (baked, tiles) = (level.bake()?, recast.bake_tiles()?);
-    let mut loads = [Round::default(), Round::default()];
-    let mesh = loads[0].time(|| baked.mesh())?;
-    let detour = loads[1].time(|| Detour::load(&recast, tiles))?;
-    let (ours, theirs) = (Surface::of_mesh(&mesh)?, Surface::largest(detour.islands())?);
-
-    // On hills the floor can be far above or below a place that is level with its corners.
-    let on_ours = |at: DVec3| Ok(mesh.nearest(at, TILE_SIZE)?.map(|floor| floor.position()));
-    let on_theirs = |at: DVec3| {
-        let floor = detour.nearest(narrow(at.into()), AGENT.radius as f32)?;
-        Ok(floor.map(|floor| floor.position.map(f64::from).into()))
-    };
-    let our_error = check(&level, &ours, on_ours, on_theirs).context("navtile")?;
-    let their_error = check(&level, &theirs, on_theirs, on_ours).context("Recast")?;
-
-    let (polygons, tile_count) = (baked.polygon_count(), detour.coords().len());
+    let checked = Checked::bake(&level, trial)?;
     let times = Comparison::run(
         trial.rounds(rounds),
         |round| {
             let mesh = round.time(|| level.bake()?.into_mesh())?;
-            ensure!(mesh.stats().polygons == polygons, "navtile varies");
+            ensure!(mesh.stats().polygons == checked.our_polygons, "navtile varies");
             Ok(())
         },
         |round| {
             let detour = round.time(|| Detour::bake(&Recast::new(&level, trial.peer_tile)))?;
-            ensure!(detour.coords().len() == tile_count, "Recast varies");
+            ensure!(detour.coords().len() == checked.their_tiles, "Recast varies");
             Ok(())
         },
     )?;
-    let [our_load, their_load] = loads.map(|load| rounded(load.mean()));
-    let [share, ours, theirs] = [ours.area() / theirs.area(), ours.area(), theirs.area()];
-    Ok(Report::new(&times)
-        .with("triangles", level.triangles.len())
-        .with_both("polygons", polygons, detour.polygon_count())
-        .with_both("median_height_error", rounded(our_error), rounded(their_error))
-        .with_both("load_us", our_load, their_load)
-        .with(
-            "largest_island",
-            json!({ "navtile": rounded(ours), "other": rounded(theirs), "share": rounded(share) }),
-        ))
+    Ok(checked.report(&level, &times))
+}
+
+/// What both sides made of a level, once each has been checked against it and against the other.
+pub(super) struct Checked {
+    pub our_polygons: usize,
+    pub their_tiles: usize,
+    their_polygons: usize,
+    /// These three hold navtile's figure, and then Recast's.
+    height_errors: [f64; 2],
+    load_us: [f64; 2],
+    island_areas: [f64; 2],
+}
+
+impl Checked {
+    pub fn bake(level: &Level, trial: Trial) -> Result<Self> {
+        let recast = Recast::new(level, trial.peer_tile);
+        let (baked, tiles) = (level.bake()?, recast.bake_tiles()?);
+        let mut loads = [Round::default(), Round::default()];
+        let mesh = loads[0].time(|| baked.mesh())?;
+        let detour = loads[1].time(|| Detour::load(&recast, tiles))?;
+        let (ours, theirs) = (Surface::of_mesh(&mesh)?, Surface::largest(detour.islands())?);
+
+        // On hills the floor can be far above or below a place that is level with its corners.
+        let on_ours = |at: DVec3| Ok(mesh.nearest(at, TILE_SIZE)?.map(|floor| floor.position()));
+        let on_theirs = |at: DVec3| {
+            let floor = detour.nearest(narrow(at.into()), AGENT.radius as f32)?;
+            Ok(floor.map(|floor| floor.position.map(f64::from).into()))
+        };
+        let our_error = check(level, &ours, on_ours, on_theirs).context("navtile")?;
+        let their_error = check(level, &theirs, on_theirs, on_ours).context("Recast")?;
+        Ok(Self {
+            our_polygons: baked.polygon_count(),
+            their_tiles: detour.coords().len(),
+            their_polygons: detour.polygon_count(),
+            height_errors: [our_error, their_error],
+            load_us: loads.map(|load| load.mean()),
+            island_areas: [ours.area(), theirs.area()],
+        })
+    }
+
+    pub fn report(&self, level: &Level, times: &Comparison) -> Report {
+        let [our_error, their_error] = self.height_errors.map(rounded);
+        let [our_load, their_load] = self.load_us.map(rounded);
+        let [ours, theirs] = self.island_areas;
+        let [share, ours, theirs] = [ours / theirs, ours, theirs].map(rounded);
+        Report::new(times)
+            .with("triangles", level.triangles.len())
+            .with_both("polygons", self.our_polygons, self.their_polygons)
+            .with_both("median_height_error", our_error, their_error)
+            .with_both("load_us", our_load, their_load)
+            .with("largest_island", json!({ "navtile": ours, "other": theirs, "share": share }))
+    }
 }
 
 /// One side's island must lie on the level's triangles, and the other side must have floor there.

@@ -1,6 +1,7 @@
 //! The cases. Each sets up both sides, checks their answers and times them.
 
 mod bake_3d;
+mod bake_terrain;
 mod both;
 mod bytes_resident;
 mod bytes_stored;
@@ -76,7 +77,8 @@ pub const CASES: &[Case] = &[
     Case::new("polygons_around", "Detour", 1.5, polygons_around::run, &[]),
     Case::new("random_around", "Detour", 1.5, random_around::run, &[]),
     Case::new("load", "Detour", 0.3, load::run, &[]),
-    Case::new("bake_3d", "Recast", 3.0, bake_3d::run, &[128]),
+    Case::new("bake_3d", "Recast", 2.5, bake_3d::run, &[128]),
+    Case::new("bake_terrain", "Recast", 6.0, bake_terrain::run, &[128]),
     Case::new("cdt_squares", "spade", 3.0, cdt_squares::run, &[]),
     Case::new("bytes_stored", "Detour", 0.7, bytes_stored::run, &[240]),
     Case::new("bytes_resident", "Detour", 0.6, bytes_resident::run, &[128]),
