@@ -17,7 +17,7 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | bake a [`Grid`], [`Outlines`] or [`Triangles`] into [`Tile`]s | [`Baker`] |
+//! | bake a [`Grid`], [`Outlines`], [`Triangles`] or a [`Heightmap`] into [`Tile`]s | [`Baker`] |
 //! | store tiles, and read them by coordinate | [`WorldWriter`], [`World`] |
 //! | link tiles, and add [`Obstacle`]s and [`OffMeshLink`]s | [`Mesh`] |
 //! | find paths, cast rays and slide along walls | [`Query`], [`Filter`] |
@@ -38,7 +38,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `bake` | the baker |
-//! | `obj`, `gltf`, `geojson`, `moving-ai` | a reader of level files each, and the baker |
+//! | `obj`, `gltf`, `png`, `geojson`, `moving-ai` | a reader of level files each, and the baker |
 //! | `parallel` | baking and [`Snapshot::paths`] on rayon's threads |
 
 #[cfg(feature = "geojson")]
@@ -49,10 +49,12 @@ pub use navtile_build::read_gltf;
 pub use navtile_build::read_grid;
 #[cfg(feature = "obj")]
 pub use navtile_build::read_obj;
+#[cfg(feature = "png")]
+pub use navtile_build::read_png;
 #[cfg(feature = "bake")]
 pub use navtile_build::{
-    BakeError, BakeOptions, Baker, Grid, Level, LevelFile, Outlines, PieceId, ReadError,
-    ReadOptions, SizesBaker, Triangles, UpAxis, Volume,
+    BakeError, BakeOptions, Baker, Grid, Heightmap, Level, LevelFile, Outlines, PieceId, ReadError,
+    ReadOptions, SizesBaker, SlopeAreas, Triangles, UpAxis, Volume,
 };
 pub use navtile_core::{
     Agent, Area, DVec2, DVec3, DecodeError, Edge, Exit, Fine, Heights, HeightsError, Layer,

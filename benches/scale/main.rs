@@ -7,6 +7,7 @@ mod ground;
 mod growth;
 mod size;
 mod soak;
+mod terrain;
 mod walk;
 
 use std::time::Instant;
@@ -21,12 +22,13 @@ static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
 type Case = fn(&ground::Large);
 
 /// `walk` is first, because it watches the memory of the process.
-const CASES: [(&str, Case); 6] = [
+const CASES: [(&str, Case); 7] = [
     ("walk", walk::run),
     ("size", size::run),
     ("batch", |_| aurora::batch()),
     ("instances", |_| aurora::instances()),
     ("growth", |_| growth::run()),
+    ("terrain", |_| terrain::run()),
     ("soak", |_| soak::run()),
 ];
 

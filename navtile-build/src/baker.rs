@@ -43,11 +43,19 @@ impl Baker {
     }
 
     fn prepare(level: Level, options: &BakeOptions) -> Result<Self, BakeError> {
+        if !matches!(level, Level::Triangles(_)) {
+            options
+                .slope_areas
+                .require_below(0.0, "left out for a flat level or a ready navmesh")?;
+        }
         let source: Box<dyn Source> = match level {
             Level::Grid(grid) => Box::new(GridSource::new(grid, options)?),
             Level::Outlines(outlines) => Box::new(OutlineSource::new(&outlines, options)?),
             Level::Triangles(triangles) => {
                 Box::new(VoxelSource::new(triangles, options, &[options.agent(Agent::PERSON)?])?)
+            }
+            Level::Walkable(triangles) if !triangles.heightmaps().is_empty() => {
+                return Err(BakeError::WalkableHeightmap);
             }
             Level::Walkable(triangles) => Box::new(WalkableSource::new(&triangles, options)?),
         };

@@ -79,6 +79,47 @@ pub enum BakeError {
     /// A volume is too wide or too far out for the lattice.
     #[error("a volume reaches {0:?} from the origin, which is out of range")]
     VolumeSize(f64),
+    /// A heightmap has too few samples, or too many for the limit or for the memory.
+    #[error(
+        "the heightmap is {columns} by {rows}, but it must be at least 2 by 2, have at most \
+         {MAX_CELLS} samples and fit in memory"
+    )]
+    HeightmapSize {
+        /// Samples along x.
+        columns: usize,
+        /// Samples along z.
+        rows: usize,
+    },
+    /// A heightmap's samples and their heights differ in number.
+    #[error("there must be one height for each of the {columns} by {rows} samples")]
+    HeightCount {
+        /// Samples along x.
+        columns: usize,
+        /// Samples along z.
+        rows: usize,
+    },
+    /// A heightmap's sample is NaN or infinite.
+    #[error("the height in column {column} of row {row} is not finite")]
+    Height {
+        /// Its place along x, from 0.
+        column: usize,
+        /// Its place along z, from 0.
+        row: usize,
+    },
+    /// A heightmap is too wide, too far out or too high for the lattice.
+    #[error(
+        "a heightmap reaches from {low:?} to {high:?}, which is out of range: check its spacing \
+         and its heights"
+    )]
+    HeightmapRange {
+        /// The lowest corner of the box round it.
+        low: [f64; 3],
+        /// The highest corner.
+        high: [f64; 3],
+    },
+    /// A level that is taken as a ready navmesh holds a heightmap.
+    #[error("a heightmap cannot be part of a ready navmesh: bake the level as triangles")]
+    WalkableHeightmap,
     /// A 3D level has triangles, but nowhere for the agent to stand.
     #[error(
         "the level has no floor: {cause}. It measures {:.3} by {:.3} by {:.3}, and the agent has \

@@ -28,6 +28,7 @@ mod read;
 mod room_check;
 mod scratch;
 mod sizes;
+mod slope_areas;
 mod source;
 mod voxel;
 mod walkable;
@@ -35,7 +36,7 @@ mod workers;
 
 pub use baker::Baker;
 pub use error::BakeError;
-pub use level::{Grid, Level, Outlines, Triangles, Volume};
+pub use level::{Grid, Heightmap, Level, Outlines, Triangles, Volume};
 pub use options::BakeOptions;
 #[cfg(feature = "geojson")]
 pub use read::geojson::read_geojson;
@@ -45,6 +46,9 @@ pub use read::gltf::read_gltf;
 pub use read::moving_ai::read_grid;
 #[cfg(feature = "obj")]
 pub use read::obj::read_obj;
+#[cfg(feature = "png")]
+pub use read::png::read_png;
 pub use read::{LevelFile, ReadError, ReadOptions, UpAxis};
 pub use sizes::SizesBaker;
+pub use slope_areas::SlopeAreas;
 pub use source::PieceId;

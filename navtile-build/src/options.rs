@@ -2,6 +2,8 @@
 
 use navtile_core::{Agent, Settings, SettingsError};
 
+use crate::SlopeAreas;
+
 /// The choices of a bake. Each one left at `None` follows from the level and from the others.
 ///
 /// Lengths are in world units.
@@ -22,6 +24,9 @@ pub struct BakeOptions {
     /// The width of a voxel, by default a third of the radius. Flat levels have none, and refuse
     /// it.
     pub voxel: Option<f64>,
+    /// The areas of steep floor, by default none. Only a level that is baked through voxels can
+    /// have them.
+    pub slope_areas: SlopeAreas,
 }
 
 /// Heights are stored to a centimetre for a person, and in proportion for other agents.

@@ -21,7 +21,7 @@ pub struct SizesBaker {
 impl SizesBaker {
     /// Prepares `level` for `agents`, which must agree in slope.
     ///
-    /// `options` may give the voxel and the tile size, and nothing else. Fails if they make no
+    /// `options` may give the voxel, the tile size and areas by slope, and nothing else. Fails if they make no
     /// sense, or if an agent finds no floor.
     pub fn new(
         level: Triangles,

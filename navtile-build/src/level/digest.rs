@@ -73,5 +73,13 @@ impl Digest {
             self.floats(volume.heights);
             self.0.update(&[volume.area.0]);
         }
+        for heightmap in triangles.heightmaps() {
+            self.count(heightmap.columns());
+            self.count(heightmap.rows());
+            self.floats(heightmap.origin().extend(heightmap.spacing()).to_array());
+            for row in heightmap.samples.chunks(heightmap.columns()) {
+                self.0.update(Vec::from_iter(row.iter().map(|y| y.to_le_bytes())).as_flattened());
+            }
+        }
     }
 }

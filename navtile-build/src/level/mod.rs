@@ -2,12 +2,14 @@
 
 mod digest;
 mod grid;
+mod heightmap;
 mod join;
 mod outlines;
 mod triangles;
 mod volume;
 
 pub use grid::Grid;
+pub use heightmap::Heightmap;
 pub(crate) use outlines::FlatPolygon;
 pub use outlines::Outlines;
 pub use triangles::Triangles;
@@ -21,7 +23,7 @@ pub enum Level {
     Grid(Grid),
     /// Polygons of floor, less obstacles.
     Outlines(Outlines),
-    /// Triangles in 3D, of which the bake finds the floor.
+    /// Triangles and heightmaps in 3D, of which the bake finds the floor.
     Triangles(Triangles),
     /// Triangles that already are the floor, wound either way. Nothing is eroded.
     Walkable(Triangles),
@@ -41,6 +43,12 @@ impl Level {
 impl From<Grid> for Level {
     fn from(grid: Grid) -> Self {
         Self::Grid(grid)
+    }
+}
+
+impl From<Heightmap> for Level {
+    fn from(heightmap: Heightmap) -> Self {
+        Self::Triangles(heightmap.into())
     }
 }
 

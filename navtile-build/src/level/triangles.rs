@@ -2,10 +2,10 @@
 
 use navtile_core::{Area, DVec3};
 
-use super::Volume;
+use super::{Heightmap, Volume};
 use crate::BakeError;
 
-/// A 3D level: triangles in any order, with Y up.
+/// A 3D level: triangles in any order and any heightmaps, with Y up.
 ///
 /// A triangle can be floor only if it is counter-clockwise seen from above, as in OBJ and glTF.
 /// It blocks the agent whichever way it faces.
@@ -16,7 +16,14 @@ pub struct Triangles {
     /// One for each triangle, or empty.
     areas: Vec<Area>,
     volumes: Vec<Volume>,
+    heightmaps: Vec<Heightmap>,
     pub(crate) warnings: Vec<String>,
+}
+
+impl From<Heightmap> for Triangles {
+    fn from(heightmap: Heightmap) -> Self {
+        Self::default().with_heightmap(heightmap)
+    }
 }
 
 impl Triangles {
@@ -69,6 +76,7 @@ impl Triangles {
         self.indices.extend(other.indices.iter().map(|ids| ids.map(|id| first + id)));
         self.vertices.extend(other.vertices);
         self.volumes.extend(other.volumes);
+        self.heightmaps.extend(other.heightmaps);
         self.warnings.extend(other.warnings);
         Ok(self)
     }
@@ -76,6 +84,24 @@ impl Triangles {
     /// The volumes.
     pub fn volumes(&self) -> &[Volume] {
         &self.volumes
+    }
+
+    /// Adds terrain, which bakes as its triangles would. They are never all made, so they are not
+    /// among [`Self::vertices`] and [`Self::indices`].
+    pub fn with_heightmap(mut self, heightmap: Heightmap) -> Self {
+        self.heightmaps.push(heightmap);
+        self
+    }
+
+    /// The heightmaps.
+    pub fn heightmaps(&self) -> &[Heightmap] {
+        &self.heightmaps
+    }
+
+    /// The corners of every triangle, followed by those of the heightmaps' triangles.
+    pub fn all_corners(&self) -> impl Iterator<Item = [DVec3; 3]> {
+        let listed = (0..self.len()).map(|triangle| self.corners(triangle));
+        listed.chain(self.heightmaps.iter().flat_map(Heightmap::triangles))
     }
 
     /// The vertices, in world units.
@@ -88,14 +114,14 @@ impl Triangles {
         &self.indices
     }
 
-    /// The number of triangles.
+    /// The number of triangles, without those of heightmaps.
     pub fn len(&self) -> usize {
         self.indices.len()
     }
 
-    /// Whether there are no triangles.
+    /// Whether there are no triangles and no heightmaps.
     pub fn is_empty(&self) -> bool {
-        self.indices.is_empty()
+        self.indices.is_empty() && self.heightmaps.is_empty()
     }
 
     /// The corners of one triangle.

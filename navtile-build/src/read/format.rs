@@ -52,6 +52,14 @@ const FORMATS: &[Format] = &[
         options: MODEL_OPTIONS,
         read: super::gltf::read,
     },
+    #[cfg(feature = "png")]
+    Format {
+        description: "a heightmap",
+        extensions: &["png"],
+        recognises: |_| true,
+        options: &["spacing", "heights"],
+        read: super::png::read,
+    },
 ];
 
 impl Format {

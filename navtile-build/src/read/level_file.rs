@@ -155,7 +155,7 @@ fn load(path: &Path) -> Result<Vec<u8>, ReadError> {
 }
 
 /// Reads bytes that must hold the whole level, in the format of the extension of `name`.
-#[cfg(any(feature = "gltf", feature = "obj"))]
+#[cfg(any(feature = "gltf", feature = "obj", feature = "png"))]
 pub(super) fn read_self_contained(
     name: &str,
     bytes: &[u8],

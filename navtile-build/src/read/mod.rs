@@ -17,7 +17,9 @@ mod names;
 #[cfg(feature = "obj")]
 pub(crate) mod obj;
 mod options;
-#[cfg(any(feature = "geojson", feature = "gltf", feature = "obj"))]
+#[cfg(feature = "png")]
+pub(crate) mod png;
+#[cfg(any(feature = "geojson", feature = "gltf", feature = "obj", feature = "png"))]
 mod warnings;
 
 use std::path::PathBuf;
@@ -72,7 +74,7 @@ pub enum ReadError {
     },
 }
 
-#[cfg(any(feature = "geojson", feature = "gltf", feature = "obj"))]
+#[cfg(any(feature = "geojson", feature = "gltf", feature = "obj", feature = "png"))]
 fn malformed(place: impl ToString, problem: impl ToString) -> ReadError {
     ReadError::Malformed { place: place.to_string(), problem: problem.to_string() }
 }

@@ -24,6 +24,10 @@ pub struct ReadOptions {
     pub areas: BTreeMap<String, Area>,
     /// Whether the file is a ready navmesh, to be read as [`Level::Walkable`](crate::Level).
     pub walkable: bool,
+    /// The distance between the pixels of a heightmap, in world units. A heightmap needs it.
+    pub spacing: Option<f64>,
+    /// The heights of a heightmap's black and of its white, in world units. A heightmap needs them.
+    pub heights: Option<[f64; 2]>,
 }
 
 /// The axis that points up in a file.
@@ -46,6 +50,8 @@ impl Default for ReadOptions {
             only: Vec::new(),
             areas: BTreeMap::new(),
             walkable: false,
+            spacing: None,
+            heights: None,
         }
     }
 }
@@ -63,7 +69,7 @@ impl ReadOptions {
 
     /// The names of the fields that differ from the default.
     fn given(&self) -> impl Iterator<Item = &'static str> {
-        let Self { scale, up, exclude, only, areas, walkable } = self;
+        let Self { scale, up, exclude, only, areas, walkable, spacing, heights } = self;
         let fields = [
             ("scale", *scale != 1.0),
             ("up", *up != UpAxis::Y),
@@ -71,6 +77,8 @@ impl ReadOptions {
             ("only", !only.is_empty()),
             ("areas", !areas.is_empty()),
             ("walkable", *walkable),
+            ("spacing", spacing.is_some()),
+            ("heights", heights.is_some()),
         ];
         fields.into_iter().filter_map(|(name, is_given)| is_given.then_some(name))
     }

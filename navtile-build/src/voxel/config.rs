@@ -2,8 +2,9 @@
 
 use navtile_core::{Agent, Settings, SettingsError, TileCoord};
 
-use crate::BakeOptions;
+use super::mark_slopes;
 use crate::options::HEIGHT_STEPS_PER_AGENT;
+use crate::{BakeOptions, SlopeAreas};
 
 /// Voxels along a tile whose size is not given.
 const DEFAULT_VOXELS: f64 = 120.0;
@@ -31,6 +32,9 @@ pub(super) struct VoxelConfig {
     pub headroom: i32,
     /// The tangent of the steepest floor, squared.
     pub steepest: f64,
+    pub slope_areas: SlopeAreas,
+    /// The voxels each way over which the slope is averaged, or zero if no area depends on it.
+    pub slope_reach: usize,
 }
 
 /// An agent, in voxels and height steps.
@@ -78,6 +82,9 @@ impl VoxelConfig {
         };
         let sizes: Vec<VoxelAgent> = agents.iter().map(in_voxels).collect::<Result<_, _>>()?;
         let reach = sizes.iter().map(|in_voxels| usize::from(in_voxels.disc[0])).max().unwrap_or(0);
+        let slope_areas = options.slope_areas;
+        slope_areas.require_below(agents[0].slope, "below the agent's slope")?;
+        let slope_reach = mark_slopes::reach(&slope_areas, height / voxel);
         let tangent = libm::tan(agents[0].slope.to_radians());
         let config = Self {
             voxel,
@@ -85,11 +92,13 @@ impl VoxelConfig {
             steps,
             // The apron must hold the agent's disc, and one more voxel to tell whether the floor at
             // the disc's edge is a ledge.
-            apron: reach + 1,
+            apron: (reach + 1).max(2 * slope_reach),
             height_step,
             headroom: HEIGHT_STEPS_PER_AGENT as i32,
             // A ramp drawn at just the limit, and saved in single precision, is still floor.
             steepest: tangent * tangent * (1.0 + 1e-4) + 1e-10,
+            slope_areas,
+            slope_reach,
         };
         Ok((config, sizes))
     }

@@ -16,7 +16,9 @@ pub(super) fn why_empty<'a>(
     // These sum the area that would be walkable as the level is, with its winding reversed, and
     // with Z up.
     let mut areas = [0.0; 3];
-    for corners in pieces.flat_map(|piece| (0..piece.len()).map(|index| piece.corners(index))) {
+    let mut has_heightmap = false;
+    let pieces = pieces.inspect(|piece| has_heightmap |= !piece.heightmaps().is_empty());
+    for corners in pieces.flat_map(Triangles::all_corners) {
         let front = normal(corners);
         for corner in corners.into_iter().filter(|_| front != DVec3::ZERO) {
             (low, high) = (low.min(corner), high.max(corner));
@@ -31,6 +33,8 @@ pub(super) fn why_empty<'a>(
     let room = 2.0 * agent.radius + 4.0 * config.voxel;
     let cause = if low.x > high.x {
         return BakeError::NoFloor("it has no triangle with any area");
+    } else if has_heightmap {
+        "its heightmap is too steep or too small for the agent: check the spacing and the heights"
     } else if z_up > 2.0 * up.max(down) {
         "most of it faces along Z, so its up axis may be Z and not Y"
     } else if size.max_element() < 3.0 * room {

@@ -2,7 +2,7 @@
 //!
 //! 1. `raster` fills a `heightfield` with the solid spans of the triangles.
 //! 2. `compact` keeps the spans that an agent can stand on, joins them and erodes them.
-//! 3. `mark_areas` gives spans the areas of volumes.
+//! 3. `mark_slopes` and `mark_areas` give spans the areas of their slopes and of volumes.
 //! 4. `strips` gathers the spans into runs, and `layers` floods those into regions.
 //! 5. `contour` traces each layer, and `simplify` and `trim` straighten the result.
 //! 6. `height_fit` fits the layer's heights, in place of Recast's detail mesh.
@@ -18,6 +18,7 @@ mod height_fit;
 mod heightfield;
 mod layers;
 mod mark_areas;
+mod mark_slopes;
 mod piece;
 mod raster;
 mod simplify;
@@ -37,6 +38,7 @@ pub(crate) use source::VoxelSource;
 pub(crate) struct Stages {
     raster: raster::Raster,
     compact: compact::CompactHeightfield,
+    slopes: mark_slopes::SlopeMarker,
     strips: strips::Strips,
     layers: layers::Layers,
     contour: contour::Contour,
@@ -54,8 +56,10 @@ impl Stages {
         agent: &VoxelAgent,
         builder: &mut TileBuilder,
     ) {
-        let Self { raster, compact, strips, layers, contour, simplifier, height_fit } = self;
+        let Self { raster, compact, slopes, strips, layers, contour, simplifier, height_fit } =
+            self;
         compact.find(&raster.solid, agent);
+        slopes.mark(compact, config);
         mark_areas::mark_areas(compact, volumes, config, config.origin(tile));
         strips.find(compact, config);
         layers.find(strips, agent, config.voxels);

@@ -1,16 +1,16 @@
 //! One piece of a 3D level, converted to voxel units and indexed by tile.
 
 use navtile_core::geometry::normal;
-use navtile_core::{BoxIndex, DVec3, TileCoord};
+use navtile_core::{Area, BoxIndex, DVec2, DVec3, TileCoord};
 
 use super::config::VoxelConfig;
 use super::heightfield::Span;
 use super::raster::Raster;
 use super::triangle::{VoxelTriangle, bounds, covered, floor, is_walkable, place};
 use crate::limits::MAX_TILES;
-use crate::{BakeError, Triangles, Volume};
+use crate::{BakeError, Heightmap, Triangles, Volume};
 
-/// The most tiles that one triangle or volume may stretch across.
+/// The most tiles that one triangle, volume or heightmap may stretch across.
 const MAX_TILES_ACROSS: u32 = 1 << 15;
 
 /// The greatest magnitude of a height, in height steps.
@@ -29,9 +29,10 @@ pub(super) struct Piece {
     is_walkable: Vec<bool>,
     triangle_index: BoxIndex<u32, CELLS_ACROSS>,
     volumes: BoxIndex<u32, CELLS_ACROSS>,
+    heightmaps: BoxIndex<u32, CELLS_ACROSS>,
     /// The tiles whose windows it may reach into, if any.
     pub bounds: Option<Tiles>,
-    /// The tiles under its walkable triangles.
+    /// The tiles under its walkable triangles and its heightmaps.
     pub floor: TileSet,
 }
 
@@ -91,15 +92,32 @@ impl Piece {
     pub fn new(triangles: Triangles, config: &VoxelConfig) -> Result<Self, BakeError> {
         let placed = triangles.vertices().iter().map(|&vertex| place(config, vertex)).collect();
         let is_walkable = vec![false; triangles.len()];
-        let (triangle_index, volumes, floor) = Default::default();
-        let mut piece =
-            Self { triangles, placed, is_walkable, triangle_index, volumes, bounds: None, floor };
+        let (triangle_index, volumes, heightmaps, floor) = Default::default();
+        let mut piece = Self {
+            triangles,
+            placed,
+            is_walkable,
+            triangle_index,
+            volumes,
+            heightmaps,
+            bounds: None,
+            floor,
+        };
         piece.floor = piece.bin_triangles(config)?;
         for index in 0..piece.triangles.volumes().len() {
             let tiles = volume_tiles(&piece.triangles.volumes()[index], config)?;
             piece.volumes.insert(tiles, &(index as u32));
             piece.include(tiles);
         }
+        for index in 0..piece.triangles.heightmaps().len() {
+            let heightmap = &piece.triangles.heightmaps()[index];
+            let tiles = heightmap_tiles(heightmap, config)?;
+            let [low, high] = heightmap.bounds().map(|corner| place(config, corner));
+            piece.floor.add(config, tiles_under(config, [low, high]))?;
+            piece.heightmaps.insert(tiles, &(index as u32));
+            piece.include(tiles);
+        }
+        piece.floor.settle(config)?;
         Ok(piece)
     }
 
@@ -115,16 +133,12 @@ impl Piece {
                 continue;
             }
             let [low, high] = bounds(self.corners(index));
-            let tiles = reach(config, [low.x, high.x], [low.z, high.z], config.margin());
-            let in_range = high.y <= MAX_HEIGHT && low.y >= -MAX_HEIGHT;
-            let tiles = tiles.filter(|_| in_range).ok_or_else(|| self.stray(index))?;
+            let tiles = tiles_reached(config, [low, high]).ok_or_else(|| self.stray(index))?;
             if is_walkable(config, front) {
                 self.is_walkable[index] = true;
-                let [x, z] = [[low.x, high.x], [low.z, high.z]];
-                let (x, z) = (tile_range(config, x, 0.0), tile_range(config, z, 0.0));
-                if x[0] == x[1] || z[0] == z[1] {
-                    let tile = |end: usize| TileCoord::new(x[end] as i32, z[end] as i32);
-                    cover.add(config, [tile(0), tile(1)])?;
+                let [first, last] = tiles_under(config, [low, high]);
+                if first.x == last.x || first.z == last.z {
+                    cover.add(config, [first, last])?;
                 } else {
                     self.cover(index, config, 0.0, &mut cover)?;
                 }
@@ -137,7 +151,6 @@ impl Piece {
         if let Some(tiles) = place {
             self.file(tiles, &mut run);
         }
-        cover.settle(config)?;
         Ok(cover)
     }
 
@@ -195,6 +208,9 @@ impl Piece {
         for volume in self.triangles.volumes() {
             cover.add(config, volume_tiles(volume, config)?)?;
         }
+        for heightmap in self.triangles.heightmaps() {
+            cover.add(config, heightmap_tiles(heightmap, config)?)?;
+        }
         cover.settle(config)?;
         Ok(cover)
     }
@@ -207,6 +223,27 @@ impl Piece {
     pub fn rasterise(&self, index: usize, raster: &mut Raster) {
         let area = self.is_walkable[index].then(|| self.triangles.area(index));
         raster.add(self.corners(index), area);
+    }
+
+    /// Makes those triangles of the heightmaps that may reach into the window of `tile`, in world
+    /// units.
+    pub fn terrain_near(
+        &self,
+        tile: TileCoord,
+        config: &VoxelConfig,
+    ) -> impl Iterator<Item = [DVec3; 3]> {
+        let low = DVec2::new(tile.x.into(), tile.z.into()) * config.tile_size();
+        let margin = config.margin() * config.voxel;
+        let window = [low - margin, low + config.tile_size() + margin];
+        let near = self.heightmaps.near(tile);
+        near.flat_map(move |&at| self.triangles.heightmaps()[at as usize].triangles_within(window))
+    }
+
+    pub fn rasterise_terrain(&self, tile: TileCoord, config: &VoxelConfig, raster: &mut Raster) {
+        self.terrain_near(tile, config).for_each(|corners| {
+            let area = is_walkable(config, normal(corners)).then_some(Area::GROUND);
+            raster.add(corners.map(|corner| place(config, corner)), area);
+        });
     }
 
     /// The height of a triangle's highest corner, in height steps.
@@ -232,6 +269,21 @@ fn tile_range(config: &VoxelConfig, [low, high]: [f64; 2], margin: f64) -> [i64;
     covered((low - margin) * per_voxel, (high + margin) * per_voxel)
 }
 
+/// The tiles whose insides lie under a box in the units of [`place`].
+#[inline]
+fn tiles_under(config: &VoxelConfig, [low, high]: [DVec3; 2]) -> Tiles {
+    let (x, z) =
+        (tile_range(config, [low.x, high.x], 0.0), tile_range(config, [low.z, high.z], 0.0));
+    [TileCoord::new(x[0] as i32, z[0] as i32), TileCoord::new(x[1] as i32, z[1] as i32)]
+}
+
+/// The tiles whose windows a box in the units of [`place`] reaches, unless it is out of range.
+#[inline]
+fn tiles_reached(config: &VoxelConfig, [low, high]: [DVec3; 2]) -> Option<Tiles> {
+    let in_range = high.y <= MAX_HEIGHT && low.y >= -MAX_HEIGHT;
+    reach(config, [low.x, high.x], [low.z, high.z], config.margin()).filter(|_| in_range)
+}
+
 /// The tiles within `margin` of a box of voxels, unless they are too many or too far out.
 #[inline]
 fn reach(config: &VoxelConfig, x: [f64; 2], z: [f64; 2], margin: f64) -> Option<Tiles> {
@@ -244,6 +296,12 @@ fn reach(config: &VoxelConfig, x: [f64; 2], z: [f64; 2], margin: f64) -> Option<
         let corner = |end: usize, by: f64| TileCoord::new(tile(x[end] + by), tile(z[end] + by));
         [corner(0, -margin), corner(1, margin)]
     })
+}
+
+fn heightmap_tiles(heightmap: &Heightmap, config: &VoxelConfig) -> Result<Tiles, BakeError> {
+    let [low, high] = heightmap.bounds();
+    tiles_reached(config, [low, high].map(|corner| place(config, corner)))
+        .ok_or(BakeError::HeightmapRange { low: low.to_array(), high: high.to_array() })
 }
 
 fn volume_tiles(volume: &Volume, config: &VoxelConfig) -> Result<Tiles, BakeError> {

@@ -60,6 +60,10 @@ impl VoxelSource {
         raster.begin(&self.config, self.config.origin(tile));
         let mut deferred = Vec::new();
         for piece in self.near(tile) {
+            piece.rasterise_terrain(tile, &self.config, raster);
+            if raster.solid.spans.len() > MAX_SPANS {
+                return Err(BakeError::TooManyStoreys(tile));
+            }
             for triangle in piece.triangles_near(tile) {
                 if raster.solid.is_shallow() {
                     piece.rasterise(triangle, raster);
@@ -83,6 +87,7 @@ impl VoxelSource {
     pub fn for_each_triangle_near(&self, tile: TileCoord, mut visit: impl FnMut([DVec3; 3])) {
         for piece in self.near(tile) {
             piece.triangles_near(tile).for_each(|index| visit(piece.triangles.corners(index)));
+            piece.terrain_near(tile, &self.config).for_each(&mut visit);
         }
     }
 

@@ -1,9 +1,12 @@
 //! Bakes of triangles, judged against the triangles themselves.
 
 mod brute;
+mod heightmaps;
 mod input;
 mod pieces;
+mod png;
 mod real;
+mod slopes;
 mod tiling;
 mod walking;
 

@@ -14,6 +14,7 @@ const SMALL_TILES: BakeOptions = BakeOptions {
     slope: None,
     tile_size: Some(4.0),
     voxel: Some(0.2),
+    slope_areas: navtile::SlopeAreas::NONE,
 };
 
 #[test]

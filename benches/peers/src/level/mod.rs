@@ -68,6 +68,7 @@ impl Level {
             slope: Some(AGENT.slope),
             tile_size: Some(TILE_SIZE),
             voxel: Some(VOXEL),
+            ..BakeOptions::default()
         };
         let volume = |patch: &Patch| {
             Volume::new(patch.ring.clone(), [f64::NEG_INFINITY, f64::INFINITY], patch.area)

@@ -10,3 +10,4 @@ mod pictures;
 mod run;
 mod sandbox;
 mod shards;
+mod terrain;

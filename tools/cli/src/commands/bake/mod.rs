@@ -8,11 +8,12 @@ mod write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result};
-use navtile::{BakeOptions, Baker, LevelFile, ReadError, ReadOptions, Shard};
+use navtile::{Area, BakeOptions, Baker, LevelFile, ReadError, ReadOptions, Shard, SlopeAreas};
 
 use self::reading::Reading;
 use self::shard::{job, parse_shard};
 pub use self::write::{Contents, write_world};
+use crate::filter::parse_area;
 use crate::input::cannot_read;
 use crate::output::{Destination, Rounded, print_table, report};
 use crate::reply::SettingsReply;
@@ -21,7 +22,7 @@ use crate::reply::SettingsReply;
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true, after_help = "Lengths are in world units.")]
 pub struct Bake {
-    /// A 3D level (.obj, .gltf, .glb), a grid (.map) or polygons (.geojson). Several 3D files make one level
+    /// A 3D level (.obj, .gltf, .glb), a heightmap (.png), a grid (.map) or polygons (.geojson). Several 3D files make one level
     #[arg(value_name = "LEVEL", required = true)]
     levels: Vec<PathBuf>,
     /// The world file to write
@@ -39,6 +40,9 @@ pub struct Bake {
     /// The steepest ground that the agent walks, in degrees [default: 45]
     #[arg(long)]
     slope: Option<f64>,
+    /// Give an area id to 3D ground that is at least this steep, so that a filter can make climbing dear; may be repeated
+    #[arg(long = "slope-area", value_name = "DEGREES=ID", value_parser = parse_slope_area)]
+    slope_areas: Vec<(f64, Area)>,
     /// The width of a tile; for a grid, 1 to 255 whole cells [default: follows from the level and the agent]
     #[arg(long)]
     tile_size: Option<f64>,
@@ -66,6 +70,7 @@ impl Bake {
             .num_threads(self.threads.map_or(0, usize::from))
             .build()
             .context("cannot start the threads")?;
+        let options = self.options()?;
         let read_options = self.reading.options()?;
         let LevelFile { level, paths, .. } = self.read(&read_options)?;
         let destination = self.destination(&paths)?;
@@ -76,9 +81,9 @@ impl Bake {
         let (baker, baked) = threads
             .install(|| {
                 let part = self.shard.map(|shard| (shard, level.digest()));
-                let baker = Baker::new(level, &self.options())?;
+                let baker = Baker::new(level, &options)?;
                 let shard = part.and_then(|(shard, level)| {
-                    Shard::new(shard.index(), shard.count(), job(level, &baker))
+                    Shard::new(shard.index(), shard.count(), job(level, &baker, &options))
                 });
                 write_world(&baker, Contents { shard, no_index: self.no_index }, &destination)
                     .map(|baked| (baker, baked))
@@ -124,8 +129,15 @@ impl Bake {
         Ok(file)
     }
 
-    fn options(&self) -> BakeOptions {
+    fn options(&self) -> Result<BakeOptions> {
         let Self { radius, height, climb, slope, tile_size, voxel, .. } = *self;
-        BakeOptions { radius, height, climb, slope, tile_size, voxel }
+        let slope_areas = SlopeAreas::new(self.slope_areas.iter().copied())?;
+        Ok(BakeOptions { radius, height, climb, slope, tile_size, voxel, slope_areas })
     }
+}
+
+fn parse_slope_area(text: &str) -> Result<(f64, Area)> {
+    let advice = "give a slope in degrees and an id, as in 20=1";
+    let (degrees, id) = text.split_once('=').context(advice)?;
+    Ok((degrees.trim().parse().context(advice)?, parse_area(id)?))
 }

@@ -27,6 +27,12 @@ pub struct Reading {
     /// The triangles are a ready navmesh: keep them and their joins, with no erosion
     #[arg(long)]
     walkable: bool,
+    /// The distance between a heightmap's pixels: pixel (c, r) stands at x = c·S, z = r·S
+    #[arg(long, value_name = "S")]
+    spacing: Option<f64>,
+    /// The heights of a heightmap's black and of its white
+    #[arg(long, value_name = "LOW,HIGH", value_parser = parse_heights, allow_hyphen_values = true)]
+    heights: Option<[f64; 2]>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -49,6 +55,12 @@ impl NamedArea {
     }
 }
 
+fn parse_heights(text: &str) -> Result<[f64; 2], &'static str> {
+    let parse =
+        |(low, high): (&str, &str)| Some([low.trim().parse().ok()?, high.trim().parse().ok()?]);
+    text.split_once(',').and_then(parse).ok_or("expected LOW,HIGH, such as -20,180")
+}
+
 impl Reading {
     pub fn options(&self) -> Result<ReadOptions> {
         Ok(ReadOptions {
@@ -61,6 +73,8 @@ impl Reading {
             only: self.only.clone(),
             areas: self.areas_by_name()?,
             walkable: self.walkable,
+            spacing: self.spacing,
+            heights: self.heights,
         })
     }
 

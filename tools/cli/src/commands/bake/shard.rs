@@ -1,6 +1,6 @@
 //! Names a shard, and the job that it is part of.
 
-use navtile::{Baker, Shard};
+use navtile::{BakeOptions, Baker, Shard};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// The job is not known until the level has been read.
@@ -11,7 +11,11 @@ pub fn parse_shard(text: &str) -> Result<Shard, &'static str> {
 }
 
 /// Hashes what the tiles depend on besides their settings.
-pub fn job(level: u64, baker: &Baker) -> u64 {
-    let numbers = [level, baker.voxel().map_or(0, f64::to_bits)].map(u64::to_le_bytes);
+pub fn job(level: u64, baker: &Baker, options: &BakeOptions) -> u64 {
+    let mut numbers = vec![level, baker.voxel().map_or(0, f64::to_bits)];
+    for &(degrees, area) in options.slope_areas.bands() {
+        numbers.extend([degrees.to_bits(), area.0.into()]);
+    }
+    let numbers = Vec::from_iter(numbers.into_iter().map(u64::to_le_bytes));
     xxh3_64(&[numbers.as_flattened(), env!("CARGO_PKG_VERSION").as_bytes()].concat())
 }

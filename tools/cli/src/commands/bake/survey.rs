@@ -1,6 +1,6 @@
 //! Looks over a 3D level before it is baked, for signs that it was read with the wrong options.
 
-use navtile::{DVec3, Level, ReadOptions, Triangles, UpAxis};
+use navtile::{DVec3, Heightmap, Level, ReadOptions, Triangles, UpAxis};
 
 /// How a 3D level was read, as rows of a table. Its size shows a wrong scale or axis at once.
 pub fn rows(level: &Level, options: &ReadOptions) -> Vec<(&'static str, String)> {
@@ -9,12 +9,17 @@ pub fn rows(level: &Level, options: &ReadOptions) -> Vec<(&'static str, String)>
     };
     let DVec3 { x, y, z } = extent(triangles);
     let kind = if options.walkable { ", taken as walkable" } else { "" };
-    vec![
+    let heightmaps = triangles.heightmaps().iter().map(|heightmap| {
+        let (columns, rows) = (heightmap.columns(), heightmap.rows());
+        ("heightmap", format!("{columns} by {rows} samples, {} apart", heightmap.spacing()))
+    });
+    let rows = [
         ("triangles", format!("{}{kind}", triangles.len())),
         ("extent", format!("{x:.2} by {z:.2}, and {y:.2} high")),
         ("scale", options.scale.to_string()),
         ("up", format!("{:?}", options.up).to_lowercase()),
-    ]
+    ];
+    heightmaps.chain(rows).collect()
 }
 
 /// What seems wrong with the level, each with its remedy.
@@ -30,6 +35,10 @@ pub fn doubts(level: &Level, options: &ReadOptions) -> impl Iterator<Item = Stri
 /// along Z, and more of it faces where the other axis would be up than faces up.
 fn doubt_about_up(level: &Level, up: UpAxis) -> Option<&'static str> {
     let (Level::Triangles(triangles) | Level::Walkable(triangles)) = level else { return None };
+    if !triangles.heightmaps().is_empty() {
+        // Props on terrain need no floor of their own.
+        return None;
+    }
     let (other_up, advice) = match up {
         UpAxis::Y => (DVec3::Z, "if Z is up in the file, add --up z"),
         _ => (DVec3::NEG_Z, "if Y is up in the file, leave out --up z"),
@@ -57,7 +66,9 @@ fn normals(triangles: &Triangles) -> impl Iterator<Item = DVec3> {
 }
 
 fn extent(triangles: &Triangles) -> DVec3 {
-    let [low, high] = [DVec3::min, DVec3::max]
-        .map(|pick| triangles.vertices().iter().copied().reduce(pick).unwrap_or_default());
+    let terrain = triangles.heightmaps().iter().flat_map(Heightmap::bounds);
+    let points = triangles.vertices().iter().copied().chain(terrain);
+    let [low, high] =
+        [DVec3::min, DVec3::max].map(|pick| points.clone().reduce(pick).unwrap_or_default());
     high - low
 }
