@@ -63,7 +63,7 @@ impl Picker {
                 0 | 1 => _ = mesh.add_obstacle(&block).unwrap(),
                 2 => _ = mesh.add_obstacle(&block.clone().painting(DOOR)).unwrap(),
                 3 => _ = mesh.remove_tile(tile.coord()),
-                4 => _ = mesh.insert_tile(Tile::empty(tile.settings(), tile.coord())).unwrap(),
+                4 => mesh.insert_tile(Tile::empty(tile.settings(), tile.coord())).unwrap(),
                 5 => {
                     mesh.remove_off_mesh_link(links[nth % links.len()]).unwrap();
                     mesh.add_off_mesh_link(&link).unwrap();
