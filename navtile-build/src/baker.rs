@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use navtile_core::{Agent, Settings, Tile, TileCoord};
+use navtile_core::{Agent, Area, Settings, Tile, TileCoord};
 
 use crate::grid::GridSource;
 use crate::outlines::OutlineSource;
@@ -137,6 +137,12 @@ impl Baker {
     /// Makes cell `(x, z)` of a grid floor or blocked.
     pub fn set_cell(&mut self, x: usize, z: usize, is_floor: bool) -> Result<(), BakeError> {
         self.stale.extend(self.source.set_cell([x, z], is_floor)?);
+        Ok(())
+    }
+
+    /// Gives cell `(x, z)` of a grid another area.
+    pub fn set_cell_area(&mut self, x: usize, z: usize, area: Area) -> Result<(), BakeError> {
+        self.stale.extend(self.source.set_cell_area([x, z], area)?);
         Ok(())
     }
 

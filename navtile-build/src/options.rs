@@ -17,7 +17,8 @@ pub struct BakeOptions {
     pub climb: Option<f64>,
     /// The steepest ground that the agent walks, in degrees. Defaults to 45.
     pub slope: Option<f64>,
-    /// The width of a tile. For a grid it is a whole number of cells from 1 to 255, by default 30.
+    /// The width of a tile. For a grid it is a whole number of cells from 1 to 255, by default 30,
+    /// or fewer if that keeps a door of one cell open.
     /// For outlines it is 240 steps of the lattice, by default fine enough for their detail.
     /// For triangles it is from 4 to 255 voxels, by default 120.
     pub tile_size: Option<f64>,

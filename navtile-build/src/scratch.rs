@@ -28,9 +28,17 @@ impl Scratch {
         self.builder.add_outline(Heights::level(0), self.overlay.resolve());
     }
 
+    /// The same, with the areas that `add_terrain` adds to the first overlay that it is given. The
+    /// second is the side overlay.
+    pub fn add_flat_layer_with(&mut self, add_terrain: impl FnOnce(&mut Overlay, &mut Overlay)) {
+        self.builder.add_with_terrain(Heights::level(0), &mut self.overlay, |overlay| {
+            add_terrain(overlay, &mut self.side_overlay);
+        });
+    }
+
     /// Adds a layer at height 0 that covers the whole tile.
-    pub fn add_open_layer(&mut self) {
-        let open = Outline { boundaries: Vec::new(), fill: Some(Area::GROUND) };
+    pub fn add_open_layer(&mut self, area: Area) {
+        let open = Outline { boundaries: Vec::new(), fill: Some(area) };
         self.builder.add_outline(Heights::level(0), &open);
     }
 }

@@ -2,10 +2,12 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use navtile_core::{Settings, TileCoord};
+use navtile_core::{Area, Settings, TileCoord};
 
 use crate::scratch::Scratch;
 use crate::{BakeError, Level};
+
+const NO_CELLS: BakeError = BakeError::Edit("only a grid has cells");
 
 /// A level laid out on a lattice, so that any tile can be baked without the others.
 pub(crate) trait Source: Send + Sync {
@@ -39,7 +41,12 @@ pub(crate) trait Source: Send + Sync {
 
     /// Sets one cell of a grid, and gives the tiles that may change.
     fn set_cell(&mut self, _: [usize; 2], _: bool) -> Result<Vec<TileCoord>, BakeError> {
-        Err(BakeError::Edit("only a grid has cells"))
+        Err(NO_CELLS)
+    }
+
+    /// The same for the cell's area.
+    fn set_cell_area(&mut self, _: [usize; 2], _: Area) -> Result<Vec<TileCoord>, BakeError> {
+        Err(NO_CELLS)
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use navtile_core::{Area, AreaSet};
+
 use crate::Grid;
 
 /// A corner of a cell, as `[x, z]`.
@@ -29,26 +31,48 @@ impl<'a> CellBlock<'a> {
     }
 
     pub fn has_floor(&self) -> bool {
-        self.rows.clone().any(|z| self.row(z).contains(&true))
+        self.rows.clone().any(|z| self.row(&self.grid.cells, z).contains(&true))
     }
 
     pub fn is_all_floor(&self) -> bool {
-        self.whole && self.rows.clone().all(|z| !self.row(z).contains(&false))
+        self.whole && self.rows.clone().all(|z| !self.row(&self.grid.cells, z).contains(&false))
+    }
+
+    /// The areas of its cells, other than plain ground.
+    pub fn areas(&self) -> AreaSet {
+        let rows = self.rows.clone().filter(|_| !self.grid.areas.is_empty());
+        let areas = rows.flat_map(|z| self.row(&self.grid.areas, z)).copied();
+        areas.filter(|&area| area != Area::GROUND).collect()
     }
 
     /// Visits each maximal straight run of cell edges that has floor on its left only.
-    pub fn walls(&self, mut each: impl FnMut(CellCorner, CellCorner)) {
+    pub fn walls(&self, each: impl FnMut(CellCorner, CellCorner)) {
+        self.borders(&self.grid.cells, true, each);
+    }
+
+    /// The same for the cells of one of [`Self::areas`], whether floor or blocked.
+    pub fn area_borders(&self, area: Area, each: impl FnMut(CellCorner, CellCorner)) {
+        self.borders(&self.grid.areas, area, each);
+    }
+
+    /// Visits the runs that have the value `inside` on their left only. It is not the default.
+    fn borders<T: Copy + Default + PartialEq>(
+        &self,
+        values: &[T],
+        inside: T,
+        mut each: impl FnMut(CellCorner, CellCorner),
+    ) {
         let (width, left) = (self.columns.len(), self.columns.start as i64);
-        let blocked = vec![false; width];
+        let outside = vec![T::default(); width];
         let mut along_z = vec![WallRun::default(); width + 1];
-        let mut before = blocked.as_slice();
+        let mut before = outside.as_slice();
         for z in self.rows.start..=self.rows.end {
-            let row = if z < self.rows.end { self.row(z) } else { &blocked };
+            let row = if z < self.rows.end { self.row(values, z) } else { &outside };
             // Between equal rows no run starts or ends.
             if row == before {
                 continue;
             }
-            let cell = |cells: &[bool], i: usize| i8::from(cells.get(i) == Some(&true));
+            let cell = |cells: &[T], i: usize| i8::from(cells.get(i) == Some(&inside));
             let mut along_x = WallRun::default();
             for (i, column) in along_z.iter_mut().enumerate() {
                 let (x, z) = (left + i as i64, z as i64);
@@ -64,8 +88,8 @@ impl<'a> CellBlock<'a> {
         }
     }
 
-    fn row(&self, z: usize) -> &[bool] {
-        &self.grid.cells[z * self.grid.width..][self.columns.clone()]
+    fn row<'v, T>(&self, values: &'v [T], z: usize) -> &'v [T] {
+        &values[z * self.grid.width..][self.columns.clone()]
     }
 }
 

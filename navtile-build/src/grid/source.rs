@@ -1,24 +1,20 @@
 //! Bakes the tiles of a grid.
 
-use navtile_core::{Fine, Inflater, Settings, SettingsError, TileCoord};
+use navtile_core::{Area, Fine, Inflater, RangeError, Role, Settings, TileCoord};
 
 use super::block::{CellBlock, CellCorner};
+use super::lattice::Lattice;
 use crate::limits::MAX_TILES;
 use crate::room_check::RoomCheck;
 use crate::scratch::{GROUND, Scratch};
 use crate::source::Source;
 use crate::{BakeError, BakeOptions, Grid};
 
-const DEFAULT_TILE_CELLS: f64 = 30.0;
 const AXES: [Fine; 2] = [Fine::new(1, 0), Fine::new(0, 1)];
 
 pub(crate) struct GridSource {
     grid: Grid,
-    settings: Settings,
-    /// Cells along a tile.
-    tile_cells: i64,
-    /// Tiles along x and z.
-    tiles: [usize; 2],
+    lattice: Lattice,
     /// None for an agent of no width.
     inflater: Option<Inflater>,
     /// The number of cells read round a tile. A [`CellBlock`] sees false walls at its outer edge, so
@@ -28,44 +24,77 @@ pub(crate) struct GridSource {
 
 impl GridSource {
     pub fn new(grid: Grid, options: &BakeOptions) -> Result<Self, BakeError> {
-        let tile_size = options.tile_size.unwrap_or(DEFAULT_TILE_CELLS);
-        let cells = tile_size as u8;
-        if cells == 0 || f64::from(cells) != tile_size {
-            let rule = "a whole number of cells from 1 to 255";
-            return Err(SettingsError::new("tile size", tile_size, rule).into());
-        }
-        let steps_per_cell = (Settings::DEFAULT_SPAN / cells).max(1);
-        let settings = options.flat_settings(tile_size, cells * steps_per_cell)?;
-        let tiles = [grid.width(), grid.depth()].map(|length| length.div_ceil(cells.into()));
-        if tiles[0] * tiles[1] > MAX_TILES {
-            return Err(BakeError::TooManyTiles { tile_size });
-        }
-        let radius = settings.agent().radius;
-        let inflater = (radius > 0.0).then(|| Inflater::exact(settings.length_to_fine(radius)));
+        let lattice = Lattice::new(&grid, options)?;
+        let radius = lattice.settings.agent().radius / grid.cell_size();
+        let inflater = (radius > 0.0).then(|| Inflater::exact(lattice.radius as f64));
         let apron = if radius > 0.0 { radius.ceil() as i64 + 1 } else { 0 };
-        Ok(Self { grid, settings, tile_cells: cells.into(), tiles, inflater, apron })
+        let source = Self { grid, lattice, inflater, apron };
+        let [low, high] = source.all_tiles();
+        if !(low.in_range() && high.in_range()) {
+            return Err(RangeError::TooFar(source.grid.origin().abs().max_element()).into());
+        }
+        if (high.x - low.x + 1) as usize * (high.z - low.z + 1) as usize > MAX_TILES {
+            return Err(BakeError::TooManyTiles { tile_size: source.settings().tile_size() });
+        }
+        Ok(source)
     }
 
-    fn origin(&self, coord: TileCoord) -> CellCorner {
-        [coord.x, coord.z].map(|index| i64::from(index) * self.tile_cells)
+    /// A corner of a cell, in world sub-steps.
+    fn to_fine(&self, [x, z]: CellCorner) -> Fine {
+        self.lattice.origin + Fine::new(x * self.lattice.cell, z * self.lattice.cell)
     }
 
+    /// The lowest and the highest tile under the cells between two corners, within the grid.
+    fn tiles_under(&self, corners: [CellCorner; 2]) -> [TileCoord; 2] {
+        let (width, depth) = (self.grid.width() as i64, self.grid.depth() as i64);
+        let [low, high] =
+            corners.map(|[x, z]| self.to_fine([x.clamp(0, width), z.clamp(0, depth)]));
+        [low, high - Fine::new(1, 1)].map(|corner| self.settings().tile_of(corner))
+    }
+
+    fn all_tiles(&self) -> [TileCoord; 2] {
+        self.tiles_under([[0; 2], [i64::MAX; 2]])
+    }
+
+    /// The cells that a tile meets, and `apron` more on each side.
     fn block(&self, coord: TileCoord, apron: i64) -> CellBlock<'_> {
-        CellBlock::new(
-            &self.grid,
-            self.origin(coord).map(|at| at - apron),
-            self.tile_cells + 2 * apron,
-        )
+        let Lattice { tile_cells, cell, origin, .. } = self.lattice;
+        let Fine { x, z } = self.settings().origin(coord) - origin;
+        let cuts_cells = x % cell != 0 || z % cell != 0;
+        let low = [x, z].map(|at| at.div_euclid(cell) - apron);
+        CellBlock::new(&self.grid, low, tile_cells + i64::from(cuts_cells) + 2 * apron)
+    }
+
+    /// Stores one value of a cell, and gives the tiles within `apron` cells of it if that changed.
+    fn edit_cell(
+        &mut self,
+        cell: [usize; 2],
+        apron: i64,
+        change: impl FnOnce(&mut Grid, usize) -> bool,
+    ) -> Result<Vec<TileCoord>, BakeError> {
+        let size = [self.grid.width(), self.grid.depth()];
+        if cell[0] >= size[0] || cell[1] >= size[1] {
+            return Err(BakeError::NoCell { cell, size });
+        }
+        if !change(&mut self.grid, cell[1] * size[0] + cell[0]) {
+            return Ok(Vec::new());
+        }
+        let corners = [-apron, apron + 1].map(|reach| cell.map(|at| at as i64 + reach));
+        Ok(TileCoord::between(self.tiles_under(corners)).collect())
     }
 }
 
 impl Source for GridSource {
     fn settings(&self) -> &Settings {
-        &self.settings
+        &self.lattice.settings
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.lattice.warnings.clone()
     }
 
     fn coords(&self) -> Box<dyn Iterator<Item = TileCoord> + '_> {
-        let all = TileCoord::between([[0; 2], self.tiles.map(|n| n as i32 - 1)].map(Into::into));
+        let all = TileCoord::between(self.all_tiles());
         Box::new(all.filter(|&coord| self.block(coord, 0).has_floor()))
     }
 
@@ -74,48 +103,56 @@ impl Source for GridSource {
         if !own.has_floor() {
             return Ok(());
         }
-        if near.is_all_floor() {
-            scratch.add_open_layer();
+        let areas = own.areas();
+        if areas.is_empty() && near.is_all_floor() {
+            scratch.add_open_layer(Area::GROUND);
             return Ok(());
         }
-        let (origin, cell) = (self.origin(coord), self.settings.fine_span() / self.tile_cells);
-        let local = |[x, z]: CellCorner| Fine::new((x - origin[0]) * cell, (z - origin[1]) * cell);
-        if let Some(mut room_check) = RoomCheck::new(&self.settings) {
+        let origin = self.settings().origin(coord);
+        let local = |corner: CellCorner| self.to_fine(corner) - origin;
+        if let Some(mut room_check) = RoomCheck::new(self.settings()) {
             near.walls(|from, to| room_check.add_wall([local(from), local(to)]));
             if room_check.is_gone() {
                 return Ok(());
             }
         }
-        scratch.overlay.begin(self.settings.span().into());
+        scratch.overlay.begin(self.settings().span().into());
         own.walls(|from, to| scratch.overlay.add_edge(GROUND, local(from), local(to)));
         if let Some(inflater) = &self.inflater {
             near.walls(|from, to| scratch.erode(inflater, [local(from), local(to)], &AXES));
         }
-        scratch.add_flat_layer();
+        if areas.is_empty() {
+            scratch.add_flat_layer();
+            return Ok(());
+        }
+        scratch.add_flat_layer_with(|overlay, _| {
+            for area in areas.iter() {
+                own.area_borders(area, |from, to| {
+                    overlay.add_edge(Role::Terrain(area), local(from), local(to));
+                });
+            }
+        });
         Ok(())
     }
 
     fn set_cell(&mut self, cell: [usize; 2], is_floor: bool) -> Result<Vec<TileCoord>, BakeError> {
-        let size = [self.grid.width(), self.grid.depth()];
-        if cell[0] >= size[0] || cell[1] >= size[1] {
-            return Err(BakeError::NoCell { cell, size });
-        }
-        let stored = &mut self.grid.cells[cell[1] * size[0] + cell[0]];
-        if std::mem::replace(stored, is_floor) == is_floor {
-            return Ok(Vec::new());
-        }
-        let [columns, rows] = [0, 1].map(|axis| {
-            let tile = |at: i64| (at.clamp(0, size[axis] as i64 - 1) / self.tile_cells) as i32;
-            tile(cell[axis] as i64 - self.apron)..=tile(cell[axis] as i64 + self.apron)
-        });
-        Ok(rows.flat_map(|z| columns.clone().map(move |x| TileCoord::new(x, z))).collect())
+        self.edit_cell(cell, self.apron, |grid, index| {
+            std::mem::replace(&mut grid.cells[index], is_floor) != is_floor
+        })
+    }
+
+    fn set_cell_area(&mut self, cell: [usize; 2], area: Area) -> Result<Vec<TileCoord>, BakeError> {
+        self.edit_cell(cell, 0, |grid, index| {
+            grid.areas.resize(grid.cells.len(), Area::GROUND);
+            std::mem::replace(&mut grid.areas[index], area) != area
+        })
     }
 
     fn why_empty(&self) -> BakeError {
         if self.coords().next().is_none() {
             return BakeError::NoFloor("every cell is blocked");
         }
-        let (radius, step) = (self.settings.agent().radius, self.settings.step());
+        let (radius, step) = (self.settings().agent().radius, self.settings().step());
         BakeError::NoRoom { radius, step, obstacles: false }
     }
 }

@@ -47,19 +47,33 @@ impl Digest {
 
     fn grid(&mut self, grid: &Grid) {
         self.count(grid.width());
+        self.floats([grid.cell_size(), grid.origin().x, grid.origin().y]);
         for z in 0..grid.depth() {
-            let row = (0..grid.width()).map(|x| u8::from(grid.is_floor(x, z)));
+            let row =
+                (0..grid.width()).flat_map(|x| [grid.is_floor(x, z).into(), grid.area(x, z).0]);
             self.0.update(&Vec::from_iter(row));
         }
     }
 
     fn outlines(&mut self, outlines: &Outlines) {
-        let Outlines { floors, obstacles, fences, warnings: _, seems_in_degrees: _ } = outlines;
-        for polygons in [floors, obstacles] {
+        let Outlines {
+            floors,
+            obstacles,
+            terrain,
+            fences,
+            pixels,
+            warnings: _,
+            seems_in_degrees: _,
+        } = outlines;
+        for polygons in [floors, obstacles, terrain] {
             self.count(polygons.len());
-            polygons.iter().for_each(|polygon| self.rings(&polygon.rings));
+            for polygon in polygons {
+                self.rings(&polygon.rings);
+                self.0.update(&[polygon.area.0]);
+            }
         }
         self.rings(fences);
+        self.floats(pixels.iter().flat_map(|pixels| [pixels.size, pixels.cell_size]));
     }
 
     fn triangles(&mut self, triangles: &Triangles) {

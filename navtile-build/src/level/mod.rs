@@ -10,8 +10,8 @@ mod volume;
 
 pub use grid::Grid;
 pub use heightmap::Heightmap;
-pub(crate) use outlines::FlatPolygon;
 pub use outlines::Outlines;
+pub(crate) use outlines::{FlatPolygon, Pixels};
 pub use triangles::Triangles;
 pub use volume::Volume;
 

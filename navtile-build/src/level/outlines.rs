@@ -1,7 +1,7 @@
 //! Levels made of polygons.
 
 use navtile_core::geometry::{dedup_ring, ring_edges};
-use navtile_core::{DVec2, RangeError, Winding, check_ring};
+use navtile_core::{Area, DVec2, RangeError, Winding, check_ring};
 
 use crate::BakeError;
 
@@ -13,11 +13,24 @@ use crate::BakeError;
 pub struct Outlines {
     pub(crate) floors: Vec<FlatPolygon>,
     pub(crate) obstacles: Vec<FlatPolygon>,
+    /// Polygons that only give an area to the floor under them.
+    pub(crate) terrain: Vec<FlatPolygon>,
     /// Polylines of no thickness.
     pub(crate) fences: Vec<Vec<DVec2>>,
+    /// Only a tile map has them.
+    pub(crate) pixels: Option<Pixels>,
     pub(crate) warnings: Vec<String>,
     /// Whether the file's positions looked like longitude and latitude.
     pub(crate) seems_in_degrees: bool,
+}
+
+/// The raster that a tile map was drawn on, which its lattice follows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pixels {
+    /// The width of a pixel, in world units.
+    pub size: f64,
+    /// A length that divides the sides of every cell, in world units.
+    pub cell_size: f64,
 }
 
 impl Outlines {
@@ -27,7 +40,29 @@ impl Outlines {
         outer: &[P],
         holes: &[Vec<P>],
     ) -> Result<(), BakeError> {
-        self.floors.push(FlatPolygon::new(outer, holes)?);
+        self.add_floor_with_area(outer, holes, Area::GROUND)
+    }
+
+    /// Adds floor that has an area. Where areas overlap, the highest wins.
+    pub fn add_floor_with_area<P: Into<DVec2> + Copy>(
+        &mut self,
+        outer: &[P],
+        holes: &[Vec<P>],
+        area: Area,
+    ) -> Result<(), BakeError> {
+        self.floors.push(FlatPolygon { area, ..FlatPolygon::new(outer, holes)? });
+        Ok(())
+    }
+
+    /// Gives an area to whatever floor lies inside `outer` and outside `holes`. It adds no floor and
+    /// moves no wall. Where areas overlap, the highest wins.
+    pub fn add_area<P: Into<DVec2> + Copy>(
+        &mut self,
+        outer: &[P],
+        holes: &[Vec<P>],
+        area: Area,
+    ) -> Result<(), BakeError> {
+        self.terrain.push(FlatPolygon { area, ..FlatPolygon::new(outer, holes)? });
         Ok(())
     }
 
@@ -61,6 +96,13 @@ impl Outlines {
         self.obstacles.iter().map(|polygon| &polygon.rings[..])
     }
 
+    /// The rings and the area of each polygon that gives one: the floors that are not plain ground,
+    /// then those of [`Self::add_area`].
+    pub fn areas(&self) -> impl Iterator<Item = (&[Vec<DVec2>], Area)> {
+        let floors = self.floors.iter().filter(|floor| floor.area != Area::GROUND);
+        floors.chain(&self.terrain).map(|polygon| (&polygon.rings[..], polygon.area))
+    }
+
     /// The points of each fence.
     pub fn fences(&self) -> &[Vec<DVec2>] {
         &self.fences
@@ -77,6 +119,7 @@ impl Outlines {
 pub(crate) struct FlatPolygon {
     /// The outer ring, then the holes, each with the region on its left and no repeated point.
     pub(crate) rings: Vec<Vec<DVec2>>,
+    pub(crate) area: Area,
 }
 
 impl FlatPolygon {
@@ -91,7 +134,7 @@ impl FlatPolygon {
             }
             Ok(points)
         });
-        Ok(Self { rings: rings.collect::<Result<_, BakeError>>()? })
+        Ok(Self { rings: rings.collect::<Result<_, BakeError>>()?, area: Area::GROUND })
     }
 
     pub(crate) fn edges(&self) -> impl Iterator<Item = [DVec2; 2]> {
@@ -99,7 +142,7 @@ impl FlatPolygon {
     }
 
     /// In square world units.
-    pub(crate) fn area(&self) -> f64 {
+    pub(crate) fn size(&self) -> f64 {
         let base = self.rings[0][0];
         (self.edges().map(|[a, b]| (a - base).perp_dot(b - base)).sum::<f64>() / 2.0).max(0.0)
     }

@@ -4,12 +4,13 @@
 //! stored. One sweep up each column of tiles tells what covers the rest, so open floor and the void
 //! between islands take no room.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use navtile_core::{Settings, TileCoord};
+use navtile_core::{Area, Settings, TileCoord};
 
 use super::segment::Segment;
-use super::shapes::{Kind, Shapes};
+use super::shapes::{Kind, Shape, Shapes};
 use crate::BakeError;
 use crate::limits::MAX_TILES;
 
@@ -18,11 +19,39 @@ use crate::limits::MAX_TILES;
 pub(super) struct Coverage {
     pub floor: bool,
     pub obstacle: bool,
+    /// The highest area of those shapes.
+    pub area: Area,
+}
+
+/// Counts the shapes whose winding number is positive at one place.
+#[derive(Default)]
+struct CoverCounts {
+    floors: i32,
+    obstacles: i32,
+    /// Neither plain ground nor a count of zero is stored.
+    areas: BTreeMap<Area, i32>,
+}
+
+impl CoverCounts {
+    fn add(&mut self, shape: &Shape, change: i32) {
+        self.floors += change * i32::from(shape.kind == Kind::Floor);
+        self.obstacles += change * i32::from(shape.kind == Kind::Obstacle);
+        if shape.area != Area::GROUND {
+            *self.areas.entry(shape.area).or_default() += change;
+            self.areas.retain(|_, count| *count != 0);
+        }
+    }
+
+    fn coverage(&self) -> Coverage {
+        let area = self.areas.keys().next_back().copied().unwrap_or_default();
+        Coverage { floor: self.floors > 0, obstacle: self.obstacles > 0, area }
+    }
 }
 
 /// What a window sees of one shape that has edges in it.
 pub(super) struct Part {
     pub kind: Kind,
+    pub area: Area,
     pub has_holes: bool,
     /// The shape's winding number just inside the window's low-x side, counting only its edges
     /// below the window.
@@ -109,7 +138,7 @@ impl Bins {
     /// The tiles whose windows the shapes meet or cover, as a column and its rows.
     pub fn reach(&self) -> impl Iterator<Item = (i32, Range<i32>)> {
         self.bins.iter().enumerate().map(|(index, bin)| {
-            let covered = bin.above.floor || bin.above.obstacle;
+            let covered = bin.above.floor || bin.above.obstacle || bin.above.area != Area::GROUND;
             let end = if covered { self.bins[index + 1].coord.z } else { bin.coord.z + 1 };
             (bin.coord.x, bin.coord.z..end)
         })
@@ -143,29 +172,31 @@ impl Bins {
     /// Rings are closed, so every number is zero again at the top of a column.
     fn sweep(&mut self, entries: &[WindowEdge]) {
         let mut windings = vec![0_i32; self.shapes.shapes.len()];
-        // For floors and for obstacles, this counts the shapes whose winding number is positive.
-        let mut covering = [0_i32; 2];
-        let cover =
-            |[floors, obstacles]: [i32; 2]| Coverage { floor: floors > 0, obstacle: obstacles > 0 };
+        let mut counts = CoverCounts::default();
         for window in entries.chunk_by(|a, b| (a.column, a.row) == (b.column, b.row)) {
-            let (first_part, mut edgeless) = (self.parts.len(), covering);
-            for edges in window.chunk_by(|a, b| a.shape == b.shape) {
+            let first_part = self.parts.len();
+            let by_shape = || window.chunk_by(|a, b| a.shape == b.shape);
+            for edges in by_shape() {
                 let index = edges[0].shape as usize;
                 let (shape, winding) = (&self.shapes.shapes[index], windings[index]);
                 let start = self.part_edges.len();
                 self.part_edges.extend(edges.iter().map(|entry| entry.edge));
-                let (kind, has_holes) = (shape.kind, shape.has_holes);
+                let Shape { kind, area, has_holes, .. } = *shape;
                 let range = start..start + edges.len();
-                self.parts.push(Part { kind, has_holes, winding, edges: range });
+                self.parts.push(Part { kind, area, has_holes, winding, edges: range });
                 windings[index] += edges.iter().map(|entry| i32::from(entry.winds)).sum::<i32>();
-                edgeless[kind as usize] -= i32::from(winding > 0);
-                covering[kind as usize] += i32::from(windings[index] > 0) - i32::from(winding > 0);
+                counts.add(shape, -i32::from(winding > 0));
+            }
+            // The shapes with edges in this window are out of the counts, and now go back in.
+            let cover = counts.coverage();
+            for index in by_shape().map(|edges| edges[0].shape as usize) {
+                counts.add(&self.shapes.shapes[index], i32::from(windings[index] > 0));
             }
             self.bins.push(Bin {
                 coord: TileCoord::new(window[0].column, window[0].row),
-                cover: cover(edgeless),
+                cover,
                 parts: first_part..self.parts.len(),
-                above: cover(covering),
+                above: counts.coverage(),
             });
         }
     }

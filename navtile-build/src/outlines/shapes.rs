@@ -3,23 +3,28 @@
 use std::ops::Range;
 
 use navtile_core::geometry::ring_edges;
-use navtile_core::{DVec2, Fine, Footprint, Inflater, Obstacle, RangeError, Settings, ShapeError};
+use navtile_core::{
+    Area, DVec2, Fine, Footprint, Inflater, Obstacle, RangeError, Settings, ShapeError,
+};
 
+use super::narrows::{Between, find_narrows, widen};
 use super::segment::Segment;
 use crate::BakeError;
 use crate::level::{FlatPolygon, Outlines};
 use crate::limits::MAX_TILES;
 
-/// Whether a shape gives floor or takes it.
+/// Whether a shape gives floor, takes it, or only gives it an area.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
     Floor,
     Obstacle,
+    Terrain,
 }
 
 /// Closed rings that cover the places round which they wind a positive number of times.
 pub(super) struct Shape {
     pub kind: Kind,
+    pub area: Area,
     /// Only holes can make the winding negative: where they overlap, or leave their outer ring.
     pub has_holes: bool,
     pub edges: Range<usize>,
@@ -37,11 +42,24 @@ impl Shapes {
         require_few_tiles(outlines, settings.tile_size())?;
         let mut shapes = Self::default();
         for floor in &outlines.floors {
-            shapes.add(Kind::Floor, floor.rings.len() > 1, polygon_edges(floor, settings)?);
+            shapes.add_polygon(Kind::Floor, floor, settings)?;
+            if floor.area != Area::GROUND {
+                shapes.widen_latest(Kind::Terrain);
+            }
+        }
+        for terrain in outlines.terrain.iter().filter(|terrain| terrain.area != Area::GROUND) {
+            shapes.add_polygon(Kind::Terrain, terrain, settings)?;
+            shapes.widen_latest(Kind::Terrain);
         }
         let inflater = Inflater::exact(settings.length_to_fine(settings.agent().radius));
         for obstacle in &outlines.obstacles {
-            shapes.add_obstacle(obstacle, settings, &inflater)?;
+            // A tile map's corners lie on the lattice, so its obstacles need no margin for rounding.
+            if outlines.pixels.is_some() && settings.agent().radius == 0.0 {
+                shapes.add_polygon(Kind::Obstacle, obstacle, settings)?;
+                shapes.widen_latest(Kind::Obstacle);
+            } else {
+                shapes.add_obstacle(obstacle, settings, &inflater)?;
+            }
         }
         for fence in &outlines.fences {
             let points = to_fine(fence, settings)?;
@@ -52,15 +70,47 @@ impl Shapes {
         Ok(shapes)
     }
 
-    fn add(&mut self, kind: Kind, has_holes: bool, edges: impl IntoIterator<Item = Segment>) {
+    fn add(
+        &mut self,
+        kind: Kind,
+        area: Area,
+        has_holes: bool,
+        edges: impl IntoIterator<Item = Segment>,
+    ) {
         let start = self.edges.len();
         let proper = edges.into_iter().filter(|edge| edge.from != edge.to);
         self.edges.extend(proper.flat_map(Segment::pieces));
-        self.shapes.push(Shape { kind, has_holes, edges: start..self.edges.len() });
+        self.shapes.push(Shape { kind, area, has_holes, edges: start..self.edges.len() });
+    }
+
+    fn add_polygon(
+        &mut self,
+        kind: Kind,
+        polygon: &FlatPolygon,
+        settings: &Settings,
+    ) -> Result<(), RangeError> {
+        self.add(kind, polygon.area, polygon.rings.len() > 1, polygon_edges(polygon, settings)?);
+        Ok(())
+    }
+
+    fn add_ring(&mut self, kind: Kind, area: Area, ring: &[Fine]) {
+        self.add(kind, area, false, ring_edges(ring).map(|(from, to)| Segment::new(from, to)));
     }
 
     fn add_blocked_ring(&mut self, ring: &[Fine]) {
-        self.add(Kind::Obstacle, false, ring_edges(ring).map(|(from, to)| Segment::new(from, to)));
+        self.add_ring(Kind::Obstacle, Area::GROUND, ring);
+    }
+
+    /// Covers the parts of the latest shape that are thinner than a step with rings of this kind.
+    fn widen_latest(&mut self, kind: Kind) {
+        let Some(shape) = self.shapes.last() else { return };
+        let (area, edges) = (shape.area, &self.edges[shape.edges.clone()]);
+        let narrows = find_narrows(edges, Between::Inside, 1.0);
+        let inflater = Inflater::covering(0.0);
+        let mut rings = Vec::from_iter(narrows.iter().map(|it| widen(&it.middle(), &inflater)));
+        rings.sort_unstable();
+        rings.dedup();
+        rings.iter().for_each(|ring| self.add_ring(kind, area, ring));
     }
 
     fn add_obstacle(
@@ -92,8 +142,7 @@ impl Shapes {
                 }
             });
         }
-        self.add(Kind::Obstacle, polygon.rings.len() > 1, polygon_edges(polygon, settings)?);
-        Ok(())
+        Ok(self.add_polygon(Kind::Obstacle, polygon, settings)?)
     }
 
     /// Blocks the inflated `stretch`. A `margin` of one step ensures that rounding cannot collapse
@@ -120,13 +169,13 @@ impl Shapes {
 
 /// Refuses an absurd level from its area and its length alone, before anything is allocated.
 fn require_few_tiles(outlines: &Outlines, tile_size: f64) -> Result<(), BakeError> {
-    let polygons = outlines.floors.iter().chain(&outlines.obstacles);
+    let polygons = outlines.floors.iter().chain(&outlines.obstacles).chain(&outlines.terrain);
     let fences = outlines.fences.iter().flat_map(|fence| fence.windows(2).map(|at| [at[0], at[1]]));
     let crossed =
         polygons.flat_map(FlatPolygon::edges).chain(fences).fold(0_usize, |sum, [a, b]| {
             sum.saturating_add(((b - a).abs().element_sum() / tile_size) as usize)
         });
-    let widest = outlines.floors.iter().map(FlatPolygon::area).fold(0.0, f64::max);
+    let widest = outlines.floors.iter().map(FlatPolygon::size).fold(0.0, f64::max);
     let covered = (widest / (tile_size * tile_size)) as usize;
     if crossed.max(covered) > MAX_TILES {
         return Err(BakeError::TooManyTiles { tile_size });

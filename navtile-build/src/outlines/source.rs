@@ -1,12 +1,17 @@
 //! Bakes the tiles of outlines.
 
-use navtile_core::{Agent, Fine, Inflater, Overlay, Role, Settings, TileCoord};
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
 
-use super::bins::Bins;
+use navtile_core::geometry::ring_edges;
+use navtile_core::{Area, DVec2, Fine, Inflater, Overlay, Role, Settings, TileCoord};
+
+use super::bins::{Bins, Part};
 use super::pieces::Pieces;
 use super::segment::Segment;
 use super::shapes::{Kind, Shapes};
-use super::tile_size::default_tile_size;
+use super::thin::ThinParts;
+use super::tile_size::choose_lattice;
 use super::union::Union;
 use super::walls::{Originals, trace_walls};
 use super::window::Window;
@@ -31,6 +36,10 @@ pub(crate) struct OutlineSource {
     /// The width of a window's apron, in sub-steps: a whole number of steps.
     apron: i64,
     has_obstacles: bool,
+    /// Why the default step is coarser than it should be.
+    coarse_warning: Option<String>,
+    /// For each baked tile where a thin wall may have cut a thin strip, one such place.
+    clashes: Mutex<BTreeMap<TileCoord, DVec2>>,
 }
 
 impl OutlineSource {
@@ -38,11 +47,14 @@ impl OutlineSource {
         if outlines.floors.is_empty() {
             return Err(BakeError::NoFloor("it needs a polygon that is not an obstacle"));
         }
-        let radius = options.agent(Agent::POINT)?.radius;
-        let tile_size =
-            options.tile_size.unwrap_or_else(|| default_tile_size(&outlines.floors, radius));
-        let settings = options.flat_settings(tile_size, Settings::DEFAULT_SPAN)?;
-        let apron = ((radius / settings.step()).ceil() as i64 + APRON_SLACK) * Fine::PER_STEP;
+        let (settings, coarse_warning) = choose_lattice(outlines, options)?;
+        let (radius, step) = (settings.agent().radius, settings.step());
+        // Thin floor is widened to a step, which would hide that the whole level is smaller than one.
+        let first = outlines.floors[0].rings[0][0];
+        if outlines.floors().flatten().flatten().all(|at| at.distance(first) < step) {
+            return Err(BakeError::NoRoom { radius, step, obstacles: false });
+        }
+        let apron = ((radius / step).ceil() as i64 + APRON_SLACK) * Fine::PER_STEP;
         let has_holes = |floor: &FlatPolygon| floor.rings.len() > 1;
         Ok(Self {
             settings,
@@ -51,6 +63,8 @@ impl OutlineSource {
             apron,
             has_obstacles: outlines.obstacles.len() + outlines.fences.len() > 0
                 || outlines.floors.iter().any(has_holes),
+            coarse_warning,
+            clashes: Mutex::default(),
         })
     }
 
@@ -68,19 +82,48 @@ impl OutlineSource {
         Fine::new(self.apron, self.apron)
     }
 
-    /// Adds the shapes of one kind to the overlay, whose low corner is `corner` of the window.
-    fn add_parts(&self, window: &Window, kind: Kind, corner: Fine, scratch: &mut Scratch) {
-        let role = if kind == Kind::Floor { GROUND } else { Role::Block };
+    /// Adds some parts in their roles to the overlay, whose low corner is `corner` of the window.
+    fn add_parts<'a>(
+        &self,
+        window: &Window,
+        parts: impl Iterator<Item = (Role, &'a Part)>,
+        corner: Fine,
+        overlay: &mut Overlay,
+        side_overlay: &mut Overlay,
+    ) {
         // A negative winding number could only cancel another shape of the same role, so a lone
         // floor is safe.
-        let alone = kind == Kind::Floor && window.parts(kind).count() == 1;
+        let is_alone = window.parts(Kind::Floor).count() == 1;
         let mut edges = Vec::new();
-        for part in window.parts(kind) {
+        for (role, part) in parts {
             window.closed_edges(part, self.window_size(), &mut edges);
-            if part.has_holes && !alone {
-                self.confine_holes(&mut edges, &mut scratch.side_overlay);
+            if part.has_holes && !(is_alone && matches!(role, Role::Floor(_))) {
+                self.confine_holes(&mut edges, side_overlay);
             }
-            add_edges(&mut scratch.overlay, role, edges.iter().copied(), corner);
+            add_edges(overlay, role, edges.iter().copied(), corner);
+        }
+    }
+
+    /// Gives the whole of the tile's overlay a role.
+    fn fill(&self, overlay: &mut Overlay, role: Role) {
+        let base = Segment::new(Fine::default(), Fine::new(self.window_size(), 0));
+        add_edges(overlay, role, [base].into_iter(), self.inset());
+    }
+
+    /// Adds the rings that keep the thin walls and strips of the window, and records a clash.
+    fn add_thin_parts(&self, window: &Window, coord: TileCoord, overlay: &mut Overlay) {
+        let radius = self.settings.length_to_fine(self.settings.agent().radius);
+        let ThinParts { walls, strips, clash } = ThinParts::new(window, self.window_size(), radius);
+        let walls = walls.iter().map(|ring| (Role::Block, ring));
+        for (role, ring) in
+            walls.chain(strips.iter().map(|(area, ring)| (Role::Floor(*area), ring)))
+        {
+            let edges = ring_edges(ring).map(|(from, to)| Segment::new(from, to));
+            add_edges(overlay, role, edges, self.inset());
+        }
+        if let Some(at) = clash {
+            let at = self.settings.to_world(self.settings.origin(coord) - self.inset() + at);
+            self.clashes.lock().unwrap_or_else(PoisonError::into_inner).insert(coord, at);
         }
     }
 
@@ -101,7 +144,9 @@ impl OutlineSource {
     /// radius of that union's walls.
     fn begin_eroded(&self, window: &Window, inflater: &Inflater, scratch: &mut Scratch) {
         scratch.overlay.begin(self.window_steps());
-        self.add_parts(window, Kind::Floor, Fine::default(), scratch);
+        let Scratch { overlay, side_overlay, .. } = scratch;
+        let floors = window.parts(Kind::Floor).map(|part| (GROUND, part));
+        self.add_parts(window, floors, Fine::default(), overlay, side_overlay);
         let union = Union::new(scratch.overlay.resolve(), self.window_size());
         scratch.overlay.begin(self.settings.span().into());
         if let Some(mut room_check) = RoomCheck::new(&self.settings) {
@@ -130,6 +175,20 @@ impl Source for OutlineSource {
         &self.settings
     }
 
+    fn warnings(&self) -> Vec<String> {
+        let clashes = self.clashes.lock().unwrap_or_else(PoisonError::into_inner);
+        let clash = clashes.values().next().map(|at| {
+            let (count, step) = (clashes.len(), self.settings.step());
+            format!(
+                "near x = {:.3}, z = {:.3}, and in {count} tile(s) in all, a wall and a strip of floor \
+                 are too thin for the step of {step}; the wall is kept and the strip may be cut: \
+                 lower the tile size",
+                at.x, at.y
+            )
+        });
+        self.coarse_warning.iter().cloned().chain(clash).collect()
+    }
+
     fn coords(&self) -> Box<dyn Iterator<Item = TileCoord> + '_> {
         Box::new(self.pieces.coords())
     }
@@ -141,22 +200,43 @@ impl Source for OutlineSource {
         if cover.obstacle || !(cover.floor || has(Kind::Floor)) {
             return Ok(());
         }
-        if cover.floor && !has(Kind::Obstacle) {
-            scratch.add_open_layer();
+        // Floors that go into the overlay as they are bring their areas along, so that those end
+        // exactly at the walls. All other areas are laid over the finished floor.
+        let keeps_floors = !cover.floor && self.inflater.is_none();
+        let floors =
+            window.parts(Kind::Floor).filter(|it| !keeps_floors && it.area != Area::GROUND);
+        let terrain = floors.chain(window.parts(Kind::Terrain));
+        let mut terrain = terrain.map(|part| (Role::Terrain(part.area), part)).peekable();
+        if cover.floor && !has(Kind::Obstacle) && terrain.peek().is_none() {
+            scratch.add_open_layer(cover.area);
             return Ok(());
         }
-        if cover.floor {
-            scratch.overlay.begin(self.settings.span().into());
-            let base = Segment::new(Fine::default(), Fine::new(self.window_size(), 0));
-            add_edges(&mut scratch.overlay, GROUND, [base].into_iter(), self.inset());
-        } else if let Some(inflater) = &self.inflater {
-            self.begin_eroded(window, inflater, scratch);
-        } else {
-            scratch.overlay.begin(self.settings.span().into());
-            self.add_parts(window, Kind::Floor, self.inset(), scratch);
+
+        match &self.inflater {
+            Some(inflater) if !cover.floor => self.begin_eroded(window, inflater, scratch),
+            _ => scratch.overlay.begin(self.settings.span().into()),
         }
-        self.add_parts(window, Kind::Obstacle, self.inset(), scratch);
-        scratch.add_flat_layer();
+        let Scratch { overlay, side_overlay, .. } = scratch;
+        if cover.floor {
+            self.fill(overlay, GROUND);
+        } else {
+            self.add_thin_parts(window, coord, overlay);
+        }
+        if cover.area != Area::GROUND {
+            self.fill(overlay, Role::Terrain(cover.area));
+        }
+        let floors = window.parts(Kind::Floor).filter(|_| keeps_floors);
+        let obstacles = window.parts(Kind::Obstacle).map(|part| (Role::Block, part));
+        let parts = floors.map(|part| (Role::Floor(part.area), part)).chain(obstacles);
+        self.add_parts(window, parts, self.inset(), overlay, side_overlay);
+
+        if terrain.peek().is_none() {
+            scratch.add_flat_layer();
+        } else {
+            scratch.add_flat_layer_with(|overlay, side_overlay| {
+                self.add_parts(window, terrain, self.inset(), overlay, side_overlay);
+            });
+        }
         Ok(())
     }
 

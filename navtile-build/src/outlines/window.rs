@@ -9,7 +9,7 @@ use super::shapes::Kind;
 use super::weld::Corners;
 
 /// In sub-steps. Rounding moves a corner and the edge that it lies on by less than one each.
-const DRIFT: i64 = 2;
+pub(super) const DRIFT: i64 = 2;
 
 /// The shapes that bear on a tile and its apron.
 #[derive(Default)]
@@ -32,6 +32,7 @@ impl Window {
             let (cover, own) = bins.window(coord);
             window.cover.floor |= cover.floor;
             window.cover.obstacle |= cover.obstacle;
+            window.cover.area = window.cover.area.max(cover.area);
             parts.extend(own.iter().map(|part| (bins, part)));
         }
         let floors = parts.iter().filter(|(_, part)| part.kind == Kind::Floor);
@@ -43,7 +44,7 @@ impl Window {
             for edge in bins.edges(part).map(|edge| edge.relative_to(origin)) {
                 match part.kind {
                     Kind::Floor => corners.weld(edge, |_| true, &mut window.edges),
-                    Kind::Obstacle => window.edges.push(edge),
+                    Kind::Obstacle | Kind::Terrain => window.edges.push(edge),
                 }
             }
             window.parts.push(Part { edges: start..window.edges.len(), ..*part });

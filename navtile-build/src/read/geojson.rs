@@ -1,6 +1,6 @@
 //! GeoJSON, with planar `[x, z]` positions.
 
-use navtile_core::DVec2;
+use navtile_core::{Area, DVec2};
 use serde_json::Value;
 
 use super::warnings::Warnings;
@@ -12,11 +12,14 @@ const NO_AREA: &str =
     "left out a point or line that is not an obstacle, as only polygons are floor";
 const NO_GEOMETRY: &str = "left out an empty geometry";
 const EMPTY_HOLE: &str = "left out an empty ring";
+const NO_ID: &str = "left out an `area` that is not a whole number from 0 to 255";
 const NOT_FLAT: &str = "left out the third ordinate, as outlines lie at height 0";
 
 /// Reads a GeoJSON geometry, feature or feature collection whose positions are `[x, z]`.
 ///
-/// Polygons are floor, unless their feature's `obstacle` property is true. The lines and points of
+/// Polygons are floor, with the area id in their feature's `area` property if it has one.
+///
+/// They are obstacles instead if their feature's `obstacle` property is true. The lines and points of
 /// such a feature are fences and posts. Other lines and points, empty geometries and third
 /// ordinates are left out, and [`Outlines::warnings`] says so. It also warns of positions that look
 /// like longitude and latitude, which need projecting first.
@@ -33,7 +36,7 @@ pub fn read_geojson(bytes: &[u8]) -> Result<Outlines, ReadError> {
             }
         }
         "Feature" => reader.feature(&document, 1)?,
-        _ => reader.geometry(&document, false, "the geometry")?,
+        _ => reader.geometry(&document, Role::Floor(Area::GROUND), "the geometry")?,
     }
     let mut outlines = Outlines { warnings: reader.warnings.sentences(), ..reader.outlines };
     if degrees::seems_in_degrees(&outlines) {
@@ -49,8 +52,15 @@ struct FeatureReader {
     warnings: Warnings,
 }
 
-/// Reads one geometry or its coordinates, given whether it is an obstacle and its place.
-type ReadPart = fn(&mut FeatureReader, &Value, bool, &str) -> Result<(), ReadError>;
+/// What a feature's properties make of its geometry.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Floor(Area),
+    Obstacle,
+}
+
+/// Reads one geometry or its coordinates, given its role and its place.
+type ReadPart = fn(&mut FeatureReader, &Value, Role, &str) -> Result<(), ReadError>;
 
 impl FeatureReader {
     fn feature(&mut self, feature: &Value, number: usize) -> Result<(), ReadError> {
@@ -67,10 +77,26 @@ impl FeatureReader {
             let problem = format!("`obstacle` is {flag}, but it must be true or false");
             return Err(malformed(place, problem));
         };
-        self.unless_empty(Self::geometry, &feature["geometry"], obstacle, &place)
+        let role = if obstacle { Role::Obstacle } else { Role::Floor(self.area(feature, &place)) };
+        self.unless_empty(Self::geometry, &feature["geometry"], role, &place)
     }
 
-    fn geometry(&mut self, geometry: &Value, obstacle: bool, place: &str) -> Result<(), ReadError> {
+    /// Map data often has an `area` that is a size, so a value that is no id is not an error.
+    fn area(&mut self, feature: &Value, place: &str) -> Area {
+        let Some(value) = property(feature, "area") else { return Area::GROUND };
+        let number = match value.as_str().map(str::trim) {
+            Some("") => Some(0.0),
+            Some(text) => text.parse().ok(),
+            None => value.as_f64(),
+        };
+        let id = number.filter(|&number| f64::from(number as u8) == number);
+        if id.is_none() {
+            self.warn(NO_ID, place);
+        }
+        id.map_or(Area::GROUND, |id| Area(id as u8))
+    }
+
+    fn geometry(&mut self, geometry: &Value, role: Role, place: &str) -> Result<(), ReadError> {
         let kind = type_of(geometry, place)?;
         let (noun, read): (_, ReadPart) = match kind {
             "Point" | "MultiPoint" => ("point", Self::point),
@@ -83,10 +109,10 @@ impl FeatureReader {
         let name = if is_collection { "geometries" } else { "coordinates" };
         let content = member(geometry, name, place)?;
         if is_empty(content) || !(is_collection || kind.starts_with("Multi")) {
-            return self.unless_empty(read, content, obstacle, place);
+            return self.unless_empty(read, content, role, place);
         }
         (1_usize..).zip(list(content, place)?).try_for_each(|(number, part)| {
-            self.unless_empty(read, part, obstacle, &format!("{place}, {noun} {number}"))
+            self.unless_empty(read, part, role, &format!("{place}, {noun} {number}"))
         })
     }
 
@@ -94,17 +120,17 @@ impl FeatureReader {
         &mut self,
         read: ReadPart,
         part: &Value,
-        obstacle: bool,
+        role: Role,
         place: &str,
     ) -> Result<(), ReadError> {
         if is_empty(part) {
             self.warn(NO_GEOMETRY, place);
             return Ok(());
         }
-        read(self, part, obstacle, place)
+        read(self, part, role, place)
     }
 
-    fn polygon(&mut self, rings: &Value, obstacle: bool, place: &str) -> Result<(), ReadError> {
+    fn polygon(&mut self, rings: &Value, role: Role, place: &str) -> Result<(), ReadError> {
         let rings = list(rings, place)?;
         // Holes with no outer ring enclose nothing.
         let Some((outer, holes)) = rings.split_first().filter(|(outer, _)| !is_empty(outer)) else {
@@ -123,10 +149,9 @@ impl FeatureReader {
                 ring_numbers.push(number);
             }
         }
-        let mut result = if obstacle {
-            self.outlines.add_obstacle(&outer, &kept)
-        } else {
-            self.outlines.add_floor(&outer, &kept)
+        let mut result = match role {
+            Role::Floor(area) => self.outlines.add_floor_with_area(&outer, &kept, area),
+            Role::Obstacle => self.outlines.add_obstacle(&outer, &kept),
         };
         if let Err(BakeError::Ring { ring, .. }) = &mut result {
             *ring = ring_numbers[*ring];
@@ -134,16 +159,16 @@ impl FeatureReader {
         at(place, result)
     }
 
-    fn point(&mut self, position: &Value, obstacle: bool, place: &str) -> Result<(), ReadError> {
-        self.fence(std::slice::from_ref(position), obstacle, place)
+    fn point(&mut self, position: &Value, role: Role, place: &str) -> Result<(), ReadError> {
+        self.fence(std::slice::from_ref(position), role, place)
     }
 
-    fn line(&mut self, positions: &Value, obstacle: bool, place: &str) -> Result<(), ReadError> {
-        self.fence(list(positions, place)?, obstacle, place)
+    fn line(&mut self, positions: &Value, role: Role, place: &str) -> Result<(), ReadError> {
+        self.fence(list(positions, place)?, role, place)
     }
 
-    fn fence(&mut self, positions: &[Value], obstacle: bool, place: &str) -> Result<(), ReadError> {
-        if !obstacle {
+    fn fence(&mut self, positions: &[Value], role: Role, place: &str) -> Result<(), ReadError> {
+        if role != Role::Obstacle {
             self.warn(NO_AREA, place);
             return Ok(());
         }

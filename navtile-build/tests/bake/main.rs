@@ -1,5 +1,6 @@
 //! Bakes against oracles that work in floats, straight from the level.
 
+mod areas;
 mod baked;
 mod grids;
 mod outlines;
@@ -7,3 +8,4 @@ mod outlines;
 mod readers;
 mod rebake;
 mod scale;
+mod thin;

@@ -17,7 +17,7 @@ use crate::tile::assemble::Assembler;
 use crate::tile::{Exit, Polygon, Tile};
 use crate::{Footprint, Heights, Overlay, Vertex};
 use height_band::{BandClipper, Reach};
-use slivers::PaintStages;
+pub(crate) use slivers::PaintStages;
 
 /// The rounded edges and triangulations of one tile's layers, kept from edit to edit.
 ///

@@ -9,7 +9,7 @@ use crate::{Area, AreaSet, Outline, Overlay, Role, Vertex};
 
 /// What the stages before the last keep from edit to edit.
 #[derive(Debug, Default)]
-pub(super) struct PaintStages {
+pub(crate) struct PaintStages {
     /// The baked floor less the obstacles.
     floor: Cache,
     /// That floor with the paints on it, less the slivers.
@@ -38,6 +38,16 @@ impl PaintStages {
         overlay.begin(span.into());
         overlay.add_baked_walls(Role::Sliver, &self.floor_outline, &self.floor);
         overlay.add_baked_outline(&self.painted_outline, &self.painted);
+    }
+
+    /// The area of a convex polygon in a sliver of a bake: the highest that reaches into it.
+    pub fn baked_area_of(&self, ring: &[Vertex]) -> Area {
+        let covers = self.floor.covers(ring).chain(self.painted.covers(ring));
+        let areas = covers.filter_map(|(role, _)| match role {
+            Role::Floor(area) | Role::Terrain(area) => Some(area),
+            _ => None,
+        });
+        areas.max().unwrap_or_default()
     }
 
     /// The areas of a convex polygon in a sliver: those of all the paints that reach into it, so

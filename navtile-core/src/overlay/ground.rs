@@ -66,6 +66,7 @@ impl GroundTable {
                     baked += winding;
                     floor = floor.max(Some(area));
                 }
+                Role::Terrain(area) => floor = floor.max(Some(area)),
                 Role::Hidden(_) => has_hidden = true,
                 Role::Paint(area) => {
                     has_hidden |= paint.is_some();

@@ -30,6 +30,8 @@ pub enum Role {
     Hidden(Area),
     /// Gives floor this area in place of its own. Floor under several paints has all their areas.
     Paint(Area),
+    /// Gives floor this area unless it has a higher one. It makes no floor itself.
+    Terrain(Area),
     /// Floor whose areas are decided later, wherever there is no other floor.
     Sliver,
     /// Takes floor away.

@@ -5,14 +5,16 @@ use std::sync::Arc;
 
 use super::merge::Merger;
 use super::triangulation::LiveLayer;
+use crate::carve::PaintStages;
 use crate::geometry::{orient, ring_edges};
+use crate::overlay::{Cache, Ground};
 use crate::tile::assemble::Assembler;
 use crate::tile::edge::MAX_LAYER_POLYGONS;
 use crate::tile::rivals::Rivals;
 use crate::tile::verify::{OverlapSweep, check_piles};
 use crate::tile::work::Work;
 use crate::tile::{Layer, SharedLayers, Tile, TileError};
-use crate::{Area, AreaSet, Heights, Outline, Point, Settings, TileCoord, Vertex};
+use crate::{Area, AreaSet, Fine, Heights, Outline, Overlay, Point, Settings, TileCoord, Vertex};
 
 /// Makes tiles from ready polygons, one after another. Reuse it to keep its memory.
 ///
@@ -46,19 +48,55 @@ impl TileBuilder {
     /// Adds a layer with the floor of `outline`, whose window is the tile. No floor adds no layer.
     #[doc(hidden)]
     pub fn add_outline(&mut self, heights: Heights, outline: &Outline) {
-        if outline.boundaries.is_empty() && outline.fill.is_none() {
-            return;
-        }
-        self.add_layer(heights);
-        let (Some((settings, _)), None) = (&self.place, &self.fault) else { return };
-        let layer = self.layers.len() - 1;
-        self.live.forget();
+        let Some((settings, _)) = self.place else { return };
+        let Some(layer) = self.add_layer_for(heights, outline) else { return };
         match self.live.follow(outline, settings.span()) {
             Ok(cdt) => {
                 self.merger.merge(cdt, outline, layer as u16, &mut self.assembler, |_, _| {})
             }
             Err(_) => self.fault = Some(TileError::Outline(layer)),
         }
+    }
+
+    /// Adds a layer with the floor of `overlay`, whose window is the tile, and with the areas that
+    /// `add_terrain` adds to it. The floor is exactly what it would be without them.
+    #[doc(hidden)]
+    pub fn add_with_terrain(
+        &mut self,
+        heights: Heights,
+        overlay: &mut Overlay,
+        add_terrain: impl FnOnce(&mut Overlay),
+    ) {
+        let Some((settings, _)) = self.place else { return };
+        let far_corner = Fine::new(settings.fine_span(), settings.fine_span());
+        if !overlay.has_slant_near([Fine::default(), far_corner]) {
+            add_terrain(overlay);
+            return self.add_outline(heights, overlay.resolve());
+        }
+        let mut stages = PaintStages::default();
+        stages.paint(overlay, settings.span(), add_terrain);
+        let outline = overlay.resolve_after(&mut Cache::default());
+        let Some(layer) = self.add_layer_for(heights, outline) else { return };
+        let Ok(cdt) = self.live.follow(outline, settings.span()) else {
+            self.fault = Some(TileError::Outline(layer));
+            return;
+        };
+        self.merger.merge(cdt, outline, layer as u16, &mut self.assembler, |ground, out| {
+            if ground == Ground::SLIVER {
+                let area = stages.baked_area_of(&Vec::from_iter(out.latest_vertices()));
+                out.set_latest_areas(AreaSet::from_iter([area]));
+            }
+        });
+    }
+
+    /// Adds a layer for `outline` to fill, and gives its index, unless there is no floor or a fault.
+    fn add_layer_for<L>(&mut self, heights: Heights, outline: &Outline<L>) -> Option<usize> {
+        if outline.boundaries.is_empty() && outline.fill.is_none() {
+            return None;
+        }
+        self.add_layer(heights);
+        self.live.forget();
+        self.fault.is_none().then(|| self.layers.len() - 1)
     }
 
     /// Adds a layer, for [`Self::add_polygon`] to fill.

@@ -44,7 +44,7 @@ impl Inflater {
 
     /// An inflater whose rings still cover the inflated shape once rounded. Snap rounding moves an
     /// edge by at most half a step along each axis, and quantising by a sub-step or two.
-    pub(crate) fn covering(radius: f64) -> Self {
+    pub fn covering(radius: f64) -> Self {
         Self { margin: STEP / 2.0 + 2.0, ..Self::exact(radius) }
     }
 
