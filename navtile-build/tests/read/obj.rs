@@ -165,3 +165,37 @@ fn positions_keep_double_precision() {
     let level = read(&format!("v {far} 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 3")).unwrap();
     assert_eq!(level.corners(0)[0].x, far);
 }
+
+/// A line that begins with a space is never taken for a plain one, so indenting a file sends all of
+/// it through the general reader.
+#[test]
+fn plain_lines_read_as_any_others_do() {
+    let numbers = ["0", "-0", "1", "+2.", "-.5", "3e-2", "0.1234567890123456789", "007", "1E+3"];
+    let corners = ["1", "2/1", "3//7", "4/-1/2", "-1", "-3/2/", "05", "6"];
+    let oddities = [
+        "nan", "1e999", "1e", "1,5", "0", "-0", "-", "+1", "/1", "1-2", "1/x", "99", "-99", "#", "2#",
+        "\\", "4294967297", "\u{a0}", "\u{b}", "é", "",
+    ];
+    let mut random = fastrand::Rng::with_seed(14);
+    let mut read_well = 0;
+    for _ in 0..3000 {
+        let mut lines = Vec::new();
+        for keyword in "v v v v f vt v v vn g f f".split(' ') {
+            let mut line = keyword.to_owned();
+            for _ in 0..random.usize(3..6) {
+                let usual = if keyword == "f" { &corners[..] } else { &numbers[..] };
+                let words = if random.u8(..60) == 0 { &oddities[..] } else { usual };
+                line += [" ", "  ", "\t"][random.usize(..3)];
+                line += words[random.usize(..words.len())];
+            }
+            lines.push(line + ["\n", "\r\n", "\r", " \n", "\n\n"][random.usize(..5)]);
+        }
+        let [plain, indented] = ["", " "].map(|indent| {
+            let text = String::from_iter(lines.iter().flat_map(|line| [indent, line]));
+            read_obj(text.trim_end().as_bytes(), &ReadOptions::default())
+        });
+        assert_eq!(format!("{plain:?}"), format!("{indented:?}"), "{lines:?}");
+        read_well += usize::from(plain.is_ok());
+    }
+    assert!((1000..2900).contains(&read_well), "{read_well}");
+}
