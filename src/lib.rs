@@ -33,12 +33,13 @@
 //!
 //! # Features
 //!
-//! All are on by default. A game that only loads tiles needs none.
+//! All but `draco` and `meshopt` are on by default. A game that only loads tiles needs none.
 //!
 //! | Feature | Adds |
 //! |---|---|
 //! | `bake` | the baker |
 //! | `obj`, `gltf`, `png`, `geojson`, `moving-ai` | a reader of level files each, and the baker |
+//! | `draco`, `meshopt` | a decoder of compressed glTF each |
 //! | `parallel` | baking and [`Snapshot::paths`] on rayon's threads |
 
 #[cfg(feature = "geojson")]

@@ -15,7 +15,13 @@ fn main() -> io::Result<()> {
     let targets: [(&str, Make); 9] = [
         ("edits", edits),
         ("geojson", level_seeds::geojson),
-        ("gltf", level_seeds::gltf),
+        ("gltf", |rng| {
+            if rng.u8(..4) == 0 {
+                level_seeds::compressed_gltf(rng)
+            } else {
+                level_seeds::gltf(rng)
+            }
+        }),
         ("grid", grid),
         ("obj", level_seeds::obj),
         ("run", run),

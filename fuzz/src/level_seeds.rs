@@ -37,6 +37,20 @@ pub fn obj(rng: &mut Rng) -> Vec<u8> {
     lines.join(["\n", "\r\n", "\r"][rng.usize(..3)]).into_bytes()
 }
 
+/// One of the tests' files, since mutation alone would never find a valid stream.
+pub fn compressed_gltf(rng: &mut Rng) -> Vec<u8> {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../navtile-build/tests/read/compressed");
+    let names = [
+        "draco-edgebreaker",
+        "draco-sequential-skinned",
+        "draco-valence",
+        "meshopt-ext",
+        "meshopt-khr",
+    ];
+    let name = names[rng.usize(..names.len())];
+    std::fs::read(format!("{folder}/{name}.glb")).expect("the file is in the repository")
+}
+
 pub fn gltf(rng: &mut Rng) -> Vec<u8> {
     let floats = [0_f32, 0., 0., 0., 0., 1., 1., 0., 0., 1., 0., 1., 1., 1., 1., 1.];
     let small = [0, 1, 2, 1, 3, 2, 0, 0].into_iter().chain([0; 16]);

@@ -12,7 +12,7 @@ use std::path::{Component, Path, PathBuf};
 use super::ReadOptions;
 use super::names::Names;
 
-/// The most that one file may bring in from others. It is as much as a GLB can hold.
+/// The most that one file may bring in from others or decompress. It is as much as a GLB can hold.
 const MAX_OTHER_GIB: u64 = 4;
 
 pub(super) struct Input<'a> {
@@ -87,9 +87,10 @@ impl<'a> OtherFiles<'a> {
         Ok(bytes)
     }
 
-    fn take_room(&self, length: u64) -> io::Result<()> {
+    /// Counts bytes that are about to be read or decompressed against the limit.
+    pub fn take_room(&self, length: u64) -> io::Result<()> {
         let left = self.room.get().checked_sub(length).ok_or_else(|| {
-            io::Error::other(format!("with it the level's files are over {MAX_OTHER_GIB} GiB"))
+            io::Error::other(format!("with it the level's data is over {MAX_OTHER_GIB} GiB"))
         })?;
         self.room.set(left);
         Ok(())

@@ -5,8 +5,10 @@ use std::process::Command;
 use serde_json::Value;
 
 /// The features that were checked to leave every field and signature of their crate as it is.
-const ADDITIVE: [&str; 8] = [
+const ADDITIVE: [&str; 10] = [
     "bytemuck/derive",
+    "draco-core/edgebreaker_valence_decode",
+    "draco-core/legacy_bitstream_decode",
     "lz4_flex/std",
     "nix/fs",
     "serde/derive",

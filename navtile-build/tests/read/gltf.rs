@@ -340,7 +340,7 @@ fn a_bad_file_is_refused_with_its_cause() {
         ("/accessors/1/count", json!(5.5), "not valid glTF: accessors[1].count: "),
         ("/nodes/0/scale", json!([1, "1", 1]), "not valid glTF: nodes[0].scale[1]: "),
         ("/nodes/0/skin", json!(0), "node 0: skin 0 does not exist"),
-        ("/extensionsRequired", json!(["KHR_draco_mesh_compression"]), "compressed by KHR_draco"),
+        ("/extensionsRequired", json!(["VENDOR_mesh_compression"]), "compressed by VENDOR_mesh"),
         ("/meshes/0/primitives/0/mode", json!(1), "no triangles: node 0: left out points or lines"),
     ] {
         assert_refused(read(&[(path, value)]), message);

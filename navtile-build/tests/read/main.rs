@@ -4,6 +4,7 @@
 
 mod areas;
 mod bytes;
+mod compressed;
 mod features;
 mod gltf;
 mod obj;

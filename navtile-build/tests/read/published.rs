@@ -10,6 +10,12 @@ fn read(name: &str) -> Result<Triangles, String> {
     read_path(&data(name), &ReadOptions::default())
 }
 
+fn assert_surface(name: &str, triangles: usize, expected: f64) {
+    let level = read(name).expect(name);
+    assert_eq!(level.len(), triangles, "{name}");
+    assert!((area(&level) / expected - 1.0).abs() < 1e-5, "{name}: {}", area(&level));
+}
+
 /// The figures are from the `trimesh` Python package, or where it lacks a feature, from the
 /// shoelace formula on each face.
 #[test]
@@ -44,9 +50,7 @@ fn published_files_have_their_triangles_and_area() {
         ("levels/town_model.gltf", 30477, 4205790.7),
         ("levels/undulating.obj", 5202, 13273.16),
     ] {
-        let level = read(name).expect(name);
-        assert_eq!(level.len(), triangles, "{name}");
-        assert!((area(&level) / expected - 1.0).abs() < 1e-5, "{name}: {}", area(&level));
+        assert_surface(name, triangles, expected);
     }
     for mode in [4, 5, 6, 11, 12, 13, 14, 15] {
         let name = format!("formats/gltf/primitive-mode/Mesh_PrimitiveMode_{mode:02}.gltf");
@@ -57,8 +61,15 @@ fn published_files_have_their_triangles_and_area() {
 #[test]
 #[ignore = "needs the files under NAVTILE_DATA"]
 fn published_files_with_no_readable_surface_are_refused() {
-    assert_refused(read("formats/gltf/draco/2CylinderEngine.gltf"), "KHR_draco_mesh_compression");
-    assert_refused(read("formats/gltf/meshopt/tower-big.glb"), "EXT_meshopt_compression");
     assert_refused(read("formats/obj/line-prim.obj"), "points or lines");
     assert_refused(read("formats/obj/points-prim.obj"), "points or lines");
+}
+
+/// The figures are from the `gltf-transform` npm package, with the reference decoders.
+#[test]
+#[cfg(all(feature = "draco", feature = "meshopt"))]
+#[ignore = "needs the files under NAVTILE_DATA"]
+fn published_compressed_files_have_their_triangles_and_area() {
+    assert_surface("formats/gltf/draco/2CylinderEngine.gltf", 110336, 2663685.2);
+    assert_surface("formats/gltf/meshopt/tower-big.glb", 11316, 799.4577);
 }

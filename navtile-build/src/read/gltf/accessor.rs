@@ -1,6 +1,6 @@
 //! The numbers behind an accessor.
 
-use super::document::Document;
+use super::document::{Document, slice};
 use super::schema::{Accessor, SparseData, get};
 
 /// The most elements in an accessor that has no buffer view, and so takes no room in the file.
@@ -8,7 +8,7 @@ const MAX_ZEROS: u64 = 1 << 20;
 
 /// The type of each number in an accessor.
 #[derive(Clone, Copy)]
-enum Component {
+pub(super) enum Component {
     I8,
     U8,
     I16,
@@ -28,6 +28,18 @@ impl Component {
             5126 => Self::F32,
             _ => return None,
         })
+    }
+
+    /// Maps a small integer's range to at most −1 to 1.
+    pub fn normalize(self, value: f64) -> f64 {
+        let greatest: f64 = match self {
+            Self::I8 => i8::MAX.into(),
+            Self::U8 => u8::MAX.into(),
+            Self::I16 => i16::MAX.into(),
+            Self::U16 => u16::MAX.into(),
+            Self::U32 | Self::F32 => return value,
+        };
+        (value / greatest).max(-1.0)
     }
 
     fn size(self) -> usize {
@@ -90,19 +102,12 @@ impl Document<'_> {
                 *elements.get_mut(place as usize).ok_or_else(past_end)? = value;
             }
         }
-        if elements.as_flattened().iter().any(|x| !x.is_finite()) {
-            return Err("it holds a value that is not a finite number".to_owned());
-        }
-        Ok(elements)
+        require_finite(elements)
     }
 
     fn run<const N: usize>(&self, run: &Run) -> Result<Vec<[f64; N]>, String> {
         let view = get(&self.root.buffer_views, "buffer view", run.view)?;
-        let buffer = self.buffer(view.buffer)?;
-        let bytes = slice(buffer, view.byte_offset, view.byte_length).ok_or_else(|| {
-            let (view, length) = (run.view, buffer.len());
-            format!("buffer view {view} runs past the end of its buffer of {length} bytes")
-        })?;
+        let bytes = self.view(run.view)?;
         let size = run.component.size();
         let stride = view.byte_stride.filter(|&s| s > 0).unwrap_or(N * size);
         if stride < N * size {
@@ -119,20 +124,25 @@ impl Document<'_> {
     }
 }
 
-fn slice(bytes: &[u8], start: u64, length: u64) -> Option<&[u8]> {
-    bytes.get(usize::try_from(start).ok()?..)?.get(..usize::try_from(length).ok()?)
+pub(super) fn require_finite<const N: usize>(
+    elements: Vec<[f64; N]>,
+) -> Result<Vec<[f64; N]>, String> {
+    if elements.as_flattened().iter().any(|x| !x.is_finite()) {
+        return Err("it holds a value that is not a finite number".to_owned());
+    }
+    Ok(elements)
 }
 
 fn number(bytes: &[u8], run: &Run) -> f64 {
     let two = || [bytes[0], bytes[1]];
     let four = || [bytes[0], bytes[1], bytes[2], bytes[3]];
-    let (value, greatest): (f64, f64) = match run.component {
-        Component::I8 => (bytes[0].cast_signed().into(), i8::MAX.into()),
-        Component::U8 => (bytes[0].into(), u8::MAX.into()),
-        Component::I16 => (i16::from_le_bytes(two()).into(), i16::MAX.into()),
-        Component::U16 => (u16::from_le_bytes(two()).into(), u16::MAX.into()),
-        Component::U32 => return u32::from_le_bytes(four()).into(),
-        Component::F32 => return f32::from_le_bytes(four()).into(),
+    let value = match run.component {
+        Component::I8 => bytes[0].cast_signed().into(),
+        Component::U8 => bytes[0].into(),
+        Component::I16 => i16::from_le_bytes(two()).into(),
+        Component::U16 => u16::from_le_bytes(two()).into(),
+        Component::U32 => u32::from_le_bytes(four()).into(),
+        Component::F32 => f32::from_le_bytes(four()).into(),
     };
-    if run.normalized { (value / greatest).max(-1.0) } else { value }
+    if run.normalized { run.component.normalize(value) } else { value }
 }

@@ -7,7 +7,7 @@ use data_url::DataUrl;
 use serde_json::Value;
 
 use super::glb;
-use super::schema::{Accessor, Root, get};
+use super::schema::{Accessor, BufferRange, Root, get};
 use crate::ReadError;
 use crate::read::input::OtherFiles;
 use crate::read::malformed;
@@ -15,9 +15,11 @@ use crate::read::malformed;
 /// A file whose indices and ranges are checked only as they are used.
 pub(super) struct Document<'a> {
     pub root: Root,
-    files: &'a OtherFiles<'a>,
+    pub files: &'a OtherFiles<'a>,
     binary_chunk: Option<&'a [u8]>,
     buffers: Vec<OnceCell<Vec<u8>>>,
+    #[cfg(feature = "meshopt")]
+    decompressed_views: Vec<OnceCell<Vec<u8>>>,
 }
 
 impl<'a> Document<'a> {
@@ -36,6 +38,8 @@ impl<'a> Document<'a> {
             files,
             binary_chunk: chunks.binary,
             buffers: vec![OnceCell::new(); root.buffers.len()],
+            #[cfg(feature = "meshopt")]
+            decompressed_views: vec![OnceCell::new(); root.buffer_views.len()],
             root,
         })
     }
@@ -44,20 +48,36 @@ impl<'a> Document<'a> {
         get(&self.root.accessors, "accessor", index)
     }
 
+    /// The bytes of a buffer view. A compressed one is decoded when it is first used.
+    pub fn view(&self, index: usize) -> Result<&[u8], String> {
+        let view = get(&self.root.buffer_views, "buffer view", index)?;
+        let in_view = |problem| format!("buffer view {index}: {problem}");
+        #[cfg(feature = "meshopt")]
+        if let Some(stream) = &view.extensions.meshopt {
+            return cached(&self.decompressed_views[index], || {
+                self.decompress(stream).map_err(in_view)
+            });
+        }
+        self.bytes_of(&view.source).map_err(in_view)
+    }
+
+    pub fn bytes_of(&self, range: &BufferRange) -> Result<&[u8], String> {
+        let buffer = self.buffer(range.buffer)?;
+        slice(buffer, range.byte_offset, range.byte_length)
+            .ok_or_else(|| format!("it runs past the end of its buffer of {} bytes", buffer.len()))
+    }
+
     /// A buffer is loaded when first used, so one that holds only pictures may be missing.
-    pub fn buffer(&self, index: usize) -> Result<&[u8], String> {
+    fn buffer(&self, index: usize) -> Result<&[u8], String> {
         let buffer = get(&self.root.buffers, "buffer", index)?;
         let Some(uri) = &buffer.uri else {
             let chunk = self.binary_chunk.filter(|_| index == 0);
             return chunk.ok_or_else(|| format!("buffer {index} has no data"));
         };
-        let cell = &self.buffers[index];
-        if let Some(bytes) = cell.get() {
-            return Ok(bytes);
-        }
-        let bytes = self.load(uri, buffer.byte_length);
-        let bytes = bytes.map_err(|problem| format!("buffer {index}: {problem}"))?;
-        Ok(cell.get_or_init(|| bytes))
+        cached(&self.buffers[index], || {
+            self.load(uri, buffer.byte_length)
+                .map_err(|problem| format!("buffer {index}: {problem}"))
+        })
     }
 
     fn load(&self, uri: &str, length: u64) -> Result<Vec<u8>, String> {
@@ -71,6 +91,21 @@ impl<'a> Document<'a> {
         };
         self.files.read(&path, length).map_err(|error| format!("{}: {error}", path.display()))
     }
+}
+
+fn cached(
+    cell: &OnceCell<Vec<u8>>,
+    make: impl FnOnce() -> Result<Vec<u8>, String>,
+) -> Result<&[u8], String> {
+    if let Some(bytes) = cell.get() {
+        return Ok(bytes);
+    }
+    let bytes = make()?;
+    Ok(cell.get_or_init(|| bytes))
+}
+
+pub(super) fn slice(bytes: &[u8], start: u64, length: u64) -> Option<&[u8]> {
+    bytes.get(usize::try_from(start).ok()?..)?.get(..usize::try_from(length).ok()?)
 }
 
 /// Any version 2.x reads as 2.0, unless the file says that it needs more.

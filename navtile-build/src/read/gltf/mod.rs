@@ -2,7 +2,12 @@
 
 mod accessor;
 mod document;
+#[cfg(feature = "draco")]
+mod draco;
 mod glb;
+#[cfg(feature = "meshopt")]
+mod meshopt;
+mod primitive;
 mod scene;
 mod schema;
 mod size_check;
@@ -16,8 +21,9 @@ use glam::{DAffine3, DVec3};
 use navtile_core::Area;
 
 use self::document::Document;
+use self::primitive::PrimitiveData;
 use self::scene::{Layout, Placement};
-use self::schema::{Mode, Primitive, positions};
+use self::schema::{DRACO, Mode};
 use super::level_file::read_self_contained;
 use super::model::{Model, NO_AREA};
 use super::{Input, ReadError, ReadOptions, malformed};
@@ -34,6 +40,27 @@ const HARMLESS: [&str; 7] = [
     "_materials",
     "_techniques",
     "_texture",
+];
+
+/// An extension that compresses geometry, and the Cargo feature that decodes it.
+struct Codec {
+    extension: &'static str,
+    feature: &'static str,
+    is_built: bool,
+}
+
+const CODECS: [Codec; 3] = [
+    Codec { extension: DRACO, feature: "draco", is_built: cfg!(feature = "draco") },
+    Codec {
+        extension: "EXT_meshopt_compression",
+        feature: "meshopt",
+        is_built: cfg!(feature = "meshopt"),
+    },
+    Codec {
+        extension: "KHR_meshopt_compression",
+        feature: "meshopt",
+        is_built: cfg!(feature = "meshopt"),
+    },
 ];
 
 /// Reads the bytes of a `.glb` or `.gltf` file, as [`Level::read_with`] reads the file.
@@ -88,11 +115,23 @@ pub(super) fn read(input: &Input) -> Result<Level, ReadError> {
 /// An extension that is used but not required comes with plain data, which is read in its place.
 fn check_extensions(required: &[String], model: &mut Model) -> Result<(), ReadError> {
     for name in required.iter().filter(|name| !HARMLESS.iter().any(|word| name.contains(word))) {
-        if name.contains("compression") {
-            let what = format!("geometry compressed by {name}: export it without compression");
-            return Err(ReadError::Unsupported(what));
+        let refusal = |remedy: &str| {
+            Err(ReadError::Unsupported(format!("geometry compressed by {name}{remedy}")))
+        };
+        match CODECS.iter().find(|codec| codec.extension == name) {
+            Some(Codec { is_built: true, .. }) => {}
+            Some(Codec { feature, .. }) => {
+                return refusal(&format!(" without its Cargo feature `{feature}`"));
+            }
+            None if name.contains("compression") => {
+                return refusal(": export it without compression");
+            }
+            None => {
+                model.warn("a required extension is unknown, and was ignored", || {
+                    format!("{name:?}")
+                });
+            }
         }
-        model.warn("a required extension is unknown, and was ignored", || format!("{name:?}"));
     }
     Ok(())
 }
@@ -154,14 +193,14 @@ impl Document<'_> {
                 model.warn(NO_AREA, place);
                 continue;
             }
-            let Some(mut vertices) = self.vertices(primitive, self.weights(placement))? else {
+            let data = PrimitiveData::new(self, primitive)?;
+            let Some(mut vertices) = data.vertices(self.weights(placement))? else {
                 model.warn(NO_POSITIONS, place);
                 continue;
             };
-            let mut triangles =
-                assemble(primitive.mode, &self.corners(primitive, vertices.len())?)?;
+            let mut triangles = data.triangles(vertices.len())?;
             if let Some(joints) = &joints {
-                let is_mirrored = self.pose(primitive, joints, &mut vertices)?;
+                let is_mirrored = data.pose(joints, &mut vertices)?;
                 let mirrored = triangles.iter_mut().filter(|ids| is_mirrored[ids[0] as usize]);
                 mirrored.for_each(|ids| ids.swap(1, 2));
             }
@@ -176,48 +215,4 @@ impl Document<'_> {
         }
         Ok(shape)
     }
-
-    /// The positions with their morph targets applied, or none if the file has no data for them.
-    /// An accessor with no data is all zeros, which leaves a surface only if a target moves it.
-    fn vertices(&self, of: &Primitive, weights: &[f64]) -> Result<Option<Vec<DVec3>>, String> {
-        let Some(index) = positions(&of.attributes) else { return Ok(None) };
-        let targets = of.targets.iter().zip(weights).filter(|(_, weight)| **weight != 0.0);
-        let morphs: Vec<_> =
-            targets.filter_map(|(target, &weight)| Some((positions(target)?, weight))).collect();
-        let accessor = self.accessor(index)?;
-        if accessor.buffer_view.is_none() && accessor.sparse.is_none() && morphs.is_empty() {
-            return Ok(None);
-        }
-        let mut vertices: Vec<_> = self.elements(index)?.into_iter().map(DVec3::from).collect();
-        for (shifts, weight) in morphs {
-            for (vertex, shift) in vertices.iter_mut().zip(self.elements(shifts)?) {
-                *vertex += weight * DVec3::from(shift);
-            }
-        }
-        Ok(Some(vertices))
-    }
-
-    fn corners(&self, of: &Primitive, vertices: usize) -> Result<Vec<u32>, String> {
-        let Some(index) = of.indices else { return Ok((0..vertices as u32).collect()) };
-        let check = |[corner]: [f64; 1]| {
-            (0.0..vertices as f64).contains(&corner).then_some(corner as u32).ok_or_else(|| {
-                format!("accessor {index} holds index {corner}, but there are {vertices} vertices")
-            })
-        };
-        self.elements(index)?.into_iter().map(check).collect()
-    }
-}
-
-fn assemble(mode: Mode, corners: &[u32]) -> Result<Vec<[u32; 3]>, String> {
-    let threes = corners.windows(3);
-    Ok(match mode {
-        Mode::Fan => threes.map(|ids| [ids[1], ids[2], corners[0]]).collect(),
-        Mode::Strip => (threes.enumerate())
-            .map(|(at, ids)| [ids[0], ids[1 + at % 2], ids[2 - at % 2]])
-            .collect(),
-        _ => match corners.as_chunks() {
-            (triangles, []) => triangles.to_vec(),
-            _ => return Err(format!("{} corners do not make whole triangles", corners.len())),
-        },
-    })
 }

@@ -7,6 +7,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 
+pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
+
 /// The accessor of each named attribute.
 pub(super) type Attributes = BTreeMap<String, usize>;
 
@@ -69,11 +71,40 @@ pub(super) struct Buffer {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct BufferView {
+    #[serde(flatten)]
+    pub source: BufferRange,
+    pub byte_stride: Option<usize>,
+    #[cfg(feature = "meshopt")]
+    #[serde(default)]
+    pub extensions: BufferViewExtensions,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct BufferRange {
     pub buffer: usize,
     pub byte_length: u64,
     #[serde(default)]
     pub byte_offset: u64,
-    pub byte_stride: Option<usize>,
+}
+
+#[cfg(feature = "meshopt")]
+#[derive(Default, Deserialize)]
+pub(super) struct BufferViewExtensions {
+    #[serde(rename = "KHR_meshopt_compression", alias = "EXT_meshopt_compression")]
+    pub meshopt: Option<MeshoptStream>,
+}
+
+#[cfg(feature = "meshopt")]
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct MeshoptStream {
+    #[serde(flatten)]
+    pub source: BufferRange,
+    pub byte_stride: usize,
+    pub count: usize,
+    pub filter: Option<String>,
+    pub mode: String,
 }
 
 #[derive(Deserialize)]
@@ -86,6 +117,8 @@ pub(super) struct Mesh {
 #[derive(Deserialize)]
 pub(super) struct Primitive {
     pub attributes: Attributes,
+    #[serde(default)]
+    pub extensions: PrimitiveExtensions,
     pub indices: Option<usize>,
     #[serde(default)]
     pub material: Value,
@@ -93,6 +126,21 @@ pub(super) struct Primitive {
     pub mode: Mode,
     #[serde(default)]
     pub targets: Vec<Attributes>,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct PrimitiveExtensions {
+    #[serde(rename = "KHR_draco_mesh_compression")]
+    pub draco: Option<DracoStream>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(not(feature = "draco"), expect(dead_code))]
+pub(super) struct DracoStream {
+    /// The id that each compressed attribute has in the stream.
+    pub attributes: BTreeMap<String, usize>,
+    pub buffer_view: usize,
 }
 
 /// The accessor of the positions of a primitive, or of the shifts of a morph target.

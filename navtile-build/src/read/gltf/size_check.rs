@@ -3,12 +3,18 @@
 
 use super::document::Document;
 use super::scene::Placement;
-use super::schema::{Mode, get, positions};
+use super::schema::{Mode, Primitive, get, positions};
 use crate::ReadError;
 use crate::read::malformed;
 
 /// The most triangles, and the most vertices, with every instance and morph target counted.
 const MAX_ELEMENTS: u64 = 1 << 26;
+
+/// The most that one primitive may hold.
+pub(super) struct Claim {
+    pub vertices: u64,
+    pub triangles: u64,
+}
 
 impl Document<'_> {
     pub(super) fn require_room(&self, placements: &[Placement]) -> Result<(), ReadError> {
@@ -25,6 +31,17 @@ impl Document<'_> {
             }
         }
         Ok(())
+    }
+
+    /// `positions` is the accessor of the primitive's positions.
+    pub(super) fn claim(&self, of: &Primitive, positions: usize) -> Result<Claim, String> {
+        let vertices = self.accessor(positions)?.count;
+        let corners = self.accessor(of.indices.unwrap_or(positions))?.count;
+        Ok(Claim {
+            // Draco splits vertices at seams, and some exporters give the count from before that.
+            vertices: if of.extensions.draco.is_some() { vertices.max(corners) } else { vertices },
+            triangles: if of.mode == Mode::Triangles { corners / 3 } else { corners },
+        })
     }
 
     /// The vertices and the triangles of all copies of a mesh. Whatever takes time to look at
@@ -46,18 +63,18 @@ impl Document<'_> {
             else {
                 continue;
             };
-            vertices = vertices.saturating_add(count(accessor)?);
+            let claim = self.claim(primitive, accessor)?;
+            vertices = vertices.saturating_add(claim.vertices);
+            triangles = triangles.saturating_add(claim.triangles);
             for (target, &weight) in primitive.targets.iter().zip(weights) {
                 let shifts = positions(target).filter(|_| weight != 0.0);
                 vertices = vertices.saturating_add(shifts.map_or(Ok(0), count)?.max(1));
             }
             for set in primitive.influences().take_while(|_| skin.is_some()) {
-                vertices =
-                    vertices.saturating_add(count(set.joints)?.max(count(set.weights)?).max(1));
+                let [joints, weights] =
+                    [set.joints, set.weights].map(|name| count(primitive.attributes[&name]));
+                vertices = vertices.saturating_add(joints?.max(weights?).max(1));
             }
-            let corners = count(primitive.indices.unwrap_or(accessor))?;
-            let made = if primitive.mode == Mode::Triangles { corners / 3 } else { corners };
-            triangles = triangles.saturating_add(made);
         }
         let mut copies = 1;
         for index in self.instancing(placement).into_iter().flatten() {

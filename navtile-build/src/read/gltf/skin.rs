@@ -3,20 +3,22 @@
 use glam::{DAffine3, DVec3};
 
 use super::document::Document;
+use super::primitive::PrimitiveData;
 use super::scene::affine;
 use super::schema::{Primitive, get};
 
-/// The accessors of four joints for each vertex, and of their weights.
+/// The names of the attributes that hold four joints for each vertex, and their weights.
 pub(super) struct Influences {
-    pub joints: usize,
-    pub weights: usize,
+    pub joints: String,
+    pub weights: String,
 }
 
 impl Primitive {
     pub(super) fn influences(&self) -> impl Iterator<Item = Influences> {
         (0..).map_while(|set: usize| {
-            let accessor = |name| self.attributes.get(&format!("{name}_{set}")).copied();
-            Some(Influences { joints: accessor("JOINTS")?, weights: accessor("WEIGHTS")? })
+            let name =
+                |kind| Some(format!("{kind}_{set}")).filter(|it| self.attributes.contains_key(it));
+            Some(Influences { joints: name("JOINTS")?, weights: name("WEIGHTS")? })
         })
     }
 }
@@ -38,18 +40,20 @@ impl Document<'_> {
         };
         skin.joints.iter().enumerate().map(transform).collect()
     }
+}
 
+impl PrimitiveData<'_> {
     /// Moves each vertex to the weighted mean of where its joints take it. One with no weight stays.
     /// Tells for each whether its joints mostly mirror it.
     pub(super) fn pose(
         &self,
-        primitive: &Primitive,
         transforms: &[DAffine3],
         vertices: &mut [DVec3],
     ) -> Result<Vec<bool>, String> {
         let mut sums = vec![WeightedSum::default(); vertices.len()];
-        for set in primitive.influences() {
-            let (joints, weights) = (self.elements::<4>(set.joints)?, self.elements(set.weights)?);
+        for set in self.primitive.influences() {
+            let (joints, weights) =
+                (self.attribute::<4>(&set.joints)?, self.attribute(&set.weights)?);
             if joints.len() != vertices.len() || weights.len() != vertices.len() {
                 return Err("its joints or weights differ in number from its vertices".to_owned());
             }

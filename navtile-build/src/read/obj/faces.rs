@@ -78,7 +78,8 @@ impl Faces {
         let all = self.positions.len();
         for &corner in corners {
             if corner >= all {
-                let problem = format!("the face uses vertex {}, but the file has {all}", corner + 1);
+                let problem =
+                    format!("the face uses vertex {}, but the file has {all}", corner + 1);
                 return Err(malformed_line(face.line, problem));
             }
             if let Some(&line) = self.not_finite.get(&corner) {

@@ -13,7 +13,11 @@ pub(super) struct Splitter {
 
 impl Splitter {
     /// Each triangle is three places in `face`.
-    pub fn split<'a>(&'a mut self, face: &[u32], vertices: &[DVec3]) -> impl Iterator<Item = [usize; 3]> + use<'a> {
+    pub fn split<'a>(
+        &'a mut self,
+        face: &[u32],
+        vertices: &[DVec3],
+    ) -> impl Iterator<Item = [usize; 3]> + use<'a> {
         let Self { earcut, corners, cuts } = self;
         corners.clear();
         corners.extend(face.iter().map(|&at| vertices[at as usize] - vertices[face[0] as usize]));
