@@ -75,6 +75,11 @@ impl Format {
     }
 }
 
+/// Whether the file's reader takes it a block at a time, so that it is never all in memory.
+pub(super) fn is_streamed(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj"))
+}
+
 /// Each extension that a reader is built in for, once, without its dot.
 pub(super) fn extensions() -> Vec<&'static str> {
     let mut all = Vec::from_iter(FORMATS.iter().flat_map(|format| format.extensions).copied());

@@ -1,7 +1,7 @@
 //! All that a reader is given: one file's bytes, and the way to the other files that it names.
 
 // Some of this serves only readers that a build may leave out.
-#![cfg_attr(not(feature = "gltf"), allow(dead_code))]
+#![cfg_attr(not(all(feature = "gltf", feature = "obj")), allow(dead_code))]
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
@@ -16,11 +16,24 @@ use super::names::Names;
 const MAX_OTHER_GIB: u64 = 4;
 
 pub(super) struct Input<'a> {
+    /// All of the file, unless it is [streamed](super::format::is_streamed) from disk.
     pub bytes: &'a [u8],
+    pub streamed: Option<&'a File>,
     pub options: &'a ReadOptions,
     /// A reader notes here each name that an option could refer to.
     pub names: &'a Names,
     pub files: &'a OtherFiles<'a>,
+}
+
+#[cfg(feature = "obj")]
+impl Input<'_> {
+    /// The file's contents, wherever they are.
+    pub fn stream(&self) -> Box<dyn Read + '_> {
+        match self.streamed {
+            Some(file) => Box::new(file),
+            None => Box::new(self.bytes),
+        }
+    }
 }
 
 /// Gives the bytes of the file at a path.

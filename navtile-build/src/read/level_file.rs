@@ -1,6 +1,8 @@
 //! The ways in: a path, several paths, or bytes.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -45,8 +47,7 @@ impl LevelFile {
 
     /// As [`Level::read_with`], but also tells which files the level is made of.
     pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, ReadError> {
-        let path = path.as_ref();
-        Self::read_one(&RawFile { path, bytes: &load(path)?, fetch: None }, options)
+        Self::read_one(&RawFile::open(path.as_ref())?, options)
     }
 
     /// As [`Self::read`], with no file system. The extension of `name` tells the format.
@@ -62,7 +63,15 @@ impl LevelFile {
     ) -> Result<Self, ReadError> {
         let fetch = RefCell::new(fetch);
         let fetch = |path: &Path| fetch.borrow_mut()(path);
-        Self::read_one(&RawFile { path: name.as_ref(), bytes, fetch: Some(&fetch) }, options)
+        Self::read_one(
+            &RawFile {
+                path: name.as_ref(),
+                bytes: bytes.into(),
+                streamed: None,
+                fetch: Some(&fetch),
+            },
+            options,
+        )
     }
 
     /// Reads several 3D files as one level, which [`Level::join`] makes the same in any order.
@@ -81,9 +90,8 @@ impl LevelFile {
         for path in paths.iter().map(AsRef::as_ref) {
             let in_file =
                 |cause| ReadError::InFile { path: path.to_owned(), cause: Box::new(cause) };
-            let bytes = load(path).map_err(in_file)?;
-            let format = Format::of(path, &bytes).map_err(in_file)?;
-            let raw = RawFile { path, bytes: &bytes, fetch: None };
+            let raw = RawFile::open(path).map_err(in_file)?;
+            let format = Format::of(path, &raw.bytes).map_err(in_file)?;
             let mut file = raw.parse(format, options, &names).map_err(in_file)?;
             file.name_in_warnings();
             formats.push(format);
@@ -97,7 +105,7 @@ impl LevelFile {
     }
 
     fn read_one(file: &RawFile, options: &ReadOptions) -> Result<Self, ReadError> {
-        let format = Format::of(file.path, file.bytes)?;
+        let format = Format::of(file.path, &file.bytes)?;
         options.require_use(&[format])?;
         let names = Names::default();
         file.parse(format, options, &names)?.checked(names, options)
@@ -130,12 +138,22 @@ impl LevelFile {
 /// A level's own file, not yet parsed.
 struct RawFile<'a> {
     path: &'a Path,
-    bytes: &'a [u8],
+    /// Empty if the file is streamed.
+    bytes: Cow<'a, [u8]>,
+    streamed: Option<File>,
     /// None if the files that it names are on disk.
     fetch: Option<Fetch<'a>>,
 }
 
-impl RawFile<'_> {
+impl<'a> RawFile<'a> {
+    /// A file that no reader could take is refused before it is opened.
+    fn open(path: &'a Path) -> Result<Self, ReadError> {
+        Format::candidates(path).next().ok_or(ReadError::UnknownFormat)?;
+        let streamed = format::is_streamed(path).then(|| File::open(path)).transpose()?;
+        let bytes = if streamed.is_some() { Vec::new() } else { std::fs::read(path)? };
+        Ok(Self { path, bytes: bytes.into(), streamed, fetch: None })
+    }
+
     fn parse(
         &self,
         format: &Format,
@@ -143,15 +161,11 @@ impl RawFile<'_> {
         names: &Names,
     ) -> Result<LevelFile, ReadError> {
         let files = OtherFiles::new(self.path, self.fetch);
-        let level = (format.read)(&Input { bytes: self.bytes, options, names, files: &files })?;
+        let streamed = self.streamed.as_ref();
+        let level =
+            (format.read)(&Input { bytes: &self.bytes, streamed, options, names, files: &files })?;
         Ok(LevelFile { level, paths: files.into_paths().collect() })
     }
-}
-
-/// A file that no reader could take is refused before it is opened.
-fn load(path: &Path) -> Result<Vec<u8>, ReadError> {
-    Format::candidates(path).next().ok_or(ReadError::UnknownFormat)?;
-    Ok(std::fs::read(path)?)
 }
 
 /// Reads bytes that must hold the whole level, in the format of the extension of `name`.

@@ -218,3 +218,34 @@ fn plain_lines_read_as_any_others_do() {
     }
     assert!((1000..2900).contains(&read_well), "{read_well}");
 }
+
+#[test]
+fn every_number_is_the_nearest_float() {
+    let mut random = fastrand::Rng::with_seed(15);
+    let mut number = || {
+        let mut digits = String::from_iter((0..random.usize(1..22)).map(|_| random.digit(10)));
+        digits.insert(random.usize(..=digits.len()), '.');
+        format!("{}{}", ["", "-"][random.usize(..2)], digits.trim_end_matches('.'))
+    };
+    let words = Vec::from_iter((0..9000).map(|_| number()));
+    let vertices = words.chunks(3).map(|words| format!("v {}\n", words.join(" ")));
+    let faces =
+        (1..=1000).map(|face| format!("f {} {} {}\n", 3 * face - 2, 3 * face - 1, 3 * face));
+    let level = read(&String::from_iter(vertices.chain(faces))).unwrap();
+    let found = Vec::from_iter(level.vertices().iter().flat_map(DVec3::to_array));
+    assert_eq!(found, Vec::from_iter(words.iter().map(|word| word.parse::<f64>().unwrap())));
+}
+
+/// A file is read in blocks. The indent moves their ends across every byte of a line.
+#[test]
+fn a_long_file_keeps_its_statements_and_its_line_numbers() {
+    for ending in ["\n", "\r\n", "\r"] {
+        for indent in (0..14).chain([300_000]) {
+            let faces = "f 1 2 \\\n3\n".repeat(7000);
+            let text = format!("{}{SQUARE}{faces}l 1 2", " ".repeat(indent)).replace('\n', ending);
+            let level = read(&text).unwrap();
+            assert_eq!(level.len(), 7002);
+            assert!(level.warnings()[0].starts_with("line 14006: "), "{:?}", level.warnings());
+        }
+    }
+}

@@ -104,6 +104,6 @@ impl Faces {
         vertices.clear();
         vertices.extend(corners.iter().copied().map(vertex));
         let triangles = splitter.split(vertices, &model.vertices);
-        model.add(triangles.map(|places| places.map(|at| vertices[at])), face.area);
+        model.add(triangles.iter().copied(), face.area);
     }
 }

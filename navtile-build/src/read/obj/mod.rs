@@ -1,12 +1,14 @@
 //! Wavefront OBJ. Only positions, faces and the names of parts and materials are read, so a fault
 //! in a colour, a normal or a material library is no obstacle.
 
+mod blocks;
 mod faces;
 mod plain;
 mod split;
 
 use navtile_core::{Area, DVec3};
 
+use self::blocks::{after_line_ending, for_each_block};
 use self::faces::{Face, Faces};
 use self::plain::Plain;
 use super::level_file::read_self_contained;
@@ -26,34 +28,12 @@ pub fn read_obj(bytes: &[u8], options: &ReadOptions) -> Result<Level, ReadError>
 }
 
 pub(super) fn read(input: &Input) -> Result<Level, ReadError> {
-    let (text, ..) = encoding_rs::UTF_8.decode(input.bytes);
     let mut reader = ObjReader::new(Model::new(input)?);
-    let mut continued = String::new();
-    let mut rest = &*text;
-    let mut number = 1;
-    while !rest.is_empty() || !continued.is_empty() {
-        let plain = if continued.is_empty() { reader.plain_statement(rest, number)? } else { None };
-        let length = match plain {
-            Some(length) => length,
-            None => {
-                let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
-                reader.line(&rest[..length], number, &mut continued)?;
-                length
-            }
-        };
-        rest = after_line_ending(&rest[length..]);
-        number += 1;
-    }
+    for_each_block(input.stream(), |block| reader.block(block))?;
+    // An empty line ends a statement that the file left unfinished.
+    reader.line("", reader.lines_read + 1)?;
     reader.faces.finish(&mut reader.model)?;
     reader.model.finish()
-}
-
-fn after_line_ending(text: &str) -> &str {
-    match text.as_bytes() {
-        [b'\r', b'\n', ..] => &text[2..],
-        [] => text,
-        _ => &text[1..],
-    }
 }
 
 /// A comment or a file's name may end in a backslash without swallowing the next line.
@@ -75,6 +55,9 @@ struct ObjReader<'a> {
     groups: Part,
     /// The area of the material, which lasts until the next `usemtl`.
     material: Option<Area>,
+    lines_read: usize,
+    /// The start of a statement, from lines that ended in a backslash.
+    continued: String,
     faces: Faces,
     /// The positions of the face that is being read, from 0.
     corners: Vec<usize>,
@@ -87,14 +70,35 @@ impl<'a> ObjReader<'a> {
             groups: model.outermost(),
             material: None,
             model,
+            lines_read: 0,
+            continued: String::new(),
             faces: Faces::default(),
             corners: Vec::new(),
         }
     }
 
+    fn block(&mut self, mut text: &[u8]) -> Result<(), ReadError> {
+        while !text.is_empty() {
+            self.lines_read += 1;
+            let length = match self.plain_statement(text, self.lines_read)? {
+                Some(length) => length,
+                None => {
+                    let length = memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len());
+                    self.line(&String::from_utf8_lossy(&text[..length]), self.lines_read)?;
+                    length
+                }
+            };
+            text = after_line_ending(&text[length..]);
+        }
+        Ok(())
+    }
+
     /// Reads the first line of `text` if it has a plain form, and then gives its length.
-    fn plain_statement(&mut self, text: &str, line: usize) -> Result<Option<usize>, ReadError> {
-        let parsed = plain::parse(text.as_bytes(), self.faces.position_count(), &mut self.corners);
+    fn plain_statement(&mut self, text: &[u8], line: usize) -> Result<Option<usize>, ReadError> {
+        if !self.continued.is_empty() {
+            return Ok(None);
+        }
+        let parsed = plain::parse(text, self.faces.position_count(), &mut self.corners);
         let Some((statement, length)) = parsed else { return Ok(None) };
         match statement {
             Plain::Position(position) => self.faces.add_position(position, line),
@@ -104,14 +108,18 @@ impl<'a> ObjReader<'a> {
         Ok(Some(length))
     }
 
-    /// Reads a line of any form. `continued` holds the start of its statement, from earlier lines.
-    fn line(&mut self, text: &str, line: usize, continued: &mut String) -> Result<(), ReadError> {
+    /// Reads a line of any form.
+    fn line(&mut self, text: &str, line: usize) -> Result<(), ReadError> {
         // Files that were joined end to end each bring their byte order mark.
         let text = text.trim_start_matches('\u{feff}').trim();
+        let continued = &mut self.continued;
         match text.strip_suffix('\\').filter(|start| can_continue(continued, start)) {
             Some(start) => continued.extend([start, " "]),
             None if continued.is_empty() => self.statement(text, line)?,
-            None => self.statement(&(std::mem::take(continued) + text), line)?,
+            None => {
+                let whole = std::mem::take(continued) + text;
+                self.statement(&whole, line)?;
+            }
         }
         Ok(())
     }
