@@ -22,6 +22,7 @@ mod guide;
 mod hops;
 mod landmark_survey;
 mod links;
+mod new_floor;
 mod pacing;
 mod queue;
 mod range_scan;
