@@ -6,6 +6,7 @@ use std::fmt;
 use navtile_core::{Agent, Area, Settings, Tile, TileCoord};
 
 use crate::grid::GridSource;
+use crate::links::{Linker, Reach};
 use crate::outlines::OutlineSource;
 use crate::scratch::Scratch;
 use crate::source::{PieceId, Source};
@@ -23,6 +24,8 @@ pub struct Baker {
     pieces: BTreeSet<PieceId>,
     stale: BTreeSet<TileCoord>,
     workers: Workers<Scratch>,
+    /// There is none unless the options ask for links.
+    linker: Option<Linker>,
 }
 
 impl Baker {
@@ -60,7 +63,9 @@ impl Baker {
             Level::Walkable(triangles) => Box::new(WalkableSource::new(&triangles, options)?),
         };
         let (pieces, stale) = ([PieceId::FIRST].into(), BTreeSet::new());
-        let baker = Self { source, pieces, stale, workers: Workers::default() };
+        let linker =
+            Reach::new(options, source.settings(), source.voxel().is_some())?.map(Linker::new);
+        let baker = Self { source, pieces, stale, workers: Workers::default(), linker };
         baker.require_floor()?;
         Ok(baker)
     }
@@ -87,9 +92,26 @@ impl Baker {
         coords
     }
 
-    /// Bakes one tile. It is empty where the level has no floor.
+    /// Bakes one tile. It is empty where the level has no floor. Generating its links takes baking
+    /// its neighbours too, so [`Self::bake_each`] is then several times quicker for many.
     pub fn bake_tile(&self, coord: TileCoord) -> Result<Tile, BakeError> {
+        if self.linker.is_none() {
+            return self.bake_floor(coord);
+        }
+        Ok(self.bake_all(&[coord])?.remove(0))
+    }
+
+    fn bake_floor(&self, coord: TileCoord) -> Result<Tile, BakeError> {
         self.workers.with(|scratch| self.bake_with(scratch, coord))
+    }
+
+    fn bake_all(&self, coords: &[TileCoord]) -> Result<Vec<Tile>, BakeError> {
+        let mut tiles = Vec::with_capacity(coords.len());
+        self.bake_each::<BakeError>(coords, |tile| {
+            tiles.push(tile);
+            Ok(())
+        })?;
+        Ok(tiles)
     }
 
     /// Bakes the whole level on rayon's current pool, and gives the tiles that hold floor, sorted.
@@ -111,13 +133,21 @@ impl Baker {
         coords: &[TileCoord],
         each: impl FnMut(Tile) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.workers.for_each(coords, |scratch, coord| self.bake_with(scratch, coord), each)
+        let bake = |scratch: &mut Scratch, coord| self.bake_with(scratch, coord);
+        let Some(linker) = &self.linker else { return self.workers.for_each(coords, bake, each) };
+        let bake_floors = |coords: &[TileCoord], keep: &mut dyn FnMut(Tile)| {
+            self.workers.for_each(coords, bake, |tile| {
+                keep(tile);
+                Ok(())
+            })
+        };
+        linker.for_each(&*self.source, coords, bake_floors, each)
     }
 
     /// Adds geometry of the level's own kind. The settings stay as they are.
     pub fn add_piece(&mut self, piece: impl Into<Level>) -> Result<PieceId, BakeError> {
         let id = PieceId::unique();
-        self.stale.extend(self.source.set_piece(id, Some(piece.into()))?);
+        self.set_piece(id, Some(piece.into()))?;
         self.pieces.insert(id);
         Ok(id)
     }
@@ -154,12 +184,7 @@ impl Baker {
     /// Bakes the stale tiles, which are then stale no more. Those with no floor are among them:
     /// insert every one into the mesh.
     pub fn rebake(&mut self) -> Result<Vec<Tile>, BakeError> {
-        let coords: Vec<_> = self.stale().collect();
-        let mut tiles = Vec::with_capacity(coords.len());
-        self.bake_each::<BakeError>(&coords, |tile| {
-            tiles.push(tile);
-            Ok(())
-        })?;
+        let tiles = self.bake_all(&Vec::from_iter(self.stale()))?;
         self.stale.clear();
         Ok(tiles)
     }
@@ -168,7 +193,16 @@ impl Baker {
         if !self.pieces.contains(&id) {
             return Err(BakeError::Edit("the piece was removed, or belongs to another baker"));
         }
-        self.stale.extend(self.source.set_piece(id, to)?);
+        self.set_piece(id, to)
+    }
+
+    /// The links of a tile depend on the tiles round it.
+    fn set_piece(&mut self, id: PieceId, to: Option<Level>) -> Result<(), BakeError> {
+        let touched = self.source.set_piece(id, to)?;
+        match &self.linker {
+            Some(linker) => self.stale.extend(touched.into_iter().flat_map(|it| linker.around(it))),
+            None => self.stale.extend(touched),
+        }
         Ok(())
     }
 
@@ -181,7 +215,7 @@ impl Baker {
     /// Stops at the first tile with floor, which in a sound level is among the first few.
     fn require_floor(&self) -> Result<(), BakeError> {
         for coord in self.source.coords() {
-            if !self.bake_tile(coord)?.is_empty() {
+            if !self.bake_floor(coord)?.is_empty() {
                 return Ok(());
             }
         }

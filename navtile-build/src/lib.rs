@@ -22,6 +22,7 @@ mod error;
 mod grid;
 mod level;
 mod limits;
+mod links;
 mod options;
 mod outlines;
 mod read;

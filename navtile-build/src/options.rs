@@ -25,6 +25,12 @@ pub struct BakeOptions {
     /// The width of a voxel, by default a third of the radius. Flat levels have none, and refuse
     /// it.
     pub voxel: Option<f64>,
+    /// Generates one-way links down ledges of up to this height, in a 3D level. See
+    /// [`Tile::generated_links`](navtile_core::Tile::generated_links).
+    pub drop: Option<f64>,
+    /// Generates two-way links over gaps of up to this width, between the true edges of floors that
+    /// are within the climb of each other.
+    pub jump: Option<f64>,
     /// The areas of steep floor, by default none. Only a level that is baked through voxels can
     /// have them.
     pub slope_areas: SlopeAreas,

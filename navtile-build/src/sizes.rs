@@ -33,6 +33,14 @@ impl SizesBaker {
         if let Some(&(name, Some(value))) = given.iter().find(|option| option.1.is_some()) {
             return Err(SettingsError::new(name, value, "left to the agents").into());
         }
+        if let Some(value) = options.drop.or(options.jump) {
+            return Err(SettingsError::new(
+                "drop or jump",
+                value,
+                "left out: only a Baker generates links",
+            )
+            .into());
+        }
         if agents.is_empty() {
             return Err(SettingsError::new("number of agents", 0.0, "at least 1").into());
         }

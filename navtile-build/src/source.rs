@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use navtile_core::{Area, Settings, TileCoord};
+use navtile_core::{Area, DVec3, Settings, TileCoord};
 
 use crate::scratch::Scratch;
 use crate::{BakeError, Level};
@@ -23,6 +23,9 @@ pub(crate) trait Source: Send + Sync {
 
     /// Adds the layers of the tile at `coord` to the scratch's builder, which has begun it.
     fn add_layers(&self, coord: TileCoord, scratch: &mut Scratch) -> Result<(), BakeError>;
+
+    /// Visits the triangles that may reach into a tile, for a source that has voxels.
+    fn for_each_triangle_near(&self, _: TileCoord, _: &mut dyn FnMut([DVec3; 3])) {}
 
     /// What the user should know about the level and the tiles that have been baked so far.
     fn warnings(&self) -> Vec<String> {

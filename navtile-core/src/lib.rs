@@ -15,6 +15,7 @@ pub mod codec;
 #[doc(hidden)]
 pub mod geometry;
 mod heights;
+mod off_mesh;
 mod overlap;
 mod overlay;
 mod polymesh;
@@ -27,6 +28,7 @@ mod tile;
 pub use codec::DecodeError;
 pub use glam::{DVec2, DVec3};
 pub use heights::{Heights, HeightsError};
+pub use off_mesh::OffMeshLink;
 pub use polymesh::TileBuilder;
 pub use position::Position;
 pub use settings::{Agent, RangeError, Settings, SettingsError};

@@ -255,4 +255,8 @@ pub struct Area(pub u8);
 impl Area {
     /// The area of floor that was given no other.
     pub const GROUND: Self = Self(0);
+    /// The area of the generated links that drop down a ledge.
+    pub const DROP: Self = Self(254);
+    /// The area of the generated links that jump over a gap.
+    pub const JUMP: Self = Self(255);
 }

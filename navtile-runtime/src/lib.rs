@@ -34,7 +34,7 @@ pub use format::edits::EditsError;
 pub use format::{Shard, World, WorldError};
 pub use graph::islands::IslandId;
 pub use graph::{ObstacleId, OffMeshId, OffMeshLink, OffMeshState, PolygonId};
-pub use hierarchy::{Planner, Route, RouteError, WorldWriter};
+pub use hierarchy::{Planner, Pruning, Route, RouteError, WorldWriter};
 pub use mesh::obstacles::Batch;
 pub use mesh::{Mesh, Rebuild};
 pub use path::{Crossing, Outcome, Path, PathOptions};

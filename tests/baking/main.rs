@@ -1,6 +1,8 @@
 //! Bakes of triangles and of ready navmeshes, and re-bakes. `navtile-build` tests the 2D levels.
 
+mod links;
 mod overlaps;
+mod pruning;
 mod rebake;
 mod voxels;
 mod walkable;

@@ -142,6 +142,10 @@ impl Source for VoxelSource {
         })
     }
 
+    fn for_each_triangle_near(&self, tile: TileCoord, visit: &mut dyn FnMut([DVec3; 3])) {
+        Self::for_each_triangle_near(self, tile, visit);
+    }
+
     fn why_empty(&self) -> BakeError {
         self.why_empty_for(0)
     }

@@ -260,6 +260,7 @@ impl Assembler {
             cuts: self.cuts[..].into(),
             shared,
             attachment: Default::default(),
+            generated: Default::default(),
         }
     }
 

@@ -4,8 +4,10 @@
 pub(crate) mod assemble;
 pub(crate) mod edge;
 mod error;
+mod generated_links;
 pub(crate) mod keys;
 mod link;
+mod part;
 pub(crate) mod rivals;
 mod stored_rows;
 pub(crate) mod verify;
@@ -110,6 +112,7 @@ pub struct Tile {
     cuts: Box<[HalfLink]>,
     pub(crate) shared: Arc<SharedLayers>,
     attachment: stored_rows::Attachment,
+    generated: generated_links::GeneratedLinks,
 }
 
 impl Tile {

@@ -86,6 +86,18 @@ pub enum WorldError {
     /// A tile lies beyond [`TileCoord::LIMIT`].
     #[error("tile {0} is out of range: more than 2^30 tiles from the origin")]
     OutOfRange(TileCoord),
+    /// Pruning was asked for in a way that makes no sense.
+    #[error("the world cannot be pruned: {0}")]
+    CannotPrune(&'static str),
+    /// A point that pruning is to keep is off the mesh.
+    #[error("there is no floor to keep at {}, {}, {}", .0[0], .0[1], .0[2])]
+    NoFloorToKeep([f64; 3]),
+    /// Pruning would leave no floor.
+    #[error("pruning leaves no floor: the largest island has an area of {largest:.2}")]
+    AllPruned {
+        /// In square world units.
+        largest: f64,
+    },
     /// The writer was used again after its output failed.
     #[error("the world cannot be completed, because an earlier write failed")]
     Incomplete,

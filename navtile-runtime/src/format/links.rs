@@ -1,41 +1,17 @@
-//! The bytes of off-mesh links, in a world and in saved edits.
+//! A world's section of off-mesh links.
 
-use glam::DVec3;
-use navtile_core::codec::{Reader, write_floats};
-use navtile_core::{Area, DecodeError, Settings};
+use navtile_core::codec::Reader;
+pub use navtile_core::codec::{link_record, read_link};
+use navtile_core::{DecodeError, Settings};
 
-use crate::graph::OffMeshLink;
-
-const TWO_WAY: u8 = 1;
-const HAS_COST: u8 = 2;
-
-/// The bytes of one link. They also serve as its key for sorting and comparing.
-pub fn link_record(link: &OffMeshLink) -> Vec<u8> {
-    let OffMeshLink { from, to, two_way, cost, area, user } = *link;
-    let mut record = user.to_le_bytes().to_vec();
-    record.extend([area.0, u8::from(two_way) * TWO_WAY + cost.map_or(0, |_| HAS_COST)]);
-    write_floats(&mut record, from.to_array().into_iter().chain(to.to_array()).chain(cost));
-    record
-}
-
-/// Decodes one link. The caller must still check its ends and its cost against the settings.
-pub fn read_link(reader: &mut Reader) -> Result<OffMeshLink, DecodeError> {
-    let (user, [area, flags]) = (u64::from_le_bytes(reader.array()?), reader.array()?);
-    if flags > TWO_WAY + HAS_COST {
-        return Err(DecodeError::Invalid("kind of an off-mesh link"));
-    }
-    let [from, to] = [reader.floats()?, reader.floats()?].map(DVec3::from_array);
-    let cost = (flags & HAS_COST != 0).then(|| reader.array().map(f64::from_le_bytes));
-    let two_way = flags & TWO_WAY != 0;
-    Ok(OffMeshLink { from, to, two_way, cost: cost.transpose()?, area: Area(area), user })
-}
+use crate::graph::{OffMeshLink, check_link};
 
 /// Decodes and checks the links in a world's section.
 pub fn read_links(bytes: &[u8], settings: &Settings) -> Result<Vec<OffMeshLink>, DecodeError> {
     let (mut reader, mut links) = (Reader::new(bytes), Vec::new());
     while !reader.rest().is_empty() {
         let link = read_link(&mut reader)?;
-        link.check(settings)
+        check_link(&link, settings)
             .map_err(|_| DecodeError::Invalid("end or cost of an off-mesh link"))?;
         links.push(link);
     }

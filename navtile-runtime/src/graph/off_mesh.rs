@@ -5,44 +5,15 @@
 
 use std::sync::Arc;
 
-use glam::DVec3;
-use navtile_core::{Area, Fine, Position, Settings, TileCoord};
+use navtile_core::{Area, Fine, OffMeshLink, Settings, TileCoord};
 
 use super::tile_map::TileMap;
 use super::{FilteredGraph, OffMeshId, PolygonIndex, plan_of};
 use crate::error::MeshError;
 
-/// A connection between two points that does not follow the floor. It may have any length.
-///
-/// Its ends snap to the baked floor as a path's do. An obstacle may push an end aside by the agent's
-/// radius, and one that covers it further shuts the link.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct OffMeshLink {
-    /// Where it starts.
-    pub from: DVec3,
-    /// Where it leads.
-    pub to: DVec3,
-    /// Whether it also leads back.
-    pub two_way: bool,
-    /// What it costs, as a length in world units. `None` is the distance between its ends in 3D.
-    pub cost: Option<f64>,
-    /// The area by which filters know it.
-    pub area: Area,
-    /// Any number of the caller's, which paths report.
-    pub user: u64,
-}
-
-impl OffMeshLink {
-    /// A one-way link that costs its length in 3D.
-    pub fn new(from: impl Into<Position>, to: impl Into<Position>) -> Self {
-        let (from, to) = (from.into().0, to.into().0);
-        Self { from, to, two_way: false, cost: None, area: Area::GROUND, user: 0 }
-    }
-
-    /// Checks that a mesh with these settings would accept the link.
-    pub(crate) fn check(&self, settings: &Settings) -> Result<(), MeshError> {
-        RegisteredLink::new(settings, OffMeshId::default(), self).map(drop)
-    }
+/// Checks that a mesh with these settings would accept a link.
+pub fn check_link(link: &OffMeshLink, settings: &Settings) -> Result<(), MeshError> {
+    RegisteredLink::new(settings, OffMeshId::default(), link).map(drop)
 }
 
 /// Whether an off-mesh link can be used.

@@ -6,6 +6,7 @@
 
 mod cache;
 mod indexer;
+mod prune;
 mod search;
 mod summarise;
 mod writer;
@@ -24,6 +25,7 @@ use crate::mesh::Mesh;
 use crate::path::{Outcome, Path};
 use crate::query::Query;
 use cache::{IslandKey, ObstacleSet, Obstruction, SummaryCache};
+pub use prune::Pruning;
 use search::{RouteSearch, SearchResult};
 pub use writer::WorldWriter;
 

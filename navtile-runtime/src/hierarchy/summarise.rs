@@ -148,7 +148,7 @@ impl Summariser {
 }
 
 /// Finds the root of a node's tree, and halves the path to it.
-fn root(parents: &mut [usize], mut node: usize) -> usize {
+pub(super) fn root(parents: &mut [usize], mut node: usize) -> usize {
     while parents[node] != node {
         parents[node] = parents[parents[node]];
         node = parents[node];

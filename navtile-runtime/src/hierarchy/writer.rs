@@ -8,12 +8,13 @@ use std::io::Write;
 use navtile_core::{Settings, Tile, TileCoord};
 
 use super::indexer::Indexer;
+use super::prune::{Pruner, Pruning};
 use super::summarise::Summariser;
 use crate::error::SettingsMismatch;
 use crate::format::{IndexChoice, Shard, World, WorldEncoder, WorldError, link_record, read_links};
 #[cfg(not(target_arch = "wasm32"))]
 use crate::format::{atomic::Replacement, lock::lock_for_update};
-use crate::graph::OffMeshLink;
+use crate::graph::{OffMeshLink, check_link};
 
 /// Writes a world in one pass, keeping two rows of tiles and some tens of bytes per earlier tile.
 ///
@@ -27,6 +28,8 @@ pub struct WorldWriter<W: Write> {
     summariser: Summariser,
     /// There is none if the index is left out.
     indexer: Option<Indexer>,
+    /// If the world is pruned, this holds its tiles back until the last has come.
+    pruner: Option<Pruner>,
     /// The records of the off-mesh links, sorted so that their order of arrival does not show.
     links: BTreeSet<Vec<u8>>,
     shard: Option<Shard>,
@@ -44,6 +47,7 @@ impl<W: Write> WorldWriter<W> {
             settings: *settings,
             summariser: Summariser::measuring(),
             indexer: Some(Indexer::default()),
+            pruner: None,
             links: BTreeSet::new(),
             shard: None,
             last_added: None,
@@ -59,7 +63,17 @@ impl<W: Write> WorldWriter<W> {
         Self { indexer: None, ..self }
     }
 
-    /// Adds a tile. Tiles must come in ascending order of [`TileCoord`]. Empty ones are not stored.
+    /// Leaves out the floor that `pruning` does not keep, and the links that end on it. The writer
+    /// then holds all tiles, compressed, until [`Self::finish`]. Call this before adding any.
+    pub fn pruned(self, pruning: &Pruning) -> Result<Self, WorldError> {
+        if self.last_added.is_some() {
+            return Err(WorldError::CannotPrune("tiles have been written already"));
+        }
+        Ok(Self { pruner: Some(Pruner::new(pruning, &self.settings)?), ..self })
+    }
+
+    /// Adds a tile, with any [generated links](Tile::generated_links). Tiles must come in ascending
+    /// order of [`TileCoord`]. Empty ones are not stored.
     ///
     /// A tile that is refused changes nothing. After a failure to write, the world is lost.
     pub fn add(&mut self, tile: &Tile) -> Result<(), WorldError> {
@@ -72,31 +86,56 @@ impl<W: Write> WorldWriter<W> {
         if let Some(previous) = self.last_added.filter(|&previous| previous >= coord) {
             return Err(WorldError::OutOfOrder { coord, previous });
         }
+        let links = tile.generated_links().unwrap_or_default();
+        links
+            .iter()
+            .try_for_each(|link| check_link(link, &self.settings))
+            .map_err(WorldError::OffMeshLink)?;
+        match &mut self.pruner {
+            Some(pruner) if !tile.is_empty() => pruner.add(tile),
+            _ => self.store(tile)?,
+        }
+        self.links.extend(links.iter().map(link_record));
+        self.last_added = Some(coord);
+        Ok(())
+    }
+
+    fn store(&mut self, tile: &Tile) -> Result<(), WorldError> {
         if !tile.is_empty() {
             self.encoder.add(tile)?;
             self.summariser.add(tile.clone());
             self.indexer.iter_mut().for_each(|indexer| indexer.add(tile));
         }
-        self.last_added = Some(coord);
         Ok(())
+    }
+
+    /// The links as a reader will find them.
+    fn stored_links(&self) -> Vec<OffMeshLink> {
+        let records = Vec::from_iter(self.links.iter().flatten().copied());
+        read_links(&records, &self.settings).expect("they have been checked")
     }
 
     /// Adds an off-mesh link, at any time, for [`Mesh::load`](crate::Mesh::load) and
     /// [`Mesh::for_world`](crate::Mesh::for_world) to add. Equal links are stored once.
     pub fn add_off_mesh_link(&mut self, link: &OffMeshLink) -> Result<(), WorldError> {
-        link.check(&self.settings).map_err(WorldError::OffMeshLink)?;
+        check_link(link, &self.settings).map_err(WorldError::OffMeshLink)?;
         self.links.insert(link_record(link));
         Ok(())
     }
 
     /// Adds the tiles and the off-mesh links of `world`, with `replacements` in place of the tiles
-    /// at their coordinates, which are not read.
+    /// at their coordinates, which are not read. One that has generated links replaces those too.
     ///
     /// A replacement may be at a new coordinate, and an empty one removes a tile. They come in any
     /// order, and of two at one coordinate the later counts. After an error, drop the writer.
     pub fn add_world(&mut self, world: &World, replacements: &[Tile]) -> Result<(), WorldError> {
         let mut new = BTreeMap::new();
         new.extend(replacements.iter().map(|tile| (tile.coord(), tile)));
+        let is_replaced = |link: &&OffMeshLink| {
+            let tile = link.generating_tile(&self.settings).and_then(|coord| new.get(&coord));
+            tile.is_some_and(|tile| tile.generated_links().is_some())
+        };
+        let links = Vec::from_iter(world.off_mesh_links().iter().filter(|it| !is_replaced(it)));
         let mut new = new.into_values().peekable();
         for entry in world.directory.entries() {
             while let Some(tile) = new.next_if(|tile| tile.coord() < entry.0) {
@@ -107,7 +146,7 @@ impl<W: Write> WorldWriter<W> {
             }
         }
         new.try_for_each(|tile| self.add(tile))?;
-        world.off_mesh_links().iter().try_for_each(|link| self.add_off_mesh_link(link))
+        links.into_iter().try_for_each(|link| self.add_off_mesh_link(link))
     }
 
     /// Marks the output as a part of a sharded bake, which only
@@ -117,18 +156,23 @@ impl<W: Write> WorldWriter<W> {
     }
 
     /// Completes the world and gives back the output, flushed.
-    pub fn finish(self) -> Result<W, WorldError> {
-        let index = match (self.indexer, self.shard) {
+    pub fn finish(mut self) -> Result<W, WorldError> {
+        if let Some(pruner) = self.pruner.take() {
+            if self.shard.is_some() {
+                return Err(WorldError::CannotPrune(
+                    "it is only a part: prune when merging the parts",
+                ));
+            }
+            let mut links = self.stored_links();
+            pruner.finish(&mut links, |tile| self.store(tile))?;
+            self.links = links.iter().map(link_record).collect();
+        }
+        let index = match (self.indexer.take(), self.shard) {
             (_, Some(_)) => IndexChoice::Absent,
             (None, None) => IndexChoice::LeftOut,
-            (Some(indexer), None) => {
-                // The survey takes the links as a reader will find them.
-                let records = Vec::from_iter(self.links.iter().flatten().copied());
-                let links = read_links(&records, &self.settings).expect("they have been checked");
-                indexer
-                    .finish(&self.settings, &links)
-                    .map_or(IndexChoice::Absent, IndexChoice::Stored)
-            }
+            (Some(indexer), None) => indexer
+                .finish(&self.settings, &self.stored_links())
+                .map_or(IndexChoice::Absent, IndexChoice::Stored),
         };
         let out = self.encoder.finish(self.summariser.finish(), &self.links, self.shard, index)?;
         #[cfg(not(target_arch = "wasm32"))]

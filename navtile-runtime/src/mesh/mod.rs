@@ -2,6 +2,7 @@
 
 mod carve;
 mod carve_cache;
+mod generated_links;
 pub mod obstacles;
 mod off_mesh;
 mod rebuild;
@@ -14,10 +15,13 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use navtile_core::{Fine, Settings, Tile, TileCoord};
+use rustc_hash::FxHashSet;
 
 use crate::error::{MeshError, SettingsMismatch};
 use crate::format::{World, WorldError, hash_links};
-use crate::graph::{ChangeKind, Extent, OffMeshId, OffMeshLink, RegisteredLink, TileGraph};
+use crate::graph::{
+    ChangeKind, Extent, OffMeshId, OffMeshLink, RegisteredLink, TileGraph, check_link,
+};
 use crate::mesh::obstacles::Obstacles;
 use crate::path::{build_corner_graph, survey};
 use crate::snapshot::Snapshot;
@@ -34,6 +38,8 @@ pub struct Mesh {
     off_mesh: Arc<BTreeMap<OffMeshId, Arc<RegisteredLink>>>,
     /// The off-mesh links that came with the world, whether or not they are still here.
     baked_off_mesh: Arc<[OffMeshLink]>,
+    /// The tiles that have brought generated links of their own.
+    relinked: Arc<FxHashSet<TileCoord>>,
     rebuilt: Vec<TileCoord>,
     /// The first carving allocates this.
     carve_cache: Option<Box<CarveCache>>,
@@ -116,6 +122,7 @@ impl Mesh {
             obstacles: Arc::default(),
             off_mesh: Arc::default(),
             baked_off_mesh: Arc::default(),
+            relinked: Arc::default(),
             rebuilt: Vec::new(),
             carve_cache: None,
         }
@@ -130,11 +137,12 @@ impl Mesh {
     }
 
     /// Loads a tile at its coordinate, in place of any other, and carves the obstacles out of it.
-    /// If an equal tile is loaded already, nothing changes, and handles stay valid.
+    /// If an equal tile is loaded already, nothing changes, and handles stay valid. Its
+    /// [generated links](Tile::generated_links) come with it, and go when it does.
     pub fn insert_tile(&mut self, tile: impl Into<Arc<Tile>>) -> Result<(), MeshError> {
         let tile = tile.into();
         self.check_tile(&tile)?;
-        self.install(tile);
+        self.install_with_links(tile);
         Ok(())
     }
 
@@ -146,7 +154,7 @@ impl Mesh {
     ) -> Result<(), MeshError> {
         let tiles = Vec::from_iter(tiles.into_iter().map(Into::into));
         tiles.iter().try_for_each(|tile| self.check_tile(tile))?;
-        tiles.into_iter().for_each(|tile| self.install(tile));
+        tiles.into_iter().for_each(|tile| self.install_with_links(tile));
         Ok(())
     }
 
@@ -157,7 +165,15 @@ impl Mesh {
         if !coord.in_range() {
             return Err(MeshError::OutOfRange(coord));
         }
-        Ok(())
+        tile.generated_links()
+            .into_iter()
+            .flatten()
+            .try_for_each(|link| check_link(link, self.settings()))
+    }
+
+    fn install_with_links(&mut self, base: Arc<Tile>) {
+        self.follow_generated_links(base.coord(), base.generated_links());
+        self.install(base);
     }
 
     fn install(&mut self, base: Arc<Tile>) {
@@ -184,6 +200,7 @@ impl Mesh {
         let base = self.now.graph.remove(coord)?;
         self.record_tile(ChangeKind::Removed, coord);
         self.now.note(coord);
+        self.follow_generated_links(coord, None);
         self.carve_cache.iter_mut().for_each(|carve_cache| carve_cache.release(coord));
         Some(base)
     }
@@ -239,6 +256,7 @@ impl Clone for Mesh {
             obstacles,
             off_mesh: Arc::clone(&self.off_mesh),
             baked_off_mesh: Arc::clone(&self.baked_off_mesh),
+            relinked: Arc::clone(&self.relinked),
             rebuilt,
             carve_cache: None,
         }

@@ -24,7 +24,9 @@ impl Mesh {
     pub fn restore_edits(&mut self, bytes: &[u8]) -> Result<(), EditsError> {
         let saved = Edits::from_bytes(bytes, self.settings())?;
         let mut all_links = saved.added_links.iter().chain(&saved.removed_links);
-        all_links.try_for_each(|link| link.check(self.settings())).map_err(EditsError::Refused)?;
+        all_links
+            .try_for_each(|link| crate::graph::check_link(link, self.settings()))
+            .map_err(EditsError::Refused)?;
 
         let (old, new) = differences(self.obstacles(), &saved.obstacles, obstacle_record);
         self.batch(|batch| {

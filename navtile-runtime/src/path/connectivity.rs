@@ -7,7 +7,6 @@
 use navtile_core::{Fine, Side, TileCoord};
 use rustc_hash::FxHashMap;
 
-use super::goals::Problem;
 use crate::graph::{FilteredGraph, LinkAttachment, PolygonIndex, PolygonView};
 use crate::open_list::OpenList;
 
@@ -66,13 +65,13 @@ impl Connectivity {
     }
 
     /// Begins the flood from the start, and with it a new series of questions.
-    pub fn begin(&mut self, graph: FilteredGraph, problem: &Problem) {
+    pub fn begin(&mut self, graph: FilteredGraph, start: Fine, starts: &[PolygonIndex]) {
         self.owners.clear();
         self.have_met = false;
         self.is_start_complete = false;
         self.fronts.iter_mut().for_each(|front| front.open.clear());
-        self.fronts[Direction::FromGoal as usize].aim = problem.start;
-        for &index in &problem.starts {
+        self.fronts[Direction::FromGoal as usize].aim = start;
+        for &index in starts {
             self.enter(graph, Direction::FromStart, &graph.polygon(index));
         }
     }
@@ -114,6 +113,26 @@ impl Connectivity {
     pub fn may_reach(&self, graph: FilteredGraph, polygon: &PolygonView) -> bool {
         let owner = self.owners.get(&Region::of(graph, polygon));
         owner.map_or(!self.is_start_complete, |&owner| owner == Direction::FromStart)
+    }
+
+    /// The polygons that the flood from the start has entered, sorted by region.
+    pub fn reached_from_start<'a>(
+        &self,
+        graph: FilteredGraph<'a>,
+    ) -> impl Iterator<Item = PolygonIndex> + use<'a> {
+        let own = self.owners.iter().filter(|it| *it.1 == Direction::FromStart);
+        let mut regions = Vec::from_iter(own.map(|(&region, _)| region));
+        regions.sort_unstable();
+        regions.into_iter().flat_map(move |region| {
+            let (coord, numbers) = match region {
+                Region::Polygon(index) => (index.coord, index.number..index.number + 1),
+                Region::Component(coord, _) => {
+                    (coord, 0..graph.loaded(coord).tile.polygons().len() as u32)
+                }
+            };
+            let indices = numbers.map(move |number| PolygonIndex { coord, number });
+            indices.filter(move |&index| Region::of(graph, &graph.polygon(index)) == region)
+        })
     }
 
     /// Expands one region, and tells whether there was one.

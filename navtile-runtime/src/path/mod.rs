@@ -5,6 +5,7 @@ mod corridor;
 mod drape;
 mod goals;
 mod offset;
+mod reach;
 mod request;
 mod result;
 mod savings;
@@ -13,6 +14,7 @@ mod trace;
 mod uncovered;
 mod weighted;
 
+pub use connectivity::Connectivity;
 pub use request::Request;
 pub use result::{Crossing, Outcome, Path, PathOptions};
 pub use savings::{MAX_LOSS, Trip};

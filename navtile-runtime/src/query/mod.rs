@@ -8,6 +8,7 @@ mod around;
 mod parallel;
 mod random;
 mod ray;
+mod reach;
 mod region;
 
 use std::fmt;
@@ -17,7 +18,7 @@ use navtile_core::Position;
 use crate::error::MeshError;
 use crate::filter::Filter;
 use crate::graph::{PolygonId, PolygonIndex, TileGraph};
-use crate::path::{Outcome, PathOptions, Request, Uncovered};
+use crate::path::{Connectivity, Outcome, PathOptions, Request, Uncovered};
 use crate::snapshot::Snapshot;
 use crate::spatial::{AreaSampler, End, Flood, Location, SnapRange};
 pub use around::{NearestWall, Wall};
@@ -36,6 +37,7 @@ pub struct Query {
     pub(crate) flood: Flood,
     pub(crate) uncovered: Uncovered,
     sampler: AreaSampler,
+    connectivity: Connectivity,
     /// The polygons that contain the point from [`Self::locate_start`].
     containing: Vec<PolygonIndex>,
     /// The polygons that the latest query crossed or found.

@@ -6,7 +6,7 @@ use crate::snapshot::Snapshot;
 use crate::spatial::{End, Location};
 
 /// Wraps the caller's generator, so that a number out of range is an error.
-fn checked(mut random: impl FnMut() -> f64) -> impl FnMut() -> Result<f64, MeshError> {
+pub(super) fn checked(mut random: impl FnMut() -> f64) -> impl FnMut() -> Result<f64, MeshError> {
     move || {
         let value = random();
         let refusal = MeshError::Measure { name: "random number", value, rule: "from 0 to 1" };

@@ -74,8 +74,23 @@ impl AreaSampler {
             self.weigh_tiles(graph);
         }
         let Some(coord) = self.tiles.draw(random()?) else { return Ok(None) };
+        self.draw_among(
+            graph,
+            allowed_polygons(graph, graph.graph.loaded(coord)).map(|it| it.index),
+            random,
+        )
+    }
+
+    /// Draws a point of these polygons.
+    pub fn draw_among(
+        &mut self,
+        graph: FilteredGraph,
+        polygons: impl Iterator<Item = PolygonIndex>,
+        random: &mut impl FnMut() -> Result<f64, MeshError>,
+    ) -> Result<Option<Location>, MeshError> {
         self.triangles.0.clear();
-        allowed_polygons(graph, graph.graph.loaded(coord))
+        polygons
+            .map(|index| graph.polygon(index))
             .for_each(|it| self.add(&it, it.origin, f64::INFINITY));
         self.draw(&graph, random)
     }

@@ -14,6 +14,8 @@ const SMALL_TILES: BakeOptions = BakeOptions {
     slope: None,
     tile_size: Some(4.0),
     voxel: Some(0.2),
+    drop: None,
+    jump: None,
     slope_areas: navtile::SlopeAreas::NONE,
 };
 

@@ -8,6 +8,7 @@ mod filter;
 mod input;
 mod output;
 mod picture;
+mod pruning;
 mod reply;
 
 use std::process::ExitCode;

@@ -58,7 +58,7 @@ impl Request {
             return None;
         }
         if connectivity.steps() == 0 {
-            connectivity.begin(graph, problem);
+            connectivity.begin(graph, problem.start, &problem.starts);
             let Problem { goals, .. } = problem;
             connectivity.ask(graph, goals.all[0].point, goals.polygons.iter().map(|it| it.0));
         }

@@ -284,10 +284,18 @@ impl Estimator {
         let chains = || hops.iter().zip(to_hop.iter().zip(&*from_hop));
         let totals = chains().map(|(hop, (before, after))| (hop, before + hop.cost + after));
         self.least_with_hop = totals.clone().fold(f64::INFINITY, |least, it| least.min(it.1));
-        let new_floor = totals.enumerate().filter(|(_, it)| it.0.from.radius > 0.0).map(|(group, (_, total))| match &goals[..] {
-            [goal] if total < NEAR_NEW_FLOOR * to_goal(start) => total.max(least_across(&self.hops, group, [start, goal], [to_hop, from_hop], unit)),
-            _ => total,
-        });
+        let new_floor = totals.enumerate().filter(|(_, it)| it.0.from.radius > 0.0).map(
+            |(group, (_, total))| match &goals[..] {
+                [goal] if total < NEAR_NEW_FLOOR * to_goal(start) => total.max(least_across(
+                    &self.hops,
+                    group,
+                    [start, goal],
+                    [to_hop, from_hop],
+                    unit,
+                )),
+                _ => total,
+            },
+        );
         self.least_with_new_floor = new_floor.reduce(f64::min).unwrap_or(0.0);
         let end = |place: Place, other: &Place| Target {
             place,

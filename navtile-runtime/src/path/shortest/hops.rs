@@ -214,14 +214,18 @@ impl Hops {
                     let polygon = graph.polygon(PolygonIndex { coord, number: portal.polygon });
                     let [from, to] =
                         polygon.edge_ends(portal.edge.into()).map(|end| polygon.point(end));
-                    let at_ends = [from, to].map(|end| other.fan_ranges(landmarks).at(landmarks, &polygon, end));
+                    let at_ends = [from, to]
+                        .map(|end| other.fan_ranges(landmarks).at(landmarks, &polygon, end));
                     let (length, way) = (from.distance(to), to - from);
                     let count = (length * STRETCHES_PER_SIDE / span as f64) as i64 + 1;
                     for middle in (1..2 * count).step_by(2) {
-                        let centre = from + Fine::new(way.x * middle / (2 * count), way.z * middle / (2 * count));
+                        let centre = from
+                            + Fine::new(way.x * middle / (2 * count), way.z * middle / (2 * count));
                         let radius = length / (2 * count) as f64 + 2.0;
                         let [a, b] = [(at_ends[0], from), (at_ends[1], to)].map(|(range, end)| {
-                            range.widened(landmarks.units(centre.distance(end) + radius).saturating_add(2))
+                            range.widened(
+                                landmarks.units(centre.distance(end) + radius).saturating_add(2),
+                            )
                         });
                         let place = Place { centre, radius, range: a.intersection(&b) };
                         range = range.union(&place.range);

@@ -11,7 +11,13 @@ const MAX_STRETCHES: usize = 96;
 ///
 /// As a hop, a group costs nothing to cross. This charges the straight line from where the path first
 /// enters it to where it last leaves.
-pub fn least_across(hops: &Hops, group: usize, ends: [&Place; 2], hop_costs: [&[f64]; 2], unit: f64) -> f64 {
+pub fn least_across(
+    hops: &Hops,
+    group: usize,
+    ends: [&Place; 2],
+    hop_costs: [&[f64]; 2],
+    unit: f64,
+) -> f64 {
     let border = hops.border(group);
     // A link may end inside the group, or cut the way between its borders short.
     if border.len() > MAX_STRETCHES || hops.all.iter().any(|hop| hop.from.radius == 0.0) {

@@ -26,6 +26,7 @@ struct Summary {
     polygons: usize,
     area: f64,
     islands: usize,
+    off_mesh_links: usize,
     bytes: u64,
     index_bytes: u64,
 }
@@ -40,6 +41,7 @@ impl Info {
             polygons: stats.polygons,
             area: stats.area,
             islands: mesh.island_count(),
+            off_mesh_links: world.off_mesh_links().len(),
             bytes: world.byte_len(),
             index_bytes: world.index_byte_len(),
         };
@@ -55,6 +57,7 @@ impl Summary {
             ("polygons", self.polygons.to_string()),
             ("area", Rounded(self.area).to_string()),
             ("islands", self.islands.to_string()),
+            ("off-mesh links", self.off_mesh_links.to_string()),
             ("bytes", self.bytes.to_string()),
             ("index bytes", self.index_bytes.to_string()),
         ]);

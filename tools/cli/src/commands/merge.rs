@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use navtile::{Settings, Shard, World, WorldWriter};
 
-use crate::input::cannot_read;
+use crate::input::{cannot_read, open_world};
 use crate::output::{Destination, print_table};
+use crate::pruning::PruningOptions;
 
 /// How many missing parts a message names.
 const MAX_NAMED: usize = 20;
@@ -24,6 +25,8 @@ pub struct Merge {
     /// Leave out the search's index: a smaller file and mesh, and slower long paths
     #[arg(long)]
     no_index: bool,
+    #[command(flatten)]
+    pruning: PruningOptions,
 }
 
 /// What a file says about itself. Only one is open at a time, so there may be any number.
@@ -47,18 +50,19 @@ impl Merge {
         if self.no_index {
             writer = writer.without_index();
         }
-        let mut tiles = 0;
+        if let Some(pruning) = self.pruning.pruning() {
+            writer = writer.pruned(&pruning)?;
+        }
         for part in &parts {
             let ((now, world), name) = (Part::open(part.path)?, part.path.display());
             ensure!(now == *part, "{name} has changed during the merge");
             let failure = || format!("cannot merge {name} into {}", self.output.display());
             writer.add_world(&world, &[]).with_context(failure)?;
-            tiles += world.tile_count();
         }
         writer.finish().with_context(cannot_write)?;
         print_table(&[
             ("parts", parts.len().to_string()),
-            ("tiles", tiles.to_string()),
+            ("tiles", open_world(destination.path())?.tile_count().to_string()),
             ("wrote", self.output.display().to_string()),
         ])
     }

@@ -6,7 +6,7 @@ mod demo;
 mod export;
 mod info;
 mod merge;
-mod path;
+pub mod path;
 mod render;
 pub mod run;
 

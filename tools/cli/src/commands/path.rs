@@ -71,7 +71,7 @@ impl FindPath {
     }
 }
 
-fn position(text: &str) -> Result<DVec3, String> {
+pub fn position(text: &str) -> Result<DVec3, String> {
     let number = |part: &str| part.trim().parse().map_err(|_| format!("{part:?} is not a number"));
     match text.split(',').collect::<Vec<_>>()[..] {
         [x, y, z] => Ok(DVec3::new(number(x)?, number(y)?, number(z)?)),

@@ -16,6 +16,7 @@ pub use self::write::{Contents, write_world};
 use crate::filter::parse_area;
 use crate::input::cannot_read;
 use crate::output::{Destination, Rounded, print_table, report};
+use crate::pruning::PruningOptions;
 use crate::reply::SettingsReply;
 
 /// Bake a level to a world file
@@ -49,17 +50,25 @@ pub struct Bake {
     /// The width of a 3D level's voxels; smaller ones find narrower ways [default: follows from the radius]
     #[arg(long, conflicts_with = "walkable")]
     voxel: Option<f64>,
+    /// Generate one-way links down ledges of up to this height, with area 254
+    #[arg(long, value_name = "HEIGHT")]
+    drop: Option<f64>,
+    /// Generate two-way links over gaps of up to this width, with area 255
+    #[arg(long, value_name = "WIDTH")]
+    jump: Option<f64>,
     /// How many threads bake; the file is the same for any number [default: one for each core]
     #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// Bake only part I of N, counting from 1, for `navtile merge` to join
-    #[arg(long, value_name = "I/N", value_parser = parse_shard)]
+    /// Bake only part I of N, counting from 1, for `navtile merge` to join and to prune
+    #[arg(long, value_name = "I/N", value_parser = parse_shard, conflicts_with_all = ["keep", "min_island"])]
     shard: Option<Shard>,
     /// Leave out the search's index: a smaller file and mesh, and slower long paths. For shards, give it to `navtile merge`
     #[arg(long, conflicts_with = "shard")]
     no_index: bool,
     #[command(flatten, next_help_heading = "Reading the level")]
     reading: Reading,
+    #[command(flatten)]
+    pruning: PruningOptions,
 }
 
 impl Bake {
@@ -85,8 +94,12 @@ impl Bake {
                 let shard = part.and_then(|(shard, level)| {
                     Shard::new(shard.index(), shard.count(), job(level, &baker, &options))
                 });
-                write_world(&baker, Contents { shard, no_index: self.no_index }, &destination)
-                    .map(|baked| (baker, baked))
+                write_world(
+                    &baker,
+                    Contents { shard, no_index: self.no_index, pruning: self.pruning.pruning() },
+                    &destination,
+                )
+                .map(|baked| (baker, baked))
             })
             .with_context(|| format!("cannot bake {name}"))?;
 
@@ -96,11 +109,9 @@ impl Bake {
         rows.extend(baker.voxel().map(|voxel| ("voxel", Rounded(voxel).to_string())));
         rows.extend(SettingsReply::from(baker.settings()).rows());
         rows.extend(self.shard.map(|shard| ("shard", shard.to_string())));
-        rows.extend([
-            ("tiles", baked.tiles.to_string()),
-            ("polygons", baked.polygons.to_string()),
-            ("wrote", self.output.display().to_string()),
-        ]);
+        rows.extend([("tiles", baked.tiles.to_string()), ("polygons", baked.polygons.to_string())]);
+        rows.extend(self.drop.or(self.jump).map(|_| ("off-mesh links", baked.links.to_string())));
+        rows.push(("wrote", self.output.display().to_string()));
         print_table(&rows)
     }
 
@@ -130,9 +141,9 @@ impl Bake {
     }
 
     fn options(&self) -> Result<BakeOptions> {
-        let Self { radius, height, climb, slope, tile_size, voxel, .. } = *self;
+        let Self { radius, height, climb, slope, tile_size, voxel, drop, jump, .. } = *self;
         let slope_areas = SlopeAreas::new(self.slope_areas.iter().copied())?;
-        Ok(BakeOptions { radius, height, climb, slope, tile_size, voxel, slope_areas })
+        Ok(BakeOptions { radius, height, climb, slope, tile_size, voxel, drop, jump, slope_areas })
     }
 }
 

@@ -13,6 +13,7 @@ pub fn parse_shard(text: &str) -> Result<Shard, &'static str> {
 /// Hashes what the tiles depend on besides their settings.
 pub fn job(level: u64, baker: &Baker, options: &BakeOptions) -> u64 {
     let mut numbers = vec![level, baker.voxel().map_or(0, f64::to_bits)];
+    numbers.extend([options.drop, options.jump].map(|it| it.unwrap_or(0.0).to_bits()));
     for &(degrees, area) in options.slope_areas.bands() {
         numbers.extend([degrees.to_bits(), area.0.into()]);
     }

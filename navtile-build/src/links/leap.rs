@@ -1,0 +1,68 @@
+//! Decides whether a landing is a drop or a jump from a takeoff, and what room the body needs for it.
+
+use navtile_core::{Area, DVec2, OffMeshLink};
+
+use super::floors::Landing;
+use super::reach::{CLIFF_RUN, Reach};
+use super::section::Section;
+use super::solid::Sweep;
+use super::takeoffs::Ray;
+
+/// A jump rises by this share of its gap.
+const JUMP_RISE: f64 = 0.125;
+
+pub struct Leap {
+    pub link: OffMeshLink,
+    pub sweeps: [Sweep; 2],
+}
+
+impl Leap {
+    pub fn between(ray: &Ray, landing: &Landing, section: &Section, reach: &Reach) -> Option<Self> {
+        let (start, end) = (DVec2::new(0.0, ray.origin.y), ray.local(landing.position).truncate());
+        let near = section.edge(start, 1.0, reach.margin, reach)?;
+        let far = section.edge(end, -1.0, end.x - near.x, reach);
+        let [start, end] =
+            [start, end].map(|at| Some(DVec2::new(at.x, section.height_under(at, reach)?)));
+        let (start, end) = (start?, end?);
+        // Measures that are equal to a limit must not be decided by rounding.
+        let slack = reach.step / 4.0;
+        // The legs pass over anything lower than this, as they do a kerb.
+        let lift = (reach.climb / 2.0).max(reach.body * reach.gradient).min(reach.height / 4.0);
+        let top = |floor: f64| floor + reach.height - slack;
+        let link = |area, two_way| OffMeshLink {
+            two_way,
+            area,
+            user: OffMeshLink::GENERATED,
+            ..OffMeshLink::new(ray.origin, landing.position)
+        };
+
+        if let Some(far) = far.filter(|far| (far.y - near.y).abs() <= reach.climb + slack) {
+            let (gap, floor) = (far.x - near.x, start.y.max(end.y).max(near.y).max(far.y));
+            let is_jump = reach.jump > 0.0
+                && gap > 0.0
+                && gap <= reach.jump + slack
+                && end.x - far.x <= reach.margin;
+            let sweeps = [
+                Sweep { along: 0.0..=end.x, heights: floor + lift..=top(floor) },
+                Sweep {
+                    along: near.x..=far.x,
+                    heights: floor + lift..=top(floor) + JUMP_RISE * gap,
+                },
+            ];
+            return is_jump.then(|| Self { link: link(Area::JUMP, true), sweeps });
+        }
+
+        // The agent steps out level until its body is clear of the ledge, and then falls.
+        let (depth, floor) = (near.y - end.y, start.y.max(near.y));
+        let foot = far.map_or(near.x, |far| far.x);
+        let is_drop = depth > reach.climb
+            && depth <= reach.drop + slack
+            && (near.x + reach.radius..=near.x + reach.margin + CLIFF_RUN * depth).contains(&end.x)
+            && section.is_covered([near.x + reach.radius, foot], end.y - reach.climb, reach);
+        let sweeps = [
+            Sweep { along: 0.0..=end.x, heights: floor + lift..=top(floor) },
+            Sweep { along: end.x..=end.x, heights: end.y + lift..=top(floor) },
+        ];
+        is_drop.then(|| Self { link: link(Area::DROP, false), sweeps })
+    }
+}

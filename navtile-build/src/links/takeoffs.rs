@@ -1,0 +1,82 @@
+//! Picks the points at the border of a tile's floor from which a link might start.
+
+use navtile_core::geometry::ring_edges;
+use navtile_core::{DVec2, DVec3, Exit, Tile};
+
+use super::floors::{Floor, corners, position_on};
+use super::reach::Reach;
+
+/// The cosines and sines of 22.5° and 45°, by which rays fan out round the corner of a platform.
+const FAN: [[f64; 2]; 2] = [[0.9239, 0.3827], [std::f64::consts::FRAC_1_SQRT_2; 2]];
+
+/// A level line from a point of the floor.
+#[derive(Clone, Copy)]
+pub struct Ray {
+    pub origin: DVec3,
+    /// A unit vector in plan.
+    pub direction: DVec2,
+}
+
+impl Ray {
+    pub fn start(&self) -> DVec2 {
+        DVec2::new(self.origin.x, self.origin.z)
+    }
+
+    /// A position as its distance along the ray, its height, and its distance to the ray's side.
+    pub fn local(&self, position: DVec3) -> DVec3 {
+        let offset = DVec2::new(position.x, position.z) - self.start();
+        DVec3::new(self.direction.dot(offset), position.y, self.direction.perp_dot(offset))
+    }
+}
+
+pub struct Takeoff {
+    pub ray: Ray,
+    pub floor: Floor,
+}
+
+/// The takeoffs of a tile, best first: the long edges from their middles outwards, and then the fans
+/// at the edges' ends. Portals are among the edges, since a ledge may lie along a tile's border.
+pub fn takeoffs(tile: &Tile, reach: &Reach) -> Vec<Takeoff> {
+    let mut edges = Vec::new();
+    for polygon in tile.polygons() {
+        let ring = Vec::from_iter(corners(tile, polygon));
+        let centre = ring.iter().sum::<DVec2>() / ring.len() as f64;
+        let outer =
+            ring_edges(&ring).zip(tile.edges(polygon)).filter(|it| it.1.exit() != Exit::Polygon);
+        edges.extend(outer.map(|((from, to), edge)| {
+            (polygon, centre, from, to - from, edge.exit() == Exit::Wall)
+        }));
+    }
+    edges.sort_by(|a, b| b.3.length_squared().total_cmp(&a.3.length_squared()));
+
+    let (mut straight, mut fanned) = (Vec::new(), Vec::new());
+    for (polygon, centre, from, run, is_wall) in edges {
+        // A takeoff lies a little inside its polygon, so that its tile and its floor are certain.
+        let takeoff = |share: f64, direction: DVec2| {
+            let on_edge = from + run * share;
+            let point = on_edge + (centre - on_edge).clamp_length_max(reach.step) / 2.0;
+            Takeoff {
+                ray: Ray { origin: position_on(tile, polygon, point), direction },
+                floor: Floor::of(tile, polygon),
+            }
+        };
+        let (along, length) = run.normalize_and_length();
+        let (outward, interval) = (-along.perp(), (reach.radius / 2.0).max(reach.step) / length);
+        let offsets = (1..=(0.5 / interval) as i32).flat_map(|count| [count, -count]);
+        straight.extend(
+            [0].into_iter()
+                .chain(offsets)
+                .map(|count| takeoff(0.5 + f64::from(count) * interval, outward)),
+        );
+        for [cos, sin] in FAN.into_iter().filter(|_| is_wall) {
+            let ends = [(0.0, -along), (1.0, along)];
+            fanned.extend(
+                ends.map(|(share, aside)| {
+                    takeoff(share, (outward * cos + aside * sin).normalize())
+                }),
+            );
+        }
+    }
+    straight.extend(fanned);
+    straight
+}
