@@ -48,10 +48,14 @@ pub use navtile_build::read_geojson;
 pub use navtile_build::read_gltf;
 #[cfg(feature = "moving-ai")]
 pub use navtile_build::read_grid;
+#[cfg(feature = "ldtk")]
+pub use navtile_build::read_ldtk;
 #[cfg(feature = "obj")]
 pub use navtile_build::read_obj;
 #[cfg(feature = "png")]
 pub use navtile_build::read_png;
+#[cfg(feature = "tiled")]
+pub use navtile_build::read_tiled;
 #[cfg(feature = "bake")]
 pub use navtile_build::{
     BakeError, BakeOptions, Baker, Grid, Heightmap, Level, LevelFile, Outlines, PieceId, ReadError,

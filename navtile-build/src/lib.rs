@@ -49,6 +49,10 @@ pub use read::moving_ai::read_grid;
 pub use read::obj::read_obj;
 #[cfg(feature = "png")]
 pub use read::png::read_png;
+#[cfg(feature = "ldtk")]
+pub use read::tile_map::ldtk::read_ldtk;
+#[cfg(feature = "tiled")]
+pub use read::tile_map::tiled::read_tiled;
 pub use read::{LevelFile, ReadError, ReadOptions, UpAxis};
 pub use sizes::SizesBaker;
 pub use slope_areas::SlopeAreas;

@@ -103,6 +103,11 @@ impl Outlines {
         floors.chain(&self.terrain).map(|polygon| (&polygon.rings[..], polygon.area))
     }
 
+    /// The width of a pixel in world units, if these are the outlines of a tile map.
+    pub fn pixel_size(&self) -> Option<f64> {
+        self.pixels.map(|pixels| pixels.size)
+    }
+
     /// The points of each fence.
     pub fn fences(&self) -> &[Vec<DVec2>] {
         &self.fences

@@ -19,6 +19,24 @@ pub(super) struct Format {
 #[cfg(any(feature = "gltf", feature = "obj"))]
 const MODEL_OPTIONS: &[&str] = &["scale", "up", "exclude", "only", "areas", "walkable"];
 
+#[cfg(feature = "tiled")]
+const TILED: Format = Format {
+    description: "a Tiled map",
+    extensions: &["tmx", "tmj"],
+    recognises: |_| true,
+    options: &["scale", "walls", "areas"],
+    read: super::tile_map::tiled::read,
+};
+
+#[cfg(feature = "ldtk")]
+const LDTK: Format = Format {
+    description: "an LDtk project",
+    extensions: &["ldtk"],
+    recognises: |_| true,
+    options: &["scale", "walls", "areas", "exclude", "only"],
+    read: super::tile_map::ldtk::read,
+};
+
 const FORMATS: &[Format] = &[
     #[cfg(feature = "moving-ai")]
     Format {
@@ -28,6 +46,14 @@ const FORMATS: &[Format] = &[
         options: &[],
         read: |input| super::moving_ai::read_grid(input.bytes).map(Level::from),
     },
+    #[cfg(feature = "tiled")]
+    TILED,
+    #[cfg(feature = "tiled")]
+    Format { extensions: &["json"], recognises: super::tile_map::tiled::recognises, ..TILED },
+    #[cfg(feature = "ldtk")]
+    LDTK,
+    #[cfg(feature = "ldtk")]
+    Format { extensions: &["json"], recognises: super::tile_map::ldtk::recognises, ..LDTK },
     #[cfg(feature = "geojson")]
     Format {
         description: "flat GeoJSON",

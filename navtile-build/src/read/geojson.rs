@@ -3,6 +3,7 @@
 use navtile_core::{Area, DVec2};
 use serde_json::Value;
 
+use super::flag::truth;
 use super::warnings::Warnings;
 use super::{ReadError, degrees, malformed};
 use crate::error::PROJECT_DEGREES;
@@ -233,14 +234,4 @@ fn property<'a>(feature: &'a Value, name: &str) -> Option<&'a Value> {
     let in_any_case =
         all.find(|(key, value)| key.trim().eq_ignore_ascii_case(name) && !value.is_null());
     in_any_case.map(|(_, value)| value)
-}
-
-/// Attribute tables with no boolean type hold numbers or text instead.
-fn truth(value: &Value) -> Option<bool> {
-    let text = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_lowercase());
-    match text.as_str() {
-        "true" | "yes" | "1" | "1.0" => Some(true),
-        "false" | "no" | "0" | "0.0" | "null" | "" => Some(false),
-        _ => None,
-    }
 }

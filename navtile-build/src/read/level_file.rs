@@ -169,7 +169,13 @@ impl<'a> RawFile<'a> {
 }
 
 /// Reads bytes that must hold the whole level, in the format of the extension of `name`.
-#[cfg(any(feature = "gltf", feature = "obj", feature = "png"))]
+#[cfg(any(
+    feature = "gltf",
+    feature = "obj",
+    feature = "png",
+    feature = "ldtk",
+    feature = "tiled"
+))]
 pub(super) fn read_self_contained(
     name: &str,
     bytes: &[u8],

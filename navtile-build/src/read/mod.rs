@@ -2,6 +2,8 @@
 
 #[cfg(feature = "geojson")]
 mod degrees;
+#[cfg(any(feature = "geojson", feature = "ldtk", feature = "tiled"))]
+mod flag;
 mod format;
 #[cfg(feature = "geojson")]
 pub(crate) mod geojson;
@@ -19,7 +21,16 @@ pub(crate) mod obj;
 mod options;
 #[cfg(feature = "png")]
 pub(crate) mod png;
-#[cfg(any(feature = "geojson", feature = "gltf", feature = "obj", feature = "png"))]
+#[cfg(any(feature = "ldtk", feature = "tiled"))]
+pub(crate) mod tile_map;
+#[cfg(any(
+    feature = "geojson",
+    feature = "gltf",
+    feature = "obj",
+    feature = "png",
+    feature = "ldtk",
+    feature = "tiled"
+))]
 mod warnings;
 
 use std::path::PathBuf;
@@ -74,7 +85,14 @@ pub enum ReadError {
     },
 }
 
-#[cfg(any(feature = "geojson", feature = "gltf", feature = "obj", feature = "png"))]
+#[cfg(any(
+    feature = "geojson",
+    feature = "gltf",
+    feature = "obj",
+    feature = "png",
+    feature = "ldtk",
+    feature = "tiled"
+))]
 fn malformed(place: impl ToString, problem: impl ToString) -> ReadError {
     ReadError::Malformed { place: place.to_string(), problem: problem.to_string() }
 }

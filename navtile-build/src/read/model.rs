@@ -51,10 +51,7 @@ pub(super) struct Model<'a> {
 
 impl<'a> Model<'a> {
     pub fn new(&Input { options, names, .. }: &Input<'a>) -> Result<Self, ReadError> {
-        if !(options.scale.is_finite() && options.scale > 0.0) {
-            let problem = format!("the scale is {}, but must be a positive number", options.scale);
-            return Err(ReadError::Options(problem));
-        }
+        options.require_scale()?;
         Ok(Self {
             vertices: Vec::new(),
             triangles: Vec::new(),

@@ -31,10 +31,10 @@ impl Names {
     }
 
     /// A mistyped name would otherwise leave in what was meant to go, or leave a road unmarked.
-    pub fn require(self, options: &ReadOptions) -> Result<(), ReadError> {
-        let mut known = self.parts.into_inner();
+    pub fn require(&self, options: &ReadOptions) -> Result<(), ReadError> {
+        let mut known = self.parts.borrow().clone();
         require_among(&known, options.exclude.iter().chain(&options.only), "part")?;
-        known.append(&mut self.surfaces.into_inner());
+        known.extend(self.surfaces.borrow().iter().cloned());
         require_among(&known, options.areas.keys(), "part, material or layer")
     }
 }
@@ -55,11 +55,15 @@ pub(super) fn require_among<'a>(
     let mut names = Vec::from_iter(known);
     let likeness = missing.to_lowercase();
     names.sort_by_cached_key(|name| !name.to_lowercase().contains(&likeness));
+    Err(ReadError::Options(format!("no {kind} is named {missing:?}: {}", listed(names))))
+}
+
+/// The first of the level's names, for the end of an error.
+pub(super) fn listed(names: Vec<&String>) -> String {
     let shown = Vec::from_iter(names.iter().take(NAMES_SHOWN).map(|name| format!("{name:?}")));
-    let list = match names.len() {
+    match names.len() {
         0 => "the level names none".to_owned(),
         1..=NAMES_SHOWN => format!("the level has {}", shown.join(", ")),
         all => format!("the level has {} and {} more", shown.join(", "), all - NAMES_SHOWN),
-    };
-    Err(ReadError::Options(format!("no {kind} is named {missing:?}: {list}")))
+    }
 }

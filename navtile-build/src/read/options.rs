@@ -15,13 +15,17 @@ pub struct ReadOptions {
     /// The axis that points up in the file.
     pub up: UpAxis,
     /// The names of the parts to leave out, each with all that it contains. A part is a node or a
-    /// mesh in glTF, and an object or a group in OBJ. A name that no part has is an error.
+    /// mesh in glTF, an object or a group in OBJ, and a world or a level in LDtk.
+    /// A name that no part has is an error.
     pub exclude: Vec<String>,
     /// If not empty, the names of the only parts to take, less those in `exclude`.
     pub only: Vec<String>,
-    /// The area of the floor of each named part or material. A material's area overrides a part's,
+    /// The area of the floor of each named part, material or layer. A material's area overrides a part's,
     /// and an inner part's overrides an outer one's. A name that nothing has is an error.
     pub areas: BTreeMap<String, Area>,
+    /// The layers of a tile map whose tiles, values and objects block. If there are none, its
+    /// collision shapes and whatever has a true `collides` or `solid` property block.
+    pub walls: Vec<String>,
     /// Whether the file is a ready navmesh, to be read as [`Level::Walkable`](crate::Level).
     pub walkable: bool,
     /// The distance between the pixels of a heightmap, in world units. A heightmap needs it.
@@ -49,6 +53,7 @@ impl Default for ReadOptions {
             exclude: Vec::new(),
             only: Vec::new(),
             areas: BTreeMap::new(),
+            walls: Vec::new(),
             walkable: false,
             spacing: None,
             heights: None,
@@ -67,15 +72,27 @@ impl ReadOptions {
         }))
     }
 
+    #[cfg(any(feature = "gltf", feature = "obj", feature = "ldtk", feature = "tiled"))]
+    pub(super) fn require_scale(&self) -> Result<(), ReadError> {
+        if self.scale.is_finite() && self.scale > 0.0 {
+            return Ok(());
+        }
+        Err(ReadError::Options(format!(
+            "the scale is {}, but must be a positive number",
+            self.scale
+        )))
+    }
+
     /// The names of the fields that differ from the default.
     fn given(&self) -> impl Iterator<Item = &'static str> {
-        let Self { scale, up, exclude, only, areas, walkable, spacing, heights } = self;
+        let Self { scale, up, exclude, only, areas, walls, walkable, spacing, heights } = self;
         let fields = [
             ("scale", *scale != 1.0),
             ("up", *up != UpAxis::Y),
             ("exclude", !exclude.is_empty()),
             ("only", !only.is_empty()),
             ("areas", !areas.is_empty()),
+            ("walls", !walls.is_empty()),
             ("walkable", *walkable),
             ("spacing", spacing.is_some()),
             ("heights", heights.is_some()),

@@ -9,3 +9,5 @@ mod readers;
 mod rebake;
 mod scale;
 mod thin;
+#[cfg(all(feature = "ldtk", feature = "tiled"))]
+mod tile_maps;

@@ -5,12 +5,13 @@ use std::process::Command;
 use serde_json::Value;
 
 /// The features that were checked to leave every field and signature of their crate as it is.
-const ADDITIVE: [&str; 10] = [
+const ADDITIVE: [&str; 11] = [
     "bytemuck/derive",
     "draco-core/edgebreaker_valence_decode",
     "draco-core/legacy_bitstream_decode",
     "lz4_flex/std",
     "nix/fs",
+    "ruzstd/std",
     "serde/derive",
     "serde_json/float_roundtrip",
     "smallvec/const_generics",

@@ -23,7 +23,7 @@ use crate::reply::SettingsReply;
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true, after_help = "Lengths are in world units.")]
 pub struct Bake {
-    /// A 3D level (.obj, .gltf, .glb), a heightmap (.png), a grid (.map) or polygons (.geojson). Several 3D files make one level
+    /// A 3D level (.obj, .gltf, .glb), a heightmap (.png), a grid (.map), a tile map (.tmx, .tmj, .json, .ldtk) or polygons (.geojson). Several 3D files make one level
     #[arg(value_name = "LEVEL", required = true)]
     levels: Vec<PathBuf>,
     /// The world file to write

@@ -15,15 +15,18 @@ pub struct Reading {
     /// The axis that points up in the file
     #[arg(long, value_name = "AXIS", default_value = "y", ignore_case = true)]
     up: Up,
-    /// Leave out the node, mesh, object or group of this name; may be repeated
+    /// Leave out the node, mesh, object, group or LDtk level of this name; may be repeated
     #[arg(long, value_name = "NAME")]
     exclude: Vec<String>,
-    /// Take only the node, mesh, object or group of this name; may be repeated
+    /// Take only the node, mesh, object, group or LDtk level of this name; may be repeated
     #[arg(long, value_name = "NAME")]
     only: Vec<String>,
     /// Give an area id, from 0 to 255, to the part, material or layer of this name; may be repeated
     #[arg(long = "area", value_name = "NAME=ID", value_parser = NamedArea::parse)]
     areas: Vec<NamedArea>,
+    /// The layer of a tile map whose tiles, values and objects block; may be repeated [default: its collision shapes and `collides` or `solid` tiles block]
+    #[arg(long, value_name = "NAME")]
+    walls: Vec<String>,
     /// The triangles are a ready navmesh: keep them and their joins, with no erosion
     #[arg(long)]
     walkable: bool,
@@ -72,6 +75,7 @@ impl Reading {
             exclude: self.exclude.clone(),
             only: self.only.clone(),
             areas: self.areas_by_name()?,
+            walls: self.walls.clone(),
             walkable: self.walkable,
             spacing: self.spacing,
             heights: self.heights,
