@@ -236,6 +236,62 @@ opened=${BASH_REMATCH[1]}
 use_each_tool aurora '570 180' '990 370' '955 355'
 remove_saved_edits edited '955 355' '570 180' '990 370'
 
+# Two decks over a floor, 1.5 apart, have ledges to drop from and a gap to jump.
+{
+    echo 'v 0 0 0;v 0 0 20;v 20 0 20;v 20 0 0;f -4 -3 -2 -1'
+    for x in '3 9' '10.5 17'; do
+        echo "v ${x% *} 2.5 7;v ${x% *} 2.5 13;v ${x#* } 2.5 13;v ${x#* } 2.5 7;f -4 -3 -2 -1"
+    done
+} | tr ';' '\n' >"$work/decks.obj"
+open "$work/decks.obj" && expect '^Opened .* Islands: 3\. Tiles drawn'
+adjust 102 296 3 # Drop.
+click 24 296 && expect '^Baked .* (Generated links: [0-9]+)\.'
+generated=${BASH_REMATCH[1]}
+drop=(255 95 210) jump=(182 255 60)
+expect_colour "${drop[@]}"
+look drops
+enter 48 38 "$work/decks.nav" && expect '^Saved'
+adjust 102 296 0
+adjust 188 296 2 # Jump.
+click 24 296 && expect '^Baked .* Generated links'
+eventually lacks "${drop[@]}"
+expect_colour "${jump[@]}"
+look jumps
+enter 48 38 "$work/jumps.nav" && expect '^Saved'
+open "$work/decks.nav" && expect "^Opened .* $generated\."
+expect_colour "${drop[@]}"
+
+# Types over a field of the open dialog.
+fill() { click "$1" "$2" && sleep 0.3 && xdotool key ctrl+a type --delay 1 "$3"; }
+
+pgmramp -maxval 65535 -ellipse 41 41 | pnmtopng -quiet >"$work/hill.png"
+click 32 17 && expect '^Type'
+xdotool key ctrl+a type --delay 1 "$work/hill.png"
+fill 820 291 6 # The height of white.
+look heightmap-options
+xdotool key Return && expect '^Opened .*hill\.png.* Islands: 1\.'
+look heightmap
+
+open "$data/tilemaps/map.tmx" && expect '^Opened .*map\.tmx'
+look tiled
+
+# A map whose walls must be named brings the dialog back.
+open "$data/tilemaps/Typical_TopDown_example.ldtk" && expect '^Error: .*"Collisions"'
+expect '^Type'
+fill 750 291 Collisions
+look ldtk-options
+xdotool key Return && expect '^Opened .*ldtk\. (Tiles: [0-9]+\. Polygons: [0-9]+)'
+opened=${BASH_REMATCH[1]}
+look ldtk
+click 24 296 && expect "^Baked .* $opened\."
+enter 48 38 "$work/ldtk.nav" && expect '^Saved'
+
+echo '{"type":"Feature","properties":{"area":7},"geometry":{"type":"Polygon",
+    "coordinates":[[[0,0],[300,0],[0,300],[0,0]]]}}' >"$work/road.geojson"
+open "$work/road.geojson" && expect '^Opened .*road\.geojson'
+enter 135 38 "$work/copy.geojson" && expect '^Saved'
+grep -q '"area":7' "$work/copy.geojson" || fail 'the floor lost its area'
+
 click 143 17 && expect '^Opened plan'
 tool Floors
 click 76 444 && expect '^Hole'

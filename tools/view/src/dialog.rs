@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use navtile::ReadOptions;
-
 use crate::job::Source;
 use crate::naming::Naming;
+use crate::reading::Reading;
 
 /// Something that ends the open document.
 pub enum Departure {
-    Open(Source),
+    Open(Box<Source>),
     Quit,
 }
 
@@ -19,7 +18,8 @@ pub struct Dialogs {
     /// It waits until the work is saved or given up.
     pub departure: Option<Departure>,
     /// The file that was last asked for, whether or not it opened.
-    pub asked: (PathBuf, ReadOptions),
+    pub asked: PathBuf,
+    pub reading: Reading,
     /// Where the document was last saved.
     pub saved: Option<PathBuf>,
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use navtile::{DVec3, Mesh, ObstacleId, WorldWriter, debug};
+use navtile::{DVec3, Mesh, ObstacleId, OffMeshLink, WorldWriter, debug};
 
 use crate::camera::Ray;
 use crate::job::{Baked, edits_path};
@@ -29,9 +29,9 @@ impl Document {
         Self { baked, mesh, blocks, sketch, is_world_unsaved: false, is_sketch_unsaved: false }
     }
 
-    /// Carries the obstacles and links over to a new bake. An error changes nothing.
+    /// Carries the user's obstacles and links over to a new bake. An error changes nothing.
     pub fn rebase(&mut self, baked: Baked, mut mesh: Mesh) -> Result<()> {
-        for (_, link) in self.mesh.off_mesh_links() {
+        for (_, link) in self.mesh.off_mesh_links().filter(|(_, link)| !self.is_baked(link)) {
             mesh.add_off_mesh_link(link)?;
         }
         self.blocks = mesh.batch(|batch| {
@@ -41,6 +41,11 @@ impl Document {
         self.is_world_unsaved |= baked.options != self.baked.options;
         (self.baked, self.mesh) = (baked, mesh);
         Ok(())
+    }
+
+    /// Whether a link comes with the level's tiles, so that only a bake can change it.
+    pub fn is_baked(&self, link: &OffMeshLink) -> bool {
+        self.baked.level.is_some() && link.user == OffMeshLink::GENERATED
     }
 
     /// The first floor below `cut` that a ray meets, even if it is unloaded or under an obstacle.

@@ -8,6 +8,7 @@ mod gpu;
 mod job;
 mod naming;
 mod palette;
+mod reading;
 mod scenery;
 mod sketch;
 mod solids;
@@ -21,7 +22,7 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(version)]
 struct Arguments {
-    /// A level (.obj, .gltf, .glb, .map, .geojson) or a world file [default: a built-in town]
+    /// A level (.obj, .gltf, .glb, .png, .tmx, .tmj, .ldtk, .map, .geojson) or a world file [default: a built-in town]
     file: Option<PathBuf>,
     /// Also print the status line whenever it changes
     #[arg(long)]

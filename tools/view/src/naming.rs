@@ -3,12 +3,11 @@
 use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 
 use eframe::egui::text::{CCursor, CCursorRange};
-use eframe::egui::{Align, DragValue, Key, Layout, ScrollArea, TextEdit, Ui};
-use navtile::{ReadOptions, UpAxis};
+use eframe::egui::{Align, Key, Layout, ScrollArea, TextEdit, Ui};
+use navtile::LevelFile;
 
 use crate::palette;
-
-const LEVELS_3D: &[&str] = &["obj", "gltf", "glb"];
+use crate::reading::Reading;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
@@ -26,11 +25,11 @@ impl Purpose {
         }
     }
 
-    pub fn extensions(self) -> &'static [&'static str] {
+    pub fn extensions(self) -> Vec<&'static str> {
         match self {
-            Self::Open => &["nav", "obj", "gltf", "glb", "map", "geojson", "json"],
-            Self::SaveWorld => &["nav"],
-            Self::SaveFloors => &["geojson"],
+            Self::Open => [vec!["nav"], LevelFile::extensions()].concat(),
+            Self::SaveWorld => vec!["nav"],
+            Self::SaveFloors => vec!["geojson"],
         }
     }
 }
@@ -49,7 +48,7 @@ struct Entry {
 pub struct Naming {
     pub purpose: Purpose,
     name: String,
-    read: ReadOptions,
+    pub reading: Reading,
     /// The folder that was listed last.
     listing: Option<(PathBuf, Vec<Entry>)>,
     /// Whether the name was set by other means than typing.
@@ -57,16 +56,12 @@ pub struct Naming {
 }
 
 impl Naming {
-    pub fn new(purpose: Purpose, path: &Path, read: ReadOptions) -> Self {
-        Self { purpose, name: path.display().to_string(), read, listing: None, is_new: true }
+    pub fn new(purpose: Purpose, path: &Path, reading: Reading) -> Self {
+        Self { purpose, name: path.display().to_string(), reading, listing: None, is_new: true }
     }
 
     pub fn path(&self) -> &Path {
         Path::new(self.name.trim())
-    }
-
-    pub fn read_options(&self) -> ReadOptions {
-        if ends_in(self.path(), LEVELS_3D) { self.read.clone() } else { ReadOptions::default() }
     }
 
     /// Says whether the name was accepted, once the user has chosen.
@@ -109,13 +104,8 @@ impl Naming {
         let is_cancelled = ui.button("Cancel").clicked();
         if replaces {
             ui.colored_label(palette::OVERLAP, "This file exists.");
-        } else if opens && ends_in(self.path(), LEVELS_3D) {
-            ui.label("Scale");
-            ui.add(DragValue::new(&mut self.read.scale).speed(0.01).range(1e-9..=1e9))
-                .on_hover_text("Metres in one unit of the file");
-            ui.radio_value(&mut self.read.up, UpAxis::Y, "Y up");
-            ui.radio_value(&mut self.read.up, UpAxis::Z, "Z up");
-            ui.checkbox(&mut self.read.walkable, "Ready navmesh");
+        } else if opens {
+            self.reading.show(ui, Path::new(self.name.trim()));
         }
         let names_a_file = !self.name.trim().is_empty() && !self.path().is_dir();
         (is_cancelled || (is_accepted && names_a_file)).then_some(!is_cancelled)
@@ -149,10 +139,11 @@ impl Naming {
 
 /// A folder that cannot be read is empty: its name may be only half typed.
 fn entries(folder: &Path, purpose: Purpose) -> Vec<Entry> {
+    let extensions = purpose.extensions();
     let all = folder.read_dir().into_iter().flatten().flatten();
     let mut entries = Vec::from_iter(all.filter_map(|entry| {
         let (name, is_file) = (entry.file_name().into_string().ok()?, !entry.path().is_dir());
-        let suits = !is_file || ends_in(name.as_ref(), purpose.extensions());
+        let suits = !is_file || ends_in(name.as_ref(), &extensions);
         (suits && !name.starts_with('.')).then_some(Entry { is_file, name })
     }));
     entries.sort();

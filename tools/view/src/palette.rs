@@ -20,6 +20,8 @@ pub const OVERLAP: Color32 = rgb(0xffd166);
 pub const OBSTACLE: Color32 = rgb(0xef476f);
 pub const SELECTED: Color32 = rgb(0xff9db4);
 pub const LINK: Color32 = rgb(0xd9a7ff);
+const DROP: Color32 = rgb(0xff5fd2);
+const JUMP: Color32 = rgb(0xb6ff3c);
 pub const IDLE_LINK: Color32 = rgb(0x80788a);
 pub const START: Color32 = rgb(0x06d6a0);
 pub const GOAL: Color32 = rgb(0xff9f1c);
@@ -33,6 +35,15 @@ const AREAS: [u32; 4] = [0x6b4f1d, 0xe8d9a0, 0x2f5d34, 0x8c2f39];
 /// Unlike any island's.
 pub fn area(area: navtile::Area) -> Color32 {
     rgb(AREAS[usize::from(u8::MAX - area.0) % AREAS.len()])
+}
+
+/// Generated links have a colour for each kind.
+pub fn link(area: navtile::Area) -> Color32 {
+    match area {
+        navtile::Area::DROP => DROP,
+        navtile::Area::JUMP => JUMP,
+        _ => LINK,
+    }
 }
 
 /// Number 0 has the first colour to itself; the others share the rest.

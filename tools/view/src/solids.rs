@@ -1,7 +1,7 @@
 //! The shapes of levels and of boxes.
 
 use eframe::egui::Color32;
-use navtile::{Area, DVec2, DVec3, Level, Obstacle, UprightBox};
+use navtile::{Area, DVec2, DVec3, Heightmap, Level, Obstacle, UprightBox};
 
 use crate::camera::{Bounds, Ray};
 use crate::gpu::Shapes;
@@ -9,6 +9,9 @@ use crate::palette;
 
 /// The highest area, so that it wins over any that a world has.
 pub const MUD: Area = Area(u8::MAX);
+
+/// A heightmap is drawn with at most this many cells along a side, to fit the graphics card.
+const MAX_TERRAIN_CELLS: usize = 1024;
 
 /// A box that stands on the floor.
 #[derive(Clone, Copy, PartialEq)]
@@ -84,6 +87,7 @@ pub fn level(level: &Level) -> Shapes {
         Level::Triangles(triangles) | Level::Walkable(triangles) => {
             (0..triangles.len())
                 .for_each(|k| shapes.triangle(triangles.corners(k), palette::LEVEL));
+            triangles.heightmaps().iter().for_each(|it| terrain(it, &mut shapes));
         }
         Level::Grid(grid) => {
             for z in 0..grid.depth() {
@@ -108,4 +112,20 @@ pub fn level(level: &Level) -> Shapes {
         _ => {}
     }
     shapes
+}
+
+fn terrain(heightmap: &Heightmap, shapes: &mut Shapes) {
+    let [columns, rows] = [heightmap.columns() - 1, heightmap.rows() - 1];
+    let step = columns.max(rows).div_ceil(MAX_TERRAIN_CELLS);
+    for z in (0..rows).step_by(step) {
+        for x in (0..columns).step_by(step) {
+            let [end_x, end_z] = [(x + step).min(columns), (z + step).min(rows)];
+            let corners = [[x, z], [x, end_z], [end_x, end_z], [end_x, z]];
+            if let [Some(a), Some(b), Some(c), Some(d)] =
+                corners.map(|[x, z]| heightmap.sample(x, z))
+            {
+                shapes.quad([a, b, c, d], palette::LEVEL);
+            }
+        }
+    }
 }

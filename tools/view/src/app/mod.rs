@@ -11,13 +11,14 @@ use eframe::egui::{
     Align2, Area, CentralPanel, Context, Event, Frame, Key, PointerButton, Response, ScrollArea,
     Sense, SidePanel, Theme, TopBottomPanel, Ui, ViewportCommand,
 };
-use navtile::Agent;
+use navtile::{Agent, OffMeshLink, ReadError};
 
 use crate::camera::Camera;
 use crate::dialog::{Departure, Dialogs};
 use crate::document::Document;
 use crate::gpu::{Batch, Gpu, Shapes};
 use crate::job::{Job, Source};
+use crate::naming::Purpose;
 use crate::palette;
 use crate::scenery::{Layers, Scenery};
 use crate::tools::{Bench, Input, Overlay, Tools};
@@ -41,6 +42,9 @@ pub struct App {
     pub cut: f64,
     /// For the next bake.
     pub agent: Agent,
+    /// The deepest drop and the widest jump that the next bake links. Zero means none.
+    pub drop: f64,
+    pub jump: f64,
     pub status: String,
     pub error: Option<String>,
     /// A status that waits for the scenery to catch up, and the tiles drawn since.
@@ -69,6 +73,8 @@ impl App {
             shows_links: true,
             cut: f64::INFINITY,
             agent: Agent::PERSON,
+            drop: 0.0,
+            jump: 0.0,
             status: "Open a level or a world, or drop one on this window".into(),
             error: None,
             news: None,
@@ -122,7 +128,21 @@ impl App {
     fn finish_job(&mut self, ctx: &Context) -> Result<()> {
         let Some(result) = self.job.as_mut().and_then(Job::poll) else { return Ok(()) };
         let Some(job) = self.job.take() else { return Ok(()) };
+        if let (Source::File(path, _), Err(error)) = (&job.source, &result)
+            && let Some(ReadError::Options(_)) = error.downcast_ref()
+        {
+            // A file that was dropped or given as an argument has had no chance to get options.
+            self.dialogs.asked = path.clone();
+            self.ask_name(Purpose::Open);
+        }
         let (mut baked, mesh) = result?;
+        self.drop = baked.options.drop.unwrap_or(0.0);
+        self.jump = baked.options.jump.unwrap_or(0.0);
+        let generated = mesh.off_mesh_links().filter(|(_, it)| it.user == OffMeshLink::GENERATED);
+        let generated = match generated.count() {
+            0 => String::new(),
+            count => format!(". Generated links: {count}"),
+        };
         let level = self.gpu.upload(&std::mem::take(&mut baked.level_shapes));
         let (stats, islands, agent) = (mesh.stats(), mesh.island_count(), *mesh.settings().agent());
         let warnings =
@@ -157,7 +177,7 @@ impl App {
         self.error = (!warnings.is_empty()).then(|| warnings.join("\n"));
         ctx.request_repaint();
         self.news = Some(format!(
-            "{verb} {}. Tiles: {}. Polygons: {}. Islands: {islands}",
+            "{verb} {}. Tiles: {}. Polygons: {}. Islands: {islands}{generated}",
             self.path.display(),
             stats.tiles,
             stats.polygons,
@@ -251,7 +271,7 @@ impl eframe::App for App {
             self.depart(Departure::Quit);
         }
         if let Some(path) = ctx.input(|state| state.raw.dropped_files.first()?.path.clone()) {
-            self.depart(Departure::Open(Source::File(path, Default::default())));
+            self.open(Source::File(path, Default::default()));
         }
 
         SidePanel::left("controls").resizable(false).exact_width(260.0).show(ctx, |ui| {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use eframe::egui::{
     Align, Button, Color32, DragValue, Grid, Layout, ProgressBar, RichText, Slider, Ui,
 };
-use navtile::BakeOptions;
+use navtile::{BakeOptions, Level};
 
 use super::{App, TYPING};
 use crate::dialog::Departure;
@@ -51,7 +51,7 @@ impl App {
             }
             for (name, source) in [("Town", Source::Town), ("New plan", Source::NewPlan)] {
                 if ui.button(name).clicked() {
-                    self.depart(Departure::Open(source));
+                    self.open(source);
                 }
             }
             if ui.button("Quit").clicked() {
@@ -141,17 +141,32 @@ impl App {
                 ui.end_row();
             }
         });
-        let button = ui
-            .add_enabled(document.baked.level.is_some(), Button::new("Bake"))
-            .on_disabled_hover_text("A world file does not hold its level.");
-        if let Some(level) = document.baked.level.as_ref().filter(|_| button.clicked()) {
+        let has_ledges = matches!(document.baked.level.as_deref(), Some(Level::Triangles(_)));
+        let links = [
+            ("Drop", &mut self.drop, "Links lead down ledges of up to this height."),
+            ("Jump", &mut self.jump, "Links lead over gaps of up to this width."),
+        ];
+        let row = ui.horizontal(|ui| {
+            let button = ui
+                .add_enabled(document.baked.level.is_some(), Button::new("Bake"))
+                .on_disabled_hover_text("A world file does not hold its level.");
+            for (name, value, meaning) in links.into_iter().filter(|_| has_ledges) {
+                ui.label(name);
+                ui.add(DragValue::new(value).speed(speed).range(0.0..=f64::MAX))
+                    .on_hover_text(meaning);
+            }
+            button
+        });
+        if let Some(level) = document.baked.level.as_ref().filter(|_| row.inner.clicked()) {
             let level = match &document.sketch {
                 Some(sketch) => Arc::new(sketch.level()?),
                 None => Arc::clone(level),
             };
             let [radius, height, climb, slope] =
                 [agent.radius, agent.height, agent.climb, agent.slope].map(Some);
-            let options = BakeOptions { radius, height, climb, slope, ..document.baked.options };
+            let [drop, jump] = [self.drop, self.jump].map(|it| (it > 0.0).then_some(it));
+            let options =
+                BakeOptions { radius, height, climb, slope, drop, jump, ..document.baked.options };
             self.job = Some(Job::start(Source::Again(level, options)));
         }
         Ok(())

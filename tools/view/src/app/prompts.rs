@@ -19,6 +19,10 @@ impl App {
         self.document.as_ref().map_or([false; 2], |it| [it.is_world_unsaved, it.is_sketch_unsaved])
     }
 
+    pub fn open(&mut self, source: Source) {
+        self.depart(Departure::Open(Box::new(source)));
+    }
+
     pub fn depart(&mut self, departure: Departure) {
         if self.unsaved().contains(&true) {
             self.report("There is unsaved work".into());
@@ -27,9 +31,8 @@ impl App {
     }
 
     pub fn ask_name(&mut self, purpose: Purpose) {
-        let (asked, read) = self.dialogs.asked.clone();
         let path = match purpose {
-            Purpose::Open => asked,
+            Purpose::Open => self.dialogs.asked.clone(),
             _ => self
                 .dialogs
                 .saved
@@ -38,7 +41,7 @@ impl App {
                 .with_extension(purpose.extensions()[0]),
         };
         self.is_typing = false;
-        self.dialogs.naming = Some(Naming::new(purpose, &path, read));
+        self.dialogs.naming = Some(Naming::new(purpose, &path, self.dialogs.reading.clone()));
     }
 
     pub fn show_dialogs(&mut self, ctx: &Context) -> Result<()> {
@@ -55,7 +58,7 @@ impl App {
         } else if self.dialogs.departure.is_some() {
             let may_leave = !self.unsaved().contains(&true) || self.confirm(ctx);
             match self.dialogs.departure.take_if(|_| may_leave || escape).filter(|_| may_leave) {
-                Some(Departure::Open(source)) => self.job = Some(Job::start(source)),
+                Some(Departure::Open(source)) => self.job = Some(Job::start(*source)),
                 Some(Departure::Quit) => {
                     self.document = None;
                     ctx.send_viewport_cmd(ViewportCommand::Close);
@@ -95,14 +98,15 @@ impl App {
     fn use_name(&mut self, naming: &Naming) -> Result<()> {
         let (purpose, path) = (naming.purpose, naming.path());
         if purpose == Purpose::Open {
-            self.dialogs.asked = (path.into(), naming.read_options());
-            self.depart(Departure::Open(Source::File(path.into(), naming.read_options())));
+            self.dialogs.asked = path.into();
+            self.dialogs.reading = naming.reading.clone();
+            self.open(Source::File(path.into(), naming.reading.options(path)));
             return Ok(());
         }
         let Some(document) = &mut self.document else { return Ok(()) };
         let is_world = purpose == Purpose::SaveWorld;
         let ends = purpose.extensions();
-        ensure!(ends_in(path, ends), "the name must end in .{}", ends[0]);
+        ensure!(ends_in(path, &ends), "the name must end in .{}", ends[0]);
         let saved = if is_world { document.save_world(path) } else { document.save_sketch(path) };
         saved.with_context(|| format!("cannot write {}", path.display()))?;
         (self.error, self.dialogs.saved) = (None, Some(path.into()));

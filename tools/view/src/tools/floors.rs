@@ -34,7 +34,7 @@ impl Floors {
     pub fn controls(&mut self, ui: &mut Ui, bench: &mut Bench) {
         if bench.document.sketch.is_none() {
             let text =
-                "This level is not made of polygons. Open a .geojson file, or choose New plan.";
+                "This level has no polygons to edit. Open a .geojson file, or choose New plan.";
             ui.colored_label(palette::OVERLAP, text);
             return;
         }
@@ -86,7 +86,7 @@ impl Floors {
             }
             None if self.draft.len() > 2 && bench.is_near(input, self.draft[0]) => {
                 let ring = self.draft.drain(..).map(plan).collect();
-                copy.0.push(Figure { kind: self.kind, rings: vec![ring] });
+                copy.0.push(Figure::new(self.kind, vec![ring]));
                 commit(copy, bench)?;
             }
             // A new corner snaps to an old one, so that floors can abut.
@@ -101,7 +101,7 @@ impl Floors {
     pub fn draw(&self, document: &Document, overlay: &Overlay) {
         let dragged = self.drag.as_ref().map(|(_, copy)| copy);
         let Some(sketch) = dragged.or(document.sketch.as_ref()) else { return };
-        for Figure { kind, rings } in &sketch.0 {
+        for Figure { kind, rings, .. } in &sketch.0 {
             let colour = if *kind == Kind::Floor { Color32::WHITE } else { palette::OBSTACLE };
             for ring in rings {
                 let closed = ring.iter().chain(ring.first().filter(|_| *kind != Kind::Fence));
@@ -143,7 +143,7 @@ fn handles(sketch: &Sketch) -> impl Iterator<Item = (Corner, DVec2, bool)> {
 
 /// A ring that is left with too few corners goes too, and with an outer ring its figure.
 fn remove(sketch: &mut Sketch, [figure, ring, index]: Corner) {
-    let Figure { kind, rings } = &mut sketch.0[figure];
+    let Figure { kind, rings, .. } = &mut sketch.0[figure];
     rings[ring].remove(index);
     match (rings[ring].len() < if *kind == Kind::Fence { 1 } else { 3 }, ring) {
         (true, 0) => drop(sketch.0.remove(figure)),

@@ -42,11 +42,16 @@ impl Links {
         let is_chosen = |link: &OffMeshLink| {
             input.delete && [link.from, link.to].iter().any(|&end| bench.is_near(input, end))
         };
-        let chosen = bench.document.mesh.off_mesh_links().find(|(_, link)| is_chosen(link));
-        if let Some(id) = chosen.map(|(id, _)| id) {
+        let chosen = bench.document.mesh.off_mesh_links().filter(|(_, link)| is_chosen(link));
+        let chosen = Vec::from_iter(chosen.map(|(id, link)| (id, bench.document.is_baked(link))));
+        if let Some(&(id, _)) = chosen.iter().find(|(_, is_baked)| !is_baked) {
             bench.document.mesh.remove_off_mesh_link(id)?;
             bench.document.is_world_unsaved = true;
             bench.say("Removed a link");
+        } else if !chosen.is_empty() {
+            bench.say(
+                "The bake makes this link: change Drop or Jump, or save the world and open that",
+            );
         }
         Ok(())
     }
@@ -60,7 +65,7 @@ impl Links {
     ) {
         for (id, link) in document.mesh.off_mesh_links() {
             let is_usable = matches!(document.mesh.off_mesh_state(id), Ok(OffMeshState::Attached));
-            let colour = if is_usable { palette::LINK } else { palette::IDLE_LINK };
+            let colour = if is_usable { palette::link(link.area) } else { palette::IDLE_LINK };
             debug::off_mesh_link(link).into_iter().for_each(|line| shapes.line(line, 2.5, colour));
             if is_active {
                 [link.from, link.to].into_iter().for_each(|end| overlay.dot(end, 4.5, colour));
