@@ -69,6 +69,8 @@ pub struct LinkAttachment {
     pub leads_out: bool,
     /// Where the other end has snapped to.
     pub other: Result<(PolygonIndex, Fine), SnapFailure>,
+    /// The layers of its own polygon and of the other end's.
+    pub layers: [u16; 2],
 }
 
 impl LinkAttachment {
@@ -84,6 +86,12 @@ impl LinkAttachment {
     /// Tells the links at one point apart, by something other than their handles.
     pub fn link_order(&self) -> (u64, Area, u64) {
         (self.cost.to_bits(), self.link.link.area, self.link.link.user)
+    }
+
+    /// What searches keep of it from one to the next. Most carving changes only polygons' numbers.
+    pub fn placement(&self) -> impl Ord + use<> {
+        let other = self.other.map(|(index, point)| (index.coord, point));
+        (self.link.id, self.point, self.layers, other, self.leads_out, self.cost.to_bits())
     }
 
     /// A sort key without the handle, so that the order in which links were added never shows.
@@ -103,7 +111,7 @@ pub struct OffMeshLinks {
     pub shortcuts: Option<Arc<Vec<Arc<RegisteredLink>>>>,
     /// The tiles whose attachments have changed since the islands were told.
     pub changed: Vec<TileCoord>,
-    /// The revision of the graph at which any attachment last changed.
+    /// The revision of the graph at which the [placement](LinkAttachment::placement) of any link last changed.
     pub revision: u64,
 }
 

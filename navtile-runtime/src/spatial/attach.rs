@@ -174,9 +174,13 @@ impl TileGraph {
             let [from, to] = ends.map(|end| self.attachment_polygons(end));
             for (near, far, leads_out) in [(&from, &to, true), (&to, &from, link.link.two_way)] {
                 let mut is_first = true;
-                for &(PolygonIndex { coord, number: polygon }, point) in near.iter().flatten() {
+                for &(index @ PolygonIndex { coord, number: polygon }, point) in
+                    near.iter().flatten()
+                {
                     found.extend(far.iter().map(|&other| {
                         let (link, is_primary) = (Arc::clone(link), std::mem::take(&mut is_first));
+                        let layers = [Ok(index), other.map(|it| it.0)]
+                            .map(|it| it.map_or(0, |it| self.polygon(it).stored.layer));
                         (
                             coord,
                             LinkAttachment {
@@ -187,6 +191,7 @@ impl TileGraph {
                                 is_primary,
                                 leads_out,
                                 other,
+                                layers,
                             },
                         )
                     }));
@@ -195,6 +200,13 @@ impl TileGraph {
         }
         found.sort_unstable_by_key(|&(coord, _)| coord);
         found
+    }
+
+    fn placements(&self, coord: TileCoord) -> Vec<impl Ord + use<>> {
+        let primary = self.off_mesh.attachments(coord).iter().filter(|it| it.is_primary);
+        let mut placements = Vec::from_iter(primary.map(LinkAttachment::placement));
+        placements.sort_unstable();
+        placements
     }
 
     /// Drops the attachments of these links, and stores the `new` ones.
@@ -208,6 +220,7 @@ impl TileGraph {
         for coord in self.tiles_near(links) {
             let gains = new.peek().is_some_and(|next| next.0 == coord);
             if gains || !self.off_mesh.attachments(coord).is_empty() {
+                let before = self.placements(coord);
                 edit(&mut self.off_mesh.attachments, coord, |attachments| {
                     attachments.retain(|attachment| !ids.contains(&attachment.link.id));
                     while let Some((_, attachment)) = new.next_if(|next| next.0 == coord) {
@@ -216,7 +229,9 @@ impl TileGraph {
                     attachments.sort_by_key(LinkAttachment::order);
                 });
                 self.off_mesh.changed.push(coord);
-                self.off_mesh.revision = self.revision;
+                if before != self.placements(coord) {
+                    self.off_mesh.revision = self.revision;
+                }
             }
         }
     }

@@ -11,6 +11,8 @@ use super::storeys::Cut;
 const BACKGROUND: Colour = Colour(0x111820ff);
 const PANEL_BORDER: Colour = Colour(0x6b7787ff);
 const OBSTACLE: Colour = Colour(0xef476fff);
+const ONE_WAY_LINK: Colour = Colour(0xff7849ff);
+const TWO_WAY_LINK: Colour = Colour(0x7df9ffff);
 const PATH: Colour = Colour(0xffffffff);
 const FORMER_PATH: Colour = Colour(0xffb3c1ff);
 const START: Colour = Colour(0x06d6a0ff);
@@ -52,6 +54,7 @@ impl Scene<'_> {
         for (number, &cut) in (0..).zip(cuts) {
             let mut panel = blank(frame.size);
             floor.draw(cut, &mut panel)?;
+            draw_links(mesh, &frame, cut, &mut panel);
             self.annotate(&frame, panel_size as f32 / 500.0, &mut panel);
             if cuts.len() > 1 {
                 let [x, y] = frame.size.map(|pixels| pixels as f32);
@@ -100,6 +103,22 @@ impl Scene<'_> {
             drawing.add("end-casing", Pen::Line(6.2 * width), BACKGROUND, dot.clone());
             drawing.add("end", Pen::Line(5.0 * width), colour, dot);
         }
+    }
+}
+
+/// Draws the off-mesh links that `cut` leaves, with a dot at each end that they lead to.
+fn draw_links(mesh: &Mesh, frame: &Frame, cut: Cut, drawing: &mut Drawing) {
+    let mut links = Vec::from_iter(mesh.off_mesh_links().map(|(_, link)| link));
+    links.retain(|link| cut.keeps(link.from.y.max(link.to.y)));
+    for (two_way, colour) in [(false, ONE_WAY_LINK), (true, TWO_WAY_LINK)] {
+        let (mut lines, mut dots) = (Figures::default(), Figures::default());
+        for link in links.iter().filter(|link| link.two_way == two_way) {
+            let ends = [link.to, link.from].map(|end| frame.pixel(plan(end)));
+            lines.push(ends);
+            ends.iter().take(1 + usize::from(two_way)).for_each(|&end| dots.push([end; 2]));
+        }
+        drawing.add("off-mesh-links", Pen::Line(2.0), colour, lines);
+        drawing.add("off-mesh-ends", Pen::Line(6.0), colour, dots);
     }
 }
 

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use navtile_core::{Area, TileCoord};
+use navtile_core::{Area, Fine, TileCoord};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -33,10 +33,22 @@ const MAX_GARBAGE: usize = 256;
 pub struct LinkEdge {
     pub id: OffMeshId,
     pub corners: [u32; 2],
-    /// The polygons of the real mesh at its ends.
-    pub polygons: [PolygonIndex; 2],
+    /// The tile and the layer that it starts in.
+    pub start: (TileCoord, u16),
     pub cost: f64,
     pub area: Area,
+}
+
+impl LinkEdge {
+    /// The polygons of the real mesh at its ends, given the point where it starts.
+    pub fn polygons(&self, real: &TileGraph, point: Fine) -> Option<[PolygonIndex; 2]> {
+        let (coord, layer) = self.start;
+        let mut attachments = real.off_mesh.attachments(coord).iter();
+        let own = attachments.find(|it| {
+            (it.link.id, it.point, it.layers[0]) == (self.id, point, layer) && it.leads_out
+        })?;
+        Some([PolygonIndex { coord, number: own.polygon }, own.other.ok()?.0])
+    }
 }
 
 /// The corner at the end of some link.
@@ -163,7 +175,7 @@ impl Overlay {
                 self.links.push(LinkEdge {
                     id,
                     corners: [from, to],
-                    polygons,
+                    start: (ends[0].coord, ends[0].layer),
                     cost: hop.cost,
                     area,
                 });

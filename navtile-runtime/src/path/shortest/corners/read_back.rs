@@ -47,11 +47,13 @@ impl CornerSearch {
         if is_as_baked(graph, real) && !has_pinches {
             let mut landing = Some(self.end_polygons[FORWARD][0]);
             waypoints.extend(self.path.iter().map(|it| {
-                let known = std::mem::replace(&mut landing, it.link.map(|link| link.polygons[1]));
-                let known = it.link.map(|link| link.polygons[0]).or(known);
+                let point = graph.origin + it.point.fine();
+                let ends = it.link.and_then(|link| link.polygons(&real, point));
+                let known = std::mem::replace(&mut landing, ends.map(|ends| ends[1]));
+                let known = ends.map(|ends| ends[0]).or(known);
                 let index = known.or(graph.polygons.get(it.corner as usize).copied());
                 Waypoint {
-                    point: graph.origin + it.point.fine(),
+                    point,
                     index: index.unwrap_or(self.end_polygons[BACKWARD][0]),
                     link: it.link.map(|link| link.id),
                 }
