@@ -23,14 +23,7 @@ mod options;
 pub(crate) mod png;
 #[cfg(any(feature = "ldtk", feature = "tiled"))]
 pub(crate) mod tile_map;
-#[cfg(any(
-    feature = "geojson",
-    feature = "gltf",
-    feature = "obj",
-    feature = "png",
-    feature = "ldtk",
-    feature = "tiled"
-))]
+#[cfg_attr(not(feature = "gltf"), allow(dead_code))] // A build may have no reader that uses it.
 mod warnings;
 
 use std::path::PathBuf;
@@ -85,14 +78,7 @@ pub enum ReadError {
     },
 }
 
-#[cfg(any(
-    feature = "geojson",
-    feature = "gltf",
-    feature = "obj",
-    feature = "png",
-    feature = "ldtk",
-    feature = "tiled"
-))]
+#[cfg_attr(not(feature = "gltf"), allow(dead_code))] // A build may have no reader that uses it.
 fn malformed(place: impl ToString, problem: impl ToString) -> ReadError {
     ReadError::Malformed { place: place.to_string(), problem: problem.to_string() }
 }
