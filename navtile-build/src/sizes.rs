@@ -55,6 +55,11 @@ impl SizesBaker {
         (0..self.agents).map(|agent| self.source.agent_settings(agent))
     }
 
+    /// For each agent, as [`Baker::warnings`](crate::Baker::warnings).
+    pub fn warnings(&self) -> impl ExactSizeIterator<Item = Vec<String>> {
+        (0..self.agents).map(|agent| self.source.agent_warnings(agent))
+    }
+
     /// The tiles that may hold floor, sorted. All others are empty.
     pub fn coords(&self) -> Vec<TileCoord> {
         self.source.coords().collect()

@@ -5,10 +5,16 @@
 //! corners, since they become the mesh's vertices. It follows the joins, so each storey is eroded
 //! by its own walls alone.
 
-use navtile_core::Area;
+use std::ops::Range;
 
+use navtile_core::{Area, Point};
+
+use super::bevels;
 use super::config::VoxelAgent;
 use super::heightfield::{Heightfield, Span, Walkable};
+
+/// What later stages write into [`CompactHeightfield::eroded`] to take a corner away.
+pub(super) const ERODED: u8 = 1;
 
 /// The open space above a solid span, where the agent has headroom. Index 0 stands for no span.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,12 +26,43 @@ pub(super) struct CompactSpan {
     pub north: u32,
     /// In height steps.
     pub y: i32,
-    ceiling: i32,
+    pub ceiling: i32,
     /// Its column in the row.
     pub x: u16,
     /// See [`Walkable::new`].
     rise: u16,
     pub area: Area,
+}
+
+impl CompactSpan {
+    /// The span that is joined to it in a direction along one axis.
+    #[inline]
+    pub fn neighbour(&self, direction: Point) -> u32 {
+        match direction {
+            Point { x: -1, .. } => self.west,
+            Point { x: 1, .. } => self.east,
+            Point { z: -1, .. } => self.south,
+            _ => self.north,
+        }
+    }
+
+    /// Whether the floor ends at one of its sides.
+    #[inline]
+    pub fn is_at_border(&self) -> bool {
+        [self.west, self.east, self.south, self.north].contains(&0)
+    }
+
+    /// Whether the floor ends beside a column that is empty between two heights, which are measured
+    /// from this span's. `z` is its row.
+    pub fn borders_on_air(&self, solid: &Heightfield, z: usize, [low, high]: [i32; 2]) -> bool {
+        let (x, width) = (usize::from(self.x), solid.width);
+        let column = z * width + x;
+        let open = |beside| !solid.is_solid(beside, self.y + low, self.y + high);
+        (self.west == 0 && x > 0 && open(column - 1))
+            || (self.east == 0 && x + 1 < width && open(column + 1))
+            || (self.south == 0 && z > 0 && open(column - width))
+            || (self.north == 0 && z + 1 < width && open(column + width))
+    }
 }
 
 #[derive(Debug, Default)]
@@ -40,7 +77,13 @@ pub(super) struct CompactHeightfield {
     /// which the same border stays too near.
     pub eroded: Vec<u8>,
     /// For each span, the distance along x from its corner to the border of the floor, in voxels.
-    gaps: Vec<u8>,
+    pub gaps: Vec<u8>,
+    /// The spans at whose corners the floor rises faster than a slope does.
+    pub steps: Vec<u32>,
+    /// The lowest ceiling of any span, or [`Span::FAR`].
+    pub lowest_ceiling: i32,
+    /// The number of solid spans that are as thin as a floor, but give no footing.
+    pub bare_sheets: usize,
     /// The first span of each column and the end of the last, for the previous row and for this
     /// one.
     starts: [Vec<u32>; 2],
@@ -53,13 +96,59 @@ impl CompactHeightfield {
         self.erode(agent);
     }
 
+    /// The indices of the spans in one row.
+    #[inline]
+    pub fn row(&self, z: usize) -> Range<usize> {
+        self.rows[z] as usize..self.rows[z + 1] as usize
+    }
+
+    /// The indices of the spans in some columns of one row.
+    pub fn spans_in(&self, z: usize, columns: Range<usize>) -> impl Iterator<Item = usize> {
+        let (row, x) = (self.row(z), |span: &CompactSpan| usize::from(span.x));
+        let first = row.start + self.spans[row.clone()].partition_point(|it| x(it) < columns.start);
+        (first..row.end).take_while(move |&index| x(&self.spans[index]) < columns.end)
+    }
+
+    /// Visits the spans that joins lead to from `centre`, first along z and then along x, up to
+    /// `reach` voxels each way. Each comes with its offset in x and z.
+    #[inline]
+    pub fn visit_square(&self, centre: u32, reach: usize, mut visit: impl FnMut(u32, [isize; 2])) {
+        let at = |index: u32| &self.spans[index as usize];
+        let mut visit_row = |middle: u32, dz: isize| {
+            if middle == 0 {
+                return;
+            }
+            visit(middle, [0, dz]);
+            let (mut west, mut east) = (middle, middle);
+            for dx in 1..=reach as isize {
+                west = at(west).west;
+                east = at(east).east;
+                if west != 0 {
+                    visit(west, [-dx, dz]);
+                }
+                if east != 0 {
+                    visit(east, [dx, dz]);
+                }
+            }
+        };
+        visit_row(centre, 0);
+        let (mut south, mut north) = (centre, centre);
+        for dz in 1..=reach as isize {
+            south = at(south).south;
+            north = at(north).north;
+            visit_row(south, -dz);
+            visit_row(north, dz);
+        }
+    }
+
     fn collect(&mut self, solid: &Heightfield, agent: &VoxelAgent) {
         let width = solid.width;
         // Spans from earlier tiles are left past the end, because clearing them would write each
         // twice.
         self.spans.resize(self.spans.len().max(solid.spans.len() + 1), CompactSpan::default());
         let spans = &mut self.spans[..];
-        let mut count = 1;
+        let (mut count, mut lowest_ceiling) = (1, Span::FAR);
+        self.bare_sheets = 0;
         self.rows.clear();
         for starts in &mut self.starts {
             starts.clear();
@@ -84,7 +173,9 @@ impl CompactHeightfield {
                     } else if span.low == Span::FAR {
                         None
                     } else {
-                        riser(solid, [x, z], y, agent.climb)
+                        self.bare_sheets +=
+                            usize::from(f64::from(y - span.low) <= 2.0 * agent.floor_rise);
+                        bevels::footing(solid, [x, z], y, agent)
                     };
                     if let Some(walkable) = footing.filter(|_| ceiling >= y + agent.height) {
                         let (area, rise) = (walkable.area(), walkable.rise());
@@ -102,6 +193,7 @@ impl CompactHeightfield {
                         spans[new.south as usize].north = count;
                         spans[count as usize] = new;
                         count += 1;
+                        lowest_ceiling = lowest_ceiling.min(ceiling);
                     }
                     let Some(above) = above else { break };
                     span = above;
@@ -111,10 +203,12 @@ impl CompactHeightfield {
             starts[width] = count;
         }
         self.rows.push(count);
+        self.lowest_ceiling = lowest_ceiling;
         spans[0] = CompactSpan::default();
     }
 
-    /// Fills in `corner_heights`, and sets `gaps` to the distance to the border towards lower x.
+    /// Fills in `corner_heights` and `steps`, and sets `gaps` to the distance to the border towards
+    /// lower x.
     fn find_borders(&mut self, solid: &Heightfield, agent: &VoxelAgent) {
         let count = self.rows[solid.width] as usize;
         self.gaps.clear();
@@ -123,12 +217,16 @@ impl CompactHeightfield {
         let (spans, gaps) = (&self.spans[..count], &mut self.gaps[..count]);
         let heights = &mut self.corner_heights[..count];
         gaps[0] = 0;
+        self.steps.clear();
+        let steepest = (agent.floor_rise * agent.floor_rise) as i64;
         for (z, row) in self.rows.windows(2).enumerate() {
             for index in row[0] as usize..row[1] as usize {
                 let span = &spans[index];
                 let (west, south) = (&spans[span.west as usize], &spans[span.south as usize]);
-                let joins = [span.west, span.east, span.south, span.north];
-                if joins.contains(&0) && is_ledge(solid, span, z, agent) {
+                // Beside a drop, the true edge of the floor may be anywhere in its voxel.
+                if span.is_at_border()
+                    && span.borders_on_air(solid, z, [-agent.climb, agent.height])
+                {
                     let beyond = spans[span.east as usize].north;
                     for corner in [index as u32, span.east, span.north, beyond] {
                         gaps[corner as usize] = 0;
@@ -139,6 +237,11 @@ impl CompactHeightfield {
                     let rise: i32 = others.iter().map(|y| y - span.y).sum();
                     heights[index] = span.y + ((rise + 2) >> 2);
                     gaps[index] = gaps[index].min(gaps[span.west as usize].saturating_add(1));
+                    if i64::from(west.y - span.y).pow(2) + i64::from(south.y - span.y).pow(2)
+                        > steepest
+                    {
+                        self.steps.push(index as u32);
+                    }
                 } else {
                     gaps[index] = 0;
                 }
@@ -165,20 +268,6 @@ impl CompactHeightfield {
             eroded[index] = eroded[index].max(from_south);
         }
     }
-}
-
-/// Makes a steep voxel walkable if it lies between two walkable ones that are within the climb of
-/// it and of each other. A leaning stair riser or a bevelled kerb is then a step, as an upright one
-/// is.
-fn riser(solid: &Heightfield, [x, z]: [usize; 2], y: i32, climb: i32) -> Option<Walkable> {
-    let (width, column) = (solid.width, z * solid.width + x);
-    let between = |(at, stride): (usize, usize)| {
-        (0 < at && at + 1 < width).then_some(())?;
-        let before = solid.walkable(column - stride, y - climb, y + climb)?;
-        let after = solid.walkable(column + stride, y - climb, y + climb)?;
-        ((before.y() - after.y()).abs() <= climb).then(|| before.max(after).area())
-    };
-    [(x, 1), (z, width)].into_iter().find_map(between).map(|area| Walkable::new(y, area, 0))
 }
 
 /// Which of a neighbouring column's spans the agent can step to, or 0. At most one can qualify,
@@ -209,15 +298,4 @@ fn step(spans: &[CompactSpan], range: [u32; 2], from: &CompactSpan, agent: &Voxe
 fn level_with(spans: &[CompactSpan], [start, end]: [u32; 2], y: i32, height: i32) -> [u32; 2] {
     let column = &spans[start as usize..end as usize];
     [y - height + 1, y + height].map(|y| start + column.partition_point(|it| it.y < y) as u32)
-}
-
-/// Whether there is a drop beside the floor, whose true edge may then be anywhere in its voxel.
-fn is_ledge(solid: &Heightfield, span: &CompactSpan, z: usize, agent: &VoxelAgent) -> bool {
-    let (x, width) = (usize::from(span.x), solid.width);
-    let column = z * width + x;
-    let open = |beside| !solid.is_solid(beside, span.y - agent.climb, span.y + agent.height);
-    (span.west == 0 && x > 0 && open(column - 1))
-        || (span.east == 0 && x + 1 < width && open(column + 1))
-        || (span.south == 0 && z > 0 && open(column - width))
-        || (span.north == 0 && z + 1 < width && open(column + width))
 }

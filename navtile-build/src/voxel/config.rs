@@ -12,6 +12,19 @@ const DEFAULT_VOXELS: f64 = 120.0;
 /// The widest radius, in voxels. It bounds the apron.
 const MAX_RADIUS: f64 = 64.0;
 
+/// The most voxels that the climb counts for, where it is a distance in plan. It bounds the apron
+/// too.
+const MAX_CLIMB_RUN: f64 = 32.0;
+
+/// An agent that takes only gentle ramps still takes stairs of this many degrees.
+const MIN_STAIR_SLOPE: f64 = 45.0;
+
+/// How much steeper than the slope stairs may be, in degrees.
+const STAIR_ALLOWANCE: f64 = 6.5;
+
+/// Stairs are followed this many climbs each way. That tells 60° from 51° at any angle in plan.
+const STAIR_REACH: f64 = 1.6;
+
 /// This tolerance absorbs the rounding error of a quotient that is meant to be whole.
 const ROUNDING: f64 = 1e-9;
 
@@ -26,6 +39,8 @@ pub(super) struct VoxelConfig {
     pub steps: u8,
     /// Voxels beyond each side of a tile that bear on its floor.
     pub apron: usize,
+    /// Voxels beyond the apron that may decide whether floor on a seam is a speck.
+    pub speck_reach: usize,
     /// The unit of heights, in world units.
     pub height_step: f64,
     /// The least headroom that any of the agents needs, in height steps.
@@ -48,6 +63,28 @@ pub(super) struct VoxelAgent {
     /// The agent's disc as a table: for each distance in x from the centre, the number of rows that
     /// it covers from the centre's row outward.
     pub disc: [u8; 256],
+    /// The apron that this agent needs.
+    pub apron: usize,
+    /// The most that a slope rises from one voxel to the next, in height steps. More is a step.
+    pub floor_rise: f64,
+    pub stairs: StairLimit,
+    /// A line across a steep face rises at least this much for each voxel, in height steps.
+    pub bevel_rise: f64,
+    /// The most steep voxels that a step or a groove may have in a line.
+    pub bevel_width: usize,
+    /// The agent's diameter, in whole voxels. An island that fits within it is dropped.
+    pub speck_width: usize,
+}
+
+/// The steepest stairs that an agent takes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct StairLimit {
+    /// The rise for each voxel, in height steps.
+    pub rise: f64,
+    /// How far one step may stand out from that, in height steps.
+    pub step: f64,
+    /// How far a flight is followed each way, in voxels.
+    pub reach: f64,
 }
 
 impl VoxelConfig {
@@ -80,19 +117,18 @@ impl VoxelConfig {
             let settings = Settings::new(tile_size, steps * voxels as u8, height_step, agent)?;
             VoxelAgent::new(settings, voxel)
         };
-        let sizes: Vec<VoxelAgent> = agents.iter().map(in_voxels).collect::<Result<_, _>>()?;
-        let reach = sizes.iter().map(|in_voxels| usize::from(in_voxels.disc[0])).max().unwrap_or(0);
+        let mut sizes: Vec<VoxelAgent> = agents.iter().map(in_voxels).collect::<Result<_, _>>()?;
         let slope_areas = options.slope_areas;
         slope_areas.require_below(agents[0].slope, "below the agent's slope")?;
         let slope_reach = mark_slopes::reach(&slope_areas, height / voxel);
+        sizes.iter_mut().for_each(|size| size.apron = size.apron.max(2 * slope_reach));
         let tangent = libm::tan(agents[0].slope.to_radians());
         let config = Self {
             voxel,
             voxels,
             steps,
-            // The apron must hold the agent's disc, and one more voxel to tell whether the floor at
-            // the disc's edge is a ledge.
-            apron: (reach + 1).max(2 * slope_reach),
+            apron: sizes.iter().map(|in_voxels| in_voxels.apron).max().unwrap_or(0),
+            speck_reach: sizes.iter().map(|in_voxels| in_voxels.speck_width + 1).max().unwrap_or(0),
             height_step,
             headroom: HEIGHT_STEPS_PER_AGENT as i32,
             // A ramp drawn at just the limit, and saved in single precision, is still floor.
@@ -119,6 +155,11 @@ impl VoxelConfig {
         self.apron as f64 + 0.25
     }
 
+    /// How near to a tile a change of the level must come to change it, in voxels.
+    pub fn influence(&self) -> f64 {
+        self.margin() + self.speck_reach as f64
+    }
+
     pub fn tile_size(&self) -> f64 {
         self.voxel * self.voxels as f64
     }
@@ -134,7 +175,35 @@ impl VoxelAgent {
         let rows = |x: usize| (radius * radius - (x * x) as f64).max(0.0).sqrt().ceil() as u8;
         let height = (height - ROUNDING).ceil() as i32;
         let climb = ((climb + ROUNDING) as i32).min(height - 1);
-        Ok(Self { settings, height, climb, radius, disc: std::array::from_fn(rows) })
+        let climb_run = (agent.climb / voxel - ROUNDING).clamp(0.0, MAX_CLIMB_RUN);
+        let tangent = |degrees: f64| libm::tan(degrees.min(89.9).to_radians());
+        let rise = |degrees: f64| tangent(degrees) * voxel / settings.height_step();
+        let stair_slope = agent.slope.max(MIN_STAIR_SLOPE);
+        // A groove has two faces, and a row of voxels may cross them at 45°.
+        let bevel_width =
+            2.0 * std::f64::consts::SQRT_2 * climb_run / tangent(agent.slope).max(0.2);
+        Ok(Self {
+            settings,
+            height,
+            climb,
+            radius,
+            disc: std::array::from_fn(rows),
+            // The apron must hold the agent's disc, and one more voxel to tell whether the floor at
+            // the disc's edge is a ledge. It must also hold a step's sloping face.
+            apron: (usize::from(rows(0)) + 1).max(climb_run.ceil() as usize),
+            // Heights are rounded, so each comparison of two gets some slack.
+            floor_rise: rise(stair_slope) + 1.5,
+            stairs: StairLimit {
+                rise: rise(stair_slope + STAIR_ALLOWANCE),
+                step: f64::from(climb) + 1.5,
+                reach: STAIR_REACH * climb_run,
+            },
+            // One of four lines is within 22.5° of the fall line, even where two faces meet.
+            bevel_rise: 0.6 * rise(agent.slope),
+            bevel_width: bevel_width.ceil() as usize,
+            // A close-up is two voxels wider than twice this, and has at most 255.
+            speck_width: ((2.0 * radius + 1e-6) as usize).min(126),
+        })
     }
 }
 

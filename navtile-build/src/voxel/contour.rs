@@ -40,7 +40,8 @@ struct CornerEdges {
     edge: u32,
 }
 
-/// The boundaries of one layer, in voxels. Those along the tile's border are left out.
+/// The boundaries of one layer, in voxels until `nudge` turns `points` into steps. Those along the
+/// tile's border are left out.
 #[derive(Debug, Default)]
 pub(super) struct Contour {
     pub chains: Vec<Chain>,

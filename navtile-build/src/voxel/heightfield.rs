@@ -141,13 +141,42 @@ impl Heightfield {
         (low..=high).contains(&span.walkable.y()).then_some(span.walkable)
     }
 
+    /// The lowest top of a span of `column` between two heights.
+    #[inline]
+    pub fn top(&self, column: usize, low: i32, high: i32) -> Option<i32> {
+        Some(self.first_reaching(column, low).top).filter(|top| (low..=high).contains(top))
+    }
+
     /// Whether anything in `column` lies between two heights.
     #[inline]
     pub fn is_solid(&self, column: usize, low: i32, high: i32) -> bool {
+        let span = self.first_reaching(column, low);
+        span.top >= low && span.low <= high
+    }
+
+    /// The lowest span of `column` that reaches up to `y`, or else its highest.
+    #[inline]
+    fn first_reaching(&self, column: usize, y: i32) -> &Span {
         let mut span = &self.spans[column];
-        while span.top < low && span.next != 0 {
+        while span.top < y && span.next != 0 {
             span = &self.spans[span.next as usize];
         }
-        span.top >= low && span.low <= high
+        span
+    }
+
+    /// The middle `width` columns each way. If that is not all of them, they are copied to `copy`.
+    pub fn cropped<'a>(&'a self, width: usize, copy: &'a mut Self) -> &'a Self {
+        if width == self.width {
+            return self;
+        }
+        let (inset, columns) = ((self.width - width) / 2, self.width * self.width);
+        let rows = self.spans[..columns].chunks_exact(self.width).skip(inset).take(width);
+        let kept = rows.flat_map(|row| &row[inset..inset + width]).chain(&self.spans[columns..]);
+        let dropped = (columns - width * width) as u32;
+        copy.width = width;
+        copy.spans.clear();
+        copy.spans
+            .extend(kept.map(|&span| Span { next: span.next.saturating_sub(dropped), ..span }));
+        copy
     }
 }

@@ -14,9 +14,19 @@ const NONE: u32 = u32::MAX;
 /// seed.
 const MAX_RISE: i32 = 30_000;
 
-/// Isolated regions smaller than this, in radii squared, are dropped. It is the square that the
-/// agent takes up.
-const MIN_REGION_AREA: f64 = 4.0;
+/// A region on the tile's border that is small enough to be part of a speck.
+pub(super) struct Scrap<'a> {
+    /// The greatest x and z of its corners.
+    pub high: [u8; 2],
+    members: &'a [u32],
+    strips: &'a [Strip],
+}
+
+impl Scrap<'_> {
+    pub fn strips(&self) -> impl Iterator<Item = &Strip> {
+        self.members.iter().map(|&index| &self.strips[index as usize])
+    }
+}
 
 /// Connected strips that do not overlap.
 #[derive(Clone, Debug)]
@@ -39,7 +49,14 @@ pub(super) struct Layers {
 }
 
 impl Layers {
-    pub fn find(&mut self, strips: &Strips, agent: &VoxelAgent, voxels: usize) {
+    /// Finds the regions, and drops the specks. `is_speck` judges those on the tile's border.
+    pub fn find(
+        &mut self,
+        strips: &Strips,
+        agent: &VoxelAgent,
+        voxels: usize,
+        mut is_speck: impl FnMut(&Scrap) -> bool,
+    ) {
         self.region_of.clear();
         self.region_of.resize(strips.strips.len(), NONE);
         self.members.clear();
@@ -51,19 +68,21 @@ impl Layers {
             }
             let start = self.members.len();
             let is_cut = self.flood(strips, seed);
-            let (mut doubled_area, mut at_border) = (0, false);
+            let (mut first, mut last) = ([u8::MAX; 2], [0; 2]);
             let (mut low, mut high) = (i32::MAX, i32::MIN);
-            for strip in self.members[start..].iter().map(|&at| &strips.strips[at as usize]) {
-                for (edge, z) in strip.edges.iter().zip(usize::from(strip.z)..) {
-                    self.held[z].clear();
-                    doubled_area += u32::from(edge.high - edge.low);
-                    at_border |= z % voxels == 0 || edge.low == 0 || edge.high == voxels as u8;
-                }
+            let members = &self.members[start..];
+            for strip in members.iter().map(|&at| &strips.strips[at as usize]) {
+                self.held[usize::from(strip.z)..][..2].iter_mut().for_each(Vec::clear);
+                let [left, right] = strip.columns();
+                first = [first[0].min(left), first[1].min(strip.z)];
+                last = [last[0].max(right), last[1].max(strip.z + 1)];
                 (low, high) = (low.min(strip.heights[0]), high.max(strip.heights[1]));
             }
-            let is_too_small =
-                f64::from(doubled_area) < 2.0 * MIN_REGION_AREA * agent.radius * agent.radius;
-            if is_cut || at_border || !is_too_small {
+            let is_small =
+                (0..2).all(|axis| usize::from(last[axis] - first[axis]) <= agent.speck_width);
+            let at_border = first.contains(&0) || last.contains(&(voxels as u8));
+            let scrap = Scrap { high: last, members, strips: &strips.strips };
+            if is_cut || !is_small || (at_border && !is_speck(&scrap)) {
                 let level = (low == high && !is_cut).then_some(low);
                 self.regions.push(Region { level, members: start..self.members.len() });
             }

@@ -1,11 +1,14 @@
 //! One piece of a 3D level, converted to voxel units and indexed by tile.
 
+use std::sync::OnceLock;
+
 use navtile_core::geometry::normal;
 use navtile_core::{Area, BoxIndex, DVec2, DVec3, TileCoord};
 
 use super::config::VoxelConfig;
 use super::heightfield::Span;
 use super::raster::Raster;
+use super::shells::{self, Mesh};
 use super::triangle::{VoxelTriangle, bounds, covered, floor, is_walkable, place};
 use crate::limits::MAX_TILES;
 use crate::{BakeError, Heightmap, Triangles, Volume};
@@ -27,12 +30,14 @@ pub(super) struct Piece {
     placed: Vec<DVec3>,
     /// For each triangle, whether it is level enough to be floor.
     is_walkable: Vec<bool>,
+    /// See [`Self::solid_bases`].
+    solid_bases: OnceLock<Vec<Option<i32>>>,
     triangle_index: BoxIndex<u32, CELLS_ACROSS>,
     volumes: BoxIndex<u32, CELLS_ACROSS>,
     heightmaps: BoxIndex<u32, CELLS_ACROSS>,
     /// The tiles whose windows it may reach into, if any.
     pub bounds: Option<Tiles>,
-    /// The tiles under its walkable triangles and its heightmaps.
+    /// The tiles under its level triangles and its heightmaps.
     pub floor: TileSet,
 }
 
@@ -97,6 +102,7 @@ impl Piece {
             triangles,
             placed,
             is_walkable,
+            solid_bases: OnceLock::new(),
             triangle_index,
             volumes,
             heightmaps,
@@ -121,7 +127,7 @@ impl Piece {
         Ok(piece)
     }
 
-    /// Checks and bins the triangles that have area, and gives the tiles under the walkable ones.
+    /// Checks and bins the triangles that have area, and gives the tiles under the level ones.
     fn bin_triangles(&mut self, config: &VoxelConfig) -> Result<TileSet, BakeError> {
         let mut cover = TileSet::default();
         // Consecutive triangles mostly touch the same tiles, so each such run is indexed in one
@@ -134,8 +140,9 @@ impl Piece {
             }
             let [low, high] = bounds(self.corners(index));
             let tiles = tiles_reached(config, [low, high]).ok_or_else(|| self.stray(index))?;
-            if is_walkable(config, front) {
-                self.is_walkable[index] = true;
+            self.is_walkable[index] = is_walkable(config, front);
+            // A level face that points down may be a flipped floor, which the bake must report.
+            if is_walkable(config, front.abs()) {
                 let [first, last] = tiles_under(config, [low, high]);
                 if first.x == last.x || first.z == last.z {
                     cover.add(config, [first, last])?;
@@ -202,14 +209,17 @@ impl Piece {
         let mut cover = TileSet::default();
         for index in 0..self.triangles.len() {
             if normal(self.triangles.corners(index)) != DVec3::ZERO {
-                self.cover(index, config, config.margin(), &mut cover)?;
+                self.cover(index, config, config.influence(), &mut cover)?;
             }
         }
         for volume in self.triangles.volumes() {
             cover.add(config, volume_tiles(volume, config)?)?;
         }
         for heightmap in self.triangles.heightmaps() {
-            cover.add(config, heightmap_tiles(heightmap, config)?)?;
+            let near = heightmap_tiles(heightmap, config)?;
+            let [low, high] = heightmap.bounds().map(|corner| place(config, corner));
+            let influenced = reach(config, [low.x, high.x], [low.z, high.z], config.influence());
+            cover.add(config, influenced.unwrap_or(near))?;
         }
         cover.settle(config)?;
         Ok(cover)
@@ -246,6 +256,22 @@ impl Piece {
         });
     }
 
+    /// For each triangle, the lowest level of the solid that it belongs to, if any. They are found
+    /// when first asked for, which a level with nothing overhead never does.
+    pub fn solid_bases(&self, config: &VoxelConfig) -> &[Option<i32>] {
+        self.solid_bases.get_or_init(|| {
+            let terrain = self.triangles.heightmaps().iter().map(Heightmap::bounds);
+            shells::solid_bases(&Mesh {
+                vertices: &self.placed,
+                indices: self.triangles.indices(),
+                is_walkable: &self.is_walkable,
+                terrain: terrain
+                    .map(|corners| corners.map(|corner| place(config, corner)))
+                    .collect(),
+            })
+        })
+    }
+
     /// The height of a triangle's highest corner, in height steps.
     pub fn top(&self, index: usize) -> f64 {
         bounds(self.corners(index))[1].y
@@ -255,8 +281,9 @@ impl Piece {
         self.volumes.near(tile).map(|&index| &self.triangles.volumes()[index as usize])
     }
 
+    /// A triangle's corners, in the units of [`place`].
     #[inline]
-    fn corners(&self, index: usize) -> [DVec3; 3] {
+    pub fn corners(&self, index: usize) -> [DVec3; 3] {
         let [a, b, c] = self.triangles.indices()[index];
         [self.placed[a as usize], self.placed[b as usize], self.placed[c as usize]]
     }

@@ -28,15 +28,18 @@ pub(super) struct Simplifier {
     straight: Vec<[Point; 2]>,
     kept: Vec<usize>,
     pending: Vec<usize>,
+    /// The steps along a tile, and along a voxel.
     size: i32,
+    steps: f64,
     trimmer: Trimmer,
 }
 
 impl Simplifier {
-    /// Simplifies a contour. If it has no chains, the layer covers the tile with `area`.
+    /// Simplifies a contour whose points are in steps. If it has no chains, the layer covers the tile with `area`.
     pub fn outline(&mut self, contour: &Contour, config: &VoxelConfig, area: Area) -> &Outline {
         let points = &contour.points[..];
-        self.size = config.voxels as i32;
+        self.size = config.voxels as i32 * i32::from(config.steps);
+        self.steps = config.steps.into();
         self.outline.fill = points.is_empty().then_some(area);
         self.outline.boundaries.clear();
         self.sorted.clear();
@@ -46,11 +49,9 @@ impl Simplifier {
         let straight = contour.chains.iter().filter(|chain| chain.points.len() == 2);
         self.straight.extend(straight.map(|chain| ends(&points[chain.points.clone()])));
         self.trimmer.clear();
-        let steps = i32::from(config.steps);
         for chain in &contour.chains {
             self.choose(points, chain);
-            let in_steps = |&at: &usize| Point::new(points[at].x * steps, points[at].z * steps);
-            self.trimmer.add(self.kept.iter().map(in_steps), chain.sides);
+            self.trimmer.add(self.kept.iter().map(|&at| points[at]), chain.sides);
         }
         self.outline.boundaries.extend(self.trimmer.trim(config).map(|side| {
             let (from, to, left) = (side.from, side.to, Some(side.sides.0));
@@ -120,14 +121,15 @@ impl Simplifier {
             doubled_loss += orient(a, point, points[at + 1]);
         }
         let is_wall = chain.sides.1 == FarSide::Wall;
-        let tolerance = if is_wall { WALL_TOLERANCE } else { AREA_TOLERANCE };
+        let tolerance = self.steps * if is_wall { WALL_TOLERANCE } else { AREA_TOLERANCE };
         if farthest.0 as f64 > tolerance * tolerance * length as f64 {
             return Some(farthest.1);
         }
         if is_wall && leftmost.0 > 0 {
             return Some(leftmost.1);
         }
-        let is_wasteful = doubled_loss as f64 > 2.0 * MEAN_TOLERANCE * (length as f64).sqrt();
+        let is_wasteful =
+            doubled_loss as f64 > 2.0 * MEAN_TOLERANCE * self.steps * (length as f64).sqrt();
         // Only a whole chain, or part of a ring, can fall on another line with the same ends.
         let is_whole = to - from + 1 == chain.points.len();
         let is_ring = points[chain.points.start] == points[chain.points.end - 1];

@@ -7,8 +7,10 @@ use navtile_core::{Agent, BoxIndex, DVec3, Settings, TileBuilder, TileCoord};
 use super::Stages;
 use super::config::{VoxelAgent, VoxelConfig};
 use super::diagnosis::why_empty;
+use super::findings::Findings;
 use super::piece::{CELLS_ACROSS, Piece, TileSet};
 use super::raster::Raster;
+use super::window::Window;
 use crate::limits::MAX_SPANS;
 use crate::scratch::Scratch;
 use crate::source::Source;
@@ -23,6 +25,7 @@ pub(crate) struct VoxelSource {
     /// Finds the pieces near a tile.
     bins: BoxIndex<PieceId, CELLS_ACROSS>,
     stages: Workers<Stages>,
+    findings: Findings,
 }
 
 impl VoxelSource {
@@ -34,14 +37,23 @@ impl VoxelSource {
     ) -> Result<Self, BakeError> {
         let (config, sizes) = VoxelConfig::new(options, agents)?;
         let piece = Piece::new(level, &config)?;
-        let (pieces, bins, stages) = Default::default();
-        let mut source = Self { config, sizes, pieces, bins, stages };
+        let (pieces, bins, stages, findings) = Default::default();
+        let mut source = Self { config, sizes, pieces, bins, stages, findings };
         source.insert(PieceId::FIRST, piece);
         Ok(source)
     }
 
     pub fn agent_settings(&self, agent: usize) -> &Settings {
         &self.sizes[agent].settings
+    }
+
+    pub fn agent_warnings(&self, agent: usize) -> Vec<String> {
+        self.findings.warnings(agent, self.config.voxel)
+    }
+
+    /// Voxels along a tile.
+    pub(super) fn tile_voxels(&self) -> usize {
+        self.config.voxels
     }
 
     /// Rasterises the triangles round `tile` and passes the result to `then`. One heightfield
@@ -51,13 +63,18 @@ impl VoxelSource {
         tile: TileCoord,
         then: impl FnOnce(&mut Stages) -> Result<T, BakeError>,
     ) -> Result<T, BakeError> {
-        self.stages.with(|stages| self.fill(tile, &mut stages.raster).and_then(|()| then(stages)))
+        self.stages.with(|stages| {
+            stages.raster.begin(&self.config, self.config.origin(tile));
+            self.fill(tile, &mut stages.raster)?;
+            then(stages)
+        })
     }
 
+    /// Adds the triangles round `tile` to a raster that has begun.
+    ///
     /// A column's spans are a list from the bottom up. The triangles of a tall building go in from
     /// the top down, so that none has to pass all the storeys below it.
-    fn fill(&self, tile: TileCoord, raster: &mut Raster) -> Result<(), BakeError> {
-        raster.begin(&self.config, self.config.origin(tile));
+    pub(super) fn fill(&self, tile: TileCoord, raster: &mut Raster) -> Result<(), BakeError> {
         let mut deferred = Vec::new();
         for piece in self.near(tile) {
             piece.rasterise_terrain(tile, &self.config, raster);
@@ -101,7 +118,8 @@ impl VoxelSource {
     ) {
         let mut volumes: Vec<_> = self.near(tile).flat_map(|piece| piece.volumes(tile)).collect();
         volumes.sort_unstable_by_key(|volume| volume.area);
-        stages.add_layers(tile, &volumes, &self.config, &self.sizes[agent], builder);
+        let window = Window::of_tile(self, &self.config, &self.sizes[agent], tile);
+        self.findings.record(agent, tile, stages.add_layers(tile, &volumes, &window, builder));
     }
 
     pub fn why_empty_for(&self, agent: usize) -> BakeError {
@@ -109,7 +127,7 @@ impl VoxelSource {
         why_empty(pieces, &self.config, self.agent_settings(agent).agent())
     }
 
-    fn near(&self, tile: TileCoord) -> impl Iterator<Item = &Piece> {
+    pub(super) fn near(&self, tile: TileCoord) -> impl Iterator<Item = &Piece> {
         self.bins.near(tile).map(|id| &self.pieces[id])
     }
 
@@ -144,6 +162,10 @@ impl Source for VoxelSource {
 
     fn for_each_triangle_near(&self, tile: TileCoord, visit: &mut dyn FnMut([DVec3; 3])) {
         Self::for_each_triangle_near(self, tile, visit);
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.agent_warnings(0)
     }
 
     fn why_empty(&self) -> BakeError {

@@ -36,6 +36,14 @@ pub(super) struct Strip {
     pub contacts: [[u32; 2]; 2],
 }
 
+impl Strip {
+    /// The least and the greatest x of its corners.
+    pub fn columns(&self) -> [u8; 2] {
+        let [near, far] = self.edges;
+        [near.low.min(far.low), near.high.max(far.high)]
+    }
+}
+
 /// A stretch of edge that two strips in neighbouring rows share.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Contact {
@@ -61,7 +69,7 @@ pub(super) struct Strips {
 impl Strips {
     pub fn find(&mut self, compact: &CompactHeightfield, config: &VoxelConfig) {
         let (apron, voxels) = (config.apron, config.voxels);
-        let row = |z: usize| compact.rows[apron + z] as usize..compact.rows[apron + z + 1] as usize;
+        let row = |z: usize| compact.row(apron + z);
         self.lines.clear();
         self.lines.resize(compact.eroded.len(), 0);
         self.taken.clear();
@@ -83,6 +91,11 @@ impl Strips {
             }
         }
         self.find_contacts();
+    }
+
+    /// The [`StripEdge::line`] of a span's corner.
+    pub fn line(&self, span: u32) -> u32 {
+        self.lines[span as usize]
     }
 
     /// The contacts along one edge of a strip, by ascending x.

@@ -1,5 +1,8 @@
 //! A triangle in voxel units, and the slices of it that lie in each row of voxels.
 
+use std::ops::Range;
+
+use navtile_core::geometry::normal;
 use navtile_core::{DVec2, DVec3};
 
 use super::config::VoxelConfig;
@@ -110,6 +113,38 @@ impl VoxelTriangle {
     #[inline(always)]
     pub fn clamp(&self, z: f64) -> f64 {
         lesser(greater(z, self.corners[0].z), self.corners[2].z)
+    }
+}
+
+/// Visits the voxels whose middles a triangle covers, within a square from the origin that is
+/// `width` wide. `visit` gets each row, its columns, and the triangle's height by column.
+///
+/// Of two triangles that share an edge, exactly one covers a middle on it.
+pub(super) fn for_each_row_of_middles(
+    corners: [DVec3; 3],
+    width: usize,
+    mut visit: impl FnMut(usize, Range<usize>, &dyn Fn(usize) -> f64),
+) {
+    let first_from = |at: f64| (-floor(0.5 - at)).clamp(0, width as i64) as usize;
+    let [low, high] = bounds(corners);
+    let rows = first_from(low.z)..first_from(high.z);
+    if rows.is_empty() || first_from(low.x) == first_from(high.x) {
+        return;
+    }
+    let (front, mut sorted) = (normal(corners), corners);
+    sorted.sort_unstable_by(|a, b| a.z.total_cmp(&b.z));
+    let [a, b, c] = sorted;
+    for row in rows {
+        let z = row as f64 + 0.5;
+        let cross = |from: DVec3, to: DVec3| {
+            first_from(from.x + (to.x - from.x) * ((z - from.z) / (to.z - from.z)))
+        };
+        let (long, short) = (cross(a, c), if z < b.z { cross(a, b) } else { cross(b, c) });
+        if long != short {
+            let height =
+                |x: usize| a.y - (front.x * (x as f64 + 0.5 - a.x) + front.z * (z - a.z)) / front.y;
+            visit(row, long.min(short)..long.max(short), &height);
+        }
     }
 }
 

@@ -1,12 +1,16 @@
 //! Bakes of triangles, judged against the triangles themselves.
 
 mod brute;
+mod doors;
 mod heightmaps;
 mod input;
 mod pieces;
 mod png;
+mod pose;
 mod real;
 mod slopes;
+mod solids;
+mod steps;
 mod tiling;
 mod walking;
 

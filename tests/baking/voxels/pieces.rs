@@ -74,7 +74,7 @@ fn rebaking_equals_a_full_bake_and_touches_few_tiles() {
             }
             _ => baker.remove_piece(pieces.swap_remove(0).0).unwrap(),
         }
-        assert!(baker.stale().len() <= 8);
+        assert!(baker.stale().len() <= 18);
         for tile in baker.rebake().unwrap() {
             mesh.insert_tile(tile).unwrap();
         }

@@ -18,10 +18,12 @@ fn read(name: &str) -> Triangles {
     }
 }
 
-fn check_pairs(name: &str, mesh: &Mesh) {
+fn check_pairs(name: &str, level: &Triangles, mesh: &Mesh) {
     let table = data(&format!("levels/{name}")).with_extension("pairs.tsv");
     let table = std::fs::read_to_string(table).unwrap();
     let (mut query, mut wrong, mut ours, mut least) = (Query::new(), Vec::new(), 0.0, 0.0);
+    let is_buried =
+        |at| brute::is_inside_solid(level, at) && mesh.nearest(at, 0.5).unwrap().is_none();
     for row in table.lines().skip(1) {
         let numbers: Vec<f64> = row.split('\t').filter_map(|text| text.parse().ok()).collect();
         let [from, to] = [0, 3].map(|at| DVec3::from_slice(&numbers[at..]));
@@ -32,6 +34,8 @@ fn check_pairs(name: &str, mesh: &Mesh) {
                 (ours, least) = (ours + path.length(), least + smaller);
             }
             (Outcome::Unreachable, []) => {}
+            // Recast has floor inside solids. There is none here, so such an end is no place to go.
+            (_, []) if [from, to].into_iter().any(is_buried) => {}
             (Outcome::Complete(path), _) => wrong.push(format!("{row}: {}", path.length())),
             (outcome, _) => wrong.push(format!("{row}: {outcome:?}")),
         }
@@ -48,7 +52,10 @@ macro_rules! levels {
             let level = read($name);
             for (tile_size, voxel) in [(None, VOXEL), (Some(5.0), 5.0 / 38.0)] {
                 let mesh = bake_valid_mesh(level.clone(), &BakeOptions { tile_size, ..Default::default() });
-                check_pairs($name, &mesh);
+                check_pairs($name, &level, &mesh);
+                let mut rooms = brute::Rooms::default();
+                rooms.measure(&level, &mesh);
+                rooms.check();
                 brute::check(&level, &mesh, voxel, 600);
             }
         }

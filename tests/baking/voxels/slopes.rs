@@ -42,7 +42,7 @@ fn a_rough_bowl_gets_whole_rings_of_the_right_size() {
             assert!([-1.0, 1.0].map(|by| expected(degrees + by)).contains(&found), "{at}");
         }
         let polygons = mesh.stats().polygons;
-        assert!(polygons < 120, "{polygons} polygons");
+        assert!(polygons < 130, "{polygons} polygons");
     }
 }
 

@@ -1,6 +1,7 @@
 //! The cases. Each sets up both sides, checks their answers and times them.
 
 mod bake_3d;
+mod bake_doors;
 mod bake_terrain;
 mod both;
 mod bytes_resident;
@@ -79,6 +80,7 @@ pub const CASES: &[Case] = &[
     Case::new("load", "Detour", 0.3, load::run, &[]),
     Case::new("bake_3d", "Recast", 2.5, bake_3d::run, &[128]),
     Case::new("bake_terrain", "Recast", 6.0, bake_terrain::run, &[128]),
+    Case::new("bake_doors", "Recast", 10.0, bake_doors::run, &[240]),
     Case::new("cdt_squares", "spade", 3.0, cdt_squares::run, &[]),
     Case::new("bytes_stored", "Detour", 0.7, bytes_stored::run, &[240]),
     Case::new("bytes_resident", "Detour", 0.6, bytes_resident::run, &[128]),

@@ -59,9 +59,7 @@ impl Level {
 
     /// Bakes navtile's tiles for [`AGENT`], on rayon's current pool.
     pub fn bake(&self) -> Result<Baked> {
-        let vertices = self.triangles.as_flattened().iter().map(|corner| corner.map(f64::from));
-        let indices = (0..self.triangles.len() as u32).map(|at| [0, 1, 2].map(|k| 3 * at + k));
-        let options = BakeOptions {
+        self.bake_with(&BakeOptions {
             radius: Some(AGENT.radius),
             height: Some(AGENT.height),
             climb: Some(AGENT.climb),
@@ -69,12 +67,18 @@ impl Level {
             tile_size: Some(TILE_SIZE),
             voxel: Some(VOXEL),
             ..BakeOptions::default()
-        };
+        })
+    }
+
+    /// The same with other options.
+    pub fn bake_with(&self, options: &BakeOptions) -> Result<Baked> {
+        let vertices = self.triangles.as_flattened().iter().map(|corner| corner.map(f64::from));
+        let indices = (0..self.triangles.len() as u32).map(|at| [0, 1, 2].map(|k| 3 * at + k));
         let volume = |patch: &Patch| {
             Volume::new(patch.ring.clone(), [f64::NEG_INFINITY, f64::INFINITY], patch.area)
         };
         let volumes = self.patches.iter().map(volume).collect::<Result<Vec<_>, _>>()?;
-        let baked = Baked::new(Triangles::new(vertices, indices)?.with_volumes(volumes), &options)?;
+        let baked = Baked::new(Triangles::new(vertices, indices)?.with_volumes(volumes), options)?;
         let links = self.links.iter().filter(|link| link.is_baked).map(Link::for_navtile);
         Ok(Baked { links: links.collect(), ..baked })
     }

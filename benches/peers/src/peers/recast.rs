@@ -3,6 +3,7 @@
 use std::{ptr, slice};
 
 use anyhow::{Context, Result, ensure};
+use navtile::Agent;
 use recastnavigation_sys::*;
 
 use super::areas;
@@ -18,11 +19,20 @@ pub const VOXEL_HEIGHT: f32 = 0.2;
 /// How far a simplified contour may stray, in voxels.
 pub const CONTOUR_ERROR: f32 = 1.3;
 
+/// These three are in voxels of the usual width. Finer ones keep them the same in metres.
 const LONGEST_EDGE_VOXELS: i32 = 40;
 const SMALLEST_REGION_VOXELS: i32 = 8 * 8;
 const MERGED_REGION_VOXELS: i32 = 20 * 20;
 const DETAIL_SPACING: f32 = 6.0 * VOXEL;
 const DETAIL_ERROR: f32 = VOXEL_HEIGHT;
+
+/// The agent, and the voxels that it is measured in.
+#[derive(Clone, Copy)]
+pub struct Resolution {
+    pub agent: Agent,
+    pub voxel: f32,
+    pub voxel_height: f32,
+}
 
 /// One layer of a tile, as the tile cache takes it. Each slice has a byte for every voxel.
 pub struct Layer<'a> {
@@ -53,6 +63,7 @@ pub struct Recast {
     vertices: Vec<[f32; 3]>,
     patches: Vec<Patch>,
     pub(super) connections: Connections,
+    resolution: Resolution,
     /// The agent, in voxels.
     radius: i32,
     height: i32,
@@ -62,8 +73,15 @@ pub struct Recast {
 impl Recast {
     /// Bins the triangles by tiles that are `tile_voxels` wide.
     pub fn new(level: &Level, tile_voxels: i32) -> Self {
+        let usual = Resolution { agent: AGENT, voxel: VOXEL, voxel_height: VOXEL_HEIGHT };
+        Self::with_resolution(level, tile_voxels, usual)
+    }
+
+    /// The same for another agent or other voxels. The tile cache knows only the usual ones.
+    pub fn with_resolution(level: &Level, tile_voxels: i32, resolution: Resolution) -> Self {
+        let Resolution { agent, voxel, voxel_height } = resolution;
         let triangles = &level.triangles;
-        let tile_size = tile_voxels as f32 * VOXEL;
+        let tile_size = tile_voxels as f32 * voxel;
         let vertices = triangles.as_flattened().to_vec();
         let [low, high] = bounds(&vertices);
         let [columns, rows] =
@@ -79,11 +97,13 @@ impl Recast {
             vertices,
             patches: level.patches.clone(),
             connections: Connections::new(&level.links, low, tile_size),
-            radius: (AGENT.radius as f32 / VOXEL).ceil() as i32,
-            height: (AGENT.height as f32 / VOXEL_HEIGHT).ceil() as i32,
-            climb: (AGENT.climb as f32 / VOXEL_HEIGHT).floor() as i32,
+            resolution,
+            // A voxel that divides the radius must not cost one more by a rounding error.
+            radius: (agent.radius as f32 / voxel - 1e-4).ceil() as i32,
+            height: (agent.height as f32 / voxel_height).ceil() as i32,
+            climb: (agent.climb as f32 / voxel_height).floor() as i32,
         };
-        let border = recast.border() as f32 * VOXEL;
+        let border = recast.border() as f32 * voxel;
         for (first, triangle) in (0..).step_by(3).zip(triangles) {
             let [from, to] = bounds(triangle);
             let reach = |axis: usize, count: i32| {
@@ -101,7 +121,7 @@ impl Recast {
 
     /// The width of a tile, in metres.
     pub fn tile_size(&self) -> f32 {
-        self.tile_voxels as f32 * VOXEL
+        self.tile_voxels as f32 * self.resolution.voxel
     }
 
     /// Where tile (0, 0) starts.
@@ -147,14 +167,16 @@ impl Recast {
             let polygons = Owned::new(rcAllocPolyMesh(), rcFreePolyMesh);
             let detail = Owned::new(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
             let field = field.as_ptr();
-            let (smallest, merged) = (SMALLEST_REGION_VOXELS, MERGED_REGION_VOXELS);
+            let finer = (VOXEL / self.resolution.voxel).round() as i32;
+            let [smallest, merged] =
+                [SMALLEST_REGION_VOXELS, MERGED_REGION_VOXELS].map(|area| area * finer * finer);
             let traced = rcBuildDistanceField(context, field)
                 && rcBuildRegions(context, field, self.border(), smallest, merged)
                 && rcBuildContours(
                     context,
                     field,
                     CONTOUR_ERROR,
-                    LONGEST_EDGE_VOXELS,
+                    LONGEST_EDGE_VOXELS * finer,
                     contours.as_ptr(),
                     rcBuildContoursFlags_RC_CONTOUR_TESS_WALL_EDGES as i32,
                 );
@@ -231,7 +253,8 @@ impl Recast {
     /// Rasterises, filters and erodes one tile, and marks its areas.
     fn walkable_field(&self, [x, z]: Coord) -> Result<Owned<rcCompactHeightfield>> {
         let bin = &self.bins[(z * self.columns + x) as usize];
-        let border = self.border() as f32 * VOXEL;
+        let Resolution { agent, voxel, voxel_height } = self.resolution;
+        let border = self.border() as f32 * voxel;
         let corner = |tiles: i32, margin: f32, y: f32| {
             let at = |axis: usize, tile: i32| self.low[axis] + tile as f32 * self.tile_size();
             [at(0, x + tiles) + margin, y, at(2, z + tiles) + margin]
@@ -243,7 +266,7 @@ impl Recast {
         let (triangles, count) = (bin.as_ptr().cast(), bin.len() as i32);
         let mut areas = vec![0; bin.len()];
         let (areas, context, slope) =
-            (areas.as_mut_ptr(), self.context.as_ptr(), AGENT.slope as f32);
+            (areas.as_mut_ptr(), self.context.as_ptr(), agent.slope as f32);
         let Self { radius, height, climb, .. } = *self;
         // SAFETY: the fields are new and paired with their destructors. The counts are the lengths
         // of the arrays, and every index in a bin names one of the vertices.
@@ -261,7 +284,7 @@ impl Recast {
                 areas,
             );
             let rasterised =
-                rcCreateHeightfield(context, solid, width, width, low, high, VOXEL, VOXEL_HEIGHT)
+                rcCreateHeightfield(context, solid, width, width, low, high, voxel, voxel_height)
                     && rcRasterizeTriangles(
                         context,
                         vertices,
@@ -307,6 +330,7 @@ impl Recast {
     /// Packs a tile's meshes into Detour's format, moved to `coord` if they were baked elsewhere.
     fn pack(&self, coord: Coord, meshes: &Meshes) -> Result<TileData> {
         let Meshes { polygons, detail, .. } = meshes;
+        let Resolution { agent, voxel, voxel_height } = self.resolution;
         let [dx, dz] = [0, 1].map(|k| (coord[k] - meshes.coord[k]) as f32 * self.tile_size());
         let moved = |&[x, y, z]: &[f32; 3]| [x + dx, y, z + dz];
         // SAFETY: finished meshes have an area for each polygon, and three floats for each vertex.
@@ -335,11 +359,11 @@ impl Recast {
             tileY: coord[1],
             bmin: moved(&polygons.bmin),
             bmax: moved(&polygons.bmax),
-            walkableHeight: AGENT.height as f32,
-            walkableRadius: AGENT.radius as f32,
-            walkableClimb: AGENT.climb as f32,
-            cs: VOXEL,
-            ch: VOXEL_HEIGHT,
+            walkableHeight: agent.height as f32,
+            walkableRadius: agent.radius as f32,
+            walkableClimb: agent.climb as f32,
+            cs: voxel,
+            ch: voxel_height,
             buildBvTree: true,
             // SAFETY: the rest are numbers and pointers, and all zero means no off-mesh links.
             ..unsafe { std::mem::zeroed() }
