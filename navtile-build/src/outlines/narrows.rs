@@ -42,6 +42,11 @@ impl Narrow {
         if start.length_squared() > end.length_squared() { start } else { end }
     }
 
+    /// Whether its sides meet at one end.
+    pub fn tapers(&self) -> bool {
+        (0..2).any(|end| self.sides[0][end].distance(self.sides[1][end]) <= DRIFT as f64)
+    }
+
     /// The part between two shares of its length.
     pub fn part(&self, shares: Range<f64>) -> Self {
         let part =
@@ -76,6 +81,15 @@ fn narrow_of([long, short]: [Segment; 2], between: Between, steps: f64) -> Optio
     let normal = if between == Between::Inside { along.perp() } else { -along.perp() };
     let [start, end] = [short.to, short.from].map(|at| (at - long.from).as_dvec2());
     let (first, last) = (start.dot(along), end.dot(along));
+    let crack = DRIFT as f64;
+    if last <= 0.0 || first >= length {
+        // The edges do not overlap, but rounding can still join two floors corner to corner.
+        let (own, other) = if last <= 0.0 { (long.from, short.from) } else { (long.to, short.to) };
+        let gap = (other - own).as_dvec2();
+        let is_close = gap.dot(normal) > crack && gap.abs().max_element() < steps * STEP;
+        let sides = [own, other].map(|end| [-1.0, 1.0].map(|way| end.as_dvec2() + along * way));
+        return (is_close && between == Between::Outside).then_some(Narrow { sides });
+    }
     let slope = (end - start).dot(normal) / (last - first);
     let width_at = |at: f64| start.dot(normal) + slope * (at - first);
     // Edges that are exactly a square apart stay apart.
@@ -84,7 +98,6 @@ fn narrow_of([long, short]: [Segment; 2], between: Between, steps: f64) -> Optio
 
     let ends = [range.start, range.end];
     let [least, most] = [f64::min, f64::max].map(|pick| pick(width_at(ends[0]), width_at(ends[1])));
-    let crack = DRIFT as f64;
     let is_corner =
         least <= crack && most >= limit - crack && ends[1] - ends[0] < MAX_TIP * steps * STEP;
     let near = ends.map(|at| long.from.as_dvec2() + along * at);

@@ -17,6 +17,9 @@ const BREACHABLE_STEPS: f64 = 3.0;
 /// The rings of a wall and a strip may overlap if their middles are this many steps apart.
 const CLASH_STEPS: f64 = 1.5;
 
+/// The ring of a strip stops this many steps short of a dead end, so as not to reach other floor.
+const DEAD_END_STEPS: f64 = 2.0;
+
 /// Rings for the thin parts of one window, in sub-steps from its low corner.
 #[derive(Default)]
 pub(super) struct ThinParts {
@@ -51,16 +54,18 @@ impl ThinParts {
 
         let inflater = Inflater::covering(radius);
         let wall_ring = |wall: &Narrow| {
-            let middle = floors.extended(wall, 0.0, false);
+            let middle = floors.wall_line(wall);
             // An agent keeps its radius from the wall's faces, not from its middle.
             let faces = if radius > 0.0 { wall.sides.as_flattened() } else { &[] };
             widen(&[&middle, faces].concat(), &inflater)
         };
-        let strip_ring = |strip| widen(&floors.extended(strip, STEP, true), &inflater);
+        let strip_ring = |&(area, strip): &(Area, Narrow)| {
+            Some((area, widen(&floors.strip_line(&strip)?, &inflater)))
+        };
         let clash = walls.iter().find_map(|wall| near_strip(wall, CLASH_STEPS));
         Self {
             walls: distinct(walls.iter().map(wall_ring)),
-            strips: distinct(strips.iter().map(|(area, strip)| (*area, strip_ring(strip)))),
+            strips: distinct(strips.iter().filter_map(strip_ring)),
             clash: clash.map(|at| Fine::round(at.x, at.y)),
         }
     }
@@ -128,7 +133,9 @@ impl Floors {
             let beside =
                 |it: &Narrow| [it.sides[0].map(|at| at - out), it.sides[1].map(|at| at + out)];
             let [left, right] = beside(narrow);
-            for part in self.cut(narrow, &[left, narrow.middle(), right]) {
+            // No way leads through a tip, but a widened one would join the floor that it touches.
+            let parts = self.cut(narrow, &[left, narrow.middle(), right]);
+            for part in parts.into_iter().filter(|part| !part.tapers()) {
                 if beside(&part).iter().all(|&line| self.area_at(centre(line)).is_none()) {
                     strips.extend(self.area_at(centre(part.middle())).map(|area| (area, part)));
                 }
@@ -163,19 +170,35 @@ impl Floors {
         parts.map(|ends| narrow.part(ends[0]..ends[1])).collect()
     }
 
-    /// The middle of a narrow, made longer so that its ring overlaps what it leads to: the next
-    /// narrow round a bend, or a room. An end grows by `reach`, or else by half of the width, as far
-    /// as it stays on floor or off it, as `is_floor` says.
-    fn extended(&self, narrow: &Narrow, reach: f64, is_floor: bool) -> [DVec2; 2] {
-        let [from, to] = narrow.middle();
-        let half_width = narrow.across().length() / 2.0;
-        [(from, from - to), (to, to - from)].map(|(end, outward)| {
-            let at = |length: f64| end + outward.normalize() * length;
-            let lengths = [half_width, reach.max(half_width)].into_iter();
-            let kept = lengths.take_while(|&length| self.area_at(at(length)).is_some() == is_floor);
-            kept.last().map_or(end, at)
+    /// The middle of a wall, made longer where it bends so that its ring meets the next one.
+    fn wall_line(&self, wall: &Narrow) -> [DVec2; 2] {
+        let half_width = wall.across().length() / 2.0;
+        outward_ends(wall).map(|(end, outward)| {
+            let further = end + outward * half_width;
+            if self.area_at(further).is_none() { further } else { end }
         })
     }
+
+    /// The middle of a strip, made longer so that its ring overlaps what it leads to: the next strip
+    /// round a bend, or a room. At a dead end it is made shorter, which may leave nothing.
+    fn strip_line(&self, strip: &Narrow) -> Option<[DVec2; 2]> {
+        let half_width = strip.across().length() / 2.0;
+        let ends = outward_ends(strip);
+        let [from, to] = ends.map(|(end, outward)| {
+            let lengths = [half_width, STEP].into_iter();
+            let on_floor = lengths.take_while(|&it| self.area_at(end + outward * it).is_some());
+            end + outward * on_floor.last().unwrap_or(-DEAD_END_STEPS * STEP)
+        });
+        let (_, forward) = ends[1];
+        ((to - from).dot(forward) > 0.0).then_some([from, to])
+    }
+}
+
+/// Each end of a narrow's middle, with the unit vector that leads out of it.
+fn outward_ends(narrow: &Narrow) -> [(DVec2, DVec2); 2] {
+    let [from, to] = narrow.middle();
+    let forward = (to - from).normalize();
+    [(from, -forward), (to, forward)]
 }
 
 fn centre([from, to]: [DVec2; 2]) -> DVec2 {

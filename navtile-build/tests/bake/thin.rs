@@ -157,6 +157,29 @@ fn a_wall_wins_over_a_strip_and_the_bake_says_so() {
 }
 
 #[test]
+fn a_sharp_tip_or_the_end_of_a_strip_does_not_join_the_floor_beyond_it() {
+    for (pose, width) in cases(9) {
+        let tip = ring([[-5.0, -2.0 * width], [0.0, 0.0], [-5.0, 2.0 * width]]);
+        let strips = [width, 1.3 * STEP].map(|gap| rectangle(-5.0, 0.0, -gap, width));
+        let corner = ring([[0.0, 0.0], [9.0, -6.0], [9.0, 6.0]]);
+        for near in strips.iter().chain([&tip]) {
+            for far in [&rectangle(0.0, -9.0, 9.0, 9.0), &corner] {
+                let level = floors(&[
+                    pose.rectangle(-9.0, -3.0, -5.0, 3.0),
+                    pose.ring(near),
+                    pose.ring(far),
+                ]);
+                let baked = Baked::new(level, &options(TILE, 0.0));
+                assert!(
+                    !baked.joins(pose.at(-7.0, 0.0), pose.at(7.0, 0.0)),
+                    "{pose:?} {near:?} {far:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn slivers_of_a_triangulated_floor_are_not_widened() {
     for (pose, width) in cases(7) {
         let [a, b, c, d] = pose.rectangle(0.0, 0.0, 9.0, 9.0).try_into().unwrap();

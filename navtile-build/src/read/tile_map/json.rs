@@ -35,9 +35,11 @@ pub(super) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, ReadError> {
 pub(super) fn convert<'de, T: Deserialize<'de>>(
     from: impl Deserializer<'de>,
 ) -> Result<T, ReadError> {
-    serde_path_to_error::deserialize(from).map_err(|error| match error.path().iter().len() {
-        0 => malformed("the file", error.inner()),
-        _ => malformed(error.path(), error.inner()),
+    serde_path_to_error::deserialize(from).map_err(|error| {
+        match error.path().to_string().as_str() {
+            "." | "?" => malformed("the file", error.inner()),
+            path => malformed(path, error.inner()),
+        }
     })
 }
 
