@@ -85,6 +85,9 @@ fn a_gap_is_jumped_whatever_lies_below_and_from_corner_to_corner() {
         ends,
         [true; 2],
     );
+    let decks =
+        Soup::default().floor([0.0, 4.0], [0.0, 4.0], 0.0).floor([5.5, 9.5], [0.0, 4.0], 0.0);
+    expect(&decks.floor([-3.0, 12.0], [-3.0, 7.0], -2.5), [3.0, 2.0], ends, [true; 2]);
     let apart =
         Soup::default().floor([0.0, 4.0], [0.0, 4.0], 0.0).floor([5.0, 9.0], [5.0, 9.0], 0.0);
     expect(&apart, [0.0, 2.0], [[2.0, 0.0, 2.0], [7.0, 0.0, 7.0]], [true; 2]);

@@ -100,7 +100,7 @@ impl<'a> Floors<'a> {
                         to = -1.0;
                     }
                 }
-                self.passages.extend((from < to).then(|| Passage {
+                self.passages.extend((from < to).then_some(Passage {
                     from: from * step,
                     to: to * step,
                     tile,

@@ -100,6 +100,8 @@ impl Linker {
         let (mut section, mut has_solid) = (Section::default(), false);
         for takeoff in takeoffs::takeoffs(tile, reach) {
             let mut has_section = false;
+            // A takeoff has at most one drop and one jump, which is two-way.
+            let mut is_wanted = [reach.drop, reach.jump].map(|most| most > 0.0);
             for landing in floors.landings(&takeoff, reach) {
                 let ends = [takeoff.floor, landing.floor];
                 let is_near = |a: DVec3, b: DVec3| a.distance(b) < reach.spacing;
@@ -111,8 +113,11 @@ impl Linker {
                             && is_near(link.to, start)
                             && is_near(link.from, end))
                 };
-                if accepted.iter().rev().any(is_alike) {
+                if is_wanted == [false; 2] {
                     break;
+                } else if let Some(alike) = accepted.iter().rfind(|it| is_alike(it)) {
+                    is_wanted[usize::from(alike.link.two_way)] = false;
+                    continue;
                 }
                 if !std::mem::replace(&mut has_solid, true) {
                     solid.gather(source, tile, self.around(tile.coord()), reach);
@@ -121,7 +126,8 @@ impl Linker {
                     solid.select(&takeoff.ray, reach);
                     section.cut(solid.selected(), reach);
                 }
-                let leap = Leap::between(&takeoff.ray, &landing, &section, reach);
+                let leap = Leap::between(&takeoff.ray, &landing, &section, reach)
+                    .filter(|it| is_wanted[usize::from(it.link.two_way)]);
                 let Some(leap) = leap
                     .filter(|it| it.sweeps.iter().all(|sweep| solid.is_clear(sweep, reach.body)))
                 else {
@@ -130,7 +136,7 @@ impl Linker {
                 if !floors.is_short_walk([leap.link.from, leap.link.to], reach) {
                     accepted.push(Accepted { link: leap.link, floors: ends });
                 }
-                break;
+                is_wanted[usize::from(leap.link.two_way)] = false;
             }
         }
         accepted.into_iter().map(|it| it.link).collect()
