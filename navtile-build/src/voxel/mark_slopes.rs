@@ -15,6 +15,9 @@ use crate::SlopeAreas;
 /// The most voxels from the middle of the square to its side. It bounds the apron.
 const MAX_REACH: f64 = 24.0;
 
+/// A patch with less area than this many squares joins its neighbour.
+const MIN_PATCH_SQUARES: usize = 2;
+
 /// The number of bands, which includes the floor that is gentler than every slope.
 const BANDS: usize = SlopeAreas::MAX + 1;
 
@@ -25,6 +28,14 @@ pub(super) fn reach(areas: &SlopeAreas, agent_height: f64) -> usize {
         return 0;
     }
     (agent_height / 2.0).round().clamp(1.0, MAX_REACH) as usize
+}
+
+/// How far the boundary between two areas may be moved to straighten it, in voxels, if it comes
+/// from slopes. The averaging has blurred it by more than that already.
+pub(super) fn boundary_tolerance(config: &VoxelConfig, sides: [Area; 2]) -> Option<f64> {
+    let bands = config.slope_areas.bands();
+    let is_by_slope = |area| area == Area::GROUND || bands.iter().any(|band| band.1 == area);
+    sides.into_iter().all(is_by_slope).then_some(config.slope_reach as f64 / 2.0)
 }
 
 /// The spans in lines that follow their joins along one axis.
@@ -70,7 +81,7 @@ impl SlopeMarker {
         self.lines[1].find(spans, |span| span.north, |span| span.south);
         self.classify(spans, config);
         self.vote(config.slope_reach);
-        self.absorb_small_patches(spans, (2 * config.slope_reach + 1).pow(2));
+        self.absorb_small_patches(spans, MIN_PATCH_SQUARES * (2 * config.slope_reach + 1).pow(2));
         for (span, &band) in spans.iter_mut().zip(&self.bands).skip(1) {
             if band > 0 && span.area == Area::GROUND {
                 span.area = bands[usize::from(band) - 1].1;

@@ -8,6 +8,7 @@ use navtile_core::{Area, Boundary, Outline, Point};
 
 use super::config::VoxelConfig;
 use super::contour::{Chain, Contour, FarSide, along_border};
+use super::mark_slopes;
 use super::trim::Trimmer;
 
 /// How far a wall may move into the floor, in voxels.
@@ -30,6 +31,8 @@ pub(super) struct Simplifier {
     pending: Vec<usize>,
     /// The steps along a tile, and along a voxel.
     size: i32,
+    /// The tolerance of the current chain, if that lies between two areas.
+    area_tolerance: f64,
     steps: f64,
     trimmer: Trimmer,
 }
@@ -50,6 +53,13 @@ impl Simplifier {
         self.straight.extend(straight.map(|chain| ends(&points[chain.points.clone()])));
         self.trimmer.clear();
         for chain in &contour.chains {
+            let by_slope = match chain.sides {
+                (left, FarSide::Floor(right)) => {
+                    mark_slopes::boundary_tolerance(config, [left, right])
+                }
+                _ => None,
+            };
+            self.area_tolerance = by_slope.unwrap_or(0.0).max(AREA_TOLERANCE);
             self.choose(points, chain);
             self.trimmer.add(self.kept.iter().map(|&at| points[at]), chain.sides);
         }
@@ -121,15 +131,16 @@ impl Simplifier {
             doubled_loss += orient(a, point, points[at + 1]);
         }
         let is_wall = chain.sides.1 == FarSide::Wall;
-        let tolerance = self.steps * if is_wall { WALL_TOLERANCE } else { AREA_TOLERANCE };
+        let tolerance = self.steps * if is_wall { WALL_TOLERANCE } else { self.area_tolerance };
         if farthest.0 as f64 > tolerance * tolerance * length as f64 {
             return Some(farthest.1);
         }
         if is_wall && leftmost.0 > 0 {
             return Some(leftmost.1);
         }
+        let mean_tolerance = if is_wall { MEAN_TOLERANCE } else { self.area_tolerance };
         let is_wasteful =
-            doubled_loss as f64 > 2.0 * MEAN_TOLERANCE * self.steps * (length as f64).sqrt();
+            doubled_loss as f64 > 2.0 * mean_tolerance * self.steps * (length as f64).sqrt();
         // Only a whole chain, or part of a ring, can fall on another line with the same ends.
         let is_whole = to - from + 1 == chain.points.len();
         let is_ring = points[chain.points.start] == points[chain.points.end - 1];

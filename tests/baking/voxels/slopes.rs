@@ -32,18 +32,22 @@ fn a_rough_bowl_gets_whole_rings_of_the_right_size() {
     let mut rng = Rng::with_seed(1);
     // Single triangles of the rough and of the terraced bowl are up to 10° off.
     let bowls = [bowl(|y| y), bowl(|y| y + 0.07 * rng.f64()), bowl(|y| (y * 15.0).round() / 15.0)];
-    for ground in bowls {
+    let polygons = bowls.map(|ground| {
         let mesh = bake_valid_mesh(ground.clone(), &options(&[(25.0, 2), (15.0, 7)]));
         for (x, z) in (2..78).flat_map(|x| (2..78).map(move |z| (x, z))) {
             let at = ground.sample(x, z).unwrap();
             let degrees = libm::atan(0.03 * libm::hypot(at.x - 20.0, at.z - 20.0)).to_degrees();
             let expected = |degrees: f64| [0, 7, 2][((degrees - 5.0) / 10.0).min(2.0) as usize];
             let found = area_at(&mesh, at);
-            assert!([-1.0, 1.0].map(|by| expected(degrees + by)).contains(&found), "{at}");
+            assert!([-1.5, 1.5].map(|by| expected(degrees + by)).contains(&found), "{at}");
         }
-        let polygons = mesh.stats().polygons;
-        assert!(polygons < 130, "{polygons} polygons");
-    }
+        mesh.stats().polygons
+    });
+    // The rings cross nine tiles and are 150 long, and roughness must not add much.
+    assert!(
+        polygons[0] < 100 && polygons.iter().all(|&it| it < 3 * polygons[0] / 2),
+        "{polygons:?}"
+    );
 }
 
 #[test]
