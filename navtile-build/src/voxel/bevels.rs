@@ -63,8 +63,7 @@ impl Line<'_> {
             }
             let column = z * solid.width + x;
             let [low, high] = [self.heights[1] - agent.climb, self.heights[0] + agent.climb];
-            let floor = solid.walkable(column, low, high);
-            let next = floor.map(Walkable::y).or_else(|| solid.top(column, low, high))?;
+            let (next, floor) = solid.surface(column, low, high)?;
             self.heights = [self.heights[0].min(next), self.heights[1].max(next)];
             if floor.is_some() {
                 return floor;

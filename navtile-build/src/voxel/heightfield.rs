@@ -49,12 +49,41 @@ impl Span {
 
     const EMPTY: Self = Self { walkable: Walkable::NONE, low: Self::FAR, top: -Self::FAR, next: 0 };
 
+    #[inline(always)]
+    pub fn new(low: i32, top: i32, walkable: Walkable) -> Self {
+        Self { walkable, low, top, next: 0 }
+    }
+
+    /// Absorbs `other` into a column's lowest span, and tells whether it did. It does if the column
+    /// is empty, or if this is its only span and the gap between them is under `headroom`.
+    #[inline(always)]
+    fn absorb_if_alone(&mut self, other: Self, headroom: i32) -> bool {
+        if self.low == Self::FAR {
+            *self = other;
+            return true;
+        }
+        let gap = (other.low - self.top).max(self.low - other.top);
+        let absorbs = (gap < headroom) & (self.next == 0);
+        if absorbs {
+            self.absorb(other);
+        }
+        absorbs
+    }
+
     #[inline]
     fn absorb(&mut self, other: Self) {
         self.low = self.low.min(other.low);
         self.top = self.top.max(other.top);
         self.walkable = self.walkable.max(other.walkable);
     }
+}
+
+/// Columns of the heightfield that lie in a line along x or z.
+#[derive(Clone, Copy)]
+pub(super) struct Columns {
+    pub first: usize,
+    pub last: usize,
+    pub stride: usize,
 }
 
 /// The spans of a tile and its apron.
@@ -85,19 +114,36 @@ impl Heightfield {
 
     /// Adds a solid span to a column, and merges it with those that it comes near.
     #[inline(always)]
-    pub fn add(&mut self, column: usize, low: i32, top: i32, walkable: Walkable) {
-        let new = Span { walkable, low, top, next: 0 };
-        let first = &mut self.spans[column];
-        let touches = (first.top + self.headroom > low) & (top + self.headroom > first.low);
-        if (first.low == Span::FAR) | (touches & (first.next == 0)) {
-            first.absorb(new);
-        } else {
-            self.insert(column, new);
+    pub fn add(&mut self, column: usize, new: Span) {
+        if !self.spans[column].absorb_if_alone(new, self.headroom) {
+            self.insert(column, new.low, new.top, new.walkable);
         }
     }
 
-    #[inline]
-    fn insert(&mut self, mut at: usize, new: Span) {
+    /// As [`Self::add`], for each of `columns` in turn. `next` gives their spans.
+    #[inline(always)]
+    pub fn add_to_each(&mut self, columns: Columns, mut next: impl FnMut() -> Span) {
+        let (headroom, mut column) = (self.headroom, columns.first);
+        while column <= columns.last {
+            // The inner loop makes no call, so that all that it needs stays in registers.
+            let spans = &mut self.spans[..=columns.last];
+            let apart = loop {
+                let Some(lowest) = spans.get_mut(column) else { return };
+                let new = next();
+                if !lowest.absorb_if_alone(new, headroom) {
+                    break new;
+                }
+                column += columns.stride;
+            };
+            self.insert(column, apart.low, apart.top, apart.walkable);
+            column += columns.stride;
+        }
+    }
+
+    /// The span comes in parts, which a call passes in registers.
+    #[inline(never)]
+    fn insert(&mut self, mut at: usize, low: i32, top: i32, walkable: Walkable) {
+        let new = Span::new(low, top, walkable);
         let fresh = self.spans.len() as u32;
         let mut span = self.spans[at];
         while span.top + self.headroom <= new.low {
@@ -131,20 +177,18 @@ impl Heightfield {
         (span.top >= top) & (span.low <= low)
     }
 
-    /// The lowest walkable surface of `column` between two heights.
+    /// The height of the lowest walkable surface of `column` between two heights, and that surface.
+    /// Failing that, the height of the lowest top there.
     #[inline]
-    pub fn walkable(&self, column: usize, low: i32, high: i32) -> Option<Walkable> {
-        let mut span = &self.spans[column];
-        while span.walkable.y() < low && span.next != 0 {
+    pub fn surface(&self, column: usize, low: i32, high: i32) -> Option<(i32, Option<Walkable>)> {
+        let first = self.first_reaching(column, low);
+        let mut span = first;
+        while span.walkable.y() < low && span.top < high && span.next != 0 {
             span = &self.spans[span.next as usize];
         }
-        (low..=high).contains(&span.walkable.y()).then_some(span.walkable)
-    }
-
-    /// The lowest top of a span of `column` between two heights.
-    #[inline]
-    pub fn top(&self, column: usize, low: i32, high: i32) -> Option<i32> {
-        Some(self.first_reaching(column, low).top).filter(|top| (low..=high).contains(top))
+        let floor = Some(span.walkable).filter(|floor| (low..=high).contains(&floor.y()));
+        let y = floor.map_or(first.top, Walkable::y);
+        (low..=high).contains(&y).then_some((y, floor))
     }
 
     /// Whether anything in `column` lies between two heights.

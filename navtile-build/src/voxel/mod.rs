@@ -1,7 +1,8 @@
 //! Bakes triangles, tile by tile, through voxels. The stages follow Recast's.
 //!
 //! 1. `raster` fills a `heightfield` with the solid spans of the triangles.
-//! 2. `compact` keeps the spans that an agent can stand on, joins them and erodes them.
+//! 2. `compact` keeps the spans that an agent can stand on: `collect` joins them, and `erode`
+//!    erodes them.
 //!    `bevels` adds low steep faces to those. Then `solids` removes buried floor, `doors` restores
 //!    floor in necks, and `cliffs` removes stairs that are too steep.
 //! 3. `mark_slopes` and `mark_areas` give spans the areas of their slopes and of volumes.
@@ -16,14 +17,17 @@
 
 mod bevels;
 mod cliffs;
+mod collect;
 mod compact;
 mod config;
 mod contour;
 mod diagnosis;
 mod doors;
+mod erode;
 mod findings;
 mod flipped;
 mod height_fit;
+mod height_samples;
 mod heightfield;
 mod layers;
 mod mark_areas;
@@ -98,7 +102,7 @@ impl Stages {
             let area = parts.clone().next().map(|strip| strip.area).unwrap_or_default();
             contour.trace(strips, members.clone(), &layers.region_of, config.voxels);
             self.nudger.nudge(contour, strips, members, &doors.nudges, config);
-            let heights = height_fit.fit(compact, parts, &contour.seams, config, agent);
+            let heights = height_fit.fit(compact, strips, parts, &contour.seams, config, agent);
             builder.add_outline(heights, simplifier.outline(contour, config, area));
         }
         Finding { buried, flipped }

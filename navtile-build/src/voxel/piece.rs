@@ -9,7 +9,9 @@ use super::config::VoxelConfig;
 use super::heightfield::Span;
 use super::raster::Raster;
 use super::shells::{self, Mesh};
-use super::triangle::{VoxelTriangle, bounds, covered, floor, is_walkable, place};
+use super::triangle::{
+    Extent, VoxelTriangle, bounds, covered, floor, is_walkable, place, place_all,
+};
 use crate::limits::MAX_TILES;
 use crate::{BakeError, Heightmap, Triangles, Volume};
 
@@ -30,6 +32,7 @@ pub(super) struct Piece {
     placed: Vec<DVec3>,
     /// For each triangle, whether it is level enough to be floor.
     is_walkable: Vec<bool>,
+    pub extents: Vec<Extent>,
     /// See [`Self::solid_bases`].
     solid_bases: OnceLock<Vec<Option<i32>>>,
     triangle_index: BoxIndex<u32, CELLS_ACROSS>,
@@ -102,6 +105,7 @@ impl Piece {
             triangles,
             placed,
             is_walkable,
+            extents: Vec::new(),
             solid_bases: OnceLock::new(),
             triangle_index,
             volumes,
@@ -109,6 +113,8 @@ impl Piece {
             bounds: None,
             floor,
         };
+        piece.extents =
+            (0..piece.triangles.len()).map(|at| Extent::of(piece.corners(at))).collect();
         piece.floor = piece.bin_triangles(config)?;
         for index in 0..piece.triangles.volumes().len() {
             let tiles = volume_tiles(&piece.triangles.volumes()[index], config)?;
@@ -230,9 +236,10 @@ impl Piece {
         self.triangle_index.near(tile).map(|&index| index as usize)
     }
 
+    #[inline]
     pub fn rasterise(&self, index: usize, raster: &mut Raster) {
         let area = self.is_walkable[index].then(|| self.triangles.area(index));
-        raster.add(self.corners(index), area);
+        raster.add(&self.extents[index], area, || self.corners(index));
     }
 
     /// Makes those triangles of the heightmaps that may reach into the window of `tile`, in world
@@ -252,7 +259,8 @@ impl Piece {
     pub fn rasterise_terrain(&self, tile: TileCoord, config: &VoxelConfig, raster: &mut Raster) {
         self.terrain_near(tile, config).for_each(|corners| {
             let area = is_walkable(config, normal(corners)).then_some(Area::GROUND);
-            raster.add(corners.map(|corner| place(config, corner)), area);
+            let placed = place_all(config, corners);
+            raster.add(&Extent::of(placed), area, || placed);
         });
     }
 

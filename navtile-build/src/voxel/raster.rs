@@ -4,8 +4,8 @@ use navtile_core::geometry::normal;
 use navtile_core::{Area, DVec3};
 
 use super::config::VoxelConfig;
-use super::heightfield::{Heightfield, Walkable};
-use super::triangle::{VoxelTriangle, bounds, covered, greater, lesser, round, set_back};
+use super::heightfield::{Columns, Heightfield, Span, Walkable};
+use super::triangle::{Extent, VoxelTriangle, bounds, covered, greater, lesser, round, set_back};
 
 /// A triangle steeper than this many height steps to a voxel is taken as upright.
 const UPRIGHT: f64 = 1e6;
@@ -16,11 +16,7 @@ struct Row {
     /// The position of the first voxel, measured from the triangle's origin.
     x: i64,
     z: i64,
-    /// The first voxel's column in the heightfield. The others follow `stride` apart, `count` in
-    /// all.
-    column: usize,
-    stride: usize,
-    count: usize,
+    columns: Columns,
     /// The triangle's lowest and highest point in the whole row.
     heights: [f64; 2],
 }
@@ -38,24 +34,23 @@ impl Raster {
         self.origin = origin;
     }
 
-    /// Adds a triangle in voxel units. `area` is `None` unless the triangle is walkable.
-    #[inline]
-    pub fn add(&mut self, mut corners: [DVec3; 3], area: Option<Area>) {
-        let mut front = normal(corners);
-        set_back(&mut corners, front);
-        let ([low, high], width) = (bounds(corners), self.solid.width as i64);
-        let (x, z) = (covered(low.x, high.x), covered(low.z, high.z));
-        let [x, z] = [
-            [x[0] - self.origin[0], x[1] - self.origin[0]],
-            [z[0] - self.origin[1], z[1] - self.origin[1]],
-        ];
+    /// Adds a triangle. `corners` gives them in voxel units, if they are needed. `area` is `None`
+    /// unless the triangle is walkable.
+    #[inline(always)]
+    pub fn add(
+        &mut self,
+        extent: &Extent,
+        area: Option<Area>,
+        corners: impl FnOnce() -> [DVec3; 3],
+    ) {
+        let ([x, z], width) = (extent.voxels_from(self.origin), self.solid.width as i32);
         if (x[1] < 0) | (z[1] < 0) | (x[0] >= width) | (z[0] >= width) {
             return;
         }
-        let (low, top) = (round(low.y) as i32, round(high.y) as i32);
+        let Extent { low, top, .. } = *extent;
         if (x[0] == x[1]) & (z[0] == z[1]) & (area.is_none() | (low == top)) {
             let walkable = area.map_or(Walkable::NONE, |area| Walkable::new(top, area, 0));
-            return self.solid.add((z[0] * width + x[0]) as usize, low, top, walkable);
+            return self.solid.add((z[0] * width + x[0]) as usize, Span::new(low, top, walkable));
         }
         // Most of a detailed model's small triangles add nothing to what their neighbours left.
         let is_small = (x[1] - x[0] <= 1) & (z[1] - z[0] <= 1);
@@ -65,7 +60,14 @@ impl Raster {
                 return;
             }
         }
+        self.add_by_rows(corners(), extent, area);
+    }
 
+    #[inline(never)]
+    fn add_by_rows(&mut self, mut corners: [DVec3; 3], extent: &Extent, area: Option<Area>) {
+        let ([x, z], Extent { low, top, .. }) = (extent.voxels_from(self.origin), *extent);
+        let mut front = normal(corners);
+        set_back(&mut corners, front);
         // The triangle is scanned along x or along z. Rows should cross a wall, so that each gets
         // its own lowest and highest point. For a floor, fewer rows are quicker.
         let is_turned = if area.is_some() || low == top {
@@ -81,11 +83,13 @@ impl Raster {
         let triangle = VoxelTriangle::new(corners);
         if low == top {
             let walkable = area.map_or(Walkable::NONE, |area| Walkable::new(top, area, 0));
-            self.scan(&triangle, is_turned, |solid, row| fill(solid, row, low, top, walkable));
+            let span = Span::new(low, top, walkable);
+            self.scan(&triangle, is_turned, |solid, row| solid.add_to_each(row.columns, || span));
         } else if front.x.abs() + front.z.abs() >= UPRIGHT * front.y.abs() {
             self.scan(&triangle, is_turned, |solid, row| {
                 let [low, top] = row.heights;
-                fill(solid, row, round(low) as i32, round(top) as i32, Walkable::NONE);
+                let span = Span::new(round(low) as i32, round(top) as i32, Walkable::NONE);
+                solid.add_to_each(row.columns, || span);
             });
         } else {
             self.add_sloping(&triangle, is_turned, [-front.x / front.y, -front.z / front.y], area);
@@ -108,17 +112,26 @@ impl Raster {
         self.scan(triangle, is_turned, |solid, row| {
             let [least, most] = row.heights;
             let first = at_origin + dz * row.z as f64;
-            for along in 0..row.count {
-                let middle = first + dx * (row.x + along as i64) as f64;
-                let low = round(lesser(greater(middle - spread, least), most)) as i32;
-                let column = row.column + along * row.stride;
-                if let Some(area) = area {
-                    let top = round(lesser(middle, most)) as i32;
-                    solid.add(column, low.min(top), top, Walkable::new(top, area, rise));
-                } else {
-                    let top = round(lesser(greater(middle + spread, least), most)) as i32;
-                    solid.add(column, low, top, Walkable::NONE);
-                }
+            let mut next_x = row.x as f64;
+            let mut next_middle = || {
+                let middle = first + dx * next_x;
+                next_x += 1.0;
+                middle
+            };
+            if let Some(area) = area {
+                solid.add_to_each(row.columns, || {
+                    let middle = next_middle();
+                    let top = lesser(middle, most);
+                    let low = round(lesser(greater(middle - spread, least), top)) as i32;
+                    let top = round(top) as i32;
+                    Span::new(low, top, Walkable::new(top, area, rise))
+                });
+            } else {
+                solid.add_to_each(row.columns, || {
+                    let middle = next_middle();
+                    let within = |y: f64| round(lesser(greater(y, least), most)) as i32;
+                    Span::new(within(middle - spread), within(middle + spread), Walkable::NONE)
+                });
             }
         });
     }
@@ -155,17 +168,11 @@ impl Raster {
                 // Rounding must not take a triangle past its own corners.
                 let within = |y: f64| lesser(greater(y, least.y), most.y);
                 let heights = [within(low.y), within(high.y)];
-                let column = ((z - near) * row_stride + (x - left) * stride) as usize;
-                let (stride, count) = (stride as usize, (end - x + 1) as usize);
-                each(&mut self.solid, Row { x, z, column, stride, count, heights });
+                let column = |x: i64| ((z - near) * row_stride + (x - left) * stride) as usize;
+                let columns =
+                    Columns { first: column(x), last: column(end), stride: stride as usize };
+                each(&mut self.solid, Row { x, z, columns, heights });
             }
         }
-    }
-}
-
-#[inline(always)]
-fn fill(solid: &mut Heightfield, row: Row, low: i32, top: i32, walkable: Walkable) {
-    for along in 0..row.count {
-        solid.add(row.column + along * row.stride, low, top, walkable);
     }
 }

@@ -8,7 +8,7 @@ use navtile_core::geometry::normal;
 use navtile_core::{DVec2, DVec3};
 use rustc_hash::FxHashMap;
 
-use super::triangle::{bounds, round};
+use super::triangle::{PARTS, bounds, round};
 
 /// Heights are welded to this many parts of a height step.
 const WELD_PARTS: f64 = 16.0;
@@ -133,10 +133,11 @@ impl Mesh<'_> {
     /// For each vertex, the first one at the same place.
     fn weld(&self) -> Vec<u32> {
         let mut first = FxHashMap::default();
-        first.reserve(self.vertices.len().min(self.indices.len()));
+        // A closed surface has half as many vertices as triangles.
+        first.reserve(self.vertices.len().min(self.indices.len() / 2));
         let weld = |(at, index): (&DVec3, u32)| {
             *first
-                .entry([at.x.to_bits(), round(at.y * WELD_PARTS) as u64, at.z.to_bits()])
+                .entry([round(at.x * PARTS), round(at.y * WELD_PARTS), round(at.z * PARTS)])
                 .or_insert(index)
         };
         self.vertices.iter().zip(0..).map(weld).collect()

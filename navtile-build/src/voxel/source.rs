@@ -10,6 +10,7 @@ use super::diagnosis::why_empty;
 use super::findings::Findings;
 use super::piece::{CELLS_ACROSS, Piece, TileSet};
 use super::raster::Raster;
+use super::triangle::{Extent, place_all};
 use super::window::Window;
 use crate::limits::MAX_SPANS;
 use crate::scratch::Scratch;
@@ -105,6 +106,25 @@ impl VoxelSource {
         for piece in self.near(tile) {
             piece.triangles_near(tile).for_each(|index| visit(piece.triangles.corners(index)));
             piece.terrain_near(tile, &self.config).for_each(&mut visit);
+        }
+    }
+
+    /// Visits the same triangles as [`Self::for_each_triangle_near`], for a stage that needs few of
+    /// them. Each comes as its extent, and a function that gives its corners in voxel units.
+    #[inline]
+    pub(super) fn for_each_extent_near(
+        &self,
+        tile: TileCoord,
+        mut visit: impl FnMut(&Extent, &dyn Fn() -> [DVec3; 3]),
+    ) {
+        for piece in self.near(tile) {
+            for index in piece.triangles_near(tile) {
+                visit(&piece.extents[index], &|| piece.corners(index));
+            }
+            piece.terrain_near(tile, &self.config).for_each(|corners| {
+                let placed = place_all(&self.config, corners);
+                visit(&Extent::of(placed), &|| placed);
+            });
         }
     }
 

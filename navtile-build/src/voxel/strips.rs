@@ -3,9 +3,11 @@
 //! A voxel is floor if the agent has room at its four corners, and half floor if at three.
 //! Coordinates count voxels from the tile's origin.
 
+use std::ops::Range;
+
 use navtile_core::Area;
 
-use super::compact::CompactHeightfield;
+use super::compact::{CompactHeightfield, CompactSpan};
 use super::config::VoxelConfig;
 
 /// The corners along one side of a strip.
@@ -59,8 +61,11 @@ pub(super) struct Strips {
     contacts: Vec<Contact>,
     /// For each span, its [`StripEdge::line`], or zero where the agent has no room.
     lines: Vec<u32>,
-    /// For each span, whether it is already part of a strip.
-    taken: Vec<bool>,
+    /// For each span where the agent has room, the end of its *run*: the part of its line that has
+    /// one area and consecutive indices. A run can be read as a slice, with no need to follow joins.
+    run_ends: Vec<u32>,
+    /// For a span that begins a stretch of spans which are already part of a strip, their number.
+    taken: Vec<u8>,
     /// Sort keys for the edges of each side: the line in the high half, and the strip's index in
     /// the low half.
     order: [Vec<u64>; 2],
@@ -73,21 +78,20 @@ impl Strips {
         self.lines.clear();
         self.lines.resize(compact.eroded.len(), 0);
         self.taken.clear();
-        self.taken.resize(compact.eroded.len(), false);
-        for index in row(0).start..row(voxels).end {
-            let line = self.lines[compact.spans[index].west as usize];
-            let line = if line == 0 { index as u32 } else { line };
-            self.lines[index] = if compact.eroded[index] == 0 { line } else { 0 };
-        }
+        self.taken.resize(compact.eroded.len(), 0);
+        self.find_lines(compact, row(0).start..row(voxels).end);
         self.strips.clear();
         for z in 0..voxels {
-            for index in row(z) {
-                if !self.taken[index] {
-                    let x = usize::from(compact.spans[index].x).wrapping_sub(apron);
-                    if x < voxels {
-                        self.follow(compact, index as u32, [x as u8, z as u8], voxels as u8);
-                    }
+            let Range { start: mut index, end } = row(z);
+            while index < end {
+                let span = &compact.spans[index];
+                let x = usize::from(span.x).wrapping_sub(apron);
+                // A voxel needs three clear corners, and so one at least at its lower x.
+                let may_be_floor = || self.lines[index] | self.lines[span.north as usize] != 0;
+                if self.taken[index] == 0 && x < voxels && may_be_floor() {
+                    self.follow(compact, index as u32, [x as u8, z as u8], voxels as u8);
                 }
+                index += usize::from(self.taken[index].max(1));
             }
         }
         self.find_contacts();
@@ -102,6 +106,45 @@ impl Strips {
     pub fn contacts(&self, strip: &Strip, side: usize) -> &[Contact] {
         let [start, end] = strip.contacts[side];
         &self.contacts[start as usize..end as usize]
+    }
+
+    /// The spans whose corners make an edge, as ranges of indices from its low end.
+    pub fn runs(
+        &self,
+        compact: &CompactHeightfield,
+        edge: &StripEdge,
+    ) -> impl Iterator<Item = Range<usize>> {
+        let (mut first, mut left) = (edge.floor as usize, usize::from(edge.high - edge.low) + 1);
+        std::iter::from_fn(move || {
+            (left > 0).then(|| {
+                let run = first..(self.run_ends[first] as usize).min(first + left);
+                left -= run.len();
+                first = compact.spans[run.end - 1].east as usize;
+                run
+            })
+        })
+    }
+
+    /// Fills in `lines` and `run_ends` for some whole rows of spans.
+    fn find_lines(&mut self, compact: &CompactHeightfield, Range { start, end }: Range<usize>) {
+        self.run_ends.resize(self.run_ends.len().max(end), 0);
+        let (spans, eroded) = (&compact.spans[..end], &compact.eroded[..end]);
+        let mut next = start;
+        while let Some(skipped) = eroded[next..].iter().position(|&eroded| eroded == 0) {
+            let first = next + skipped;
+            let CompactSpan { west, area, .. } = spans[first];
+            next = first + 1;
+            while next < end
+                && eroded[next] == 0
+                && spans[next].west == next as u32 - 1
+                && spans[next].area == area
+            {
+                next += 1;
+            }
+            let line = self.lines[west as usize];
+            self.lines[first..next].fill(if line == 0 { first as u32 } else { line });
+            self.run_ends[first..next].fill(next as u32);
+        }
     }
 
     /// Adds the strips that run on from the voxel of `first`, if that holds floor.
@@ -141,7 +184,7 @@ impl Strips {
                 let continues = [ended.is_some(), false];
                 Strip { z, area, edges, continues, heights, contacts: [[0; 2]; 2] }
             });
-            self.taken[near[0] as usize] = true;
+            self.taken[near[0] as usize] = 1;
             x += 1;
             for side in (0..2).filter(|&side| before[side]) {
                 strip.edges[side].high = x;
@@ -152,16 +195,20 @@ impl Strips {
             }
             // This is a fast path for whole voxels of the same area, which nearly all are.
             near = far;
-            let mut heights = strip.heights;
-            while x < end {
-                let far = near.map(|corner| spans[corner as usize].east);
-                if clear(far) != [true; 2] || spans[near[0] as usize].area != area {
-                    break;
+            let left_in_run = |corner: u32| self.run_ends[corner as usize] - corner - 1;
+            let count = left_in_run(near[0]).min(left_in_run(near[1])).min((end - x).into());
+            if count > 0 && spans[near[0] as usize].area == area {
+                self.taken[near[0] as usize] = count as u8;
+                for corner in &mut near {
+                    let passed = &compact.corner_heights[*corner as usize + 1..][..count as usize];
+                    let [low, high] = strip.heights;
+                    strip.heights[0] = passed.iter().copied().fold(low, i32::min);
+                    strip.heights[1] = passed.iter().copied().fold(high, i32::max);
+                    *corner += count;
                 }
-                self.taken[near[0] as usize] = true;
-                (near, x, heights) = (far, x + 1, far.into_iter().fold(heights, widen));
+                x += count as u8;
+                strip.edges.iter_mut().for_each(|edge| edge.high = x);
             }
-            (strip.edges[0].high, strip.edges[1].high, strip.heights) = (x, x, heights);
         }
         self.strips.extend(strip);
     }

@@ -9,7 +9,7 @@ use super::config::VoxelConfig;
 
 /// Vertices are rounded to this many parts of a voxel, so that a wall that was drawn on a voxel's
 /// border lies exactly on it.
-const PARTS: f64 = 1024.0;
+pub(super) const PARTS: f64 = 1024.0;
 
 /// The nearest integer to a value within ±2⁵¹. Adding this much leaves no bits for a fraction,
 /// which is several times quicker than a cast or `f64::round` on baseline x86-64.
@@ -41,6 +41,12 @@ pub(super) fn place(config: &VoxelConfig, position: DVec3) -> DVec3 {
     DVec3::new(snap(position.x), position.y / config.height_step, snap(position.z))
 }
 
+/// As [`place`], for a triangle's corners.
+#[inline]
+pub(super) fn place_all(config: &VoxelConfig, [a, b, c]: [DVec3; 3]) -> [DVec3; 3] {
+    [place(config, a), place(config, b), place(config, c)]
+}
+
 /// Whether a face with this normal, in world units, can be floor.
 #[inline]
 pub(super) fn is_walkable(config: &VoxelConfig, normal: DVec3) -> bool {
@@ -63,6 +69,40 @@ pub(super) fn set_back(corners: &mut [DVec3; 3], front: DVec3) {
     let z = shift((front.z > 0.0) & (a.z == b.z) & (a.z == c.z));
     let shift = DVec3::new(x, 0.0, z);
     *corners = [a - shift, b - shift, c - shift];
+}
+
+/// The box of voxels and height steps that a triangle passes through. It settles most small
+/// triangles without a look at their corners.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Extent {
+    /// The first and last voxel along x and along z, in their low 32 bits.
+    voxels: [[i32; 2]; 2],
+    pub low: i32,
+    pub top: i32,
+}
+
+impl Extent {
+    /// `corners` are in the units of [`place`].
+    #[inline(always)]
+    pub fn of(mut corners: [DVec3; 3]) -> Self {
+        let front = normal(corners);
+        set_back(&mut corners, front);
+        let [low, high] = bounds(corners);
+        let (x, z) = (covered(low.x, high.x), covered(low.z, high.z));
+        let voxels = [[x[0] as i32, x[1] as i32], [z[0] as i32, z[1] as i32]];
+        Self { voxels, low: round(low.y) as i32, top: round(high.y) as i32 }
+    }
+
+    /// The first and last voxel along x and along z, counted from the voxel `origin`. That must be
+    /// in a tile near the triangle, so that the differences fit in 32 bits.
+    #[inline(always)]
+    pub fn voxels_from(&self, origin: [i64; 2]) -> [[i32; 2]; 2] {
+        let along = |axis: usize| {
+            let ([first, last], origin) = (self.voxels[axis], origin[axis] as i32);
+            [first.wrapping_sub(origin), last.wrapping_sub(origin)]
+        };
+        [along(0), along(1)]
+    }
 }
 
 /// A triangle in the units of [`place`], ready to be sliced along z.

@@ -3,7 +3,7 @@
 use navtile_core::geometry::{clip_half_plane, closest_on_segment, ring_edges};
 use navtile_core::{DVec2, DVec3};
 
-use super::triangle::{bounds, floor, place};
+use super::triangle::bounds;
 use super::window::Window;
 
 /// The width of a bin, in voxels.
@@ -62,16 +62,18 @@ impl Walls {
 
     /// Gathers the triangles within `reach` voxels of the expected corners.
     pub fn gather(&mut self, window: &Window, reach: f64) {
-        let (config, offset) = (&window.config, window.offset());
-        let (per_unit, last) = (config.voxel.recip(), self.side as i64 - 1);
-        let bins = |low: f64, high: f64, origin: f64| {
-            let bin = |at: f64, by: f64| floor((at * per_unit - origin + by) / BIN as f64);
-            [bin(low, -reach).max(0), bin(high, reach).min(last)]
+        let (offset, last) = (window.offset(), self.side as i32 - 1);
+        // An extent is in whole voxels, and takes a coordinate that is all but on a border to be on it.
+        let reach = (reach + 0.01) as i32;
+        let bins = |[first, end]: [i32; 2]| {
+            let bin = |corner: i32| corner.div_euclid(BIN as i32);
+            [bin(first - reach).max(0), bin(end + 1 + reach).min(last)]
         };
         for tile in window.tiles() {
-            window.source.for_each_triangle_near(tile, |corners| {
-                let [low, high] = bounds(corners);
-                let (x, z) = (bins(low.x, high.x, offset.x), bins(low.z, high.z, offset.z));
+            window.source.for_each_extent_near(tile, |extent, corners| {
+                let [x, z] = extent.voxels_from(window.origin);
+                let (x, z) = (bins(x), bins(z));
+                let (low, high) = (f64::from(extent.low) - 0.5, f64::from(extent.top) + 0.5);
                 if x[0] > x[1] || z[0] > z[1] {
                     return;
                 }
@@ -80,8 +82,8 @@ impl Walls {
                     let mut hits = self.wanted[row] & columns;
                     while hits != 0 {
                         let bin = &mut self.bins[row * self.side + hits.trailing_zeros() as usize];
-                        let [bottom, top] = bin.band.map(|y| y * config.height_step);
-                        if high.y >= bottom && low.y <= top {
+                        let [bottom, top] = bin.band;
+                        if high >= bottom && low <= top {
                             bin.walls.push(self.walls.len() as u32);
                             is_kept = true;
                         }
@@ -89,7 +91,7 @@ impl Walls {
                     }
                 }
                 if is_kept {
-                    let corners = corners.map(|corner| place(config, corner) - offset);
+                    let corners = corners().map(|corner| corner - offset);
                     self.walls.push(Wall { corners, bounds: bounds(corners) });
                 }
             });

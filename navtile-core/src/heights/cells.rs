@@ -78,15 +78,22 @@ impl Cells {
     /// Indexes triangles that cover a tile of `span` steps.
     pub fn new(span: u8, triangles: impl ExactSizeIterator<Item = [Vertex; 3]>) -> Self {
         let layout = Layout::new(span, triangles.len());
-        let mut pairs = Vec::new();
+        let mut pairs = Vec::with_capacity(4 * triangles.len());
         for (triangle, corners) in (0..).zip(triangles) {
             layout.cover(corners.map(Fine::from), |cell| pairs.push((cell as u32, triangle)));
         }
-        pairs.sort_unstable();
-        let cells = layout.cell(layout.last, layout.last) as u32 + 1;
-        let start = |cell| pairs.partition_point(|pair| pair.0 < cell) as u32;
-        let starts = (0..=cells).map(start).collect();
-        Self { layout, starts, triangles: pairs.iter().map(|pair| pair.1).collect() }
+        // A counting sort fills each cell from its end, which leaves its start behind.
+        let mut starts = vec![0; layout.cell(layout.last, layout.last) + 2];
+        pairs.iter().for_each(|&(cell, _)| starts[cell as usize] += 1);
+        for cell in 1..starts.len() {
+            starts[cell] += starts[cell - 1];
+        }
+        let mut triangles = vec![0; pairs.len()];
+        for &(cell, triangle) in pairs.iter().rev() {
+            starts[cell as usize] -= 1;
+            triangles[starts[cell as usize] as usize] = triangle;
+        }
+        Self { layout, starts: starts.into(), triangles: triangles.into() }
     }
 
     /// Triangles of which one holds `point`, which is within the tile.

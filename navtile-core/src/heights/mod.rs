@@ -59,11 +59,27 @@ impl Heights {
         samples: &[(Vertex, i32)],
         creases: &[[Vertex; 2]],
     ) -> Result<Self, HeightsError> {
-        let surface = Surface::new(span, samples, creases)?;
-        Ok(match surface.as_plane() {
-            Some([origin, x_end, z_end]) => Self::plane(span, origin, x_end, z_end),
+        Surface::new(span, samples, creases).map(Self::of_surface)
+    }
+
+    /// As [`Self::triangulated`] with no creases, for a caller that has just triangulated the
+    /// samples. `triangles` must be the faces that a [`Cdt`](crate::cdt::Cdt) gives for them.
+    #[doc(hidden)]
+    pub fn from_delaunay(
+        span: u8,
+        samples: &[(Vertex, i32)],
+        triangles: impl Iterator<Item = [(Vertex, i32); 3]>,
+    ) -> Result<Self, HeightsError> {
+        let surface = Surface::from_delaunay(span, samples, triangles)?;
+        debug_assert!(Surface::new(span, samples, &[]).is_ok_and(|afresh| afresh == surface));
+        Ok(Self::of_surface(surface))
+    }
+
+    fn of_surface(surface: Surface) -> Self {
+        match surface.as_plane() {
+            Some([origin, x_end, z_end]) => Self::plane(surface.span, origin, x_end, z_end),
             None => Self(Form::Surface(Arc::new(surface))),
-        })
+        }
     }
 
     /// The nearest fine height at `local`, in sub-steps from the tile's origin.

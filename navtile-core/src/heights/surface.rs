@@ -1,5 +1,7 @@
 //! Heights that are interpolated across a triangulation of samples.
 
+use std::cmp::min_by_key;
+
 use super::cells::Cells;
 use super::{HeightsError, square_corners};
 use crate::cdt::{Cdt, HalfEdge};
@@ -37,8 +39,33 @@ impl Surface {
         let (range, samples) = sort_samples(span, samples)?;
         let creases = sort_creases(&samples, creases)?;
         let triangles = triangulate(span, &samples, &creases)?;
-        let cells = Cells::new(span, triangles.iter().map(|corners| corners.map(|c| c.vertex)));
-        Ok(Self { span, range, samples, creases, triangles, cells })
+        Ok(Self::indexed(span, range, samples, creases, triangles))
+    }
+
+    /// See [`Heights::from_delaunay`](super::Heights::from_delaunay).
+    pub fn from_delaunay(
+        span: u8,
+        samples: &[(Vertex, i32)],
+        triangles: impl Iterator<Item = [(Vertex, i32); 3]>,
+    ) -> Result<Self, HeightsError> {
+        let (range, samples) = sort_samples(span, samples)?;
+        let sample =
+            |(vertex, y): (Vertex, i32)| Sample { vertex, rise: y.abs_diff(range[0]) as u16 };
+        let triangles =
+            sort_triangles(triangles.map(|[a, b, c]| [sample(a), sample(b), sample(c)]));
+        Ok(Self::indexed(span, range, samples, Box::default(), triangles))
+    }
+
+    fn indexed(
+        span: u8,
+        range: [i32; 2],
+        samples: Box<[Sample]>,
+        creases: Box<[[u16; 2]]>,
+        triangles: Box<[[Sample; 3]]>,
+    ) -> Self {
+        let cells =
+            Cells::new(span, triangles.iter().map(|[a, b, c]| [a.vertex, b.vertex, c.vertex]));
+        Self { span, range, samples, creases, triangles, cells }
     }
 
     /// The fine height at a point within the tile.
@@ -167,13 +194,21 @@ fn triangulate(
         let vertex = Vertex::new(x as u8, z as u8);
         samples[samples.partition_point(|sample| sample.vertex < vertex)]
     };
-    let triangle = |edge: HalfEdge| {
-        let [a, b, c] = [edge, edge.next(), edge.prev()].map(corner);
-        [a, b, c].min([b, c, a]).min([c, a, b])
+    Ok(sort_triangles(cdt.faces().map(|edge| [edge, edge.next(), edge.prev()].map(corner))))
+}
+
+/// Puts triangles in the order of [`Surface::triangles`].
+fn sort_triangles(triangles: impl Iterator<Item = [Sample; 3]>) -> Box<[[Sample; 3]]> {
+    // No two triangles start with the same edge, so it decides their order.
+    let first_edge = |[a, b, _]: &[Sample; 3]| {
+        u32::from_be_bytes([a.vertex.x, a.vertex.z, b.vertex.x, b.vertex.z])
     };
-    let mut triangles: Box<[_]> = cdt.faces().map(triangle).collect();
-    triangles.sort_unstable();
-    Ok(triangles)
+    let from_least = |[a, b, c]: [Sample; 3]| {
+        min_by_key(min_by_key([a, b, c], [b, c, a], first_edge), [c, a, b], first_edge)
+    };
+    let mut sorted: Box<[_]> = triangles.map(from_least).collect();
+    sorted.sort_unstable_by_key(first_edge);
+    sorted
 }
 
 /// A sort key that inserts points in pseudo-random rounds that double in size, each in strips. The
