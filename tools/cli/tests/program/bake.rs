@@ -127,3 +127,27 @@ fn a_closed_pipe_is_quiet_and_the_world_is_still_written() {
     }
     sandbox.succeed("check world.nav");
 }
+
+#[test]
+fn a_tile_map_takes_its_walls_areas_and_scale_from_the_options() {
+    let sandbox = Sandbox::new();
+    let layer = |name: &str, data: &str| {
+        format!(r#"<layer name="{name}"><data encoding="csv">{data}</data></layer>"#)
+    };
+    let layers = layer("rock", "0,1,0,0,0,0") + &layer("mud", "0,0,0,1,1,1");
+    let size = r#"width="3" height="2" tilewidth="16" tileheight="16""#;
+    sandbox.write(
+        "a.tmx",
+        format!(r#"<map {size}><tileset firstgid="1" source="a.tsx"/>{layers}</map>"#),
+    );
+    sandbox.write("a.tsx", r#"<tileset tilewidth="16" tileheight="16"/>"#);
+    sandbox.fail("bake a.tmx -o a.nav", &["--walls", "\"mud\", \"rock\""]);
+    sandbox.fail("bake a.tmx -o a.tsx --walls rock", &["a.tsx"]);
+
+    sandbox.succeed("bake a.tmx -o a.nav --walls rock --area mud=2 --scale 0.125");
+    assert_eq!(sandbox.json("info a.nav --json")["area"], 20.0);
+    sandbox.succeed("path a.nav --from 1,0,1 --to 5,0,1");
+    let without_mud =
+        sandbox.command("path a.nav --from 1,0,1 --to 5,0,1 --exclude 2 --json").output().unwrap();
+    assert!(String::from_utf8_lossy(&without_mud.stdout).contains("unreachable"));
+}
