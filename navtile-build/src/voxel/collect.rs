@@ -92,9 +92,11 @@ impl Filling<'_> {
             let (y, ceiling) = (span.top, above.map_or(Span::FAR, |above| above.low));
             let footing = if walkable.y() >= y - agent.climb {
                 Some(walkable)
+            } else if span.walkable == Walkable::NONE {
+                let is_sheet = (0.0..=2.0 * agent.floor_rise).contains(&f64::from(y - span.low));
+                self.compact.bare_sheets += usize::from(is_sheet && walkable == Walkable::NONE);
+                None
             } else {
-                let is_sheet = f64::from(y - span.low) <= 2.0 * agent.floor_rise;
-                self.compact.bare_sheets += usize::from(is_sheet);
                 bevels::footing(solid, [x, z], y, agent)
             };
             if let Some(walkable) = footing.filter(|_| ceiling >= y + agent.height) {

@@ -92,7 +92,7 @@ pub(super) struct CompactHeightfield {
     pub steps: Vec<u32>,
     /// The lowest ceiling of any span, or [`Span::FAR`](super::heightfield::Span::FAR).
     pub lowest_ceiling: i32,
-    /// The number of solid spans that are as thin as a floor, but give no footing.
+    /// The number of solid spans that are as thin as a floor, with no footing on or under them.
     pub bare_sheets: usize,
     collector: Collector,
     eroder: Eroder,

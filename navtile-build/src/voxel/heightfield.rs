@@ -9,6 +9,8 @@ pub(super) struct Walkable(i64);
 
 impl Walkable {
     pub const NONE: Self = Self(i64::MIN);
+    /// The span has no walkable surface, but a steeper one that faces up and may be a bevel.
+    pub const STEEP: Self = Self(i64::MIN + 1);
 
     /// `rise` is how far the surface climbs from one voxel to the next, in height steps.
     #[inline]
@@ -167,14 +169,14 @@ impl Heightfield {
         self.spans[at] = span;
     }
 
-    /// Whether one span of `column` already covers all between two heights.
+    /// Whether one span of `column` already covers all between two heights, with no less a surface.
     #[inline(always)]
-    pub fn covers(&self, column: usize, low: i32, top: i32) -> bool {
+    pub fn covers(&self, column: usize, low: i32, top: i32, walkable: Walkable) -> bool {
         let mut span = &self.spans[column];
         while (span.top < top) & (span.next != 0) {
             span = &self.spans[span.next as usize];
         }
-        (span.top >= top) & (span.low <= low)
+        (span.top >= top) & (span.low <= low) & (span.walkable >= walkable)
     }
 
     /// The height of the lowest walkable surface of `column` between two heights, and that surface.

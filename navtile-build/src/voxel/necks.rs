@@ -34,8 +34,9 @@ pub(super) struct Necks {
     pub corners: Vec<Corner>,
     /// For each span, the distance from its corner to the border, or zero until it is measured.
     distances: Vec<f32>,
-    /// For each span, whether it has been tested as the middle of a neck.
-    is_tested: Vec<bool>,
+    /// For each span, whether it is in `corners` if it is eroded, and whether it has been tested
+    /// as the middle of a neck if it is not.
+    is_seen: Vec<bool>,
     /// Distances are not measured beyond the root of this.
     max_square: u32,
 }
@@ -44,7 +45,7 @@ impl Necks {
     pub fn find(&mut self, compact: &CompactHeightfield, window: &Window) {
         self.corners.clear();
         self.distances.clear();
-        self.is_tested.clear();
+        self.is_seen.clear();
         self.max_square = (u32::from(window.agent.disc[0]) + 2).pow(2);
         let near = window.corners(1);
         for z in near.clone() {
@@ -57,7 +58,6 @@ impl Necks {
             }
         }
         self.corners.sort_unstable();
-        self.corners.dedup();
     }
 
     /// Tests an eroded corner, and its neighbours that erosion has left. A single line of those
@@ -66,14 +66,14 @@ impl Necks {
         // Open ground never comes here, and so never pays for clearing these.
         if self.distances.is_empty() {
             self.distances.resize(compact.gaps.len(), 0.0);
-            self.is_tested.resize(compact.gaps.len(), false);
+            self.is_seen.resize(compact.gaps.len(), false);
         }
         self.test(compact, corner, window);
         let (span, z) = (&compact.spans[corner.span as usize], corner.z);
         for (span, z) in [(span.west, z), (span.east, z), (span.south, z - 1), (span.north, z + 1)]
         {
-            if compact.eroded[span as usize] == 0 && !self.is_tested[span as usize] {
-                self.is_tested[span as usize] = true;
+            if compact.eroded[span as usize] == 0 && !self.is_seen[span as usize] {
+                self.is_seen[span as usize] = true;
                 self.test(compact, Corner { span, z }, window);
             }
         }
@@ -104,10 +104,12 @@ impl Necks {
             return;
         }
         compact.visit_square(corner.span, SPREAD, |span, [_, dz]| {
-            let z = corner.z.wrapping_add_signed(dz);
-            let is_inside = inside.contains(&z) && inside.contains(&at(span).x.into());
-            if is_inside && compact.eroded[span as usize] != 0 && compact.gaps[span as usize] != 0 {
-                self.corners.push(Corner { span, z });
+            let (index, z) = (span as usize, corner.z.wrapping_add_signed(dz));
+            if compact.eroded[index] != 0 && compact.gaps[index] != 0 && !self.is_seen[index] {
+                self.is_seen[index] = true;
+                if inside.contains(&z) && inside.contains(&at(span).x.into()) {
+                    self.corners.push(Corner { span, z });
+                }
             }
         });
     }

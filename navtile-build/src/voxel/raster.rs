@@ -49,13 +49,14 @@ impl Raster {
         }
         let Extent { low, top, .. } = *extent;
         if (x[0] == x[1]) & (z[0] == z[1]) & (area.is_none() | (low == top)) {
-            let walkable = area.map_or(Walkable::NONE, |area| Walkable::new(top, area, 0));
+            let walkable = area.map_or(extent.unwalkable(), |area| Walkable::new(top, area, 0));
             return self.solid.add((z[0] * width + x[0]) as usize, Span::new(low, top, walkable));
         }
         // Most of a detailed model's small triangles add nothing to what their neighbours left.
         let is_small = (x[1] - x[0] <= 1) & (z[1] - z[0] <= 1);
         if area.is_none() & is_small & (x[0].min(z[0]) >= 0) & (x[1].max(z[1]) < width) {
-            let covers = |x, z| self.solid.covers((z * width + x) as usize, low, top);
+            let covers =
+                |x, z| self.solid.covers((z * width + x) as usize, low, top, extent.unwalkable());
             if covers(x[0], z[0]) & covers(x[1], z[0]) & covers(x[0], z[1]) & covers(x[1], z[1]) {
                 return;
             }
@@ -82,17 +83,18 @@ impl Raster {
         }
         let triangle = VoxelTriangle::new(corners);
         if low == top {
-            let walkable = area.map_or(Walkable::NONE, |area| Walkable::new(top, area, 0));
+            let walkable = area.map_or(extent.unwalkable(), |area| Walkable::new(top, area, 0));
             let span = Span::new(low, top, walkable);
             self.scan(&triangle, is_turned, |solid, row| solid.add_to_each(row.columns, || span));
         } else if front.x.abs() + front.z.abs() >= UPRIGHT * front.y.abs() {
             self.scan(&triangle, is_turned, |solid, row| {
                 let [low, top] = row.heights;
-                let span = Span::new(round(low) as i32, round(top) as i32, Walkable::NONE);
+                let span = Span::new(round(low) as i32, round(top) as i32, extent.unwalkable());
                 solid.add_to_each(row.columns, || span);
             });
         } else {
-            self.add_sloping(&triangle, is_turned, [-front.x / front.y, -front.z / front.y], area);
+            let slope = [-front.x / front.y, -front.z / front.y];
+            self.add_sloping(&triangle, is_turned, slope, area, extent.unwalkable());
         }
     }
 
@@ -105,6 +107,7 @@ impl Raster {
         is_turned: bool,
         [dx, dz]: [f64; 2],
         area: Option<Area>,
+        unwalkable: Walkable,
     ) {
         let (a, spread) = (triangle.corners[0], 0.5 * (dx.abs() + dz.abs()));
         let at_origin = a.y + dx * (0.5 - a.x) + dz * (0.5 - a.z);
@@ -130,7 +133,7 @@ impl Raster {
                 solid.add_to_each(row.columns, || {
                     let middle = next_middle();
                     let within = |y: f64| round(lesser(greater(y, least), most)) as i32;
-                    Span::new(within(middle - spread), within(middle + spread), Walkable::NONE)
+                    Span::new(within(middle - spread), within(middle + spread), unwalkable)
                 });
             }
         });

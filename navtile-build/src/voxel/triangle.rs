@@ -6,6 +6,7 @@ use navtile_core::geometry::normal;
 use navtile_core::{DVec2, DVec3};
 
 use super::config::VoxelConfig;
+use super::heightfield::Walkable;
 
 /// Vertices are rounded to this many parts of a voxel, so that a wall that was drawn on a voxel's
 /// border lies exactly on it.
@@ -79,6 +80,7 @@ pub(super) struct Extent {
     voxels: [[i32; 2]; 2],
     pub low: i32,
     pub top: i32,
+    faces_up: bool,
 }
 
 impl Extent {
@@ -90,7 +92,18 @@ impl Extent {
         let [low, high] = bounds(corners);
         let (x, z) = (covered(low.x, high.x), covered(low.z, high.z));
         let voxels = [[x[0] as i32, x[1] as i32], [z[0] as i32, z[1] as i32]];
-        Self { voxels, low: round(low.y) as i32, top: round(high.y) as i32 }
+        Self {
+            voxels,
+            low: round(low.y) as i32,
+            top: round(high.y) as i32,
+            faces_up: front.y > 0.0,
+        }
+    }
+
+    /// What the triangle leaves in its spans if it is not walkable.
+    #[inline(always)]
+    pub fn unwalkable(&self) -> Walkable {
+        if self.faces_up { Walkable::STEEP } else { Walkable::NONE }
     }
 
     /// The first and last voxel along x and along z, counted from the voxel `origin`. That must be

@@ -50,7 +50,10 @@ fn coarsest_resolution(doors: &[Door], trial: Trial) -> Result<Resolution> {
         let voxel = Agent::PERSON.radius as f32 / f32::from(parts);
         let resolution = Resolution { agent: Agent::PERSON, voxel, voxel_height: VOXEL_HEIGHT };
         for Door { level, ends: [from, to] } in doors {
-            if Detour::bake(&recast(level, trial, resolution))?.path(*from, *to)?.is_none() {
+            let mut detour = Detour::bake(&recast(level, trial, resolution))?;
+            // A coarse voxel may leave no floor at an end, which closes the door as well.
+            let has_floor = [from, to].into_iter().all(|end| detour.locate(*end).is_ok());
+            if !has_floor || detour.path(*from, *to)?.is_none() {
                 continue 'voxels;
             }
         }
@@ -98,16 +101,16 @@ impl Door {
         let (sin, cos) = (TAU * random.f32()).sin_cos();
         let [dx, dz] = [random.f32(), random.f32()];
         let at = |x: f32, y: f32, z: f32| [cos * x - sin * z + dx, y, sin * x + cos * z + dz];
-        let yard = [[-3.0, -2.0], [-3.0, 2.0], [3.0, 2.0], [3.0, -2.0]];
+        let yard = [[-4.5, -3.0], [-4.5, 3.0], [4.5, 3.0], [4.5, -3.0]];
         let mut triangles = split_quad(yard.map(|[x, z]| at(x, 0.0, z))).to_vec();
-        for (post, end) in [(DOOR_WIDTH / 2.0, 2.0), (-DOOR_WIDTH / 2.0, -2.0)] {
+        for (post, end) in [(DOOR_WIDTH / 2.0, 3.0), (-DOOR_WIDTH / 2.0, -3.0)] {
             for side in [[-0.1, end], [-0.1, post], [0.1, post], [0.1, end]].windows(2) {
                 let corners = [(0, 0.0), (0, 2.4), (1, 2.4), (1, 0.0)];
                 triangles.extend(split_quad(corners.map(|(k, y)| at(side[k][0], y, side[k][1]))));
             }
         }
         let level = Level { name: "door", triangles, ..Level::default() };
-        Self { level, ends: [at(-1.5, 0.0, 0.0), at(1.5, 0.0, 0.0)] }
+        Self { level, ends: [at(-2.0, 0.0, 0.0), at(2.0, 0.0, 0.0)] }
     }
 
     fn is_open_for_navtile(&self) -> Result<bool> {
