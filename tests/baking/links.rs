@@ -131,6 +131,23 @@ fn a_ledge_is_dropped_from_one_way_and_up_to_its_height() {
 }
 
 #[test]
+fn a_kerb_at_the_edge_is_stepped_on_if_it_is_within_the_climb() {
+    for (height, is_passed) in [(0.4, true), (0.7, false)] {
+        let kerb = |soup: Soup, x: f64| soup.block([x, x + 0.2], [0.0, 4.0], [0.0, height]);
+        let gap = kerb(kerb(platforms(1.5, 0.0), 3.8), 5.5);
+        expect(&gap, [0.0, 2.0], [[2.0, 0.0, 2.0], [7.5, 0.0, 2.0]], [is_passed; 2]);
+        let ledge = kerb(platforms(0.0, -2.0), 3.8);
+        expect(&ledge, [3.0, 0.0], [[2.0, 0.0, 2.0], [6.0, -2.0, 2.0]], [is_passed, false]);
+    }
+}
+
+#[test]
+fn a_sill_below_an_edge_does_not_hinder_a_jump() {
+    let soup = platforms(1.5, 0.2).block([4.0, 4.1], [0.0, 4.0], [-6.0, -0.4]);
+    expect(&soup, [0.0, 2.0], [[2.0, 0.0, 2.0], [7.5, 0.2, 2.0]], [true; 2]);
+}
+
+#[test]
 fn a_drop_clears_a_leaning_cliff_but_crosses_no_chasm() {
     let floors =
         Soup::default().floor([0.0, 4.0], [0.0, 4.0], 3.0).floor([5.2, 10.0], [0.0, 4.0], 0.0);

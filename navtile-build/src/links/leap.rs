@@ -18,6 +18,8 @@ pub struct Leap {
 
 impl Leap {
     pub fn between(ray: &Ray, landing: &Landing, section: &Section, reach: &Reach) -> Option<Self> {
+        // Points are a distance along the ray and a height. `start` and `end` are the link's ends, and
+        // `near` and `far` are the true edges of their floors. Floor that runs on under the ledge has no edge.
         let (start, end) = (DVec2::new(0.0, ray.origin.y), ray.local(landing.position).truncate());
         let near = section.edge(start, 1.0, reach.margin, reach)?;
         let far = section.edge(end, -1.0, end.x - near.x, reach);
@@ -36,32 +38,47 @@ impl Leap {
             ..OffMeshLink::new(ray.origin, landing.position)
         };
 
-        if let Some(far) = far.filter(|far| (far.y - near.y).abs() <= reach.climb + slack) {
-            let (gap, floor) = (far.x - near.x, start.y.max(end.y).max(near.y).max(far.y));
-            let is_jump = reach.jump > 0.0
+        // A kerb that stands on the floor is too high to pass over, so the agent steps onto it.
+        let footing = |stretch: [f64; 2], floor: f64| {
+            let kerb = section.highest_step(stretch, floor, reach);
+            if kerb >= floor + lift { kerb } else { floor }
+        };
+        let near_floor = footing([0.0, near.x], start.y.max(near.y));
+
+        if let Some(far) = far {
+            let is_level = |a: DVec2, b: DVec2| (a.y - b.y).abs() <= reach.climb + slack;
+            let gap = far.x - near.x;
+            // An edge may be a sill or a bevel below its floor, so the link's ends are compared too.
+            let is_jump = (is_level(near, far) || is_level(start, end))
+                && reach.jump > 0.0
                 && gap > 0.0
                 && gap <= reach.jump + slack
                 && end.x - far.x <= reach.margin;
-            let sweeps = [
-                Sweep { along: 0.0..=end.x, heights: floor + lift..=top(floor) },
-                Sweep {
-                    along: near.x..=far.x,
-                    heights: floor + lift..=top(floor) + JUMP_RISE * gap,
-                },
-            ];
-            return is_jump.then(|| Self { link: link(Area::JUMP, true), sweeps });
+            if is_jump {
+                let floor = near_floor.max(footing([far.x, end.x], end.y.max(far.y)));
+                let sweeps = [
+                    Sweep { along: 0.0..=end.x, heights: floor + lift..=top(floor) },
+                    Sweep {
+                        along: near.x..=far.x,
+                        heights: floor + lift..=top(floor) + JUMP_RISE * gap,
+                    },
+                ];
+                return Some(Self { link: link(Area::JUMP, true), sweeps });
+            } else if is_level(near, far) {
+                return None;
+            }
         }
 
         // The agent steps out level until its body is clear of the ledge, and then falls.
-        let (depth, floor) = (near.y - end.y, start.y.max(near.y));
+        let depth = near.y - end.y;
         let foot = far.map_or(near.x, |far| far.x);
         let is_drop = depth > reach.climb
             && depth <= reach.drop + slack
             && (near.x + reach.radius..=near.x + reach.margin + CLIFF_RUN * depth).contains(&end.x)
             && section.is_covered([near.x + reach.radius, foot], end.y - reach.climb, reach);
         let sweeps = [
-            Sweep { along: 0.0..=end.x, heights: floor + lift..=top(floor) },
-            Sweep { along: end.x..=end.x, heights: end.y + lift..=top(floor) },
+            Sweep { along: 0.0..=end.x, heights: near_floor + lift..=top(near_floor) },
+            Sweep { along: end.x..=end.x, heights: end.y + lift..=top(near_floor) },
         ];
         is_drop.then(|| Self { link: link(Area::DROP, false), sweeps })
     }

@@ -100,7 +100,7 @@ impl Linker {
         let (mut section, mut has_solid) = (Section::default(), false);
         for takeoff in takeoffs::takeoffs(tile, reach) {
             let mut has_section = false;
-            // A takeoff has at most one drop and one jump, which is two-way.
+            // A takeoff has at most one drop and one jump. A link's `two_way` is its index here.
             let mut is_wanted = [reach.drop, reach.jump].map(|most| most > 0.0);
             for landing in floors.landings(&takeoff, reach) {
                 let ends = [takeoff.floor, landing.floor];

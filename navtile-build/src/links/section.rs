@@ -71,6 +71,18 @@ impl Section {
         Some(at)
     }
 
+    /// The height of the highest floor between two distances that is at most a step up from `floor`,
+    /// such as the top of a kerb. It is `floor` itself if there is none above that.
+    pub fn highest_step(&self, [from, to]: [f64; 2], floor: f64, reach: &Reach) -> f64 {
+        let is_between = |it: &&Stroke| it.is_floor && it.ends[0].x < to && it.ends[1].x > from;
+        let tops = self
+            .strokes
+            .iter()
+            .filter(is_between)
+            .map(|it| it.height_at(from).max(it.height_at(to)));
+        tops.filter(|&top| top <= floor + reach.climb + reach.step / 16.0).fold(floor, f64::max)
+    }
+
     /// Whether there is a surface at or above a height all the way between two distances.
     pub fn is_covered(&self, [mut distance, end]: [f64; 2], height: f64, reach: &Reach) -> bool {
         while distance + reach.step < end {

@@ -1,7 +1,7 @@
 //! Picks the points at the border of a tile's floor from which a link might start.
 
 use navtile_core::geometry::ring_edges;
-use navtile_core::{DVec2, DVec3, Exit, Tile};
+use navtile_core::{DVec2, DVec3, Exit, Polygon, Tile};
 
 use super::floors::{Floor, corners, position_on};
 use super::reach::Reach;
@@ -34,6 +34,17 @@ pub struct Takeoff {
     pub floor: Floor,
 }
 
+/// A wall or a portal, in plan.
+struct OuterEdge<'a> {
+    polygon: &'a Polygon,
+    /// A point inside the polygon.
+    centre: DVec2,
+    from: DVec2,
+    /// The way from the edge's start to its end.
+    run: DVec2,
+    is_wall: bool,
+}
+
 /// The takeoffs of a tile, best first: the long edges from their middles outwards, and then the fans
 /// at the edges' ends. Portals are among the edges, since a ledge may lie along a tile's border.
 pub fn takeoffs(tile: &Tile, reach: &Reach) -> Vec<Takeoff> {
@@ -43,14 +54,18 @@ pub fn takeoffs(tile: &Tile, reach: &Reach) -> Vec<Takeoff> {
         let centre = ring.iter().sum::<DVec2>() / ring.len() as f64;
         let outer =
             ring_edges(&ring).zip(tile.edges(polygon)).filter(|it| it.1.exit() != Exit::Polygon);
-        edges.extend(outer.map(|((from, to), edge)| {
-            (polygon, centre, from, to - from, edge.exit() == Exit::Wall)
+        edges.extend(outer.map(|((from, to), edge)| OuterEdge {
+            polygon,
+            centre,
+            from,
+            run: to - from,
+            is_wall: edge.exit() == Exit::Wall,
         }));
     }
-    edges.sort_by(|a, b| b.3.length_squared().total_cmp(&a.3.length_squared()));
+    edges.sort_by(|a, b| b.run.length_squared().total_cmp(&a.run.length_squared()));
 
     let (mut straight, mut fanned) = (Vec::new(), Vec::new());
-    for (polygon, centre, from, run, is_wall) in edges {
+    for OuterEdge { polygon, centre, from, run, is_wall } in edges {
         // A takeoff lies a little inside its polygon, so that its tile and its floor are certain.
         let takeoff = |share: f64, direction: DVec2| {
             let on_edge = from + run * share;
