@@ -80,6 +80,15 @@ impl Destination {
         format!("cannot write {}", self.path.display())
     }
 
+    /// Says why a world was not finished. A failure to prune is no fault of the file.
+    pub fn cannot_finish(&self, error: navtile::WorldError) -> anyhow::Error {
+        use navtile::WorldError::{AllPruned, NoFloorToKeep};
+        match error {
+            NoFloorToKeep(_) | AllPruned { .. } => error.into(),
+            _ => anyhow::Error::new(error).context(self.cannot_write()),
+        }
+    }
+
     /// Replaces the file in one step.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
         navtile::replace_file(&self.path, bytes, anyhow!(NOT_A_FILE))

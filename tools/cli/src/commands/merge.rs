@@ -59,7 +59,7 @@ impl Merge {
             let failure = || format!("cannot merge {name} into {}", self.output.display());
             writer.add_world(&world, &[]).with_context(failure)?;
         }
-        writer.finish().with_context(cannot_write)?;
+        writer.finish().map_err(|error| destination.cannot_finish(error))?;
         print_table(&[
             ("parts", parts.len().to_string()),
             ("tiles", open_world(destination.path())?.tile_count().to_string()),

@@ -5,6 +5,7 @@ mod inspect;
 #[cfg(unix)]
 mod interrupt;
 mod levels_3d;
+mod links;
 mod path;
 mod pictures;
 mod run;

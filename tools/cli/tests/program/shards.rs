@@ -2,7 +2,7 @@ use crate::levels_3d::with_house;
 use crate::sandbox::{ROOMS, Sandbox};
 
 /// Bakes `1.part` and so on, and gives their names, last first.
-fn bake_parts(sandbox: &Sandbox, level: &str, count: u32) -> String {
+pub fn bake_parts(sandbox: &Sandbox, level: &str, count: u32) -> String {
     let parts = (1..=count).rev().map(|index| {
         sandbox.succeed(&format!("bake {level} --shard {index}/{count} -o {index}.part"));
         format!("{index}.part ")

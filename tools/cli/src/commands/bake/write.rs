@@ -74,6 +74,6 @@ pub fn write_world(
     })?;
     let radius = baker.settings().agent().radius;
     ensure!(baked.tiles > 0 || shard.is_some(), "it has no floor for an agent of radius {radius}");
-    writer.finish().with_context(cannot_write)?;
+    writer.finish().map_err(|error| destination.cannot_finish(error))?;
     if pruning.is_some() { Baked::read(destination.path()) } else { Ok(baked) }
 }
