@@ -14,7 +14,7 @@ pub mod run;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Demo(demo::Demo),
-    Bake(bake::Bake),
+    Bake(Box<bake::Bake>),
     Merge(merge::Merge),
     Path(path::FindPath),
     Run(run::Run),
