@@ -148,6 +148,20 @@ fn a_sill_below_an_edge_does_not_hinder_a_jump() {
 }
 
 #[test]
+fn a_hatch_must_be_as_wide_as_a_door() {
+    for (width, fits) in [(0.7, false), (1.0, true)] {
+        let (hatch, sides) = ([4.0, 4.0 + width], [[0.0, 4.0], [4.0 + width, 9.0]]);
+        let mut soup = Soup::default().floor([0.0, 9.0], [0.0, 9.0], 0.0);
+        for side in sides {
+            soup = soup.floor(side, [0.0, 9.0], 2.5).floor(hatch, side, 2.5);
+        }
+        let walls = [[0.0, 0.0], [9.0, 0.0], [9.0, 9.0], [0.0, 9.0], [0.0, 0.0]];
+        let soup = walls.windows(2).fold(soup, |soup, it| soup.wall(it[0], it[1], [0.0, 5.0]));
+        expect(&soup, [3.0, 0.0], [[2.0, 2.5, 2.0], [2.0, 0.0, 2.0]], [fits, false]);
+    }
+}
+
+#[test]
 fn a_drop_clears_a_leaning_cliff_but_crosses_no_chasm() {
     let floors =
         Soup::default().floor([0.0, 4.0], [0.0, 4.0], 3.0).floor([5.2, 10.0], [0.0, 4.0], 0.0);
@@ -235,7 +249,7 @@ fn no_link_of_a_random_level_passes_through_it() {
 #[test]
 #[ignore = "needs the real levels in NAVTILE_DATA"]
 fn no_link_of_a_real_level_passes_through_it() {
-    for name in ["dungeon.obj", "nav_test.obj", "undulating.obj"] {
+    for name in ["dungeon.obj", "nav_test.obj", "proto-level.glb", "undulating.obj"] {
         let Ok(Level::Triangles(level)) =
             Level::read(navtile_testing::data(&format!("levels/{name}")))
         else {

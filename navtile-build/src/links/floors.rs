@@ -139,7 +139,8 @@ impl<'a> Floors<'a> {
         let mut found = Vec::new();
         for passage in &self.passages {
             // Floor that runs on under the ledge is tried further and further out, until the body clears that.
-            let first = passage.from.max(walked + reach.radius) + reach.step / 2.0;
+            let entry = passage.from.max(walked + reach.radius);
+            let first = entry + (passage.to - entry).clamp(0.0, reach.step) / 2.0;
             let interval = reach.radius.max(reach.step);
             let count = if passage.from < reach.margin + interval {
                 (reach.margin / interval) as i32 + 1

@@ -11,6 +11,9 @@ use super::takeoffs::Ray;
 /// A jump rises by this share of its gap.
 const JUMP_RISE: f64 = 0.125;
 
+/// A fall needs this share of the radius, so that a hatch is no easier to pass than a door.
+const SHAFT: f64 = 0.95;
+
 pub struct Leap {
     pub link: OffMeshLink,
     pub sweeps: [Sweep; 2],
@@ -30,6 +33,9 @@ impl Leap {
         let slack = reach.step / 4.0;
         // The legs pass over anything lower than this, as they do a kerb.
         let lift = (reach.climb / 2.0).max(reach.body * reach.gradient).min(reach.height / 4.0);
+        // Steps up to an edge raise the body, but nothing under it may be higher than one climb.
+        let bottom =
+            |floor: f64| (floor + lift).min(start.y.max(end.y) + reach.climb.max(lift) + slack);
         let top = |floor: f64| floor + reach.height - slack;
         let link = |area, two_way| OffMeshLink {
             two_way,
@@ -57,10 +63,15 @@ impl Leap {
             if is_jump {
                 let floor = near_floor.max(footing([far.x, end.x], end.y.max(far.y)));
                 let sweeps = [
-                    Sweep { along: 0.0..=end.x, heights: floor + lift..=top(floor) },
+                    Sweep {
+                        along: 0.0..=end.x,
+                        radius: reach.body,
+                        heights: bottom(floor)..=top(floor),
+                    },
                     Sweep {
                         along: near.x..=far.x,
-                        heights: floor + lift..=top(floor) + JUMP_RISE * gap,
+                        radius: reach.body,
+                        heights: bottom(floor)..=top(floor) + JUMP_RISE * gap,
                     },
                 ];
                 return Some(Self { link: link(Area::JUMP, true), sweeps });
@@ -77,8 +88,16 @@ impl Leap {
             && (near.x + reach.radius..=near.x + reach.margin + CLIFF_RUN * depth).contains(&end.x)
             && section.is_covered([near.x + reach.radius, foot], end.y - reach.climb, reach);
         let sweeps = [
-            Sweep { along: 0.0..=end.x, heights: near_floor + lift..=top(near_floor) },
-            Sweep { along: end.x..=end.x, heights: end.y + lift..=top(near_floor) },
+            Sweep {
+                along: 0.0..=end.x,
+                radius: reach.body,
+                heights: bottom(near_floor)..=top(near_floor),
+            },
+            Sweep {
+                along: end.x..=end.x,
+                radius: SHAFT * reach.radius,
+                heights: end.y + lift..=top(near_floor),
+            },
         ];
         is_drop.then(|| Self { link: link(Area::DROP, false), sweeps })
     }

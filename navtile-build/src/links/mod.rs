@@ -98,7 +98,7 @@ impl Linker {
         let mut floors =
             Floors::new(self.around(tile.coord()).filter_map(|coord| baked.get(&coord)));
         let (mut section, mut has_solid) = (Section::default(), false);
-        for takeoff in takeoffs::takeoffs(tile, reach) {
+        for takeoff in takeoffs::takeoffs(tile, baked, reach) {
             let mut has_section = false;
             // A takeoff has at most one drop and one jump. A link's `two_way` is its index here.
             let mut is_wanted = [reach.drop, reach.jump].map(|most| most > 0.0);
@@ -128,8 +128,8 @@ impl Linker {
                 }
                 let leap = Leap::between(&takeoff.ray, &landing, &section, reach)
                     .filter(|it| is_wanted[usize::from(it.link.two_way)]);
-                let Some(leap) = leap
-                    .filter(|it| it.sweeps.iter().all(|sweep| solid.is_clear(sweep, reach.body)))
+                let Some(leap) =
+                    leap.filter(|it| it.sweeps.iter().all(|sweep| solid.is_clear(sweep)))
                 else {
                     continue;
                 };

@@ -15,6 +15,7 @@ const CELLS: usize = 24;
 /// The room that the body takes while its axis moves along a stretch of a ray.
 pub struct Sweep {
     pub along: RangeInclusive<f64>,
+    pub radius: f64,
     pub heights: RangeInclusive<f64>,
 }
 
@@ -87,16 +88,17 @@ impl Solid {
     /// Picks the triangles that a link along a ray can come near.
     pub fn select(&mut self, ray: &Ray, reach: &Reach) {
         let (start, end) = (ray.start(), ray.start() + ray.direction * reach.length);
+        let width = reach.radius.max(reach.body);
         let slack = reach.same_floor() + 2.0 * reach.margin * reach.gradient;
-        let low = DVec3::new(-reach.body, ray.origin.y - reach.drop - 2.0 * slack, -reach.body);
+        let low = DVec3::new(-width, ray.origin.y - reach.drop - 2.0 * slack, -width);
         let high = DVec3::new(
-            reach.length + reach.body,
+            reach.length + width,
             ray.origin.y + reach.height + reach.jump + slack,
-            reach.body,
+            width,
         );
         self.rays += 1;
         self.selected.clear();
-        for cell in self.cells_between([start.min(end) - reach.body, start.max(end) + reach.body]) {
+        for cell in self.cells_between([start.min(end) - width, start.max(end) + width]) {
             for &number in &self.cells[cell] {
                 if std::mem::replace(&mut self.seen_by[number as usize], self.rays) != self.rays {
                     let corners = self.triangles[number as usize].map(|it| ray.local(it));
@@ -113,8 +115,8 @@ impl Solid {
         &self.selected
     }
 
-    /// Whether no triangle comes within `radius` of a sweep along the latest ray.
-    pub fn is_clear(&self, Sweep { along, heights }: &Sweep, radius: f64) -> bool {
+    /// Whether no triangle comes into a sweep along the latest ray.
+    pub fn is_clear(&self, Sweep { along, radius, heights }: &Sweep) -> bool {
         let ends = [along.start(), along.end()].map(|&it| DVec2::new(it, 0.0));
         let (mut above, mut ring) = (Vec::new(), Vec::new());
         self.selected.iter().all(|corners| {
@@ -133,7 +135,7 @@ impl Solid {
                 crossing,
                 |it| ring.push(DVec2::new(it.x, it.z)),
             );
-            !is_within(&ring, ends, radius)
+            !is_within(&ring, ends, *radius)
         })
     }
 }

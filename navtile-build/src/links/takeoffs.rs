@@ -1,7 +1,9 @@
 //! Picks the points at the border of a tile's floor from which a link might start.
 
+use std::collections::BTreeMap;
+
 use navtile_core::geometry::ring_edges;
-use navtile_core::{DVec2, DVec3, Exit, Polygon, Tile};
+use navtile_core::{DVec2, DVec3, Edge, Exit, Polygon, Side, Tile, TileCoord};
 
 use super::floors::{Floor, corners, position_on};
 use super::reach::Reach;
@@ -45,15 +47,30 @@ struct OuterEdge<'a> {
     is_wall: bool,
 }
 
+/// For each side of a tile, how many steps of each portal lead nowhere.
+fn unlinked_lengths(tile: &Tile, baked: &BTreeMap<TileCoord, Tile>) -> [Vec<u8>; 4] {
+    Side::ALL.map(|side| {
+        let mut lengths = Vec::from_iter(tile.portals(side).iter().map(|it| it.high - it.low));
+        if let Some(other) = baked.get(&tile.coord().neighbour(side)) {
+            tile.link(side, other, |link, _| lengths[link.portal as usize] -= link.high - link.low);
+        }
+        lengths
+    })
+}
+
 /// The takeoffs of a tile, best first: the long edges from their middles outwards, and then the fans
 /// at the edges' ends. Portals are among the edges, since a ledge may lie along a tile's border.
-pub fn takeoffs(tile: &Tile, reach: &Reach) -> Vec<Takeoff> {
+pub fn takeoffs(tile: &Tile, baked: &BTreeMap<TileCoord, Tile>, reach: &Reach) -> Vec<Takeoff> {
+    let unlinked = unlinked_lengths(tile, baked);
+    let may_end_floor = |edge: &Edge| match edge.exit() {
+        Exit::Portal(side) => unlinked[side as usize][edge.portal() as usize] > 0,
+        exit => exit != Exit::Polygon,
+    };
     let mut edges = Vec::new();
     for polygon in tile.polygons() {
         let ring = Vec::from_iter(corners(tile, polygon));
         let centre = ring.iter().sum::<DVec2>() / ring.len() as f64;
-        let outer =
-            ring_edges(&ring).zip(tile.edges(polygon)).filter(|it| it.1.exit() != Exit::Polygon);
+        let outer = ring_edges(&ring).zip(tile.edges(polygon)).filter(|it| may_end_floor(it.1));
         edges.extend(outer.map(|((from, to), edge)| OuterEdge {
             polygon,
             centre,

@@ -77,6 +77,10 @@ impl SlopeMarker {
         }
         let count = compact.rows[config.width()] as usize;
         let spans = &mut compact.spans[..count];
+        // Level ground is common, and reaches no slope.
+        if bands[0].0 > 0.0 && spans.windows(2).skip(1).all(|pair| pair[0].y == pair[1].y) {
+            return;
+        }
         self.lines[0].find(spans, |span| span.east, |span| span.west);
         self.lines[1].find(spans, |span| span.north, |span| span.south);
         self.classify(spans, config);
