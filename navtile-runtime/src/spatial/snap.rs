@@ -108,9 +108,21 @@ impl FilteredGraph<'_> {
         let range = SnapRange::new(&self.settings);
         // A position may have sunk into the ground. It then rises, by up to the agent's height.
         let sunk = SnapRange { up: self.settings.agent().height, ..range };
-        Ok(match self.locate_within(position, range)? {
-            None => self.nearest_within(position, sunk)?,
-            Some(found) if found.point == self.plan(position)? => Some(found),
+        let (point, agent) = (self.plan(position)?, self.settings.agent());
+        // The full range across is for a position in a tight corner of its floor. One that is high
+        // above a floor and well beside it is inside something that stands there.
+        let beside = (self.inflation() + agent.radius).min(range.across);
+        let is_far_beside = |it: &Location| {
+            position.y - it.position().y > agent.height
+                && self.settings.length_to_world(it.point.distance(point)) > beside
+        };
+        let mut found = self.locate_within(position, range)?;
+        if found.as_ref().is_some_and(is_far_beside) {
+            found = self.locate_within(position, SnapRange { across: beside, ..range })?;
+        }
+        Ok(match found {
+            None => self.nearest_within(position, SnapRange { down: 0.0, ..sunk })?,
+            Some(found) if found.point == point => Some(found),
             Some(found) => {
                 let overhead =
                     self.nearest_within(position, SnapRange { across: 0.0, down: 0.0, ..sunk })?;

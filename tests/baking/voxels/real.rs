@@ -35,7 +35,7 @@ fn check_pairs(name: &str, level: &Triangles, mesh: &Mesh) {
             }
             (Outcome::Unreachable, []) => {}
             // Recast has floor inside solids. There is none here, so such an end is no place to go.
-            (_, []) if [from, to].into_iter().any(is_buried) => {}
+            (Outcome::OffMesh, []) if [from, to].into_iter().any(is_buried) => {}
             (Outcome::Complete(path), _) => wrong.push(format!("{row}: {}", path.length())),
             (outcome, _) => wrong.push(format!("{row}: {outcome:?}")),
         }
