@@ -24,6 +24,7 @@ pub fn build_table(graph: &CornerGraph, edges: &Lists<u32>) -> Option<CornerTabl
     }));
     let mut lengths = Vec::with_capacity(corners.len().pow(2));
     let mut previous = Vec::with_capacity(corners.len().pow(2));
+    let edges = &measure_edges(corners, edges);
     let mut row = Row { corners, edges, labels: Vec::new(), open: OpenList::default() };
     for source in 0..corners.len() {
         row.fill(source as u16);
@@ -62,6 +63,35 @@ fn left_of(line: Offset, [right, left]: [Offset; 2]) -> Option<[Offset; 2]> {
     }
 }
 
+/// An edge with all that the searches from every corner would otherwise work out again.
+#[derive(Clone, Copy, Default)]
+struct Edge {
+    way: Offset,
+    length: f64,
+    to: u16,
+    /// Whether any edge is taut after it. If none is, its far corner need not be queued.
+    leads_on: bool,
+}
+
+fn measure_edges(corners: &[WallCorner], edges: &Lists<u32>) -> Lists<Edge> {
+    let way = |from: usize, to: u32| corners[from].point.to(corners[to as usize].point);
+    let measure = |side: usize, to: u32| {
+        let arriving = way(side / 2, to);
+        let leads_on = corners[to as usize].listed_hands(arriving).any(|hand| {
+            let sharpest = edges.get(2 * to as usize + hand).last();
+            sharpest.is_some_and(|&next| is_taut(hand, arriving, way(to as usize, next)))
+        });
+        (side, Edge { way: arriving, length: arriving.length(), to: to as u16, leads_on })
+    };
+    let sides = 0..2 * corners.len();
+    let measured = Vec::from_iter(
+        sides
+            .flat_map(|side| edges.get(side).iter().map(move |&to| (side, to)))
+            .map(|(side, to)| measure(side, to)),
+    );
+    Lists::gather(2 * corners.len(), measured.iter().copied())
+}
+
 /// The best path so far to one corner.
 #[derive(Clone, Copy)]
 struct Label {
@@ -74,7 +104,7 @@ struct Label {
 /// The search for one row of the table.
 struct Row<'a> {
     corners: &'a [WallCorner],
-    edges: &'a Lists<u32>,
+    edges: &'a Lists<Edge>,
     labels: Vec<Label>,
     open: OpenList<u16>,
 }
@@ -95,11 +125,9 @@ impl Row<'_> {
             let leg = self.way(label.previous, from);
             let hands = self.corners[usize::from(from)].hands(leg);
             for hand in [LEFT, RIGHT].into_iter().filter(|&hand| hands[hand]) {
-                for &to in self.edges.get(2 * usize::from(from) + hand).iter().rev() {
-                    if !is_taut(hand, leg, self.way(from, to as u16)) {
-                        break;
-                    }
-                    self.relax(from, to as u16);
+                let edges = self.edges.get(2 * usize::from(from) + hand).iter().rev();
+                for edge in edges.take_while(|edge| is_taut(hand, leg, edge.way)) {
+                    self.relax(from, label.length + edge.length, edge);
                 }
             }
         }
@@ -109,13 +137,14 @@ impl Row<'_> {
         self.corners[usize::from(from)].point.to(self.corners[usize::from(to)].point)
     }
 
-    fn relax(&mut self, from: u16, to: u16) {
-        let way = self.way(from, to);
-        let length = self.labels[usize::from(from)].length + way.fine().as_dvec2().length();
+    #[inline(always)]
+    fn relax(&mut self, from: u16, length: f64, &Edge { way, to, leads_on, .. }: &Edge) {
         let known = self.labels[usize::from(to)];
         if length < known.length * (1.0 - TIE_SHARE) {
             self.labels[usize::from(to)] = Label { length, previous: from, is_tied: false };
-            self.open.push(length, to);
+            if leads_on {
+                self.open.push(length, to);
+            }
         } else if length <= known.length * (1.0 + TIE_SHARE) {
             // A straight leg that grazes corners is one path, whichever of them it names. It keeps
             // them all, so that a tie at any of them is noticed.
