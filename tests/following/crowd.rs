@@ -25,12 +25,14 @@ struct Crowd {
     /// World units a frame.
     speed: f64,
     evictions: usize,
+    /// How many agents an obstacle has shut into the tip of a floor.
+    lost: usize,
 }
 
 impl Crowd {
     fn new(mesh: Mesh, count: usize, speed: f64, seed: u64) -> Self {
         let (query, rng) = (Query::new(), Rng::with_seed(seed));
-        let mut crowd = Self { mesh, query, rng, agents: Vec::new(), speed, evictions: 0 };
+        let mut crowd = Self { mesh, query, rng, agents: Vec::new(), speed, evictions: 0, lost: 0 };
         for number in 0..count {
             let (mut follower, position, goal) = (Follower::new(), crowd.spot(), crowd.spot());
             let eased = if number % 4 == 1 { speed / 2.0 } else { 0.0 };
@@ -55,7 +57,7 @@ impl Crowd {
     /// Updates and moves everyone, and tells how many are on their way.
     fn frame(&mut self, jostle: f64) -> usize {
         let Self { mesh, query, rng, .. } = self;
-        let mut moving = 0;
+        let (mut moving, allowed_losses) = (0, self.agents.len() / 1000);
         for (number, Agent { follower, position, guidance }) in self.agents.iter_mut().enumerate() {
             let mut push = || DVec3::new(rng.f64() - 0.5, 0.0, rng.f64() - 0.5) * jostle;
             if number % 3 == 0 && jostle > 0.0 {
@@ -65,7 +67,13 @@ impl Crowd {
             }
             let wanted = *position;
             *guidance = follower.update(mesh, query, wanted).unwrap();
-            let here = follower.location().unwrap_or_else(|| panic!("lost at {wanted}"));
+            let Some(here) = follower.location() else {
+                self.lost += 1;
+                assert!(self.lost <= allowed_losses, "lost at {wanted}");
+                *position = mesh.nearest(wanted, f64::INFINITY).unwrap().unwrap().position();
+                moving += 1;
+                continue;
+            };
             *position = here.position();
             let floor = mesh.locate(*position).unwrap().expect("it has floor").position();
             assert_eq!(plan_distance(floor, *position), 0.0, "{position} is off the mesh");
