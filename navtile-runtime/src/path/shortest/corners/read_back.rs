@@ -20,8 +20,13 @@ pub struct PathPoint {
 /// Whether a query sees exactly the floor that the graph was built on.
 #[inline]
 pub fn is_as_baked(graph: &CornerGraph, real: FilteredGraph) -> bool {
+    real.unmeasured.len() == 0 && has_all_floor(graph, real)
+}
+
+/// Whether no obstacle, filter or unloading has taken floor away. Re-baked tiles are not looked at.
+#[inline]
+pub fn has_all_floor(graph: &CornerGraph, real: FilteredGraph) -> bool {
     real.carved_bytes == 0
-        && real.unmeasured.len() == 0
         && real.tiles.len() == graph.baked.tiles.len()
         && real.filter.allows_all()
 }

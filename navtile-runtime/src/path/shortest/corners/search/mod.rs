@@ -17,7 +17,7 @@ use std::ops::RangeInclusive;
 use navtile_core::Fine;
 
 use super::overlay::Overlay;
-use super::read_back::{PathPoint, is_as_baked};
+use super::read_back::{PathPoint, has_all_floor};
 use super::scan::FromEnd;
 use crate::graph::{CornerGraph, FilteredGraph, Offset, PolygonIndex};
 use crate::path::goals::Problem;
@@ -129,7 +129,8 @@ impl CornerSearch {
             if real.unmeasured.len() == 0 { f64::INFINITY } else { estimator.least_with_new_floor };
         self.limit = limit.min(beyond_new_floor * (1.0 - 4.0 * TIE));
         self.best = f64::INFINITY;
-        self.slack = match is_as_baked(graph, real) {
+        // New floor needs no slack, since no path within the limit crosses it.
+        self.slack = match has_all_floor(graph, real) {
             true => 0.0,
             false => {
                 SLACK_STEPS * Fine::PER_STEP as f64
