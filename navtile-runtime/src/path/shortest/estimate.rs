@@ -9,7 +9,6 @@ use navtile_core::Fine;
 use super::chains::{Chains, MAX_CHAINED_HOPS, shorten_roughly};
 use super::cone::View;
 use super::hops::{Hops, Place};
-use super::new_floor::least_across;
 use super::tree::Root;
 use crate::graph::{DistanceRange, PolygonView, TileGraph};
 use crate::path::goals::{Problem, Rays, through};
@@ -26,9 +25,6 @@ const MAX_TRIED_FOR_CORNER: usize = 256;
 /// The greatest of their savings is taken off every estimate instead.
 const MANY_HOPS: usize = 64;
 const SMALL_GAIN: f64 = 0.01;
-
-/// New floor is bounded closely if a path over it may be within this many times the direct estimate.
-const NEAR_NEW_FLOOR: f64 = 1.2;
 
 /// How many polygons are scanned round the goals, in all, for their ranges.
 const GOAL_SCAN_STEPS: usize = 6;
@@ -284,18 +280,7 @@ impl Estimator {
         let chains = || hops.iter().zip(to_hop.iter().zip(&*from_hop));
         let totals = chains().map(|(hop, (before, after))| (hop, before + hop.cost + after));
         self.least_with_hop = totals.clone().fold(f64::INFINITY, |least, it| least.min(it.1));
-        let new_floor = totals.enumerate().filter(|(_, it)| it.0.from.radius > 0.0).map(
-            |(group, (_, total))| match &goals[..] {
-                [goal] if total < NEAR_NEW_FLOOR * to_goal(start) => total.max(least_across(
-                    &self.hops,
-                    group,
-                    [start, goal],
-                    [to_hop, from_hop],
-                    unit,
-                )),
-                _ => total,
-            },
-        );
+        let new_floor = totals.filter(|it| it.0.from.radius > 0.0).map(|it| it.1);
         self.least_with_new_floor = new_floor.reduce(f64::min).unwrap_or(0.0);
         let end = |place: Place, other: &Place| Target {
             place,

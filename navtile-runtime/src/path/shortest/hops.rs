@@ -12,9 +12,6 @@ use crate::graph::{DistanceRange, Landmarks, OffMeshId, PolygonIndex, Registered
 /// How many polygons are scanned round the end of a link. Its range is kept, so it pays to be tight.
 const LINK_SCAN_STEPS: usize = 64;
 
-/// The border of unmeasured floor is cut into about this many stretches along each side of a tile.
-const STRETCHES_PER_SIDE: f64 = 6.0;
-
 /// A point, or all points within `radius` sub-steps of it.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Place {
@@ -55,8 +52,6 @@ pub struct Hops {
     all_for: (u64, u64),
     /// The group of each unmeasured tile, as an index into `all`.
     groups: FxHashMap<TileCoord, usize>,
-    /// Short stretches of the groups' borders, each with its group.
-    borders: Vec<(usize, Place)>,
     /// Ranges are bounds on the baked floor, so they outlast every edit. The two ends of a lift
     /// share a point, so the key has the tile and the layer too.
     link_ranges: FxHashMap<(OffMeshId, Fine, TileCoord, u16), DistanceRange>,
@@ -110,7 +105,6 @@ impl Hops {
         }
         self.all.clear();
         self.groups.clear();
-        self.borders.clear();
         graph.unmeasured.for_each(|coord, ()| self.add_group(graph, landmarks, coord));
         for_each_link(graph, |&RegisteredLink { id, .. }, polygons, mut hop| {
             // A tile with other floor, or with none, may have moved an end from where it was measured.
@@ -164,12 +158,6 @@ impl Hops {
         self.groups.get(&coord).map(|&group| self.all[group].from.range)
     }
 
-    /// The stretches of the border of the group that is this hop.
-    pub fn border(&self, hop: usize) -> &[(usize, Place)] {
-        let first = self.borders.partition_point(|it| it.0 < hop);
-        &self.borders[first..self.borders.partition_point(|it| it.0 <= hop)]
-    }
-
     /// The range of a point in these polygons. One on unmeasured floor has that of its whole group.
     pub fn range(
         &mut self,
@@ -214,22 +202,12 @@ impl Hops {
                     let polygon = graph.polygon(PolygonIndex { coord, number: portal.polygon });
                     let [from, to] =
                         polygon.edge_ends(portal.edge.into()).map(|end| polygon.point(end));
-                    let at_ends = [from, to]
-                        .map(|end| other.fan_ranges(landmarks).at(landmarks, &polygon, end));
-                    let (length, way) = (from.distance(to), to - from);
-                    let count = (length * STRETCHES_PER_SIDE / span as f64) as i64 + 1;
-                    for middle in (1..2 * count).step_by(2) {
-                        let centre = from
-                            + Fine::new(way.x * middle / (2 * count), way.z * middle / (2 * count));
-                        let radius = length / (2 * count) as f64 + 2.0;
-                        let [a, b] = [(at_ends[0], from), (at_ends[1], to)].map(|(range, end)| {
-                            range.widened(
-                                landmarks.units(centre.distance(end) + radius).saturating_add(2),
-                            )
-                        });
-                        let place = Place { centre, radius, range: a.intersection(&b) };
-                        range = range.union(&place.range);
-                        self.borders.push((self.all.len(), place));
+                    for end in [from, to] {
+                        let at_end = other.fan_ranges(landmarks).at(landmarks, &polygon, end);
+                        range =
+                            range.union(&at_end.widened(
+                                landmarks.units(from.distance(to) / 2.0).saturating_add(2),
+                            ));
                     }
                 }
             }

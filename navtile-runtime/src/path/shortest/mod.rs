@@ -22,7 +22,6 @@ mod guide;
 mod hops;
 mod landmark_survey;
 mod links;
-mod new_floor;
 mod pacing;
 mod queue;
 mod range_scan;
