@@ -98,7 +98,7 @@ fn compare(
 
 impl Door {
     fn random(random: &mut fastrand::Rng) -> Self {
-        let (sin, cos) = (TAU * random.f32()).sin_cos();
+        let (sin, cos) = libm::sincosf(TAU * random.f32());
         let [dx, dz] = [random.f32(), random.f32()];
         let at = |x: f32, y: f32, z: f32| [cos * x - sin * z + dx, y, sin * x + cos * z + dz];
         let yard = [[-4.5, -3.0], [-4.5, 3.0], [4.5, 3.0], [4.5, -3.0]];
