@@ -37,6 +37,11 @@ impl Leap {
         let bottom =
             |floor: f64| (floor + lift).min(start.y.max(end.y) + reach.climb.max(lift) + slack);
         let top = |floor: f64| floor + reach.height - slack;
+        let across = |floor: f64| Sweep {
+            along: 0.0..=end.x,
+            radius: reach.body,
+            heights: bottom(floor)..=top(floor),
+        };
         let link = |area, two_way| OffMeshLink {
             two_way,
             area,
@@ -63,11 +68,7 @@ impl Leap {
             if is_jump {
                 let floor = near_floor.max(footing([far.x, end.x], end.y.max(far.y)));
                 let sweeps = [
-                    Sweep {
-                        along: 0.0..=end.x,
-                        radius: reach.body,
-                        heights: bottom(floor)..=top(floor),
-                    },
+                    across(floor),
                     Sweep {
                         along: near.x..=far.x,
                         radius: reach.body,
@@ -88,11 +89,7 @@ impl Leap {
             && (near.x + reach.radius..=near.x + reach.margin + CLIFF_RUN * depth).contains(&end.x)
             && section.is_covered([near.x + reach.radius, foot], end.y - reach.climb, reach);
         let sweeps = [
-            Sweep {
-                along: 0.0..=end.x,
-                radius: reach.body,
-                heights: bottom(near_floor)..=top(near_floor),
-            },
+            across(near_floor),
             Sweep {
                 along: end.x..=end.x,
                 radius: SHAFT * reach.radius,

@@ -2,6 +2,7 @@
 
 use std::hint::select_unpredictable;
 
+use glam::DVec2;
 use navtile_core::geometry::cross;
 use navtile_core::{Fine, TileCoord};
 
@@ -83,15 +84,25 @@ pub fn nearest_through(edge: [Fine; 2], rays: Rays) -> f64 {
 #[inline(always)]
 pub fn through(edge: [Fine; 2], rays: [Fine; 2], goal: Fine) -> f64 {
     let (start, run) = (edge[0].as_dvec2(), (edge[1] - edge[0]).as_dvec2());
-    let [right, left] = rays.map(Fine::as_dvec2);
+    let (ray, goal) = aim(rays.map(Fine::as_dvec2), start, run, goal.as_dvec2());
+    let bend = ray * (start.perp_dot(run) / ray.perp_dot(run));
+    bend.length() + bend.distance(goal)
+}
+
+/// The direction between two rays in which the shortest path to `goal` by way of an edge sets out,
+/// and the point that it then heads for. The edge lies along `run` through `on_edge`.
+#[inline(always)]
+pub fn aim(
+    [right, left]: [DVec2; 2],
+    on_edge: DVec2,
+    run: DVec2,
+    mut goal: DVec2,
+) -> (DVec2, DVec2) {
     // A goal on the near side is as far as its mirror image.
-    let mut goal = goal.as_dvec2();
-    let near = run.perp_dot(goal - start);
+    let near = run.perp_dot(goal - on_edge);
     if near > 0.0 {
         goal -= run.perp() * (2.0 * near / run.length_squared());
     }
     let ray = select_unpredictable(left.perp_dot(goal) > 0.0, left, goal);
-    let ray = select_unpredictable(right.perp_dot(goal) < 0.0, right, ray);
-    let bend = ray * (start.perp_dot(run) / ray.perp_dot(run));
-    bend.length() + bend.distance(goal)
+    (select_unpredictable(right.perp_dot(goal) < 0.0, right, ray), goal)
 }

@@ -8,8 +8,6 @@
 //! A corner stops being the next when the real path crosses its *gate*: the line of the leg that
 //! leaves the corner, drawn backwards from it. Each root keeps the legs whose gates it has yet to cross.
 
-use std::hint::select_unpredictable;
-
 use glam::DVec2;
 use navtile_core::Fine;
 use navtile_core::geometry::cross;
@@ -18,7 +16,7 @@ use smallvec::SmallVec;
 use super::tree::{Root, RootKind, SearchTree};
 use crate::graph::{LEFT, RIGHT};
 use crate::path::NONE;
-use crate::path::goals::Rays;
+use crate::path::goals::{Rays, aim};
 
 /// One straight line follows at most this many legs past their gates. Beyond that it is estimated by
 /// its own cost, or its root keeps every leg, and both are always safe.
@@ -220,13 +218,7 @@ impl Guide {
 /// The length of the shortest path from the origin to `goal` that touches the stretch between
 /// `ends`, which lies along `run`.
 #[inline(always)]
-fn by_way_of([right, left]: [DVec2; 2], run: DVec2, mut goal: DVec2) -> f64 {
-    let near = run.perp_dot(goal - right);
-    // A goal on the near side is as far as its mirror image.
-    if near > 0.0 {
-        goal -= run.perp() * (2.0 * near / run.length_squared());
-    }
-    let bend = select_unpredictable(left.perp_dot(goal) > 0.0, left, goal);
-    let bend = select_unpredictable(right.perp_dot(goal) < 0.0, right, bend);
+fn by_way_of(ends: [DVec2; 2], run: DVec2, goal: DVec2) -> f64 {
+    let (bend, goal) = aim(ends, ends[0], run, goal);
     bend.length() + bend.distance(goal)
 }
