@@ -29,6 +29,11 @@ pub struct AreaCounts {
 }
 
 impl AreaCounts {
+    /// The counts of the links alone.
+    pub fn of_links(&self) -> Self {
+        Self { polygons: Tally::default(), ..self.clone() }
+    }
+
     /// Counts a tile in if `sign` is 1, and out if it is -1.
     #[inline]
     pub fn count_tile(&mut self, tile: &Tile, sign: isize) {

@@ -34,6 +34,16 @@ impl Extent {
             blocks.insert(block, blocks.get(block).unwrap_or(&0) | bit);
         }
     }
+
+    /// Takes a place off the list. An extent that is everywhere stays so.
+    pub fn remove(&mut self, coord: TileCoord) {
+        let (block, bit) = block_and_bit(coord);
+        if let Self::Listed(blocks) = self
+            && let Some(bits) = blocks.get_mut(block)
+        {
+            *bits &= !bit;
+        }
+    }
 }
 
 #[inline]

@@ -60,7 +60,7 @@ const SPARE_LINKS: usize = 256;
 /// mesh.
 static GENERATION: AtomicU64 = AtomicU64::new(0);
 
-fn next_generation() -> u64 {
+pub fn next_generation() -> u64 {
     GENERATION.fetch_add(1, Ordering::Relaxed) + 1
 }
 
@@ -198,6 +198,32 @@ impl TileGraph {
         });
         bare.forget_changes();
         bare
+    }
+
+    /// A copy with the same edits, no tiles and no index, whose extent lists nothing.
+    pub fn without_tiles(&self) -> Self {
+        let off_mesh = OffMeshLinks { attachments: TileMap::default(), ..self.off_mesh.clone() };
+        let mut bare = Self {
+            tiles: TileMap::default(),
+            off_mesh,
+            areas: self.areas.of_links(),
+            corners: None,
+            carved_bytes: 0,
+            extent: Extent::of([]),
+            landmarks: None,
+            stored: StoredSurveys::default(),
+            unmeasured: TileMap::default(),
+            ..self.clone()
+        };
+        bare.off_mesh.revision = bare.revise();
+        bare.forget_changes();
+        bare
+    }
+
+    /// Says that the world has no tile at a place that is not loaded.
+    pub fn remove_from_extent(&mut self, coord: TileCoord) {
+        self.extent.remove(coord);
+        self.revise();
     }
 
     /// Logs a part of the edit that led to the present revision.

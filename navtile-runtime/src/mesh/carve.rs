@@ -79,6 +79,9 @@ impl Mesh {
             }
         }
         self.rebuilt = touched;
+        if !changes.is_empty() {
+            self.note_edit();
+        }
     }
 
     /// Lists the loaded tiles that the changes affect, in ascending order.
@@ -126,15 +129,20 @@ impl Mesh {
         self.obstacles.near(coord).filter(move |it| it.touches(self.settings(), coord))
     }
 
-    /// What obstacles add to the loaded tiles' memory: carved copies and live triangulations.
+    /// What edits add to the loaded tiles' memory: re-baked tiles, carved copies and live
+    /// triangulations.
     pub(crate) fn carved_bytes(&self) -> usize {
-        self.now.graph.carved_bytes + self.carve_cache.as_ref().map_or(0, |it| it.bytes())
+        self.rebaked.loaded_bytes
+            + self.now.graph.carved_bytes
+            + self.carve_cache.as_ref().map_or(0, |it| it.bytes())
     }
 
     /// One tile's share of [`Self::carved_bytes`].
     pub(crate) fn carved_bytes_at(&self, coord: TileCoord) -> usize {
         let copy = self.now.graph.tiles.get(coord).map_or(0, |loaded| loaded.carved_bytes());
-        copy + self.carve_cache.as_ref().map_or(0, |it| it.bytes_at(coord))
+        self.rebaked_bytes_at(coord)
+            + copy
+            + self.carve_cache.as_ref().map_or(0, |it| it.bytes_at(coord))
     }
 
     /// `base` less the obstacles, if any touch it.

@@ -5,6 +5,7 @@ mod carve_cache;
 mod generated_links;
 pub mod obstacles;
 mod off_mesh;
+mod rebaked;
 mod rebuild;
 mod save;
 mod stored_corners;
@@ -15,17 +16,19 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use navtile_core::{Fine, Settings, Tile, TileCoord};
-use rustc_hash::FxHashSet;
 
 use crate::error::{MeshError, SettingsMismatch};
 use crate::format::{World, WorldError, hash_links};
+use crate::graph::tile_map::TileMap;
 use crate::graph::{
     ChangeKind, Extent, OffMeshId, OffMeshLink, RegisteredLink, TileGraph, check_link,
+    next_generation,
 };
 use crate::mesh::obstacles::Obstacles;
 use crate::path::{build_corner_graph, survey};
 use crate::snapshot::Snapshot;
 use carve_cache::CarveCache;
+use rebaked::RebakedTiles;
 pub use rebuild::Rebuild;
 
 /// The tiles that are loaded, linked to each other, with the obstacles carved out of them.
@@ -36,10 +39,13 @@ pub struct Mesh {
     now: Snapshot,
     obstacles: Arc<Obstacles>,
     off_mesh: Arc<BTreeMap<OffMeshId, Arc<RegisteredLink>>>,
-    /// The off-mesh links that came with the world, whether or not they are still here.
+    /// The off-mesh links that came with the world, whether or not they are still here. They are
+    /// sorted by the tile that generated them.
     baked_off_mesh: Arc<[OffMeshLink]>,
-    /// The tiles that have brought generated links of their own.
-    relinked: Arc<FxHashSet<TileCoord>>,
+    /// The inserted tiles that have brought generated links of their own.
+    relinked: TileMap<Arc<Tile>>,
+    rebaked: RebakedTiles,
+    edits_revision: u64,
     rebuilt: Vec<TileCoord>,
     /// The first carving allocates this.
     carve_cache: Option<Box<CarveCache>>,
@@ -57,7 +63,8 @@ impl Mesh {
     pub fn for_world(world: &World) -> Self {
         let mut mesh = Self::within(world.settings(), Extent::of(world.coords()));
         mesh.exchange_off_mesh_links(&[], world.off_mesh_links());
-        mesh.baked_off_mesh = world.off_mesh_links().into();
+        mesh.baked_off_mesh =
+            generated_links::sort_by_place(world.off_mesh_links(), world.settings());
         mesh.now.graph.stored.baked_links = (hash_links(world.off_mesh_links()), mesh.last_link());
         mesh
     }
@@ -122,7 +129,9 @@ impl Mesh {
             obstacles: Arc::default(),
             off_mesh: Arc::default(),
             baked_off_mesh: Arc::default(),
-            relinked: Arc::default(),
+            relinked: TileMap::default(),
+            rebaked: RebakedTiles::default(),
+            edits_revision: next_generation(),
             rebuilt: Vec::new(),
             carve_cache: None,
         }
@@ -136,9 +145,50 @@ impl Mesh {
         self.now.clone()
     }
 
+    /// A number that differs between any two states whose edits differ, whether or not their tiles
+    /// are loaded. Loading and unloading leave it alone.
+    #[allow(dead_code)]
+    pub(crate) fn edits_revision(&self) -> u64 {
+        self.edits_revision
+    }
+
+    /// Renews [`Self::edits_revision`]. Every kind of edit calls it.
+    #[inline]
+    pub(crate) fn note_edit(&mut self) {
+        self.edits_revision = next_generation();
+    }
+
+    /// A copy with all the edits, no loaded tile and no index, in a world that has no tiles until
+    /// they are inserted.
+    #[allow(dead_code)]
+    pub(crate) fn without_tiles(&self) -> Self {
+        let mut copy = self.with_state(Snapshot::new(self.now.graph.without_tiles()));
+        copy.rebaked = self.rebaked.unloaded();
+        copy.rebuilt.clear();
+        self.relinked.for_each(|coord, _| copy.follow_generated_links(coord, None));
+        copy
+    }
+
+    /// A copy of everything but the loaded state, which is `now`.
+    fn with_state(&self, now: Snapshot) -> Self {
+        Self {
+            now,
+            obstacles: Arc::clone(&self.obstacles),
+            off_mesh: Arc::clone(&self.off_mesh),
+            baked_off_mesh: Arc::clone(&self.baked_off_mesh),
+            relinked: self.relinked.clone(),
+            rebaked: self.rebaked.clone(),
+            edits_revision: self.edits_revision,
+            rebuilt: self.rebuilt.clone(),
+            carve_cache: None,
+        }
+    }
+
     /// Loads a tile at its coordinate, in place of any other, and carves the obstacles out of it.
     /// If an equal tile is loaded already, nothing changes, and handles stay valid. Its
     /// [generated links](Tile::generated_links) come with it, and go when it does.
+    ///
+    /// At a place that has been [re-baked](Self::rebake_tiles), it is the re-baked tile that shows.
     pub fn insert_tile(&mut self, tile: impl Into<Arc<Tile>>) -> Result<(), MeshError> {
         let tile = tile.into();
         self.check_tile(&tile)?;
@@ -146,19 +196,27 @@ impl Mesh {
         Ok(())
     }
 
-    /// Loads several tiles as one change, such as those that a re-baked wall runs through. If any
-    /// of them is refused, none is loaded.
+    /// Loads several tiles as one change. If any of them is refused, none is loaded.
     pub fn insert_tiles(
         &mut self,
         tiles: impl IntoIterator<Item = impl Into<Arc<Tile>>>,
     ) -> Result<(), MeshError> {
-        let tiles = Vec::from_iter(tiles.into_iter().map(Into::into));
-        tiles.iter().try_for_each(|tile| self.check_tile(tile))?;
-        tiles.into_iter().for_each(|tile| self.install_with_links(tile));
+        self.checked_tiles(tiles)?.into_iter().for_each(|tile| self.install_with_links(tile));
         Ok(())
     }
 
-    fn check_tile(&self, tile: &Tile) -> Result<(), MeshError> {
+    fn checked_tiles(
+        &self,
+        tiles: impl IntoIterator<Item = impl Into<Arc<Tile>>>,
+    ) -> Result<Vec<Arc<Tile>>, MeshError> {
+        tiles
+            .into_iter()
+            .map(Into::into)
+            .map(|tile| self.check_tile(&tile).map(|()| tile))
+            .collect()
+    }
+
+    pub(crate) fn check_tile(&self, tile: &Tile) -> Result<(), MeshError> {
         let coord = tile.coord();
         SettingsMismatch::check(tile.settings(), "mesh", self.settings())
             .map_err(|mismatch| MeshError::OtherSettings { coord, mismatch })?;
@@ -172,8 +230,11 @@ impl Mesh {
     }
 
     fn install_with_links(&mut self, base: Arc<Tile>) {
-        self.follow_generated_links(base.coord(), base.generated_links());
-        self.install(base);
+        self.follow_generated_links(base.coord(), Some(&base));
+        match self.rebaked(base.coord()) {
+            Some(_) => self.load_rebaked_over(base),
+            None => self.install(base),
+        }
     }
 
     fn install(&mut self, base: Arc<Tile>) {
@@ -195,12 +256,23 @@ impl Mesh {
         self.now.graph.record(kind, [origin, origin + Fine::new(span, span)]);
     }
 
-    /// Unloads a tile, and gives it back as it was inserted. Its obstacles stay in the mesh.
+    /// Unloads a tile, and gives it back as it was inserted. Its obstacles stay in the mesh, and so
+    /// does any re-baked tile that stood in for it. Where none was inserted, it gives an empty tile.
     pub fn remove_tile(&mut self, coord: TileCoord) -> Option<Arc<Tile>> {
-        let base = self.now.graph.remove(coord)?;
+        let base = self.uninstall(coord)?;
+        self.follow_generated_links(coord, None);
+        if self.rebaked(coord).is_none() {
+            return Some(base);
+        }
+        let replaced = self.rebaked.take_replaced(coord);
+        Some(replaced.unwrap_or_else(|| Arc::new(Tile::empty(self.settings(), coord))))
+    }
+
+    #[inline]
+    fn uninstall(&mut self, coord: TileCoord) -> Option<Arc<Tile>> {
+        let base = self.counting_rebaked(coord, |mesh| mesh.now.graph.remove(coord))?;
         self.record_tile(ChangeKind::Removed, coord);
         self.now.note(coord);
-        self.follow_generated_links(coord, None);
         self.carve_cache.iter_mut().for_each(|carve_cache| carve_cache.release(coord));
         Some(base)
     }
@@ -250,16 +322,7 @@ impl Deref for Mesh {
 
 impl Clone for Mesh {
     fn clone(&self) -> Self {
-        let (obstacles, rebuilt) = (Arc::clone(&self.obstacles), self.rebuilt.clone());
-        Self {
-            now: self.now.clone(),
-            obstacles,
-            off_mesh: Arc::clone(&self.off_mesh),
-            baked_off_mesh: Arc::clone(&self.baked_off_mesh),
-            relinked: Arc::clone(&self.relinked),
-            rebuilt,
-            carve_cache: None,
-        }
+        self.with_state(self.now.clone())
     }
 }
 

@@ -11,6 +11,7 @@ impl Mesh {
     pub fn add_off_mesh_link(&mut self, link: &OffMeshLink) -> Result<OffMeshId, MeshError> {
         let link = Arc::new(RegisteredLink::new(self.settings(), OffMeshId::unique(), link)?);
         self.insert_off_mesh_links(std::slice::from_ref(&link));
+        self.note_edit();
         Ok(link.id)
     }
 
@@ -18,6 +19,7 @@ impl Mesh {
     pub fn remove_off_mesh_link(&mut self, id: OffMeshId) -> Result<(), MeshError> {
         self.off_mesh.get(&id).ok_or(MeshError::StaleOffMeshLink)?;
         self.exchange_off_mesh_links(&[id], &[]);
+        self.note_edit();
         Ok(())
     }
 

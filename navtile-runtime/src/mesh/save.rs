@@ -11,7 +11,8 @@ impl Mesh {
     /// for [`Self::restore_edits`]. Neither their history nor which tiles are loaded shows in them.
     pub fn edits_to_bytes(&self) -> Vec<u8> {
         let present = self.off_mesh_links().map(|(_, link)| (*link, link));
-        let (added_links, removed_links) = differences(present, &self.baked_off_mesh, link_record);
+        let (added_links, removed_links) =
+            differences(present, &self.unedited_links(), link_record);
         let obstacles = self.obstacles().map(|(_, obstacle)| obstacle.clone()).collect();
         Edits { obstacles, added_links, removed_links }.to_bytes(self.settings())
     }
@@ -35,11 +36,13 @@ impl Mesh {
         })
         .map_err(EditsError::Refused)?;
 
-        let baked = self.baked_off_mesh.iter().map(|link| (*link, link));
+        let unedited = self.unedited_links();
+        let baked = unedited.iter().map(|link| (*link, link));
         let (mut links, _) = differences(baked, &saved.removed_links, link_record);
         links.extend(saved.added_links);
         let (old, new) = differences(self.off_mesh_links(), &links, link_record);
         self.exchange_off_mesh_links(&old, &new);
+        self.note_edit();
         Ok(())
     }
 }
@@ -67,7 +70,7 @@ impl Mesh {
 
 /// The difference of two multisets, both ways: the keys of the items that only `these` has, and the
 /// items that only `those` has. Two items are the same if their records, as saved, are equal.
-fn differences<'a, K, T: Clone + 'a>(
+pub(super) fn differences<'a, K, T: Clone + 'a>(
     these: impl Iterator<Item = (K, &'a T)>,
     those: &[T],
     record: fn(&T) -> Vec<u8>,

@@ -11,6 +11,7 @@ mod corners;
 mod interest;
 mod priority;
 mod readers;
+mod rebaked;
 mod residency;
 mod source;
 mod update;

@@ -29,6 +29,7 @@ impl Streamer {
         self.report.failed.clear();
         self.lowest_loaded = Priority::PINNED;
 
+        self.follow_rebakes(mesh);
         self.drop_outdated(mesh);
         for _ in 0..max_tiles {
             let Some((Priority::UNWANTED, coord)) = self.residency.to_evict() else { break };
@@ -119,7 +120,7 @@ impl Streamer {
             _ if is_outdated || priority == Priority::UNWANTED => {
                 return self.residency.set(coord, TileState::Missing(None));
             }
-            Err(error) => return self.fail(coord, error),
+            Err(error) => return self.fail_to_read(mesh, coord, error),
             Ok(Some(tile)) => tile,
             Ok(None) if mesh.graph.is_unloaded(coord) => {
                 Arc::new(Tile::empty(mesh.settings(), coord))
@@ -131,13 +132,27 @@ impl Streamer {
             return self.residency.set(coord, TileState::Missing(Some(bytes)));
         }
         if let Err(error) = mesh.insert_tile(tile) {
-            return self.fail(coord, LoadError::Refused(error));
+            return self.fail_to_read(mesh, coord, LoadError::Refused(error));
         }
+        self.note_loaded(coord, bytes);
+        self.evict_to_budget(mesh);
+    }
+
+    pub(super) fn note_loaded(&mut self, coord: TileCoord, bytes: usize) {
         self.budget.add(coord, bytes);
         self.residency.set(coord, TileState::Loaded(bytes));
         self.report.loaded.push(coord);
-        self.lowest_loaded = self.lowest_loaded.max(priority);
-        self.evict_to_budget(mesh);
+        self.lowest_loaded = self.lowest_loaded.max(self.residency.get(coord).0);
+    }
+
+    /// Reports that the source has no sound tile for a place. A re-baked place is loaded all the same.
+    fn fail_to_read(&mut self, mesh: &mut Mesh, coord: TileCoord, error: LoadError) {
+        self.fail(coord, error);
+        if mesh.rebaked(coord).is_some() {
+            mesh.load_rebaked(coord);
+            self.count_rebaked(mesh, coord);
+            self.evict_to_budget(mesh);
+        }
     }
 
     fn fail(&mut self, coord: TileCoord, error: LoadError) {
@@ -196,7 +211,7 @@ impl Streamer {
         Some(bytes + mesh.carved_bytes_at(coord))
     }
 
-    fn unload(&mut self, mesh: &mut Mesh, coord: TileCoord) {
+    pub(super) fn unload(&mut self, mesh: &mut Mesh, coord: TileCoord) {
         let (priority, TileState::Loaded(bytes)) = self.residency.get(coord) else { return };
         // Remembering the cost keeps a tile that does not fit from being read again and again.
         self.residency.set(coord, TileState::Missing(self.cost(mesh, coord)));
