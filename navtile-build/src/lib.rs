@@ -19,6 +19,7 @@
 
 mod baker;
 mod error;
+mod flat;
 mod grid;
 mod level;
 mod limits;

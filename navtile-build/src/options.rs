@@ -2,7 +2,7 @@
 
 use navtile_core::{Agent, Settings, SettingsError};
 
-use crate::SlopeAreas;
+use crate::{Level, SlopeAreas};
 
 /// The choices of a bake. Each one left at `None` follows from the level and from the others.
 ///
@@ -40,6 +40,21 @@ pub struct BakeOptions {
 pub(crate) const HEIGHT_STEPS_PER_AGENT: f64 = 180.0;
 
 impl BakeOptions {
+    /// The agent that these options choose for `level`, with the defaults filled in.
+    pub fn agent_for(&self, level: &Level) -> Result<Agent, SettingsError> {
+        self.agent(if matches!(level, Level::Triangles(_)) { Agent::PERSON } else { Agent::POINT })
+    }
+
+    pub(crate) fn with_agent(&self, agent: &Agent) -> Self {
+        Self {
+            radius: Some(agent.radius),
+            height: Some(agent.height),
+            climb: Some(agent.climb),
+            slope: Some(agent.slope),
+            ..*self
+        }
+    }
+
     /// The chosen agent, with `usual` filling the gaps.
     pub(crate) fn agent(&self, usual: Agent) -> Result<Agent, SettingsError> {
         let height = self.height.unwrap_or(usual.height);

@@ -1,6 +1,10 @@
 //! The buffers that one thread reuses from tile to tile.
 
-use navtile_core::{Area, Fine, Heights, Inflater, Outline, Overlay, Role, TileBuilder};
+use navtile_core::{
+    Area, Fine, Heights, Inflater, Outline, Overlay, Role, Settings, Tile, TileBuilder, TileCoord,
+};
+
+use crate::BakeError;
 
 /// The role of floor that has no area of its own.
 pub(crate) const GROUND: Role = Role::Floor(Area::GROUND);
@@ -16,6 +20,18 @@ pub(crate) struct Scratch {
 }
 
 impl Scratch {
+    /// Makes a tile of the layers that `add_layers` gives to the builder.
+    pub fn build(
+        &mut self,
+        settings: &Settings,
+        coord: TileCoord,
+        add_layers: impl FnOnce(&mut Self) -> Result<(), BakeError>,
+    ) -> Result<Tile, BakeError> {
+        self.builder.begin(settings, coord);
+        add_layers(self)?;
+        self.builder.finish().map_err(|cause| BakeError::Tile { coord, cause })
+    }
+
     /// Blocks the floor within the inflater's radius of `wall`. `along` is as for
     /// [`Inflater::sweep`].
     pub fn erode(&mut self, inflater: &Inflater, wall: [Fine; 2], along: &[Fine]) {

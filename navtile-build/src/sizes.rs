@@ -1,30 +1,42 @@
-//! Bakes a 3D level for several agents at once.
+//! Runs a bake for any number of sizes of agent: one tile, or many in parallel.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
-use navtile_core::{Agent, Settings, SettingsError, Tile, TileBuilder, TileCoord};
+use navtile_core::{Agent, Area, Settings, SettingsError, Tile, TileCoord};
 
-use crate::source::Source;
+use crate::grid::GridSource;
+use crate::links::Linker;
+use crate::outlines::OutlineSource;
+use crate::scratch::Scratch;
+use crate::source::{PieceId, Source};
 use crate::voxel::VoxelSource;
+use crate::walkable::WalkableSource;
 use crate::workers::Workers;
-use crate::{BakeError, BakeOptions, Triangles};
+use crate::{BakeError, BakeOptions, Level};
 
-/// Turns a 3D level into one mesh for each of several agents, and rasterises it only once.
+/// A [`Baker`](crate::Baker) for several sizes of agent, which are numbered in the order given.
 ///
-/// The meshes share a lattice, which by default suits the smallest agent.
+/// The sizes share a grid of tiles, which by default suits the smallest. A 3D level is rasterised
+/// only once. Each edit of the level holds for all sizes.
 pub struct SizesBaker {
-    source: VoxelSource,
-    agents: usize,
-    workers: Workers<TileBuilder>,
+    source: Box<dyn Source>,
+    settings: Vec<Settings>,
+    pieces: BTreeSet<PieceId>,
+    stale: BTreeSet<TileCoord>,
+    workers: Workers<Scratch>,
+    /// There is none unless the options ask for links.
+    linker: Option<Linker>,
 }
 
 impl SizesBaker {
-    /// Prepares `level` for `agents`, which must agree in slope.
+    /// Prepares `level` for `agents`. For a level that is baked through voxels they must agree in
+    /// slope.
     ///
-    /// `options` may give the voxel, the tile size and areas by slope, and nothing else. Fails if they make no
+    /// `options` must leave the radius, height, climb and slope to the agents. Fails if they make no
     /// sense, or if an agent finds no floor.
     pub fn new(
-        level: Triangles,
+        level: impl Into<Level>,
         agents: &[Agent],
         options: &BakeOptions,
     ) -> Result<Self, BakeError> {
@@ -33,89 +45,205 @@ impl SizesBaker {
         if let Some(&(name, Some(value))) = given.iter().find(|option| option.1.is_some()) {
             return Err(SettingsError::new(name, value, "left to the agents").into());
         }
-        if let Some(value) = options.drop.or(options.jump) {
-            return Err(SettingsError::new(
-                "drop or jump",
-                value,
-                "left out: only a Baker generates links",
-            )
-            .into());
-        }
         if agents.is_empty() {
             return Err(SettingsError::new("number of agents", 0.0, "at least 1").into());
         }
-        let source = VoxelSource::new(level, options, agents)?;
-        let baker = Self { source, agents: agents.len(), workers: Workers::default() };
+        let sizes = Vec::from_iter(agents.iter().map(|agent| options.with_agent(agent)));
+        Self::with_options(level.into(), &sizes)
+    }
+
+    /// There must be at least one size, and their options may differ only in the agent.
+    pub(crate) fn with_options(level: Level, sizes: &[BakeOptions]) -> Result<Self, BakeError> {
+        let in_degrees = matches!(&level, Level::Outlines(outlines) if outlines.seems_in_degrees);
+        Self::prepare(level, sizes).map_err(|error| {
+            if in_degrees && error.is_about_radius() {
+                BakeError::Degrees(Box::new(error))
+            } else {
+                error
+            }
+        })
+    }
+
+    fn prepare(level: Level, sizes: &[BakeOptions]) -> Result<Self, BakeError> {
+        let options = &sizes[0];
+        if !matches!(level, Level::Triangles(_)) {
+            options
+                .slope_areas
+                .require_below(0.0, "left out for a flat level or a ready navmesh")?;
+        }
+        let agents = sizes.iter().map(|size| size.agent_for(&level));
+        let agents = agents.collect::<Result<Vec<_>, _>>()?;
+        let source: Box<dyn Source> = match level {
+            Level::Grid(grid) => Box::new(GridSource::for_sizes(grid, sizes)?),
+            Level::Outlines(outlines) => Box::new(OutlineSource::for_sizes(&outlines, sizes)?),
+            Level::Triangles(triangles) => Box::new(VoxelSource::new(triangles, options, &agents)?),
+            Level::Walkable(triangles) if !triangles.heightmaps().is_empty() => {
+                return Err(BakeError::WalkableHeightmap);
+            }
+            Level::Walkable(triangles) => Box::new(WalkableSource::for_sizes(&triangles, sizes)?),
+        };
+        let settings = source.settings();
+        let baker = Self {
+            linker: Linker::new(options, &settings, source.voxel().is_some())?,
+            source,
+            settings,
+            pieces: [PieceId::FIRST].into(),
+            stale: BTreeSet::new(),
+            workers: Workers::default(),
+        };
         baker.require_floor()?;
         Ok(baker)
     }
 
-    /// The settings of each agent's mesh.
-    pub fn settings(&self) -> impl ExactSizeIterator<Item = &Settings> {
-        (0..self.agents).map(|agent| self.source.agent_settings(agent))
+    /// The settings of each size's mesh.
+    pub fn settings(&self) -> std::slice::Iter<'_, Settings> {
+        self.settings.iter()
     }
 
-    /// For each agent, as [`Baker::warnings`](crate::Baker::warnings).
+    /// As [`Baker::voxel`](crate::Baker::voxel). All sizes have the same.
+    pub fn voxel(&self) -> Option<f64> {
+        self.source.voxel()
+    }
+
+    /// For each size, as [`Baker::warnings`](crate::Baker::warnings).
     pub fn warnings(&self) -> impl ExactSizeIterator<Item = Vec<String>> {
-        (0..self.agents).map(|agent| self.source.agent_warnings(agent))
+        (0..self.settings.len()).map(|size| self.source.warnings(size))
     }
 
-    /// The tiles that may hold floor, sorted. All others are empty.
+    /// The tiles that may hold floor for some size, sorted. All others are empty.
     pub fn coords(&self) -> Vec<TileCoord> {
-        self.source.coords().collect()
+        let mut coords = Vec::from_iter(self.source.coords());
+        coords.sort_unstable();
+        coords.dedup();
+        coords
     }
 
-    /// Bakes the whole level, and gives each agent's tiles that hold floor, sorted.
+    /// As [`Baker::bake_tile`](crate::Baker::bake_tile), with one tile for each size.
+    pub fn bake_tile(&self, coord: TileCoord) -> Result<Vec<Tile>, BakeError> {
+        if self.linker.is_none() {
+            return self.bake_floors(coord);
+        }
+        Ok(self.bake_by_size(&[coord], |_| true)?.into_iter().flatten().collect())
+    }
+
+    /// Bakes the whole level, and gives each size's tiles that hold floor, sorted.
     pub fn bake(&self) -> Result<Vec<Vec<Tile>>, BakeError> {
-        let mut meshes = vec![Vec::new(); self.agents];
-        self.bake_each::<BakeError>(&self.coords(), |tiles| {
-            for (mesh, tile) in meshes.iter_mut().zip(tiles).filter(|(_, tile)| !tile.is_empty()) {
-                mesh.push(tile);
-            }
-            Ok(())
-        })?;
-        Ok(meshes)
+        self.bake_by_size(&self.coords(), |tile| !tile.is_empty())
     }
 
-    /// As [`Baker::bake_each`](crate::Baker::bake_each), with one tile for each agent.
+    /// As [`Baker::bake_each`](crate::Baker::bake_each), with one tile for each size.
     pub fn bake_each<E: From<BakeError>>(
         &self,
         coords: &[TileCoord],
         each: impl FnMut(Vec<Tile>) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.workers.for_each(coords, |builder, coord| self.bake_with(builder, coord), each)
+        let bake = |scratch: &mut Scratch, coord| self.source.bake(coord, scratch);
+        let Some(linker) = &self.linker else { return self.workers.for_each(coords, bake, each) };
+        let bake_floors = |coords: &[TileCoord], keep: &mut dyn FnMut(Vec<Tile>)| {
+            self.workers.for_each(coords, bake, |tiles| {
+                keep(tiles);
+                Ok(())
+            })
+        };
+        linker.for_each(&*self.source, coords, bake_floors, each)
     }
 
-    fn bake_with(
+    /// As [`Baker::add_piece`](crate::Baker::add_piece).
+    pub fn add_piece(&mut self, piece: impl Into<Level>) -> Result<PieceId, BakeError> {
+        let id = PieceId::unique();
+        self.set_piece(id, Some(piece.into()))?;
+        self.pieces.insert(id);
+        Ok(id)
+    }
+
+    /// As [`Baker::move_piece`](crate::Baker::move_piece).
+    pub fn move_piece(&mut self, id: PieceId, to: impl Into<Level>) -> Result<(), BakeError> {
+        self.change_piece(id, Some(to.into()))
+    }
+
+    /// As [`Baker::remove_piece`](crate::Baker::remove_piece).
+    pub fn remove_piece(&mut self, id: PieceId) -> Result<(), BakeError> {
+        self.change_piece(id, None)?;
+        self.pieces.remove(&id);
+        Ok(())
+    }
+
+    /// As [`Baker::set_cell`](crate::Baker::set_cell).
+    pub fn set_cell(&mut self, x: usize, z: usize, is_floor: bool) -> Result<(), BakeError> {
+        self.stale.extend(self.source.set_cell([x, z], is_floor)?);
+        Ok(())
+    }
+
+    /// As [`Baker::set_cell_area`](crate::Baker::set_cell_area).
+    pub fn set_cell_area(&mut self, x: usize, z: usize, area: Area) -> Result<(), BakeError> {
+        self.stale.extend(self.source.set_cell_area([x, z], area)?);
+        Ok(())
+    }
+
+    /// The tiles that edits have touched for any size since the last [`Self::rebake`], sorted.
+    pub fn stale(&self) -> impl ExactSizeIterator<Item = TileCoord> {
+        self.stale.iter().copied()
+    }
+
+    /// As [`Baker::rebake`](crate::Baker::rebake), with a list of tiles for each size.
+    pub fn rebake(&mut self) -> Result<Vec<Vec<Tile>>, BakeError> {
+        let tiles = self.bake_by_size(&Vec::from_iter(self.stale()), |_| true)?;
+        self.stale.clear();
+        Ok(tiles)
+    }
+
+    fn bake_floors(&self, coord: TileCoord) -> Result<Vec<Tile>, BakeError> {
+        self.workers.with(|scratch| self.source.bake(coord, scratch))
+    }
+
+    fn bake_by_size(
         &self,
-        builder: &mut TileBuilder,
-        coord: TileCoord,
-    ) -> Result<Vec<Tile>, BakeError> {
-        self.source.rasterise(coord, |stages| {
-            let bake = |(agent, settings)| {
-                builder.begin(settings, coord);
-                self.source.add_agent_layers(agent, coord, stages, builder);
-                builder.finish().map_err(|cause| BakeError::Tile { coord, cause })
-            };
-            self.settings().enumerate().map(bake).collect()
-        })
+        coords: &[TileCoord],
+        is_kept: fn(&Tile) -> bool,
+    ) -> Result<Vec<Vec<Tile>>, BakeError> {
+        let mut sizes = vec![Vec::new(); self.settings.len()];
+        self.bake_each::<BakeError>(coords, |tiles| {
+            for (size, tile) in sizes.iter_mut().zip(tiles).filter(|(_, tile)| is_kept(tile)) {
+                size.push(tile);
+            }
+            Ok(())
+        })?;
+        Ok(sizes)
     }
 
+    fn change_piece(&mut self, id: PieceId, to: Option<Level>) -> Result<(), BakeError> {
+        if !self.pieces.contains(&id) {
+            return Err(BakeError::Edit("the piece was removed, or belongs to another baker"));
+        }
+        self.set_piece(id, to)
+    }
+
+    /// The links of a tile depend on the tiles round it.
+    fn set_piece(&mut self, id: PieceId, to: Option<Level>) -> Result<(), BakeError> {
+        let touched = self.source.set_piece(id, to)?;
+        match &self.linker {
+            Some(linker) => self.stale.extend(touched.into_iter().flat_map(|it| linker.around(it))),
+            None => self.stale.extend(touched),
+        }
+        Ok(())
+    }
+
+    /// Stops once each size has a tile with floor, which in a sound level is among the first few.
     fn require_floor(&self) -> Result<(), BakeError> {
-        let mut lacking: Vec<usize> = (0..self.agents).collect();
+        let mut lacking = Vec::from_iter(0..self.settings.len());
         for coord in self.source.coords() {
-            let tiles = self.workers.with(|builder| self.bake_with(builder, coord))?;
-            lacking.retain(|&agent| tiles[agent].is_empty());
+            let tiles = self.bake_floors(coord)?;
+            lacking.retain(|&size| tiles[size].is_empty());
             if lacking.is_empty() {
                 return Ok(());
             }
         }
-        Err(self.source.why_empty_for(lacking[0]))
+        Err(self.source.why_empty(lacking[0]))
     }
 }
 
 impl fmt::Debug for SizesBaker {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SizesBaker").field("agents", &self.agents).finish_non_exhaustive()
+        f.debug_struct("SizesBaker").field("settings", &self.settings).finish_non_exhaustive()
     }
 }

@@ -2,45 +2,43 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use navtile_core::{Area, DVec3, Settings, TileCoord};
+use navtile_core::{Area, DVec3, Settings, Tile, TileCoord};
 
 use crate::scratch::Scratch;
 use crate::{BakeError, Level};
 
-const NO_CELLS: BakeError = BakeError::Edit("only a grid has cells");
+pub(crate) const NO_CELLS: BakeError = BakeError::Edit("only a grid has cells");
 
-/// A level laid out on a lattice, so that any tile can be baked without the others.
+/// A level laid out for one or more sizes, so that any tile can be baked without the others.
 pub(crate) trait Source: Send + Sync {
-    fn settings(&self) -> &Settings;
+    /// The settings of each size. All have the same tile size.
+    fn settings(&self) -> Vec<Settings>;
 
     /// The width of a voxel, for a source that has them.
     fn voxel(&self) -> Option<f64> {
         None
     }
 
-    /// The tiles that may hold floor, each once, in any order.
+    /// The tiles that may hold floor for some size, in any order and perhaps repeatedly.
     fn coords(&self) -> Box<dyn Iterator<Item = TileCoord> + '_>;
 
-    /// Adds the layers of the tile at `coord` to the scratch's builder, which has begun it.
-    fn add_layers(&self, coord: TileCoord, scratch: &mut Scratch) -> Result<(), BakeError>;
+    /// The tile at `coord` for each size, without links.
+    fn bake(&self, coord: TileCoord, scratch: &mut Scratch) -> Result<Vec<Tile>, BakeError>;
 
     /// Visits the triangles that may reach into a tile, for a source that has voxels.
     fn for_each_triangle_near(&self, _: TileCoord, _: &mut dyn FnMut([DVec3; 3])) {}
 
     /// What the user should know about the level and the tiles that have been baked so far.
-    fn warnings(&self) -> Vec<String> {
-        Vec::new()
-    }
+    fn warnings(&self, size: usize) -> Vec<String>;
 
-    /// The error for a level in which every tile came out empty.
-    fn why_empty(&self) -> BakeError;
+    /// The error for a level in which every tile of `size` came out empty.
+    fn why_empty(&self, size: usize) -> BakeError;
 
     /// Makes `piece` the geometry of `id`, which is new or present, or removes `id` if there is
     /// none. Gives the tiles that may change, in any order and perhaps repeatedly. The level that
     /// the source was made from is [`PieceId::FIRST`]. An error changes nothing.
-    fn set_piece(&mut self, _: PieceId, _: Option<Level>) -> Result<Vec<TileCoord>, BakeError> {
-        Err(BakeError::Edit("this kind of level has no pieces"))
-    }
+    fn set_piece(&mut self, id: PieceId, piece: Option<Level>)
+    -> Result<Vec<TileCoord>, BakeError>;
 
     /// Sets one cell of a grid, and gives the tiles that may change.
     fn set_cell(&mut self, _: [usize; 2], _: bool) -> Result<Vec<TileCoord>, BakeError> {
@@ -53,8 +51,8 @@ pub(crate) trait Source: Send + Sync {
     }
 }
 
-/// Names a piece of the level in one [`Baker`](crate::Baker). No two added pieces in a process have
-/// the same id, so any other baker refuses it.
+/// Names a piece of the level in one [`Baker`](crate::Baker) or [`SizesBaker`](crate::SizesBaker).
+/// No two added pieces in a process have the same id, so any other baker refuses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PieceId(u64);
 

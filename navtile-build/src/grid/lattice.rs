@@ -29,30 +29,45 @@ pub(super) struct Lattice {
 }
 
 impl Lattice {
-    pub fn new(grid: &Grid, options: &BakeOptions) -> Result<Self, BakeError> {
-        let mut lattice = match options.tile_size {
-            Some(size) => Self::of_tile(grid, options, size)?,
-            None => Self::by_default(grid, options)?,
+    /// A lattice for each size. They differ only in their agents.
+    pub fn for_sizes(grid: &Grid, sizes: &[BakeOptions]) -> Result<Vec<Self>, BakeError> {
+        let of_tile = |tile_size: f64| -> Result<Vec<Self>, BakeError> {
+            sizes.iter().map(|options| Self::of_tile(grid, options, tile_size)).collect()
         };
-        if !lattice.holds_origin(grid) {
-            let [from, to] = [grid.origin(), lattice.settings.to_world(lattice.origin)];
-            let warning = format!("the origin {from} was moved to {to}, the nearest step");
-            lattice.warnings.push(warning);
-        }
-        let radius = lattice.settings.agent().radius / grid.cell_size();
-        if radius <= MAX_DOOR_RADIUS + SLACK && !lattice.opens_doors() {
-            lattice.open_door();
-        }
-        Ok(lattice)
+        let mut lattices = match sizes[0].tile_size {
+            Some(size) => of_tile(size)?,
+            None => Self::by_default(grid, of_tile)?,
+        };
+        lattices.iter_mut().for_each(|lattice| lattice.make_up_for_rounding(grid));
+        Ok(lattices)
     }
 
-    /// The largest default tile that opens doors, and if possible has the origin on its lattice.
-    fn by_default(grid: &Grid, options: &BakeOptions) -> Result<Self, BakeError> {
-        let of_cells = |cells| Self::of_tile(grid, options, f64::from(cells) * grid.cell_size());
+    /// The largest default tile that opens doors for the most sizes, and if possible has the origin
+    /// on its lattice.
+    fn by_default(
+        grid: &Grid,
+        of_tile: impl Fn(f64) -> Result<Vec<Self>, BakeError>,
+    ) -> Result<Vec<Self>, BakeError> {
+        let of_cells = |cells| of_tile(f64::from(cells) * grid.cell_size());
         let largest = of_cells(DEFAULT_TILE_CELLS[0])?;
         let all = DEFAULT_TILE_CELLS.into_iter().filter_map(|cells| of_cells(cells).ok());
-        let best = all.min_by_key(|it| (!it.opens_doors(), !it.holds_origin(grid)));
+        let best = all.min_by_key(|sizes| {
+            let shut_out = sizes.iter().filter(|it| !it.opens_doors()).count();
+            (shut_out, !sizes[0].holds_origin(grid))
+        });
         Ok(best.unwrap_or(largest))
+    }
+
+    /// Warns if the origin has moved, and keeps a door of one cell open.
+    fn make_up_for_rounding(&mut self, grid: &Grid) {
+        if !self.holds_origin(grid) {
+            let [from, to] = [grid.origin(), self.settings.to_world(self.origin)];
+            self.warnings.push(format!("the origin {from} was moved to {to}, the nearest step"));
+        }
+        let radius = self.settings.agent().radius / grid.cell_size();
+        if radius <= MAX_DOOR_RADIUS + SLACK && !self.opens_doors() {
+            self.open_door();
+        }
     }
 
     fn of_tile(grid: &Grid, options: &BakeOptions, tile_size: f64) -> Result<Self, BakeError> {

@@ -4,10 +4,10 @@ use navtile_core::{Area, Fine, Inflater, RangeError, Role, Settings, TileCoord};
 
 use super::block::{CellBlock, CellCorner};
 use super::lattice::Lattice;
+use crate::flat::FlatSource;
 use crate::limits::MAX_TILES;
 use crate::room_check::RoomCheck;
 use crate::scratch::{GROUND, Scratch};
-use crate::source::Source;
 use crate::{BakeError, BakeOptions, Grid};
 
 const AXES: [Fine; 2] = [Fine::new(1, 0), Fine::new(0, 1)];
@@ -23,8 +23,13 @@ pub(crate) struct GridSource {
 }
 
 impl GridSource {
-    pub fn new(grid: Grid, options: &BakeOptions) -> Result<Self, BakeError> {
-        let lattice = Lattice::new(&grid, options)?;
+    pub fn for_sizes(grid: Grid, sizes: &[BakeOptions]) -> Result<Vec<Self>, BakeError> {
+        let lattices = Lattice::for_sizes(&grid, sizes)?;
+        let grids = std::iter::repeat_n(grid, sizes.len());
+        grids.zip(lattices).map(|(grid, lattice)| Self::new(grid, lattice)).collect()
+    }
+
+    fn new(grid: Grid, lattice: Lattice) -> Result<Self, BakeError> {
         let radius = lattice.settings.agent().radius / grid.cell_size();
         let inflater = (radius > 0.0).then(|| Inflater::exact(lattice.radius as f64));
         let apron = if radius > 0.0 { radius.ceil() as i64 + 1 } else { 0 };
@@ -84,7 +89,7 @@ impl GridSource {
     }
 }
 
-impl Source for GridSource {
+impl FlatSource for GridSource {
     fn settings(&self) -> &Settings {
         &self.lattice.settings
     }
@@ -93,9 +98,9 @@ impl Source for GridSource {
         self.lattice.warnings.clone()
     }
 
-    fn coords(&self) -> Box<dyn Iterator<Item = TileCoord> + '_> {
+    fn coords(&self) -> impl Iterator<Item = TileCoord> {
         let all = TileCoord::between(self.all_tiles());
-        Box::new(all.filter(|&coord| self.block(coord, 0).has_floor()))
+        all.filter(|&coord| self.block(coord, 0).has_floor())
     }
 
     fn add_layers(&self, coord: TileCoord, scratch: &mut Scratch) -> Result<(), BakeError> {

@@ -16,23 +16,23 @@ mod takeoffs;
 
 use std::collections::BTreeMap;
 
-use navtile_core::{DVec3, OffMeshLink, Tile, TileCoord};
+use navtile_core::{DVec3, OffMeshLink, Settings, SettingsError, Tile, TileCoord};
 
-use crate::BakeError;
 use crate::source::Source;
 use crate::workers::Workers;
+use crate::{BakeError, BakeOptions};
 use floors::{Floor, Floors};
 use leap::Leap;
-pub(crate) use reach::Reach;
+use reach::Reach;
 use section::Section;
 use solid::Solid;
 
 /// How many tiles are given their links at a time.
 const BATCH: usize = 256;
 
-/// Gives tiles their links.
+/// Gives tiles their links, each size its own.
 pub(crate) struct Linker {
-    reach: Reach,
+    reaches: Vec<Reach>,
     workers: Workers<Solid>,
 }
 
@@ -43,43 +43,56 @@ struct Accepted {
 }
 
 impl Linker {
-    pub fn new(reach: Reach) -> Self {
-        Self { reach, workers: Workers::default() }
+    /// Gives nothing if the options ask for no links. Only a level that `has_voxels` can have any.
+    pub fn new(
+        options: &BakeOptions,
+        sizes: &[Settings],
+        has_voxels: bool,
+    ) -> Result<Option<Self>, SettingsError> {
+        let reaches = sizes.iter().map(|settings| Reach::new(options, settings, has_voxels));
+        let reaches = reaches.collect::<Result<Option<_>, _>>()?;
+        Ok(reaches.map(|reaches| Self { reaches, workers: Workers::default() }))
     }
 
-    /// A tile and all those that its links can end in.
+    /// A tile and all those that the links of any size can end in.
     pub fn around(&self, coord: TileCoord) -> impl Iterator<Item = TileCoord> + use<> {
-        let corner =
-            |by: i32| TileCoord::new(coord.x.saturating_add(by), coord.z.saturating_add(by));
-        TileCoord::between([corner(-self.reach.tiles), corner(self.reach.tiles)])
-            .filter(|it| it.in_range())
+        around(coord, self.reaches.iter().map(|reach| reach.tiles).max().unwrap_or(0))
     }
 
-    /// Hands the tiles at `coords` to `each` with their links. `bake` gives tiles that have none.
+    /// Hands each size's tile at each of `coords` to `each`, with its links. `bake` gives tiles that
+    /// have none.
     ///
     /// It keeps the rows round the present tile, so tiles in ascending order are baked only once.
     pub fn for_each<E: From<BakeError>>(
         &self,
         source: &dyn Source,
         coords: &[TileCoord],
-        bake: impl Fn(&[TileCoord], &mut dyn FnMut(Tile)) -> Result<(), BakeError>,
-        mut each: impl FnMut(Tile) -> Result<(), E>,
+        bake: impl Fn(&[TileCoord], &mut dyn FnMut(Vec<Tile>)) -> Result<(), BakeError>,
+        mut each: impl FnMut(Vec<Tile>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let mut baked = BTreeMap::new();
+        let mut sizes = vec![BTreeMap::<TileCoord, Tile>::new(); self.reaches.len()];
         for batch in coords.chunks(BATCH) {
             let mut wanted =
                 Vec::from_iter(batch.iter().flat_map(|&coord| self.around(coord).chain([coord])));
             wanted.sort_unstable();
             wanted.dedup();
             let rows = wanted.first().zip(wanted.last()).map(|(first, last)| first.z..=last.z);
-            baked.retain(|coord: &TileCoord, _| {
-                rows.as_ref().is_some_and(|it| it.contains(&coord.z))
-            });
-            wanted.retain(|coord| !baked.contains_key(coord));
-            bake(&wanted, &mut |tile| _ = baked.insert(tile.coord(), tile))?;
+            for baked in &mut sizes {
+                baked.retain(|coord, _| rows.as_ref().is_some_and(|it| it.contains(&coord.z)));
+            }
+            wanted.retain(|coord| !sizes[0].contains_key(coord));
+            bake(&wanted, &mut |tiles| {
+                for (baked, tile) in sizes.iter_mut().zip(tiles) {
+                    baked.insert(tile.coord(), tile);
+                }
+            })?;
             let link = |solid: &mut Solid, coord| {
-                let tile = &baked[&coord];
-                Ok(tile.clone().with_generated_links(self.links_of(source, tile, &baked, solid)))
+                let tiles = self.reaches.iter().zip(&sizes).map(|(reach, baked)| {
+                    let tile = &baked[&coord];
+                    let links = Self::links_of(source, reach, tile, baked, solid);
+                    tile.clone().with_generated_links(links)
+                });
+                Ok(tiles.collect())
             };
             self.workers.for_each(batch, link, &mut each)?;
         }
@@ -88,15 +101,15 @@ impl Linker {
 
     /// The takeoffs come in the order of preference, and a link is left out if a like one is near.
     fn links_of(
-        &self,
         source: &dyn Source,
+        reach: &Reach,
         tile: &Tile,
         baked: &BTreeMap<TileCoord, Tile>,
         solid: &mut Solid,
     ) -> Vec<OffMeshLink> {
-        let (reach, mut accepted) = (&self.reach, Vec::<Accepted>::new());
+        let mut accepted = Vec::<Accepted>::new();
         let mut floors =
-            Floors::new(self.around(tile.coord()).filter_map(|coord| baked.get(&coord)));
+            Floors::new(around(tile.coord(), reach.tiles).filter_map(|coord| baked.get(&coord)));
         let (mut section, mut has_solid) = (Section::default(), false);
         for takeoff in takeoffs::takeoffs(tile, baked, reach) {
             let mut has_section = false;
@@ -120,7 +133,7 @@ impl Linker {
                     continue;
                 }
                 if !std::mem::replace(&mut has_solid, true) {
-                    solid.gather(source, tile, self.around(tile.coord()), reach);
+                    solid.gather(source, tile, around(tile.coord(), reach.tiles), reach);
                 }
                 if !std::mem::replace(&mut has_section, true) {
                     solid.select(&takeoff.ray, reach);
@@ -141,4 +154,10 @@ impl Linker {
         }
         accepted.into_iter().map(|it| it.link).collect()
     }
+}
+
+/// The square of tiles that reaches `tiles` beyond `coord` on each side.
+fn around(coord: TileCoord, tiles: i32) -> impl Iterator<Item = TileCoord> {
+    let corner = |by: i32| TileCoord::new(coord.x.saturating_add(by), coord.z.saturating_add(by));
+    TileCoord::between([corner(-tiles), corner(tiles)]).filter(|it| it.in_range())
 }

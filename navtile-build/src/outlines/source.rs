@@ -15,11 +15,11 @@ use super::tile_size::choose_lattice;
 use super::union::Union;
 use super::walls::{Originals, trace_walls};
 use super::window::Window;
+use crate::flat::{FlatSource, share_tile_size};
 use crate::level::{FlatPolygon, Outlines};
 use crate::limits::MAX_TILES;
 use crate::room_check::RoomCheck;
 use crate::scratch::{GROUND, Scratch};
-use crate::source::Source;
 use crate::{BakeError, BakeOptions, Level, PieceId};
 
 /// Steps of apron beyond the radius, for the rounding of the union and of the inflater.
@@ -43,10 +43,17 @@ pub(crate) struct OutlineSource {
 }
 
 impl OutlineSource {
-    pub fn new(outlines: &Outlines, options: &BakeOptions) -> Result<Self, BakeError> {
+    pub fn for_sizes(outlines: &Outlines, sizes: &[BakeOptions]) -> Result<Vec<Self>, BakeError> {
         if outlines.floors.is_empty() {
             return Err(BakeError::NoFloor("it needs a polygon that is not an obstacle"));
         }
+        let sizes = share_tile_size(sizes, |options| {
+            choose_lattice(outlines, options).map(|(settings, _)| settings.tile_size())
+        })?;
+        sizes.iter().map(|options| Self::new(outlines, options)).collect()
+    }
+
+    fn new(outlines: &Outlines, options: &BakeOptions) -> Result<Self, BakeError> {
         let (settings, coarse_warning) = choose_lattice(outlines, options)?;
         let (radius, step) = (settings.agent().radius, settings.step());
         // Thin floor is widened to a step, which would hide that the whole level is smaller than one.
@@ -66,6 +73,15 @@ impl OutlineSource {
             coarse_warning,
             clashes: Mutex::default(),
         })
+    }
+
+    /// Puts a later piece on the lattice.
+    fn bin_piece(&self, piece: &Outlines) -> Result<Bins, BakeError> {
+        let bins = Bins::new(Shapes::new(piece, &self.settings)?, &self.settings, self.apron)?;
+        if bins.reach().map(|(_, rows)| rows.len()).sum::<usize>() > MAX_TILES {
+            return Err(BakeError::TooManyTiles { tile_size: self.settings.tile_size() });
+        }
+        Ok(bins)
     }
 
     /// The width of a window, in sub-steps.
@@ -170,7 +186,7 @@ impl OutlineSource {
     }
 }
 
-impl Source for OutlineSource {
+impl FlatSource for OutlineSource {
     fn settings(&self) -> &Settings {
         &self.settings
     }
@@ -189,8 +205,8 @@ impl Source for OutlineSource {
         self.coarse_warning.iter().cloned().chain(clash).collect()
     }
 
-    fn coords(&self) -> Box<dyn Iterator<Item = TileCoord> + '_> {
-        Box::new(self.pieces.coords())
+    fn coords(&self) -> impl Iterator<Item = TileCoord> {
+        self.pieces.coords()
     }
 
     fn add_layers(&self, coord: TileCoord, scratch: &mut Scratch) -> Result<(), BakeError> {
@@ -240,16 +256,19 @@ impl Source for OutlineSource {
         Ok(())
     }
 
-    fn set_piece(&mut self, id: PieceId, to: Option<Level>) -> Result<Vec<TileCoord>, BakeError> {
-        let Some(piece) = to else { return Ok(self.pieces.set(id, None)) };
-        let Level::Outlines(outlines) = piece else {
-            return Err(BakeError::Edit("a level of outlines takes only outlines"));
+    fn set_piece(
+        sizes: &mut [Self],
+        id: PieceId,
+        to: Option<Level>,
+    ) -> Result<Vec<TileCoord>, BakeError> {
+        let piece = match &to {
+            Some(Level::Outlines(outlines)) => Some(outlines),
+            Some(_) => return Err(BakeError::Edit("a level of outlines takes only outlines")),
+            None => None,
         };
-        let bins = Bins::new(Shapes::new(&outlines, &self.settings)?, &self.settings, self.apron)?;
-        if bins.reach().map(|(_, rows)| rows.len()).sum::<usize>() > MAX_TILES {
-            return Err(BakeError::TooManyTiles { tile_size: self.settings.tile_size() });
-        }
-        Ok(self.pieces.set(id, Some(bins)))
+        let bins = sizes.iter().map(|size| piece.map(|it| size.bin_piece(it)).transpose());
+        let bins = bins.collect::<Result<Vec<_>, _>>()?;
+        Ok(sizes.iter_mut().zip(bins).flat_map(|(size, bins)| size.pieces.set(id, bins)).collect())
     }
 
     fn why_empty(&self) -> BakeError {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use navtile_core::{Agent, BoxIndex, DVec3, Settings, TileBuilder, TileCoord};
+use navtile_core::{Agent, BoxIndex, DVec3, Settings, Tile, TileCoord};
 
 use super::Stages;
 use super::config::{VoxelAgent, VoxelConfig};
@@ -44,31 +44,9 @@ impl VoxelSource {
         Ok(source)
     }
 
-    pub fn agent_settings(&self, agent: usize) -> &Settings {
-        &self.sizes[agent].settings
-    }
-
-    pub fn agent_warnings(&self, agent: usize) -> Vec<String> {
-        self.findings.warnings(agent, self.config.voxel)
-    }
-
     /// Voxels along a tile.
     pub(super) fn tile_voxels(&self) -> usize {
         self.config.voxels
-    }
-
-    /// Rasterises the triangles round `tile` and passes the result to `then`. One heightfield
-    /// serves every agent.
-    pub fn rasterise<T>(
-        &self,
-        tile: TileCoord,
-        then: impl FnOnce(&mut Stages) -> Result<T, BakeError>,
-    ) -> Result<T, BakeError> {
-        self.stages.with(|stages| {
-            stages.raster.begin(&self.config, self.config.origin(tile));
-            self.fill(tile, &mut stages.raster)?;
-            then(stages)
-        })
     }
 
     /// Adds the triangles round `tile` to a raster that has begun.
@@ -128,25 +106,6 @@ impl VoxelSource {
         }
     }
 
-    /// Adds one agent's layers of the tile that `stages` hold.
-    pub fn add_agent_layers(
-        &self,
-        agent: usize,
-        tile: TileCoord,
-        stages: &mut Stages,
-        builder: &mut TileBuilder,
-    ) {
-        let mut volumes: Vec<_> = self.near(tile).flat_map(|piece| piece.volumes(tile)).collect();
-        volumes.sort_unstable_by_key(|volume| volume.area);
-        let window = Window::of_tile(self, &self.config, &self.sizes[agent], tile);
-        self.findings.record(agent, tile, stages.add_layers(tile, &volumes, &window, builder));
-    }
-
-    pub fn why_empty_for(&self, agent: usize) -> BakeError {
-        let pieces = self.pieces.values().map(|piece| &piece.triangles);
-        why_empty(pieces, &self.config, self.agent_settings(agent).agent())
-    }
-
     pub(super) fn near(&self, tile: TileCoord) -> impl Iterator<Item = &Piece> {
         self.bins.near(tile).map(|id| &self.pieces[id])
     }
@@ -160,8 +119,8 @@ impl VoxelSource {
 }
 
 impl Source for VoxelSource {
-    fn settings(&self) -> &Settings {
-        self.agent_settings(0)
+    fn settings(&self) -> Vec<Settings> {
+        self.sizes.iter().map(|size| size.settings).collect()
     }
 
     fn voxel(&self) -> Option<f64> {
@@ -173,10 +132,22 @@ impl Source for VoxelSource {
         Box::new(TileSet::union(floors).into_tiles())
     }
 
-    fn add_layers(&self, coord: TileCoord, scratch: &mut Scratch) -> Result<(), BakeError> {
-        self.rasterise(coord, |stages| {
-            self.add_agent_layers(0, coord, stages, &mut scratch.builder);
-            Ok(())
+    /// One heightfield serves every size.
+    fn bake(&self, tile: TileCoord, scratch: &mut Scratch) -> Result<Vec<Tile>, BakeError> {
+        let mut volumes: Vec<_> = self.near(tile).flat_map(|piece| piece.volumes(tile)).collect();
+        volumes.sort_unstable_by_key(|volume| volume.area);
+        self.stages.with(|stages| {
+            stages.raster.begin(&self.config, self.config.origin(tile));
+            self.fill(tile, &mut stages.raster)?;
+            let bake = |(size, agent): (usize, &VoxelAgent)| {
+                scratch.build(&agent.settings, tile, |scratch| {
+                    let window = Window::of_tile(self, &self.config, agent, tile);
+                    let finding = stages.add_layers(tile, &volumes, &window, &mut scratch.builder);
+                    self.findings.record(size, tile, finding);
+                    Ok(())
+                })
+            };
+            self.sizes.iter().enumerate().map(bake).collect()
         })
     }
 
@@ -184,12 +155,13 @@ impl Source for VoxelSource {
         Self::for_each_triangle_near(self, tile, visit);
     }
 
-    fn warnings(&self) -> Vec<String> {
-        self.agent_warnings(0)
+    fn warnings(&self, size: usize) -> Vec<String> {
+        self.findings.warnings(size, self.config.voxel)
     }
 
-    fn why_empty(&self) -> BakeError {
-        self.why_empty_for(0)
+    fn why_empty(&self, size: usize) -> BakeError {
+        let pieces = self.pieces.values().map(|piece| &piece.triangles);
+        why_empty(pieces, &self.config, self.sizes[size].settings.agent())
     }
 
     fn set_piece(&mut self, id: PieceId, to: Option<Level>) -> Result<Vec<TileCoord>, BakeError> {

@@ -10,13 +10,15 @@ mod layers;
 mod narrows;
 mod surface;
 
+use std::sync::Arc;
+
 use navtile_core::{Agent, DVec3, Fine, Overlay, Point, Settings, SettingsError, TileCoord};
 
+use crate::flat::{FlatSource, share_tile_size};
 use crate::limits::MAX_TILES;
 use crate::options::HEIGHT_STEPS_PER_AGENT;
 use crate::outlines::{Segment, round_sizes};
 use crate::scratch::Scratch;
-use crate::source::Source;
 use crate::{BakeError, BakeOptions, Triangles};
 use narrows::Narrows;
 use surface::WeldedMesh;
@@ -36,6 +38,11 @@ type Rectangle = [Point; 2];
 
 pub(crate) struct WalkableSource {
     settings: Settings,
+    layout: Arc<Layout>,
+}
+
+/// The welded triangles. Nothing is eroded, so sizes that differ only in radius or slope share them.
+struct Layout {
     surface: WeldedMesh,
     narrows: Narrows,
     /// Each tile with each facet that may meet it, sorted.
@@ -43,13 +50,32 @@ pub(crate) struct WalkableSource {
 }
 
 impl WalkableSource {
-    pub fn new(triangles: &Triangles, options: &BakeOptions) -> Result<Self, BakeError> {
+    pub fn for_sizes(triangles: &Triangles, sizes: &[BakeOptions]) -> Result<Vec<Self>, BakeError> {
         if triangles.is_empty() {
             return Err(BakeError::NoFloor("it has no triangles"));
         }
-        let settings = choose_settings(triangles, options)?;
-        require_few_tiles(triangles, &settings)?;
-        let surface = WeldedMesh::new(triangles, &settings)?;
+        let choose = |options: &BakeOptions| choose_settings(triangles, options);
+        let mut sources = Vec::<Self>::new();
+        for options in share_tile_size(sizes, |options| choose(options).map(|it| it.tile_size()))? {
+            let settings = choose(&options)?;
+            let is_alike = |other: &&Self| {
+                other.settings.height_step() == settings.height_step()
+                    && other.settings.agent().climb == settings.agent().climb
+            };
+            let layout = match sources.iter().find(is_alike) {
+                Some(other) => Arc::clone(&other.layout),
+                None => Arc::new(Layout::new(triangles, &settings)?),
+            };
+            sources.push(Self { settings, layout });
+        }
+        Ok(sources)
+    }
+}
+
+impl Layout {
+    fn new(triangles: &Triangles, settings: &Settings) -> Result<Self, BakeError> {
+        require_few_tiles(triangles, settings)?;
+        let surface = WeldedMesh::new(triangles, settings)?;
         let mut bins = Vec::new();
         for (facet, index) in surface.facets.iter().zip(0..) {
             squares(&facet.edges(), settings.fine_span(), 0, |[x, z]| {
@@ -57,25 +83,25 @@ impl WalkableSource {
             });
         }
         bins.sort_unstable();
-        Ok(Self { settings, narrows: Narrows::new(&surface), surface, bins })
+        Ok(Self { narrows: Narrows::new(&surface), surface, bins })
     }
 }
 
-impl Source for WalkableSource {
+impl FlatSource for WalkableSource {
     fn settings(&self) -> &Settings {
         &self.settings
     }
 
-    fn coords(&self) -> Box<dyn Iterator<Item = TileCoord> + '_> {
-        Box::new(self.bins.chunk_by(|a, b| a.0 == b.0).map(|bin| bin[0].0))
+    fn coords(&self) -> impl Iterator<Item = TileCoord> {
+        self.layout.bins.chunk_by(|a, b| a.0 == b.0).map(|bin| bin[0].0)
     }
 
     fn add_layers(&self, coord: TileCoord, scratch: &mut Scratch) -> Result<(), BakeError> {
-        let rest = &self.bins[self.bins.partition_point(|bin| bin.0 < coord)..];
+        let Layout { surface, narrows, bins } = &*self.layout;
+        let rest = &bins[bins.partition_point(|bin| bin.0 < coord)..];
         let facets: Vec<_> =
             rest.iter().take_while(|bin| bin.0 == coord).map(|bin| bin.1).collect();
         let (origin, span) = (self.settings.origin(coord), self.settings.span());
-        let Self { surface, narrows, .. } = self;
         layers::LayerCutter { surface, narrows, origin, span, scratch }.add_tile(&facets);
         Ok(())
     }
