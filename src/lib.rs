@@ -76,8 +76,8 @@ pub use navtile_runtime::{
     LoadError, Location, Mesh, MeshError, NearestWall, ObstacleId, OffMeshId, OffMeshLink,
     OffMeshState, Outcome, Path, PathOptions, Planner, PolygonId, Pruning, Query, Ray, Reached,
     Rebuild, Route, RouteError, SettingsMismatch, Shard, Slide, SnapRange, Snapshot, SourceError,
-    Stats, StreamOptions, StreamReport, Streamer, TileSource, Wall, World, WorldError, WorldWriter,
-    debug,
+    Stats, StreamOptions, StreamReport, Streamer, TileSource, Wall, World, WorldError, WorldSet,
+    WorldSetWriter, WorldWriter, debug,
 };
 
 // The manual's examples run as tests.

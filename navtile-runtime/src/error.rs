@@ -39,6 +39,22 @@ pub enum MeshError {
     /// The off-mesh link has been removed, or belongs to another mesh.
     #[error("the off-mesh link's handle is stale: it is not in this mesh")]
     StaleOffMeshLink,
+    /// Tiles, a source or a save are for another number of sizes of agent.
+    #[error("it is for {found} size(s) of agent, where there must be {expected}")]
+    SizeCount {
+        /// The sizes in what was refused.
+        found: usize,
+        /// The sizes of what it had to fit.
+        expected: usize,
+    },
+    /// A size of agent was named that does not exist.
+    #[error("there is no size {size}: sizes count from 0, and the last is {}", count - 1)]
+    NoSize {
+        /// The size that was named.
+        size: usize,
+        /// How many there are.
+        count: usize,
+    },
     /// A search was resumed that had not been begun, or was over.
     #[error("there is no search to resume")]
     NoSearch,
@@ -55,7 +71,25 @@ pub enum MeshError {
     },
 }
 
+/// Accepts the settings of sizes that can share a file, a set of meshes and a streamer.
+pub(crate) fn check_sizes<'a>(sizes: impl Iterator<Item = &'a Settings>) -> Result<(), MeshError> {
+    let tile_sizes = Vec::from_iter(sizes.map(Settings::tile_size));
+    let refuse = |name, value, rule| Err(MeshError::Measure { name, value, rule });
+    if !(1..=usize::from(u8::MAX)).contains(&tile_sizes.len()) {
+        return refuse("number of sizes", tile_sizes.len() as f64, "from 1 to 255");
+    }
+    match tile_sizes.iter().find(|&&other| other != tile_sizes[0]) {
+        Some(&other) => refuse("tile size", other, "the same for all sizes of agent"),
+        None => Ok(()),
+    }
+}
+
 impl MeshError {
+    /// Accepts something that is for as many sizes of agent as it must be.
+    pub(crate) fn size_count(found: usize, expected: usize) -> Result<(), Self> {
+        if found == expected { Ok(()) } else { Err(Self::SizeCount { found, expected }) }
+    }
+
     /// Accepts a cost that is not negative, and is small enough that sums of costs cannot overflow.
     pub(crate) fn cost(name: &'static str, value: f64) -> Result<f64, Self> {
         let refusal = Self::Measure { name, value, rule: "from 0 to 1e12" };

@@ -31,10 +31,10 @@ pub use format::atomic::abandon_writes;
 #[doc(hidden)]
 pub use format::atomic::replace_file;
 pub use format::edits::EditsError;
-pub use format::{Shard, World, WorldError};
+pub use format::{Shard, World, WorldError, WorldSet};
 pub use graph::islands::IslandId;
 pub use graph::{ObstacleId, OffMeshId, OffMeshLink, OffMeshState, PolygonId};
-pub use hierarchy::{Planner, Pruning, Route, RouteError, WorldWriter};
+pub use hierarchy::{Planner, Pruning, Route, RouteError, WorldSetWriter, WorldWriter};
 pub use mesh::obstacles::Batch;
 pub use mesh::{Mesh, Rebuild};
 pub use path::{Crossing, Outcome, Path, PathOptions};

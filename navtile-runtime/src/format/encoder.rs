@@ -25,11 +25,8 @@ impl<W: Write> WorldEncoder<W> {
         Ok(Self { sections, directory: Vec::new(), record: Vec::new(), previous: None })
     }
 
-    /// Writes a tile, which must be in range and come after the previous one.
+    /// Writes a tile, which must be in range, have no overlapping paints and come after the previous one.
     pub fn add(&mut self, tile: &Tile) -> Result<(), WorldError> {
-        if tile.has_overlapping_paints() {
-            return Err(WorldError::OverlappingPaints(tile.coord()));
-        }
         self.record.clear();
         write_record(&mut self.record, tile);
         self.sections.write(&self.record)?;

@@ -31,6 +31,20 @@ pub enum WorldError {
     /// The file is a whole world, where a part was expected.
     #[error("this is a whole world, not a part of a sharded bake")]
     NotAPart,
+    /// The file has a world for each of this many sizes of agent, where one world was expected.
+    #[error("this file holds {0} sizes of agent: open it with `WorldSet`, and choose one")]
+    SeveralSizes(usize),
+    /// The sizes of agent do not fit each other, or the file.
+    #[error(transparent)]
+    Sizes(MeshError),
+    /// The world of one among several sizes is at fault.
+    #[error("in size {size}: {cause}")]
+    InSize {
+        /// Which size it is, from 0.
+        size: usize,
+        /// What is wrong with it.
+        cause: Box<WorldError>,
+    },
     /// An off-mesh link is one that no mesh would take.
     #[error("the off-mesh link is refused: {0}")]
     OffMeshLink(MeshError),
@@ -104,6 +118,14 @@ pub enum WorldError {
 }
 
 impl WorldError {
+    /// Names the size at fault, unless it is the only one or the fault is the whole file's.
+    pub(crate) fn in_size(self, size: usize, count: usize) -> Self {
+        if count == 1 || matches!(self, Self::OnlyAPart(_) | Self::NotAPart) {
+            return self;
+        }
+        Self::InSize { size, cause: Box::new(self) }
+    }
+
     /// Wraps a decoding error. A newer version is not damage, so it gets its own variant.
     pub(crate) fn damaged(place: impl ToString, cause: DecodeError) -> Self {
         match cause {

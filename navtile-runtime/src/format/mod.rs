@@ -23,6 +23,7 @@ mod summary;
 mod summary_section;
 #[cfg(test)]
 mod tests;
+mod world_set;
 
 use std::fmt;
 use std::io::ErrorKind;
@@ -45,6 +46,8 @@ pub use shard::Shard;
 use source::ByteSource;
 pub(crate) use summary::{DETOUR_UNITS, Entrance, Summary};
 pub(crate) use summary_section::{StoredSummary, SummaryEncoder, read_block};
+pub use world_set::WorldSet;
+pub(crate) use world_set::write_container;
 
 /// An open world file, from which any number of threads read tiles by coordinate.
 ///
@@ -58,14 +61,15 @@ pub struct World {
 }
 
 impl World {
-    /// Opens a file, and reads and verifies its settings and its list of tiles.
+    /// Opens a file, and reads and verifies its settings and its list of tiles. A file for several
+    /// sizes is refused: [`WorldSet`] opens that.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, WorldError> {
-        Self::new(ByteSource::open(path.as_ref())?)
+        Self::whole(Sections::open(ByteSource::open(path.as_ref())?)?)
     }
 
     /// As [`Self::open`], for a file that is already in memory.
     pub fn from_bytes(bytes: impl Into<Arc<[u8]>>) -> Result<Self, WorldError> {
-        Self::new(ByteSource::Memory(bytes.into()))
+        Self::whole(Sections::open(ByteSource::Memory(bytes.into()))?)
     }
 
     /// Opens the file again if another has taken its place, as after `World::replace_tiles`.
@@ -74,7 +78,9 @@ impl World {
     pub fn reopen(&self) -> Result<Option<Self>, WorldError> {
         match self.sections.source.origin() {
             Some(origin) if origin.is_replaced()? => {
-                Ok(Some(Self { ignores_index: self.ignores_index, ..Self::open(&origin.path)? }))
+                let file = Sections::open(ByteSource::open(&origin.path)?)?;
+                let world = Self::whole(self.sections.counterpart_in(file)?)?;
+                Ok(Some(Self { ignores_index: self.ignores_index, ..world }))
             }
             _ => Ok(None),
         }
@@ -83,13 +89,17 @@ impl World {
     /// Opens a part of a sharded bake, which [`Self::open`] refuses, for
     /// [`WorldWriter::add_world`](crate::WorldWriter::add_world).
     pub fn open_part(path: impl AsRef<Path>) -> Result<(Shard, Self), WorldError> {
-        let sections = Sections::open(ByteSource::open(path.as_ref())?)?;
+        Self::part(Sections::open(ByteSource::open(path.as_ref())?)?)
+    }
+
+    fn part(sections: Sections) -> Result<(Shard, Self), WorldError> {
+        sections.require_one_size()?;
         let shard = sections.parse(Tag::PART, Shard::from_bytes)?.ok_or(WorldError::NotAPart)?;
         Ok((shard, Self::from_sections(sections)?))
     }
 
-    fn new(source: ByteSource) -> Result<Self, WorldError> {
-        let sections = Sections::open(source)?;
+    fn whole(sections: Sections) -> Result<Self, WorldError> {
+        sections.require_one_size()?;
         match sections.parse(Tag::PART, Shard::from_bytes)? {
             Some(shard) => Err(WorldError::OnlyAPart(shard)),
             None => Self::from_sections(sections),
@@ -136,7 +146,7 @@ impl World {
         self.directory.find(coord).is_some()
     }
 
-    /// The size of the file, in bytes.
+    /// The size of the file, in bytes, or of this world's share of a [`WorldSet`].
     pub fn byte_len(&self) -> u64 {
         self.sections.source.len()
     }

@@ -7,12 +7,14 @@ use std::borrow::Cow;
 use std::fmt;
 use std::io::{self, BufWriter, Write};
 use std::ops::Range;
+use std::sync::Arc;
 
 use navtile_core::codec::{HEADER_LEN, Header, Reader, VERSION_2, read_header, write_header};
 use navtile_core::{DecodeError, Settings};
 
 use super::WorldError;
 use super::source::ByteSource;
+use crate::error::MeshError;
 
 const MAGIC: [u8; 8] = *b"NAVWORLD";
 const END_MAGIC: [u8; 8] = *b"WORLDEND";
@@ -40,6 +42,12 @@ impl Tag {
     const SINCE_VERSION_2: [Self; 3] = [Self::LANDMARKS, Self::CORNERS, Self::NO_INDEX];
     /// The capitalised sections that this version reads.
     const KNOWN: [Self; 4] = [Self::TILES, Self::DIRECTORY, Self::LINKS, Self::PART];
+
+    /// The section that holds the world of one size: `S000`, `S001` and so on.
+    pub fn size(size: usize) -> Self {
+        let [hundreds, tens, ones] = [100, 10, 1].map(|unit| b'0' + (size / unit % 10) as u8);
+        Self([b'S', hundreds, tens, ones])
+    }
 }
 
 impl fmt::Display for Tag {
@@ -73,6 +81,8 @@ pub struct Sections {
     version: u16,
     pub settings: Settings,
     table: Vec<Section>,
+    /// This many sections, from the first on, are whole worlds.
+    size_count: usize,
 }
 
 impl Sections {
@@ -87,10 +97,40 @@ impl Sections {
             header.map_err(|cause| WorldError::damaged("header", cause))?;
         let table = read_table(&source)?;
         let is_unreadable = |tag: &Tag| !tag.0[0].is_ascii_lowercase() && !Tag::KNOWN.contains(tag);
-        if let Some(Tag(tag)) = table.iter().map(|section| section.tag).find(is_unreadable) {
+        let is_size = |&(size, section): &(usize, &Section)| {
+            version >= VERSION_2 && section.tag == Tag::size(size)
+        };
+        let size_count = table.iter().enumerate().take_while(is_size).count();
+        if let Some(Tag(tag)) = table[size_count..].iter().map(|it| it.tag).find(is_unreadable) {
             return Err(WorldError::UnknownSection(tag.escape_ascii().to_string()));
         }
-        Ok(Self { source, version, settings, table })
+        Ok(Self { source, version, settings, table, size_count })
+    }
+
+    /// Opens the world of one of the sizes that `container` has.
+    pub fn open_size(container: &Arc<Self>, size: usize) -> Result<Self, WorldError> {
+        let range = container.table[size].range.clone();
+        Self::open(ByteSource::Size { container: Arc::clone(container), size, range })
+    }
+
+    /// How many worlds it contains. It is 0 if it is a world itself.
+    pub fn size_count(&self) -> usize {
+        self.size_count
+    }
+
+    pub fn require_one_size(&self) -> Result<(), WorldError> {
+        match self.size_count {
+            0 => Ok(()),
+            count => Err(WorldError::SeveralSizes(count)),
+        }
+    }
+
+    /// The part of a new `file` that takes the place of this world.
+    pub fn counterpart_in(&self, file: Self) -> Result<Self, WorldError> {
+        let ByteSource::Size { container, size, .. } = &self.source else { return Ok(file) };
+        MeshError::size_count(file.size_count.max(1), container.size_count)
+            .map_err(WorldError::Sizes)?;
+        if file.size_count == 0 { Ok(file) } else { Self::open_size(&Arc::new(file), *size) }
     }
 
     pub fn find(&self, tag: Tag) -> Option<&Section> {

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::WorldError;
+use super::sections::Sections;
 
 #[cfg(unix)]
 type SharedFile = File;
@@ -19,7 +20,16 @@ type SharedFile = std::sync::Mutex<File>;
 /// A world file on disk or in memory.
 pub enum ByteSource {
     Memory(Arc<[u8]>),
-    File { file: SharedFile, origin: Origin },
+    File {
+        file: SharedFile,
+        origin: Origin,
+    },
+    /// The world of one size, which is a section of a file for several.
+    Size {
+        container: Arc<Sections>,
+        size: usize,
+        range: Range<u64>,
+    },
 }
 
 impl ByteSource {
@@ -32,6 +42,7 @@ impl ByteSource {
         match self {
             Self::Memory(bytes) => bytes.len() as u64,
             Self::File { origin, .. } => origin.stamp.len,
+            Self::Size { range, .. } => range.end - range.start,
         }
     }
 
@@ -39,6 +50,7 @@ impl ByteSource {
         match self {
             Self::Memory(_) => None,
             Self::File { origin, .. } => Some(origin),
+            Self::Size { container, .. } => container.source.origin(),
         }
     }
 
@@ -46,6 +58,9 @@ impl ByteSource {
     pub fn read(&self, range: Range<u64>) -> io::Result<Cow<'_, [u8]>> {
         match self {
             Self::Memory(bytes) => Ok(bytes[range.start as usize..range.end as usize].into()),
+            Self::Size { container, range: own, .. } => {
+                container.source.read(own.start + range.start..own.start + range.end)
+            }
             Self::File { file, .. } => {
                 let len = usize::try_from(range.end - range.start).map_err(io::Error::other)?;
                 let mut bytes = Vec::new();

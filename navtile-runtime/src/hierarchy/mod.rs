@@ -8,6 +8,7 @@ mod cache;
 mod indexer;
 mod prune;
 mod search;
+mod set_writer;
 mod summarise;
 mod writer;
 
@@ -27,6 +28,7 @@ use crate::query::Query;
 use cache::{IslandKey, ObstacleSet, Obstruction, SummaryCache};
 pub use prune::Pruning;
 use search::{RouteSearch, SearchResult};
+pub use set_writer::WorldSetWriter;
 pub use writer::WorldWriter;
 
 /// One try at planning a route.

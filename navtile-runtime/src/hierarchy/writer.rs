@@ -11,9 +11,9 @@ use super::indexer::Indexer;
 use super::prune::{Pruner, Pruning};
 use super::summarise::Summariser;
 use crate::error::SettingsMismatch;
-use crate::format::{IndexChoice, Shard, World, WorldEncoder, WorldError, link_record, read_links};
 #[cfg(not(target_arch = "wasm32"))]
-use crate::format::{atomic::Replacement, lock::lock_for_update};
+use crate::format::atomic::Replacement;
+use crate::format::{IndexChoice, Shard, World, WorldEncoder, WorldError, link_record, read_links};
 use crate::graph::{OffMeshLink, check_link};
 
 /// Writes a world in one pass, keeping two rows of tiles and some tens of bytes per earlier tile.
@@ -77,6 +77,22 @@ impl<W: Write> WorldWriter<W> {
     ///
     /// A tile that is refused changes nothing. After a failure to write, the world is lost.
     pub fn add(&mut self, tile: &Tile) -> Result<(), WorldError> {
+        self.check(tile)?;
+        match &mut self.pruner {
+            Some(pruner) if !tile.is_empty() => pruner.add(tile),
+            _ => self.store(tile)?,
+        }
+        self.links.extend(tile.generated_links().into_iter().flatten().map(link_record));
+        self.last_added = Some(tile.coord());
+        Ok(())
+    }
+
+    pub(super) fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Whether `tile` may come next.
+    pub(super) fn check(&self, tile: &Tile) -> Result<(), WorldError> {
         let coord = tile.coord();
         SettingsMismatch::check(tile.settings(), "world", &self.settings)
             .map_err(|mismatch| WorldError::OtherSettings { coord, mismatch })?;
@@ -86,18 +102,11 @@ impl<W: Write> WorldWriter<W> {
         if let Some(previous) = self.last_added.filter(|&previous| previous >= coord) {
             return Err(WorldError::OutOfOrder { coord, previous });
         }
-        let links = tile.generated_links().unwrap_or_default();
-        links
-            .iter()
-            .try_for_each(|link| check_link(link, &self.settings))
-            .map_err(WorldError::OffMeshLink)?;
-        match &mut self.pruner {
-            Some(pruner) if !tile.is_empty() => pruner.add(tile),
-            _ => self.store(tile)?,
+        if tile.has_overlapping_paints() {
+            return Err(WorldError::OverlappingPaints(coord));
         }
-        self.links.extend(links.iter().map(link_record));
-        self.last_added = Some(coord);
-        Ok(())
+        let mut links = tile.generated_links().into_iter().flatten();
+        links.try_for_each(|link| check_link(link, &self.settings)).map_err(WorldError::OffMeshLink)
     }
 
     fn store(&mut self, tile: &Tile) -> Result<(), WorldError> {
@@ -196,40 +205,6 @@ impl WorldWriter<std::fs::File> {
         let (replacement, file) = Replacement::begin(path.as_ref(), WorldError::NotAFile)?;
         let writer = Self::new(file, settings)?;
         Ok(Self { replacement: Some(replacement), ..writer })
-    }
-}
-
-#[cfg(not(target_arch = "wasm32"))]
-impl World {
-    /// Replaces, adds and removes tiles in the file at `path`, as [`WorldWriter::add_world`] does,
-    /// in one atomic step. The file is then as if it had been written afresh, with a new index
-    /// unless the old one was left out.
-    ///
-    /// Calls for one file take turns, across threads and processes, so each keeps the others'
-    /// tiles. On Windows the later call fails instead of waiting. A `World` that is already open
-    /// goes on reading the old tiles: see [`Self::reopen`].
-    pub fn replace_tiles(
-        path: impl AsRef<std::path::Path>,
-        tiles: &[Tile],
-    ) -> Result<(), WorldError> {
-        let _lock = lock_for_update(path.as_ref())?;
-        let old = Self::open(&path)?;
-        let (replacement, file) = Replacement::begin(path.as_ref(), WorldError::NotAFile)?;
-        let mut writer = WorldWriter::new(file, old.settings())?;
-        if old.is_without_index() {
-            writer = writer.without_index();
-        }
-        writer.add_world(&old, tiles)?;
-        writer.finish()?;
-        let origin = old.sections.source.origin().cloned();
-        drop(old);
-        // A writer of a whole new world takes no lock, and its work must not be undone either.
-        Ok(replacement.commit(|| match origin {
-            Some(origin) if origin.is_replaced()? => {
-                Err(std::io::Error::other("another writer has replaced the world meanwhile"))
-            }
-            _ => Ok(()),
-        })?)
     }
 }
 
