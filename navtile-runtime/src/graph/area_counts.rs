@@ -24,6 +24,8 @@ impl Tally {
 #[derive(Clone, Default)]
 pub struct AreaCounts {
     polygons: Tally,
+    /// The loaded tiles that have any polygon.
+    pub tiles_with_floor: isize,
     links: Tally,
     one_way_links: isize,
 }
@@ -31,13 +33,14 @@ pub struct AreaCounts {
 impl AreaCounts {
     /// The counts of the links alone.
     pub fn of_links(&self) -> Self {
-        Self { polygons: Tally::default(), ..self.clone() }
+        Self { polygons: Tally::default(), tiles_with_floor: 0, ..self.clone() }
     }
 
     /// Counts a tile in if `sign` is 1, and out if it is -1.
     #[inline]
     pub fn count_tile(&mut self, tile: &Tile, sign: isize) {
         let polygons = tile.polygons();
+        self.tiles_with_floor += if polygons.is_empty() { 0 } else { sign };
         if tile.has_many_areas() {
             for run in polygons.chunk_by(|a, b| a.area == b.area) {
                 self.polygons.add(run[0].area, sign * run.len() as isize);

@@ -255,9 +255,10 @@ impl TileGraph {
         let is_stranger = rows.is_none() && self.stored.are_used;
         let other_survey = base.stored_rows().filter(|_| is_stranger).map(|it| it.survey);
         // New floor can only be allowed for if the landmarks tell it from the rest.
-        let is_marked = self.landmarks.is_some() && rows.is_none() && !base.is_empty();
+        // An empty tile only takes floor away, as unloading does.
+        let is_allowed_for = base.is_empty() || (self.landmarks.is_some() && rows.is_none());
         self.corners.take_if(|corners| {
-            !is_marked && corners.baked.tiles.get(coord).is_none_or(|it| it.tile != base)
+            !is_allowed_for && corners.baked.tiles.get(coord).is_none_or(|it| it.tile != base)
         });
         let (tile, carved_from) = carved::split(base, carved);
         let old = self.tiles.get_mut(coord).map(|old| std::mem::take(&mut old.links));

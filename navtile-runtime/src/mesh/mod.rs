@@ -216,7 +216,7 @@ impl Mesh {
             .collect()
     }
 
-    pub(crate) fn check_tile(&self, tile: &Tile) -> Result<(), MeshError> {
+    fn check_tile(&self, tile: &Tile) -> Result<(), MeshError> {
         let coord = tile.coord();
         SettingsMismatch::check(tile.settings(), "mesh", self.settings())
             .map_err(|mismatch| MeshError::OtherSettings { coord, mismatch })?;

@@ -70,6 +70,13 @@ impl Mesh {
         self.rebaked.tiles.sorted().into_iter().map(|(_, tile)| tile)
     }
 
+    /// A copy with every re-bake reverted, if there is any.
+    pub(super) fn without_rebakes(&self) -> Option<Self> {
+        let mut copy = (self.rebaked.tiles.len() > 0).then(|| self.clone())?;
+        self.rebaked.tiles.for_each(|coord, _| _ = copy.revert_tile(coord));
+        Some(copy)
+    }
+
     /// The re-baked tile at a place, loaded or not.
     #[inline]
     pub(crate) fn rebaked(&self, coord: TileCoord) -> Option<&Arc<Tile>> {
@@ -132,6 +139,13 @@ impl Mesh {
 
     /// Sets or reverts the re-baked tile of a place. The caller sees to its generated links.
     pub(super) fn set_rebaked(&mut self, coord: TileCoord, tile: Option<Arc<Tile>>) {
+        if self
+            .rebaked(coord)
+            .zip(tile.as_ref())
+            .is_some_and(|(old, new)| old == new && old.generated_links() == new.generated_links())
+        {
+            return;
+        }
         let has_floor = tile.as_ref().is_some_and(|tile| !tile.is_empty());
         let previous = self.counting_rebaked(coord, |mesh| match tile {
             Some(tile) => mesh.rebaked.tiles.insert(coord, tile),

@@ -1,49 +1,112 @@
 //! Saves the edits of a mesh, and restores them.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use navtile_core::{OffMeshLink, Tile};
 
 use super::Mesh;
-use crate::format::edits::{Edits, EditsError, obstacle_record};
+use super::obstacles::{Batch, Changes};
+use crate::error::MeshError;
+use crate::format::edits::{Edits, EditsError, LinkEdits, SizeEdits, obstacle_record};
 use crate::format::link_record;
+use crate::graph::check_link;
+
+/// Saved edits that one mesh has accepted, so that restoring them to it cannot fail.
+pub(crate) struct CheckedEdits<'a> {
+    obstacles: Changes,
+    /// The edits to the links of all sizes, and to those of its own.
+    links: [&'a LinkEdits; 2],
+    rebaked: &'a [Arc<Tile>],
+}
 
 impl Mesh {
-    /// The obstacles, the painted volumes and the changes to the world's off-mesh links, as bytes
-    /// for [`Self::restore_edits`]. Neither their history nor which tiles are loaded shows in them.
+    /// The obstacles, the painted volumes, the re-baked tiles and the changes to the world's
+    /// off-mesh links, as bytes for [`Self::restore_edits`]. Neither their history nor which tiles
+    /// are loaded shows in them.
     pub fn edits_to_bytes(&self) -> Vec<u8> {
-        let present = self.off_mesh_links().map(|(_, link)| (*link, link));
-        let (added_links, removed_links) =
-            differences(present, &self.unedited_links(), link_record);
-        let obstacles = self.obstacles().map(|(_, obstacle)| obstacle.clone()).collect();
-        Edits { obstacles, added_links, removed_links }.to_bytes(self.settings())
+        self.edits().to_bytes()
     }
 
     /// Puts saved edits in place of the present ones. An error changes nothing.
     ///
-    /// An obstacle or link that is among both keeps its handle, and causes no rebuild.
+    /// An edit that is among both keeps its handle, and causes no rebuild.
     /// [`Self::obstacles`] and [`Self::off_mesh_links`] give all the handles, each with the `user`
     /// number that was saved.
     pub fn restore_edits(&mut self, bytes: &[u8]) -> Result<(), EditsError> {
-        let saved = Edits::from_bytes(bytes, self.settings())?;
-        let mut all_links = saved.added_links.iter().chain(&saved.removed_links);
-        all_links
-            .try_for_each(|link| crate::graph::check_link(link, self.settings()))
-            .map_err(EditsError::Refused)?;
+        let saved = Edits::from_bytes(bytes, &[*self.settings()])?;
+        let checked = self.check_edits(&saved, &saved.sizes[0]).map_err(EditsError::Refused)?;
+        self.apply_edits(checked);
+        Ok(())
+    }
+
+    /// The edits of this mesh, as those of one size.
+    pub(crate) fn edits(&self) -> Edits {
+        let unedited = self.unedited_links();
+        let link_edits = |of_generated: bool| {
+            let is_chosen = |link: &OffMeshLink| {
+                link.generating_tile(self.settings()).is_some() == of_generated
+            };
+            let present = self.off_mesh_links().map(|(_, link)| (*link, link));
+            let unedited = Vec::from_iter(unedited.iter().copied().filter(is_chosen));
+            let (added, removed) =
+                differences(present.filter(|it| is_chosen(it.1)), &unedited, link_record);
+            LinkEdits { added, removed }
+        };
+        let own = SizeEdits {
+            settings: *self.settings(),
+            links: link_edits(true),
+            rebaked: self.rebaked_tiles().cloned().collect(),
+        };
+        let obstacles = self.obstacles().map(|(_, obstacle)| obstacle.clone()).collect();
+        Edits { obstacles, links: link_edits(false), sizes: vec![own] }
+    }
+
+    /// Checks the shared edits of a save and those of this mesh's `own` size, and changes nothing.
+    pub(crate) fn check_edits<'a>(
+        &self,
+        saved: &'a Edits,
+        own: &'a SizeEdits,
+    ) -> Result<CheckedEdits<'a>, MeshError> {
+        let links = [&saved.links, &own.links];
+        let mut all_links = links.iter().flat_map(|it| it.added.iter().chain(&it.removed));
+        all_links.try_for_each(|link| check_link(link, self.settings()))?;
+        own.rebaked.iter().try_for_each(|tile| self.check_tile(tile))?;
 
         let (old, new) = differences(self.obstacles(), &saved.obstacles, obstacle_record);
-        self.batch(|batch| {
-            old.iter().try_for_each(|&id| batch.remove_obstacle(id))?;
-            new.iter().try_for_each(|obstacle| batch.add_obstacle(obstacle).map(drop))
-        })
-        .map_err(EditsError::Refused)?;
+        let mut batch = Batch::new(self.settings(), &self.obstacles);
+        old.iter().try_for_each(|&id| batch.remove_obstacle(id))?;
+        new.iter().try_for_each(|obstacle| batch.add_obstacle(obstacle).map(drop))?;
+        Ok(CheckedEdits { obstacles: batch.finish(), links, rebaked: &own.rebaked })
+    }
 
+    /// Puts edits in place of the present ones. The mesh must not have changed since it checked them.
+    pub(crate) fn apply_edits(&mut self, edits: CheckedEdits) {
+        self.restore_rebaked(edits.rebaked);
+        self.apply(edits.obstacles, Vec::new());
+        // Which links the mesh has before any edits depends on its re-baked tiles, so these are last.
+        self.restore_links(edits.links);
+        self.note_edit();
+    }
+
+    /// `saved` is in ascending order of coordinates.
+    fn restore_rebaked(&mut self, saved: &[Arc<Tile>]) {
+        for coord in Vec::from_iter(self.rebaked_tiles().map(|tile| tile.coord())) {
+            if saved.binary_search_by_key(&coord, |tile| tile.coord()).is_err() {
+                self.set_rebaked(coord, None);
+            }
+        }
+        saved.iter().for_each(|tile| self.set_rebaked(tile.coord(), Some(Arc::clone(tile))));
+    }
+
+    fn restore_links(&mut self, edits: [&LinkEdits; 2]) {
         let unedited = self.unedited_links();
-        let baked = unedited.iter().map(|link| (*link, link));
-        let (mut links, _) = differences(baked, &saved.removed_links, link_record);
-        links.extend(saved.added_links);
+        let removed = Vec::from_iter(edits.iter().flat_map(|it| &it.removed).copied());
+        let (mut links, _) =
+            differences(unedited.iter().map(|it| (*it, it)), &removed, link_record);
+        links.extend(edits.iter().flat_map(|it| &it.added));
         let (old, new) = differences(self.off_mesh_links(), &links, link_record);
         self.exchange_off_mesh_links(&old, &new);
-        self.note_edit();
-        Ok(())
     }
 }
 

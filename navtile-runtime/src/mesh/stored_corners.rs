@@ -10,11 +10,18 @@ use crate::graph::CornerGraph;
 use crate::path::{build_corner_graph, restore_corner_graph};
 
 impl Mesh {
-    /// The corner graph of `world`, if it has one and the mesh's floor is exactly that world's.
+    /// The corner graph of `world`, if it has one and the mesh's floor is exactly that world's, apart
+    /// from its re-baked tiles.
     pub(crate) fn read_corner_graph(
         &self,
         world: &World,
     ) -> Result<Option<CornerGraph>, WorldError> {
+        if self.graph.tiles.len() < world.tile_count() {
+            return Ok(None);
+        }
+        if let Some(as_baked) = self.without_rebakes() {
+            return as_baked.read_corner_graph(world);
+        }
         if !self.has_all_tiles_of(world)? {
             return Ok(None);
         }
@@ -36,8 +43,7 @@ impl Mesh {
     fn has_all_tiles_of(&self, world: &World) -> Result<bool, WorldError> {
         let graph = &self.now.graph;
         let Some(landmarks) = graph.landmarks() else { return Ok(false) };
-        if graph.tiles.len() < world.tile_count()
-            || graph.unmeasured.len() > 0
+        if graph.unmeasured.len() > 0
             || world.stored_survey()?.is_none_or(|survey| survey.id != landmarks.id)
         {
             return Ok(false);

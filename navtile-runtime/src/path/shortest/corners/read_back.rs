@@ -23,11 +23,12 @@ pub fn is_as_baked(graph: &CornerGraph, real: FilteredGraph) -> bool {
     real.unmeasured.len() == 0 && has_all_floor(graph, real)
 }
 
-/// Whether no obstacle, filter or unloading has taken floor away. Re-baked tiles are not looked at.
+/// Whether no obstacle, filter, unloading or empty tile has taken floor away. Re-baked tiles that
+/// have floor are not looked at.
 #[inline]
 pub fn has_all_floor(graph: &CornerGraph, real: FilteredGraph) -> bool {
     real.carved_bytes == 0
-        && real.tiles.len() == graph.baked.tiles.len()
+        && real.areas.tiles_with_floor == graph.baked.areas.tiles_with_floor
         && real.filter.allows_all()
 }
 

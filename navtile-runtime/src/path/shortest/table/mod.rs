@@ -52,7 +52,8 @@ impl TableSearch {
             .map(|(point, index)| Waypoint { point, index, link: None });
         let is_edited = real.unedited_corner_graph().is_none();
         let is_as_baked = |at: &Waypoint| {
-            real.tiles.get(at.index.coord).is_some_and(|it| it.obstacles().is_empty())
+            let loaded = real.tiles.get(at.index.coord);
+            loaded.is_some_and(|it| it.obstacles().is_empty() && !it.tile.is_empty())
         };
         // An end on an edge may also stand on baked floor that this query does not see.
         let is_plain_end = |end: &Waypoint| {
