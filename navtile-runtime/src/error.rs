@@ -39,6 +39,15 @@ pub enum MeshError {
     /// The off-mesh link has been removed, or belongs to another mesh.
     #[error("the off-mesh link's handle is stale: it is not in this mesh")]
     StaleOffMeshLink,
+    /// The door has been removed, or belongs to another mesh.
+    #[error("the door's handle is stale: it is not in this mesh")]
+    StaleDoor,
+    /// A key is not less than [`DoorState::KEYS`](crate::DoorState::KEYS).
+    #[error("key {0} is out of range: keys go from 0 to {last}", last = crate::DoorState::KEYS - 1)]
+    KeyOutOfRange(u16),
+    /// A door was given a shape that paints.
+    #[error("a door's shape cannot paint: a door keeps the area of the floor under it")]
+    PaintingDoor,
     /// Tiles, a source or a save are for another number of sizes of agent.
     #[error("it is for {found} size(s) of agent, where there must be {expected}")]
     SizeCount {

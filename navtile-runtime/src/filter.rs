@@ -4,14 +4,18 @@ use std::sync::Arc;
 
 use navtile_core::{Area, AreaSet, Polygon, Tile};
 
+use crate::door_state::{DoorState, Keys};
 use crate::error::MeshError;
 
-/// The areas that an agent may enter, and the cost of each. The default allows all, at a cost of
-/// one for each world unit. It is cheap to clone.
+/// The areas that an agent may enter, the cost of each, and the keys that it holds. The default
+/// allows every area, at a cost of one for each world unit, and holds no key. It is cheap to clone.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Filter {
     excluded: AreaSet,
     costs: Option<Arc<[f64; 256]>>,
+    keys: Keys,
+    /// Whether even shut doors let it through. Only [`Self::everything`] is like that.
+    ignores_doors: bool,
 }
 
 impl Filter {
@@ -20,10 +24,48 @@ impl Filter {
         Self::default()
     }
 
-    /// A filter that allows every area, for callers that only borrow one.
+    /// A filter that allows every area and passes every door, and so sees the whole floor.
     pub(crate) fn everything() -> &'static Self {
-        static EVERYTHING: Filter = Filter { excluded: AreaSet::EMPTY, costs: None };
+        static EVERYTHING: Filter =
+            Filter { excluded: AreaSet::EMPTY, costs: None, keys: Keys::NONE, ignores_doors: true };
         &EVERYTHING
+    }
+
+    /// A filter that allows every area and holds every key, so that only what is shut stops it.
+    pub(crate) fn with_all_keys() -> Self {
+        Self { keys: Keys::ALL, ..Self::default() }
+    }
+
+    /// Opens the doors and off-mesh links that are [locked](DoorState::Locked) with a key. It must
+    /// be less than [`DoorState::KEYS`].
+    pub fn with_key(mut self, key: u16) -> Result<Self, MeshError> {
+        self.keys.set(key, true).map(|()| self)
+    }
+
+    /// Takes a key away again.
+    pub fn without_key(mut self, key: u16) -> Result<Self, MeshError> {
+        self.keys.set(key, false).map(|()| self)
+    }
+
+    /// Whether an agent may pass a door, or take an off-mesh link, that is in this state.
+    #[inline]
+    pub fn passes(&self, state: DoorState) -> bool {
+        self.ignores_doors
+            || match state {
+                DoorState::Open => true,
+                DoorState::Shut => false,
+                DoorState::Locked(key) => self.keys.contains(key),
+            }
+    }
+
+    #[inline]
+    pub(crate) fn keys(&self) -> &Keys {
+        &self.keys
+    }
+
+    #[inline]
+    pub(crate) fn ignores_doors(&self) -> bool {
+        self.ignores_doors
     }
 
     /// Makes an area a wall, even under another paint, and shuts the off-mesh links that have it.
@@ -59,7 +101,7 @@ impl Filter {
 
     /// A filter with no costs that excludes these areas too.
     pub(crate) fn without(&self, areas: AreaSet) -> Self {
-        Self { excluded: self.excluded.iter().chain(areas.iter()).collect(), costs: None }
+        Self { excluded: self.excluded.iter().chain(areas.iter()).collect(), costs: None, ..*self }
     }
 
     #[inline]
@@ -74,14 +116,14 @@ impl Filter {
     }
 
     /// Whether an agent may enter one of a tile's polygons. Where paints overlap, all of them must
-    /// be allowed.
+    /// be allowed. A tile does not know the states of doors: see [`Snapshot::doors_over`](crate::Snapshot::doors_over).
     #[inline]
     pub fn allows_polygon(&self, tile: &Tile, polygon: &Polygon) -> bool {
         self.allows(polygon.area) && !tile.hides_any_area(polygon, &self.excluded)
     }
 
     #[inline]
-    pub(crate) fn allows_all(&self) -> bool {
+    pub(crate) fn allows_all_areas(&self) -> bool {
         self.excluded.is_empty()
     }
 }

@@ -8,6 +8,7 @@
 pub mod debug;
 
 mod agent;
+mod door_state;
 mod error;
 mod filter;
 mod graph;
@@ -15,6 +16,7 @@ mod mesh;
 
 mod format;
 mod hierarchy;
+mod listing;
 mod open_list;
 mod path;
 mod query;
@@ -23,6 +25,7 @@ mod spatial;
 mod stream;
 
 pub use agent::{Follower, Guidance};
+pub use door_state::DoorState;
 pub use error::{MeshError, SettingsMismatch};
 pub use filter::Filter;
 #[cfg(not(target_arch = "wasm32"))]
@@ -33,7 +36,7 @@ pub use format::atomic::replace_file;
 pub use format::edits::EditsError;
 pub use format::{Shard, World, WorldError, WorldSet};
 pub use graph::islands::IslandId;
-pub use graph::{ObstacleId, OffMeshId, OffMeshLink, OffMeshState, PolygonId};
+pub use graph::{DoorId, ObstacleId, OffMeshId, OffMeshLink, OffMeshState, PolygonId};
 pub use hierarchy::{Planner, Pruning, Route, RouteError, WorldSetWriter, WorldWriter};
 pub use mesh::obstacles::Batch;
 pub use mesh::{Mesh, Rebuild};

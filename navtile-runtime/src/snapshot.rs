@@ -7,12 +7,13 @@ use glam::DVec3;
 use navtile_core::{Polygon, Position, Settings, Side, Tile, TileCoord};
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::door_state::DoorState;
 use crate::error::MeshError;
 use crate::graph::islands::{IslandId, Islands};
-use crate::graph::{Extent, PolygonId, PolygonIndex, TileGraph};
+use crate::graph::{Extent, LoadedTile, PolygonId, PolygonIndex, TileGraph};
 use crate::spatial::{Location, SnapRange};
 
-/// The loaded tiles and their links at one moment: what every query reads.
+/// The loaded tiles, obstacles, doors and links at one moment: what every query reads.
 ///
 /// A [`Mesh`](crate::Mesh) dereferences to its present one. A copy costs the same for any size of
 /// world, never changes, and can go to other threads.
@@ -112,6 +113,8 @@ impl Snapshot {
     /// Of the floors within [`SnapRange::new`], it takes the highest storey, and that storey's
     /// nearest point. Paths, rays, links and followers all snap this way. A position that has sunk
     /// into the ground, with no floor in that range, rises by up to the agent's height.
+    ///
+    /// It sees the floor under every door. [`Query::locate`](crate::Query::locate) respects doors.
     pub fn locate(&self, position: impl Into<Position>) -> Result<Option<Location>, MeshError> {
         self.graph.unfiltered().locate(position.into().0)
     }
@@ -173,16 +176,37 @@ impl Snapshot {
         })
     }
 
-    /// A hash of the loaded geometry. The order of edits and loads does not show in it.
+    /// A hash of the loaded geometry, with the doors on it and their states. The order of edits and
+    /// loads does not show in it.
     pub fn digest(&self) -> u64 {
         let (mut hash, mut bytes) = (Xxh3::new(), Vec::new());
-        for tile in self.tiles().filter(|tile| !tile.is_empty()) {
+        for (_, loaded) in self.graph.tiles.sorted().into_iter().filter(|it| !it.1.tile.is_empty())
+        {
+            let tile = &*loaded.tile;
             bytes.clear();
             bytes.extend([tile.coord().x, tile.coord().z].map(i32::to_le_bytes).as_flattened());
             navtile_core::codec::write_payload(&mut bytes, tile);
+            self.write_door_states(&mut bytes, loaded);
             hash.update(&bytes);
         }
         hash.digest()
+    }
+
+    /// Appends the number of each polygon that lies under doors, with their states.
+    fn write_door_states(&self, bytes: &mut Vec<u8>, loaded: &LoadedTile) {
+        for polygon in self.graph.polygons(loaded).filter(|it| it.stored.is_under_door) {
+            let doors = loaded.doors_over(polygon.stored).filter_map(|id| self.graph.doors.get(id));
+            let mut codes = Vec::from_iter(doors.map(|door| match door.state {
+                DoorState::Locked(key) => key,
+                DoorState::Open => DoorState::KEYS,
+                DoorState::Shut => DoorState::KEYS + 1,
+            }));
+            codes.sort_unstable();
+            for code in codes {
+                bytes.extend(polygon.index.number.to_le_bytes());
+                bytes.extend(code.to_le_bytes());
+            }
+        }
     }
 
     /// The number of connected parts of the loaded mesh.

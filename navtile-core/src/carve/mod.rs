@@ -15,7 +15,7 @@ use crate::overlay::{Cache, Ground};
 use crate::polymesh::{LiveLayer, Merger};
 use crate::tile::assemble::Assembler;
 use crate::tile::{Exit, Polygon, Tile};
-use crate::{Footprint, Heights, Overlay, Vertex};
+use crate::{Footprint, Heights, Overlay, Role, Vertex};
 use height_band::{BandClipper, Reach};
 pub(crate) use slivers::PaintStages;
 
@@ -32,7 +32,7 @@ pub struct LiveTile {
 struct LayerCache {
     cache: Cache,
     live: LiveLayer,
-    /// Only a layer with paint near a slanted edge has these.
+    /// Only a layer with paint or a door near a slanted edge has these.
     stages: Option<Box<PaintStages>>,
 }
 
@@ -59,7 +59,7 @@ pub struct Carver {
 
 impl Carver {
     /// Gives `base` with the `footprints` cut out or painted on. Each must
-    /// [touch](Footprint::touches) it.
+    /// [touch](Footprint::touches) it. The doors among them are numbered in their own order.
     pub fn carve<'a>(
         &mut self,
         base: &Tile,
@@ -75,24 +75,28 @@ impl Carver {
         }
         self.assembler.clear();
         let origin = base.settings().origin(base.coord());
+        let mut doors = Vec::from_iter(footprints.clone().filter(|it| it.is_door()));
+        doors.sort_unstable();
         for (layer, LayerCache { cache, live, stages }) in
             live.layers[..base.layers().len()].iter_mut().enumerate()
         {
             self.overlay.begin(span.into());
             self.add_floor(base, layer);
             let heights = base.layers()[layer].heights();
-            let mut add = |overlay: &mut Overlay, footprint| {
-                add_footprint(overlay, &mut self.clipper, base, heights, footprint);
+            let mut add = |overlay: &mut Overlay, footprint, role| {
+                add_footprint(overlay, &mut self.clipper, base, heights, footprint, role);
             };
-            let blocks = footprints.clone().filter(|it| it.paint().is_none());
-            blocks.for_each(|footprint| add(&mut self.overlay, footprint));
+            let blocks = footprints.clone().filter(|it| it.blocks());
+            blocks.for_each(|footprint| add(&mut self.overlay, footprint, Role::Block));
 
-            let paints = footprints.clone().filter(|it| it.paint().is_some());
-            let is_near_slant = |paint: &Footprint| {
+            let paints = footprints.clone().filter_map(|it| Some((it, Role::Paint(it.paint()?))));
+            let paints = paints.chain(doors.iter().copied().zip((0..).map(Role::Door)));
+            let is_near_slant = |(paint, _): (&Footprint, Role)| {
                 self.overlay.has_slant_near(paint.bounds().map(|corner| corner - origin))
             };
             let may_bend_walls = paints.clone().any(is_near_slant);
-            let add_paints = |overlay: &mut Overlay| paints.for_each(|paint| add(overlay, paint));
+            let add_paints =
+                |overlay: &mut Overlay| paints.for_each(|(paint, role)| add(overlay, paint, role));
             if may_bend_walls {
                 stages.get_or_insert_default().paint(&mut self.overlay, span, add_paints);
             } else {
@@ -107,8 +111,12 @@ impl Carver {
                     self.ring.clear();
                     self.ring.extend(out.latest_vertices());
                     out.set_latest_areas(stages.areas_of(&self.ring));
-                } else if let Some(areas) = cache.grounds.hidden_areas(ground) {
-                    out.hide_areas(out.polygon_count() - 1, areas);
+                    out.set_latest_doors(stages.doors_of(&self.ring));
+                } else if let Some(marks) = cache.grounds.marks(ground) {
+                    if !marks.hidden.is_empty() {
+                        out.hide_areas(out.polygon_count() - 1, marks.hidden);
+                    }
+                    out.set_latest_doors(marks.doors.iter().copied());
                 }
             });
             self.merger.pair_edges(&mut self.assembler);
@@ -142,8 +150,8 @@ fn add_footprint(
     base: &Tile,
     heights: &Heights,
     footprint: &Footprint,
+    role: Role,
 ) {
-    let role = footprint.role();
     let add = |from, to| overlay.add_edge(role, from, to);
     match footprint.reach(base, heights) {
         Reach::Nowhere => {}

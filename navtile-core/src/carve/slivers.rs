@@ -3,6 +3,7 @@
 //! A paint's border can seldom end on a slanted wall, which has few lattice points. So the wall
 //! bends inward to meet it, as it does for an obstacle, and the *sliver* between the old wall and
 //! the bent one is then put back. Without that, painting a narrow doorway could close it.
+//! Doors are laid on the floor in the same way as paint.
 
 use crate::overlay::{Cache, Cover, Ground};
 use crate::{Area, AreaSet, Outline, Overlay, Role, Vertex};
@@ -50,11 +51,20 @@ impl PaintStages {
         areas.max().unwrap_or_default()
     }
 
+    /// The doors that reach into a convex polygon in a sliver. It lies under them all, so that no
+    /// way leads past one.
+    pub fn doors_of(&self, ring: &[Vertex]) -> impl Iterator<Item = u32> {
+        self.painted.covers(ring).filter_map(|(role, _)| match role {
+            Role::Door(door) => Some(door),
+            _ => None,
+        })
+    }
+
     /// The areas of a convex polygon in a sliver: those of all the paints that reach into it, so
-    /// that no way leads past a door.
+    /// that no way leads past an excluded one.
     ///
     /// Unless one paint covers it all, it also keeps a baked area other than plain ground, so that
-    /// no way leads past a baked door either.
+    /// no way leads past an excluded baked area either.
     pub fn areas_of(&self, ring: &[Vertex]) -> AreaSet {
         let (mut areas, mut is_covered) = (AreaSet::EMPTY, false);
         for (role, cover) in self.painted.covers(ring) {

@@ -1,6 +1,7 @@
 //! Decides what a face of the overlay is, from the rings that wind round it.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Role;
 use crate::{Area, AreaSet};
@@ -10,28 +11,37 @@ use crate::{Area, AreaSet};
 pub(crate) struct Ground {
     /// The highest of its areas.
     pub area: Area,
-    /// The number that [`GroundTable`] gave its other areas, or 0 if it has none. It depends on
+    /// The number that [`GroundTable`] gave its [`Marks`], or 0 if it has none. It depends on
     /// earlier edits, so it is only compared for equality.
-    hidden: u32,
+    marks: u32,
 }
 
 impl Ground {
     /// The label of floor that only a [`Role::Sliver`] holds.
-    pub const SLIVER: Self = Self { area: Area::GROUND, hidden: u32::MAX };
+    pub const SLIVER: Self = Self { area: Area::GROUND, marks: u32::MAX };
 }
 
 impl From<Area> for Ground {
     #[inline]
     fn from(area: Area) -> Self {
-        Self { area, hidden: 0 }
+        Self { area, marks: 0 }
     }
 }
 
-/// Numbers the sets of areas that lie under a higher one, so that labels stay small.
+/// What a face has besides its highest area.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Marks {
+    /// The areas that lie under the highest.
+    pub hidden: AreaSet,
+    /// The numbers of the doors over it, in ascending order.
+    pub doors: SmallVec<[u32; 4]>,
+}
+
+/// Numbers the marks that occur, so that labels stay small.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct GroundTable {
-    sets: Vec<AreaSet>,
-    numbers: FxHashMap<AreaSet, u32>,
+    sets: Vec<Marks>,
+    numbers: FxHashMap<Marks, u32>,
 }
 
 impl GroundTable {
@@ -44,17 +54,17 @@ impl GroundTable {
         self.sets.len()
     }
 
-    /// The areas that `ground` has besides its highest, if any.
+    /// What `ground` has besides its highest area, if anything.
     #[inline]
-    pub fn hidden_areas(&self, ground: Ground) -> Option<AreaSet> {
-        ground.hidden.checked_sub(1).map(|index| self.sets[index as usize])
+    pub fn marks(&self, ground: Ground) -> Option<&Marks> {
+        ground.marks.checked_sub(1).map(|index| &self.sets[index as usize])
     }
 
     /// The label of a face with these winding numbers, one for each role. `None` is no floor.
     #[inline]
     pub(super) fn label(&mut self, roles: &[Role], windings: &[i32]) -> Option<Ground> {
         let (mut floor, mut paint) = (None, None);
-        let (mut baked, mut has_hidden, mut sliver) = (0, false, None);
+        let (mut baked, mut has_marks, mut sliver) = (0, false, None);
         for (&role, &winding) in roles.iter().zip(windings) {
             match role {
                 Role::Baked(area) => {
@@ -67,9 +77,9 @@ impl GroundTable {
                     floor = floor.max(Some(area));
                 }
                 Role::Terrain(area) => floor = floor.max(Some(area)),
-                Role::Hidden(_) => has_hidden = true,
+                Role::Hidden(_) | Role::Door(_) => has_marks = true,
                 Role::Paint(area) => {
-                    has_hidden |= paint.is_some();
+                    has_marks |= paint.is_some();
                     paint = paint.max(Some(area));
                 }
                 Role::Sliver => sliver = Some(Ground::SLIVER),
@@ -79,24 +89,30 @@ impl GroundTable {
         // The borders between baked areas cancel in the sum, so only walls decide what is floor.
         let Some(floor) = floor.filter(|_| baked > 0) else { return sliver };
         let area = paint.unwrap_or(floor);
-        let hidden = if has_hidden { self.number(roles, windings, area, paint) } else { 0 };
-        Some(Ground { area, hidden })
+        let marks = if has_marks { self.number(roles, windings, area, paint) } else { 0 };
+        Some(Ground { area, marks })
     }
 
     #[cold]
     fn number(&mut self, roles: &[Role], windings: &[i32], top: Area, paint: Option<Area>) -> u32 {
         let present = roles.iter().zip(windings).filter(|&(_, &winding)| winding > 0);
-        let areas = present.filter_map(|(&role, _)| match role {
+        let areas = present.clone().filter_map(|(&role, _)| match role {
             Role::Paint(area) => Some(area),
             Role::Hidden(area) if paint.is_none() => Some(area),
             _ => None,
         });
-        let set: AreaSet = areas.filter(|&area| area < top).collect();
-        if set.is_empty() {
+        let doors = present.filter_map(|(&role, _)| match role {
+            Role::Door(door) => Some(door),
+            _ => None,
+        });
+        let mut marks =
+            Marks { hidden: areas.filter(|&area| area < top).collect(), doors: doors.collect() };
+        if marks == Marks::default() {
             return 0;
         }
-        *self.numbers.entry(set).or_insert_with(|| {
-            self.sets.push(set);
+        marks.doors.sort_unstable();
+        *self.numbers.entry(marks).or_insert_with_key(|marks| {
+            self.sets.push(marks.clone());
             self.sets.len() as u32
         })
     }

@@ -32,6 +32,8 @@ pub enum Role {
     Paint(Area),
     /// Gives floor this area unless it has a higher one. It makes no floor itself.
     Terrain(Area),
+    /// Puts floor under the tile's door with this number, and leaves its areas alone.
+    Door(u32),
     /// Floor whose areas are decided later, wherever there is no other floor.
     Sliver,
     /// Takes floor away.
@@ -168,8 +170,13 @@ impl Overlay {
     /// Adds the floor that was resolved with `cache` as baked floor.
     pub(crate) fn add_baked_outline(&mut self, outline: &Outline<Ground>, cache: &Cache) {
         floor_edges(outline, cache, |ground, ends, is_wall| {
-            let hidden = cache.grounds.hidden_areas(ground).unwrap_or_default();
-            self.add_floor_edge(ground.area, hidden, ends, is_wall);
+            let Some(marks) = cache.grounds.marks(ground) else {
+                return self.add_floor_edge(ground.area, AreaSet::EMPTY, ends, is_wall);
+            };
+            self.add_floor_edge(ground.area, marks.hidden, ends, is_wall);
+            for &door in &marks.doors {
+                self.add_baked_edge(Role::Door(door), ends, is_wall);
+            }
         });
     }
 
@@ -214,7 +221,7 @@ impl Overlay {
     }
 
     /// As [`Self::resolve`], but works only round the edges that differ from those in `cache`,
-    /// and tells apart all the sets of paints. No edge of a ring may have been left out.
+    /// and tells apart all the sets of paints and doors. No edge of a ring may have been left out.
     pub(crate) fn resolve_after(&mut self, cache: &mut Cache) -> &Outline<Ground> {
         self.round_and_label(cache);
         self.sweep.join(&cache.pieces, cache.corner, |ground| ground, &mut self.grounds);

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::{Inflater, Obstacle, Plan, ShapeError, Winding, check_ring, union};
 use crate::geometry::{cross, dedup_ring, ring_edges};
-use crate::{Agent, Area, Fine, Role, Settings, TileCoord};
+use crate::{Agent, Area, Fine, Settings, TileCoord};
 
 /// The error allowed for in baked heights, as a share of the agent's height.
 const HEIGHT_SLACK: f64 = 1.0 / 12.0;
@@ -18,7 +18,9 @@ const MAX_ENCLOSED: usize = 256;
 const NEAR: i64 = 4 * Fine::PER_STEP;
 
 /// The ground that an obstacle denies to an agent's centre: the union of some rings.
-#[derive(Clone, Debug, Default, PartialEq)]
+///
+/// The order of footprints depends on their shapes alone, so a tile numbers its doors by it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Footprint {
     points: Vec<Fine>,
     /// Where each ring but the first starts in `points`.
@@ -27,6 +29,7 @@ pub struct Footprint {
     /// It blocks the floor that is strictly between these fine heights.
     pub(crate) blocked_heights: [i64; 2],
     paint: Option<Area>,
+    is_door: bool,
 }
 
 impl Footprint {
@@ -71,7 +74,24 @@ impl Footprint {
         Ok(footprint)
     }
 
-    /// The area that it gives the floor, unless it blocks.
+    /// Makes a footprint that blocks into a door's, which only marks the floor, or back again.
+    pub fn with_door(self, is_door: bool) -> Self {
+        Self { is_door, ..self }
+    }
+
+    /// Whether it marks the floor as lying under a door.
+    #[inline]
+    pub fn is_door(&self) -> bool {
+        self.is_door
+    }
+
+    /// Whether it takes floor away, which neither paint nor a door does.
+    #[inline]
+    pub fn blocks(&self) -> bool {
+        self.paint.is_none() && !self.is_door
+    }
+
+    /// The area that it gives the floor, if it paints.
     pub fn paint(&self) -> Option<Area> {
         self.paint
     }
@@ -80,11 +100,6 @@ impl Footprint {
     pub fn contains(&self, point: Fine) -> bool {
         let edges = self.rings().flat_map(ring_edges);
         edges.map(|(from, to)| winding_round_origin(from - point, to - point)).sum::<i32>() > 0
-    }
-
-    /// What it does to the floor under it.
-    pub(crate) fn role(&self) -> Role {
-        self.paint.map_or(Role::Block, Role::Paint)
     }
 
     /// The rings, in sub-steps from the world's origin. They run counter-clockwise, and clockwise

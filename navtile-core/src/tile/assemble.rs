@@ -10,7 +10,10 @@ use super::keys::{ends, rank};
 use super::link::{AxisLine, HalfLink, PortalProfile, link_rows};
 use super::rivals::Rivals;
 use super::work::Work;
-use super::{Corner, Edge, Exit, HiddenAreas, Polygon, Portal, SharedLayers, Tile, TileError};
+use super::{
+    Corner, DoorCover, Edge, Exit, HiddenAreas, Overlaps, Polygon, Portal, SharedLayers, Tile,
+    TileError,
+};
 use crate::geometry::{orient, ring_edges};
 use crate::{Area, AreaSet, Side, TileCoord, Vertex};
 
@@ -56,6 +59,7 @@ pub(crate) struct Assembler {
     /// The indices of the edges that are not paired, in order.
     outer: Vec<u32>,
     hidden: Vec<HiddenAreas>,
+    doors: Vec<DoorCover>,
     /// An open hash table of the edges of one layer.
     table: Vec<TableSlot>,
     borders: Vec<OpenEdge>,
@@ -72,6 +76,7 @@ impl Assembler {
         self.edges.clear();
         self.places.clear();
         self.hidden.clear();
+        self.doors.clear();
     }
 
     pub fn polygon_count(&self) -> usize {
@@ -109,6 +114,7 @@ impl Assembler {
             area,
             pocket: false,
             hides_areas: false,
+            is_under_door: false,
         });
     }
 
@@ -128,6 +134,15 @@ impl Assembler {
         if !areas.is_empty() {
             self.hide_areas(self.polygons.len() - 1, areas);
         }
+    }
+
+    /// Puts the latest polygon under the doors with these numbers.
+    pub fn set_latest_doors(&mut self, doors: impl Iterator<Item = u32>) {
+        let Some(polygon) = self.polygons.last_mut() else { return };
+        let first = self.doors.len();
+        self.doors.extend(doors.map(|door| DoorCover { first_edge: polygon.first, door }));
+        self.doors[first..].sort_unstable_by_key(|cover| cover.door);
+        polygon.is_under_door = self.doors.len() > first;
     }
 
     pub fn area_of(&self, polygon: usize) -> Option<Area> {
@@ -242,8 +257,11 @@ impl Assembler {
         self.mark_pockets();
         debug_assert!(self.neighbours_agree());
         let level = if let [only] = &shared.layers[..] { only.heights.as_level() } else { None };
-        let has_many_areas = !self.hidden.is_empty()
-            || self.polygons.windows(2).any(|pair| pair[0].area != pair[1].area);
+        let overlaps = (!self.hidden.is_empty() || !self.doors.is_empty()).then(|| {
+            Box::new(Overlaps { hidden: self.hidden[..].into(), doors: self.doors[..].into() })
+        });
+        let has_many_areas =
+            overlaps.is_some() || self.polygons.windows(2).any(|pair| pair[0].area != pair[1].area);
         Tile {
             coord,
             polygons: self.polygons[..].into(),
@@ -253,7 +271,7 @@ impl Assembler {
             components,
             fans,
             has_many_areas,
-            hidden: self.hidden[..].into(),
+            overlaps,
             whole_corners: self.count_whole_corners(shared.settings.span()),
             span: shared.settings.span(),
             level,

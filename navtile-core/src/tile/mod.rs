@@ -57,6 +57,9 @@ pub struct Polygon {
     pub pocket: bool,
     /// Whether it has more areas than `area`, in [`Tile::hidden`].
     hides_areas: bool,
+    /// Whether [`Tile::doors_over`] lists anything for it.
+    #[doc(hidden)]
+    pub is_under_door: bool,
 }
 
 /// The areas of a polygon under several paints, other than the highest.
@@ -65,6 +68,21 @@ struct HiddenAreas {
     /// The polygon's first edge, which names it.
     first_edge: u32,
     areas: AreaSet,
+}
+
+/// One of the doors over a polygon.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct DoorCover {
+    /// The polygon's first edge, which names it.
+    first_edge: u32,
+    door: u32,
+}
+
+/// What lies on a tile's polygons besides their highest areas. Both lists are sorted by polygon.
+#[derive(Clone, Debug, PartialEq)]
+struct Overlaps {
+    hidden: Box<[HiddenAreas]>,
+    doors: Box<[DoorCover]>,
 }
 
 /// An edge on the tile's border.
@@ -100,8 +118,8 @@ pub struct Tile {
     components: u32,
     fans: u16,
     has_many_areas: bool,
-    /// Sorted by polygon.
-    hidden: Box<[HiddenAreas]>,
+    /// Few tiles have any, so they are boxed.
+    overlaps: Option<Box<Overlaps>>,
     /// For each corner of the tile, by z and then x, the number of storeys whose floor fills it. It
     /// is zero if a wall ends there.
     whole_corners: [u16; 4],
@@ -225,7 +243,7 @@ impl Tile {
         self.fans
     }
 
-    /// Whether it has more than one area, so that a filter may tell its polygons apart.
+    /// Whether it has more than one area or any door, so that a filter may tell its polygons apart.
     #[inline]
     #[doc(hidden)]
     pub fn has_many_areas(&self) -> bool {
@@ -237,7 +255,7 @@ impl Tile {
     pub fn areas(&self) -> AreaSet {
         let count = if self.has_many_areas { self.polygons.len() } else { 1 };
         let highest = self.polygons.iter().take(count).map(|polygon| polygon.area);
-        highest.chain(self.hidden.iter().flat_map(|hidden| hidden.areas.iter())).collect()
+        highest.chain(self.hidden().iter().flat_map(|hidden| hidden.areas.iter())).collect()
     }
 
     /// The areas of one of this tile's polygons, in ascending order. It has several only where
@@ -256,13 +274,37 @@ impl Tile {
     /// Whether paints overlap on any of its floor.
     #[doc(hidden)]
     pub fn has_overlapping_paints(&self) -> bool {
-        !self.hidden.is_empty()
+        !self.hidden().is_empty()
     }
 
     /// The areas of one of this tile's polygons, other than its highest.
     pub(crate) fn hidden_areas(&self, polygon: &Polygon) -> AreaSet {
-        let found = self.hidden.binary_search_by_key(&polygon.first, |hidden| hidden.first_edge);
-        found.map_or(AreaSet::EMPTY, |index| self.hidden[index].areas)
+        let found = self.hidden().binary_search_by_key(&polygon.first, |hidden| hidden.first_edge);
+        found.map_or(AreaSet::EMPTY, |index| self.hidden()[index].areas)
+    }
+
+    fn hidden(&self) -> &[HiddenAreas] {
+        self.overlaps.as_ref().map_or(&[], |overlaps| &overlaps.hidden)
+    }
+
+    #[inline]
+    fn door_covers(&self) -> &[DoorCover] {
+        self.overlaps.as_ref().map_or(&[], |overlaps| &overlaps.doors)
+    }
+
+    /// Whether any of its floor lies under a door.
+    #[inline]
+    #[doc(hidden)]
+    pub fn has_doors(&self) -> bool {
+        !self.door_covers().is_empty()
+    }
+
+    /// The doors over one of this tile's polygons, as [`Carver`](crate::Carver) numbered them.
+    #[doc(hidden)]
+    pub fn doors_over(&self, polygon: &Polygon) -> impl Iterator<Item = u32> {
+        let covers = self.door_covers();
+        let rest = &covers[covers.partition_point(|it| it.first_edge < polygon.first)..];
+        rest.iter().take_while(|it| it.first_edge == polygon.first).map(|it| it.door)
     }
 
     /// The area of the floor in plan, in square world units.
@@ -286,7 +328,9 @@ impl Tile {
             + size_of_val(&*self.edges)
             + size_of_val(&*self.portals)
             + size_of_val(&*self.cuts)
-            + size_of_val(&*self.hidden)
+            + self.overlaps.as_deref().map_or(0, size_of_val)
+            + size_of_val(self.hidden())
+            + size_of_val(self.door_covers())
             + self.attachment.heap_bytes()
             + size_of::<(usize, usize, SharedLayers)>()
             + size_of_val(self.layers())

@@ -18,10 +18,13 @@ impl Follower {
     ) -> Result<bool, MeshError> {
         let graph = &mesh.graph;
         let is_new_filter = self.filter.as_ref() != Some(&query.filter);
+        let is_path_from_elsewhere = self.filter.is_none();
         let old_filter = is_new_filter.then(|| self.filter.replace(query.filter.clone())).flatten();
         let old_revision = std::mem::replace(&mut self.revision, graph.revision);
         let has_changed = old_filter.is_some() || old_revision != graph.revision;
-        let Some(goal): Option<DVec3> = self.planned_goal.filter(|_| has_changed) else {
+        // A door may have been locked between the search for a path and its hand-over.
+        let needs_check = has_changed || is_path_from_elsewhere;
+        let Some(goal): Option<DVec3> = self.planned_goal.filter(|_| needs_check) else {
             return Ok(has_changed);
         };
 
@@ -29,10 +32,22 @@ impl Follower {
             self.replan();
             return Ok(true);
         };
+        let links = self.corridor.stops.iter().filter_map(|stop| Some(stop.link?.0));
+        if links.clone().any(|link| graph.changes.has_relinked(old_revision, link)) {
+            self.replan();
+            return Ok(true);
+        }
+        let may_be_barred =
+            is_path_from_elsewhere || changes.clone().any(|it| it.kind.shuts_for(&query.filter));
+        let polygons = self.corridor.polygons.iter().copied();
         query.uncovered.collect(graph.filtered(&query.filter), old_revision, changes);
         let needs_retracing = old_filter.is_some()
             || !self.corridor.is_intact(graph)
-            || self.corridor.stops.iter().any(|stop| stop.is_by_mover);
+            || self.corridor.stops.iter().any(|stop| stop.is_by_mover)
+            || (may_be_barred && graph.filtered(&query.filter).bars(polygons, links));
+        if !has_changed && !needs_retracing {
+            return Ok(false);
+        }
         if needs_retracing && !self.retrace(mesh, query)? {
             self.replan();
             return Ok(true);
@@ -56,7 +71,7 @@ impl Follower {
                 self.failure.is_none()
                     && cost > self.corridor.cost(graph.graph.filtered(&old), here)
             };
-            // A door may have been removed while the old filter still shut it.
+            // Excluded paint may have been removed while the old filter still excluded it.
             let mut was_opened = || {
                 trip.saving_since(graph.graph.filtered(&old), old_revision, &mut query.uncovered)
                     .is_infinite()

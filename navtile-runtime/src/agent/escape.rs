@@ -1,7 +1,8 @@
-//! Gets an agent out from under an obstacle or an excluded area.
+//! Gets an agent out from under an obstacle, a shut door or an excluded area.
 //!
 //! The agent may cross only what has landed on it. So the way out is sought on a scratch copy of
-//! the tiles round it, from which those obstacles alone are missing.
+//! the tiles round it, from which those obstacles alone are missing. There, a door that stops the
+//! agent is an obstacle, and any other is left out.
 
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use glam::DVec3;
 use navtile_core::{Carver, Exit, Fine, Footprint, LiveTile, TileCoord};
 
 use crate::error::MeshError;
-use crate::graph::{Extent, FilteredGraph, PolygonView, SnapFailure, TileGraph};
+use crate::graph::{Extent, FilteredGraph, Placed, PolygonView, SnapFailure, TileGraph};
 use crate::spatial::{Flood, Location, Order};
 
 /// Carving rounds outlines, so a point of the floor may lie this many sub-steps inside one.
@@ -36,7 +37,7 @@ const ATTEMPTS: [Depth; 4] = [
 
 /// The scratch copy. Tiles are added as the search reaches them.
 struct Surroundings<'a> {
-    real: &'a TileGraph,
+    real: FilteredGraph<'a>,
     copy: TileGraph,
     agent: Fine,
     /// With none, every obstacle is left out, and only paint stays.
@@ -47,7 +48,7 @@ struct Surroundings<'a> {
 }
 
 impl<'a> Surroundings<'a> {
-    fn new(real: &'a TileGraph, agent: Fine, depth: Option<Depth>) -> Self {
+    fn new(real: FilteredGraph<'a>, agent: Fine, depth: Option<Depth>) -> Self {
         let copy = TileGraph::new(&real.settings, Extent::of([]));
         let mut around =
             Self { real, copy, agent, depth, touched: Vec::new(), carver: Carver::default() };
@@ -65,13 +66,13 @@ impl<'a> Surroundings<'a> {
         let is_underfoot = |at: &Location| {
             at.point.distance(agent) <= ROUNDING && graph.is_same_storey(at.position(), position)
         };
-        // A door is rounded once in the mesh, and once more in the copy.
+        // Paint is rounded once in the mesh, and once more in the copy.
         let across = graph.settings.length_to_world(2.0 * ROUNDING);
         let open_near = |around: &Self, at: &Location| {
             around.copy.filtered(graph.filter).same_storey_near(at, across)
         };
         for depth in ATTEMPTS {
-            let around = Self::new(graph.graph, agent, Some(depth));
+            let around = Self::new(graph, agent, Some(depth));
             let footing = around.copy.unfiltered().locate(position)?;
             let Some(footing) = footing.filter(|at| depth.margin <= 0 || is_underfoot(at)) else {
                 continue;
@@ -79,8 +80,8 @@ impl<'a> Surroundings<'a> {
             if let Some(open) = open_near(&around, &footing) {
                 return Ok(Some((around, open)));
             }
-            // An agent that only leans on a shut door must not be squeezed into it, and so through.
-            let bare = Self::new(graph.graph, agent, None);
+            // An agent that only leans on excluded paint must not be squeezed into it, and so through.
+            let bare = Self::new(graph, agent, None);
             let unsqueezed = bare.copy.unfiltered().locate(position)?;
             if unsqueezed.is_some_and(|at| open_near(&bare, &at).is_none()) {
                 return Ok(Some((around, footing)));
@@ -99,16 +100,26 @@ impl<'a> Surroundings<'a> {
     }
 
     fn load(&mut self, coord: TileCoord) {
-        let (Some(loaded), None) = (self.real.tiles.get(coord), self.copy.tiles.get(coord)) else {
+        let (Some(loaded), None) = (self.real.graph.tiles.get(coord), self.copy.tiles.get(coord))
+        else {
             return;
         };
         let (base, obstacles) = (loaded.base(), loaded.obstacles());
-        let agent = self.agent;
+        let (agent, real) = (self.agent, self.real);
+        let is_barring =
+            |it: &&Arc<Placed>| it.door.is_some_and(|id| !real.doors.admits(id, real.filter));
+        let doors = Vec::from_iter(obstacles.iter().filter(is_barring).map(|it| Placed {
+            footprint: it.footprint.clone().with_door(false),
+            given: it.given.clone(),
+            door: None,
+        }));
+        let others = obstacles.iter().map(|it| &**it).filter(|it| !it.is_door());
+        let obstacles = Vec::from_iter(others.chain(&doors));
         let covers_by = |footprint: &Footprint, depth: Option<i64>| {
-            footprint.paint().is_none() && depth.is_none_or(|it| is_deep_in(footprint, agent, it))
+            footprint.blocks() && depth.is_none_or(|it| is_deep_in(footprint, agent, it))
         };
         let covers = |footprint: &Footprint| covers_by(footprint, self.depth.map(|it| it.margin));
-        if !obstacles.iter().any(|it| covers(&it.footprint)) {
+        if doors.is_empty() && !obstacles.iter().any(|it| covers(&it.footprint)) {
             return self.copy.insert(Arc::clone(&loaded.tile), None);
         }
         // An agent that is only within an obstacle's margin must stay on its side of the true shape.
@@ -187,7 +198,7 @@ pub fn place_agent(
         }
         for opening in polygon.neighbours() {
             let beyond = copy.polygon(opening.beyond);
-            // It may leave a shut door that it stands in, but not enter one.
+            // It may leave an excluded area that it stands in, but not enter one.
             let is_in = |area| tile.areas_of(polygon.stored).any(|own| own == area);
             let mut areas = beyond.loaded.tile.areas_of(beyond.stored);
             if areas.all(|area| graph.filter.allows(area) || is_in(area)) {

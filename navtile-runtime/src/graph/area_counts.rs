@@ -117,9 +117,11 @@ impl FilteredGraph<'_> {
     }
 
     /// Whether there is a path between any two polygons of one island. Islands know nothing of the
-    /// filter, nor of which way a link leads.
+    /// filter or of doors, nor of which way a link leads.
     #[inline]
     pub fn are_islands_exact(self) -> bool {
-        self.filter.allows_all() && self.areas.one_way_links == 0
+        self.allows_all()
+            && self.off_mesh.links.admits_all(self.filter)
+            && self.areas.one_way_links == 0
     }
 }

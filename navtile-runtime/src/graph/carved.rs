@@ -5,18 +5,47 @@ use std::sync::{Arc, OnceLock};
 
 use navtile_core::{Footprint, Obstacle, Settings, ShapeError, Tile};
 
-use super::DistanceRange;
+use super::{DistanceRange, DoorId, Switched};
+use crate::door_state::DoorState;
+use crate::error::MeshError;
 
 /// A footprint, and the obstacle that it was made from.
 #[derive(Debug)]
 pub struct Placed {
     pub footprint: Footprint,
     pub given: Obstacle,
+    /// The door that it is the shape of, if any.
+    pub door: Option<DoorId>,
 }
 
 impl Placed {
     pub fn new(settings: &Settings, obstacle: &Obstacle) -> Result<Self, ShapeError> {
-        Ok(Self { footprint: Footprint::new(settings, obstacle)?, given: obstacle.clone() })
+        Ok(Self {
+            footprint: Footprint::new(settings, obstacle)?,
+            given: obstacle.clone(),
+            door: None,
+        })
+    }
+}
+
+/// A door's footprint and state.
+pub type Door = Switched<Arc<Placed>>;
+
+impl Door {
+    /// Checks a door that is to have the handle `id`, and inflates its shape.
+    pub fn new(
+        settings: &Settings,
+        id: DoorId,
+        shape: &Obstacle,
+        state: DoorState,
+    ) -> Result<Self, MeshError> {
+        let state = state.checked()?;
+        if shape.painted_area().is_some() {
+            return Err(MeshError::PaintingDoor);
+        }
+        let footprint = Footprint::new(settings, shape)?.with_door(true);
+        let placed = Placed { footprint, given: shape.clone(), door: Some(id) };
+        Ok(Self { item: Arc::new(placed), state })
     }
 }
 
@@ -39,6 +68,8 @@ pub struct Carved {
 pub(super) struct CarvedFrom {
     pub base: Arc<Tile>,
     pub obstacles: Vec<Arc<Placed>>,
+    /// The doors among the obstacles, by their numbers in the carved tile.
+    pub doors: Box<[DoorId]>,
     /// See [`LoadedTile::fan_ranges`](super::LoadedTile::fan_ranges).
     pub ranges: OnceLock<Box<[DistanceRange]>>,
 }
@@ -50,7 +81,10 @@ pub(super) fn split(
 ) -> (Arc<Tile>, Option<Arc<CarvedFrom>>) {
     match carved {
         Some(Carved { tile, obstacles }) => {
-            (tile, Some(Arc::new(CarvedFrom { base, obstacles, ranges: OnceLock::new() })))
+            let mut doors = Vec::from_iter(obstacles.iter().filter(|it| it.is_door()));
+            doors.sort_unstable_by_key(|it| &it.footprint);
+            let doors = doors.into_iter().filter_map(|it| it.door).collect();
+            (tile, Some(Arc::new(CarvedFrom { base, obstacles, doors, ranges: OnceLock::new() })))
         }
         None => (base, None),
     }

@@ -6,11 +6,14 @@ use std::sync::Arc;
 
 use navtile_core::{Area, Fine};
 
+use super::{OffMeshId, Switch};
+use crate::filter::Filter;
+
 /// The log keeps at least this many changes. A reader that has missed more than the log keeps must
 /// assume that any of them concerned it.
 const MIN_LENGTH: usize = 256;
 
-/// It keeps this many for each obstacle, which is enough for all of them to move four times.
+/// It keeps this many for each obstacle or door, which is enough for all of them to move four times.
 const LENGTH_PER_OBSTACLE: usize = 8;
 
 /// Snapshots share the log in pages of this many changes, so an edit copies only the last page.
@@ -26,8 +29,20 @@ pub enum ChangeKind {
     Uncovered { moved: f32 },
     /// A volume began or ceased to give the floor an area.
     Painted { area: Area, is_added: bool },
-    /// An off-mesh link was added. It leads from the first of the change's points to the second.
-    Linked { area: Area, cost: f32 },
+    /// A door changed its state. One that is added was open before, and one that is removed becomes so.
+    Door(Switch),
+    /// An off-mesh link changed its state, or was added, which counts as having been shut before. It
+    /// leads from the first of the change's points to the second.
+    Linked { area: Area, cost: f32, switch: Switch },
+    /// An off-mesh link got other ends or terms under its handle.
+    Relinked(OffMeshId),
+}
+
+impl ChangeKind {
+    /// Whether it may have barred a path that is otherwise intact.
+    pub fn shuts_for(self, filter: &Filter) -> bool {
+        matches!(self, Self::Door(switch) | Self::Linked { switch, .. } if switch.shuts_for(filter))
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -77,6 +92,12 @@ impl ChangeLog {
         let last = Arc::make_mut(pages.back_mut().expect("there is a page with room"));
         last.reserve_exact(PAGE_LENGTH - last.len());
         last.push((revision, change));
+    }
+
+    /// Whether a link has been moved after `revision`, or may have been.
+    pub fn has_relinked(&self, revision: u64, link: OffMeshId) -> bool {
+        self.since(revision)
+            .is_none_or(|mut all| all.any(|it| it.kind == ChangeKind::Relinked(link)))
     }
 
     /// The changes after `revision`. Gives nothing if that is too old, or is another mesh's.

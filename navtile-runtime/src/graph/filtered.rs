@@ -1,11 +1,12 @@
-//! The graph as one filter sees it, where the border of an excluded polygon is a wall.
+//! The graph as one filter sees it, where the border of a polygon that is excluded, or lies
+//! under a door that stops the filter, is a wall.
 
 use std::ops::Deref;
 
-use navtile_core::{Fine, TileCoord, Vertex};
+use navtile_core::{Fine, Polygon, TileCoord, Vertex};
 use smallvec::SmallVec;
 
-use super::{Opening, PolygonIndex, PolygonView, TileGraph};
+use super::{LoadedTile, Opening, PolygonIndex, PolygonView, TileGraph};
 use crate::filter::Filter;
 
 /// The side to which a path turns. Turning right at a vertex sweeps clockwise round it.
@@ -28,7 +29,7 @@ impl TileGraph {
         FilteredGraph { graph: self, filter }
     }
 
-    /// The graph with every area allowed, at uniform cost.
+    /// The graph with every area allowed and every door and link open, at uniform cost.
     #[inline]
     pub fn unfiltered(&self) -> FilteredGraph<'_> {
         self.filtered(Filter::everything())
@@ -47,11 +48,11 @@ impl FilteredGraph<'_> {
         (x | (at.x == 0)) & (z | (at.z == 0))
             && polygon.loaded.is_sealed_at(x, z)
             && self.tiles.get(opposite).is_some_and(|loaded| loaded.is_sealed_at(!x, !z))
-            && (self.filter.allows_all()
+            && (self.allows_all()
                 || [opposite, TileCoord::new(column, opposite.z), TileCoord::new(opposite.x, row)]
                     .into_iter()
                     .all(|coord| {
-                        !self.loaded(coord).tile.has_many_areas()
+                        !self.may_divide(self.loaded(coord))
                             && self.allows_index(PolygonIndex { coord, number: 0 })
                     }))
     }
@@ -73,16 +74,42 @@ impl<'a> FilteredGraph<'a> {
         self.graph.polygon(index)
     }
 
-    /// Whether the filter allows every area of the polygon.
+    /// Whether no polygon is excluded, and no door is anything but open.
+    #[inline]
+    pub fn allows_all(self) -> bool {
+        self.filter.allows_all_areas() && self.doors.admits_all(self.filter)
+    }
+
+    /// Whether some polygons of a tile may be allowed and others not.
+    #[inline]
+    pub fn may_divide(self, loaded: &LoadedTile) -> bool {
+        loaded.tile.has_many_areas() && !self.allows_all_in(loaded)
+    }
+
+    /// As [`Self::allows_all`], but the doors of other tiles do not count.
+    #[inline]
+    pub fn allows_all_in(self, loaded: &LoadedTile) -> bool {
+        self.filter.allows_all_areas()
+            && (self.doors.admits_all(self.filter) || !loaded.tile.has_doors())
+    }
+
+    /// Whether the filter allows every area of the polygon, and passes every door over it.
     #[inline]
     pub fn allows(self, polygon: &PolygonView) -> bool {
-        self.filter.allows_polygon(&polygon.loaded.tile, polygon.stored)
+        self.allows_in(polygon.loaded, polygon.stored)
+    }
+
+    /// As [`Self::allows`], for one of a tile's polygons.
+    #[inline]
+    pub fn allows_in(self, loaded: &LoadedTile, polygon: &Polygon) -> bool {
+        self.filter.allows_polygon(&loaded.tile, polygon)
+            && (!polygon.is_under_door || self.passes_doors(loaded, polygon))
     }
 
     /// As [`Self::allows`], and does not look the polygon up if nothing is excluded.
     #[inline(always)]
     pub fn allows_index(self, index: PolygonIndex) -> bool {
-        self.filter.allows_all() || self.allows(&self.polygon(index))
+        self.allows_all() || self.allows(&self.polygon(index))
     }
 
     /// Goes one polygon further round `pivot`, which lies on edge `k`: at its start or within it

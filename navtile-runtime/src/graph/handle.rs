@@ -1,4 +1,4 @@
-//! The handles of obstacles and off-mesh links.
+//! The handles of obstacles, doors and off-mesh links.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -9,22 +9,43 @@ fn next_serial() -> u64 {
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
-/// Names an obstacle until it is removed. The default names none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ObstacleId(u64);
-
-impl ObstacleId {
-    pub(crate) fn unique() -> Self {
-        Self(next_serial())
-    }
+/// What a [`HandleMap`](super::handle_map::HandleMap) needs of its keys.
+pub trait Handle: Copy + PartialEq {
+    fn serial(self) -> u64;
 }
 
-/// Names an off-mesh link until it is removed. The default names none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct OffMeshId(u64);
+macro_rules! handle {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(u64);
 
-impl OffMeshId {
-    pub(crate) fn unique() -> Self {
-        Self(next_serial())
-    }
+        impl $name {
+            pub(crate) fn unique() -> Self {
+                Self(next_serial())
+            }
+        }
+
+        impl Handle for $name {
+            #[inline]
+            fn serial(self) -> u64 {
+                self.0
+            }
+        }
+    };
+}
+
+handle! {
+    /// Names an obstacle until it is removed. The default names none.
+    ObstacleId
+}
+
+handle! {
+    /// Names a door until it is removed. The default names none.
+    DoorId
+}
+
+handle! {
+    /// Names an off-mesh link until it is removed. The default names none.
+    OffMeshId
 }

@@ -89,7 +89,7 @@ pub struct Landmarks {
     pub id: u64,
     /// The unit of the distances, in sub-steps.
     pub unit: f64,
-    /// The links up to this handle were measured. Handles count upwards.
+    /// The links up to this [stamp](super::RegisteredLink::stamp) were measured. Stamps count upwards.
     pub last_link: OffMeshId,
     /// Lets a tile that was surveyed in this process get its distances back when it is reloaded.
     /// It is empty for a stored survey, whose tiles carry their own.

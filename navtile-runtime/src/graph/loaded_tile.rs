@@ -36,7 +36,7 @@ impl LoadedTile {
         self.carved_from.as_ref().map_or(&self.tile, |from| &from.base)
     }
 
-    /// The obstacles and volumes that have been carved into it.
+    /// The obstacles, volumes and doors that have been carved into it.
     pub fn obstacles(&self) -> &[Arc<Placed>] {
         self.carved_from.as_ref().map_or(&[], |from| &from.obstacles)
     }

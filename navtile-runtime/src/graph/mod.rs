@@ -8,9 +8,11 @@ mod changes;
 mod containment;
 mod corner_table;
 mod corners;
+mod doors;
 mod extent;
 mod filtered;
 mod handle;
+mod handle_map;
 pub mod islands;
 mod landmarks;
 mod loaded_tile;
@@ -31,7 +33,7 @@ use navtile_core::{Fine, RangeError, Settings, Side, Tile, TileCoord};
 use crate::error::MeshError;
 use area_counts::AreaCounts;
 pub use area_counts::Costs;
-pub use carved::{Carved, Placed};
+pub use carved::{Carved, Door, Placed};
 use changes::ChangeLog;
 pub use changes::{Change, ChangeKind};
 pub use containment::{Containment, gap};
@@ -39,9 +41,12 @@ pub use corner_table::{CornerTable, Sight};
 pub use corners::{
     CornerGraph, LEFT, Lists, Offset, PackedLists, RIGHT, TileGrid, WallCorner, Wedge, is_taut,
 };
+use doors::SwitchTable;
+pub use doors::{Switch, Switched};
 pub use extent::Extent;
 pub use filtered::{FilteredGraph, Hand};
-pub use handle::{ObstacleId, OffMeshId};
+pub use handle::{DoorId, ObstacleId, OffMeshId};
+use handle_map::HandleMap;
 pub use landmarks::{DistanceRange, Distances, LANDMARKS, Landmarks, Measured};
 use loaded_tile::Links;
 pub use loaded_tile::LoadedTile;
@@ -69,8 +74,12 @@ pub struct TileGraph {
     pub settings: Settings,
     pub tiles: TileMap<LoadedTile>,
     pub off_mesh: OffMeshLinks,
+    /// The obstacles and painted volumes, whether or not their tiles are loaded.
+    pub obstacles: HandleMap<ObstacleId, Arc<Placed>>,
+    /// The doors, whether or not their tiles are loaded.
+    pub doors: SwitchTable<DoorId, Arc<Placed>>,
     pub areas: AreaCounts,
-    /// This number differs between any two states whose tiles or off-mesh links differ.
+    /// This number differs between any two states whose tiles, doors or off-mesh links differ.
     pub revision: u64,
     pub changes: ChangeLog,
     /// The corner graph of the tiles that were loaded at the last survey.
@@ -94,6 +103,8 @@ impl Clone for TileGraph {
         Self {
             tiles,
             off_mesh: self.off_mesh.clone(),
+            obstacles: self.obstacles.clone(),
+            doors: self.doors.clone(),
             areas: self.areas.clone(),
             landmarks,
             stored: self.stored,
@@ -117,6 +128,8 @@ impl TileGraph {
             corners: None,
             tiles,
             off_mesh,
+            obstacles: HandleMap::default(),
+            doors: SwitchTable::default(),
             areas: AreaCounts::default(),
             carved_bytes: 0,
             extent,
@@ -190,9 +203,15 @@ impl TileGraph {
         baked
     }
 
-    /// A copy with the loaded tiles as they were baked, and no links.
+    /// A copy with the loaded tiles as they were baked, and no obstacles, doors or links.
     pub fn without_edits(&self) -> Self {
-        let mut bare = Self { off_mesh: OffMeshLinks::default(), corners: None, ..self.clone() };
+        let mut bare = Self {
+            off_mesh: OffMeshLinks::default(),
+            obstacles: HandleMap::default(),
+            doors: SwitchTable::default(),
+            corners: None,
+            ..self.clone()
+        };
         self.tiles.for_each(|coord, loaded| {
             _ = loaded.carved_from.is_some() && bare.recarve(coord, None)
         });

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use navtile_core::{Area, Fine, OffMeshLink, Settings, TileCoord};
 
+use super::doors::SwitchTable;
 use super::tile_map::TileMap;
 use super::{FilteredGraph, OffMeshId, PolygonIndex, plan_of};
 use crate::error::MeshError;
@@ -20,7 +21,7 @@ pub fn check_link(link: &OffMeshLink, settings: &Settings) -> Result<(), MeshErr
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum OffMeshState {
-    /// Both ends are on the mesh.
+    /// Both ends are on the mesh. Its [`DoorState`](crate::DoorState) may still bar it.
     Attached,
     /// An end lies in a tile that is not loaded.
     NeedsTiles,
@@ -39,6 +40,9 @@ pub enum SnapFailure {
 #[derive(Debug)]
 pub struct RegisteredLink {
     pub id: OffMeshId,
+    /// A number that was drawn when it got these ends. Unlike its handle, this tells whether it is
+    /// newer than a survey.
+    pub stamp: OffMeshId,
     pub link: OffMeshLink,
     /// Its ends in plan, before snapping.
     pub points: [Fine; 2],
@@ -50,7 +54,8 @@ impl RegisteredLink {
     pub fn new(settings: &Settings, id: OffMeshId, link: &OffMeshLink) -> Result<Self, MeshError> {
         let points = [plan_of(settings, link.from)?, plan_of(settings, link.to)?];
         let cost = link.cost.map(|cost| MeshError::cost("link's cost", cost)).transpose()?;
-        Ok(Self { id, link: *link, points, cost: cost.map(|it| settings.length_to_fine(it)) })
+        let cost = cost.map(|it| settings.length_to_fine(it));
+        Ok(Self { id, stamp: OffMeshId::unique(), link: *link, points, cost })
     }
 }
 
@@ -77,9 +82,9 @@ impl LinkAttachment {
     /// Where the link leads from here, and at what cost in sub-steps, if the filter allows it.
     #[inline]
     pub fn exit(&self, graph: FilteredGraph) -> Option<(PolygonIndex, Fine, f64)> {
-        let filter = graph.filter;
         let (index, point) = self.other.ok().filter(|_| self.leads_out)?;
-        let is_open = filter.allows(self.link.link.area) && graph.allows_index(index);
+        let is_open =
+            graph.allows_link(self.link.id, self.link.link.area) && graph.allows_index(index);
         is_open.then_some((index, point, self.cost))
     }
 
@@ -100,9 +105,11 @@ impl LinkAttachment {
     }
 }
 
-/// The off-mesh links of a graph, by tile.
+/// The off-mesh links of a graph, by handle and by tile.
 #[derive(Clone, Default)]
 pub struct OffMeshLinks {
+    /// Every link, attached or not, with its state.
+    pub links: SwitchTable<OffMeshId, Arc<RegisteredLink>>,
     /// The links with an end that could snap into each tile, loaded or not.
     pub near: TileMap<Arc<Vec<Arc<RegisteredLink>>>>,
     /// Each tile's attachments, sorted by polygon first.

@@ -14,7 +14,7 @@ use super::{Distances, Landmarks, OffMeshId, TileGraph};
 pub struct StoredSurveys {
     /// Whether it takes up any.
     pub are_used: bool,
-    /// The hash of the links that came with the mesh's world, and the last of their handles.
+    /// The hash of the links that came with the mesh's world, and a stamp that is later than theirs.
     pub baked_links: (u64, OffMeshId),
     /// How many tiles of other surveys have been inserted since the loaded ones were counted.
     strangers: usize,

@@ -39,19 +39,14 @@ impl Mesh {
         &mut self,
         edit: impl FnOnce(&mut Batch) -> Result<T, MeshError>,
     ) -> Result<T, MeshError> {
-        let mut batch = Batch::new(self.now.settings(), &self.obstacles);
+        let mut batch = Batch::new(&self.now.graph);
         let value = edit(&mut batch)?;
         let changes = batch.finish();
         self.apply(changes, Vec::new());
         Ok(value)
     }
 
-    /// The obstacles and painted volumes as they were given, in no fixed order.
-    pub fn obstacles(&self) -> impl Iterator<Item = (ObstacleId, &Obstacle)> {
-        self.obstacles.iter()
-    }
-
-    /// The loaded tiles that the latest change to obstacles rebuilt, in ascending order.
+    /// The loaded tiles that the latest change to obstacles or to doors' shapes rebuilt, in ascending order.
     pub fn rebuilt(&self) -> &[TileCoord] {
         &self.rebuilt
     }
@@ -63,7 +58,9 @@ impl Mesh {
         self.find_touched(&changes, &mut touched);
         let obstacles = Arc::make_mut(&mut self.obstacles);
         let set = |(id, new): (ObstacleId, Option<_>)| {
-            (obstacles.set(self.now.settings(), id, new.as_ref()), new)
+            let old = self.now.graph.obstacles.set(id, new.clone());
+            obstacles.exchange(self.now.settings(), old.as_ref(), new.as_ref());
+            (old, new)
         };
         let changes = Vec::from_iter(changes.into_iter().map(set));
         let revision = self.now.graph.revision;
@@ -73,7 +70,7 @@ impl Mesh {
             self.rebuild(coord, ready.next_if(|it| it.base.coord() == coord));
         }
         if self.now.graph.revision != revision {
-            self.now.graph.changes.allow_for(self.obstacles.count().max(changes.len()));
+            self.now.graph.size_change_log(changes.len());
             for (old, new) in &changes {
                 record(&mut self.now.graph, old.as_deref(), new.as_deref());
             }
@@ -86,14 +83,24 @@ impl Mesh {
 
     /// Lists the loaded tiles that the changes affect, in ascending order.
     pub(super) fn find_touched(&self, changes: &Changes, touched: &mut Vec<TileCoord>) {
+        let old = changes.keys().filter_map(|&id| self.now.graph.obstacles.get(id));
+        self.find_tiles_under(old.chain(changes.values().flatten()), touched);
+    }
+
+    /// Lists the loaded tiles that some footprints reach, in ascending order.
+    pub(super) fn find_tiles_under<'a>(
+        &self,
+        footprints: impl Iterator<Item = &'a Arc<Placed>>,
+        touched: &mut Vec<TileCoord>,
+    ) {
         touched.clear();
-        let (settings, slots) = (self.settings(), &self.now.graph.tiles);
-        for (&id, new) in changes {
-            for footprint in self.obstacles.get(id).into_iter().chain(new) {
-                slots.for_each_in(footprint.tile_range(settings), |coord, loaded| {
+        for footprint in footprints {
+            self.now.graph.tiles.for_each_in(
+                footprint.tile_range(self.settings()),
+                |coord, loaded| {
                     touched.extend(meets(footprint, loaded.base()).then_some(coord));
-                });
-            }
+                },
+            );
         }
         touched.sort_unstable();
         touched.dedup();
@@ -101,7 +108,7 @@ impl Mesh {
 
     /// Carves one tile again, or takes `ready` if that was made from the same inputs. A tile that
     /// comes out as it was keeps its handles.
-    fn rebuild(&mut self, coord: TileCoord, ready: Option<Carving>) {
+    pub(super) fn rebuild(&mut self, coord: TileCoord, ready: Option<Carving>) {
         let Some(loaded) = self.now.graph.tiles.get(coord) else { return };
         let base = Arc::clone(loaded.base());
         let ready = ready.filter(|ready| {
@@ -124,7 +131,7 @@ impl Mesh {
         }
     }
 
-    /// The footprints that reach into a tile in plan, loaded or not.
+    /// The footprints of the obstacles, volumes and doors that reach into a tile in plan, loaded or not.
     pub(crate) fn footprints(&self, coord: TileCoord) -> impl Iterator<Item = &Arc<Placed>> {
         self.obstacles.near(coord).filter(move |it| it.touches(self.settings(), coord))
     }

@@ -2,6 +2,7 @@
 
 mod carve;
 mod carve_cache;
+mod doors;
 mod generated_links;
 pub mod obstacles;
 mod off_mesh;
@@ -10,7 +11,6 @@ mod rebuild;
 mod save;
 mod stored_corners;
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
@@ -21,8 +21,7 @@ use crate::error::{MeshError, SettingsMismatch};
 use crate::format::{World, WorldError, hash_links};
 use crate::graph::tile_map::TileMap;
 use crate::graph::{
-    ChangeKind, Extent, OffMeshId, OffMeshLink, RegisteredLink, TileGraph, check_link,
-    next_generation,
+    ChangeKind, Extent, OffMeshId, OffMeshLink, TileGraph, check_link, next_generation,
 };
 use crate::mesh::obstacles::Obstacles;
 use crate::path::{build_corner_graph, survey};
@@ -38,7 +37,6 @@ pub use rebuild::Rebuild;
 pub struct Mesh {
     now: Snapshot,
     obstacles: Arc<Obstacles>,
-    off_mesh: Arc<BTreeMap<OffMeshId, Arc<RegisteredLink>>>,
     /// The off-mesh links that came with the world, whether or not they are still here. They are
     /// sorted by the tile that generated them.
     baked_off_mesh: Arc<[OffMeshLink]>,
@@ -65,7 +63,8 @@ impl Mesh {
         mesh.exchange_off_mesh_links(&[], world.off_mesh_links());
         mesh.baked_off_mesh =
             generated_links::sort_by_place(world.off_mesh_links(), world.settings());
-        mesh.now.graph.stored.baked_links = (hash_links(world.off_mesh_links()), mesh.last_link());
+        mesh.now.graph.stored.baked_links =
+            (hash_links(world.off_mesh_links()), OffMeshId::unique());
         mesh
     }
 
@@ -127,7 +126,6 @@ impl Mesh {
         Self {
             now,
             obstacles: Arc::default(),
-            off_mesh: Arc::default(),
             baked_off_mesh: Arc::default(),
             relinked: TileMap::default(),
             rebaked: RebakedTiles::default(),
@@ -174,7 +172,6 @@ impl Mesh {
         Self {
             now,
             obstacles: Arc::clone(&self.obstacles),
-            off_mesh: Arc::clone(&self.off_mesh),
             baked_off_mesh: Arc::clone(&self.baked_off_mesh),
             relinked: self.relinked.clone(),
             rebaked: self.rebaked.clone(),
@@ -301,13 +298,9 @@ impl Mesh {
         let links = self.off_mesh_links().map(|(_, link)| OffMeshLink { two_way: true, ..*link });
         bare.exchange_off_mesh_links(&[], &Vec::from_iter(links));
         let islands = bare.islands();
-        let landmarks = survey(&bare.graph, self.last_link(), |polygon| islands.of(polygon));
+        let landmarks = survey(&bare.graph, OffMeshId::unique(), |polygon| islands.of(polygon));
         landmarks.into_iter().for_each(|landmarks| self.now.graph.set_landmarks(landmarks));
         self.now.graph.corners = build_corner_graph(&self.now.graph).map(Arc::new);
-    }
-
-    fn last_link(&self) -> OffMeshId {
-        self.off_mesh.keys().next_back().copied().unwrap_or_default()
     }
 }
 

@@ -8,7 +8,7 @@ use navtile_core::{Carver, LiveTile};
 use super::Mesh;
 use super::carve::{Carving, meets};
 use crate::error::MeshError;
-use crate::mesh::obstacles::{Batch, Changes};
+use crate::mesh::obstacles::{Batch, Changes, Obstacles};
 
 /// A batch of changes to obstacles that has yet to take effect, from [`Mesh::prepare`].
 ///
@@ -44,14 +44,14 @@ impl Mesh {
         &mut self,
         edit: impl FnOnce(&mut Batch) -> Result<T, MeshError>,
     ) -> Result<(T, Rebuild), MeshError> {
-        let mut batch = Batch::new(self.now.settings(), &self.obstacles);
+        let mut batch = Batch::new(&self.now.graph);
         let value = edit(&mut batch)?;
         let (changes, token) = (batch.finish(), Arc::new(()));
-        Arc::make_mut(&mut self.obstacles).set_aside(&changes, &token);
+        Arc::make_mut(&mut self.obstacles).set_aside(&self.now.graph, &changes, &token);
 
         let mut touched = Vec::new();
         self.find_touched(&changes, &mut touched);
-        let [leaving, coming] = self.obstacles.split(self.settings(), &changes);
+        let [leaving, coming] = Obstacles::split(&self.now.graph, &changes);
         let carvings = touched.into_iter().map(|coord| {
             let base = Arc::clone(self.now.graph.loaded(coord).base());
             let is_staying = |it: &&Arc<_>| !leaving.near(coord).any(|old| Arc::ptr_eq(old, it));
@@ -68,7 +68,7 @@ impl Mesh {
     ///
     /// Fails if it was prepared on another mesh, or one of its obstacles has since been removed.
     pub fn commit(&mut self, rebuild: Rebuild) -> Result<(), MeshError> {
-        Arc::make_mut(&mut self.obstacles).take_up(&rebuild.token)?;
+        Arc::make_mut(&mut self.obstacles).take_up(&self.now.graph, &rebuild.token)?;
         self.apply(rebuild.changes, rebuild.carvings);
         Ok(())
     }

@@ -74,7 +74,7 @@ impl Mesh {
         own.rebaked.iter().try_for_each(|tile| self.check_tile(tile))?;
 
         let (old, new) = differences(self.obstacles(), &saved.obstacles, obstacle_record);
-        let mut batch = Batch::new(self.settings(), &self.obstacles);
+        let mut batch = Batch::new(&self.now.graph);
         old.iter().try_for_each(|&id| batch.remove_obstacle(id))?;
         new.iter().try_for_each(|obstacle| batch.add_obstacle(obstacle).map(drop))?;
         Ok(CheckedEdits { obstacles: batch.finish(), links, rebaked: &own.rebaked })

@@ -1,4 +1,4 @@
-//! Settles whether there is any path, where a filter or one-way links may part an island.
+//! Settles whether there is any path, where a filter, doors or one-way links may part an island.
 //!
 //! Two floods take turns, one from the start and one backwards from the goals, until they meet or
 //! one runs out. The smaller side therefore bounds the work. Each heads for the other's end, so
@@ -19,7 +19,7 @@ enum Region {
 
 impl Region {
     fn of(graph: FilteredGraph, polygon: &PolygonView) -> Self {
-        if polygon.tile().has_many_areas() && !graph.filter.allows_all() {
+        if graph.may_divide(polygon.loaded) {
             Self::Polygon(polygon.index)
         } else {
             Self::Component(polygon.index.coord, polygon.stored.component)
@@ -189,7 +189,7 @@ impl Connectivity {
         let leads = link.two_way || attachment.leads_out == (direction == Direction::FromStart);
         if let Ok((other, _)) = attachment.other
             && leads
-            && graph.filter.allows(link.area)
+            && graph.allows_link(attachment.link.id, link.area)
         {
             self.enter(graph, direction, &graph.polygon(other));
         }

@@ -43,10 +43,12 @@ impl<C: Iterator<Item = Fine> + Clone> Trip<C> {
     fn may_gain_from(&self, graph: FilteredGraph, Change { kind, points }: Change) -> bool {
         let filter = graph.filter;
         match kind {
-            ChangeKind::Uncovered { .. } => false,
-            ChangeKind::Linked { area, cost } => {
+            ChangeKind::Uncovered { .. } | ChangeKind::Relinked(_) => false,
+            ChangeKind::Door(switch) if !switch.shuts_for(filter) => false,
+            ChangeKind::Linked { area, cost, switch } => {
                 let cost = f64::from(cost) * filter.cost(area);
                 filter.allows(area)
+                    && switch.opens_for(filter)
                     && self.is_beaten_through(graph, points.map(|end| [end; 2]), cost)
             }
             ChangeKind::Painted { .. } => {
@@ -54,7 +56,7 @@ impl<C: Iterator<Item = Fine> + Clone> Trip<C> {
             }
             ChangeKind::Loaded if self.is_beaten_through(graph, [points; 2], 0.0) => true,
             // A goal that could not be reached may now snap to other floor.
-            ChangeKind::Loaded | ChangeKind::Removed => {
+            ChangeKind::Loaded | ChangeKind::Removed | ChangeKind::Door(_) => {
                 self.cost.is_infinite() && distance(self.goal, points) <= graph.snap_margin()
             }
         }
@@ -99,7 +101,7 @@ impl<C: Iterator<Item = Fine> + Clone> Trip<C> {
         let (new, before) = (graph.filter, graph.filtered(old));
         let is_better =
             |area| new.allows(area) && (!old.allows(area) || new.cost(area) < old.cost(area));
-        if !(0..=u8::MAX).map(Area).any(is_better) {
+        if !new.keys().exceeds(old.keys()) && !(0..=u8::MAX).map(Area).any(is_better) {
             return false;
         }
         let has_gained = |polygon: &PolygonView| {
@@ -111,12 +113,14 @@ impl<C: Iterator<Item = Fine> + Clone> Trip<C> {
                 .polygons(loaded)
                 .take_while(|it| !is_plain || has_gained(it))
                 .filter(has_gained);
-            let mut links =
-                graph.off_mesh.attachments(coord).iter().filter(|it| is_better(it.link.link.area));
+            let mut links = graph.off_mesh.attachments(coord).iter().filter_map(|it| {
+                let (_, landing, _) = it.exit(graph)?;
+                let has_gained = is_better(it.link.link.area) || it.exit(before).is_none();
+                has_gained.then_some([it.point, landing])
+            });
             gained.any(|it| {
                 self.is_beaten_through(graph, [it.stored.bounds.map(|at| it.point(at)); 2], 0.0)
-            }) || links
-                .any(|it| self.is_beaten_through(graph, it.link.points.map(|end| [end; 2]), 0.0))
+            }) || links.any(|ends| self.is_beaten_through(graph, ends.map(|end| [end; 2]), 0.0))
         };
         let reach = match graph.off_mesh.shortcuts() {
             [] => (self.cost / graph.costs().least).min(1e15) as i64,

@@ -8,6 +8,7 @@ use navtile_core::{Corner, Fine};
 
 use super::corridor::PathPolygons;
 use super::result::{Crossing, Path};
+use crate::filter::Filter;
 use crate::graph::{CornerGraph, FilteredGraph, OffMeshId, PolygonId, PolygonIndex, TileGraph};
 use crate::snapshot::Snapshot;
 use crate::spatial::Location;
@@ -179,6 +180,11 @@ impl Path {
         graph.is_intact(self.corridor().iter().copied(), self.crossings.iter().map(ends))
     }
 
+    /// Whether a door or the state of a link bars it. It must be intact.
+    pub(crate) fn is_barred(&self, graph: FilteredGraph) -> bool {
+        graph.bars(self.corridor().iter().copied(), self.crossings.iter().map(|it| it.link))
+    }
+
     /// Locates each point on the mesh that the path was found on, and gives the position of its
     /// polygon in the corridor.
     pub(crate) fn locations(&self, graph: &TileGraph) -> impl Iterator<Item = (Location, usize)> {
@@ -198,7 +204,7 @@ impl<'a> FilteredGraph<'a> {
     #[inline]
     pub fn unedited_corner_graph(self) -> Option<&'a Arc<CornerGraph>> {
         let corners = self.graph.corners.as_ref()?;
-        (self.filter.allows_all() && self.tiles.is_copy_of(&corners.baked.tiles)).then_some(corners)
+        (self.allows_all() && self.tiles.is_copy_of(&corners.baked.tiles)).then_some(corners)
     }
 
     /// Follows one leg of a path that was found on an earlier mesh, on foot or by its `link`. Gives
@@ -226,8 +232,9 @@ impl<'a> FilteredGraph<'a> {
     ) -> Option<(PolygonIndex, f64)> {
         self.off_mesh.attachments_on(from.polygon().index).find_map(|(_, attachment)| {
             let (index, point, cost) = attachment.exit(self)?;
-            ((attachment.link.id, attachment.point, point) == (link, from.point, to.point))
-                .then(|| (index, cost * self.filter.cost(attachment.link.link.area)))
+            ((attachment.link.id, attachment.point, point) == (link, from.point, to.point)
+                && self.is_on_storey(index, point, to.position()))
+            .then(|| (index, cost * self.filter.cost(attachment.link.link.area)))
         })
     }
 }
@@ -239,17 +246,16 @@ impl TileGraph {
         polygons: impl IntoIterator<Item = PolygonId>,
         mut links: impl Iterator<Item = (OffMeshId, [DVec3; 2])>,
     ) -> bool {
-        self.are_current(polygons).is_ok()
-            && links.all(|(link, ends)| match ends.map(|end| self.plan(end)) {
-                [Ok(from), Ok(to)] => self.is_attached(link, [from, to]),
-                _ => false,
-            })
+        self.are_current(polygons).is_ok() && links.all(|(link, ends)| self.is_attached(link, ends))
     }
 }
 
 impl Snapshot {
-    /// Whether a path's polygons and off-mesh links are all still in the mesh, unchanged.
+    /// Whether a path's polygons and off-mesh links are all still in the mesh, unchanged, and none
+    /// of its doors and links is [shut](crate::DoorState::Shut). A lock does not count, as a path
+    /// does not know who holds which key.
     pub fn holds(&self, path: &Path) -> bool {
         path.is_intact(&self.graph)
+            && !path.is_barred(self.graph.filtered(&Filter::with_all_keys()))
     }
 }

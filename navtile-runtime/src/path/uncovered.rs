@@ -156,6 +156,7 @@ impl Patch {
         let moved = match kind {
             ChangeKind::Uncovered { moved } => f64::from(moved),
             ChangeKind::Painted { area, is_added } if opens_paint(area, is_added) => f64::INFINITY,
+            ChangeKind::Door(switch) if switch.opens_for(graph.filter) => f64::INFINITY,
             _ => return None,
         };
         Some(Self { bounds: grown(points, 2 * Fine::PER_STEP), moved, passage: None })

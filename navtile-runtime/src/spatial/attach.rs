@@ -7,10 +7,11 @@ use navtile_core::{Fine, TileCoord};
 use rustc_hash::FxHashSet;
 
 use super::Location;
+use crate::door_state::DoorState;
 use crate::graph::tile_map::TileMap;
 use crate::graph::{
     ChangeKind, LinkAttachment, OffMeshId, OffMeshLink, PolygonIndex, RegisteredLink, SnapFailure,
-    TileGraph,
+    Switch, Switched, TileGraph,
 };
 
 /// An end of a link that has found floor.
@@ -35,8 +36,10 @@ fn edit<T: Clone>(
 }
 
 impl TileGraph {
-    pub fn add_off_mesh_links(&mut self, links: &[Arc<RegisteredLink>]) {
+    /// Adds links whose handles are not in use, all in one `state`.
+    pub fn add_off_mesh_links(&mut self, links: &[Arc<RegisteredLink>], state: DoorState) {
         for link in links {
+            self.off_mesh.links.set(link.id, Some(Switched { item: Arc::clone(link), state }));
             self.areas.count_link(&link.link, 1);
             for coord in self.tiles_near(std::slice::from_ref(link)) {
                 edit(&mut self.off_mesh.near, coord, |links| links.push(Arc::clone(link)));
@@ -49,16 +52,24 @@ impl TileGraph {
         self.revise();
         self.replace_attachments(links, self.attach(links));
         for link in links {
-            let ([from, to], OffMeshLink { area, two_way, .. }) = (link.points, link.link);
-            // Snapping may bring each end closer to the rest of a path.
-            let least = link.cost.unwrap_or(from.distance(to)) - 2.0 * self.snap_margin();
-            for ends in [[from, to], [to, from]].into_iter().take(1 + usize::from(two_way)) {
-                self.record(ChangeKind::Linked { area, cost: least as f32 }, ends);
-            }
+            self.record_link(link, Switch { from: DoorState::Shut, to: state });
         }
     }
 
-    pub fn remove_off_mesh_links(&mut self, links: &[Arc<RegisteredLink>]) {
+    /// Logs that a link has changed its state, in each direction that it leads.
+    pub fn record_link(&mut self, link: &RegisteredLink, switch: Switch) {
+        let ([from, to], OffMeshLink { area, two_way, .. }) = (link.points, link.link);
+        // Snapping may bring each end closer to the rest of a path.
+        let least = link.cost.unwrap_or(from.distance(to)) - 2.0 * self.snap_margin();
+        for ends in [[from, to], [to, from]].into_iter().take(1 + usize::from(two_way)) {
+            self.record(ChangeKind::Linked { area, cost: least as f32, switch }, ends);
+        }
+    }
+
+    /// Removes those of the links that are here.
+    pub fn remove_off_mesh_links(&mut self, ids: &[OffMeshId]) {
+        let removed = ids.iter().filter_map(|&id| self.off_mesh.links.set(id, None));
+        let links = &Vec::from_iter(removed.map(|it| it.item));
         links.iter().for_each(|link| self.areas.count_link(&link.link, -1));
         let ids = FxHashSet::from_iter(links.iter().map(|link| link.id));
         let remove =
@@ -74,12 +85,26 @@ impl TileGraph {
         self.record(ChangeKind::Removed, [Fine::default(); 2]);
     }
 
-    /// Whether a link is in the mesh, with its ends at these points.
-    pub fn is_attached(&self, link: OffMeshId, [from, to]: [Fine; 2]) -> bool {
-        let tiles = TileCoord::between(self.tiles_meeting(from, from));
-        tiles.flat_map(|coord| self.off_mesh.attachments(coord)).any(|it| {
-            (it.link.id, it.point) == (link, from) && it.other.is_ok_and(|other| other.1 == to)
+    /// Whether a link is in the mesh, and leads from the first of these positions to the second.
+    pub fn is_attached(&self, link: OffMeshId, ends: [DVec3; 2]) -> bool {
+        let [Ok(from), Ok(to)] = ends.map(|end| self.plan(end)) else { return false };
+        TileCoord::between(self.tiles_meeting(from, from)).any(|coord| {
+            self.off_mesh.attachments(coord).iter().any(|it| {
+                let own = PolygonIndex { coord, number: it.polygon };
+                (it.link.id, it.point) == (link, from)
+                    && it.leads_out
+                    && self.is_on_storey(own, from, ends[0])
+                    && it.other.is_ok_and(|(index, point)| {
+                        point == to && self.is_on_storey(index, to, ends[1])
+                    })
+            })
         })
+    }
+
+    /// Whether a polygon's floor at `point` is on the storey of `position`. A lift may move to
+    /// another storey and keep its points in plan.
+    pub fn is_on_storey(&self, polygon: PolygonIndex, point: Fine, position: DVec3) -> bool {
+        self.is_same_storey(self.position(&self.polygon(polygon), point), position)
     }
 
     /// Snaps afresh the ends that a change to one tile may have moved.

@@ -171,7 +171,7 @@ impl<'a> FilteredGraph<'a> {
         if from == to {
             return (polygon, None);
         }
-        let allows_all = self.filter.allows_all();
+        let allows_all = self.allows_all();
         // This loop begins again wherever the ray does not enter a polygon through a whole edge.
         loop {
             let mut ray = LocalRay::new([from, to], polygon.origin);

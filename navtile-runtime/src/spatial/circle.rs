@@ -175,7 +175,8 @@ impl<'a> FilteredGraph<'a> {
     #[inline(always)]
     fn first_visit(self, index: PolygonIndex, circle: Circle) -> Visit<'a> {
         let polygon = self.polygon(index);
-        let is_plain = polygon.tile().polygons().len() <= PAGE as usize && self.filter.allows_all();
+        let is_plain =
+            polygon.tile().polygons().len() <= PAGE as usize && self.allows_all_in(polygon.loaded);
         Visit { polygon, mark: Mark::default(), point: circle.centre_for(&polygon), is_plain }
     }
 

@@ -105,7 +105,10 @@ impl AreaSampler {
         graph.graph.tiles.for_each(|coord, loaded| {
             let generation = loaded.generation;
             let known = self.measured.get(position);
-            if known.is_none_or(|it| (it.coord, it.generation) != (coord, generation)) {
+            // A door changes its state without a new generation.
+            if known.is_none_or(|it| (it.coord, it.generation) != (coord, generation))
+                || loaded.tile.has_doors()
+            {
                 let polygons = allowed_polygons(graph, loaded);
                 let doubled_area = polygons.map(|it| loaded.tile.doubled_area(it.stored)).sum();
                 let area = TileArea { coord, generation, doubled_area };

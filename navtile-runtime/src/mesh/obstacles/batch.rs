@@ -4,25 +4,23 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use navtile_core::{Obstacle, Settings};
+use navtile_core::Obstacle;
 
-use super::Obstacles;
 use crate::error::MeshError;
-use crate::graph::{ObstacleId, Placed};
+use crate::graph::{ObstacleId, Placed, TileGraph};
 
 /// The footprint that each changed obstacle is to have. `None` removes it.
 pub(crate) type Changes = BTreeMap<ObstacleId, Option<Arc<Placed>>>;
 
 /// Collects changes to obstacles inside [`Mesh::batch`](crate::Mesh::batch).
 pub struct Batch<'a> {
-    settings: &'a Settings,
-    obstacles: &'a Obstacles,
+    graph: &'a TileGraph,
     changes: Changes,
 }
 
 impl<'a> Batch<'a> {
-    pub(crate) fn new(settings: &'a Settings, obstacles: &'a Obstacles) -> Self {
-        Self { settings, obstacles, changes: Changes::default() }
+    pub(crate) fn new(graph: &'a TileGraph) -> Self {
+        Self { graph, changes: Changes::default() }
     }
 
     pub(crate) fn finish(self) -> Changes {
@@ -31,7 +29,7 @@ impl<'a> Batch<'a> {
 
     /// As [`Mesh::add_obstacle`](crate::Mesh::add_obstacle).
     pub fn add_obstacle(&mut self, obstacle: &Obstacle) -> Result<ObstacleId, MeshError> {
-        let footprint = Placed::new(self.settings, obstacle)?;
+        let footprint = Placed::new(&self.graph.settings, obstacle)?;
         let id = ObstacleId::unique();
         self.changes.insert(id, Some(Arc::new(footprint)));
         Ok(id)
@@ -39,7 +37,7 @@ impl<'a> Batch<'a> {
 
     /// As [`Mesh::move_obstacle`](crate::Mesh::move_obstacle).
     pub fn move_obstacle(&mut self, id: ObstacleId, to: &Obstacle) -> Result<(), MeshError> {
-        self.change(id, Some(Arc::new(Placed::new(self.settings, to)?)))
+        self.change(id, Some(Arc::new(Placed::new(&self.graph.settings, to)?)))
     }
 
     /// As [`Mesh::remove_obstacle`](crate::Mesh::remove_obstacle).
@@ -48,7 +46,7 @@ impl<'a> Batch<'a> {
     }
 
     fn change(&mut self, id: ObstacleId, to: Option<Arc<Placed>>) -> Result<(), MeshError> {
-        let present = self.changes.get(&id).map_or(self.obstacles.get(id), Option::as_ref);
+        let present = self.changes.get(&id).map_or(self.graph.obstacles.get(id), Option::as_ref);
         present.ok_or(MeshError::StaleObstacle)?;
         self.changes.insert(id, to);
         Ok(())

@@ -39,8 +39,10 @@ impl Request {
             _ if saving.is_infinite() || saving > MAX_LOSS * cost => false,
             Outcome::Complete(_) | Outcome::Partial(_) => {
                 self.path.is_cheapest &= saving == 0.0;
-                self.path.is_intact(&graph)
-                    || self.tracer.retrace(old, graph, &mut self.path).is_some()
+                let mut links = self.path.crossings.iter();
+                !links.any(|it| graph.changes.has_relinked(old.revision, it.link))
+                    && ((self.path.is_intact(&graph) && !self.path.is_barred(graph))
+                        || self.tracer.retrace(old, graph, &mut self.path).is_some())
             }
             outcome => outcome != Outcome::OverLimit || saving == 0.0,
         }

@@ -29,7 +29,7 @@ impl Request {
             let most = if self.options.limit.is_some() { MAX_LIMITED_CHECK } else { usize::MAX };
             let due = match end {
                 None if given < STEPS_PER_TURN => 0,
-                None if given < PATIENCE && graph.filter.allows_all() => STEPS_PER_TURN / 16,
+                None if given < PATIENCE && graph.allows_all() => STEPS_PER_TURN / 16,
                 None => most.min(given / 8 + given.saturating_sub(LONG_SEARCH) / 2),
                 // Otherwise the outcome would depend on which of the two had been quicker.
                 Some(SearchEnd::OverLimit) => most,

@@ -127,7 +127,7 @@ impl<O: Objective> ConeSearch<O> {
         let shift = origin - self.tree.root(root).point;
         let has_links = O::TURNS_CORNERS && !graph.off_mesh.attachments(coord).is_empty();
         let watched = if has_links { Watched::ALL } else { self.objective.watched(coord) };
-        let is_filtered = loaded.tile.has_many_areas() && !graph.filter.allows_all();
+        let is_filtered = graph.may_divide(loaded);
         let polygons = loaded.tile.polygons();
         TileView {
             graph,
@@ -256,8 +256,7 @@ impl<O: Objective> ConeSearch<O> {
             let entry = EdgeEntry { polygon, edge: twin, grazes };
             let beyond: &Polygon = &tile.polygons[entry.polygon as usize];
             if (beyond.pocket & !tile.watched.enters_dead_ends)
-                || (tile.is_filtered
-                    && !tile.graph.filter.allows_polygon(&tile.loaded.tile, beyond))
+                || (tile.is_filtered && !tile.graph.allows_in(tile.loaded, beyond))
             {
                 return;
             }

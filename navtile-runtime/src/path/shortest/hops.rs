@@ -106,7 +106,7 @@ impl Hops {
         self.all.clear();
         self.groups.clear();
         graph.unmeasured.for_each(|coord, ()| self.add_group(graph, landmarks, coord));
-        for_each_link(graph, |&RegisteredLink { id, .. }, polygons, mut hop| {
+        for_each_link(graph, |&RegisteredLink { id, stamp, .. }, polygons, mut hop| {
             // A tile with other floor, or with none, may have moved an end from where it was measured.
             let may_differ = |coord: TileCoord| {
                 graph.tiles.get(coord).is_some_and(|it| it.is_unmeasured() || it.base().is_empty())
@@ -115,7 +115,7 @@ impl Hops {
                 TileCoord::between(graph.tiles_within(end.centre, 2.0 * graph.snap_margin()))
             };
             let is_measured =
-                id <= landmarks.last_link && !near(hop.from).chain(near(hop.to)).any(may_differ);
+                stamp <= landmarks.last_link && !near(hop.from).chain(near(hop.to)).any(may_differ);
             if is_measured && !is_shortcut(&hop) {
                 return;
             }

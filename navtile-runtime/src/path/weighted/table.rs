@@ -1,7 +1,7 @@
 //! A flat table of the openings between polygons, which is all that the weighted search reads.
 //!
 //! A polygon's openings are listed when a search first leaves it. They are kept for later searches
-//! until the mesh or the excluded areas change, so the table holds only what has been searched.
+//! until the mesh or what the filter allows changes, so the table holds only what has been searched.
 
 use std::ops::Range;
 
@@ -10,6 +10,7 @@ use navtile_core::{Area, AreaSet, Fine, TileCoord, Vertex};
 use rustc_hash::FxHashMap;
 
 use super::lanes::{LANES, Points, Segments};
+use crate::door_state::Keys;
 use crate::graph::{FilteredGraph, PolygonIndex};
 use crate::path::NONE;
 
@@ -70,14 +71,14 @@ pub struct OpeningTable {
     pub polygons: Vec<PolygonRow>,
     pub groups: Vec<OpeningGroup>,
     by_coord: FxHashMap<TileCoord, u32>,
-    /// The mesh's revision and the excluded areas that it holds for.
-    listed_for: (u64, AreaSet),
+    /// The mesh's revision, the excluded areas and the keys that it holds for.
+    listed_for: (u64, AreaSet, Keys),
 }
 
 impl OpeningTable {
     /// Empties the table unless it still holds.
     pub fn refresh(&mut self, graph: FilteredGraph) {
-        let state = (graph.revision, *graph.filter.excluded());
+        let state = (graph.revision, *graph.filter.excluded(), *graph.filter.keys());
         if self.listed_for != state || self.polygons.len() > MAX_KEPT_ROWS {
             self.listed_for = state;
             // Clearing the map would cost the size of the largest table so far.

@@ -43,7 +43,7 @@ fn arriving_in_layer(
     wall: [Vertex; 2],
     fan: &mut Vec<PolygonIndex>,
 ) -> Option<[i16; 2]> {
-    graph.filter.allows_all().then_some(())?;
+    graph.allows_all().then_some(())?;
     let (tile, mut index, mut edges) = (polygon.tile(), polygon.index, polygon.edges);
     let mut k = edges.iter().position(|it| it.from == wall[0] && it.exit() == Exit::Wall)?;
     fan.clear();

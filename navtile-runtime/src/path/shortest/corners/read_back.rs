@@ -29,7 +29,7 @@ pub fn is_as_baked(graph: &CornerGraph, real: FilteredGraph) -> bool {
 pub fn has_all_floor(graph: &CornerGraph, real: FilteredGraph) -> bool {
     real.carved_bytes == 0
         && real.areas.tiles_with_floor == graph.baked.areas.tiles_with_floor
-        && real.filter.allows_all()
+        && real.allows_all()
 }
 
 /// An arrival and those before it.

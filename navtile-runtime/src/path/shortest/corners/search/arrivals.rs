@@ -258,8 +258,9 @@ impl CornerSearch {
     fn take_links(&mut self, graph: &CornerGraph, real: FilteredGraph, parent: u32, point: Offset) {
         let arrival = self.arrivals[parent as usize];
         for position in self.overlay.links_from(arrival.corner) {
-            let LinkEdge { corners: [_, corner], cost, area, .. } = self.overlay.links[position];
-            if real.filter.allows(area) {
+            let LinkEdge { id, corners: [_, corner], cost, area, .. } =
+                self.overlay.links[position];
+            if real.allows_link(id, area) {
                 let (leg, link) =
                     (point.to(self.overlay.corner(graph, corner).point), position as u32);
                 self.offer(
