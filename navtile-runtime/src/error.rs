@@ -56,6 +56,14 @@ pub enum MeshError {
         /// The sizes of what it had to fit.
         expected: usize,
     },
+    /// A world was baked for another size of agent than the mesh that it is to fill.
+    #[error("the world of size {size} was baked with other settings: its {mismatch}")]
+    OtherSize {
+        /// Which size it is, from 0.
+        size: usize,
+        /// How the world's settings differ from the mesh's.
+        mismatch: SettingsMismatch,
+    },
     /// A size of agent was named that does not exist.
     #[error("there is no size {size}: sizes count from 0, and the last is {}", count - 1)]
     NoSize {

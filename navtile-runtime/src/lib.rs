@@ -20,6 +20,7 @@ mod listing;
 mod open_list;
 mod path;
 mod query;
+mod sizes;
 mod snapshot;
 mod spatial;
 mod stream;
@@ -42,6 +43,7 @@ pub use mesh::obstacles::Batch;
 pub use mesh::{Mesh, Rebuild};
 pub use path::{Crossing, Outcome, Path, PathOptions};
 pub use query::{Hit, NearestWall, Query, Ray, Reached, Slide, Wall};
+pub use sizes::{MeshSet, SetRebuild};
 pub use snapshot::{Link, Snapshot, Stats};
 pub use spatial::{End, Location, SnapRange};
 pub use stream::{

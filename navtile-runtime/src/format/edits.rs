@@ -66,13 +66,39 @@ pub struct SizeEdits {
 }
 
 /// How the off-mesh links differ from those that the world and the tiles bring.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct LinkEdits {
     pub added: Vec<OffMeshLink>,
     pub removed: Vec<OffMeshLink>,
 }
 
 impl Edits {
+    /// Joins the edits of the meshes of a set, of which there is at least one.
+    pub fn join(mut each: Vec<Self>) -> Self {
+        // Pruning can leave the sizes with different links, and so with different edits to them.
+        if each.iter().any(|size| size.links != each[0].links) {
+            for Self { links, sizes, .. } in &mut each {
+                sizes[0].links.append(std::mem::take(links));
+            }
+        }
+        let mut joined = each.remove(0);
+        joined.sizes.extend(each.into_iter().flat_map(|size| size.sizes));
+        joined
+    }
+
+    /// Reads a file of edits whose first size has these settings.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn read_file(path: &std::path::Path, settings: &Settings) -> Result<Vec<u8>, EditsError> {
+        use std::io::Read;
+        let mut file = super::source::open_file(path, EditsError::NotAFile)?;
+        let mut bytes = Vec::new();
+        // The header is checked first, so that a large file of another kind is refused unread.
+        file.by_ref().take(navtile_core::codec::HEADER_LEN as u64).read_to_end(&mut bytes)?;
+        Self::check_header(&bytes, settings)?;
+        file.read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
     /// Writes version 1 where that can hold the edits, so that older programs still read them.
     pub fn to_bytes(&self) -> Vec<u8> {
         let version = if self.fit_version_1() { VERSION_1 } else { VERSION_2 };
@@ -172,6 +198,11 @@ impl SizeEdits {
 }
 
 impl LinkEdits {
+    fn append(&mut self, other: Self) {
+        self.added.extend(other.added);
+        self.removed.extend(other.removed);
+    }
+
     fn is_empty(&self) -> bool {
         self.added.is_empty() && self.removed.is_empty()
     }

@@ -104,6 +104,15 @@ impl From<World> for WorldSet {
     }
 }
 
+impl<'a> IntoIterator for &'a WorldSet {
+    type Item = Arc<World>;
+    type IntoIter = std::iter::Cloned<std::slice::Iter<'a, Arc<World>>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.worlds.iter().cloned()
+    }
+}
+
 impl Index<usize> for WorldSet {
     type Output = Arc<World>;
 

@@ -39,11 +39,30 @@ impl Mesh {
         &mut self,
         edit: impl FnOnce(&mut Batch) -> Result<T, MeshError>,
     ) -> Result<T, MeshError> {
+        let (value, changes) = self.collect_changes(edit)?;
+        self.apply_changes(changes);
+        Ok(value)
+    }
+
+    /// Runs `edit` on a batch, and gives the changes that it asks for without making them.
+    pub(crate) fn collect_changes<T>(
+        &self,
+        edit: impl FnOnce(&mut Batch) -> Result<T, MeshError>,
+    ) -> Result<(T, Changes), MeshError> {
         let mut batch = Batch::new(&self.now.graph);
         let value = edit(&mut batch)?;
-        let changes = batch.finish();
+        Ok((value, batch.finish()))
+    }
+
+    /// The changes that a mesh of another size has collected, with this mesh's own footprints.
+    pub(crate) fn changes_like(&self, other: &Changes) -> Result<Changes, MeshError> {
+        let place =
+            |placed: &Arc<Placed>| Placed::new(self.settings(), &placed.given).map(Arc::new);
+        other.iter().map(|(&id, new)| Ok((id, new.as_ref().map(place).transpose()?))).collect()
+    }
+
+    pub(crate) fn apply_changes(&mut self, changes: Changes) {
         self.apply(changes, Vec::new());
-        Ok(value)
     }
 
     /// The loaded tiles that the latest change to obstacles or to doors' shapes rebuilt, in ascending order.

@@ -4,6 +4,7 @@ mod carve;
 mod carve_cache;
 mod doors;
 mod generated_links;
+mod link_handles;
 pub mod obstacles;
 mod off_mesh;
 mod rebaked;
@@ -27,6 +28,7 @@ use crate::mesh::obstacles::Obstacles;
 use crate::path::{build_corner_graph, survey};
 use crate::snapshot::Snapshot;
 use carve_cache::CarveCache;
+pub(crate) use link_handles::LinkHandles;
 use rebaked::RebakedTiles;
 pub use rebuild::Rebuild;
 
@@ -59,8 +61,12 @@ impl Mesh {
 
     /// An empty mesh that knows where `world` has tiles to load, and has its off-mesh links.
     pub fn for_world(world: &World) -> Self {
+        Self::for_world_with(world, &mut LinkHandles::Unique)
+    }
+
+    pub(crate) fn for_world_with(world: &World, handles: &mut LinkHandles) -> Self {
         let mut mesh = Self::within(world.settings(), Extent::of(world.coords()));
-        mesh.exchange_off_mesh_links(&[], world.off_mesh_links());
+        mesh.exchange_links_with(&[], world.off_mesh_links(), handles);
         mesh.baked_off_mesh =
             generated_links::sort_by_place(world.off_mesh_links(), world.settings());
         mesh.now.graph.stored.baked_links =
@@ -73,7 +79,11 @@ impl Mesh {
     /// If the file has no index, one is built as by [`Self::survey`], unless it was left out with
     /// [`WorldWriter::without_index`](crate::WorldWriter::without_index) or [`World::without_index`].
     pub fn load(world: &World) -> Result<Self, WorldError> {
-        let mut mesh = Self::for_world(world);
+        Self::load_with(world, &mut LinkHandles::Unique)
+    }
+
+    pub(crate) fn load_with(world: &World, handles: &mut LinkHandles) -> Result<Self, WorldError> {
+        let mut mesh = Self::for_world_with(world, handles);
         for tile in world.read_tiles() {
             mesh.install(Arc::new(tile?));
         }
@@ -202,7 +212,7 @@ impl Mesh {
         Ok(())
     }
 
-    fn checked_tiles(
+    pub(crate) fn checked_tiles(
         &self,
         tiles: impl IntoIterator<Item = impl Into<Arc<Tile>>>,
     ) -> Result<Vec<Arc<Tile>>, MeshError> {
@@ -213,7 +223,7 @@ impl Mesh {
             .collect()
     }
 
-    fn check_tile(&self, tile: &Tile) -> Result<(), MeshError> {
+    pub(crate) fn check_tile(&self, tile: &Tile) -> Result<(), MeshError> {
         let coord = tile.coord();
         SettingsMismatch::check(tile.settings(), "mesh", self.settings())
             .map_err(|mismatch| MeshError::OtherSettings { coord, mismatch })?;

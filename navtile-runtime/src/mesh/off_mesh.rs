@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Mesh;
+use super::{LinkHandles, Mesh};
 use crate::door_state::DoorState;
 use crate::error::MeshError;
 use crate::graph::{ChangeKind, OffMeshId, OffMeshLink, RegisteredLink};
@@ -66,14 +66,23 @@ impl Mesh {
 
     /// Removes links that are in the mesh and adds open links that have been checked, in one pass.
     pub(super) fn exchange_off_mesh_links(&mut self, old: &[OffMeshId], new: &[OffMeshLink]) {
+        self.exchange_links_with(old, new, &mut LinkHandles::Unique);
+    }
+
+    pub(super) fn exchange_links_with(
+        &mut self,
+        old: &[OffMeshId],
+        new: &[OffMeshLink],
+        handles: &mut LinkHandles,
+    ) {
         if !old.is_empty() {
             self.now.graph.remove_off_mesh_links(old);
         }
         if !new.is_empty() {
-            let register = |link| RegisteredLink::new(self.settings(), OffMeshId::unique(), link);
-            let new = new.iter().map(|link| Arc::new(register(link).expect("it has been checked")));
-            let new = Vec::from_iter(new);
-            self.now.graph.add_off_mesh_links(&new, DoorState::Open);
+            let register = |(id, link)| RegisteredLink::new(self.settings(), id, link);
+            let new = handles.name(new).into_iter().zip(new).map(register);
+            let new = new.map(|link| Arc::new(link.expect("it has been checked")));
+            self.now.graph.add_off_mesh_links(&Vec::from_iter(new), DoorState::Open);
         }
         self.now.note_attachments();
     }

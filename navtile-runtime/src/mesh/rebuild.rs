@@ -44,9 +44,12 @@ impl Mesh {
         &mut self,
         edit: impl FnOnce(&mut Batch) -> Result<T, MeshError>,
     ) -> Result<(T, Rebuild), MeshError> {
-        let mut batch = Batch::new(&self.now.graph);
-        let value = edit(&mut batch)?;
-        let (changes, token) = (batch.finish(), Arc::new(()));
+        let (value, changes) = self.collect_changes(edit)?;
+        Ok((value, self.prepare_changes(changes)))
+    }
+
+    pub(crate) fn prepare_changes(&mut self, changes: Changes) -> Rebuild {
+        let token = Arc::new(());
         Arc::make_mut(&mut self.obstacles).set_aside(&self.now.graph, &changes, &token);
 
         let mut touched = Vec::new();
@@ -60,7 +63,7 @@ impl Mesh {
             footprints.sort_unstable_by_key(Arc::as_ptr);
             Carving { base, footprints, result: None }
         });
-        Ok((value, Rebuild { carvings: carvings.collect(), changes, token }))
+        Rebuild { carvings: carvings.collect(), changes, token }
     }
 
     /// Makes all the changes of a prepared batch at once. Any tile that has been loaded or edited

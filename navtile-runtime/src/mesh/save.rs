@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use navtile_core::{OffMeshLink, Tile};
 
-use super::Mesh;
 use super::obstacles::{Batch, Changes};
+use super::{LinkHandles, Mesh};
 use crate::error::MeshError;
 use crate::format::edits::{Edits, EditsError, LinkEdits, SizeEdits, obstacle_record};
 use crate::format::link_record;
@@ -35,8 +35,9 @@ impl Mesh {
     /// number that was saved.
     pub fn restore_edits(&mut self, bytes: &[u8]) -> Result<(), EditsError> {
         let saved = Edits::from_bytes(bytes, &[*self.settings()])?;
-        let checked = self.check_edits(&saved, &saved.sizes[0]).map_err(EditsError::Refused)?;
-        self.apply_edits(checked);
+        let checked =
+            self.check_edits(&saved, &saved.sizes[0], None).map_err(EditsError::Refused)?;
+        self.apply_edits(checked, &mut LinkHandles::Unique);
         Ok(())
     }
 
@@ -63,29 +64,39 @@ impl Mesh {
     }
 
     /// Checks the shared edits of a save and those of this mesh's `own` size, and changes nothing.
+    /// In a set, the other sizes take their handles from what the `first` has checked.
     pub(crate) fn check_edits<'a>(
         &self,
         saved: &'a Edits,
         own: &'a SizeEdits,
+        first: Option<&CheckedEdits>,
     ) -> Result<CheckedEdits<'a>, MeshError> {
         let links = [&saved.links, &own.links];
         let mut all_links = links.iter().flat_map(|it| it.added.iter().chain(&it.removed));
         all_links.try_for_each(|link| check_link(link, self.settings()))?;
         own.rebaked.iter().try_for_each(|tile| self.check_tile(tile))?;
+        let obstacles = match first {
+            Some(first) => self.changes_like(&first.obstacles)?,
+            None => self.changes_to(saved)?,
+        };
+        Ok(CheckedEdits { obstacles, links, rebaked: &own.rebaked })
+    }
 
+    /// The changes that leave the mesh with the saved obstacles.
+    fn changes_to(&self, saved: &Edits) -> Result<Changes, MeshError> {
         let (old, new) = differences(self.obstacles(), &saved.obstacles, obstacle_record);
         let mut batch = Batch::new(&self.now.graph);
         old.iter().try_for_each(|&id| batch.remove_obstacle(id))?;
         new.iter().try_for_each(|obstacle| batch.add_obstacle(obstacle).map(drop))?;
-        Ok(CheckedEdits { obstacles: batch.finish(), links, rebaked: &own.rebaked })
+        Ok(batch.finish())
     }
 
     /// Puts edits in place of the present ones. The mesh must not have changed since it checked them.
-    pub(crate) fn apply_edits(&mut self, edits: CheckedEdits) {
+    pub(crate) fn apply_edits(&mut self, edits: CheckedEdits, handles: &mut LinkHandles) {
         self.restore_rebaked(edits.rebaked);
         self.apply(edits.obstacles, Vec::new());
         // Which links the mesh has before any edits depends on its re-baked tiles, so these are last.
-        self.restore_links(edits.links);
+        self.restore_links(edits.links, handles);
         self.note_edit();
     }
 
@@ -99,14 +110,14 @@ impl Mesh {
         saved.iter().for_each(|tile| self.set_rebaked(tile.coord(), Some(Arc::clone(tile))));
     }
 
-    fn restore_links(&mut self, edits: [&LinkEdits; 2]) {
+    fn restore_links(&mut self, edits: [&LinkEdits; 2], handles: &mut LinkHandles) {
         let unedited = self.unedited_links();
         let removed = Vec::from_iter(edits.iter().flat_map(|it| &it.removed).copied());
         let (mut links, _) =
             differences(unedited.iter().map(|it| (*it, it)), &removed, link_record);
         links.extend(edits.iter().flat_map(|it| &it.added));
         let (old, new) = differences(self.off_mesh_links(), &links, link_record);
-        self.exchange_off_mesh_links(&old, &new);
+        self.exchange_links_with(&old, &new, handles);
     }
 }
 
@@ -120,14 +131,7 @@ impl Mesh {
 
     /// As [`Self::restore_edits`], from a file.
     pub fn load_edits(&mut self, path: impl AsRef<std::path::Path>) -> Result<(), EditsError> {
-        use std::io::Read;
-        let mut file = crate::format::source::open_file(path.as_ref(), EditsError::NotAFile)?;
-        let mut bytes = Vec::new();
-        // The header is checked first, so that a large file of another kind is refused unread.
-        file.by_ref().take(navtile_core::codec::HEADER_LEN as u64).read_to_end(&mut bytes)?;
-        Edits::check_header(&bytes, self.settings())?;
-        file.read_to_end(&mut bytes)?;
-        self.restore_edits(&bytes)
+        self.restore_edits(&Edits::read_file(path.as_ref(), self.settings())?)
     }
 }
 

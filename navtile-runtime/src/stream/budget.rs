@@ -11,20 +11,28 @@ use crate::mesh::Mesh;
 /// At worst, each page also has a block of the residency table to itself.
 const PAGE_BYTES: usize = 16 * (size_of::<LoadedTile>() + 112) + 512 + size_of::<Block>();
 
-/// What the world's corner graph costs.
-#[derive(Default)]
+/// What the corner graph of one size costs.
+#[derive(Clone, Default)]
 pub struct CornerCost {
-    /// The graph that the streamer last gave to its mesh.
+    /// The graph that the streamer last gave to that size's mesh.
     pub id: Option<u64>,
     /// Its own bytes, when it was last read.
     pub own: usize,
-    /// The bytes of the tiles that it may be keeping alive, since they were unloaded.
-    pub kept_tiles: usize,
+}
+
+impl CornerCost {
+    /// Whether the mesh has the graph that the streamer gave it.
+    pub fn is_attached(&self, mesh: &Mesh) -> bool {
+        mesh.graph.corners.as_ref().is_some_and(|it| Some(it.id) == self.id)
+    }
 }
 
 #[derive(Default)]
 pub struct Budget {
-    pub corners: CornerCost,
+    /// There is one for each size.
+    pub corners: Vec<CornerCost>,
+    /// The bytes of the tiles that the corner graphs may be keeping alive, since they were unloaded.
+    pub kept_tiles: usize,
     pub limit: usize,
     /// The bytes set aside for the tiles in flight.
     pub reserved: usize,
@@ -37,29 +45,31 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub fn new(limit: usize) -> Self {
-        Self { limit, ..Self::default() }
+    pub fn new(limit: usize, sizes: usize) -> Self {
+        Self { limit, corners: vec![CornerCost::default(); sizes], ..Self::default() }
     }
 
-    pub fn used(&self, mesh: &Mesh) -> usize {
-        self.held + self.reserved + mesh.carved_bytes() + self.corner_bytes(mesh)
+    pub fn used(&self, meshes: &[Mesh]) -> usize {
+        let carved: usize = meshes.iter().map(Mesh::carved_bytes).sum();
+        self.held + self.reserved + carved + self.corner_bytes(meshes)
     }
 
-    /// The bytes of the corner graph, while the mesh has the one that the streamer gave it.
-    pub fn corner_bytes(&self, mesh: &Mesh) -> usize {
-        let is_attached =
-            mesh.graph.corners.as_ref().is_some_and(|it| Some(it.id) == self.corners.id);
-        if is_attached { self.corners.own.saturating_add(self.corners.kept_tiles) } else { 0 }
+    /// The bytes of the corner graphs that the streamer gave to the meshes, and that they still have.
+    pub fn corner_bytes(&self, meshes: &[Mesh]) -> usize {
+        let attached =
+            self.corners.iter().zip(meshes).filter(|(cost, mesh)| cost.is_attached(mesh));
+        let own = attached.map(|(cost, _)| cost.own).reduce(usize::saturating_add);
+        own.map_or(0, |own| own.saturating_add(self.kept_tiles))
     }
 
-    /// The bytes of the mesh's pages. A corner graph comes to have copies of those that are edited.
+    /// The bytes of one mesh's pages. A corner graph comes to have copies of those that are edited.
     pub fn page_bytes(&self) -> usize {
         self.pages.len() * PAGE_BYTES
     }
 
-    /// What `tile` will cost once it is linked.
-    pub fn measure(&mut self, tile: &Tile) -> usize {
-        let bytes = LoadedTile::bytes_for(tile);
+    /// What the tiles of one place will cost once they are linked.
+    pub fn measure<'a>(&mut self, tiles: impl Iterator<Item = &'a Tile>) -> usize {
+        let bytes = tiles.map(LoadedTile::bytes_for).sum();
         self.largest = self.largest.max(bytes);
         bytes
     }
@@ -71,8 +81,8 @@ impl Budget {
     }
 
     /// What loading a tile of `bytes` adds to the bytes used.
-    pub fn need(bytes: usize, needs_page: bool) -> usize {
-        bytes + usize::from(needs_page) * PAGE_BYTES
+    pub fn need(&self, bytes: usize, needs_page: bool) -> usize {
+        bytes + usize::from(needs_page) * self.corners.len() * PAGE_BYTES
     }
 
     /// Whether no loaded tile is in the page of `coord`.
@@ -81,7 +91,7 @@ impl Budget {
     }
 
     pub fn add(&mut self, coord: TileCoord, bytes: usize) {
-        self.held += Self::need(bytes, self.needs_page(coord));
+        self.held += self.need(bytes, self.needs_page(coord));
         *self.pages.entry(page(coord)).or_default() += 1;
     }
 
@@ -89,8 +99,8 @@ impl Budget {
         if let Some(count @ 2..) = self.pages.remove(&page(coord)) {
             self.pages.insert(page(coord), count - 1);
         }
-        self.corners.kept_tiles = self.corners.kept_tiles.saturating_add(bytes);
-        self.held -= Self::need(bytes, self.needs_page(coord));
+        self.kept_tiles = self.kept_tiles.saturating_add(bytes);
+        self.held -= self.need(bytes, self.needs_page(coord));
     }
 }
 

@@ -1,26 +1,34 @@
-//! Lends a mesh its world's corner graph while all the tiles are loaded and the budget has room.
+//! Lends each mesh its world's corner graph while all the tiles are loaded and the budget has room.
 //!
-//! The graph only saves time, so it is the first thing to give way to a tile.
+//! The graphs only save time, so they are the first thing to give way to a tile.
 
 use super::Streamer;
 use super::source::LoadError;
 use crate::mesh::Mesh;
 
 impl Streamer {
-    /// Reads the graph and gives it to the mesh, if that has every tile and there is room.
-    pub(super) fn attach_corners(&mut self, mesh: &mut Mesh) {
-        let room = self.budget.limit.saturating_sub(self.budget.used(mesh));
-        if mesh.graph.corners.is_some() || self.budget.corners.own > room {
+    /// Reads the graph of each size whose mesh has every tile, and gives it to that if there is room.
+    pub(super) fn attach_corners(&mut self, meshes: &mut [Mesh]) {
+        for size in 0..meshes.len() {
+            self.attach_corners_of(meshes, size);
+        }
+    }
+
+    fn attach_corners_of(&mut self, meshes: &mut [Mesh], size: usize) {
+        let room = self.budget.limit.saturating_sub(self.budget.used(meshes));
+        if meshes[size].graph.corners.is_some() || self.budget.corners[size].own > room {
             return;
         }
-        let Some(world) = self.readers.world() else { return };
-        match mesh.read_corner_graph(world) {
+        let Some(world) = self.readers.world(size) else { return };
+        match meshes[size].read_corner_graph(world) {
             Ok(Some(corners)) => {
-                self.budget.corners.own = corners.heap_bytes() + self.budget.page_bytes();
-                self.budget.corners.kept_tiles = 0;
-                if self.budget.corners.own <= room {
-                    self.budget.corners.id = Some(corners.id);
-                    mesh.set_corner_graph(Some(corners));
+                self.budget.corners[size].own = corners.heap_bytes() + self.budget.page_bytes();
+                if self.budget.corner_bytes(meshes) == 0 {
+                    self.budget.kept_tiles = 0;
+                }
+                if self.budget.corners[size].own <= room {
+                    self.budget.corners[size].id = Some(corners.id);
+                    meshes[size].set_corner_graph(Some(corners));
                 }
             }
             Ok(None) => {}
@@ -28,17 +36,19 @@ impl Streamer {
                 // Failures are reported by tile, so this one goes under the world's first.
                 let first = world.coords().next().unwrap_or_default();
                 self.report.failed.push((first, LoadError::Index(error)));
-                self.budget.corners.own = usize::MAX;
+                self.budget.corners[size].own = usize::MAX;
             }
         }
     }
 
-    /// Takes the graph from the mesh, and tells whether that has freed anything.
-    pub(super) fn drop_corners(&mut self, mesh: &mut Mesh) -> bool {
-        let is_attached = self.budget.corner_bytes(mesh) > 0;
-        if is_attached {
-            mesh.set_corner_graph(None);
+    /// Takes the graphs from the meshes, and tells whether that has freed anything.
+    pub(super) fn drop_corners(&mut self, meshes: &mut [Mesh]) -> bool {
+        let has_any = self.budget.corner_bytes(meshes) > 0;
+        for (mesh, cost) in meshes.iter_mut().zip(&self.budget.corners) {
+            if cost.is_attached(mesh) {
+                mesh.set_corner_graph(None);
+            }
         }
-        is_attached
+        has_any
     }
 }

@@ -22,14 +22,15 @@ use std::{fmt, io};
 
 use navtile_core::TileCoord;
 
-use crate::error::MeshError;
+use crate::error::{MeshError, SettingsMismatch};
 use crate::mesh::Mesh;
+use crate::sizes::MeshSet;
 use block::Claim;
 use budget::Budget;
 use interest::Disc;
 pub use interest::Interest;
 use priority::Priority;
-use readers::Readers;
+use readers::{Readers, Sources};
 use residency::ResidencyTable;
 pub use source::{LoadError, SourceError, TileSource};
 
@@ -104,7 +105,21 @@ pub struct Streamer {
 impl Streamer {
     /// Starts a streamer. It fails if an option is out of range or a thread cannot be started.
     pub fn new(source: impl TileSource + 'static, options: &StreamOptions) -> io::Result<Self> {
+        Self::for_sizes([source], options)
+    }
+
+    /// Starts a streamer for a [`MeshSet`], from a [`&WorldSet`](crate::WorldSet) or any other
+    /// source for each size. The sizes share the budgets: a place loads and unloads for all of them
+    /// together, and counts as one tile.
+    pub fn for_sizes(
+        sources: impl IntoIterator<Item = impl TileSource + 'static>,
+        options: &StreamOptions,
+    ) -> io::Result<Self> {
+        let sources = Sources::from_iter(sources.into_iter().map(|it| Arc::new(it) as _));
         let refuse = |rule| Err(io::Error::new(io::ErrorKind::InvalidInput, rule));
+        if sources.is_empty() {
+            return refuse("there must be a source for at least one size");
+        }
         if options.tiles_per_update == 0 {
             return refuse("tiles_per_update must be at least 1");
         }
@@ -113,9 +128,9 @@ impl Streamer {
         }
         Ok(Self {
             options: *options,
-            readers: Readers::new(Arc::new(source), options.threads)?,
             residency: ResidencyTable::default(),
-            budget: Budget::new(options.memory),
+            budget: Budget::new(options.memory, sources.len()),
+            readers: Readers::new(sources, options.threads)?,
             discs: Vec::new(),
             next_discs: Vec::new(),
             prefetched: Vec::new(),
@@ -134,9 +149,7 @@ impl Streamer {
         mesh: &mut Mesh,
         interests: &[Interest],
     ) -> Result<&StreamReport, MeshError> {
-        self.update_claims(mesh, interests)?;
-        self.run_update(mesh, false);
-        Ok(&self.report)
+        self.stream(std::slice::from_mut(mesh), interests, false)
     }
 
     /// As [`Self::update`], but goes on until every wanted tile that fits has come or has failed.
@@ -145,9 +158,27 @@ impl Streamer {
         mesh: &mut Mesh,
         interests: &[Interest],
     ) -> Result<&StreamReport, MeshError> {
-        self.update_claims(mesh, interests)?;
-        self.run_update(mesh, true);
-        Ok(&self.report)
+        self.stream(std::slice::from_mut(mesh), interests, true)
+    }
+
+    /// As [`Self::update`], for all sizes. A set whose sizes are not the sources' is refused.
+    pub fn update_sizes(
+        &mut self,
+        meshes: &mut MeshSet,
+        interests: &[Interest],
+    ) -> Result<&StreamReport, MeshError> {
+        self.check_worlds(meshes.sizes())?;
+        self.stream(meshes.sizes_mut(), interests, false)
+    }
+
+    /// As [`Self::settle`], for all sizes.
+    pub fn settle_sizes(
+        &mut self,
+        meshes: &mut MeshSet,
+        interests: &[Interest],
+    ) -> Result<&StreamReport, MeshError> {
+        self.check_worlds(meshes.sizes())?;
+        self.stream(meshes.sizes_mut(), interests, true)
     }
 
     /// Loads a tile ahead of all others, and keeps it until it is unpinned as many times. The
@@ -179,6 +210,27 @@ impl Streamer {
     /// the new file, and all later tiles come from it. Other users of the `World` keep the old.
     pub fn reload(&mut self, coord: TileCoord) {
         self.outdated.push(coord);
+    }
+
+    /// Refuses worlds for other sizes at once, where otherwise every tile would fail by itself.
+    fn check_worlds(&self, meshes: &[Mesh]) -> Result<(), MeshError> {
+        (0..self.readers.size_count()).zip(meshes).try_for_each(|(size, mesh)| {
+            let Some(world) = self.readers.world(size) else { return Ok(()) };
+            SettingsMismatch::check(world.settings(), "mesh", mesh.settings())
+                .map_err(|mismatch| MeshError::OtherSize { size, mismatch })
+        })
+    }
+
+    fn stream(
+        &mut self,
+        meshes: &mut [Mesh],
+        interests: &[Interest],
+        until_settled: bool,
+    ) -> Result<&StreamReport, MeshError> {
+        MeshError::size_count(self.readers.size_count(), meshes.len())?;
+        self.update_claims(&meshes[0], interests)?;
+        self.run_update(meshes, until_settled);
+        Ok(&self.report)
     }
 
     /// Moves the claims of the interests that have changed.

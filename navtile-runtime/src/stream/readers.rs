@@ -1,4 +1,4 @@
-//! Calls a source, on threads of its own or on the caller's.
+//! Calls the source of each size, on threads of its own or on the caller's.
 
 use std::collections::VecDeque;
 use std::io;
@@ -11,18 +11,20 @@ use navtile_core::{Tile, TileCoord};
 use super::source::{LoadError, SourceError, TileSource};
 use crate::format::World;
 
-pub type ReadResult = Result<Option<Arc<Tile>>, LoadError>;
+/// What each size has at one place.
+pub type ReadResult = Result<Vec<Option<Arc<Tile>>>, LoadError>;
+pub type Sources = Arc<[Arc<dyn TileSource>]>;
 type Results = Receiver<(TileCoord, ReadResult)>;
 
-/// A tile for a thread to read. It brings its source along, since a reload can change the source.
+/// A tile for a thread to read. It brings its sources along, since a reload can change them.
 struct ReadRequest {
-    source: Arc<dyn TileSource>,
+    sources: Sources,
     coord: TileCoord,
 }
 
 /// A queue of requests for tiles, and of their results.
 pub struct Readers {
-    source: Arc<dyn TileSource>,
+    sources: Sources,
     /// The channels to and from the threads. Dropping them ends each thread after its present tile.
     /// The mutex is there only to make the streamer `Sync`.
     threads: Option<(Sender<ReadRequest>, Mutex<Results>)>,
@@ -32,20 +34,20 @@ pub struct Readers {
 }
 
 impl Readers {
-    pub fn new(source: Arc<dyn TileSource>, threads: usize) -> io::Result<Self> {
+    pub fn new(sources: Sources, threads: usize) -> io::Result<Self> {
         let ((requests, inbox), (outbox, results)) = (channel(), channel());
         let inbox = Arc::new(Mutex::new(inbox));
         for _ in 0..threads {
             let (inbox, outbox) = (Arc::clone(&inbox), outbox.clone());
             std::thread::Builder::new().name("navtile-stream".into()).spawn(move || {
                 let next = || inbox.lock().ok()?.recv().ok();
-                std::iter::from_fn(next).all(|ReadRequest { source, coord }| {
-                    outbox.send((coord, read(&*source, coord))).is_ok()
+                std::iter::from_fn(next).all(|ReadRequest { sources, coord }| {
+                    outbox.send((coord, read(&sources, coord))).is_ok()
                 })
             })?;
         }
         let threads = (threads > 0).then_some((requests, Mutex::new(results)));
-        Ok(Self { source, threads, unthreaded: VecDeque::new(), in_flight: 0 })
+        Ok(Self { sources, threads, unthreaded: VecDeque::new(), in_flight: 0 })
     }
 
     pub fn in_flight(&self) -> usize {
@@ -58,24 +60,30 @@ impl Readers {
 
     /// If the source panics here the answer is yes, so that loading the tile reports the failure.
     pub fn may_have(&self, coord: TileCoord) -> bool {
-        catch_unwind(AssertUnwindSafe(|| self.source.may_have(coord))).unwrap_or(true)
+        let may_have = || self.sources.iter().any(|source| source.may_have(coord));
+        catch_unwind(AssertUnwindSafe(may_have)).unwrap_or(true)
     }
 
-    pub fn world(&self) -> Option<&World> {
-        self.source.world()
+    pub fn size_count(&self) -> usize {
+        self.sources.len()
     }
 
-    /// Makes later requests read the source's newest version.
+    pub fn world(&self, size: usize) -> Option<&World> {
+        self.sources[size].world()
+    }
+
+    /// Makes later requests read the sources' newest versions.
     pub fn refresh(&mut self) -> Result<(), LoadError> {
-        if let Some(source) = call_source(|| self.source.refreshed())? {
-            self.source = source;
-        }
+        let newest = |old: &Arc<dyn TileSource>| {
+            call_source(|| old.refreshed()).map(|new| new.unwrap_or_else(|| Arc::clone(old)))
+        };
+        self.sources = self.sources.iter().map(newest).collect::<Result<_, _>>()?;
         Ok(())
     }
 
     pub fn request(&mut self, coord: TileCoord) {
         self.in_flight += 1;
-        let request = ReadRequest { source: Arc::clone(&self.source), coord };
+        let request = ReadRequest { sources: Arc::clone(&self.sources), coord };
         if self.threads.as_ref().is_none_or(|(requests, _)| requests.send(request).is_err()) {
             self.unthreaded.push_back(coord);
         }
@@ -85,7 +93,7 @@ impl Readers {
     pub fn take(&mut self, wait: bool) -> Option<(TileCoord, ReadResult)> {
         let left = self.in_flight.checked_sub(1)?;
         let result = match self.unthreaded.pop_front() {
-            Some(coord) => (coord, read(&*self.source, coord)),
+            Some(coord) => (coord, read(&self.sources, coord)),
             None => {
                 let results = self.threads.as_mut()?.1.get_mut().ok()?;
                 if wait { results.recv().ok()? } else { results.try_recv().ok()? }
@@ -96,12 +104,13 @@ impl Readers {
     }
 }
 
-/// Loads one tile, and turns a panic or a tile with the wrong coordinate into an error.
-fn read(source: &dyn TileSource, coord: TileCoord) -> ReadResult {
-    match call_source(|| source.load(coord))? {
+/// Loads the tiles of one place, and turns a panic or a tile with the wrong coordinate into an error.
+fn read(sources: &Sources, coord: TileCoord) -> ReadResult {
+    let load = |source: &Arc<dyn TileSource>| match call_source(|| source.load(coord))? {
         Some(tile) if tile.coord() != coord => Err(LoadError::OtherTile(tile.coord())),
         tile => Ok(tile),
-    }
+    };
+    sources.iter().map(load).collect()
 }
 
 /// Runs a source's code, and turns a panic into an error.
