@@ -3,11 +3,40 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use navtile::{Mesh, World};
+use navtile::{Mesh, MeshSet, World, WorldSet};
 
 /// Opens a world without reading its tiles.
 pub fn open_world(path: &Path) -> Result<World> {
     World::open(path).with_context(|| cannot_read(path))
+}
+
+/// Opens the world of each size of agent, without reading its tiles.
+pub fn open_worlds(path: &Path) -> Result<WorldSet> {
+    WorldSet::open(path).with_context(|| cannot_read(path))
+}
+
+/// The option that chooses among a world's sizes of agent.
+#[derive(clap::Args)]
+pub struct SizeChoice {
+    /// Which of the world's sizes of agent to use, counting from 0
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    agent_size: usize,
+}
+
+impl SizeChoice {
+    /// Links all the tiles of the chosen size.
+    pub fn load(&self, path: &Path) -> Result<Mesh> {
+        let worlds = open_worlds(path)?;
+        Mesh::load(worlds.size(self.agent_size)?).with_context(|| cannot_read(path))
+    }
+
+    /// The same with a save, if there is one. A save holds all sizes, so they are all loaded.
+    pub fn load_edited(&self, path: &Path, saved: &SavedEdits) -> Result<Mesh> {
+        let Some(edits) = &saved.edits else { return self.load(path) };
+        let mut meshes = MeshSet::load(&open_worlds(path)?).with_context(|| cannot_read(path))?;
+        meshes.load_edits(edits).with_context(|| cannot_read(edits))?;
+        Ok(meshes.size(self.agent_size)?.clone())
+    }
 }
 
 /// Opens a world and links all its tiles.

@@ -37,6 +37,15 @@ pub fn print_table(rows: &[(&str, String)]) -> Result<()> {
     rows.iter().try_for_each(|(name, value)| print(format_args!("{name:<12} {value}")))
 }
 
+/// Joins the rows of each size of agent. If there are several, each has a heading.
+pub fn rows_by_size(
+    sizes: impl ExactSizeIterator<Item = Vec<(&'static str, String)>>,
+) -> Vec<(&'static str, String)> {
+    let has_headings = sizes.len() > 1;
+    let heading = |size: usize| has_headings.then(|| ("agent size", size.to_string()));
+    sizes.enumerate().flat_map(|(size, rows)| heading(size).into_iter().chain(rows)).collect()
+}
+
 /// Shows a measure without the noise in its last digits.
 pub struct Rounded(pub f64);
 
@@ -82,8 +91,8 @@ impl Destination {
 
     /// Says why a world was not finished. A failure to prune is no fault of the file.
     pub fn cannot_finish(&self, error: navtile::WorldError) -> anyhow::Error {
-        use navtile::WorldError::{AllPruned, NoFloorToKeep};
-        match error {
+        use navtile::WorldError::{AllPruned, InSize, NoFloorToKeep};
+        match if let InSize { cause, .. } = &error { cause } else { &error } {
             NoFloorToKeep(_) | AllPruned { .. } => error.into(),
             _ => anyhow::Error::new(error).context(self.cannot_write()),
         }

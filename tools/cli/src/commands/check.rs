@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use navtile::{Mesh, World};
+use navtile::{MeshSet, WorldSet};
 
-use crate::input::open_world;
+use crate::input::open_worlds;
 use crate::output::print;
 
-/// Read every tile of a world and verify its checksums and invariants
+/// Read every tile of a world, in every size, and verify its checksums and invariants
 #[derive(clap::Args)]
 pub struct Check {
     /// The world file
@@ -17,14 +17,15 @@ pub struct Check {
 
 impl Check {
     pub fn execute(self) -> Result<()> {
-        let world = open_world(&self.world)?;
+        let worlds = open_worlds(&self.world)?;
         let name = self.world.display();
-        verify(&world).with_context(|| format!("{name} fails the check"))?;
-        print(format_args!("{name}: ok, tiles checked: {}", world.tile_count()))
+        verify(&worlds).with_context(|| format!("{name} fails the check"))?;
+        let tiles: usize = worlds.sizes().iter().map(|world| world.tile_count()).sum();
+        print(format_args!("{name}: ok, tiles checked: {tiles}"))
     }
 }
 
-fn verify(world: &World) -> Result<()> {
-    world.check()?;
-    Ok(Mesh::load(world)?.validate()?)
+fn verify(worlds: &WorldSet) -> Result<()> {
+    worlds.check()?;
+    Ok(MeshSet::load(worlds)?.sizes().iter().try_for_each(|mesh| mesh.validate())?)
 }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use navtile::{Area, DVec3, debug};
 
-use crate::input::load_world;
+use crate::input::SizeChoice;
 use crate::output::{Destination, print};
 
 /// Write a world's walkable surface as OBJ, for Blender or an engine
@@ -16,6 +16,8 @@ use crate::output::{Destination, print};
 pub struct Export {
     /// The world file
     world: PathBuf,
+    #[command(flatten)]
+    agent: SizeChoice,
     /// The .obj file to write
     #[arg(short, long, value_name = "FILE", value_parser = obj_name())]
     output: PathBuf,
@@ -31,7 +33,7 @@ fn obj_name() -> impl TypedValueParser<Value = PathBuf> {
 impl Export {
     pub fn execute(self) -> Result<()> {
         let destination = Destination::new(&self.output, &[&self.world])?;
-        let (_, mesh) = load_world(&self.world)?;
+        let mesh = self.agent.load(&self.world)?;
         let mut obj = Obj::default();
         for tile in mesh.tiles() {
             for polygon in tile.polygons() {

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use navtile::{Mesh, World};
 use serde::Serialize;
 
-use crate::input::load_world;
-use crate::output::{Rounded, print_json, print_table};
+use crate::input::{cannot_read, open_worlds};
+use crate::output::{Rounded, print_json, print_table, rows_by_size};
 use crate::reply::SettingsReply;
 
 /// Show a world's settings and size
@@ -19,6 +20,16 @@ pub struct Info {
     json: bool,
 }
 
+/// The first size is repeated at the top, so that a reader of one size needs no list.
+#[derive(Serialize)]
+struct FileSummary<'a> {
+    #[serde(flatten)]
+    first: &'a Summary,
+    file_bytes: u64,
+    sizes: &'a [Summary],
+}
+
+/// The world of one size.
 #[derive(Serialize)]
 struct Summary {
     settings: SettingsReply,
@@ -33,9 +44,24 @@ struct Summary {
 
 impl Info {
     pub fn execute(self) -> Result<()> {
-        let (world, mesh) = load_world(&self.world)?;
+        let worlds = open_worlds(&self.world)?;
+        let sizes = worlds.sizes().iter().map(|world| Summary::new(world));
+        let sizes = sizes.collect::<Result<Vec<_>>>().with_context(|| cannot_read(&self.world))?;
+        let file_bytes = worlds.byte_len();
+        if self.json {
+            return print_json(&FileSummary { first: &sizes[0], file_bytes, sizes: &sizes });
+        }
+        let mut rows = rows_by_size(sizes.iter().map(Summary::rows));
+        rows.extend((sizes.len() > 1).then(|| ("file bytes", file_bytes.to_string())));
+        print_table(&rows)
+    }
+}
+
+impl Summary {
+    fn new(world: &World) -> Result<Self> {
+        let mesh = Mesh::load(world)?;
         let stats = mesh.stats();
-        let summary = Summary {
+        Ok(Self {
             settings: world.settings().into(),
             tiles: stats.tiles,
             polygons: stats.polygons,
@@ -44,12 +70,9 @@ impl Info {
             off_mesh_links: world.off_mesh_links().len(),
             bytes: world.byte_len(),
             index_bytes: world.index_byte_len(),
-        };
-        if self.json { print_json(&summary) } else { print_table(&summary.rows()) }
+        })
     }
-}
 
-impl Summary {
     fn rows(&self) -> Vec<(&'static str, String)> {
         let mut rows = self.settings.rows();
         rows.extend([

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use navtile::{Settings, Shard, World, WorldWriter};
+use navtile::{Settings, Shard, Tile, WorldSet, WorldSetWriter};
 
-use crate::input::{cannot_read, open_world};
+use crate::input::{cannot_read, open_worlds};
 use crate::output::{Destination, print_table};
 use crate::pruning::PruningOptions;
 
@@ -30,11 +30,11 @@ pub struct Merge {
 }
 
 /// What a file says about itself. Only one is open at a time, so there may be any number.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(PartialEq)]
 struct Part<'a> {
     path: &'a Path,
     shard: Shard,
-    settings: Settings,
+    sizes: Vec<Settings>,
 }
 
 impl Merge {
@@ -45,7 +45,7 @@ impl Merge {
         let parts = in_order(&parts)?;
 
         let cannot_write = || destination.cannot_write();
-        let mut writer = WorldWriter::create(destination.path(), &parts[0].settings)
+        let mut writer = WorldSetWriter::create(destination.path(), &parts[0].sizes)
             .with_context(cannot_write)?;
         if self.no_index {
             writer = writer.without_index();
@@ -53,30 +53,34 @@ impl Merge {
         if let Some(pruning) = self.pruning.pruning() {
             writer = writer.pruned(&pruning)?;
         }
-        for part in &parts {
-            let ((now, world), name) = (Part::open(part.path)?, part.path.display());
+        for &part in &parts {
+            let ((now, worlds), name) = (Part::open(part.path)?, part.path.display());
             ensure!(now == *part, "{name} has changed during the merge");
             let failure = || format!("cannot merge {name} into {}", self.output.display());
-            writer.add_world(&world, &[]).with_context(failure)?;
+            writer.add_worlds(&worlds, &[] as &[Vec<Tile>]).with_context(failure)?;
         }
         writer.finish().map_err(|error| destination.cannot_finish(error))?;
         print_table(&[
             ("parts", parts.len().to_string()),
-            ("tiles", open_world(destination.path())?.tile_count().to_string()),
+            ("tiles", open_worlds(destination.path())?[0].tile_count().to_string()),
             ("wrote", self.output.display().to_string()),
         ])
     }
 }
 
 impl<'a> Part<'a> {
-    fn open(path: &'a Path) -> Result<(Self, World)> {
-        let (shard, world) = World::open_part(path).with_context(|| cannot_read(path))?;
-        Ok((Self { path, shard, settings: *world.settings() }, world))
+    fn open(path: &'a Path) -> Result<(Self, WorldSet)> {
+        let (shard, worlds) = WorldSet::open_part(path).with_context(|| cannot_read(path))?;
+        Ok((Self { path, shard, sizes: worlds.settings().copied().collect() }, worlds))
     }
 
     fn require_same_bake(&self, other: &Self) -> Result<()> {
         let both = format!("{} and {}", self.path.display(), other.path.display());
-        if let Some((name, mine, theirs)) = self.settings.difference(&other.settings) {
+        let [mine, theirs] = [self, other].map(|part| part.sizes.len());
+        ensure!(mine == theirs, "{both} were baked for {mine} and {theirs} sizes of agent");
+        let mut pairs = self.sizes.iter().zip(&other.sizes);
+        if let Some((name, mine, theirs)) = pairs.find_map(|(mine, theirs)| mine.difference(theirs))
+        {
             bail!("{both} were baked with different settings: the {name} is {mine} and {theirs}");
         }
         let (mine, theirs) = (self.shard, other.shard);
@@ -93,11 +97,11 @@ impl<'a> Part<'a> {
 }
 
 /// Sorts at least one part, if they are all the parts of one bake, each once.
-fn in_order<'a>(parts: &[Part<'a>]) -> Result<Vec<Part<'a>>> {
+fn in_order<'a>(parts: &'a [Part<'a>]) -> Result<Vec<&'a Part<'a>>> {
     let mut sorted = BTreeMap::new();
     for part in parts {
         parts[0].require_same_bake(part)?;
-        if let Some(twin) = sorted.insert(part.shard.index(), *part) {
+        if let Some(twin) = sorted.insert(part.shard.index(), part) {
             let [first, second] = [twin.path, part.path].map(Path::display);
             bail!("{} is repeated: in {first} and in {second}", part.shard);
         }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use navtile::{DVec3, Query};
 
 use crate::filter::FilterOptions;
-use crate::input::{SavedEdits, load_world};
+use crate::input::{SavedEdits, SizeChoice};
 use crate::output::{Destination, print, print_json};
 use crate::picture::{Cut, PictureFile, Scene, plan};
 use crate::reply::PathReply;
@@ -22,6 +22,8 @@ pub struct FindPath {
     /// The goal
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = position)]
     to: DVec3,
+    #[command(flatten)]
+    agent: SizeChoice,
     #[command(flatten)]
     filter: FilterOptions,
     #[command(flatten)]
@@ -39,8 +41,7 @@ pub struct FindPath {
 
 impl FindPath {
     pub fn execute(self) -> Result<()> {
-        let (_, mut mesh) = load_world(&self.world)?;
-        self.edits.restore(&mut mesh)?;
+        let mesh = self.agent.load_edited(&self.world, &self.edits)?;
         let mut query = Query::new();
         query.set_filter(&self.filter.to_filter()?);
         let outcome = query.path(&mesh, self.from, self.to).context("cannot search for a path")?;

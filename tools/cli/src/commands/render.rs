@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use crate::input::load_world;
+use crate::input::SizeChoice;
 use crate::output::{Destination, print};
 use crate::picture::{Cut, PictureFile, Scene};
 
@@ -15,6 +15,8 @@ const MAX_PANELS: usize = 25;
 pub struct Render {
     /// The world file
     world: PathBuf,
+    #[command(flatten)]
+    agent: SizeChoice,
     /// The picture to write, .png or .svg
     #[arg(short, long, value_name = "FILE", value_parser = PictureFile::parser())]
     output: PictureFile,
@@ -30,7 +32,7 @@ impl Render {
     pub fn execute(self) -> Result<()> {
         ensure!(self.below.len() <= MAX_PANELS, "a picture holds at most {MAX_PANELS} panels");
         let destination = Destination::new(self.output.path(), &[&self.world])?;
-        let (_, mesh) = load_world(&self.world)?;
+        let mesh = self.agent.load(&self.world)?;
         let cuts = if self.below.is_empty() { Cut::between_storeys(&mesh) } else { self.below };
         let drawing = Scene { size: self.size, cuts: &cuts, ..Scene::default() }.draw(&mesh)?;
         destination.write(&self.output.encode(&drawing)?)?;

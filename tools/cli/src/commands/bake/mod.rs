@@ -2,20 +2,24 @@
 
 mod reading;
 mod shard;
+mod size;
 mod survey;
 mod write;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result};
-use navtile::{Area, BakeOptions, Baker, LevelFile, ReadError, ReadOptions, Shard, SlopeAreas};
+use navtile::{
+    Area, BakeOptions, Level, LevelFile, ReadError, ReadOptions, Shard, SizesBaker, SlopeAreas,
+};
 
 use self::reading::Reading;
 use self::shard::{job, parse_shard};
-pub use self::write::{Contents, write_world};
+use self::size::AgentSize;
+pub use self::write::{Baked, Contents, write_world};
 use crate::filter::parse_area;
 use crate::input::cannot_read;
-use crate::output::{Destination, Rounded, print_table, report};
+use crate::output::{Destination, Rounded, print_table, report, rows_by_size};
 use crate::pruning::PruningOptions;
 use crate::reply::SettingsReply;
 
@@ -38,6 +42,9 @@ pub struct Bake {
     /// The highest step that the agent takes [default: 0.5 for each 1.8 of height]
     #[arg(long)]
     climb: Option<f64>,
+    /// Bake for this size of agent; repeat it for several sizes in one file, numbered from 0. The height and the climb default as above
+    #[arg(long = "agent", value_name = "RADIUS[,HEIGHT[,CLIMB]]", value_parser = AgentSize::parse, conflicts_with = "radius")]
+    agents: Vec<AgentSize>,
     /// The steepest ground that the agent walks, in degrees [default: 45]
     #[arg(long)]
     slope: Option<f64>,
@@ -90,7 +97,7 @@ impl Bake {
         let (baker, baked) = threads
             .install(|| {
                 let part = self.shard.map(|shard| (shard, level.digest()));
-                let baker = Baker::new(level, &options)?;
+                let baker = self.baker(level, &options)?;
                 let shard = part.and_then(|(shard, level)| {
                     Shard::new(shard.index(), shard.count(), job(level, &baker, &options))
                 });
@@ -103,16 +110,36 @@ impl Bake {
             })
             .with_context(|| format!("cannot bake {name}"))?;
 
-        for warning in baker.warnings() {
-            warn(&warning);
+        for (size, warnings) in baker.warnings().enumerate() {
+            let prefix = if baked.len() > 1 { format!("size {size}: ") } else { String::new() };
+            warnings.iter().for_each(|warning| warn(&format!("{prefix}{warning}")));
         }
         rows.extend(baker.voxel().map(|voxel| ("voxel", Rounded(voxel).to_string())));
-        rows.extend(SettingsReply::from(baker.settings()).rows());
-        rows.extend(self.shard.map(|shard| ("shard", shard.to_string())));
-        rows.extend([("tiles", baked.tiles.to_string()), ("polygons", baked.polygons.to_string())]);
-        rows.extend(self.drop.or(self.jump).map(|_| ("off-mesh links", baked.links.to_string())));
+        let size_rows = |(settings, baked): (_, &Baked)| {
+            let mut rows = SettingsReply::from(settings).rows();
+            rows.extend(self.shard.map(|shard| ("shard", shard.to_string())));
+            rows.push(("tiles", baked.tiles.to_string()));
+            rows.push(("polygons", baked.polygons.to_string()));
+            rows.extend(
+                self.drop.or(self.jump).map(|_| ("off-mesh links", baked.links.to_string())),
+            );
+            rows
+        };
+        rows.extend(rows_by_size(baker.settings().zip(&baked).map(size_rows)));
         rows.push(("wrote", self.output.display().to_string()));
         print_table(&rows)
+    }
+
+    fn baker(&self, level: Level, options: &BakeOptions) -> Result<SizesBaker> {
+        let mut sizes = Vec::from_iter(self.agents.iter().map(|size| size.over(options)));
+        if sizes.is_empty() {
+            sizes.push(*options);
+        }
+        let agents = sizes.iter().map(|size| size.agent_for(&level));
+        let agents = agents.collect::<Result<Vec<_>, _>>()?;
+        let common =
+            BakeOptions { radius: None, height: None, climb: None, slope: None, ..*options };
+        Ok(SizesBaker::new(level, &agents, &common)?)
     }
 
     /// What messages call the level.

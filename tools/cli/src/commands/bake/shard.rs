@@ -1,6 +1,6 @@
 //! Names a shard, and the job that it is part of.
 
-use navtile::{BakeOptions, Baker, Shard};
+use navtile::{BakeOptions, Shard, SizesBaker};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// The job is not known until the level has been read.
@@ -11,7 +11,7 @@ pub fn parse_shard(text: &str) -> Result<Shard, &'static str> {
 }
 
 /// Hashes what the tiles depend on besides their settings.
-pub fn job(level: u64, baker: &Baker, options: &BakeOptions) -> u64 {
+pub fn job(level: u64, baker: &SizesBaker, options: &BakeOptions) -> u64 {
     let mut numbers = vec![level, baker.voxel().map_or(0, f64::to_bits)];
     numbers.extend([options.drop, options.jump].map(|it| it.unwrap_or(0.0).to_bits()));
     for &(degrees, area) in options.slope_areas.bands() {

@@ -1,16 +1,14 @@
 //! Bakes tiles into a world file.
 
-use std::path::Path;
-
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use navtile::{Baker, Pruning, Shard, Tile, WorldWriter};
+use navtile::{Pruning, Shard, SizesBaker, Tile, World, WorldSetWriter};
 
-use crate::input::open_world;
+use crate::input::open_worlds;
 use crate::output::Destination;
 
-/// What went into a world file.
-#[derive(Default)]
+/// What went into a world file, for one size.
+#[derive(Clone, Default)]
 pub struct Baked {
     pub tiles: usize,
     pub polygons: usize,
@@ -24,9 +22,8 @@ impl Baked {
         self.links += tile.generated_links().map_or(0, <[_]>::len);
     }
 
-    /// Counts what pruning has left in a file.
-    fn read(path: &Path) -> Result<Self> {
-        let world = open_world(path)?;
+    /// Counts what pruning has left in a world.
+    fn read(world: &World) -> Result<Self> {
         let mut baked = Self { links: world.off_mesh_links().len(), ..Self::default() };
         for coord in world.coords() {
             world.read_tile(coord)?.iter().for_each(|tile| baked.count(tile));
@@ -46,13 +43,13 @@ pub struct Contents {
 /// Bakes every tile, or the shard's share, straight into the file. Shows progress if standard error
 /// is a terminal.
 pub fn write_world(
-    baker: &Baker,
+    baker: &SizesBaker,
     Contents { shard, no_index, pruning }: Contents,
     destination: &Destination,
-) -> Result<Baked> {
+) -> Result<Vec<Baked>> {
     let cannot_write = || destination.cannot_write();
     let mut writer =
-        WorldWriter::create(destination.path(), baker.settings()).with_context(cannot_write)?;
+        WorldSetWriter::create(destination.path(), baker.settings()).with_context(cannot_write)?;
     if no_index {
         writer = writer.without_index();
     }
@@ -66,14 +63,22 @@ pub fn write_world(
         .with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len} tiles, {eta} left")?)
         .with_finish(ProgressFinish::AndClear);
 
-    let mut baked = Baked::default();
-    baker.bake_each(coords, |tile| {
-        baked.count(&tile);
+    let mut baked = vec![Baked::default(); baker.settings().len()];
+    baker.bake_each(coords, |tiles| {
+        baked.iter_mut().zip(&tiles).for_each(|(baked, tile)| baked.count(tile));
         progress.inc(1);
-        writer.add(&tile).with_context(cannot_write)
+        writer.add(&tiles).with_context(cannot_write)
     })?;
-    let radius = baker.settings().agent().radius;
-    ensure!(baked.tiles > 0 || shard.is_some(), "it has no floor for an agent of radius {radius}");
+    for (baked, settings) in baked.iter().zip(baker.settings()) {
+        let radius = settings.agent().radius;
+        ensure!(
+            baked.tiles > 0 || shard.is_some(),
+            "it has no floor for an agent of radius {radius}"
+        );
+    }
     writer.finish().map_err(|error| destination.cannot_finish(error))?;
-    if pruning.is_some() { Baked::read(destination.path()) } else { Ok(baked) }
+    if pruning.is_none() {
+        return Ok(baked);
+    }
+    open_worlds(destination.path())?.sizes().iter().map(|world| Baked::read(world)).collect()
 }

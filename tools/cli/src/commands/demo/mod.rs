@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use navtile::{Baker, DVec2, Mesh, Obstacle, Path, Query, World};
 use navtile_town as town;
 
-use super::bake::{Contents, write_world};
+use super::bake::{Baked, Contents, write_world};
 use crate::input::open_world;
 use crate::output::{Destination, print};
 use crate::picture::{Scene, plan};
@@ -77,9 +77,9 @@ impl Story {
     fn bake(&mut self, destination: &Destination) -> Result<()> {
         let level = town::level()?;
         let start = Instant::now();
-        let baked =
-            write_world(&Baker::new(level, &town::options())?, Contents::default(), destination)?;
-        let (polygons, tiles) = (baked.polygons, baked.tiles);
+        let baker = Baker::new(level, &town::options())?.into();
+        let Baked { polygons, tiles, .. } =
+            write_world(&baker, Contents::default(), destination)?[0];
         let text = format!("Baked and saved a river town: {polygons} polygons in {tiles} tiles");
         self.note(start.elapsed(), text);
         Ok(())
