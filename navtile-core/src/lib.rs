@@ -43,6 +43,6 @@ pub use {
     branchless::push_if,
     carve::{Carver, LiveTile},
     overlay::{Boundary, Outline, Overlay, Role},
-    shape::{Footprint, Inflater, Winding, check_ring},
+    shape::{Footprint, Inflater, TrueShape, Winding, check_ring},
     tile::{Corner, HalfLink, StoredRows, StoredSurvey},
 };

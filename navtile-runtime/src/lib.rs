@@ -45,7 +45,7 @@ pub use path::{Crossing, Outcome, Path, PathOptions};
 pub use query::{Hit, NearestWall, Query, Ray, Reached, Slide, Wall};
 pub use sizes::{MeshSet, SetRebuild};
 pub use snapshot::{Link, Snapshot, Stats};
-pub use spatial::{End, Location, SnapRange};
+pub use spatial::{End, Goal, Location, SnapRange};
 pub use stream::{
     Interest, LoadError, SourceError, StreamOptions, StreamReport, Streamer, TileSource,
 };

@@ -32,6 +32,26 @@ pub struct Footprint {
     is_door: bool,
 }
 
+/// An obstacle's own shape: all that is within a radius of a ring or a point.
+#[derive(Clone, Debug)]
+pub struct TrueShape {
+    /// In sub-steps from the world's origin.
+    pub ring: Vec<Fine>,
+    /// In sub-steps.
+    pub radius: f64,
+    /// The height of its base in world units, if it has one.
+    pub base: Option<f64>,
+}
+
+impl TrueShape {
+    /// Checks the obstacle's plan, and fixes it to sub-steps.
+    pub fn new(settings: &Settings, obstacle: &Obstacle) -> Result<Self, ShapeError> {
+        let (ring, radius) = skeleton(settings, &obstacle.plan)?;
+        let base = Some(obstacle.heights[0]).filter(|it| it.is_finite());
+        Ok(Self { ring, radius: settings.length_to_fine(radius), base })
+    }
+}
+
 impl Footprint {
     /// Checks the obstacle, and inflates it by the agent's radius and a margin for rounding.
     pub fn new(settings: &Settings, obstacle: &Obstacle) -> Result<Self, ShapeError> {
@@ -94,6 +114,11 @@ impl Footprint {
     /// The area that it gives the floor, if it paints.
     pub fn paint(&self) -> Option<Area> {
         self.paint
+    }
+
+    /// It blocks the floor that is strictly between these fine heights.
+    pub fn blocked_heights(&self) -> [i64; 2] {
+        self.blocked_heights
     }
 
     /// Whether it holds a point in plan.

@@ -6,7 +6,7 @@ mod stretch;
 mod union;
 mod winding;
 
-pub use footprint::Footprint;
+pub use footprint::{Footprint, TrueShape};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 pub use inflater::Inflater;
 pub use winding::{Winding, check_ring};

@@ -63,6 +63,7 @@ impl Follower {
             Some(_) => f64::INFINITY,
         };
         let shortfall = stops.back().map_or(graph.snap_margin(), |end| end.at.point.distance(goal));
+        let shortfall = self.range.as_ref().map_or(shortfall, |it| it.bounds.radius.max(shortfall));
         let corners = stops.iter().map(|stop| stop.at.point);
         let trip = Trip { start: here.point, goal, shortfall, cost, corners };
         let saving = trip.saving_since(graph, old_revision, &mut query.uncovered);

@@ -80,6 +80,16 @@ impl Corridor {
         }
     }
 
+    /// Drops the last stop, unless it is the far end of a link. Tells whether it did.
+    pub fn pop_loose_end(&mut self) -> bool {
+        let is_loose =
+            !self.stops.is_empty() && self.before_last(1).is_none_or(|it| it.link.is_none());
+        if is_loose {
+            self.pop_back();
+        }
+        is_loose
+    }
+
     /// The stop that is `count` before the last.
     pub fn before_last(&self, count: usize) -> Option<Stop> {
         self.stops.iter().rev().nth(count).copied()

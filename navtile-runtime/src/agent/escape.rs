@@ -112,6 +112,7 @@ impl<'a> Surroundings<'a> {
             footprint: it.footprint.clone().with_door(false),
             given: it.given.clone(),
             door: None,
+            true_shape: Default::default(),
         }));
         let others = obstacles.iter().map(|it| &**it).filter(|it| !it.is_door());
         let obstacles = Vec::from_iter(others.chain(&doors));

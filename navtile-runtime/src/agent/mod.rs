@@ -5,18 +5,18 @@ mod catch_up;
 mod corridor;
 mod escape;
 mod footing;
+mod range;
 mod retrace;
 mod update;
 
 use glam::DVec3;
-use navtile_core::Position;
 
 use crate::error::MeshError;
 use crate::filter::Filter;
 use crate::graph::{OffMeshId, PolygonId};
 use crate::path::{Outcome, Path, PathOptions};
 use crate::snapshot::Snapshot;
-use crate::spatial::Location;
+use crate::spatial::{Goal, Location, Range};
 use backoff::Backoff;
 use corridor::Corridor;
 
@@ -54,7 +54,15 @@ pub struct Follower {
     options: PathOptions,
     reach: Option<f64>,
     at: Option<Location>,
+    /// The goal's position, or the middle of its range.
     goal: Option<DVec3>,
+    range: Option<Range>,
+    /// Whether the range has moved or changed its size since the latest update.
+    has_range_changed: bool,
+    /// The polygon on which the latest update found the agent in range.
+    polygon_in_range: Option<PolygonId>,
+    /// The filter that it uses in place of its query's.
+    own_filter: Option<Filter>,
     corridor: Corridor,
     /// Why the path does not end at the goal.
     failure: Option<Outcome<'static>>,
@@ -95,34 +103,49 @@ impl Follower {
         Ok(())
     }
 
+    /// Gives it a filter of its own, or with `None` lets it use that of the query it is updated with.
+    pub fn set_filter(&mut self, filter: Option<&Filter>) {
+        self.own_filter = filter.cloned();
+    }
+
+    /// Its own filter, if it has one.
+    pub fn filter(&self) -> Option<&Filter> {
+        self.own_filter.as_ref()
+    }
+
     /// Sets how near in plan it must come to its goal or to a link, in world units. The default is
-    /// the agent's radius, and it is never less than a sixteenth of a step.
+    /// the agent's radius, and it is never less than a sixteenth of a step. By default it must
+    /// really enter a goal that is a range.
     pub fn set_reach(&mut self, reach: f64) -> Result<(), MeshError> {
         self.reach = Some(MeshError::at_least_zero("reach", reach)?);
         Ok(())
     }
 
     /// Sets or moves the goal. A small move only changes the end of the path, so a chaser can call
-    /// this every frame.
-    pub fn set_goal(
-        &mut self,
-        mesh: &Snapshot,
-        goal: impl Into<Position>,
-    ) -> Result<(), MeshError> {
-        let goal = goal.into().0;
-        mesh.graph.plan(goal)?;
-        self.goal = Some(goal);
+    /// this every frame. A goal [beside](Goal::Beside) an obstacle moves with that by itself.
+    pub fn set_goal(&mut self, mesh: &Snapshot, goal: impl Into<Goal>) -> Result<(), MeshError> {
+        let goal = goal.into();
+        if let Goal::At(end) = goal {
+            mesh.graph.plan(end.position())?;
+            self.aim_at(end.position(), None);
+        } else if let Some(range) = Range::of(mesh, goal)? {
+            self.aim_at(range.position, Some(range));
+        }
         Ok(())
     }
 
     /// Follows a path that was found elsewhere, such as in slices or on another thread. Its end
-    /// becomes the goal, or for a partial path the goal that it missed. The agent may have moved
+    /// becomes the goal, or the range that it leads to, or the goal that it missed. The agent may have moved
     /// since. Fails if one of its tiles has changed.
     pub fn set_path(&mut self, mesh: &Snapshot, path: &Path) -> Result<(), MeshError> {
         mesh.graph.are_current(path.corridor().iter().copied())?;
+        let range = path.range.map(|goal| Range::of(mesh, goal)).transpose()?.flatten();
         self.stop();
         if let Some(&end) = path.points.last() {
             let goal = path.missed.map_or(end, |(goal, _)| goal);
+            let goal = range.as_ref().map_or(goal, |it| it.position);
+            self.range = range;
+            self.polygon_in_range = None;
             self.failure = path.missed.map(|(_, why)| why);
             self.is_failure_unchecked = self.failure.is_some();
             self.corridor.append(&mesh.graph, path);
@@ -139,6 +162,7 @@ impl Follower {
         self.corridor.clear();
         self.replan();
         self.goal = None;
+        self.range = None;
         self.failure = None;
         self.is_failure_unchecked = false;
         self.drift = 0.0;
@@ -175,9 +199,14 @@ impl Follower {
         self.at
     }
 
-    /// The goal, as it was given.
+    /// The goal's position, or the middle of its range.
     pub fn goal(&self) -> Option<DVec3> {
         self.goal
+    }
+
+    /// The goal, with its range if it has one.
+    pub fn goal_as_given(&self) -> Option<Goal> {
+        self.range.as_ref().map(|range| range.goal).or(self.goal.map(Goal::from))
     }
 
     /// Whether it has a path, and that ends at the goal.

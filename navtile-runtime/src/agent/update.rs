@@ -26,18 +26,46 @@ impl Follower {
     /// it could have walked to instead. If it has fallen or jumped to another storey, it is found
     /// there. [`Self::location`] tells where it ended up.
     ///
-    /// It uses the filter of `query`, and ends any search that runs in slices there if it searches.
+    /// It uses the filter of `query` unless it has [its own](Self::set_filter). If it searches, that
+    /// ends any search that runs in slices there.
     pub fn update(
         &mut self,
         mesh: &Snapshot,
         query: &mut Query,
         position: impl Into<Position>,
     ) -> Result<Guidance, MeshError> {
-        let (graph, position) = (&mesh.graph, position.into().0);
+        let position = position.into().0;
+        // Swapping touches no count of owners, and leaves a search in slices as it is.
+        let Some(filter) = &mut self.own_filter else { return self.advance(mesh, query, position) };
+        std::mem::swap(filter, &mut query.filter);
+        let guidance = self.advance(mesh, query, position);
+        if let Some(filter) = &mut self.own_filter {
+            std::mem::swap(filter, &mut query.filter);
+        }
+        guidance
+    }
+
+    /// Does the work of [`Self::update`], with the filter that is now in the query.
+    fn advance(
+        &mut self,
+        mesh: &Snapshot,
+        query: &mut Query,
+        position: DVec3,
+    ) -> Result<Guidance, MeshError> {
+        let graph = &mesh.graph;
         graph.plan(position)?;
         self.is_at_link = false;
         let was_kept = self.keep_footing(graph, query, position)?;
         let Some(before) = self.at else { return Ok(self.lose()) };
+        let has_obstacle = self.track_obstacle(mesh);
+        if !has_obstacle {
+            self.clear_path();
+            self.replan();
+            self.failure = Some(Outcome::OffMesh);
+        }
+        if self.revision != graph.revision {
+            query.spare_uncovered.bring(&mut query.uncovered, |it| it.is_for(&query.filter));
+        }
         let has_changed = self.catch_up(mesh, query)?;
         if was_kept {
             self.move_to(mesh, query, position)?;
@@ -47,19 +75,24 @@ impl Follower {
             return Ok(self.lose());
         }
         let Some(goal) = self.goal else { return Ok(Guidance::Idle) };
+        if !has_obstacle {
+            return Ok(Guidance::Waiting(Outcome::OffMesh));
+        }
 
-        let is_kept = !self.backoff.tick()
-            && self.planned_goal.is_some()
-            && self.repair_start(mesh, query, before.point)?
-            && self.repair_end(mesh, query, goal, has_changed)?
-            && !self.has_strayed(graph, query)
-            && !(self.is_failure_unchecked && self.is_at_end(graph));
+        let is_kept = self.stop_in_range(mesh, query, !has_changed && !self.has_range_changed)
+            || (!self.backoff.tick()
+                && self.planned_goal.is_some()
+                && self.repair_start(mesh, query, before.point)?
+                && self.repair_end(mesh, query, goal, has_changed)?
+                && !self.has_strayed(graph, query)
+                && !(self.is_failure_unchecked && self.is_at_end(graph)));
         if !is_kept {
             self.search(mesh, query, goal)?;
         }
+        self.has_range_changed = false;
         self.planned_goal = Some(goal);
         self.at = Some(self.corridor.departure(graph, self.here()));
-        Ok(self.guide(graph))
+        Ok(self.guide(graph, before.point))
     }
 
     fn lose(&mut self) -> Guidance {
@@ -143,7 +176,9 @@ impl Follower {
         has_changed: bool,
     ) -> Result<bool, MeshError> {
         let (graph, planned_goal) = (&mesh.graph, self.planned_goal.unwrap_or(goal));
-        if planned_goal == goal && (!has_changed || self.failure.is_some()) {
+        let has_moved = planned_goal != goal || self.has_range_changed;
+        // A change to the mesh cannot move the end that a range has, as it can a point that snapped.
+        if !has_moved && (!has_changed || self.failure.is_some() || self.range.is_some()) {
             return Ok(true);
         }
         self.drift += graph.settings.length_to_fine(planned_goal.distance(goal));
@@ -152,6 +187,11 @@ impl Follower {
             // The closest point may have moved on, so the path has strayed by the time it ends.
             self.drift = self.drift.max(self.reach(graph));
             return self.retry(mesh, query, goal);
+        }
+        if self.range.is_some() {
+            // The repair of a path of one leg starts from the agent, and so cannot stray.
+            let may_repair = self.corridor.stops.len() == 1 || !self.has_strayed(graph, query);
+            return Ok(may_repair && self.repair_end_in_range(mesh, query)?);
         }
         // A goal that had to snap to the mesh may have got floor of its own.
         if planned_goal == goal && last.at.point == graph.plan(goal)? {
@@ -164,18 +204,12 @@ impl Follower {
         if self.has_strayed(graph, query) {
             return Ok(false);
         }
-        // The far end of a link stays.
-        let is_loose =
-            |rest: &super::Corridor| rest.before_last(1).is_none_or(|it| it.link.is_none());
-        if is_loose(&self.corridor) {
-            self.corridor.pop_back();
+        if self.corridor.pop_loose_end() {
             while let Some(corner) = self.corridor.before_last(0)
                 && let from = self.corridor.before_last(1).map_or(self.here(), |stop| stop.at)
-                && is_loose(&self.corridor)
                 && unbends([last.at.point, end.point], corner.at.point, from.point)
-            {
-                self.corridor.pop_back();
-            }
+                && self.corridor.pop_loose_end()
+            {}
         }
         let from = self.corridor.before_last(0).map_or(self.here(), |stop| stop.at);
         if let Some(end) = query.sight(graph, [&from, &end]) {
@@ -194,6 +228,7 @@ impl Follower {
     /// Tells whether a partial path is worth keeping. The islands refuse most searches at once.
     fn retry(&self, mesh: &Snapshot, query: &mut Query, goal: DVec3) -> Result<bool, MeshError> {
         let options = PathOptions { closest: false, ..self.options };
+        let goal = self.goal_as_given().unwrap_or(goal.into());
         Ok(!self.is_at_end(&mesh.graph)
             && query.path_with(mesh, self.here(), [goal], &options)?.path().is_none())
     }
@@ -209,6 +244,7 @@ impl Follower {
         let is_straight = || {
             self.corridor.stops.len() == 1
                 && self.failure.is_none()
+                && self.range.is_none()
                 && graph.off_mesh.shortcuts().is_empty()
                 && !query.filter().has_costs()
         };
@@ -222,11 +258,18 @@ impl Follower {
             && self.drift > MAX_LOSS * self.corridor.length(here)
     }
 
-    fn search(&mut self, mesh: &Snapshot, query: &mut Query, goal: DVec3) -> Result<(), MeshError> {
+    /// Drops the path, with all that is known against it.
+    pub(super) fn clear_path(&mut self) {
         self.corridor.clear();
         self.drift = 0.0;
+        self.failure = None;
         self.is_failure_unchecked = false;
         self.backoff.settle();
+    }
+
+    fn search(&mut self, mesh: &Snapshot, query: &mut Query, goal: DVec3) -> Result<(), MeshError> {
+        self.clear_path();
+        let goal = self.goal_as_given().unwrap_or(goal.into());
         self.searches += 1;
         let outcome = query.path_with(mesh, self.here(), [goal], &self.options)?;
         self.failure = match outcome {
@@ -247,8 +290,20 @@ impl Follower {
             && self.here().point.distance(self.corridor.stops[0].at.point) <= self.reach(graph)
     }
 
-    fn guide(&mut self, graph: &TileGraph) -> Guidance {
-        let Some(next) = self.corridor.stops.front().filter(|_| !self.is_at_end(graph)) else {
+    /// Whether an agent that is near the end of its path may stop there. Short of a range it may not,
+    /// unless it was given a reach, or rests as near to the end as rounding lets it.
+    fn may_stop(&self, before: Fine) -> bool {
+        let (here, end) = (self.here().point, self.corridor.stops[0].at.point);
+        self.range.is_none()
+            || self.failure.is_some()
+            || self.reach.is_some()
+            || here == end
+            || (here == before && here.distance(end) <= ON_CORNER)
+    }
+
+    fn guide(&mut self, graph: &TileGraph, before: Fine) -> Guidance {
+        let is_done = self.is_at_end(graph) && self.may_stop(before);
+        let Some(next) = self.corridor.stops.front().filter(|_| !is_done) else {
             return self.failure.map_or(Guidance::Arrived, Guidance::Waiting);
         };
         match next.link {
@@ -264,7 +319,7 @@ impl Follower {
 }
 
 /// Whether the turn at `corner`, between a moving end and `other`, straightens during the move.
-fn unbends(ends: [Fine; 2], corner: Fine, other: Fine) -> bool {
+pub(super) fn unbends(ends: [Fine; 2], corner: Fine, other: Fine) -> bool {
     let [before, after] = ends.map(|end| cross(corner - end, other - corner).signum());
     before * after <= 0
 }

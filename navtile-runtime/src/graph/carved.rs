@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
-use navtile_core::{Footprint, Obstacle, Settings, ShapeError, Tile};
+use navtile_core::{Footprint, Obstacle, Settings, ShapeError, Tile, TrueShape};
 
 use super::{DistanceRange, DoorId, Switched};
 use crate::door_state::DoorState;
@@ -16,6 +16,8 @@ pub struct Placed {
     pub given: Obstacle,
     /// The door that it is the shape of, if any.
     pub door: Option<DoorId>,
+    /// Only a goal beside the obstacle needs this.
+    pub true_shape: OnceLock<TrueShape>,
 }
 
 impl Placed {
@@ -24,7 +26,13 @@ impl Placed {
             footprint: Footprint::new(settings, obstacle)?,
             given: obstacle.clone(),
             door: None,
+            true_shape: OnceLock::new(),
         })
+    }
+
+    pub fn true_shape(&self, settings: &Settings) -> &TrueShape {
+        let checked = || TrueShape::new(settings, &self.given).expect("the shape has been checked");
+        self.true_shape.get_or_init(checked)
     }
 }
 
@@ -44,7 +52,8 @@ impl Door {
             return Err(MeshError::PaintingDoor);
         }
         let footprint = Footprint::new(settings, shape)?.with_door(true);
-        let placed = Placed { footprint, given: shape.clone(), door: Some(id) };
+        let placed =
+            Placed { footprint, given: shape.clone(), door: Some(id), true_shape: OnceLock::new() };
         Ok(Self { item: Arc::new(placed), state })
     }
 }

@@ -35,6 +35,20 @@ impl Extent {
         }
     }
 
+    /// Whether any of its places in a range passes a test.
+    pub fn any_in(&self, range: [TileCoord; 2], test: impl Fn(TileCoord) -> bool) -> bool {
+        let Self::Listed(blocks) = self else { return TileCoord::between(range).any(test) };
+        let mut is_found = false;
+        blocks.for_each_in(range.map(|corner| block_and_bit(corner).0), |block, _| {
+            let ([low, high], [x, z]) = (range, [block.x * 8, block.z * 8]);
+            let first = TileCoord::new(low.x.max(x), low.z.max(z));
+            let last = TileCoord::new(high.x.min(x + 7), high.z.min(z + 7));
+            is_found = is_found
+                || TileCoord::between([first, last]).any(|it| self.contains(it) && test(it));
+        });
+        is_found
+    }
+
     /// Takes a place off the list. An extent that is everywhere stays so.
     pub fn remove(&mut self, coord: TileCoord) {
         let (block, bit) = block_and_bit(coord);

@@ -86,7 +86,7 @@ pub struct TileGraph {
     pub corners: Option<Arc<CornerGraph>>,
     /// The sum of [`LoadedTile::carved_bytes`].
     pub carved_bytes: usize,
-    extent: Extent,
+    pub extent: Extent,
     landmarks: Option<Landmarks>,
     pub stored: StoredSurveys,
     /// The loaded tiles that have floor which the landmarks do not know, if there are landmarks.

@@ -6,7 +6,8 @@ use glam::DVec2;
 use navtile_core::geometry::cross;
 use navtile_core::{Fine, TileCoord};
 
-use crate::graph::PolygonIndex;
+use crate::graph::{PolygonIndex, PolygonView};
+use crate::spatial::Range;
 
 /// The directions of a cone's right and left ray.
 pub type Rays = [Fine; 2];
@@ -30,18 +31,35 @@ pub struct Problem {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Goal {
+pub struct SearchGoal {
+    /// For a range, its middle.
     pub point: Fine,
+    /// A path may end this many sub-steps from there, at most. It is zero unless the goal is a range.
+    pub radius: f64,
     /// Its position in the caller's list.
     pub number: usize,
+}
+
+impl SearchGoal {
+    pub fn point(point: Fine, number: usize) -> Self {
+        Self { point, radius: 0.0, number }
+    }
+
+    #[inline]
+    pub fn is_range(&self) -> bool {
+        self.radius > 0.0
+    }
 }
 
 /// The goals of a search.
 #[derive(Default)]
 pub struct Goals {
-    pub all: Vec<Goal>,
+    pub all: Vec<SearchGoal>,
     /// Each polygon that contains a goal, with that goal. [`Self::prepare`] sorts them.
-    pub polygons: Vec<(PolygonIndex, Goal)>,
+    pub polygons: Vec<(PolygonIndex, SearchGoal)>,
+    /// The ranges among the caller's goals, by their numbers, even those that cannot be reached.
+    /// [`Self::clear`] keeps them.
+    pub ranges: Vec<Option<Range>>,
 }
 
 impl Goals {
@@ -50,9 +68,46 @@ impl Goals {
         self.polygons.clear();
     }
 
-    pub fn add(&mut self, goal: Goal, containing: &[PolygonIndex]) {
+    pub fn add(&mut self, goal: SearchGoal, containing: &[PolygonIndex]) {
         self.polygons.extend(containing.iter().map(|&index| (index, goal)));
         self.all.push(goal);
+    }
+
+    /// Adds one of [`Self::ranges`] with the polygons of its floor, unless there are none.
+    pub fn add_range(&mut self, number: usize, floor: impl Iterator<Item = PolygonIndex>) {
+        let Some(bounds) = self.range(number).map(|range| range.bounds) else { return };
+        let goal = SearchGoal { point: bounds.centre, radius: bounds.radius, number };
+        let count = self.polygons.len();
+        self.polygons.extend(floor.map(|index| (index, goal)));
+        self.all.extend((self.polygons.len() > count).then_some(goal));
+    }
+
+    pub fn range(&self, number: usize) -> Option<&Range> {
+        self.ranges.get(number)?.as_ref()
+    }
+
+    /// The goal, if there is just one and it is a point.
+    #[inline]
+    pub fn only_point(&self) -> Option<SearchGoal> {
+        match self.all[..] {
+            [only] if !only.is_range() => Some(only),
+            _ => None,
+        }
+    }
+
+    /// Where a straight leg from `from` ends best at a goal on a polygon, if that point `is_visible`.
+    #[inline]
+    pub fn end_on(
+        &self,
+        goal: SearchGoal,
+        polygon: &PolygonView,
+        from: Fine,
+        is_visible: impl Fn(Fine) -> bool,
+    ) -> Option<Fine> {
+        match goal.is_range() {
+            true => self.range(goal.number)?.nearest_on(polygon, from, is_visible),
+            false => is_visible(goal.point).then_some(goal.point),
+        }
     }
 
     /// Makes the goals quick to look up, once all have been added.
@@ -62,7 +117,7 @@ impl Goals {
 
     /// The goals on one polygon.
     #[inline]
-    pub fn on(&self, index: PolygonIndex) -> impl Iterator<Item = Goal> {
+    pub fn on(&self, index: PolygonIndex) -> impl Iterator<Item = SearchGoal> {
         let rest = &self.polygons[self.polygons.partition_point(|it| it.0 < index)..];
         rest.iter().take_while(move |it| it.0 == index).map(|it| it.1)
     }

@@ -10,6 +10,7 @@ mod request;
 mod result;
 mod savings;
 mod shortest;
+mod spares;
 mod trace;
 mod uncovered;
 mod weighted;
@@ -19,6 +20,7 @@ pub use request::Request;
 pub use result::{Crossing, Outcome, Path, PathOptions};
 pub use savings::{MAX_LOSS, Trip};
 pub use shortest::{build_corner_graph, restore_corner_graph, survey};
+pub use spares::Spares;
 pub use uncovered::{Patch, Uncovered};
 
 /// Marks a missing parent in a search's lists.

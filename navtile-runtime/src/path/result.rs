@@ -5,6 +5,7 @@ use glam::DVec3;
 use super::corridor::LazyPolygons;
 use crate::error::MeshError;
 use crate::graph::{OffMeshId, PolygonId};
+use crate::spatial::Goal;
 
 /// What to ask of a path beyond its ends. The default is the shortest, whatever it costs.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -57,12 +58,15 @@ pub struct Path {
     pub(crate) cost: f64,
     pub(crate) goal: usize,
     pub(crate) is_cheapest: bool,
+    /// The goal that it leads to, or closest to, if that is a range.
+    pub(crate) range: Option<Goal>,
     /// For a partial path, the goal that it could not reach, and why.
     pub(crate) missed: Option<(DVec3, Outcome<'static>)>,
 }
 
 impl Path {
-    /// The start, each corner where the path turns, and the goal, at the height of the floor.
+    /// The start, each corner where the path turns, and the goal, at the height of the floor. A path
+    /// that starts within its goal's range has just one point.
     pub fn points(&self) -> &[DVec3] {
         &self.points
     }
@@ -113,10 +117,10 @@ pub enum Outcome<'a> {
     OverLimit,
     /// There is no path, and loading more tiles would not make one.
     Unreachable,
-    /// An end lies in a tile that is not loaded, or there is no path yet and the islands of both
+    /// An end or a range lies in a tile that is not loaded, or there is no path yet and the islands of both
     /// ends touch such a tile.
     NeedsTiles,
-    /// There is no floor at an end, and neither end lies in a tile that is not loaded.
+    /// There is no floor at an end or within a goal's range, and neither end lies in a tile that is not loaded.
     OffMesh,
 }
 

@@ -94,6 +94,11 @@ impl Uncovered {
         self.merge();
     }
 
+    /// Whether it was last collected for this filter.
+    pub fn is_for(&self, filter: &Filter) -> bool {
+        self.filter == *filter
+    }
+
     pub fn patches(&self) -> &[Patch] {
         &self.patches
     }

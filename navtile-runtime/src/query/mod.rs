@@ -18,9 +18,9 @@ use navtile_core::Position;
 use crate::error::MeshError;
 use crate::filter::Filter;
 use crate::graph::{PolygonId, PolygonIndex, TileGraph};
-use crate::path::{Connectivity, Outcome, PathOptions, Request, Uncovered};
+use crate::path::{Connectivity, Outcome, PathOptions, Request, Spares, Uncovered};
 use crate::snapshot::Snapshot;
-use crate::spatial::{AreaSampler, End, Flood, Location, SnapRange};
+use crate::spatial::{AreaSampler, End, Flood, Goal, Location, RangeFloor, SnapRange};
 pub use around::{NearestWall, Wall};
 pub use ray::{Hit, Ray, Slide};
 pub use region::Reached;
@@ -36,6 +36,8 @@ pub struct Query {
     restarts: u32,
     pub(crate) flood: Flood,
     pub(crate) uncovered: Uncovered,
+    pub(crate) spare_uncovered: Spares<Uncovered>,
+    range_floor: RangeFloor,
     sampler: AreaSampler,
     connectivity: Connectivity,
     /// The polygons that contain the point from [`Self::locate_start`].
@@ -103,12 +105,12 @@ impl Query {
             .nearest(position.into().0, range, |it| mesh.graph.filtered(&self.filter).allows(it))
     }
 
-    /// Finds the shortest path in plan between two ends.
+    /// Finds the shortest path in plan from an end to a goal, which may be a range.
     pub fn path(
         &mut self,
         mesh: &Snapshot,
         from: impl Into<End>,
-        to: impl Into<End>,
+        to: impl Into<Goal>,
     ) -> Result<Outcome<'_>, MeshError> {
         self.path_with(mesh, from, [to], &PathOptions::default())
     }
@@ -118,7 +120,7 @@ impl Query {
         &mut self,
         mesh: &Snapshot,
         from: impl Into<End>,
-        goals: impl IntoIterator<Item = impl Into<End>>,
+        goals: impl IntoIterator<Item = impl Into<Goal>>,
         options: &PathOptions,
     ) -> Result<Outcome<'_>, MeshError> {
         self.held = None;
@@ -133,7 +135,7 @@ impl Query {
         &mut self,
         mesh: &Snapshot,
         from: impl Into<End>,
-        goals: impl IntoIterator<Item = impl Into<End>>,
+        goals: impl IntoIterator<Item = impl Into<Goal>>,
         options: &PathOptions,
     ) -> Result<(), MeshError> {
         self.held = None;
@@ -160,7 +162,7 @@ impl Query {
         if !self.request.resume(held, &self.filter, budget.max(1).saturating_mul(boost)) {
             return Ok(None);
         }
-        let stands = self.request.carry_over(&held.graph, mesh.graph.filtered(&self.filter));
+        let stands = self.request.carry_over(&held.graph, mesh, &self.filter);
         self.held = None;
         if !stands {
             self.request.forget_locations();

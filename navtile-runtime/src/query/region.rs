@@ -1,12 +1,14 @@
-//! The polygons in a box or a convex shape, and those within a cost of travel.
+//! The polygons in a box or a convex shape, those of a goal, and those within a cost of travel.
 
 use navtile_core::{Fine, Position};
 
 use super::Query;
 use crate::error::MeshError;
-use crate::graph::PolygonId;
+use crate::graph::{PolygonId, TileGraph};
 use crate::snapshot::Snapshot;
-use crate::spatial::{End, Order, convex_hull, polygon_meets_box, segment_meets_hull};
+use crate::spatial::{
+    End, Goal, Order, Range, RangeFloor, convex_hull, polygon_meets_box, segment_meets_hull,
+};
 
 const MAX_CORNERS: usize = 32;
 
@@ -82,6 +84,32 @@ impl Query {
             });
         }
         Ok(&self.polygons)
+    }
+
+    /// The polygons on which a path to a goal could end: those that hold its point, or that its
+    /// range meets on its storey. They need not be reachable.
+    pub fn polygons_of_goal(
+        &mut self,
+        mesh: &Snapshot,
+        goal: impl Into<Goal>,
+    ) -> Result<&[PolygonId], MeshError> {
+        let (graph, goal) = (&mesh.graph, goal.into());
+        self.polygons.clear();
+        if let Some(range) = Range::of(mesh, goal)? {
+            self.range_floor(graph, &range);
+            self.polygons.extend(self.range_floor.polygons.iter().map(|&index| graph.id(index)));
+        } else if let Goal::At(end) = goal
+            && self.locate_start(graph, end)?.is_some()
+        {
+            self.polygons.extend(self.containing.iter().map(|&index| graph.id(index)));
+        }
+        Ok(&self.polygons)
+    }
+
+    /// Finds the floor of a range that the filter allows.
+    pub(crate) fn range_floor(&mut self, graph: &TileGraph, range: &Range) -> &RangeFloor {
+        self.range_floor.find(graph.filtered(&self.filter), range);
+        &self.range_floor
     }
 
     /// Every polygon that a path from `from` reaches at no more than `cost` world units, cheapest

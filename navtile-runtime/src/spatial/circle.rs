@@ -15,7 +15,7 @@ use crate::graph::{FilteredGraph, PolygonIndex, PolygonView};
 const MAX_OPEN_POLYGONS: u32 = 12;
 
 /// A circle in plan.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Circle {
     pub centre: Fine,
     /// In sub-steps.

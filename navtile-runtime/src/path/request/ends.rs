@@ -8,30 +8,55 @@ use crate::error::MeshError;
 use crate::filter::Filter;
 use crate::graph::islands::Islands;
 use crate::graph::{PolygonIndex, SnapFailure, TileGraph};
-use crate::path::goals::Goal;
+use crate::path::goals::SearchGoal;
 use crate::path::result::Outcome;
 use crate::snapshot::Snapshot;
-use crate::spatial::Location;
+use crate::spatial::{Goal, Location, Range};
 
 impl Request {
     pub fn begin(&mut self, mesh: &Snapshot, filter: &Filter) -> Result<(), MeshError> {
         self.clear(mesh.graph.filtered(filter));
         self.path.missed = None;
-        let Self { shortest, ends, snapped, options, containing, .. } = self;
+        self.shortfall = 0.0;
+        self.is_end_on_border = false;
+        let start = self.start();
+        let Self { shortest, goals, snapped, options, containing, range_floor, .. } = self;
         let (graph, islands, problem) =
             (mesh.graph.filtered(filter), mesh.islands(), shortest.reset());
         problem.goals.clear();
+        problem.goals.ranges.clear();
         problem.slack = options.slack;
-        let start = ends[0].find(graph, &mut problem.starts)?;
+        let start = start.find(graph, &mut problem.starts)?;
         let island = |&index: &PolygonIndex| islands.of(&graph.polygon(index));
         let (mut snap_failure, mut has_floor, mut is_goal_open) = (start.err(), false, false);
-        for (number, goal) in ends[1..].iter().enumerate() {
+        // The first range that the start lies in.
+        let mut reached = None;
+        for (number, &goal) in goals.iter().enumerate() {
+            let is_joined = |index: &_| problem.starts.iter().any(|it| island(it) == island(index));
+            if let Some(range) = Range::of(mesh, goal)? {
+                range_floor.find(graph, &range);
+                let floor = &range_floor.polygons;
+                if range.needs_tiles(&graph) {
+                    snap_failure = Some(SnapFailure::Unloaded);
+                } else if floor.is_empty() {
+                    snap_failure = snap_failure.max(Some(SnapFailure::NoFloor));
+                }
+                let holds_start = start.is_ok_and(|it| range.contains(&graph.settings, it.point))
+                    && problem.starts.iter().any(|&index| range_floor.includes(index));
+                reached = reached.or(holds_start.then_some(number));
+                problem.goals.ranges.resize(number, None);
+                problem.goals.ranges.push(Some(range));
+                if start.is_ok() {
+                    has_floor |= !floor.is_empty();
+                    is_goal_open |= floor.iter().any(|index| islands.is_open(island(index)));
+                    problem.goals.add_range(number, floor.iter().copied().filter(is_joined));
+                }
+            }
+            let Goal::At(goal) = goal else { continue };
             match goal.find(graph, containing)? {
                 Ok(goal) if start.is_ok() => {
-                    let is_joined =
-                        |index| problem.starts.iter().any(|it| island(it) == island(index));
                     if containing.iter().any(is_joined) {
-                        problem.goals.add(Goal { point: goal.point, number }, containing);
+                        problem.goals.add(SearchGoal::point(goal.point, number), containing);
                         snapped[1] = goal.position();
                     }
                     has_floor = true;
@@ -57,8 +82,13 @@ impl Request {
             Stage::Failed(failure)
         } else if problem.goals.all.is_empty() {
             self.give_up(mesh, filter, failure)
+        } else if let Some(number) = reached {
+            self.steps_in_doubt = None;
+            self.stay(number);
+            Stage::Searching(failure)
         } else {
             self.steps_in_doubt = (!graph.are_islands_exact()).then_some(0);
+            self.aim_at_centre(graph);
             self.begin_search(graph);
             Stage::Searching(failure)
         };

@@ -4,7 +4,7 @@
 use super::{Request, Stage};
 use crate::graph::FilteredGraph;
 use crate::path::SearchEnd;
-use crate::path::goals::Problem;
+use crate::path::goals::{Problem, SearchGoal};
 use crate::path::result::Outcome;
 use crate::path::trace::Waypoint;
 use crate::path::weighted::Finish;
@@ -52,10 +52,29 @@ impl Request {
         }
     }
 
+    /// Makes the path of one point, for a start that lies within the range of this number.
+    pub(super) fn stay(&mut self, number: usize) {
+        let Problem { start, starts, goals, .. } = self.shortest.reset();
+        goals.clear();
+        goals.add(SearchGoal::point(*start, number), starts);
+        let only = Waypoint { point: *start, index: starts[0], link: None };
+        self.shortest.waypoints.push(only);
+        self.method = Method::Straight;
+    }
+
+    /// The points of the shortest path that has been found, goal first.
+    pub(super) fn found_waypoints(&mut self) -> &mut Vec<Waypoint> {
+        match self.method {
+            Method::Table => &mut self.table.waypoints,
+            _ => &mut self.shortest.waypoints,
+        }
+    }
+
     /// The shortest-path search counts length, so it gets the longest that `limit` could pay for.
     fn begin_shortest(&mut self, graph: FilteredGraph, limit: f64) {
         let least = self.costs.least;
-        self.shortest.begin(graph, if least == 0.0 { f64::INFINITY } else { limit / least });
+        let longest = if least == 0.0 { f64::INFINITY } else { limit / least };
+        self.shortest.begin(graph, longest + self.shortfall);
     }
 
     fn begin_weighted(&mut self, graph: FilteredGraph, has_tried_shortest: bool) {
@@ -66,7 +85,9 @@ impl Request {
     /// The ends of the straight line to the only goal, goal first, if no path can be cheaper.
     fn straight_line(&self, graph: FilteredGraph) -> Option<[Waypoint; 2]> {
         let Problem { start, starts, goals, .. } = self.shortest.problem();
-        let ([goal], []) = (&goals.all[..], graph.off_mesh.shortcuts()) else { return None };
+        let (Some(goal), []) = (goals.only_point(), graph.off_mesh.shortcuts()) else {
+            return None;
+        };
         let (line, cheapest) = ([*start, goal.point], graph.filter.without(self.costs.dear));
         let graph = graph.graph.filtered(&cheapest);
         let first = Some(graph.ray_start(starts, line)).filter(|it| graph.allows(it))?;
@@ -86,11 +107,18 @@ impl Request {
 
     /// Takes the shortest path if it keeps to the cheapest ground, since it is then the cheapest.
     pub(super) fn take_shortest(&mut self, graph: FilteredGraph) -> Stage {
+        if self.shortfall > 0.0
+            && let Some(stage) = self.cut_short(graph)
+        {
+            return stage;
+        }
         let Self { shortest, table, tracer, path, costs, snapped, .. } = self;
         let is_from_table = self.method == Method::Table;
         let waypoints = if is_from_table { &table.waypoints } else { &shortest.waypoints };
         let Problem { starts, goals, .. } = shortest.problem();
-        let surcharge = (starts.len() == 1 && goals.polygons.len() == 1)
+        let has_plain_end =
+            matches!(goals.polygons[..], [(_, goal)] if !goal.is_range()) && !self.is_end_on_border;
+        let surcharge = (starts.len() == 1 && has_plain_end)
             .then(|| tracer.trace_lazily(graph, waypoints, *snapped, path))
             .flatten()
             .or_else(|| tracer.trace(graph, waypoints, path));
@@ -134,6 +162,7 @@ impl Request {
         has_tried_shortest: bool,
     ) -> Stage {
         self.weighted.finish(graph, &self.costs, Finish::Refined);
+        self.weighted.aim_end(graph, self.shortest.problem(), &self.costs);
         if has_tried_shortest || !self.weighted.is_plain {
             return self.take_weighted(graph);
         }

@@ -5,12 +5,14 @@ mod closest;
 mod doubt;
 mod ends;
 mod method;
+mod open_range;
 
 use glam::DVec3;
 use navtile_core::Fine;
 
 use super::SearchEnd;
 use super::connectivity::Connectivity;
+use super::goals::Problem;
 use super::offset::Offsetter;
 use super::result::{Outcome, Path, PathOptions};
 use super::shortest::{GoalSearch, TableSearch, VisibilityFlood};
@@ -21,7 +23,7 @@ use crate::error::MeshError;
 use crate::filter::Filter;
 use crate::graph::{Costs, FilteredGraph, PolygonIndex, TileGraph};
 use crate::snapshot::Snapshot;
-use crate::spatial::End;
+use crate::spatial::{End, Goal, RangeFloor};
 use method::Method;
 
 /// How far a request has come.
@@ -45,8 +47,15 @@ pub struct Request {
     visibility: VisibilityFlood,
     weighted_flood: WeightedFlood,
     connectivity: Connectivity,
-    /// The start, then the goals.
-    ends: Vec<End>,
+    start: Option<End>,
+    goals: Vec<Goal>,
+    /// The floor of the latest goal that is a range.
+    range_floor: RangeFloor,
+    /// By how many sub-steps the path is to stop short of the search's goal, at most. It is zero
+    /// unless that is the centre of an [open range](open_range).
+    shortfall: f64,
+    /// Whether the path that was cut short so ends on the border of a polygon.
+    is_end_on_border: bool,
     /// Where the start and the latest goal of the search have snapped to.
     snapped: [DVec3; 2],
     options: PathOptions,
@@ -67,20 +76,44 @@ impl Request {
     pub fn ask(
         &mut self,
         from: End,
-        goals: impl Iterator<Item = End>,
+        goals: impl Iterator<Item = Goal>,
         options: &PathOptions,
     ) -> Result<(), MeshError> {
         options.check()?;
         self.options = *options;
-        self.ends.clear();
-        self.ends.push(from);
-        self.ends.extend(goals);
+        self.start = Some(from);
+        self.goals.clear();
+        self.goals.extend(goals);
         Ok(())
     }
 
     /// Turns located ends into positions, so that they outlive their polygons.
     pub fn forget_locations(&mut self) {
-        self.ends.iter_mut().for_each(|end| *end = end.position().into());
+        self.start = Some(self.start().position().into());
+        for goal in &mut self.goals {
+            if let Goal::At(end) = goal {
+                *end = end.position().into();
+            }
+        }
+    }
+
+    fn start(&self) -> End {
+        self.start.expect("a request is asked before it begins")
+    }
+
+    /// Where each goal was given, or the middle of its range.
+    fn goal_positions<'a>(
+        goals: &'a [Goal],
+        problem: &'a Problem,
+        graph: &'a TileGraph,
+        start: End,
+    ) -> impl Iterator<Item = DVec3> + Clone {
+        goals.iter().enumerate().filter_map(move |(number, goal)| match goal {
+            Goal::At(end) => Some(end.position()),
+            _ => Some(
+                problem.goals.range(number)?.position_or_at(&graph.settings, start.position().y),
+            ),
+        })
     }
 
     /// Forgets the work of the last request, and looks at the costs for the next.
@@ -120,6 +153,7 @@ impl Request {
             },
         };
         if let Stage::Found = self.stage {
+            self.path.range = self.shortest.problem().goals.range(self.path.goal).map(|it| it.goal);
             self.offsetter.offset(graph, &self.options, &mut self.path);
         }
         matches!(self.stage, Stage::Found | Stage::Failed(_))

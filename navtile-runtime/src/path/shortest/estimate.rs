@@ -11,7 +11,7 @@ use super::cone::View;
 use super::hops::{Hops, Place};
 use super::tree::Root;
 use crate::graph::{DistanceRange, PolygonView, TileGraph};
-use crate::path::goals::{Problem, Rays, through};
+use crate::path::goals::{Problem, Rays, SearchGoal, through};
 
 /// A search that ends within this many steps is not worth setting the landmarks up for.
 const EARLY_STEPS: usize = 32;
@@ -202,6 +202,19 @@ impl Targets {
     }
 }
 
+/// The point of a polygon that is nearest to a range's middle, and how far from that point the
+/// polygon's part of the range can be.
+fn part_in_circle(polygon: &PolygonView, goal: SearchGoal) -> (Fine, f64) {
+    let point = polygon.closest(goal.point);
+    let to_corners = polygon.edges.iter().map(|edge| polygon.point(edge.from).distance(point));
+    // The polygon is convex, so it lies beyond the chord through that point. Rounding may have moved
+    // the point by up to half a step.
+    let rounding = Fine::PER_STEP as f64;
+    let depth = (point.distance(goal.point) - rounding).max(0.0);
+    let half_chord = ((goal.radius - depth) * (goal.radius + depth)).max(0.0).sqrt();
+    (point, to_corners.fold(0.0, f64::max).min(half_chord + rounding))
+}
+
 #[derive(Default)]
 pub struct Estimator {
     /// The estimates towards the goals, and back towards the start.
@@ -224,7 +237,8 @@ impl Estimator {
         self.hops.list_shortcuts(graph);
         self.unit = 0.0;
         self.goals.clear();
-        self.goals.extend(problem.goals.all.iter().map(|goal| Place::point(goal.point)));
+        let place = |goal: &SearchGoal| Place { radius: goal.radius, ..Place::point(goal.point) };
+        self.goals.extend(problem.goals.all.iter().map(place));
         self.list_targets(&Place::point(problem.start), false);
     }
 
@@ -252,9 +266,15 @@ impl Estimator {
             self.goals.iter_mut().for_each(|goal| goal.range = DistanceRange::EMPTY);
             for &(index, goal) in &problem.goals.polygons {
                 let position = problem.goals.all.partition_point(|it| it.number < goal.number);
-                let range = &mut self.goals[position].range;
-                *range =
-                    range.union(&self.hops.range(graph, landmarks, &[index], goal.point, steps));
+                let on_polygon = match goal.is_range() {
+                    true => {
+                        let (point, spread) = part_in_circle(&graph.polygon(index), goal);
+                        let range = self.hops.range(graph, landmarks, &[index], point, 0);
+                        range.widened(landmarks.units(spread))
+                    }
+                    false => self.hops.range(graph, landmarks, &[index], goal.point, steps),
+                };
+                self.goals[position].range = self.goals[position].range.union(&on_polygon);
             }
         }
         self.list_targets(&start, true);

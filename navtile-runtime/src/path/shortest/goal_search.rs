@@ -121,14 +121,17 @@ impl Objective for ToGoals {
         let ConeSearch { objective: Self { problem, arrival, estimator, .. }, tree, .. } = search;
         let (from, index) = (tree.root(view.tile.root).point, view.polygon().index);
         let mut is_done = false;
-        for goal in problem.goals.on(index).filter(|it| sees(rays, it.point - from)) {
-            let root =
-                tree.extend(view.tile.root, RootKind::Goal(goal.number as u32), goal.point, index);
+        for goal in problem.goals.on(index) {
+            let is_visible = |point| sees(rays, point - from);
+            let Some(end) = problem.goals.end_on(goal, &view.polygon(), from, is_visible) else {
+                continue;
+            };
+            let root = tree.extend(view.tile.root, RootKind::Goal(goal.number as u32), end, index);
             if arrival.is_none_or(|best| tree.dominates(&root, best)) {
                 *arrival = Some(tree.add(root));
             }
             // Nothing beats a straight leg to the only goal, unless a link costs less than its span.
-            is_done = problem.goals.all.len() == 1 && estimator.hops.shortcuts.is_empty();
+            is_done = problem.goals.only_point().is_some() && estimator.hops.shortcuts.is_empty();
         }
         is_done
     }
@@ -192,7 +195,7 @@ impl GoalSearch {
         // a few cones worth trying for a goal that is far away.
         let is_far = self.cost > (FAR_TILES * graph.settings.fine_span()) as f64;
         if graph.corners.as_ref().is_some_and(|it| is_far || it.wedges.is_some())
-            && self.problem().goals.all.len() == 1
+            && self.problem().goals.only_point().is_some()
         {
             return self.use_index(graph);
         }
@@ -214,7 +217,8 @@ impl GoalSearch {
         self.cones.watches_for_thrashing = graph.landmarks().is_some();
         let ToGoals { estimator, problem, limit, .. } = &mut self.cones.objective;
         estimator.sharpen(&graph, problem);
-        let corners = graph.graph.corners.as_deref().filter(|_| problem.goals.all.len() == 1);
+        let corners =
+            graph.graph.corners.as_deref().filter(|_| problem.goals.only_point().is_some());
         self.is_on_graph =
             corners.is_some_and(|it| self.corners.begin(it, graph, problem, estimator, *limit));
         if !self.is_on_graph {
@@ -330,7 +334,7 @@ impl GoalSearch {
         let ToGoals {
             problem: Problem { start, ref starts, ref goals, .. }, ref estimator, ..
         } = self.cones.objective;
-        let [goal] = goals.all[..] else { return false };
+        let Some(goal) = goals.only_point() else { return false };
         self.cost = start.distance(goal.point);
         if self.cost > estimator.least_with_hop {
             return false;

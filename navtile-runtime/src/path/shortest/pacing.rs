@@ -30,7 +30,7 @@ pub fn spread(least: f64) -> f64 {
 pub fn starts_with_landmarks(graph: &TileGraph, problem: &Problem) -> bool {
     graph.corners.is_some()
         && graph.landmarks().is_some()
-        && problem.goals.all.len() == 1
+        && problem.goals.only_point().is_some()
         && graph.off_mesh.is_empty()
         && graph.unmeasured.len() == 0
 }

@@ -28,13 +28,14 @@ const FEW_TARGETS: usize = 2;
 #[derive(Clone, Copy)]
 struct Target {
     point: DVec2,
+    /// It is negative for a range, which is reached before its middle.
     rest: f64,
 }
 
 impl Target {
     #[inline]
     fn estimate_from(&self, point: DVec2) -> f64 {
-        self.point.distance(point) + self.rest
+        (self.point.distance(point) + self.rest).max(0.0)
     }
 }
 
@@ -70,9 +71,11 @@ pub struct Estimate {
 impl Estimate {
     /// `least` is the cost of the cheapest ground.
     pub fn begin(&mut self, graph: FilteredGraph, problem: &Problem, least: f64) {
-        let goals = problem.goals.all.iter().map(|goal| (goal.point - problem.start).as_dvec2());
         self.targets.clear();
-        self.targets.extend(goals.map(|point| Target { point, rest: 0.0 }));
+        self.targets.extend(problem.goals.all.iter().map(|goal| Target {
+            point: (goal.point - problem.start).as_dvec2(),
+            rest: -goal.radius,
+        }));
         if !graph.off_mesh.is_empty() {
             self.list_shortcuts(graph, least);
             self.add_shortcuts(problem.start);
@@ -166,10 +169,11 @@ impl Estimate {
         let by_way_of = |target: &Target| {
             points.distance(Points::splat(target.point.as_vec2())) + target.rest as f32
         };
-        match &self.targets[list] {
+        let least = match &self.targets[list] {
             [only] => by_way_of(only),
             targets => targets.iter().map(by_way_of).fold(Vec4::MAX, Vec4::min),
-        }
+        };
+        least.max(Vec4::ZERO)
     }
 }
 

@@ -63,7 +63,7 @@ impl WeightedSearch {
 
     /// The caller's number for the goal that it reached.
     pub fn goal(&self) -> usize {
-        self.search.goal_number()
+        self.search.goal.number
     }
 
     /// `limit` is the most that a path may cost, in sub-steps. The goals must have been prepared.
@@ -79,6 +79,22 @@ impl WeightedSearch {
         budget: usize,
     ) -> Option<SearchEnd> {
         self.search.resume(graph, problem, budget)
+    }
+
+    /// Moves the end of a finished path to the point of its range that is nearest to the last bend,
+    /// if that is cheaper. The search chose the end before the path was pulled straight.
+    pub fn aim_end(&mut self, graph: FilteredGraph, problem: &Problem, costs: &Costs) {
+        let (goal, cost) = (self.search.goal, self.cost);
+        let (true, [_, bend, ..]) = (goal.is_range(), &self.waypoints[..]) else { return };
+        let polygon = graph.polygon(self.search.goal_polygon());
+        let end = problem.goals.end_on(goal, &polygon, bend.point, |_| true);
+        let Some(end) = end.filter(|&end| end != goal.point) else { return };
+        self.search.goal.point = end;
+        self.finish(graph, costs, Finish::Refined);
+        if self.cost > cost {
+            self.search.goal = goal;
+            self.finish(graph, costs, Finish::Refined);
+        }
     }
 
     /// Makes the path, once the search has arrived. Each walk between two links is made on its own.

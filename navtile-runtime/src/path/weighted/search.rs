@@ -16,8 +16,8 @@ use super::nodes::{Approach, Node, Nodes, Offers, Standing, Via};
 use super::refraction::rough_crossings;
 use super::table::OpeningTable;
 use crate::graph::{Costs, FilteredGraph, LinkAttachment, PolygonIndex};
-use crate::path::goals::{Goal, Problem};
-use crate::path::{NONE, SearchEnd};
+use crate::path::goals::{Problem, SearchGoal};
+use crate::path::{NONE, SearchEnd, Spares};
 
 /// The open list is ordered by the cost plus this many times the estimate. A straight line on the
 /// cheapest ground is seldom possible, so with no weight the search would spread too far.
@@ -59,6 +59,7 @@ struct TileVisit {
 #[derive(Default)]
 pub struct OpeningSearch {
     table: OpeningTable,
+    spare_tables: Spares<OpeningTable>,
     estimate: Estimate,
     /// By the tiles' rows in the table.
     tiles: Vec<TileVisit>,
@@ -66,8 +67,9 @@ pub struct OpeningSearch {
     /// How many searches have begun.
     searches: u64,
     start: Fine,
-    /// The goal that is the cheapest so far.
-    goal: Goal,
+    /// The goal that is the cheapest so far, with the point where the path ends in place of a
+    /// range's middle.
+    pub goal: SearchGoal,
     goal_cost: f32,
     /// The node at that goal, once the search has arrived.
     pub arrival: u32,
@@ -88,12 +90,14 @@ pub struct OpeningSearch {
 }
 
 impl OpeningSearch {
-    pub fn goal_number(&self) -> usize {
-        self.goal.number
+    /// The polygon on which it has arrived.
+    pub fn goal_polygon(&self) -> PolygonIndex {
+        self.index(&self.nodes[self.nodes[self.arrival].parent])
     }
 
     pub fn begin(&mut self, graph: FilteredGraph, problem: &Problem, costs: &Costs, limit: f64) {
         let least = costs.least_ground;
+        self.spare_tables.bring(&mut self.table, |it| it.is_for(graph.filter));
         self.table.refresh(graph);
         self.estimate.begin(graph, problem, least);
         self.searches += 1;
@@ -258,7 +262,7 @@ impl OpeningSearch {
             }
         }
         if tile.has_goals {
-            self.reach_goals(problem, parent);
+            self.reach_goals(graph, problem, parent);
         }
         if tile.has_ends {
             self.take_links(graph, problem, parent);
@@ -275,8 +279,18 @@ impl OpeningSearch {
         }
     }
 
-    fn reach_goals(&mut self, problem: &Problem, parent: u32) {
-        for goal in problem.goals.on(self.index(&self.nodes[parent])) {
+    fn reach_goals(&mut self, graph: FilteredGraph, problem: &Problem, parent: u32) {
+        let index = self.index(&self.nodes[parent]);
+        for mut goal in problem.goals.on(index) {
+            if goal.is_range() {
+                // The node will slide to suit the end, so the end is aimed from the point before.
+                let from = self.nodes[parent].approach.from.as_dvec2();
+                let from = self.start + Fine::round(from.x, from.y);
+                match problem.goals.end_on(goal, &graph.polygon(index), from, |_| true) {
+                    Some(end) => goal.point = end,
+                    None => continue,
+                }
+            }
             let point = self.offset(goal.point);
             let (from, cost) = Slid::to_one(&self.nodes[parent], point);
             if cost < self.goal_cost {

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::lanes::{LANES, Points, Segments};
 use crate::door_state::Keys;
+use crate::filter::Filter;
 use crate::graph::{FilteredGraph, PolygonIndex};
 use crate::path::NONE;
 
@@ -76,6 +77,12 @@ pub struct OpeningTable {
 }
 
 impl OpeningTable {
+    /// Whether it was last used with a filter that allows the same floor.
+    pub fn is_for(&self, filter: &Filter) -> bool {
+        let (_, excluded, keys) = &self.listed_for;
+        excluded == filter.excluded() && keys == filter.keys()
+    }
+
     /// Empties the table unless it still holds.
     pub fn refresh(&mut self, graph: FilteredGraph) {
         let state = (graph.revision, *graph.filter.excluded(), *graph.filter.keys());

@@ -47,7 +47,8 @@ impl TableSearch {
             return None;
         };
         // Links and new floor may make a path that is shorter than any in the table.
-        (real.off_mesh.is_empty() && real.unmeasured.len() == 0).then_some(())?;
+        (real.off_mesh.is_empty() && real.unmeasured.len() == 0 && !goal.is_range())
+            .then_some(())?;
         let [start, goal] = [(problem.start, first), (goal.point, last)]
             .map(|(point, index)| Waypoint { point, index, link: None });
         let is_edited = real.unedited_corner_graph().is_none();
