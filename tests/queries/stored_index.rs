@@ -286,6 +286,42 @@ fn a_stored_index_does_exactly_the_work_of_a_fresh_one() {
 }
 
 #[test]
+fn the_corner_graph_outlasts_rebakes_and_reaches_a_mesh_that_restores_them() {
+    let world = Arc::new(World::from_bytes(file_of(&tiles(0, false), &[])).unwrap());
+    let quick = work(&Mesh::load(&world).unwrap());
+    let empty = |coord: [i32; 2]| Tile::empty(world.settings(), coord.into());
+    let mut breach = tiles(0, true);
+    breach.retain(|tile| tile.coord().x == 6);
+    for (seed, rebaked) in (0..).zip([vec![empty([5, 4]), empty([12, 3])], breach]) {
+        let mut loaded = Mesh::load(&world).unwrap();
+        loaded.rebake_tiles(rebaked.clone()).unwrap();
+        let mut restored = Mesh::for_world(&world);
+        restored.restore_edits(&loaded.edits_to_bytes()).unwrap();
+        streamer(&world, usize::MAX).settle(&mut restored, &everywhere()).unwrap();
+        for mesh in [loaded, restored] {
+            let mut meshes = [mesh, plain(&[tiles(0, false), rebaked.clone()].concat(), &[])];
+            compare(&meshes, seed);
+            rebaked.iter().for_each(|tile| _ = meshes[0].revert_tile(tile.coord()));
+            assert_eq!(work(&meshes[0]), quick);
+        }
+    }
+}
+
+#[test]
+fn a_small_mesh_gives_the_same_paths_with_its_table_when_tiles_are_emptied() {
+    for seed in 0..12 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let posts = Grid::new(120, 120, |x, z| (x / 4 * 7 + z / 4 * 3 + seed as usize) % 37 != 0);
+        let (settings, tiles) = bake_tiles(posts.unwrap(), &tiles_of(20.0));
+        let mut meshes = crate::index::twins_of_any_size(&tiles, &[]);
+        let emptied =
+            [(); 4].map(|()| Tile::empty(&settings, [rng.i32(0..7), rng.i32(0..7)].into()));
+        meshes.iter_mut().for_each(|mesh| mesh.rebake_tiles(emptied.clone()).unwrap());
+        compare(&meshes, seed);
+    }
+}
+
+#[test]
 fn the_corner_graph_gives_way_to_obstacles_and_comes_back() {
     let world = Arc::new(World::from_bytes(file_of(&tiles(0, false), &[])).unwrap());
     let mut mesh = Mesh::for_world(&world);

@@ -2,6 +2,7 @@
 
 mod failures;
 mod loading;
+mod rebaking;
 mod reloading;
 mod routes;
 mod worlds;

@@ -2,10 +2,12 @@
 
 mod hand_made;
 mod random;
+mod rebaked;
 mod soup;
 
 pub use hand_made::{Slab, block, lattice, open_floor, rectangle, tile};
 pub use random::{Scene, point_on, random_grid};
+pub use rebaked::rebaked_tile;
 pub use soup::Soup;
 
 use navtile::{DVec2, DVec3, Fine, Path, Query, Snapshot, Tile};
