@@ -93,9 +93,15 @@ impl Baker {
     }
 
     /// Bakes the stale tiles, which are then stale no more. Those with no floor are among them:
-    /// insert every one into the mesh.
+    /// give every one to `Mesh::rebake_tiles`.
     pub fn rebake(&mut self) -> Result<Vec<Tile>, BakeError> {
         Ok(self.0.rebake()?.remove(0))
+    }
+
+    /// Forgets which tiles are stale, without baking them. Call it after repeating the edits whose
+    /// tiles a restored save already holds.
+    pub fn clear_stale(&mut self) {
+        self.0.clear_stale();
     }
 }
 

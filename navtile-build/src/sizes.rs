@@ -192,6 +192,11 @@ impl SizesBaker {
         Ok(tiles)
     }
 
+    /// As [`Baker::clear_stale`](crate::Baker::clear_stale).
+    pub fn clear_stale(&mut self) {
+        self.stale.clear();
+    }
+
     fn bake_floors(&self, coord: TileCoord) -> Result<Vec<Tile>, BakeError> {
         self.workers.with(|scratch| self.source.bake(coord, scratch))
     }

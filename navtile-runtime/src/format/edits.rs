@@ -9,9 +9,10 @@ use navtile_core::codec::{
 };
 use navtile_core::{DecodeError, Obstacle, Settings, Tile};
 
+use crate::door_state::DoorState;
 use crate::error::{MeshError, SettingsMismatch};
 use crate::format::{link_record, read_link};
-use crate::graph::OffMeshLink;
+use crate::graph::{OffMeshLink, Switched};
 
 const MAGIC: [u8; 8] = *b"NAVEDITS";
 
@@ -42,7 +43,7 @@ pub enum EditsError {
         /// How many it was to be restored to.
         expected: usize,
     },
-    /// An obstacle, a link or a re-baked tile is one that no mesh would take.
+    /// An obstacle, a door, a link or a re-baked tile is one that no mesh would take.
     #[error("a saved edit is refused: {0}")]
     Refused(MeshError),
 }
@@ -50,6 +51,7 @@ pub enum EditsError {
 /// How a mesh, or the meshes of several agent sizes, differ from the world that they were loaded from.
 pub struct Edits {
     pub obstacles: Vec<Obstacle>,
+    pub doors: Vec<Switched<Obstacle>>,
     /// The edits to the links that all sizes have.
     pub links: LinkEdits,
     /// There is at least one.
@@ -70,6 +72,8 @@ pub struct SizeEdits {
 pub struct LinkEdits {
     pub added: Vec<OffMeshLink>,
     pub removed: Vec<OffMeshLink>,
+    /// The links that are shut or locked, whether they were added or not.
+    pub barred: Vec<Switched<OffMeshLink>>,
 }
 
 impl Edits {
@@ -105,8 +109,11 @@ impl Edits {
         let mut out = Vec::new();
         write_header(&mut out, MAGIC, &self.sizes[0].settings, version);
         write_list(&mut out, &self.obstacles, obstacle_record);
-        self.links.write(&mut out);
+        self.links.write(&mut out, version);
         if version == VERSION_2 {
+            write_list(&mut out, &self.doors, |it| {
+                switched_record(obstacle_record(&it.item), it.state)
+            });
             write_varint(&mut out, self.sizes.len() as u64);
             self.sizes.iter().for_each(|size| size.write(&mut out));
         }
@@ -115,7 +122,9 @@ impl Edits {
     }
 
     fn fit_version_1(&self) -> bool {
-        matches!(&self.sizes[..], [only] if only.rebaked.is_empty() && only.links.is_empty())
+        self.doors.is_empty()
+            && self.links.barred.is_empty()
+            && matches!(&self.sizes[..], [only] if only.rebaked.is_empty() && only.links.is_empty())
     }
 
     /// Checks the header that `bytes` start with against the settings of the first size. Gives the
@@ -158,20 +167,21 @@ impl Edits {
 
     fn read(reader: &mut Reader, version: u16, settings: &Settings) -> Result<Self, DecodeError> {
         let obstacles = read_list(reader, read_obstacle)?;
-        let links = LinkEdits::read(reader)?;
+        let links = LinkEdits::read(reader, version)?;
         if version == VERSION_1 {
             let only =
                 SizeEdits { settings: *settings, links: LinkEdits::default(), rebaked: Vec::new() };
-            return Ok(Self { obstacles, links, sizes: vec![only] });
+            return Ok(Self { obstacles, doors: Vec::new(), links, sizes: vec![only] });
         }
-        Ok(Self { obstacles, links, sizes: read_list(reader, SizeEdits::read)? })
+        let doors = read_list(reader, |reader| read_state(read_obstacle(reader)?, reader))?;
+        Ok(Self { obstacles, doors, links, sizes: read_list(reader, SizeEdits::read)? })
     }
 }
 
 impl SizeEdits {
     fn write(&self, out: &mut Vec<u8>) {
         write_header(out, MAGIC, &self.settings, VERSION_2);
-        self.links.write(out);
+        self.links.write(out, VERSION_2);
         write_varint(out, self.rebaked.len() as u64);
         for tile in &self.rebaked {
             let bytes = tile.to_bytes();
@@ -185,7 +195,7 @@ impl SizeEdits {
             return Err(DecodeError::Invalid("header of a size"));
         }
         let settings = read_header(reader)?.settings;
-        let links = LinkEdits::read(reader)?;
+        let links = LinkEdits::read(reader, VERSION_2)?;
         let rebaked = read_list(reader, |reader| {
             let len = reader.at_most(usize::MAX, "length of a re-baked tile")?;
             Tile::from_bytes(reader.bytes(len)?).map(Arc::new)
@@ -201,19 +211,29 @@ impl LinkEdits {
     fn append(&mut self, other: Self) {
         self.added.extend(other.added);
         self.removed.extend(other.removed);
+        self.barred.extend(other.barred);
     }
 
     fn is_empty(&self) -> bool {
-        self.added.is_empty() && self.removed.is_empty()
+        self.added.is_empty() && self.removed.is_empty() && self.barred.is_empty()
     }
 
-    fn write(&self, out: &mut Vec<u8>) {
+    fn write(&self, out: &mut Vec<u8>, version: u16) {
         write_list(out, &self.added, link_record);
         write_list(out, &self.removed, link_record);
+        if version == VERSION_2 {
+            write_list(out, &self.barred, |it| switched_record(link_record(&it.item), it.state));
+        }
     }
 
-    fn read(reader: &mut Reader) -> Result<Self, DecodeError> {
-        Ok(Self { added: read_list(reader, read_link)?, removed: read_list(reader, read_link)? })
+    fn read(reader: &mut Reader, version: u16) -> Result<Self, DecodeError> {
+        let added = read_list(reader, read_link)?;
+        let removed = read_list(reader, read_link)?;
+        let barred = match version {
+            VERSION_1 => Vec::new(),
+            _ => read_list(reader, |reader| read_state(read_link(reader)?, reader))?,
+        };
+        Ok(Self { added, removed, barred })
     }
 }
 
@@ -225,6 +245,30 @@ pub fn obstacle_record(obstacle: &Obstacle) -> Vec<u8> {
     let mut record = Vec::new();
     write_obstacle(&mut record, obstacle);
     record
+}
+
+/// Appends a state to the record of a door or a link.
+pub fn switched_record(mut record: Vec<u8>, state: DoorState) -> Vec<u8> {
+    match state {
+        DoorState::Open => record.push(0),
+        DoorState::Shut => record.push(1),
+        DoorState::Locked(key) => {
+            record.push(2);
+            record.extend(key.to_le_bytes());
+        }
+    }
+    record
+}
+
+/// Reads the state that follows `item`. The caller must still check that its key is in range.
+fn read_state<T>(item: T, reader: &mut Reader) -> Result<Switched<T>, DecodeError> {
+    let state = match reader.array()? {
+        [0] => DoorState::Open,
+        [1] => DoorState::Shut,
+        [2] => DoorState::Locked(u16::from_le_bytes(reader.array()?)),
+        _ => return Err(DecodeError::Invalid("state of a door or a link")),
+    };
+    Ok(Switched { item, state })
 }
 
 /// Writes the records sorted, so that the order of the edits does not show in the bytes.
@@ -245,19 +289,54 @@ fn read_list<T>(
 
 #[cfg(test)]
 mod tests {
-    use navtile_core::Agent;
+    use navtile_core::{Agent, Area};
 
     use super::*;
+    use crate::mesh::Mesh;
+
+    #[test]
+    fn a_sound_file_with_an_edit_that_no_mesh_takes_changes_nothing() {
+        let settings = Settings::new(16.0, 240, 0.01, Agent::PERSON).unwrap();
+        let shape = Obstacle::circle([1.0, 2.0], 3.0);
+        let mut other = Mesh::new(&settings);
+        other.add_obstacle(&shape).unwrap();
+        other.add_door(&shape, DoorState::Shut).unwrap();
+        let link = other.add_off_mesh_link(&OffMeshLink::new([1.0; 3], [2.0; 3])).unwrap();
+        other.set_off_mesh_link(link, DoorState::Shut).unwrap();
+        other.rebake_tiles([0, 1].map(|x| Tile::empty(&settings, [x, 0].into()))).unwrap();
+
+        type Spoil = fn(&mut Edits);
+        let cases: [(&str, Spoil); 5] = [
+            ("key", |it| it.doors[0].state = DoorState::Locked(DoorState::KEYS)),
+            ("key", |it| it.links.barred[0].state = DoorState::Locked(u16::MAX)),
+            ("paint", |it| it.doors[0].item = it.obstacles[0].clone().painting(Area(1))),
+            ("order", |it| it.sizes[0].rebaked.reverse()),
+            ("other settings", |it| {
+                let settings = Settings::new(8.0, 240, 0.01, Agent::PERSON).unwrap();
+                it.sizes[0].rebaked[1] = Arc::new(Tile::empty(&settings, [1, 0].into()));
+            }),
+        ];
+        for (cause, spoil) in cases {
+            let (mut mesh, mut edits) = (Mesh::new(&settings), other.edits());
+            let before = mesh.edits_to_bytes();
+            spoil(&mut edits);
+            let error = mesh.restore_edits(&edits.to_bytes()).unwrap_err().to_string();
+            assert!(error.contains(cause), "{error}");
+            assert_eq!(mesh.edits_to_bytes(), before);
+        }
+    }
 
     #[test]
     fn every_flipped_bit_truncation_and_extra_byte_is_refused() {
         let settings = Settings::new(16.0, 240, 0.01, Agent::PERSON).unwrap();
         let link = OffMeshLink::new([1.0; 3], [2.0; 3]);
-        let links = || LinkEdits { added: vec![link], removed: vec![link] };
+        let barred = || vec![Switched { item: link, state: DoorState::Shut }];
+        let links = || LinkEdits { added: vec![link], removed: vec![link], barred: barred() };
         let obstacles = vec![Obstacle::circle([1.0, 2.0], 3.0)];
+        let doors = vec![Switched { item: obstacles[0].clone(), state: DoorState::Locked(3) }];
         let rebaked = vec![Arc::new(Tile::empty(&settings, [1, 2].into()))];
         let sizes = vec![SizeEdits { settings, links: links(), rebaked }];
-        let mut bytes = Edits { obstacles, links: links(), sizes }.to_bytes();
+        let mut bytes = Edits { obstacles, doors, links: links(), sizes }.to_bytes();
         let complaint =
             |bytes: &[u8]| Some(Edits::from_bytes(bytes, &[settings]).err()?.to_string());
         assert_eq!(complaint(&bytes), None);

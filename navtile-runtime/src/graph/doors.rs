@@ -12,7 +12,7 @@ use crate::door_state::DoorState;
 use crate::filter::Filter;
 
 /// A door or a link, with its state.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Switched<T> {
     pub item: T,
     pub state: DoorState,

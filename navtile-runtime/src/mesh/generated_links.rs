@@ -8,7 +8,7 @@ use std::sync::Arc;
 use navtile_core::{OffMeshLink, Settings, Tile, TileCoord};
 
 use super::Mesh;
-use super::save::differences;
+use super::differences::differences;
 use crate::format::link_record;
 
 /// Sorts a world's links so that the generated ones of any place are found by bisection.

@@ -2,6 +2,7 @@
 
 mod carve;
 mod carve_cache;
+mod differences;
 mod doors;
 mod generated_links;
 mod link_handles;
