@@ -58,8 +58,11 @@ type Page = Arc<Vec<(u64, Change)>>;
 /// The latest changes.
 #[derive(Clone, Default)]
 pub struct ChangeLog {
-    /// All but the last are full, and none is empty.
+    /// The full pages, oldest first.
     pages: Option<Arc<VecDeque<Page>>>,
+    /// The page after those, which is never empty. It is kept apart so that most edits need not
+    /// copy a list of pages that a snapshot shares.
+    last: Option<Page>,
     /// The revision that the graph had before the oldest change.
     first_revision: u64,
     /// The most obstacles that the mesh has had.
@@ -79,17 +82,18 @@ impl ChangeLog {
 
     #[inline]
     pub fn push(&mut self, revision: u64, change: Change) {
-        let pages =
-            Arc::make_mut(self.pages.get_or_insert_with(|| blank_pages(self.first_revision)));
-        if pages.back().is_none_or(|last| last.len() == PAGE_LENGTH) {
+        let last = self.last.get_or_insert_with(|| blank_page(self.first_revision));
+        if last.len() == PAGE_LENGTH {
+            let pages =
+                Arc::make_mut(self.pages.get_or_insert_with(|| blank_pages(self.first_revision)));
             let length = MIN_LENGTH.max(LENGTH_PER_OBSTACLE * self.obstacles);
-            let has_spare = pages.len() > length.div_ceil(PAGE_LENGTH);
+            let has_spare = pages.len() >= length.div_ceil(PAGE_LENGTH);
             let mut page = has_spare.then(|| pages.pop_front()).flatten().unwrap_or_default();
             self.first_revision = page.last().map_or(self.first_revision, |&(made, _)| made);
             Arc::make_mut(&mut page).clear();
-            pages.push_back(page);
+            pages.push_back(std::mem::replace(last, page));
         }
-        let last = Arc::make_mut(pages.back_mut().expect("there is a page with room"));
+        let last = Arc::make_mut(last);
         last.reserve_exact(PAGE_LENGTH - last.len());
         last.push((revision, change));
     }
@@ -105,18 +109,29 @@ impl ChangeLog {
         static EMPTY: VecDeque<Page> = VecDeque::new();
         let pages = self.pages.as_deref().unwrap_or(&EMPTY);
         // The last change up to `revision` is on the last page that starts no later.
-        let page = pages.partition_point(|page| page[0].0 <= revision).saturating_sub(1);
-        let known = pages.get(page).map_or(0, |it| it.partition_point(|it| it.0 <= revision));
-        let before = known.checked_sub(1).map_or(self.first_revision, |last| pages[page][last].0);
-        let changes = pages.range(page..).flat_map(|page| page.iter()).skip(known);
+        let starts_no_later = |page: &Page| page[0].0 <= revision;
+        let position = match &self.last {
+            Some(last) if starts_no_later(last) => pages.len(),
+            _ => pages.partition_point(starts_no_later).saturating_sub(1),
+        };
+        let rest = pages.range(position..).chain(&self.last);
+        let page = rest.clone().next().map_or(&[][..], |page| page);
+        let known = page.partition_point(|it| it.0 <= revision);
+        let before = page[..known].last().map_or(self.first_revision, |it| it.0);
+        let changes = rest.flat_map(|page| page.iter()).skip(known);
         (before == revision).then(|| changes.map(|&(_, change)| change))
     }
 }
 
-/// The pages of the shortest log, so that edits allocate no more as it fills. They are full of
-/// changes that led to `revision`, which no reader is given.
+/// The full pages of the shortest log, so that edits allocate no more as it fills.
 #[cold]
 fn blank_pages(revision: u64) -> Arc<VecDeque<Page>> {
+    Arc::new((0..MIN_LENGTH / PAGE_LENGTH).map(|_| blank_page(revision)).collect())
+}
+
+/// A page full of changes that led to `revision`, which no reader is given.
+#[cold]
+fn blank_page(revision: u64) -> Page {
     let blank = (revision, Change { kind: ChangeKind::Removed, points: Default::default() });
-    Arc::new((0..=MIN_LENGTH / PAGE_LENGTH).map(|_| Arc::new(vec![blank; PAGE_LENGTH])).collect())
+    Arc::new(vec![blank; PAGE_LENGTH])
 }
