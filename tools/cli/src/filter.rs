@@ -1,7 +1,9 @@
 //! A query's filter, from a line of `run` or from the options of `path`.
 
+use std::str::FromStr;
+
 use anyhow::{Context, Result, anyhow};
-use navtile::{Area, Filter};
+use navtile::{Area, DoorState, Filter};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -10,6 +12,7 @@ use serde_json::Value;
 pub struct FilterFields {
     exclude: Option<Value>,
     costs: Option<Value>,
+    keys: Option<Value>,
 }
 
 impl FilterFields {
@@ -21,6 +24,9 @@ impl FilterFields {
         if let Some(costs) = &self.costs {
             options.costs = area_costs(costs).context(r#"bad "costs""#)?;
         }
+        if let Some(keys) = &self.keys {
+            options.keys = held_keys(keys).context(r#"bad "keys""#)?;
+        }
         options.to_filter()
     }
 }
@@ -28,6 +34,11 @@ impl FilterFields {
 fn excluded_areas(list: &Value) -> Result<Vec<Area>> {
     let list = list.as_array().context("it must be a list of area ids, such as [2,7]")?;
     list.iter().map(|id| parse_area(&id.to_string())).collect()
+}
+
+fn held_keys(list: &Value) -> Result<Vec<u16>> {
+    let list = list.as_array().context("it must be a list of keys, such as [2,7]")?;
+    list.iter().map(|key| parse_key(&key.to_string())).collect()
 }
 
 fn area_costs(table: &Value) -> Result<Vec<AreaCost>> {
@@ -44,11 +55,15 @@ pub struct FilterOptions {
     /// What a unit of length costs in an area, in place of 1; may be repeated
     #[arg(long = "cost", value_name = "AREA=COST", value_parser = AreaCost::parse)]
     costs: Vec<AreaCost>,
+    /// Pass the doors and links that are locked with this key; may be repeated
+    #[arg(long = "key", value_name = "KEY", value_delimiter = ',', value_parser = parse_key)]
+    keys: Vec<u16>,
 }
 
 impl FilterOptions {
     pub fn to_filter(&self) -> Result<Filter> {
         let filter = self.exclude.iter().copied().fold(Filter::new(), Filter::excluding);
+        let filter = self.keys.iter().copied().try_fold(filter, Filter::with_key)?;
         self.costs.iter().try_fold(filter, |filter, &AreaCost { area, cost }| {
             filter.costing(area, cost).with_context(|| format!("bad cost for area {}", area.0))
         })
@@ -73,8 +88,18 @@ impl AreaCost {
     }
 }
 
-/// Reads an area id. It may be written `2.0`, as some JSON writers do with every number.
+/// Reads a whole number. It may be written `2.0`, as some JSON writers do with every number.
+fn parse_whole<T: FromStr>(text: &str) -> Option<T> {
+    text.strip_suffix(".0").unwrap_or(text).parse().ok()
+}
+
 pub fn parse_area(text: &str) -> Result<Area> {
-    let id = text.strip_suffix(".0").unwrap_or(text).parse();
-    id.map(Area).map_err(|_| anyhow!("{text} is not an area id: a whole number from 0 to 255"))
+    let area = parse_whole(text).map(Area);
+    area.with_context(|| format!("{text} is not an area id: a whole number from 0 to 255"))
+}
+
+pub fn parse_key(text: &str) -> Result<u16> {
+    let last = DoorState::KEYS - 1;
+    let key = parse_whole(text).filter(|&key| key <= last);
+    key.with_context(|| format!("{text} is not a key: a whole number from 0 to {last}"))
 }

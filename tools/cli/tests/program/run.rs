@@ -33,6 +33,54 @@ fn an_obstacle_blocks_until_it_is_removed_and_its_id_is_then_free() {
 }
 
 #[test]
+fn a_door_lets_through_whom_its_state_allows() {
+    let add = WALL.replace("add_obstacle", "add_door").replace('}', r#","state":{"locked":7}}"#);
+    let set = |state: &str| format!(r#"{{"op":"set_door","id":"wall","state":{state}}}"#);
+    let with_key = ACROSS.replace('}', r#","keys":[3,7.0]}"#);
+    let aside = r#"{"op":"move_door","id":"wall","polygon":[[9,0],[10,0],[10,1]]}"#;
+    let remove = NO_WALL.replace("obstacle", "door");
+    let (open, shut) = (set(r#""open""#), set(r#""shut""#));
+    let script = [
+        STATS, &add, ACROSS, &with_key, &open, ACROSS, &shut, &with_key, aside, ACROSS, &remove,
+        STATS,
+    ];
+    let replies = replies("", 0, script.join("\n"));
+    assert_eq!(replies[1], json!({ "tiles": [[1, 0]] }));
+    assert_eq!(replies[4], json!({ "tiles": [] }));
+    let statuses = [2, 3, 5, 7, 9].map(|line| replies[line]["status"].as_str().unwrap());
+    assert_eq!(statuses, ["unreachable", "complete", "complete", "unreachable", "complete"]);
+    assert_eq!(replies[11], replies[0]);
+}
+
+#[test]
+fn a_link_is_switched_and_moved_and_a_bad_key_or_door_changes_nothing() {
+    let link = |op: &str, x: f64| {
+        json!({ "op": op, "id": "l", "from": [4, 0, 3], "to": [x, 0, 3] }).to_string()
+    };
+    let lock = |key: i32| json!({ "op": "set_link", "id": "l", "state": { "locked": key } });
+    let with_key = |key: i32| ACROSS.replace('}', &format!(r#","keys":[{key}]}}"#));
+    let script = [
+        WALL,
+        &link("add_link", 3.0),
+        ACROSS,
+        &link("move_link", 6.5),
+        &lock(256).to_string(),
+        ACROSS,
+        &lock(255).to_string(),
+        ACROSS,
+        &with_key(255),
+        &with_key(256),
+        r#"{"op":"set_door","id":"l","state":"open"}"#,
+    ];
+    let replies = replies("", 1, script.join("\n"));
+    let statuses = [2, 5, 7, 8].map(|line| replies[line]["status"].as_str().unwrap());
+    assert_eq!(statuses, ["unreachable", "complete", "unreachable", "complete"]);
+    for (line, words) in [(4, "256 is not a key"), (9, "256 is not a key"), (10, "no door")] {
+        assert!(replies[line]["error"].as_str().unwrap().contains(words), "{}", replies[line]);
+    }
+}
+
+#[test]
 fn an_obstacle_overhead_blocks_nothing() {
     let overhead = WALL.replace('}', r#","y":[10,12]}"#);
     assert_near(&replies("", 0, [&overhead, ACROSS].join("\n"))[1]["length"], 6.0);

@@ -24,17 +24,25 @@ const REQUESTS: &str = r#"Requests, one on each line:
   {"op":"remove_obstacle","id":"a"}
   {"op":"add_area","id":"m","polygon":[[x,z],...],"area":1}   optional: "y":[low,high]
   {"op":"remove_area","id":"m"}
+  {"op":"add_door","id":"d","polygon":[[x,z],...],"state":S}   optional: "y":[low,high]
+  {"op":"set_door","id":"d","state":S}
+  {"op":"move_door","id":"d","polygon":[[x,z],...]}      optional: "y":[low,high]
+  {"op":"remove_door","id":"d"}
   {"op":"load","tile":[i,j]}
   {"op":"unload","tile":[i,j]}
   {"op":"nearest","at":[x,y,z]}                          optional: "range":r
   {"op":"raycast","from":[x,y,z],"to":[x,y,z]}
   {"op":"slide","from":[x,y,z],"to":[x,y,z]}
   {"op":"add_link","id":"l","from":[x,y,z],"to":[x,y,z]} optional: "two_way":true, "cost":c
+  {"op":"set_link","id":"l","state":S}
+  {"op":"move_link",...}                                 with the fields of add_link
   {"op":"remove_link","id":"l"}
   {"op":"stats"}
 
+A state S is "open", "shut" or {"locked":KEY}.
+
 path, nearest, raycast and slide also take a filter, which holds for that line:
-  "exclude":[2,7], "costs":{"1":3.0}"#;
+  "exclude":[2,7], "costs":{"1":3.0}, "keys":[4]"#;
 
 /// Edit and query a world through JSON Lines, with one reply for each request
 #[derive(clap::Args)]

@@ -1,11 +1,11 @@
 //! What a line may ask.
 
-use anyhow::{Result, anyhow, ensure};
-use navtile::{DVec2, DVec3, TileCoord};
+use anyhow::{Context, Result, anyhow, ensure};
+use navtile::{DVec2, DVec3, DoorState, OffMeshLink, TileCoord};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::filter::FilterFields;
+use crate::filter::{FilterFields, parse_key};
 
 #[derive(Deserialize)]
 #[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
@@ -28,6 +28,24 @@ pub enum Request {
     RemoveArea {
         id: String,
     },
+    AddDoor {
+        id: String,
+        polygon: Vec<Corner>,
+        y: Option<HeightRange>,
+        state: State,
+    },
+    SetDoor {
+        id: String,
+        state: State,
+    },
+    MoveDoor {
+        id: String,
+        polygon: Vec<Corner>,
+        y: Option<HeightRange>,
+    },
+    RemoveDoor {
+        id: String,
+    },
     Load {
         tile: TileName,
     },
@@ -42,13 +60,12 @@ pub enum Request {
     },
     Raycast(Move),
     Slide(Move),
-    AddLink {
+    AddLink(NamedLink),
+    SetLink {
         id: String,
-        from: Position,
-        to: Position,
-        two_way: Option<bool>,
-        cost: Option<f64>,
+        state: State,
     },
+    MoveLink(NamedLink),
     RemoveLink {
         id: String,
     },
@@ -80,7 +97,46 @@ pub struct Move {
     pub filter: FilterFields,
 }
 
+/// The fields of a link that is added or moved.
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NamedLink {
+    pub id: String,
+    from: Position,
+    to: Position,
+    two_way: Option<bool>,
+    cost: Option<f64>,
+}
+
+impl NamedLink {
+    pub fn link(&self) -> OffMeshLink {
+        let link = OffMeshLink::new(DVec3::from(self.from), DVec3::from(self.to));
+        OffMeshLink { two_way: self.two_way.unwrap_or(false), cost: self.cost, ..link }
+    }
+}
+
+/// The state of a door or a link.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    Open,
+    Shut,
+    Locked(Value),
+}
+
+impl State {
+    pub fn checked(self) -> Result<DoorState> {
+        Ok(match self {
+            Self::Open => DoorState::Open,
+            Self::Shut => DoorState::Shut,
+            Self::Locked(key) => {
+                DoorState::Locked(parse_key(&key.to_string()).context(r#"bad "state""#)?)
+            }
+        })
+    }
+}
+
+#[derive(Clone, Copy, Deserialize)]
 #[serde(expecting = "a position [x, y, z]")]
 pub struct Position(f64, f64, f64);
 

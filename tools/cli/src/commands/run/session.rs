@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use navtile::{
-    DVec3, Hit, Location, Mesh, Obstacle, ObstacleId, OffMeshId, OffMeshLink, OffMeshState, Query,
-    TileCoord, World,
+    DVec3, DoorId, DoorState, Hit, Location, Mesh, Obstacle, ObstacleId, OffMeshId, OffMeshLink,
+    OffMeshState, Query, TileCoord, World,
 };
 use serde::Serialize;
 
@@ -114,14 +114,15 @@ pub struct Session {
     mesh: Mesh,
     query: Query,
     volumes: HashMap<VolumeName, ObstacleId>,
+    doors: HashMap<String, DoorId>,
     links: HashMap<String, OffMeshId>,
     link_names: HashMap<OffMeshId, String>,
 }
 
 impl Session {
     pub fn new(world_path: PathBuf, world: World, mesh: Mesh) -> Self {
-        let (query, volumes, links, link_names) = Default::default();
-        Self { world_path, world, mesh, query, volumes, links, link_names }
+        let (query, volumes, doors, links, link_names) = Default::default();
+        Self { world_path, world, mesh, query, volumes, doors, links, link_names }
     }
 
     /// Carries out a request. One that fails changes nothing.
@@ -139,6 +140,23 @@ impl Session {
                 self.add_volume(VolumeKind::Area, id, &prism(polygon, y).painting(area))
             }
             Request::RemoveArea { id } => self.remove_volume(VolumeKind::Area, id),
+            Request::AddDoor { id, polygon, y, state } => {
+                self.add_door(id, &prism(polygon, y), state.checked()?)
+            }
+            Request::SetDoor { id, state } => {
+                self.mesh.set_door(self.door(&id)?, state.checked()?)?;
+                Ok(Reply::changed(&[]))
+            }
+            Request::MoveDoor { id, polygon, y } => {
+                let moved = self.mesh.move_door(self.door(&id)?, &prism(polygon, y));
+                moved.with_context(|| format!("cannot move the door {id:?}"))?;
+                Ok(Reply::changed(self.mesh.rebuilt()))
+            }
+            Request::RemoveDoor { id } => {
+                self.mesh.remove_door(self.door(&id)?)?;
+                self.doors.remove(&id);
+                Ok(Reply::changed(self.mesh.rebuilt()))
+            }
             Request::Load { tile } => self.load(tile.into()),
             Request::Unload { tile } => Ok(self.unload(tile.into())),
             Request::Nearest { at, range, filter } => {
@@ -150,16 +168,17 @@ impl Session {
             Request::Slide(Move { from, to, filter }) => {
                 self.filtered(&filter)?.slide(from.into(), to.into())
             }
-            Request::AddLink { id, from, to, two_way, cost } => {
-                let two_way = two_way.unwrap_or(false);
-                self.add_link(
-                    id,
-                    &OffMeshLink {
-                        two_way,
-                        cost,
-                        ..OffMeshLink::new(DVec3::from(from), DVec3::from(to))
-                    },
-                )
+            Request::AddLink(named) => self.add_link(&named.link(), named.id),
+            Request::SetLink { id, state } => {
+                let handle = self.link(&id)?;
+                self.mesh.set_off_mesh_link(handle, state.checked()?)?;
+                self.link_state(handle)
+            }
+            Request::MoveLink(named) => {
+                let handle = self.link(&named.id)?;
+                let moved = self.mesh.move_off_mesh_link(handle, &named.link());
+                moved.with_context(|| format!("cannot move the link {:?}", named.id))?;
+                self.link_state(handle)
             }
             Request::RemoveLink { id } => self.remove_link(&id),
             Request::Stats {} => Ok(self.stats()),
@@ -189,7 +208,7 @@ impl Session {
         Ok(Reply::Slide { point, contact })
     }
 
-    fn add_link(&mut self, id: String, link: &OffMeshLink) -> Result<Reply> {
+    fn add_link(&mut self, link: &OffMeshLink, id: String) -> Result<Reply> {
         ensure!(!self.links.contains_key(&id), "there is already a link {id:?}");
         let handle = self
             .mesh
@@ -197,6 +216,14 @@ impl Session {
             .with_context(|| format!("cannot add the link {id:?}"))?;
         self.links.insert(id.clone(), handle);
         self.link_names.insert(handle, id);
+        self.link_state(handle)
+    }
+
+    fn link(&self, id: &str) -> Result<OffMeshId> {
+        self.links.get(id).copied().with_context(|| format!("there is no link {id:?}"))
+    }
+
+    fn link_state(&self, handle: OffMeshId) -> Result<Reply> {
         let state = match self.mesh.off_mesh_state(handle)? {
             OffMeshState::Attached => "attached",
             OffMeshState::NeedsTiles => "needs_tiles",
@@ -206,10 +233,23 @@ impl Session {
     }
 
     fn remove_link(&mut self, id: &str) -> Result<Reply> {
-        let handle = self.links.remove(id).with_context(|| format!("there is no link {id:?}"))?;
+        let handle = self.link(id)?;
+        self.links.remove(id);
         self.link_names.remove(&handle);
         self.mesh.remove_off_mesh_link(handle)?;
         Ok(Reply::Link { state: "removed" })
+    }
+
+    fn add_door(&mut self, id: String, shape: &Obstacle, state: DoorState) -> Result<Reply> {
+        ensure!(!self.doors.contains_key(&id), "there is already a door {id:?}");
+        let added = self.mesh.add_door(shape, state);
+        let handle = added.with_context(|| format!("cannot add the door {id:?}"))?;
+        self.doors.insert(id, handle);
+        Ok(Reply::changed(self.mesh.rebuilt()))
+    }
+
+    fn door(&self, id: &str) -> Result<DoorId> {
+        self.doors.get(id).copied().with_context(|| format!("there is no door {id:?}"))
     }
 
     fn add_volume(&mut self, kind: VolumeKind, id: String, volume: &Obstacle) -> Result<Reply> {
