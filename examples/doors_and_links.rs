@@ -1,12 +1,11 @@
-//! A guard has the key to a door. A thief has not, and climbs through a window.
+//! A guard has the key to a door. A thief has not, and must wait until the window is left open.
 
 use navtile::{
-    Area, BakeOptions, Baker, DVec3, Filter, Follower, Grid, Guidance, Mesh, Obstacle, OffMeshLink,
-    Query,
+    BakeOptions, Baker, DVec3, DoorState, Filter, Follower, Grid, Guidance, Mesh, Obstacle,
+    OffMeshLink, Query,
 };
 
-const DOOR: Area = Area(1);
-const WINDOW: Area = Area(2);
+const KEY: u16 = 1;
 
 /// In world units a frame.
 const SPEED: f64 = 0.1;
@@ -15,13 +14,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let yard = Grid::new(20, 20, |x, z| x != 10 || (4..6).contains(&z))?;
     let baker = Baker::new(yard, &BakeOptions { radius: Some(0.4), ..Default::default() })?;
     let mut mesh = Mesh::from_tiles(baker.settings(), baker.bake()?)?;
-    mesh.add_obstacle(&Obstacle::rotated_box([10.5, 5.0], [1.0, 1.0], 0.0).painting(DOOR))?;
+    mesh.add_door(&Obstacle::wall([10.5, 4.0], [10.5, 6.0], 0.1), DoorState::Locked(KEY))?;
     let window = OffMeshLink::new([9.0, 0.0, 15.0], [12.0, 0.0, 15.0]);
-    mesh.add_off_mesh_link(&OffMeshLink { area: WINDOW, two_way: true, ..window })?;
+    let window = mesh.add_off_mesh_link(&OffMeshLink { two_way: true, ..window })?;
+    mesh.set_off_mesh_link(window, DoorState::Shut)?;
 
     let mut query = Query::new();
-    for (name, barred) in [("guard", WINDOW), ("thief", DOOR)] {
-        query.set_filter(&Filter::new().excluding(barred));
+    for (name, filter) in [("guard", Filter::new().with_key(KEY)?), ("thief", Filter::new())] {
+        query.set_filter(&filter);
         let (mut follower, mut position) = (Follower::new(), DVec3::new(2.0, 0.0, 5.0));
         follower.set_goal(&mesh, [18.0, 0.0, 5.0])?;
         loop {
@@ -31,6 +31,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                     println!("the {name} climbs from {position:.1} to {to:.1}");
                     follower.take_off_mesh_link();
                     position = to;
+                }
+                Guidance::Waiting(_) if mesh.off_mesh_door_state(window)? == DoorState::Shut => {
+                    println!("the {name} waits, and someone opens the window");
+                    mesh.set_off_mesh_link(window, DoorState::Open)?;
                 }
                 end => break println!("the {name}: {end:?} at {position:.1}"),
             }

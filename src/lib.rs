@@ -95,6 +95,10 @@ struct Baking;
 struct Obstacles;
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/doors.md")]
+struct Doors;
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/following.md")]
 struct Following;
 

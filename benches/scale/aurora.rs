@@ -5,12 +5,12 @@ use navtile_testing::bake::bake_mesh;
 
 use crate::{megabytes, percentile, read_level, time, verdict, weigh};
 
-fn aurora() -> Mesh {
+pub fn aurora() -> Mesh {
     bake_mesh(read_level("grid/Aurora.map"), &BakeOptions::default())
 }
 
 /// A random point on the floor.
-fn place(mesh: &Mesh, rng: &mut fastrand::Rng) -> DVec3 {
+pub fn place(mesh: &Mesh, rng: &mut fastrand::Rng) -> DVec3 {
     let mut tries = std::iter::repeat_with(|| [rng.f64() * 1024.0, 0.0, rng.f64() * 768.0]);
     tries.find_map(|at| mesh.locate(at).unwrap()).unwrap().position()
 }

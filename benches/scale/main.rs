@@ -5,6 +5,7 @@
 mod aurora;
 mod ground;
 mod growth;
+mod living;
 mod size;
 mod soak;
 mod terrain;
@@ -22,13 +23,14 @@ static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
 type Case = fn(&ground::Large);
 
 /// `walk` is first, because it watches the memory of the process.
-const CASES: [(&str, Case); 7] = [
+const CASES: [(&str, Case); 8] = [
     ("walk", walk::run),
     ("size", size::run),
     ("batch", |_| aurora::batch()),
     ("instances", |_| aurora::instances()),
     ("growth", |_| growth::run()),
     ("terrain", |_| terrain::run()),
+    ("living", |_| living::run()),
     ("soak", |_| soak::run()),
 ];
 

@@ -22,7 +22,7 @@ use navtile_core::cdt::{Cdt, CdtError};
 use navtile_core::geometry::{clip_ring, dedup_ring, ring_edges};
 use navtile_core::{Exit, Fine, Point, Polygon, Side, Tile, TileCoord, Vertex};
 
-use crate::{IslandId, Link, OffMeshLink, PolygonId, Snapshot};
+use crate::{DoorId, IslandId, Link, OffMeshLink, PolygonId, Snapshot};
 
 /// The two ends of a straight line.
 pub type Line = [DVec3; 2];
@@ -40,6 +40,17 @@ pub fn stamp(mesh: &Snapshot, coord: TileCoord) -> Option<Stamp> {
 /// The island of each of a tile's polygons, in the order of [`Tile::polygons`].
 pub fn islands(mesh: &Snapshot, coord: TileCoord) -> impl Iterator<Item = IslandId> {
     mesh.polygon_ids(coord).filter_map(|id| mesh.island(id).ok())
+}
+
+/// The [`triangles`] of a tile's floor that lie under doors, once for each door. A door's
+/// [state](Snapshot::door_state) can change without a new [`Stamp`], so colour them each frame.
+pub fn doors(mesh: &Snapshot, coord: TileCoord) -> impl Iterator<Item = ([DVec3; 3], DoorId)> {
+    let polygons = mesh.graph.tiles.get(coord).into_iter().flat_map(|it| mesh.graph.polygons(it));
+    polygons.flat_map(|polygon| {
+        polygon.loaded.doors_over(polygon.stored).flat_map(move |door| {
+            triangles(polygon.tile(), polygon.stored).map(move |triangle| (triangle, door))
+        })
+    })
 }
 
 /// The corners of a polygon, on its floor.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use navtile::{
     Area, BakeOptions, DoorId, DoorState, Filter, Mesh, MeshError, Obstacle, OffMeshLink,
-    PathOptions, Query, Snapshot,
+    PathOptions, Query, Snapshot, debug,
 };
 use navtile_testing::bake::bake_mesh;
 use navtile_testing::scene::{Soup, block, lattice, open_floor};
@@ -69,6 +69,17 @@ fn each_of_300_doors_in_one_tile_has_its_own_state() {
         };
         let expected = Vec::from_iter((key..300).step_by(256));
         assert_eq!(Vec::from_iter((0..300).filter(is_open)), expected);
+    }
+}
+
+#[test]
+fn the_debug_triangles_cover_each_door_once() {
+    let mut mesh = open_floor(&lattice(16, 0.0), 0..2);
+    for (bounds, area) in [([12.0, 2.0, 20.0, 4.0], 16.0), ([14.0, 1.0, 15.0, 6.0], 5.0)] {
+        let door = mesh.add_door(&block(bounds), DoorState::Shut).unwrap();
+        let all = mesh.tiles().flat_map(|tile| debug::doors(&mesh, tile.coord()));
+        let own = all.filter(|it| it.1 == door).map(|([a, b, c], _)| (b - a).cross(c - a).y / 2.0);
+        assert_eq!(own.sum::<f64>(), area);
     }
 }
 
