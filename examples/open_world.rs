@@ -1,106 +1,65 @@
-//! Agents cross a streamed world while its gates open and close.
-//!
-//! Run it with `cargo run --release --example open_world`.
-
-use std::error::Error;
-use std::sync::Arc;
+//! People and carts cross a streamed world of roads, a river and a locked gate, and a bridge is
+//! built on the way. Run it with `cargo run --release --example open_world`.
 
 use navtile::{
-    BakeOptions, Baker, DVec3, Grid, Interest, Mesh, Obstacle, Outcome, Planner, Route,
-    StreamOptions, Streamer, World, WorldWriter,
+    Agent, Area, BakeOptions, DVec3, DoorState, Filter, Follower, Goal, Grid, Guidance, MeshSet,
+    Obstacle, Planner, SizesBaker, StreamOptions, Streamer, WorldSet, WorldSetWriter,
 };
 
-const CELLS: usize = 1200;
-/// Walls run north to south at this spacing, and each has gates at the same spacing.
-const SPACING: usize = 200;
-const STRIDE: f64 = 2.0;
+const ROAD: Area = Area(1);
+const RIVER: Area = Area(2);
 
-struct Agent {
-    position: DVec3,
-    route: Route,
-    walked: f64,
-}
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    // A gorge at x = 400 has one bridge, at z = 100. The river at x = 800 has one for each road.
+    let grid = Grid::new(1200, 1200, |x, z| x / 8 != 50 || z / 8 == 12)?;
+    let grid = grid.with_areas(|x, z| match (x / 8, z / 8 % 25) {
+        (_, 12) => ROAD,
+        (100, _) => RIVER,
+        _ => Area::GROUND,
+    });
+    let sizes = [0.4, 1.2].map(|radius| Agent { radius, ..Agent::PERSON });
+    let mut baker = SizesBaker::new(grid, &sizes, &BakeOptions::default())?;
+    let mut writer = WorldSetWriter::new(Vec::new(), baker.settings())?;
+    baker.bake_each::<Box<dyn std::error::Error>>(&baker.coords(), |it| Ok(writer.add(&it)?))?;
+    // A game would bake ahead of time, and call `WorldSet::open`.
+    let worlds = WorldSet::from_bytes(writer.finish()?)?;
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let world = Arc::new(bake()?);
-    let options = StreamOptions { memory: 2 << 20, ..Default::default() };
-    let mut mesh = Mesh::for_world(&world);
-    let mut streamer = Streamer::new(Arc::clone(&world), &options)?;
-    let mut planner = Planner::new(Arc::clone(&world));
-    let mut agents = Vec::from_iter([100.0, 500.0, 900.0, 1100.0].map(|z| Agent {
-        position: DVec3::new(5.0, 0.0, z),
-        route: Route::new([1195.0, 0.0, 1200.0 - z]),
-        walked: 0.0,
-    }));
-    let bars = (1..6).map(|wall| mesh.add_obstacle(&bar(wall, 0)));
-    let bars = bars.collect::<Result<Vec<_>, _>>()?;
+    let mut meshes = MeshSet::for_worlds(&worlds);
+    let options = StreamOptions { memory: 2 << 20, threads: 0, ..Default::default() };
+    let mut streamer = Streamer::for_sizes(worlds.sizes().to_vec(), &options)?;
+    let mut planners = Vec::from_iter(worlds.sizes().iter().cloned().map(Planner::new));
+    meshes.add_door(&Obstacle::wall([404.0, 90.0], [404.0, 110.0], 0.5), DoorState::Locked(7))?;
+    let keep = meshes.add_obstacle(&Obstacle::circle([1100.0, 600.0], 20.0))?;
 
-    let (mut frame, mut loads, mut memory) = (0, 0, 0);
-    while !agents.is_empty() {
-        frame += 1;
-        if frame % 90 == 0 {
-            // Most of these gates are in tiles that are not loaded.
-            for (wall, &id) in (1..).zip(&bars) {
-                mesh.move_obstacle(id, &bar(wall, frame / 90))?;
-            }
+    // The person has the key. The cart keeps to roads, and must wait for the new bridge.
+    let dry = Filter::new().excluding(RIVER);
+    let filters = [dry.clone().with_key(7)?, dry.costing(Area::GROUND, 3.0)?];
+    let mut agents = Vec::new();
+    for (size, filter) in filters.iter().enumerate() {
+        let mut follower = Follower::new();
+        follower.set_filter(Some(filter));
+        follower.set_goal(&meshes[size], Goal::beside(keep, 0.0))?;
+        agents.push((size, follower, DVec3::new(5.0, 0.0, 100.0)));
+    }
+
+    for frame in 0..2000 {
+        if frame == 400 {
+            (0..64).try_for_each(|cell| baker.set_cell(400 + cell % 8, 496 + cell / 8, true))?;
+            meshes.rebake_tiles(baker.rebake()?)?;
         }
-        let interests = Vec::from_iter(agents.iter().map(|it| Interest::new(it.position, 45.0)));
-        streamer.prefetch(agents.iter().flat_map(|it| it.route.tiles().take(5)));
-        let report = streamer.update(&mut mesh, &interests)?;
-        for (coord, error) in &report.failed {
-            eprintln!("tile {coord}: {error}");
-            planner.set_avoided(*coord, true);
-        }
-        (loads, memory) = (loads + report.loaded.len(), report.memory.max(memory));
-
-        for mut agent in std::mem::take(&mut agents) {
-            match planner.follow(&mesh, &mut agent.route, agent.position)? {
-                Outcome::Complete(path) if path.length() <= STRIDE => {
-                    println!("frame {frame}: arrived after {:.0} m", agent.walked + path.length());
-                    continue;
-                }
-                Outcome::Complete(path) | Outcome::Partial(path) => agent.advance(path.points()),
-                Outcome::OffMesh => {
-                    println!("frame {frame}: a gate has shut on an agent");
-                    continue;
+        streamer.prefetch(agents.iter().flat_map(|(_, follower, _)| follower.tiles_ahead()));
+        streamer.update_sizes(&mut meshes, &[])?;
+        for (size, follower, position) in &mut agents {
+            match follower.travel(&meshes[*size], &mut planners[*size], *position)? {
+                Guidance::Walk(corner) => *position = position.move_towards(corner, 2.0),
+                Guidance::Arrived => {
+                    println!("frame {frame}: size {size} is at the keep, at {position:.1}");
+                    follower.stop();
                 }
                 _ => {}
             }
-            agents.push(agent);
         }
-        // The rest of a game's frame.
-        std::thread::sleep(std::time::Duration::from_millis(1));
     }
-    println!("{loads} loads from {} tiles, in at most {memory} bytes", world.tile_count());
+    println!("the gate, the keep and the bridge save as {} bytes", meshes.edits_to_bytes().len());
     Ok(())
-}
-
-impl Agent {
-    /// Takes one stride, or less at a corner.
-    fn advance(&mut self, points: &[DVec3]) {
-        let Some(&corner) = points.get(1) else { return };
-        let next = self.position.move_towards(corner, STRIDE);
-        self.walked += next.distance(self.position);
-        self.position = next;
-    }
-}
-
-/// Shuts another of one wall's gates at each turn.
-fn bar(wall: usize, turn: usize) -> Obstacle {
-    let x = (wall * SPACING) as f64 + 0.5;
-    let z = ((wall + turn) % 6 * SPACING + SPACING / 2) as f64;
-    Obstacle::wall([x, z - 1.0], [x, z + 7.0], 0.2)
-}
-
-/// A game would bake ahead of time, and call `World::open`.
-fn bake() -> Result<World, Box<dyn Error>> {
-    let grid = Grid::new(CELLS, CELLS, |x, z| {
-        let is_wall = x > 0 && x % SPACING == 0 && (z + SPACING / 2) % SPACING >= 6;
-        let is_tree = x % 20 / 2 == 5 && (z + x / 20 * 7) % 23 < 2;
-        !is_wall && !is_tree
-    })?;
-    let baker = Baker::new(grid, &BakeOptions::default())?;
-    let mut writer = WorldWriter::new(Vec::new(), baker.settings())?;
-    baker.bake()?.iter().try_for_each(|tile| writer.add(tile))?;
-    Ok(World::from_bytes(writer.finish()?)?)
 }

@@ -74,7 +74,7 @@ pub use navtile_runtime::replace_file;
 pub use navtile_runtime::{
     Batch, Crossing, DoorId, DoorState, EditsError, End, Filter, Follower, Goal, Guidance, Hit,
     Interest, IslandId, Link, LoadError, Location, Mesh, MeshError, MeshSet, NearestWall,
-    ObstacleId, OffMeshId, OffMeshLink, OffMeshState, Outcome, Path, PathOptions, Planner,
+    ObstacleId, OffMeshId, OffMeshLink, OffMeshState, Outcome, Path, PathOptions, Planned, Planner,
     PolygonId, Pruning, Query, Ray, Reached, Rebuild, Route, RouteError, SetRebuild,
     SettingsMismatch, Shard, Slide, SnapRange, Snapshot, SourceError, Stats, StreamOptions,
     StreamReport, Streamer, TileSource, Wall, World, WorldError, WorldSet, WorldSetWriter,
@@ -113,6 +113,10 @@ struct Baking3d;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/streaming.md")]
 struct Streaming;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/routes.md")]
+struct Routes;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/saving.md")]

@@ -99,6 +99,18 @@ impl Filter {
         self.costs.is_some()
     }
 
+    /// No area that it allows costs less than this.
+    pub(crate) fn least_cost(&self) -> f64 {
+        let Some(costs) = &self.costs else { return 1.0 };
+        let allowed = (0..=u8::MAX).filter(|&area| self.allows(Area(area)));
+        allowed.map(|area| costs[usize::from(area)]).fold(f64::INFINITY, f64::min)
+    }
+
+    /// Whether it excludes any area or has any costs.
+    pub(crate) fn tells_areas_apart(&self) -> bool {
+        self.has_costs() || !self.allows_all_areas()
+    }
+
     /// A filter with no costs that excludes these areas too.
     pub(crate) fn without(&self, areas: AreaSet) -> Self {
         Self { excluded: self.excluded.iter().chain(areas.iter()).collect(), costs: None, ..*self }

@@ -38,7 +38,7 @@ pub use format::edits::EditsError;
 pub use format::{Shard, World, WorldError, WorldSet};
 pub use graph::islands::IslandId;
 pub use graph::{DoorId, ObstacleId, OffMeshId, OffMeshLink, OffMeshState, PolygonId};
-pub use hierarchy::{Planner, Pruning, Route, RouteError, WorldSetWriter, WorldWriter};
+pub use hierarchy::{Planned, Planner, Pruning, Route, RouteError, WorldSetWriter, WorldWriter};
 pub use mesh::obstacles::Batch;
 pub use mesh::{Mesh, Rebuild};
 pub use path::{Crossing, Outcome, Path, PathOptions};

@@ -7,6 +7,7 @@ mod escape;
 mod footing;
 mod range;
 mod retrace;
+mod travel;
 mod update;
 
 use glam::DVec3;
@@ -19,6 +20,7 @@ use crate::snapshot::Snapshot;
 use crate::spatial::{Goal, Location, Range};
 use backoff::Backoff;
 use corridor::Corridor;
+use travel::Journey;
 
 /// What an agent should do next.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -85,6 +87,8 @@ pub struct Follower {
     last_position: DVec3,
     /// How far the agent has risen since it was last on the floor, apart from walking.
     slip: f64,
+    /// Only a follower that [travels](Self::travel) has this.
+    journey: Option<Box<Journey>>,
 }
 
 impl Follower {
@@ -163,6 +167,7 @@ impl Follower {
         self.replan();
         self.goal = None;
         self.range = None;
+        self.journey = None;
         self.failure = None;
         self.is_failure_unchecked = false;
         self.drift = 0.0;
@@ -179,6 +184,7 @@ impl Follower {
         self.corridor.clear();
         self.replan();
         self.at = None;
+        self.journey = None;
         self.is_at_link = false;
     }
 
@@ -211,7 +217,9 @@ impl Follower {
 
     /// Whether it has a path, and that ends at the goal.
     pub fn is_complete(&self) -> bool {
-        self.failure.is_none() && !self.corridor.stops.is_empty()
+        self.failure.is_none()
+            && !self.corridor.stops.is_empty()
+            && !self.journey.as_ref().is_some_and(|journey| journey.is_under_way())
     }
 
     /// The corners ahead and the path's end, each with any off-mesh link that leads on from it.

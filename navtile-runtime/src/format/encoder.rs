@@ -8,12 +8,13 @@ use navtile_core::{Settings, Tile, TileCoord};
 
 use super::directory::write_entry;
 use super::sections::{SectionWriter, Tag};
-use super::{IndexChoice, Shard, WorldError};
+use super::{IndexChoice, Shard, TileAreas, WorldError};
 
 /// Writes tiles as they come, and the other sections at the end.
 pub struct WorldEncoder<W: Write> {
     sections: SectionWriter<W>,
     directory: Vec<u8>,
+    areas: TileAreas,
     /// A buffer that each tile's record reuses.
     record: Vec<u8>,
     previous: Option<TileCoord>,
@@ -22,7 +23,8 @@ pub struct WorldEncoder<W: Write> {
 impl<W: Write> WorldEncoder<W> {
     pub fn new(out: W, settings: &Settings) -> Result<Self, WorldError> {
         let sections = SectionWriter::new(out, settings)?;
-        Ok(Self { sections, directory: Vec::new(), record: Vec::new(), previous: None })
+        let (directory, areas, record) = Default::default();
+        Ok(Self { sections, directory, areas, record, previous: None })
     }
 
     /// Writes a tile, which must be in range, have no overlapping paints and come after the previous one.
@@ -32,10 +34,11 @@ impl<W: Write> WorldEncoder<W> {
         self.sections.write(&self.record)?;
         let previous = self.previous.replace(tile.coord());
         write_entry(&mut self.directory, previous, tile.coord(), self.record.len());
+        self.areas.push(tile.areas(), 1);
         Ok(())
     }
 
-    /// Writes the directory, the summaries, the off-mesh links' records, the shard's mark and the index.
+    /// Writes the directory, the summaries, the areas, the off-mesh links' records, the shard's mark and the index.
     pub fn finish(
         self,
         summary_blocks: impl Iterator<Item = Vec<u8>>,
@@ -48,6 +51,10 @@ impl<W: Write> WorldEncoder<W> {
         out.write(&self.directory)?;
         out.end_section(Tag::DIRECTORY);
         out.write_blocks(Tag::SUMMARIES, summary_blocks)?;
+        if let Some(areas) = self.areas.to_bytes() {
+            out.write(&areas)?;
+            out.end_section(Tag::AREAS);
+        }
         if !links.is_empty() {
             links.iter().try_for_each(|record| out.write(record))?;
             out.end_section(Tag::LINKS);

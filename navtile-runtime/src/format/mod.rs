@@ -3,6 +3,7 @@
 //! `docs/format.md` is the specification. Nothing here runs a search: writing and checking a world
 //! need tile summaries and a survey, so `WorldWriter` and `World::check` are in `hierarchy/`.
 
+mod area_section;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod atomic;
 mod blocks;
@@ -34,6 +35,7 @@ use navtile_core::codec::read_record;
 use navtile_core::{DecodeError, Settings, StoredSurvey, Tile, TileCoord};
 
 use crate::graph::OffMeshLink;
+pub(crate) use area_section::TileAreas;
 use directory::{Directory, DirectoryEntry};
 pub(crate) use edges::StoredEdges;
 pub(crate) use encoder::WorldEncoder;

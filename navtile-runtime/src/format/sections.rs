@@ -35,11 +35,13 @@ impl Tag {
     pub const LINKS: Self = Self(*b"LINK");
     pub const PART: Self = Self(*b"PART");
     pub const SUMMARIES: Self = Self(*b"rout");
+    pub const AREAS: Self = Self(*b"area");
     pub const LANDMARKS: Self = Self(*b"mark");
     pub const CORNERS: Self = Self(*b"corn");
     pub const NO_INDEX: Self = Self(*b"bare");
     /// The sections that mean nothing in a file of version 1.
-    const SINCE_VERSION_2: [Self; 3] = [Self::LANDMARKS, Self::CORNERS, Self::NO_INDEX];
+    const SINCE_VERSION_2: [Self; 4] =
+        [Self::AREAS, Self::LANDMARKS, Self::CORNERS, Self::NO_INDEX];
     /// The capitalised sections that this version reads.
     const KNOWN: [Self; 4] = [Self::TILES, Self::DIRECTORY, Self::LINKS, Self::PART];
 
@@ -78,7 +80,7 @@ impl Section {
 /// An open file whose header, table and footer are sound.
 pub struct Sections {
     pub source: ByteSource,
-    version: u16,
+    pub version: u16,
     pub settings: Settings,
     table: Vec<Section>,
     /// This many sections, from the first on, are whole worlds.

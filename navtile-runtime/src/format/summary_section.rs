@@ -52,11 +52,21 @@ pub struct StoredSummary {
     pub islands: Box<[u64]>,
 }
 
+/// Where the summary of a tile is.
+#[derive(Clone, Copy)]
+pub struct SummaryPlace {
+    /// The tile's number in the directory.
+    pub tile: usize,
+    pub block: usize,
+    /// Its position in that block.
+    pub index: usize,
+}
+
 impl World {
-    /// The block that has a tile's summary and its index there, if the world has summaries.
-    pub(crate) fn locate_summary(&self, coord: TileCoord) -> Option<(usize, usize)> {
-        let (number, _) = self.sections.find(Tag::SUMMARIES).and(self.directory.find(coord))?;
-        Some((number / TILES_PER_BLOCK, number % TILES_PER_BLOCK))
+    /// Finds a tile's summary, if the world has summaries.
+    pub(crate) fn locate_summary(&self, coord: TileCoord) -> Option<SummaryPlace> {
+        let (tile, _) = self.sections.find(Tag::SUMMARIES).and(self.directory.find(coord))?;
+        Some(SummaryPlace { tile, block: tile / TILES_PER_BLOCK, index: tile % TILES_PER_BLOCK })
     }
 
     /// Reads and verifies one block.

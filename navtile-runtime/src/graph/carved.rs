@@ -68,6 +68,7 @@ impl Deref for Placed {
 }
 
 /// A tile with obstacles cut out of it.
+#[derive(Clone)]
 pub struct Carved {
     pub tile: Arc<Tile>,
     pub obstacles: Vec<Arc<Placed>>,

@@ -8,13 +8,13 @@ use navtile_core::{DecodeError, Side, Tile, TileCoord};
 
 use super::indexer::Indexer;
 use crate::format::{DETOUR_UNITS, Entrance, Summary, SummaryEncoder, Tag, read_block};
-use crate::format::{World, WorldError};
+use crate::format::{TileAreas, World, WorldError};
 use crate::query::Query;
 use crate::snapshot::Snapshot;
 
 /// The entrances from `tile` into `other`, which lies beyond `side`. Each is paired with its twin,
 /// the same stretch of border as `other` lists it.
-pub fn find_entrances(tile: &Tile, side: Side, other: &Tile) -> Vec<[Entrance; 2]> {
+fn find_entrances(tile: &Tile, side: Side, other: &Tile) -> Vec<[Entrance; 2]> {
     // Both tiles must list a border in one order, so it is always worked out from the lower one.
     if matches!(side, Side::NegX | Side::NegZ) {
         let twins = find_entrances(other, side.opposite(), tile);
@@ -44,7 +44,7 @@ pub fn find_entrances(tile: &Tile, side: Side, other: &Tile) -> Vec<[Entrance; 2
 
 /// How much longer than a straight line the path from `from` to the midpoint of an entrance of
 /// `tile` is, in sub-steps. It is zero if there is no path.
-pub fn detour(query: &mut Query, mesh: &Snapshot, tile: &Tile, from: DVec3, to: &Entrance) -> f64 {
+fn detour(query: &mut Query, mesh: &Snapshot, tile: &Tile, from: DVec3, to: &Entrance) -> f64 {
     let mut measure = || {
         let to = to.position(tile, to.middle())?;
         let length = query.path(mesh, from, to).ok()?.path()?.length();
@@ -54,7 +54,7 @@ pub fn detour(query: &mut Query, mesh: &Snapshot, tile: &Tile, from: DVec3, to: 
 }
 
 /// Summarises a tile with a path search for each pair of its `entrances`, which are sorted by side.
-pub fn summarise(query: &mut Query, tile: &Arc<Tile>, entrances: Vec<Entrance>) -> Summary {
+fn summarise(query: &mut Query, tile: &Arc<Tile>, entrances: Vec<Entrance>) -> Summary {
     let mut summary = Summary::unmeasured(entrances);
     // No path bends in a single convex polygon.
     if tile.polygons().len() > 1 && !summary.detours.is_empty() {
@@ -161,11 +161,12 @@ impl World {
     /// the tiles. It takes about as long as writing the world did.
     pub fn check(&self) -> Result<(), WorldError> {
         // Tiles go first, because their own checksums name the damaged place more closely.
-        let mut summariser = Summariser::default();
+        let (mut summariser, mut areas) = (Summariser::default(), TileAreas::default());
         let mut indexer = self.stored_survey()?.map(|_| Indexer::default());
         for entry in self.directory.entries() {
             let tile = self.read_entry(entry)?;
             indexer.iter_mut().for_each(|indexer| indexer.add(&tile));
+            areas.push(tile.areas(), 1);
             summariser.add(tile);
         }
         self.sections.check()?;
@@ -174,6 +175,9 @@ impl World {
         }
         if self.sections.find(Tag::SUMMARIES).is_none() {
             return Ok(());
+        }
+        if self.read_tile_areas()?.is_some_and(|stored| stored.to_bytes() != areas.to_bytes()) {
+            return Err(WorldError::damaged(Tag::AREAS, DecodeError::Invalid("set of areas")));
         }
         let mut coords = self.coords();
         for (number, bytes) in summariser.finish().enumerate() {

@@ -8,6 +8,7 @@ mod generated_links;
 mod link_handles;
 pub mod obstacles;
 mod off_mesh;
+mod patch;
 mod rebaked;
 mod rebuild;
 mod save;
@@ -23,13 +24,14 @@ use crate::error::{MeshError, SettingsMismatch};
 use crate::format::{World, WorldError, hash_links};
 use crate::graph::tile_map::TileMap;
 use crate::graph::{
-    ChangeKind, Extent, OffMeshId, OffMeshLink, TileGraph, check_link, next_generation,
+    Carved, ChangeKind, Extent, OffMeshId, OffMeshLink, TileGraph, check_link, next_generation,
 };
 use crate::mesh::obstacles::Obstacles;
 use crate::path::{build_corner_graph, survey};
 use crate::snapshot::Snapshot;
 use carve_cache::CarveCache;
 pub(crate) use link_handles::LinkHandles;
+pub(crate) use patch::TileEdits;
 use rebaked::RebakedTiles;
 pub use rebuild::Rebuild;
 
@@ -156,7 +158,6 @@ impl Mesh {
 
     /// A number that differs between any two states whose edits differ, whether or not their tiles
     /// are loaded. Loading and unloading leave it alone.
-    #[allow(dead_code)]
     pub(crate) fn edits_revision(&self) -> u64 {
         self.edits_revision
     }
@@ -169,7 +170,6 @@ impl Mesh {
 
     /// A copy with all the edits, no loaded tile and no index, in a world that has no tiles until
     /// they are inserted.
-    #[allow(dead_code)]
     pub(crate) fn without_tiles(&self) -> Self {
         let mut copy = self.with_state(Snapshot::new(self.now.graph.without_tiles()));
         copy.rebaked = self.rebaked.unloaded();
@@ -251,6 +251,11 @@ impl Mesh {
             return;
         }
         let carved = self.carve(&base);
+        self.install_carved(base, carved);
+    }
+
+    fn install_carved(&mut self, base: Arc<Tile>, carved: Option<Carved>) {
+        let coord = base.coord();
         // Most tiles that are loaded are never edited, and a triangulation is many times their size.
         self.carve_cache.iter_mut().for_each(|carve_cache| carve_cache.release(coord));
         self.now.graph.insert(base, carved);

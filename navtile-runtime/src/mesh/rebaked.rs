@@ -22,12 +22,14 @@ pub(super) struct RebakedTiles {
     changed: TileMap<()>,
     /// The memory of the re-baked tiles whose places are loaded.
     pub loaded_bytes: usize,
+    /// This number differs between any two states whose re-baked tiles differ.
+    pub revision: u64,
 }
 
 impl RebakedTiles {
     /// A copy for a mesh with no loaded tile.
     pub fn unloaded(&self) -> Self {
-        Self { tiles: self.tiles.clone(), ..Self::default() }
+        Self { tiles: self.tiles.clone(), revision: self.revision, ..Self::default() }
     }
 
     /// Forgets the tile that was inserted at a place, and gives it back.
@@ -153,6 +155,7 @@ impl Mesh {
         });
         self.rebaked.changed.insert(coord, ());
         self.note_edit();
+        self.rebaked.revision = self.edits_revision();
 
         if self.is_added_by_rebake(coord) && !has_floor {
             self.remove_addition(coord);

@@ -154,12 +154,12 @@ impl TileGraph {
     }
 
     /// No end of a link is attached further than this from where it was given, in sub-steps.
-    fn link_margin(&self) -> f64 {
+    pub fn link_margin(&self) -> f64 {
         self.snap_margin() + self.settings.length_to_fine(self.inflation())
     }
 
     /// The tiles that the ends of these links could snap into, sorted.
-    fn tiles_near(&self, links: &[Arc<RegisteredLink>]) -> Vec<TileCoord> {
+    pub fn tiles_near(&self, links: &[Arc<RegisteredLink>]) -> Vec<TileCoord> {
         let boxes = links
             .iter()
             .flat_map(|link| link.points)

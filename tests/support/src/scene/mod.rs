@@ -1,5 +1,6 @@
 //! The meshes that the tests run on, and short ways to ask them things.
 
+pub mod countryside;
 mod hand_made;
 mod random;
 mod rebaked;
