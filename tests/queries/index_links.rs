@@ -7,7 +7,8 @@ use fastrand::Rng;
 use navtile::{Area, DVec3, Filter, Grid, Mesh, Obstacle, OffMeshLink, PathOptions, Query, Tile};
 use navtile_testing::bake::{bake_tiles, tiles_of};
 
-use crate::index::{STOREY_HEIGHT, answer, car_park, court, tiles, twins_of_any_size};
+use crate::index::harness::{answer, twins_of_any_size};
+use crate::index::scenes::{STOREY_HEIGHT, car_park, court, tiles};
 use crate::stage::{DOOR, soak};
 
 /// Picks points and links, and often comes back to a point that it has used.

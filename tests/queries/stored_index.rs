@@ -6,7 +6,8 @@ use std::sync::Arc;
 use navtile::*;
 use navtile_testing::bake::{bake_tiles, tiles_of, write_world};
 
-use crate::index::{assert_saves, compare, tiles};
+use crate::index::harness::{assert_saves, compare};
+use crate::index::scenes::tiles;
 
 fn file_of(tiles: &[Tile], links: &[OffMeshLink]) -> Vec<u8> {
     write_world(tiles[0].settings(), tiles, links)
@@ -313,7 +314,7 @@ fn a_small_mesh_gives_the_same_paths_with_its_table_when_tiles_are_emptied() {
         let mut rng = fastrand::Rng::with_seed(seed);
         let posts = Grid::new(120, 120, |x, z| (x / 4 * 7 + z / 4 * 3 + seed as usize) % 37 != 0);
         let (settings, tiles) = bake_tiles(posts.unwrap(), &tiles_of(20.0));
-        let mut meshes = crate::index::twins_of_any_size(&tiles, &[]);
+        let mut meshes = crate::index::harness::twins_of_any_size(&tiles, &[]);
         let emptied =
             [(); 4].map(|()| Tile::empty(&settings, [rng.i32(0..7), rng.i32(0..7)].into()));
         meshes.iter_mut().for_each(|mesh| mesh.rebake_tiles(emptied.clone()).unwrap());
