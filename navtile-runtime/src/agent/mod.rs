@@ -11,6 +11,7 @@ mod travel;
 mod update;
 
 use glam::DVec3;
+use navtile_core::Fine;
 
 use crate::error::MeshError;
 use crate::filter::Filter;
@@ -61,6 +62,8 @@ pub struct Follower {
     range: Option<Range>,
     /// Whether the range has moved or changed its size since the latest update.
     has_range_changed: bool,
+    /// Where the path ended, if this update has dropped that end because its obstacle moved.
+    dropped_end: Option<Fine>,
     /// The polygon on which the latest update found the agent in range.
     polygon_in_range: Option<PolygonId>,
     /// The filter that it uses in place of its query's.

@@ -1,6 +1,7 @@
 //! Keeps a follower's path ending at the nearest side of a range, as that moves.
 
 use glam::DVec3;
+use navtile_core::Fine;
 
 use super::Follower;
 use super::update::unbends;
@@ -39,9 +40,16 @@ impl Follower {
         self.aim_at(range.position, Some(range));
         // The obstacle may now cover the path's end, which is no reason to give up all the rest.
         if self.has_range_changed && self.failure.is_none() && self.corridor.stops.len() > 1 {
-            self.corridor.pop_loose_end();
+            self.dropped_end = self.drop_end();
         }
         true
+    }
+
+    /// Gives the path's end, and drops it unless it is the far end of a link.
+    fn drop_end(&mut self) -> Option<Fine> {
+        let end = self.corridor.before_last(0)?;
+        self.corridor.pop_loose_end();
+        Some(end.at.point)
     }
 
     /// Ends the path where the agent stands, if that is in range. Tells whether it did.
@@ -72,11 +80,8 @@ impl Follower {
         query: &mut Query,
     ) -> Result<bool, MeshError> {
         let (graph, options) = (&mesh.graph, self.repair_options());
-        let (Some(goal), Some(old_end)) = (self.goal_as_given(), self.corridor.before_last(0))
-        else {
-            return Ok(false);
-        };
-        self.corridor.pop_loose_end();
+        let old_end = self.dropped_end.take().or_else(|| self.drop_end());
+        let (Some(goal), Some(old_end)) = (self.goal_as_given(), old_end) else { return Ok(false) };
         loop {
             let [corner, before] = [0, 1].map(|count| self.corridor.before_last(count));
             let [from, before] = [corner, before].map(|it| it.map_or(self.here(), |stop| stop.at));
@@ -85,7 +90,7 @@ impl Follower {
             };
             let next = path.points.get(1).map(|&it| graph.plan(it)).transpose()?;
             let is_slack =
-                next.is_none_or(|next| unbends([old_end.at.point, next], from.point, before.point));
+                next.is_none_or(|next| unbends([old_end, next], from.point, before.point));
             if is_slack && self.corridor.pop_loose_end() {
                 continue;
             }

@@ -261,6 +261,7 @@ impl Follower {
     /// Drops the path, with all that is known against it.
     pub(super) fn clear_path(&mut self) {
         self.corridor.clear();
+        self.dropped_end = None;
         self.drift = 0.0;
         self.failure = None;
         self.is_failure_unchecked = false;

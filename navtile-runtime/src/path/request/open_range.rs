@@ -3,6 +3,7 @@
 //! If the centre sees all the floor of the circle, every path to it ends with a straight leg of one
 //! radius. A search for one point has the corner graph and the corner table, which a range has not.
 
+use navtile_core::Fine;
 use navtile_core::geometry::cross;
 
 use super::{Request, Stage};
@@ -64,7 +65,7 @@ impl Request {
             let polygon = graph.polygon(index);
             Some((range.nearest_on(&polygon, corner.point, |_| true)?, polygon))
         });
-        let length = |end: &(navtile_core::Fine, _)| end.0.distance(corner.point);
+        let length = |end: &(Fine, _)| end.0.distance(corner.point);
         let (point, polygon) = ends.min_by(|a, b| length(a).total_cmp(&length(b)))?;
         let (last, wall) = graph.cast(polygon, [point, corner.point], &mut ());
         (wall.is_none() && graph.are_in_one_fan(&last, corner.index, corner.point)).then_some(())?;
