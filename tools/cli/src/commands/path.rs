@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use navtile::{DVec3, Query};
+use navtile::{DVec3, Goal, Query};
 
 use crate::filter::FilterOptions;
 use crate::input::{SavedEdits, SizeChoice};
@@ -22,6 +22,9 @@ pub struct FindPath {
     /// The goal
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = position)]
     to: DVec3,
+    /// End on any floor within this distance of the goal in plan, on its storey
+    #[arg(long, value_name = "R", allow_negative_numbers = true)]
+    within: Option<f64>,
     #[command(flatten)]
     agent: SizeChoice,
     #[command(flatten)]
@@ -44,7 +47,8 @@ impl FindPath {
         let mesh = self.agent.load_edited(&self.world, &self.edits)?;
         let mut query = Query::new();
         query.set_filter(&self.filter.to_filter()?);
-        let outcome = query.path(&mesh, self.from, self.to).context("cannot search for a path")?;
+        let goal = self.within.map_or(self.to.into(), |radius| Goal::within(self.to, radius));
+        let outcome = query.path(&mesh, self.from, goal).context("cannot search for a path")?;
 
         if let Some(picture) = &self.picture {
             let destination = Destination::new(picture.path(), &self.edits.inputs(&self.world))?;

@@ -270,3 +270,30 @@ fn a_bad_filter_or_area_is_named() {
         assert!(reply["error"].as_str().unwrap().contains(cause), "{cause} in {reply}");
     }
 }
+
+#[test]
+fn a_path_ends_within_a_radius_or_beside_an_obstacle() {
+    let path = |goal: &str| format!(r#"{{"op":"path","from":[1,0,3],{goal}}}"#);
+    let script = [
+        WALL.into(),
+        path(r#""to":[5.5,0,3],"within":1.5"#),
+        path(r#""beside":"wall""#),
+        path(r#""beside":"wall","within":2"#),
+        path(r#""to":[2,0,3],"within":2"#),
+        path(r#""to":[2,0,3],"within":-2"#),
+        path(r#""beside":"hut""#),
+        path(r#""beside":"wall","to":[2,0,3]"#),
+        path(r#""within":2"#),
+    ];
+    let replies = replies("", 1, script.join("\n"));
+    for (reply, length) in replies[1..].iter().zip([3.0, 4.0, 2.0, 0.0]) {
+        assert_near(&reply["length"], length);
+    }
+    assert_eq!(replies[4]["points"], json!([[1., 0., 3.]]));
+    for (reply, cause) in replies[5..].iter().zip(["radius", "hut", "either", "either"]) {
+        assert!(reply["error"].as_str().unwrap().contains(cause), "{reply}");
+    }
+    let reply =
+        Sandbox::with_rooms().json("path world.nav --from 1,0,3 --to 7,0,3 --within 2 --json");
+    assert_near(&reply["length"], 4.0);
+}

@@ -10,7 +10,15 @@ use crate::filter::{FilterFields, parse_key};
 #[derive(Deserialize)]
 #[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Request {
-    Path(Move),
+    Path {
+        from: Position,
+        to: Option<Position>,
+        /// The id of an obstacle, in place of `to`.
+        beside: Option<String>,
+        within: Option<f64>,
+        #[serde(flatten)]
+        filter: FilterFields,
+    },
     AddObstacle {
         id: String,
         polygon: Vec<Corner>,
@@ -87,7 +95,7 @@ impl Request {
     }
 }
 
-/// The fields of a path, a ray or a slide.
+/// The fields of a ray or a slide.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Move {

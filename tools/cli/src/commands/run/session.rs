@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::fmt;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use navtile::{
-    DVec3, DoorId, DoorState, Hit, Location, Mesh, Obstacle, ObstacleId, OffMeshId, OffMeshLink,
-    OffMeshState, Query, TileCoord, World,
+    DVec3, DoorId, DoorState, Goal, Hit, Location, Mesh, Obstacle, ObstacleId, OffMeshId,
+    OffMeshLink, OffMeshState, Query, TileCoord, World,
 };
 use serde::Serialize;
 
@@ -128,8 +128,9 @@ impl Session {
     /// Carries out a request. One that fails changes nothing.
     pub fn answer(&mut self, request: Request) -> Result<Reply> {
         match request {
-            Request::Path(Move { from, to, filter }) => {
-                self.filtered(&filter)?.path(from.into(), to.into())
+            Request::Path { from, to, beside, within, filter } => {
+                let goal = self.goal(to.map(DVec3::from), beside, within)?;
+                self.filtered(&filter)?.path(from.into(), goal)
             }
             Request::AddObstacle { id, polygon, y } => {
                 self.add_volume(VolumeKind::Obstacle, id, &prism(polygon, y))
@@ -191,7 +192,23 @@ impl Session {
         Ok(self)
     }
 
-    fn path(&mut self, from: DVec3, to: DVec3) -> Result<Reply> {
+    /// The goal that a line's `to`, `beside` and `within` describe.
+    fn goal(&self, to: Option<DVec3>, beside: Option<String>, within: Option<f64>) -> Result<Goal> {
+        match (to, beside) {
+            (Some(to), None) => Ok(within.map_or(to.into(), |radius| Goal::within(to, radius))),
+            (None, Some(id)) => {
+                let handle = self.volume(&VolumeName { kind: VolumeKind::Obstacle, id })?;
+                Ok(Goal::beside(handle, within.unwrap_or(0.0)))
+            }
+            _ => bail!(r#"bad request: a goal is either "to" a position or "beside" an obstacle"#),
+        }
+    }
+
+    fn volume(&self, name: &VolumeName) -> Result<ObstacleId> {
+        self.volumes.get(name).copied().with_context(|| format!("there is no {name}"))
+    }
+
+    fn path(&mut self, from: DVec3, to: Goal) -> Result<Reply> {
         let outcome = self.query.path(&self.mesh, from, to)?;
         Ok(Reply::Path(PathReply::new(outcome, |link| self.link_names.get(&link).cloned())))
     }
@@ -263,8 +280,7 @@ impl Session {
 
     fn remove_volume(&mut self, kind: VolumeKind, id: String) -> Result<Reply> {
         let name = VolumeName { kind, id };
-        let handle = self.volumes.get(&name).with_context(|| format!("there is no {name}"))?;
-        self.mesh.remove_obstacle(*handle)?;
+        self.mesh.remove_obstacle(self.volume(&name)?)?;
         self.volumes.remove(&name);
         Ok(Reply::changed(self.mesh.rebuilt()))
     }
