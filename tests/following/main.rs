@@ -7,6 +7,7 @@ mod footing;
 mod game;
 mod laws;
 mod one_agent;
+mod ranges;
 mod walker;
 
 use navtile::{DVec3, Grid, Mesh};

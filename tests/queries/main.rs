@@ -12,6 +12,7 @@ mod moves;
 mod nearest;
 mod paths;
 mod published;
+mod ranges;
 mod real;
 mod requests;
 mod slices;

@@ -44,10 +44,14 @@ impl Stage {
         if seed.is_multiple_of(2) {
             query.set_filter(&Filter::new().excluding(DOOR));
         }
-        let ids = polygons(&mesh).filter(|&id| query.filter().allows(area(&mesh, id)));
-        let ids = Vec::from_iter(ids);
-        let floor = Floor::new(ids.iter().map(|&id| Convex::of(&mesh, id)).collect());
+        let (floor, ids) = allowed_floor(&mesh, query.filter());
         Self { seed, rng, scene, mesh, unloaded, query, floor, ids }
+    }
+
+    /// Lists the floor again after an edit, and tells whether any is left.
+    pub fn list_floor(&mut self) -> bool {
+        (self.floor, self.ids) = allowed_floor(&self.mesh, self.query.filter());
+        !self.ids.is_empty()
     }
 
     pub fn point(&mut self) -> (Fine, DVec3) {
@@ -68,6 +72,11 @@ impl Stage {
         }
         self.query.set_filter(&filter);
     }
+}
+
+fn allowed_floor(mesh: &Snapshot, filter: &Filter) -> (Floor, Vec<PolygonId>) {
+    let ids = Vec::from_iter(polygons(mesh).filter(|&id| filter.allows(area(mesh, id))));
+    (Floor::new(ids.iter().map(|&id| Convex::of(mesh, id)).collect()), ids)
 }
 
 pub fn polygons(mesh: &Snapshot) -> impl Iterator<Item = PolygonId> {

@@ -1,7 +1,9 @@
 //! What allocates nothing once warm. It is a binary of its own because it replaces the allocator.
 
 use allocation_counter::measure;
-use navtile::{Area, Filter, Grid, Mesh, Obstacle, OffMeshLink, PathOptions, Query, TileCoord};
+use navtile::{
+    Area, Filter, Follower, Goal, Grid, Mesh, Obstacle, OffMeshLink, PathOptions, Query, TileCoord,
+};
 use navtile_testing::bake::{bake_mesh, tiles_of};
 
 /// Eight by eight tiles, with a post in every fourth cell, and a wall that parts the last rows.
@@ -119,6 +121,32 @@ fn gameplay_queries_allocate_nothing() {
             mesh.drape(path, &mut draped).unwrap();
             query.begin(&mesh, at, goals, &options).unwrap();
             while query.resume(&mesh, 50).unwrap().is_none() {}
+        }
+    });
+    assert_eq!(count, 0);
+}
+
+#[test]
+fn chasing_ranges_with_several_filters_allocates_nothing() {
+    let (mut mesh, mut query) = (forest(), Query::new());
+    mesh.add_obstacle(&Obstacle::circle([20.0, 20.0], 9.0).painting(Area(1))).unwrap();
+    mesh.add_obstacle(&Obstacle::circle([35.0, 30.0], 5.0).painting(Area(2))).unwrap();
+    let hut = mesh.add_obstacle(&Obstacle::rotated_box([50.0, 50.0], [2.0, 1.0], 0.4)).unwrap();
+    let muddy = Filter::new().costing(Area(1), 4.0).unwrap();
+    let mut followers = [None, Some(muddy.clone()), Some(muddy.excluding(Area(2)))].map(|filter| {
+        let mut follower = Follower::new();
+        follower.set_filter(filter.as_ref());
+        follower
+    });
+    let count = allocations_once_warm(|| {
+        for frame in 0..40 {
+            let circle = Goal::within([40.0 + 0.1 * f64::from(frame), 0.0, 45.0], 3.0);
+            for follower in &mut followers {
+                let goal = if frame < 30 { circle } else { Goal::beside(hut, 1.0) };
+                follower.set_goal(&mesh, goal).unwrap();
+                follower.update(&mesh, &mut query, [0.5, 0.0, 0.5]).unwrap();
+                assert!(follower.is_complete());
+            }
         }
     });
     assert_eq!(count, 0);

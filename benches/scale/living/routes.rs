@@ -12,7 +12,8 @@ const ROUTES: usize = 12;
 
 pub fn run() {
     // Cells are 4 m wide, so roads are 512 m apart and rivers 1,024 m.
-    let grid = Countryside { cells: 2560, spacing: 128, seed: 1 }.grid().with_cell_size(4.0).unwrap();
+    let grid =
+        Countryside { cells: 2560, spacing: 128, seed: 1 }.grid().with_cell_size(4.0).unwrap();
     let world = Arc::new(store(grid, &BakeOptions { tile_size: Some(32.0), ..Default::default() }));
     let (empty, whole) = (Mesh::for_world(&world), Mesh::load(&world).unwrap());
     let (mut query, mut rng) = (Query::new(), fastrand::Rng::with_seed(1));
@@ -20,15 +21,21 @@ pub fn run() {
     let mut pairs = Vec::new();
     while pairs.len() < ROUTES {
         let near = [(); 2].map(|()| DVec3::new(rng.f64(), 0.0, rng.f64()) * 10_240.0);
-        let [from, to] = near.map(|it| query.nearest(&whole, it, 200.0).unwrap().unwrap().position());
-        if (from.distance(to) / LENGTH - 1.0).abs() < 0.01 && query.path(&whole, from, to).unwrap().path().is_some() {
+        let [from, to] =
+            near.map(|it| query.nearest(&whole, it, 200.0).unwrap().unwrap().position());
+        if (from.distance(to) / LENGTH - 1.0).abs() < 0.01
+            && query.path(&whole, from, to).unwrap().path().is_some()
+        {
             pairs.push([from, to]);
         }
     }
 
     let mut plain = None;
-    let filters =
-        [("no filter", Filter::new()), ("no rivers", Countryside::dry()), ("roads too", Countryside::walker())];
+    let filters = [
+        ("no filter", Filter::new()),
+        ("no rivers", Countryside::dry()),
+        ("roads too", Countryside::walker()),
+    ];
     for (name, filter) in filters {
         query.set_filter(&filter);
         let (mut micros, mut excess) = ([0.0; 2], Vec::new());
@@ -45,7 +52,8 @@ pub fn run() {
             excess.push(100.0 * (route.cost().unwrap() / best - 1.0));
         }
         let plain = *plain.get_or_insert(micros);
-        let ([cold, warm], ratios) = (micros.map(|it| it / 1e3), [0, 1].map(|i| micros[i] / plain[i]));
+        let ([cold, warm], ratios) =
+            (micros.map(|it| it / 1e3), [0, 1].map(|i| micros[i] / plain[i]));
         let mean = excess.iter().sum::<f64>() / ROUTES as f64;
         let worst = excess.iter().copied().fold(f64::MIN, f64::max);
         println!(
