@@ -123,6 +123,10 @@ struct Routes;
 struct Saving;
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/sizes.md")]
+struct Sizes;
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/threads.md")]
 struct Threads;
 

@@ -3,5 +3,6 @@
 mod files;
 mod rebuilds;
 mod saves;
+mod sizes;
 mod threads;
 mod yard;

@@ -3,9 +3,11 @@
 mod doors;
 mod ranges;
 mod routes;
+mod sizes;
 
 pub fn run() {
     doors::run();
     ranges::run();
     routes::run();
+    sizes::run();
 }

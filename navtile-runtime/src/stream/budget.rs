@@ -8,8 +8,7 @@ use crate::graph::LoadedTile;
 use crate::mesh::Mesh;
 
 /// The mesh keeps loaded tiles and island entries in pages of four by four tiles, under branches.
-/// At worst, each page also has a block of the residency table to itself.
-const PAGE_BYTES: usize = 16 * (size_of::<LoadedTile>() + 112) + 512 + size_of::<Block>();
+const PAGE_BYTES: usize = 16 * (size_of::<LoadedTile>() + 112) + 512;
 
 /// What the corner graph of one size costs.
 #[derive(Clone, Default)]
@@ -64,7 +63,7 @@ impl Budget {
 
     /// The bytes of one mesh's pages. A corner graph comes to have copies of those that are edited.
     pub fn page_bytes(&self) -> usize {
-        self.pages.len() * PAGE_BYTES
+        self.pages.len() * Self::page_cost(1)
     }
 
     /// What the tiles of one place will cost once they are linked.
@@ -82,7 +81,12 @@ impl Budget {
 
     /// What loading a tile of `bytes` adds to the bytes used.
     pub fn need(&self, bytes: usize, needs_page: bool) -> usize {
-        bytes + usize::from(needs_page) * self.corners.len() * PAGE_BYTES
+        bytes + usize::from(needs_page) * Self::page_cost(self.corners.len())
+    }
+
+    /// Each size has a page. At worst, they also have a block of the residency table to themselves.
+    fn page_cost(sizes: usize) -> usize {
+        sizes * PAGE_BYTES + size_of::<Block>()
     }
 
     /// Whether no loaded tile is in the page of `coord`.

@@ -11,4 +11,5 @@ mod pictures;
 mod run;
 mod sandbox;
 mod shards;
+mod sizes;
 mod terrain;
