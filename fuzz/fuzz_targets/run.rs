@@ -4,23 +4,23 @@
 
 use std::sync::LazyLock;
 
-use navtile::{Mesh, World};
+use navtile::{MeshSet, WorldSet};
 use navtile_cli::{Request, Script, Session};
 use navtile_fuzz::sample;
 
 static STAGE: LazyLock<Vec<u8>> = LazyLock::new(sample::stage);
 
 libfuzzer_sys::fuzz_target!(|lines: &[u8]| {
-    let world = World::from_bytes(&STAGE[..]).unwrap();
-    let mesh = Mesh::load(&world).unwrap();
-    let mut session = Session::new("stage.nav".into(), world, mesh);
+    let worlds = WorldSet::from_bytes(&STAGE[..]).unwrap();
+    let meshes = MeshSet::load(&worlds).unwrap();
+    let mut session = Session::new("stage.nav".into(), worlds, meshes);
     let mut answer =
         |request| session.answer(request).map(|it| serde_json::to_string(&it).unwrap());
-    let (mut script, mut stats) = (Script::new(lines), answer(Request::Stats {}).unwrap());
+    let (mut script, mut stats) = (Script::new(lines), answer(Request::Stats { size: None }).unwrap());
     while let Some(request) = script.next_request().unwrap() {
         let Ok(request) = request else { continue };
         let reply = answer(request);
-        let before = std::mem::replace(&mut stats, answer(Request::Stats {}).unwrap());
+        let before = std::mem::replace(&mut stats, answer(Request::Stats { size: None }).unwrap());
         match reply {
             // JSON has no NaN or infinity, so either would show as a null where a number belongs.
             Ok(reply) => assert!(!reply.contains("[null") && !reply.contains(",null"), "{reply}"),

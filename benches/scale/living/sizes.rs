@@ -13,12 +13,13 @@ const FLAT: &str = "grid/Aurora.map";
 
 pub fn run() {
     let agents = RADII.map(|radius| Agent { radius, ..Agent::PERSON });
-    for name in ["levels/dungeon.obj", "levels/nav_test.obj", "outlines/iron-harvest.geojson", FLAT] {
+    for name in ["levels/dungeon.obj", "levels/nav_test.obj", "outlines/iron-harvest.geojson", FLAT]
+    {
         let level = read_level(name);
         let bake = |agents: &[Agent]| {
             let level = level.clone();
             let baker = || SizesBaker::new(level, agents, &BakeOptions::default()).unwrap();
- cpu_time(|| baker().bake().unwrap()).1
+            cpu_time(|| baker().bake().unwrap()).1
         };
         compare(&format!("bake of {name}"), 2.0, || bake(&agents[..1]), || bake(&agents));
     }
@@ -42,10 +43,16 @@ pub fn run() {
         "adding and removing an obstacle",
         3.0,
         || time_each(&rocks, |it| mesh.add_obstacle(it).and_then(|id| mesh.remove_obstacle(id))),
-        || time_each(&rocks, |it| meshes.add_obstacle(it).and_then(|id| meshes.remove_obstacle(id))),
+        || {
+            time_each(&rocks, |it| {
+                meshes.add_obstacle(it).and_then(|id| meshes.remove_obstacle(id))
+            })
+        },
     );
 
-    let stops = Vec::from_iter(spots[..200].iter().map(|&[x, z]| [Interest::new([x, 0.0, z], 2.0 * width)]));
+    let stops = Vec::from_iter(
+        spots[..200].iter().map(|&[x, z]| [Interest::new([x, 0.0, z], 2.0 * width)]),
+    );
     let options = StreamOptions { threads: 0, ..Default::default() };
     let mut mesh = Mesh::for_world(&one[0]);
     let mut meshes = MeshSet::for_worlds(&three);

@@ -7,12 +7,14 @@ use navtile::{Area, DoorState, Filter};
 use serde::Deserialize;
 use serde_json::Value;
 
-/// The filter's fields in a request. They are checked here, since serde's errors name no field.
+/// The fields that every query takes. They are checked here, since serde's errors name no field.
 #[derive(Deserialize)]
 pub struct FilterFields {
     exclude: Option<Value>,
     costs: Option<Value>,
     keys: Option<Value>,
+    /// The size of agent, which chooses the mesh that the filter applies to.
+    pub size: Option<Value>,
 }
 
 impl FilterFields {
@@ -96,6 +98,10 @@ fn parse_whole<T: FromStr>(text: &str) -> Option<T> {
 pub fn parse_area(text: &str) -> Result<Area> {
     let area = parse_whole(text).map(Area);
     area.with_context(|| format!("{text} is not an area id: a whole number from 0 to 255"))
+}
+
+pub fn parse_size(text: &str) -> Result<usize> {
+    parse_whole(text).with_context(|| format!("{text} is not a size: a whole number, from 0"))
 }
 
 pub fn parse_key(text: &str) -> Result<u16> {

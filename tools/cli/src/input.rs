@@ -32,18 +32,13 @@ impl SizeChoice {
 
     /// The same with a save, if there is one. A save holds all sizes, so they are all loaded.
     pub fn load_edited(&self, path: &Path, saved: &SavedEdits) -> Result<Mesh> {
-        let Some(edits) = &saved.edits else { return self.load(path) };
+        if saved.edits.is_none() {
+            return self.load(path);
+        }
         let mut meshes = MeshSet::load(&open_worlds(path)?).with_context(|| cannot_read(path))?;
-        meshes.load_edits(edits).with_context(|| cannot_read(edits))?;
+        saved.restore(&mut meshes)?;
         Ok(meshes.size(self.agent_size)?.clone())
     }
-}
-
-/// Opens a world and links all its tiles.
-pub fn load_world(path: &Path) -> Result<(World, Mesh)> {
-    let world = open_world(path)?;
-    let mesh = Mesh::load(&world).with_context(|| cannot_read(path))?;
-    Ok((world, mesh))
 }
 
 /// The option that applies a save to a world.
@@ -55,9 +50,9 @@ pub struct SavedEdits {
 }
 
 impl SavedEdits {
-    pub fn restore(&self, mesh: &mut Mesh) -> Result<()> {
+    pub fn restore(&self, meshes: &mut MeshSet) -> Result<()> {
         let Some(path) = &self.edits else { return Ok(()) };
-        mesh.load_edits(path).with_context(|| cannot_read(path))
+        meshes.load_edits(path).with_context(|| cannot_read(path))
     }
 
     /// The files that a command reads, which are the world and any save.

@@ -9,10 +9,10 @@ use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use navtile::Mesh;
+use navtile::MeshSet;
 use serde_json::json;
 
-use crate::input::{SavedEdits, cannot_read, load_world, open_world};
+use crate::input::{SavedEdits, cannot_read, open_worlds};
 use crate::output::print_json;
 pub use request::Request;
 pub use script::Script;
@@ -42,7 +42,9 @@ const REQUESTS: &str = r#"Requests, one on each line:
 A state S is "open", "shut" or {"locked":KEY}.
 
 path, nearest, raycast and slide also take a filter, which holds for that line:
-  "exclude":[2,7], "costs":{"1":3.0}, "keys":[4]"#;
+  "exclude":[2,7], "costs":{"1":3.0}, "keys":[4]
+
+Edits reach every size of agent. A query or stats is for the first, or for "size":n."#;
 
 /// Edit and query a world through JSON Lines, with one reply for each request
 #[derive(clap::Args)]
@@ -61,15 +63,14 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self) -> Result<()> {
-        let (world, mut mesh) = if self.empty {
-            let world = open_world(&self.world)?;
-            let mesh = Mesh::for_world(&world);
-            (world, mesh)
+        let worlds = open_worlds(&self.world)?;
+        let mut meshes = if self.empty {
+            MeshSet::for_worlds(&worlds)
         } else {
-            load_world(&self.world)?
+            MeshSet::load(&worlds).with_context(|| cannot_read(&self.world))?
         };
-        self.edits.restore(&mut mesh)?;
-        let session = Session::new(self.world, world, mesh);
+        self.edits.restore(&mut meshes)?;
+        let session = Session::new(self.world, worlds, meshes);
         match self.script.filter(|path| path != Path::new("-")) {
             Some(path) => {
                 let file = File::open(&path).with_context(|| cannot_read(&path))?;

@@ -77,8 +77,9 @@ pub enum Request {
     RemoveLink {
         id: String,
     },
-    // Without the braces, serde would let unknown fields pass.
-    Stats {},
+    Stats {
+        size: Option<Value>,
+    },
 }
 
 impl Request {

@@ -6,13 +6,14 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use navtile::{
-    DVec3, DoorId, DoorState, Goal, Hit, Location, Mesh, Obstacle, ObstacleId, OffMeshId,
-    OffMeshLink, OffMeshState, Query, TileCoord, World,
+    DVec3, DoorId, DoorState, Goal, Hit, Location, MeshSet, Obstacle, ObstacleId, OffMeshId,
+    OffMeshLink, OffMeshState, Query, TileCoord, WorldSet,
 };
 use serde::Serialize;
+use serde_json::Value;
 
 use super::request::{Corner, HeightRange, Move, Request};
-use crate::filter::{FilterFields, parse_area};
+use crate::filter::{FilterFields, parse_area, parse_size};
 use crate::input::cannot_read;
 use crate::reply::PathReply;
 
@@ -110,8 +111,10 @@ fn prism(polygon: Vec<Corner>, heights: Option<HeightRange>) -> Obstacle {
 
 pub struct Session {
     world_path: PathBuf,
-    world: World,
-    mesh: Mesh,
+    worlds: WorldSet,
+    meshes: MeshSet,
+    /// The size of agent that the present query is for.
+    size: usize,
     query: Query,
     volumes: HashMap<VolumeName, ObstacleId>,
     doors: HashMap<String, DoorId>,
@@ -120,9 +123,9 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(world_path: PathBuf, world: World, mesh: Mesh) -> Self {
+    pub fn new(world_path: PathBuf, worlds: WorldSet, meshes: MeshSet) -> Self {
         let (query, volumes, doors, links, link_names) = Default::default();
-        Self { world_path, world, mesh, query, volumes, doors, links, link_names }
+        Self { world_path, worlds, meshes, size: 0, query, volumes, doors, links, link_names }
     }
 
     /// Carries out a request. One that fails changes nothing.
@@ -145,18 +148,18 @@ impl Session {
                 self.add_door(id, &prism(polygon, y), state.checked()?)
             }
             Request::SetDoor { id, state } => {
-                self.mesh.set_door(self.door(&id)?, state.checked()?)?;
+                self.meshes.set_door(self.door(&id)?, state.checked()?)?;
                 Ok(Reply::changed(&[]))
             }
             Request::MoveDoor { id, polygon, y } => {
-                let moved = self.mesh.move_door(self.door(&id)?, &prism(polygon, y));
+                let moved = self.meshes.move_door(self.door(&id)?, &prism(polygon, y));
                 moved.with_context(|| format!("cannot move the door {id:?}"))?;
-                Ok(Reply::changed(self.mesh.rebuilt()))
+                Ok(Reply::changed(&self.meshes.rebuilt()))
             }
             Request::RemoveDoor { id } => {
-                self.mesh.remove_door(self.door(&id)?)?;
+                self.meshes.remove_door(self.door(&id)?)?;
                 self.doors.remove(&id);
-                Ok(Reply::changed(self.mesh.rebuilt()))
+                Ok(Reply::changed(&self.meshes.rebuilt()))
             }
             Request::Load { tile } => self.load(tile.into()),
             Request::Unload { tile } => Ok(self.unload(tile.into())),
@@ -172,23 +175,30 @@ impl Session {
             Request::AddLink(named) => self.add_link(&named.link(), named.id),
             Request::SetLink { id, state } => {
                 let handle = self.link(&id)?;
-                self.mesh.set_off_mesh_link(handle, state.checked()?)?;
+                self.meshes.set_off_mesh_link(handle, state.checked()?)?;
                 self.link_state(handle)
             }
             Request::MoveLink(named) => {
                 let handle = self.link(&named.id)?;
-                let moved = self.mesh.move_off_mesh_link(handle, &named.link());
+                let moved = self.meshes.move_off_mesh_link(handle, &named.link());
                 moved.with_context(|| format!("cannot move the link {:?}", named.id))?;
                 self.link_state(handle)
             }
             Request::RemoveLink { id } => self.remove_link(&id),
-            Request::Stats {} => Ok(self.stats()),
+            Request::Stats { size } => Ok(self.sized(size.as_ref())?.stats()),
         }
     }
 
-    /// Sets the filter for one query. Every query calls this, so no filter outlasts its line.
+    /// Sets the filter and the size for one query. Every query calls this, so neither outlasts its line.
     fn filtered(&mut self, fields: &FilterFields) -> Result<&mut Self> {
         self.query.set_filter(&fields.to_filter()?);
+        self.sized(fields.size.as_ref())
+    }
+
+    fn sized(&mut self, size: Option<&Value>) -> Result<&mut Self> {
+        let size = size.map_or(Ok(0), |size| parse_size(&size.to_string()));
+        self.size = size.context(r#"bad "size""#)?;
+        self.meshes.size(self.size)?;
         Ok(self)
     }
 
@@ -209,18 +219,22 @@ impl Session {
     }
 
     fn path(&mut self, from: DVec3, to: Goal) -> Result<Reply> {
-        let outcome = self.query.path(&self.mesh, from, to)?;
+        let outcome = self.query.path(&self.meshes[self.size], from, to)?;
         Ok(Reply::Path(PathReply::new(outcome, |link| self.link_names.get(&link).cloned())))
     }
 
     fn raycast(&mut self, from: DVec3, to: DVec3) -> Result<Reply> {
-        let moved = self.query.raycast(&self.mesh, from, to)?.map(|ray| (ray.end(), ray.hit));
+        let moved =
+            self.query.raycast(&self.meshes[self.size], from, to)?.map(|ray| (ray.end(), ray.hit));
         let (end, contact) = Contact::of(from, moved);
         Ok(Reply::Ray { hit: moved.is_none_or(|(_, hit)| hit.is_some()).then_some(end), contact })
     }
 
     fn slide(&mut self, from: DVec3, to: DVec3) -> Result<Reply> {
-        let moved = self.query.slide(&self.mesh, from, to)?.map(|slide| (slide.end, slide.hit));
+        let moved = self
+            .query
+            .slide(&self.meshes[self.size], from, to)?
+            .map(|slide| (slide.end, slide.hit));
         let (point, contact) = Contact::of(from, moved);
         Ok(Reply::Slide { point, contact })
     }
@@ -228,7 +242,7 @@ impl Session {
     fn add_link(&mut self, link: &OffMeshLink, id: String) -> Result<Reply> {
         ensure!(!self.links.contains_key(&id), "there is already a link {id:?}");
         let handle = self
-            .mesh
+            .meshes
             .add_off_mesh_link(link)
             .with_context(|| format!("cannot add the link {id:?}"))?;
         self.links.insert(id.clone(), handle);
@@ -241,7 +255,7 @@ impl Session {
     }
 
     fn link_state(&self, handle: OffMeshId) -> Result<Reply> {
-        let state = match self.mesh.off_mesh_state(handle)? {
+        let state = match self.meshes[0].off_mesh_state(handle)? {
             OffMeshState::Attached => "attached",
             OffMeshState::NeedsTiles => "needs_tiles",
             _ => "off_mesh",
@@ -253,16 +267,16 @@ impl Session {
         let handle = self.link(id)?;
         self.links.remove(id);
         self.link_names.remove(&handle);
-        self.mesh.remove_off_mesh_link(handle)?;
+        self.meshes.remove_off_mesh_link(handle)?;
         Ok(Reply::Link { state: "removed" })
     }
 
     fn add_door(&mut self, id: String, shape: &Obstacle, state: DoorState) -> Result<Reply> {
         ensure!(!self.doors.contains_key(&id), "there is already a door {id:?}");
-        let added = self.mesh.add_door(shape, state);
+        let added = self.meshes.add_door(shape, state);
         let handle = added.with_context(|| format!("cannot add the door {id:?}"))?;
         self.doors.insert(id, handle);
-        Ok(Reply::changed(self.mesh.rebuilt()))
+        Ok(Reply::changed(&self.meshes.rebuilt()))
     }
 
     fn door(&self, id: &str) -> Result<DoorId> {
@@ -273,44 +287,44 @@ impl Session {
         let name = VolumeName { kind, id };
         ensure!(!self.volumes.contains_key(&name), "there is already an {name}");
         let handle =
-            self.mesh.add_obstacle(volume).with_context(|| format!("cannot add the {name}"))?;
+            self.meshes.add_obstacle(volume).with_context(|| format!("cannot add the {name}"))?;
         self.volumes.insert(name, handle);
-        Ok(Reply::changed(self.mesh.rebuilt()))
+        Ok(Reply::changed(&self.meshes.rebuilt()))
     }
 
     fn remove_volume(&mut self, kind: VolumeKind, id: String) -> Result<Reply> {
         let name = VolumeName { kind, id };
-        self.mesh.remove_obstacle(self.volume(&name)?)?;
+        self.meshes.remove_obstacle(self.volume(&name)?)?;
         self.volumes.remove(&name);
-        Ok(Reply::changed(self.mesh.rebuilt()))
+        Ok(Reply::changed(&self.meshes.rebuilt()))
     }
 
     fn load(&mut self, coord: TileCoord) -> Result<Reply> {
-        if self.mesh.tile(coord).is_none()
-            && let Some(tile) =
-                self.world.read_tile(coord).with_context(|| cannot_read(&self.world_path))?
-        {
-            self.mesh.insert_tile(tile)?;
-            return Ok(Reply::changed(&[coord]));
+        let mut tiles = Vec::new();
+        for (world, mesh) in self.worlds.sizes().iter().zip(self.meshes.sizes()) {
+            let tile = if mesh.tile(coord).is_none() { world.read_tile(coord) } else { Ok(None) };
+            tiles.push(tile.with_context(|| cannot_read(&self.world_path))?);
         }
-        Ok(Reply::changed(&[]))
+        let loaded = tiles.iter().any(Option::is_some).then_some(coord);
+        self.meshes.insert_tiles(tiles)?;
+        Ok(Reply::changed(loaded.as_slice()))
     }
 
     fn unload(&mut self, coord: TileCoord) -> Reply {
-        Reply::changed(self.mesh.remove_tile(coord).map(|_| coord).as_slice())
+        Reply::changed(self.meshes.remove_tile(coord).then_some(coord).as_slice())
     }
 
     fn nearest(&self, at: DVec3, range: Option<f64>) -> Result<Reply> {
         // One and a half tiles reach across a tile's diagonal.
-        let settings = self.mesh.settings();
+        let settings = self.meshes[self.size].settings();
         let range = range.unwrap_or((1.5 * settings.tile_size()).max(settings.agent().height));
-        let location = self.query.nearest(&self.mesh, at, range)?;
+        let location = self.query.nearest(&self.meshes[self.size], at, range)?;
         Ok(Reply::Nearest { point: location.map(|location| location.position().to_array()) })
     }
 
     fn stats(&self) -> Reply {
-        let stats = self.mesh.stats();
-        let digest = format!("{:016x}", self.mesh.digest());
+        let stats = self.meshes[self.size].stats();
+        let digest = format!("{:016x}", self.meshes[self.size].digest());
         Reply::Stats { tiles: stats.tiles, polygons: stats.polygons, area: stats.area, digest }
     }
 }
