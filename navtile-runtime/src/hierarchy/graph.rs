@@ -89,8 +89,9 @@ pub struct RouteGraph {
     is_filtered: bool,
     /// Whether every tile is searched polygon by polygon.
     pub ignores_summaries: bool,
-    /// No allowed ground or link costs less than this for each unit of length.
+    /// What a unit of length costs on the cheapest and on the dearest ground or link that is allowed.
     pub least_cost: f64,
+    pub greatest_cost: f64,
     /// The tiles that the route's ends may snap into.
     pub end_tiles: FxHashSet<TileCoord>,
     tiles: Vec<GraphTile>,
@@ -114,11 +115,13 @@ impl RouteGraph {
         let details = |areas: &TileAreas| {
             Vec::from_iter(areas.sets().iter().map(|&set| detail_for(filter, set)))
         };
+        let [least_cost, greatest_cost] = cost_range(mesh, filter, areas.as_deref());
         Ok(Self {
             patch: mesh.without_tiles(),
             filter: filter.clone(),
             origin,
-            least_cost: least_cost(mesh, filter, areas.as_deref()),
+            least_cost,
+            greatest_cost,
             areas: areas.map(|areas| (Arc::clone(&areas), details(&areas))),
             is_filtered,
             ignores_summaries: false,
@@ -430,10 +433,10 @@ fn detail_for(filter: &Filter, areas: AreaSet) -> Detail {
     details.reduce(|a, b| if a == b { a } else { Detail::Polygons }).unwrap_or(Detail::Closed)
 }
 
-/// The least cost of any allowed area that the world or the mesh's edits may have.
-fn least_cost(mesh: &Mesh, filter: &Filter, baked: Option<&TileAreas>) -> f64 {
+/// The least and the greatest cost of any allowed area that the world or the mesh's edits may have.
+fn cost_range(mesh: &Mesh, filter: &Filter, baked: Option<&TileAreas>) -> [f64; 2] {
     if !filter.has_costs() {
-        return 1.0;
+        return [1.0; 2];
     }
     let mut present: AreaSet = match baked {
         Some(baked) => baked.sets().iter().flat_map(|set| set.iter()).collect(),
@@ -443,6 +446,6 @@ fn least_cost(mesh: &Mesh, filter: &Filter, baked: Option<&TileAreas>) -> f64 {
     let linked = mesh.off_mesh_links().map(|(_, link)| link.area);
     let rebaked = mesh.rebaked_tiles().flat_map(|tile| tile.areas().iter());
     painted.chain(linked).chain(rebaked).for_each(|area| present.insert(area));
-    let allowed = present.iter().filter(|&area| filter.allows(area));
-    allowed.map(|area| filter.cost(area)).reduce(f64::min).unwrap_or(1.0)
+    let costs = || present.iter().filter(|&area| filter.allows(area)).map(|area| filter.cost(area));
+    [costs().reduce(f64::min), costs().reduce(f64::max)].map(|cost| cost.unwrap_or(1.0))
 }

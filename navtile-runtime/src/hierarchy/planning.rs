@@ -21,7 +21,7 @@ use crate::path::PathOptions;
 use crate::query::Query;
 use crate::spatial::{End, Goal, Location, Range, RangeFloor};
 
-/// The coarse route costs at most about this many times the cheapest.
+/// At uniform cost, the coarse route costs at most about this many times the cheapest.
 const WEIGHT: f64 = 1.06;
 
 /// The search from the goal gives no route. It only finds out early that the goal is walled in, so

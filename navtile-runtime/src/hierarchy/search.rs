@@ -15,6 +15,13 @@ use crate::open_list::OpenList;
 /// heuristic stops measuring the distance to each and assumes that one starts everywhere.
 const MAX_SHORTCUTS: usize = 64;
 
+/// Where the cheapest ground is rare, an estimate at its cost makes the search very wide. So after
+/// this many nodes, and again at each doubling, the estimate takes the cost at which the search has
+/// really been gaining ground, with a margin. Its weight stays under the limit.
+const NODES_BEFORE_LEARNING: usize = 16_384;
+const LEARNING_MARGIN: f64 = 1.15;
+const MAX_WEIGHT: f64 = 1.6;
+
 const NO_NODE: u32 = u32::MAX;
 
 /// A point of a route's start or goal, on one of the places that contain it.
@@ -105,7 +112,7 @@ pub struct RouteSearch {
 }
 
 impl RouteSearch {
-    /// There is at least one goal. The route costs at most about `weight` times the cheapest.
+    /// There is at least one goal. The estimate is multiplied by `weight`.
     pub fn new(
         graph: &RouteGraph,
         [starts, goals]: [&[Endpoint]; 2],
@@ -144,6 +151,9 @@ impl RouteSearch {
             }
         };
         self.expansions += 1;
+        if self.expansions >= NODES_BEFORE_LEARNING && self.expansions.is_power_of_two() {
+            self.learn_rate(graph);
+        }
         let RouteNode { place, funnel, .. } = self.nodes[number as usize];
         let mut edges = std::mem::take(&mut self.edges);
         let rate = graph.edges(cache, place, self.direction, &mut edges)?;
@@ -163,6 +173,26 @@ impl RouteSearch {
             self.add(place, funnel.through([goal; 2], rate, 0.0), number, NodeState::Goal);
         }
         Ok(None)
+    }
+
+    /// Raises the estimate to what the way has cost so far, as far as dear ground can explain that.
+    #[cold]
+    fn learn_rate(&mut self, graph: &RouteGraph) {
+        let left = |node: &RouteNode| node.funnel.middle().distance(self.heuristic.centre);
+        let closed = self.nodes.iter().filter(|node| node.state == NodeState::Closed);
+        let Some(nearest) = closed.min_by(|a, b| left(a).total_cmp(&left(b))) else { return };
+        let gained = (left(&self.nodes[0]) - left(nearest)).max(1.0);
+        let rate = LEARNING_MARGIN * nearest.funnel.cost() / gained;
+        let rate = rate.min(MAX_WEIGHT * graph.least_cost).min(graph.greatest_cost);
+        if rate <= self.heuristic.rate {
+            return;
+        }
+        self.heuristic.rate = rate;
+        self.open.clear();
+        for (number, node) in (0..).zip(&mut self.nodes).filter(|it| it.1.state != NodeState::Closed) {
+            node.total = node.funnel.cost() + self.heuristic.from(node.funnel.middle());
+            self.open.push(node.total, number);
+        }
     }
 
     #[inline]
