@@ -189,7 +189,9 @@ impl RouteSearch {
         }
         self.heuristic.rate = rate;
         self.open.clear();
-        for (number, node) in (0..).zip(&mut self.nodes).filter(|it| it.1.state != NodeState::Closed) {
+        for (number, node) in
+            (0..).zip(&mut self.nodes).filter(|it| it.1.state != NodeState::Closed)
+        {
             node.total = node.funnel.cost() + self.heuristic.from(node.funnel.middle());
             self.open.push(node.total, number);
         }

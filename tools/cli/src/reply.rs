@@ -1,6 +1,6 @@
 //! The answers that more than one command gives.
 
-use navtile::{Crossing, DVec3, OffMeshId, Outcome, Settings};
+use navtile::{Crossing, DVec3, OffMeshId, Outcome, Planned, Route, Settings};
 use serde::Serialize;
 
 use crate::output::Rounded;
@@ -46,22 +46,43 @@ impl From<Outcome<'_>> for PathReply {
 
 impl PathReply {
     pub fn new(outcome: Outcome<'_>, name: impl Fn(OffMeshId) -> Option<String>) -> Self {
-        let reply = |it: &Crossing| LinkReply {
-            point: it.point,
-            name: name(it.link).map_or(LinkName::User(it.user), LinkName::Id),
-        };
         match outcome {
-            Outcome::Complete(path) => Self::Complete {
-                length: path.length(),
-                cost: path.cost(),
-                points: path.points().iter().map(|point| point.to_array()).collect(),
-                links: path.crossings().iter().map(reply).collect(),
-            },
-
+            Outcome::Complete(path) => {
+                Self::complete(path.length(), path.cost(), path.points(), path.crossings(), name)
+            }
             Outcome::NeedsTiles => Self::NeedsTiles,
             Outcome::OffMesh => Self::OffMesh,
             _ => Self::Unreachable,
         }
+    }
+
+    pub fn of_route(
+        planned: Planned,
+        route: &Route,
+        name: impl Fn(OffMeshId) -> Option<String>,
+    ) -> Self {
+        match route.length().zip(route.cost()) {
+            Some((length, cost)) => {
+                Self::complete(length, cost, route.points(), route.crossings(), name)
+            }
+            None if planned == Planned::OffMesh => Self::OffMesh,
+            None => Self::Unreachable,
+        }
+    }
+
+    fn complete(
+        length: f64,
+        cost: f64,
+        points: &[DVec3],
+        crossings: &[Crossing],
+        name: impl Fn(OffMeshId) -> Option<String>,
+    ) -> Self {
+        let reply = |it: &Crossing| LinkReply {
+            point: it.point,
+            name: name(it.link).map_or(LinkName::User(it.user), LinkName::Id),
+        };
+        let points = points.iter().map(DVec3::to_array).collect();
+        Self::Complete { length, cost, points, links: crossings.iter().map(reply).collect() }
     }
 
     /// Puts the draped points in place of a path's own, and renumbers its links to match.

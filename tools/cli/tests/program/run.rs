@@ -33,6 +33,22 @@ fn an_obstacle_blocks_until_it_is_removed_and_its_id_is_then_free() {
 }
 
 #[test]
+fn a_route_needs_no_tile_and_takes_a_filter() {
+    let route = ACROSS.replace("path", "route");
+    let river = WALL.replace("add_obstacle", "add_area").replace('}', r#","area":2}"#);
+    let [dry, dear] =
+        [r#","exclude":[2]}"#, r#","costs":{"2":3}}"#].map(|filter| route.replace('}', filter));
+    let replies = replies("--empty", 0, [ACROSS, &river, &route, &dry, &dear].join("\n"));
+    assert_eq!(replies[0]["status"], "needs_tiles");
+    assert_near(&replies[2]["cost"], 6.0);
+    let points = replies[2]["points"].as_array().unwrap();
+    assert_eq!(points[0], json!([1.0, 0.0, 3.0]));
+    assert_eq!(points[points.len() - 1], json!([7.0, 0.0, 3.0]));
+    assert_eq!(replies[3]["status"], "unreachable");
+    assert_nearly_cheapest(&replies[4]["cost"], 8.0);
+}
+
+#[test]
 fn a_door_lets_through_whom_its_state_allows() {
     let add = WALL.replace("add_obstacle", "add_door").replace('}', r#","state":{"locked":7}}"#);
     let set = |state: &str| format!(r#"{{"op":"set_door","id":"wall","state":{state}}}"#);

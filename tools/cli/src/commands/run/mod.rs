@@ -20,6 +20,7 @@ pub use session::Session;
 
 const REQUESTS: &str = r#"Requests, one on each line:
   {"op":"path","from":[x,y,z],"to":[x,y,z]}
+  {"op":"route","from":[x,y,z],"to":[x,y,z]}             over the whole world, whatever is loaded
   {"op":"add_obstacle","id":"a","polygon":[[x,z],...]}   optional: "y":[low,high]
   {"op":"remove_obstacle","id":"a"}
   {"op":"add_area","id":"m","polygon":[[x,z],...],"area":1}   optional: "y":[low,high]
@@ -41,7 +42,7 @@ const REQUESTS: &str = r#"Requests, one on each line:
 
 A state S is "open", "shut" or {"locked":KEY}.
 
-path, nearest, raycast and slide also take a filter, which holds for that line:
+path, route, nearest, raycast and slide also take a filter, which holds for that line:
   "exclude":[2,7], "costs":{"1":3.0}, "keys":[4]
 
 Edits reach every size of agent. A query or stats is for the first, or for "size":n."#;

@@ -10,15 +10,8 @@ use crate::filter::{FilterFields, parse_key};
 #[derive(Deserialize)]
 #[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Request {
-    Path {
-        from: Position,
-        to: Option<Position>,
-        /// The id of an obstacle, in place of `to`.
-        beside: Option<String>,
-        within: Option<f64>,
-        #[serde(flatten)]
-        filter: FilterFields,
-    },
+    Path(Search),
+    Route(Search),
     AddObstacle {
         id: String,
         polygon: Vec<Corner>,
@@ -94,6 +87,19 @@ impl Request {
             anyhow!("{}: {cause}", if error.is_data() { "bad request" } else { "bad JSON" })
         })
     }
+}
+
+/// The fields of a path or a route.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Search {
+    pub from: Position,
+    pub to: Option<Position>,
+    /// The id of an obstacle, in place of `to`.
+    pub beside: Option<String>,
+    pub within: Option<f64>,
+    #[serde(flatten)]
+    pub filter: FilterFields,
 }
 
 /// The fields of a ray or a slide.

@@ -7,12 +7,12 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use navtile::{
     DVec3, DoorId, DoorState, Goal, Hit, Location, MeshSet, Obstacle, ObstacleId, OffMeshId,
-    OffMeshLink, OffMeshState, Query, TileCoord, WorldSet,
+    OffMeshLink, OffMeshState, Planner, Query, Route, TileCoord, WorldSet,
 };
 use serde::Serialize;
 use serde_json::Value;
 
-use super::request::{Corner, HeightRange, Move, Request};
+use super::request::{Corner, HeightRange, Move, Request, Search};
 use crate::filter::{FilterFields, parse_area, parse_size};
 use crate::input::cannot_read;
 use crate::reply::PathReply;
@@ -116,6 +116,8 @@ pub struct Session {
     /// The size of agent that the present query is for.
     size: usize,
     query: Query,
+    /// There is one for each size.
+    planners: Vec<Planner>,
     volumes: HashMap<VolumeName, ObstacleId>,
     doors: HashMap<String, DoorId>,
     links: HashMap<String, OffMeshId>,
@@ -125,13 +127,29 @@ pub struct Session {
 impl Session {
     pub fn new(world_path: PathBuf, worlds: WorldSet, meshes: MeshSet) -> Self {
         let (query, volumes, doors, links, link_names) = Default::default();
-        Self { world_path, worlds, meshes, size: 0, query, volumes, doors, links, link_names }
+        let planners = worlds.sizes().iter().cloned().map(Planner::new).collect();
+        Self {
+            world_path,
+            worlds,
+            meshes,
+            size: 0,
+            query,
+            planners,
+            volumes,
+            doors,
+            links,
+            link_names,
+        }
     }
 
     /// Carries out a request. One that fails changes nothing.
     pub fn answer(&mut self, request: Request) -> Result<Reply> {
         match request {
-            Request::Path { from, to, beside, within, filter } => {
+            Request::Route(Search { from, to, beside, within, filter }) => {
+                let goal = self.goal(to.map(DVec3::from), beside, within)?;
+                self.filtered(&filter)?.route(from.into(), goal)
+            }
+            Request::Path(Search { from, to, beside, within, filter }) => {
                 let goal = self.goal(to.map(DVec3::from), beside, within)?;
                 self.filtered(&filter)?.path(from.into(), goal)
             }
@@ -221,6 +239,14 @@ impl Session {
     fn path(&mut self, from: DVec3, to: Goal) -> Result<Reply> {
         let outcome = self.query.path(&self.meshes[self.size], from, to)?;
         Ok(Reply::Path(PathReply::new(outcome, |link| self.link_names.get(&link).cloned())))
+    }
+
+    fn route(&mut self, from: DVec3, to: Goal) -> Result<Reply> {
+        let (planner, mut route) = (&mut self.planners[self.size], Route::new(to));
+        planner.set_filter(self.query.filter());
+        let planned = planner.plan(&self.meshes[self.size], &mut route, from)?;
+        let name = |link| self.link_names.get(&link).cloned();
+        Ok(Reply::Path(PathReply::of_route(planned, &route, name)))
     }
 
     fn raycast(&mut self, from: DVec3, to: DVec3) -> Result<Reply> {
