@@ -34,9 +34,11 @@ fn soak(world: &World, rounds: usize, round: usize) {
         (0..rounds / 5).map(after_round).sum::<usize>() / (rounds / 5)
     });
     soak.undo();
-    let Tally { tiles_rebuilt, paths_found, links_taken, walls_met } = soak.tally;
+    let Tally { tiles_rebuilt, paths_found, links_taken, walls_met, rebakes, restores } =
+        soak.tally;
     println!("    {tiles_rebuilt} tiles rebuilt, {paths_found} paths found");
     println!("    {links_taken} links taken, {walls_met} walls met");
+    println!("    {rebakes} tiles re-baked, {restores} saves restored");
     println!("    mean heap in each fifth: {}", fifths.map(megabytes).join(", "));
     println!("    heap at first: {}, once undone: {}", megabytes(at_first), megabytes(held()));
     // The first fifths are the warm-up. A search that is larger than all before may still double a

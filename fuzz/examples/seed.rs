@@ -4,9 +4,10 @@ use std::path::Path;
 use std::{fs, io};
 
 use fastrand::Rng;
-use navtile::{Mesh, OffMeshLink, World};
+use navtile::{DoorState, Mesh, OffMeshLink, World};
 use navtile_core::codec::{HEADER_LEN, write_payload, write_record};
 use navtile_fuzz::{exercise, level_seeds, sample, seal};
+use navtile_testing::scene::rebaked_tile;
 use serde_json::json;
 
 type Make = fn(&mut Rng) -> Vec<u8>;
@@ -80,12 +81,9 @@ fn world(rng: &mut Rng) -> Vec<u8> {
     seeded(rng, &[&file])
 }
 
-fn stage() -> Mesh {
-    Mesh::load(&World::from_bytes(sample::stage()).unwrap()).unwrap()
-}
-
 fn edits(rng: &mut Rng) -> Vec<u8> {
-    let mut mesh = stage();
+    let world = World::from_bytes(sample::stage()).unwrap();
+    let mut mesh = Mesh::load(&world).unwrap();
     for _ in 0..rng.u8(..5) {
         mesh.add_obstacle(&exercise::obstacle(&mesh, rng)).unwrap();
     }
@@ -95,8 +93,24 @@ fn edits(rng: &mut Rng) -> Vec<u8> {
         let link = OffMeshLink::new(exercise::place(&mesh, rng), exercise::place(&mesh, rng));
         mesh.add_off_mesh_link(&OffMeshLink { cost, ..link }).unwrap();
     }
+    // Each of these makes it a save of version 2.
+    for state in [DoorState::Open, DoorState::Shut, DoorState::Locked(3)] {
+        match rng.u8(..6) {
+            // A shape that paints is refused as a door.
+            0 => _ = mesh.add_door(&exercise::obstacle(&mesh, rng), state),
+            1 => {
+                let link = mesh.off_mesh_links().next().map(|it| it.0);
+                link.into_iter().for_each(|id| mesh.set_off_mesh_link(id, state).unwrap());
+            }
+            2 => {
+                let coord = [rng.i32(-1..3), rng.i32(-1..2)].into();
+                mesh.rebake_tiles([rebaked_tile(&world, coord, rng)]).unwrap();
+            }
+            _ => {}
+        }
+    }
     let bytes = mesh.edits_to_bytes();
-    seeded(rng, &[&bytes[HEADER_LEN..bytes.len() - 4]])
+    seeded(rng, &[&[bytes[seal::VERSION] - 1], &bytes[HEADER_LEN..bytes.len() - 4]])
 }
 
 fn grid(rng: &mut Rng) -> Vec<u8> {

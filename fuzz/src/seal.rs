@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use navtile_core::codec::{HEADER_LEN, Reader, write_varint};
 
+/// Where the low byte of the version lies in a header.
+pub const VERSION: usize = 8;
+
 /// Where the settings lie in a header.
 pub const SETTINGS: Range<usize> = 10..HEADER_LEN - 4;
 

@@ -2,6 +2,7 @@
 
 use allocation_counter::measure;
 use navtile::World;
+use navtile_testing::scene::Scene;
 use navtile_testing::soak::{Soak, Tally};
 
 #[test]
@@ -19,6 +20,19 @@ fn mixed_operations_keep_every_invariant_and_leave_nothing_behind() {
     bytes_kept(10);
     let kept = bytes_kept(40);
     assert!(kept < 2_000, "{kept} bytes were kept");
-    let Tally { tiles_rebuilt, paths_found, links_taken, walls_met } = soak.tally;
+    let Tally { tiles_rebuilt, paths_found, links_taken, walls_met, rebakes, restores } =
+        soak.tally;
+    assert!(rebakes > 50 && restores > 10);
     assert!(tiles_rebuilt.min(paths_found).min(walls_met) > 1_000 && links_taken > 100);
+}
+
+/// These worlds are so small that edits of all kinds meet in one tile, and are checked often.
+#[test]
+fn any_edits_rebakes_streaming_and_restores_give_the_digest_and_the_save_of_a_fresh_mesh() {
+    for seed in 0..12 {
+        let scene = Scene::any(&mut fastrand::Rng::with_seed(seed));
+        let mut soak = Soak::new(&scene.world, seed);
+        (0..30).for_each(|_| soak.run(100));
+        soak.undo();
+    }
 }

@@ -1,7 +1,7 @@
-//! The operations that change the mesh. Each kind of edit hovers round a number, so that the state
+//! The operations on obstacles and tiles. Each kind of edit hovers round a number, so that the state
 //! keeps changing and does not grow.
 
-use navtile::{Area, Batch, DVec2, MeshError, Obstacle, ObstacleId, OffMeshLink};
+use navtile::{Area, Batch, DVec2, MeshError, Obstacle, ObstacleId};
 
 use super::{Soak, load};
 
@@ -14,10 +14,10 @@ enum Change {
     Remove(usize),
 }
 
-type Record = Vec<(ObstacleId, Obstacle)>;
+type Obstacles = Vec<(ObstacleId, Obstacle)>;
 
 impl Change {
-    fn make(self, batch: &mut Batch, record: &mut Record) -> Result<(), MeshError> {
+    fn make(self, batch: &mut Batch, record: &mut Obstacles) -> Result<(), MeshError> {
         let count = record.len();
         match self {
             Self::Add(shape) => batch.add_obstacle(&shape).map(|id| record.push((id, shape))),
@@ -48,26 +48,13 @@ impl Soak<'_> {
         if self.rng.u8(..4) > 0 {
             return self.change_obstacles(count);
         }
-        let (shape, doomed) = (self.obstacle(), self.obstacles.first().map(|it| it.0));
+        let (shape, doomed) = (self.obstacle(), self.record.obstacles.first().map(|it| it.0));
         let result = self.mesh.batch(|batch| {
             batch.add_obstacle(&shape).unwrap();
             doomed.into_iter().for_each(|id| batch.remove_obstacle(id).unwrap());
             batch.add_obstacle(&Obstacle::circle([f64::NAN, 0.0], 1.0))
         });
         assert!(result.is_err());
-    }
-
-    pub(super) fn edit_link(&mut self) {
-        if self.rng.usize(..24) < self.links.len() {
-            let (id, _) = self.links.swap_remove(self.rng.usize(..self.links.len()));
-            self.mesh.remove_off_mesh_link(id).unwrap();
-            return assert_eq!(self.mesh.off_mesh_state(id), Err(MeshError::StaleOffMeshLink));
-        }
-        let from = self.spot();
-        let to = if self.rng.u8(..8) == 0 { self.spot() } else { self.floor_near(from) };
-        let cost = (self.rng.u8(..4) == 0).then(|| self.length(2.0));
-        let link = OffMeshLink { two_way: self.rng.bool(), cost, ..OffMeshLink::new(from, to) };
-        self.links.push((self.mesh.add_off_mesh_link(&link).unwrap(), link));
     }
 
     /// Loads, replaces or unloads a tile. About a tenth of them are out at a time.
@@ -89,7 +76,7 @@ impl Soak<'_> {
 
     fn change_obstacles(&mut self, count: usize) {
         let changes = Vec::from_iter((0..count).map(|_| self.change()));
-        let record = &mut self.obstacles;
+        let record = &mut self.record.obstacles;
         let make =
             |batch: &mut Batch| changes.into_iter().try_for_each(|it| it.make(batch, record));
         self.mesh.batch(make).unwrap();
@@ -102,14 +89,24 @@ impl Soak<'_> {
         let index = self.rng.usize(..4 * self.coords.len());
         if self.rng.u8(..3) == 0 {
             Change::Move(index, self.obstacle())
-        } else if index < self.obstacles.len() {
+        } else if index < self.record.obstacles.len() {
             Change::Remove(index)
         } else {
             Change::Add(self.obstacle())
         }
     }
 
+    /// One in four paints the floor, and the others block it.
     fn obstacle(&mut self) -> Obstacle {
+        let shape = self.shape();
+        match self.rng.u8(..8) {
+            0 => shape.painting(MUD),
+            1 => shape.painting(DOOR),
+            _ => shape,
+        }
+    }
+
+    pub(super) fn shape(&mut self) -> Obstacle {
         let (spot, step) = (self.spot(), self.world.settings().step());
         let at = self.near(spot, 0.05);
         let centre = DVec2::new(at.x, at.z);
@@ -133,10 +130,6 @@ impl Soak<'_> {
         };
         let low = at.y + self.rng.f64() * 3.0 - 1.0;
         let shape = if self.rng.u8(..4) == 0 { shape.between(low, low + 1.0) } else { shape };
-        match self.rng.u8(..8) {
-            0 => shape.painting(MUD),
-            1 => shape.painting(DOOR),
-            _ => shape,
-        }
+        shape.with_user(self.serial())
     }
 }

@@ -1,31 +1,37 @@
 //! Random edits and queries on one mesh, for as long as asked. A broken invariant is a panic.
 //!
-//! `benches/scale` runs this module too, so it uses nothing else of the tests.
+//! `benches/scale` runs this module too, so it uses nothing of the test suites.
 
+mod doors;
 mod edits;
 mod queries;
+mod record;
 
 use std::collections::VecDeque;
 
 use fastrand::Rng;
-use navtile::{
-    DVec3, Mesh, Obstacle, ObstacleId, OffMeshId, OffMeshLink, Query, Snapshot, TileCoord, World,
-};
+use navtile::{DVec3, Mesh, Query, Snapshot, TileCoord, World};
+
+use record::Record;
 
 type Operation = fn(&mut Soak);
 
 /// Each kind of operation, and how many of a thousand are of that kind.
-const MIX: [(Operation, u32); 10] = [
+const MIX: [(Operation, u32); 14] = [
     (|soak| soak.edit_obstacle(), 110),
     (|soak| soak.edit_in_batch(), 6),
     (|soak| soak.edit_link(), 30),
+    (|soak| soak.edit_door(), 15),
+    (|soak| soak.switch(), 25),
+    (|soak| soak.rebake(), 8),
+    (|soak| soak.save_or_restore(), 2),
     (|soak| soak.stream(), 60),
     (|soak| soak.take_snapshot(), 10),
     (|soak| soak.near_path(), 130),
     (|soak| soak.far_path(), 2),
-    (|soak| soak.ray(), 222),
-    (|soak| soak.slide(), 220),
-    (|soak| soak.nearest(), 210),
+    (|soak| soak.ray(), 202),
+    (|soak| soak.slide(), 205),
+    (|soak| soak.nearest(), 195),
 ];
 
 /// What has happened so far, to show that the operations were not idle.
@@ -35,6 +41,8 @@ pub struct Tally {
     pub paths_found: usize,
     pub links_taken: usize,
     pub walls_met: usize,
+    pub rebakes: usize,
+    pub restores: usize,
 }
 
 /// A mesh, beside a plain record of what it should hold.
@@ -45,8 +53,11 @@ pub struct Soak<'a> {
     coords: Vec<TileCoord>,
     /// Points on the floor as it was baked.
     spots: Vec<DVec3>,
-    obstacles: Vec<(ObstacleId, Obstacle)>,
-    links: Vec<(OffMeshId, OffMeshLink)>,
+    record: Record,
+    /// The bytes of a save that has yet to be restored, and the record as it was then.
+    save: Option<(Vec<u8>, Record)>,
+    /// The latest of the user's numbers that edits have been given.
+    serial: u64,
     unloaded: Vec<TileCoord>,
     /// Each with two ends, and the path that it gave between them when it was taken.
     snapshots: VecDeque<(Snapshot, [DVec3; 2], Vec<DVec3>)>,
@@ -64,7 +75,7 @@ impl<'a> Soak<'a> {
         let coords = Vec::from_iter(world.coords());
         let mut spot = || query.random_point(&mesh, || rng.f64()).unwrap().unwrap().position();
         let spots = (0..32 * coords.len()).map(|_| spot()).collect();
-        let (obstacles, links, unloaded, snapshots, checked, tally) = Default::default();
+        let (record, unloaded, snapshots, checked, tally) = Default::default();
         let first_digest = mesh.digest();
         Self {
             world,
@@ -72,8 +83,9 @@ impl<'a> Soak<'a> {
             first_digest,
             coords,
             spots,
-            obstacles,
-            links,
+            record,
+            save: None,
+            serial: 1 << 32,
             unloaded,
             snapshots,
             checked,
@@ -98,8 +110,8 @@ impl<'a> Soak<'a> {
     /// Takes back every edit, expects the first digest, and frees all working memory.
     pub fn undo(&mut self) {
         assert_ne!(self.mesh.digest(), self.first_digest, "there is nothing to undo");
-        self.obstacles.drain(..).for_each(|(id, _)| self.mesh.remove_obstacle(id).unwrap());
-        self.links.drain(..).for_each(|(id, _)| self.mesh.remove_off_mesh_link(id).unwrap());
+        std::mem::take(&mut self.record).undo(&mut self.mesh);
+        self.save = None;
         self.unloaded.drain(..).for_each(|coord| load(self.world, &mut self.mesh, coord));
         self.check();
         assert_eq!(self.mesh.digest(), self.first_digest);
@@ -112,7 +124,8 @@ impl<'a> Soak<'a> {
         let (fresh, digest) = (self.fresh(), self.mesh.digest());
         assert_eq!(digest, fresh.digest());
         assert_eq!(self.mesh.island_count(), fresh.island_count());
-        assert_eq!(self.mesh.obstacles().count(), self.obstacles.len());
+        assert_eq!(self.mesh.obstacles().count(), self.record.obstacles.len());
+        assert!(self.mesh.edits_to_bytes() == fresh.edits_to_bytes(), "the saves differ");
         for _ in 0..10 {
             let from = self.spot();
             let ends = [from, self.floor_near(from)];
@@ -126,15 +139,18 @@ impl<'a> Soak<'a> {
 
     /// The same state, reached with the edits first, so that each tile is carved just once.
     fn fresh(&self) -> Mesh {
-        let mut mesh = Mesh::for_world(self.world);
-        self.obstacles.iter().for_each(|(_, obstacle)| _ = mesh.add_obstacle(obstacle).unwrap());
-        let links =
-            Vec::from_iter(self.links.iter().map(|(_, it)| mesh.add_off_mesh_link(it).unwrap()));
+        let mut record = self.record.clone();
+        let mut mesh = record.make(self.world);
         for &coord in self.coords.iter().filter(|coord| !self.unloaded.contains(coord)) {
             load(self.world, &mut mesh, coord);
         }
-        for ((old, link), new) in self.links.iter().zip(links) {
-            assert_eq!(self.mesh.off_mesh_state(*old), mesh.off_mesh_state(new), "{link:?}");
+        for (old, new) in self.record.links.iter().zip(record.links) {
+            assert_eq!(
+                self.mesh.off_mesh_state(old.id),
+                mesh.off_mesh_state(new.id),
+                "{:?}",
+                old.item
+            );
         }
         mesh
     }
@@ -151,6 +167,12 @@ impl<'a> Soak<'a> {
             let now = way(&mut self.query, &self.mesh, ends);
             self.snapshots.push_back((self.mesh.snapshot(), ends, now));
         }
+    }
+
+    /// A user's number that no other edit has, nor any link of the world.
+    fn serial(&mut self) -> u64 {
+        self.serial += 1;
+        self.serial
     }
 
     fn spot(&mut self) -> DVec3 {

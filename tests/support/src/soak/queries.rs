@@ -3,6 +3,7 @@
 use navtile::{DVec3, Filter, Location, PathOptions, Snapshot};
 
 use super::Soak;
+use super::doors::KEY;
 use super::edits::{DOOR, MUD};
 
 /// Keeps a search that a link or a filter has made hopeless from flooding the level.
@@ -32,6 +33,7 @@ impl Soak<'_> {
         match self.rng.u8(..50) {
             0 => self.query.set_filter(&Filter::new().costing(MUD, 4.0).unwrap()),
             1..10 => self.query.set_filter(&Filter::new().excluding(DOOR)),
+            10..20 => self.query.set_filter(&Filter::new().with_key(KEY).unwrap()),
             _ => {}
         }
         self.path([from, to], &short(&self.mesh));
@@ -64,7 +66,7 @@ impl Soak<'_> {
     pub(super) fn ray(&mut self) {
         let from = self.spot();
         let to = self.near(from, 2.0);
-        let Some(start) = self.mesh.locate(from).unwrap() else { return };
+        let Some(start) = self.query.locate(&self.mesh, from).unwrap() else { return };
         let moved = self.query.raycast(&self.mesh, start, to).unwrap().unwrap();
         let (end, rounding) = (moved.end(), rounding(&self.mesh));
         assert_on_mesh(&self.mesh, end);
@@ -82,7 +84,7 @@ impl Soak<'_> {
     pub(super) fn slide(&mut self) {
         let from = self.spot();
         let to = self.near(from, 0.5);
-        let Some(start) = self.mesh.locate(from).unwrap() else { return };
+        let Some(start) = self.query.locate(&self.mesh, from).unwrap() else { return };
         let moved = self.query.slide(&self.mesh, start, to).unwrap().unwrap();
         assert_on_mesh(&self.mesh, moved.end);
         let [gone, most] = [moved.end.position(), to].map(|it| plan_distance(start.position(), it));
