@@ -67,6 +67,11 @@ impl<T: Clone, const ACROSS: u32> BoxIndex<T, ACROSS> {
         }
     }
 
+    /// Frees the room that was left by values that have been removed.
+    pub fn shrink(&mut self) {
+        self.cells.shrink_to_fit();
+    }
+
     /// Every value whose box holds the tile, once each, and some whose box is only near it.
     #[inline]
     pub fn near(&self, tile: TileCoord) -> impl Iterator<Item = &T> {

@@ -53,9 +53,10 @@ impl Extent {
     pub fn remove(&mut self, coord: TileCoord) {
         let (block, bit) = block_and_bit(coord);
         if let Self::Listed(blocks) = self
-            && let Some(bits) = blocks.get_mut(block)
+            && let Some(rest) = blocks.remove(block).map(|bits| bits & !bit)
+            && rest != 0
         {
-            *bits &= !bit;
+            blocks.insert(block, rest);
         }
     }
 }

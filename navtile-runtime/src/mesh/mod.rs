@@ -295,6 +295,10 @@ impl Mesh {
     pub fn shrink(&mut self) {
         self.carve_cache = None;
         self.now.shrink();
+        // A copy of a map of tiles has no spare pages.
+        self.rebaked = self.rebaked.clone();
+        self.relinked = self.relinked.clone();
+        Arc::get_mut(&mut self.obstacles).into_iter().for_each(Obstacles::shrink);
     }
 
     /// Builds the search's index: the distances to a few landmarks, and the graph of the corners that

@@ -20,6 +20,11 @@ pub struct Obstacles {
 }
 
 impl Obstacles {
+    /// Frees the room that was left by footprints that have gone.
+    pub fn shrink(&mut self) {
+        self.index.shrink();
+    }
+
     /// The footprints that reach into a tile, and some that only come near it.
     #[inline]
     pub fn near(&self, coord: TileCoord) -> impl Iterator<Item = &Arc<Placed>> {
