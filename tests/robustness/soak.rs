@@ -16,8 +16,8 @@ fn mixed_operations_keep_every_invariant_and_leave_nothing_behind() {
         };
         measure(cycle).bytes_current
     };
-    // The first cycle grows the tables of handles to about their working size.
-    bytes_kept(10);
+    // The first cycle grows the tables and lists that stay to about their working size.
+    bytes_kept(30);
     let kept = bytes_kept(40);
     assert!(kept < 2_000, "{kept} bytes were kept");
     let Tally { tiles_rebuilt, paths_found, links_taken, walls_met, rebakes, restores } =
