@@ -12,7 +12,7 @@ use navtile::{
 };
 use navtile_fuzz::split_seed;
 use navtile_testing::oracle::Judge;
-use navtile_testing::scene::{Scene, ask, assert_same_bytes, point_on, position, rebaked_tile};
+use navtile_testing::scene::{Scene, ask, point_on, position, rebaked_tile};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((mut rng, steps)) = split_seed(input) else { return };
@@ -177,7 +177,9 @@ fn compare(scene: &Scene, mesh: &Mesh, rng: &mut Rng) {
     for (other, name) in others.iter_mut().zip(["from scratch", "restored"]) {
         loaded.iter().for_each(|&coord| load(scene, other, coord));
         unloaded.iter().for_each(|&coord| _ = other.remove_tile(coord));
-        assert_same_bytes(mesh, other, name);
+        // Bytes would also hold the generated links, of which an equal tile may bring others.
+        assert!(mesh.tiles().eq(other.tiles()), "{name}: the tiles differ");
+        assert_eq!(mesh.digest(), other.digest(), "{name}");
         assert!(other.edits_to_bytes() == save, "{name}: the saves differ");
     }
 
