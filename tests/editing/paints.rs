@@ -150,3 +150,16 @@ fn paint_on_the_wall_beside_a_baked_door_opens_no_way_along_that_wall() {
         assert!(!has_path(&mesh, Filter::new().excluding(DOOR), ends), "seed {seed}");
     }
 }
+
+/// The slanted post gives paint a stage of its own, in which no edge changes near the paint's far end.
+#[test]
+fn paint_shows_when_an_obstacle_over_the_whole_far_side_of_a_tile_goes() {
+    let mut meshes = [(); 2].map(|()| open_floor(&lattice(20, 0.0), 0..1));
+    let cover = meshes[0].add_obstacle(&block([-5.0, 10.0, 25.0, 25.0])).unwrap();
+    for mesh in &mut meshes {
+        mesh.add_obstacle(&Obstacle::polygon([[5.0, 3.0], [8.0, 3.0], [6.0, 6.0]])).unwrap();
+        mesh.add_obstacle(&block([4.0, 2.0, 12.0, 18.0]).painting(MUD)).unwrap();
+    }
+    meshes[0].remove_obstacle(cover).unwrap();
+    assert_same_bytes(&meshes[0], &meshes[1], "uncovered");
+}

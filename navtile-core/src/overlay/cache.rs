@@ -36,7 +36,7 @@ impl Cache {
         // Paints that move leave unused sets behind. Starting afresh frees them.
         let is_cluttered = self.grounds.len() > 2 * self.pieces.len() + 16;
         let dirty = if self.size == size && self.roles == roles && !is_cluttered {
-            DirtyBox::round_changes(&self.segments, segments)
+            DirtyBox::round_changes(&self.segments, segments).raised_if_across(size)
         } else {
             self.size = size;
             roles.clone_into(&mut self.roles);
@@ -80,6 +80,16 @@ impl DirtyBox {
         let ends = changed.flat_map(|segment| [segment.from, segment.to].map(pixel));
         let [low, high] = ends.fold(bounds, grow_box);
         Self { low, high }
+    }
+
+    /// An outline that is added as baked floor has no edges along the top of the window. A change
+    /// that runs from side to side may therefore turn all that lies above it into floor, or out of it.
+    /// Any other change to the floor at the top has an edge that ends there.
+    fn raised_if_across(mut self, size: i32) -> Self {
+        if self.low.x <= 0 && self.high.x >= size {
+            self.high.z = self.high.z.max(size);
+        }
+        self
     }
 
     /// Whether it meets the box of two pixels, of which `from` is no further along x.
