@@ -89,6 +89,12 @@ fn check(
         return None;
     };
     assert!(excess(in_plan(end(&path))) < rounding, "{case}: it ends at {}", end(&path));
+    if path.cost() == 0.0 {
+        return None;
+    }
+    if let Goal::Within { .. } = goal {
+        assert!(excess(in_plan(from)) > -rounding, "{case}: it starts in range");
+    }
     if path.is_cheapest() {
         assert!(
             path.cost() <= best.unwrap_or(f64::INFINITY) + 10.0 * rounding,
@@ -96,7 +102,7 @@ fn check(
         );
         let direct = query.path(mesh, from, end(&path)).unwrap().path().unwrap().cost();
         assert!(direct >= path.cost() - 10.0 * rounding, "{case}");
-        for (share, is_enough) in [(0.99, path.cost() == 0.0), (1.0, true)] {
+        for (share, is_enough) in [(0.99, false), (1.0, true)] {
             let options = PathOptions { limit: Some(share * path.cost()), ..plain };
             let limited = query.path_with(mesh, from, [goal], &options).unwrap();
             assert_eq!(limited.path().is_some(), is_enough, "{case}, within {share}");
