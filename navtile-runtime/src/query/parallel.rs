@@ -7,18 +7,18 @@ use crate::error::MeshError;
 use crate::filter::Filter;
 use crate::path::Outcome;
 use crate::snapshot::Snapshot;
-use crate::spatial::End;
+use crate::spatial::{End, Goal};
 
 /// The batch is cut into this many shares for each thread. Smaller shares balance the load, and
 /// larger ones keep each query warm.
 const SHARES_PER_THREAD: usize = 16;
 
 impl Snapshot {
-    /// Finds the path between each pair of ends on rayon's threads, and gives what `keep` makes of
+    /// Finds the path from each start to its goal on rayon's threads, and gives what `keep` makes of
     /// each outcome, in the order of the pairs.
     pub fn paths<E: Into<End> + Copy + Sync, T: Send>(
         &self,
-        pairs: &[(E, E)],
+        pairs: &[(E, impl Into<Goal> + Copy + Sync)],
         filter: &Filter,
         keep: impl Fn(Outcome<'_>) -> T + Sync,
     ) -> Vec<Result<T, MeshError>> {

@@ -23,7 +23,7 @@ impl Capsule {
     }
 
     /// The offset from `point` to the nearest point of its axis.
-    fn to_axis(&self, point: DVec2) -> DVec2 {
+    fn offset_to_axis(&self, point: DVec2) -> DVec2 {
         match self.ends {
             [from, to] if from == to => from - point,
             ends => closest_on_segment(ends, point).1,
@@ -31,7 +31,7 @@ impl Capsule {
     }
 
     pub fn contains(&self, point: DVec2) -> bool {
-        self.to_axis(point).length_squared() <= self.radius * self.radius
+        self.offset_to_axis(point).length_squared() <= self.radius * self.radius
     }
 
     /// Whether the box round it meets another, which is given by its lowest and highest corner.
@@ -79,7 +79,7 @@ impl Capsule {
     pub fn nearest_on(&self, polygon: &PolygonView, from: DVec2) -> Option<DVec2> {
         let edges = ring_edges(polygon.edges)
             .map(|(edge, next)| [edge.from, next.from].map(|end| Fine::from(end).as_dvec2()));
-        let offset = self.to_axis(from);
+        let offset = self.offset_to_axis(from);
         let own = from + offset * (1.0 - self.radius / offset.length()).max(0.0);
         if edges.clone().all(|[start, end]| (end - start).perp_dot(own - start) >= 0.0) {
             return Some(own);
