@@ -312,7 +312,8 @@ fn the_corner_graph_outlasts_rebakes_and_reaches_a_mesh_that_restores_them() {
 fn a_small_mesh_gives_the_same_paths_with_its_table_when_tiles_are_emptied() {
     for seed in 0..12 {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let posts = Grid::new(120, 120, |x, z| (x / 4 * 7 + z / 4 * 3 + seed as usize) % 37 != 0);
+        let posts =
+            Grid::new(120, 120, |x, z| !(x / 4 * 7 + z / 4 * 3 + seed as usize).is_multiple_of(37));
         let (settings, tiles) = bake_tiles(posts.unwrap(), &tiles_of(20.0));
         let mut meshes = crate::index::harness::twins_of_any_size(&tiles, &[]);
         let emptied =
