@@ -74,15 +74,21 @@ impl Document {
         Ok(())
     }
 
-    /// With no obstacles it writes only to empty an earlier save, which would bring its own back.
+    /// With nothing to save it writes only to empty an earlier save, which would bring its own back.
     fn save_obstacles(&self, path: &Path) -> Result<()> {
-        if self.mesh.obstacles().next().is_none() && !path.exists() {
-            return Ok(());
-        }
         // The document's own edits would list links that the world file now holds.
         let mut linkless = Mesh::new(self.mesh.settings());
         for (_, obstacle) in self.mesh.obstacles() {
             linkless.add_obstacle(obstacle)?;
+        }
+        // The viewer makes neither doors nor re-bakes, but a save that it has opened may hold them.
+        for (_, shape, state) in self.mesh.doors() {
+            linkless.add_door(shape, state)?;
+        }
+        linkless.rebake_tiles(self.mesh.rebaked_tiles().cloned())?;
+        let no_edits = Mesh::new(self.mesh.settings()).edits_to_bytes();
+        if linkless.edits_to_bytes() == no_edits && !path.exists() {
+            return Ok(());
         }
         linkless.save_edits(path).with_context(|| format!("cannot write {}", path.display()))
     }
