@@ -34,14 +34,14 @@ enum Direction {
 }
 
 /// One of the two floods.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Front {
     open: OpenList<Region>,
     /// The point that it heads for.
     aim: Fine,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Connectivity {
     /// Indexed by [`Direction`].
     fronts: [Front; 2],

@@ -20,7 +20,7 @@ pub fn sees(rays: Option<Rays>, offset: Fine) -> bool {
 }
 
 /// Where a search starts, and what it is looking for.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Problem {
     pub start: Fine,
     /// The polygons that contain the start.
@@ -52,7 +52,7 @@ impl SearchGoal {
 }
 
 /// The goals of a search.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Goals {
     pub all: Vec<SearchGoal>,
     /// Each polygon that contains a goal, with that goal. [`Self::prepare`] sorts them.

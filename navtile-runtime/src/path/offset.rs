@@ -25,7 +25,7 @@ struct OffsetPoint {
 }
 
 /// The scratch memory of offsetting.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Offsetter {
     points: Vec<OffsetPoint>,
     crossed: Vec<PolygonId>,

@@ -5,7 +5,7 @@
 const MAX_SPARES: usize = 7;
 
 /// The caches that are not in use, the one that has waited longest first.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Spares<T>(Vec<T>);
 
 impl<T: Default> Spares<T> {

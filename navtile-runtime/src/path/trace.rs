@@ -23,7 +23,7 @@ pub struct Waypoint {
     pub link: Option<OffMeshId>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Tracer {
     /// The points at which the path really turns, from its start.
     corners: Vec<Waypoint>,

@@ -54,7 +54,7 @@ pub struct Patch {
 }
 
 /// The patches between two revisions, for one filter.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Uncovered {
     revisions: Option<[u64; 2]>,
     filter: Filter,

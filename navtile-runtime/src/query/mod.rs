@@ -26,7 +26,9 @@ pub use ray::{Hit, Ray, Slide};
 pub use region::Reached;
 
 /// A filter and the memory of a search. Keep one for each thread: once warm, it allocates nothing.
-#[derive(Default)]
+///
+/// A clone goes on with a search in slices just as the original would, step for step.
+#[derive(Clone, Default)]
 pub struct Query {
     pub(crate) filter: Filter,
     request: Request,

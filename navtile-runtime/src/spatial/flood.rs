@@ -33,7 +33,7 @@ struct Offer {
 /// The caller takes polygons and offers those of their neighbours that it wants, so it decides what
 /// distance means. One flood uses either [`Self::offer`] and [`Self::next_within`], or
 /// [`Self::queue_if`] and [`Self::next_queued`].
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Flood {
     pub(super) visited: Visited,
     offers: [Offer; MAX_OFFERS],

@@ -17,6 +17,7 @@ const MAX_BOX_TRIES: usize = 12;
 const MAX_CLIPPED_TRIES: usize = 1_000;
 
 /// Items to draw from, each with the sum of the areas up to its own.
+#[derive(Clone)]
 struct WeightedTable<T>(Vec<(f64, T)>);
 
 impl<T> Default for WeightedTable<T> {
@@ -47,7 +48,7 @@ struct TileArea {
     doubled_area: i64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct AreaSampler {
     /// The area of each tile. It is kept from draw to draw, while the mesh's revision and the filter stay.
     tiles: WeightedTable<TileCoord>,

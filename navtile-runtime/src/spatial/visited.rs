@@ -42,7 +42,7 @@ struct Slot {
 /// Pages of bits, found through an open hash table that is emptied by changing a stamp. Emptying a
 /// standard set takes as long as its largest flood ever needed, and most floods visit a dozen
 /// polygons.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Visited {
     pages: Vec<Page>,
     /// Their number is a power of two once the set has been cleared.

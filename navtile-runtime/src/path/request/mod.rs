@@ -39,7 +39,7 @@ enum Stage {
     Idle,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Request {
     shortest: GoalSearch,
     table: TableSearch,

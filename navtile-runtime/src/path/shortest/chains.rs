@@ -9,7 +9,7 @@ pub const MAX_CHAINED_HOPS: usize = 768;
 /// Costs are kept as `f32`, and this makes up for their rounding.
 const SHRINK: f64 = 1.0 - 1e-4;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Chains {
     /// The hops and the unit that the gaps were measured for.
     hops: Vec<Hop>,

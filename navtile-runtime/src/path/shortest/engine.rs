@@ -85,7 +85,7 @@ pub trait Objective: Sized {
     fn visit(search: &mut ConeSearch<Self>, view: View, rays: Option<Rays>) -> bool;
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct ConeSearch<O> {
     pub objective: O,
     pub tree: SearchTree,

@@ -215,7 +215,7 @@ fn part_in_circle(polygon: &PolygonView, goal: SearchGoal) -> (Fine, f64) {
     (point, to_corners.fold(0.0, f64::max).min(half_chord + rounding))
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Estimator {
     /// The estimates towards the goals, and back towards the start.
     pub targets: [Targets; 2],

@@ -11,7 +11,7 @@ use crate::graph::{FilteredGraph, PolygonIndex};
 use crate::path::goals::{Rays, nearest_through, sees};
 
 /// The objective of seeing everything within a cost.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Recorder {
     limit: f64,
     seen: Vec<(PolygonIndex, f64)>,
@@ -42,7 +42,7 @@ impl Objective for Recorder {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct VisibilityFlood(ConeSearch<Recorder>);
 
 impl VisibilityFlood {

@@ -27,7 +27,7 @@ const FAR_TILES: i64 = 4;
 const GUIDED_SPREAD: f64 = 64.0 * Fine::PER_STEP as f64;
 
 /// The objective of reaching a goal.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct ToGoals {
     problem: Problem,
     /// The most that a path may cost, in sub-steps.
@@ -137,7 +137,7 @@ impl Objective for ToGoals {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct GoalSearch {
     cones: ConeSearch<ToGoals>,
     corners: CornerSearch,

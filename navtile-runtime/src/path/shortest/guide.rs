@@ -46,7 +46,7 @@ pub struct Leg {
     pub rest: f64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Guide {
     pub legs: Vec<Leg>,
     /// Each pair is a leg and one that may follow it. A leg from the start follows [`NONE`].

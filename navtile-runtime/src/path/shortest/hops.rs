@@ -41,7 +41,7 @@ pub struct Hop {
 }
 
 /// The hops of one state of a graph. It is kept from search to search.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Hops {
     /// The links that cost less than their span, which is all that the straight line must allow for.
     pub shortcuts: Vec<Hop>,

@@ -15,12 +15,14 @@ use crate::path::NONE;
 /// The bits of an `f32` that a band ignores. A band is 0.8% to 1.6% of its excess over the origin.
 const BAND_BITS: u32 = 17;
 
+#[derive(Clone)]
 pub enum Queued {
     Cone(Cone),
     /// An index into the roots.
     Corner(u32),
 }
 
+#[derive(Clone)]
 struct Slot {
     cone: Cone,
     band: u32,
@@ -28,7 +30,7 @@ struct Slot {
     next: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Queue {
     slots: Vec<Slot>,
     free: u32,

@@ -7,6 +7,7 @@ use super::engine::{ConeSearch, Objective};
 use crate::graph::{DistanceRange, Landmarks, PolygonIndex, TileGraph};
 use crate::path::goals::{Rays, sees};
 
+#[derive(Clone)]
 struct Narrower(DistanceRange);
 
 impl Default for Narrower {
@@ -28,7 +29,7 @@ impl Objective for Narrower {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct RangeScan(ConeSearch<Narrower>);
 
 impl RangeScan {

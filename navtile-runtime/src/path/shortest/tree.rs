@@ -58,7 +58,7 @@ impl Root {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct SearchTree {
     /// The first is the start.
     pub roots: Vec<Root>,

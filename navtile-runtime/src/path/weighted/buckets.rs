@@ -13,6 +13,7 @@ const IGNORED_BITS: u32 = 13;
 /// They reach up to 16 times the least priority.
 const BUCKETS: usize = 64 * 64;
 
+#[derive(Clone)]
 pub struct Buckets {
     /// The newest node of each bucket that is not empty, and for each node the one before it.
     newest: Box<[u32; BUCKETS]>,

@@ -73,7 +73,7 @@ impl Bend {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Corridor {
     /// The start, the openings in order, and the end.
     pub gates: Vec<Gate>,

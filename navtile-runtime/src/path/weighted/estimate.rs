@@ -57,7 +57,7 @@ struct Candidate {
     worthwhile: f64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Estimate {
     /// All the targets, and after them the lists of the tiles.
     targets: Vec<Target>,

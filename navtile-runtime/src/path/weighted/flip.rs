@@ -16,7 +16,7 @@ pub struct Flips {
     pub met_other_costs: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Flipper {
     /// The new corridor.
     gates: Vec<Gate>,

@@ -32,7 +32,7 @@ enum Way {
     Link(usize),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct WeightedFlood {
     samples: Vec<Sample>,
     /// The first sample of each way out of each polygon.

@@ -23,7 +23,7 @@ const MAX_PREMIUM: f64 = 0.01;
 /// How many ever shorter moves are tried.
 const TRIES: usize = 3;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Margins {
     crossed: Vec<PolygonId>,
     /// The cost of each leg, and the borders that each point's legs hug.

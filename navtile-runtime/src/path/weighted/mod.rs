@@ -39,7 +39,7 @@ pub enum Finish {
     Rough,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct WeightedSearch {
     search: OpeningSearch,
     corridor: Corridor,

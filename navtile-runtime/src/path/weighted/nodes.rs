@@ -89,7 +89,7 @@ pub struct Offers {
     pub rates: Vec4,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Nodes {
     all: Vec<Node>,
     /// The newest node of each polygon, by its row.

@@ -56,7 +56,7 @@ struct TileVisit {
     has_many_areas: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct OpeningSearch {
     table: OpeningTable,
     spare_tables: Spares<OpeningTable>,

@@ -18,6 +18,7 @@ use crate::path::NONE;
 /// A table with more rows than this is dropped between two searches, which bounds its memory.
 const MAX_KEPT_ROWS: usize = 1 << 18;
 
+#[derive(Clone)]
 pub struct TileRow {
     pub coord: TileCoord,
     pub origin: Fine,
@@ -66,7 +67,7 @@ impl OpeningGroup {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct OpeningTable {
     pub tiles: Vec<TileRow>,
     pub polygons: Vec<PolygonRow>,

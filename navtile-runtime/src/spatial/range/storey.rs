@@ -26,7 +26,7 @@ struct Candidate {
 }
 
 /// The floor of a range, and the memory for finding it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct RangeFloor {
     /// The allowed polygons of its storey that the range meets, sorted.
     pub polygons: Vec<PolygonIndex>,

@@ -59,7 +59,7 @@ struct KnownEnd {
     is_used: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Overlay {
     /// The graph that it belongs to, and the state of the links that it has caught up with.
     graph_id: u64,

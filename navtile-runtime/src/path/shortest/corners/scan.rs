@@ -13,7 +13,7 @@ use crate::path::shortest::estimate::Targets;
 use crate::path::shortest::tree::{Root, SearchTree};
 
 /// The objective of listing all that one corner sees in the directions that are tangent to it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct FromCorner {
     pub corner: WallCorner,
     /// Whether it is enough to look towards greater x. The other end finds the rest of the edges.
@@ -67,7 +67,7 @@ pub fn is_between([right, left]: [Offset; 2], offset: Offset) -> bool {
 }
 
 /// The objective of listing what an end of a path sees, the most promising first.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct FromEnd {
     /// The way to the other end.
     pub targets: Targets,

@@ -26,7 +26,7 @@ struct Seen {
     distance: f32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct TableSearch {
     /// The corners that the start and the goal see.
     seen: [Vec<Seen>; 2],

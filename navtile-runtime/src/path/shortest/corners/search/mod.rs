@@ -53,6 +53,7 @@ const MAX_DOUBT: u32 = 40;
 /// Paths whose costs differ by less than this share may be equal.
 pub(super) const TIE: f64 = 1e-9;
 
+#[derive(Clone)]
 pub enum Progress {
     Searching,
     /// It has found the one shortest path, at this cost.
@@ -63,7 +64,7 @@ pub enum Progress {
     Unsettled,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct CornerSearch {
     pub(super) overlay: Overlay,
     scans: [ConeSearch<FromEnd>; 2],
