@@ -1,5 +1,6 @@
 //! The streamer, and routes over ground that is not loaded.
 
+mod borders;
 mod failures;
 mod living;
 mod loading;

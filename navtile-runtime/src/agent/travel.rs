@@ -33,8 +33,10 @@ pub struct Journey {
     route: Option<Route>,
     /// Where the goal was when the route was last planned.
     aim: DVec3,
-    /// The tile that the agent was last in.
-    here: Option<TileCoord>,
+    /// The lowest and the highest tile that the agent's floor could last have been in.
+    underfoot: Option<[TileCoord; 2]>,
+    /// The tiles beside the route that a path along it has been found to need.
+    beside_route: Vec<TileCoord>,
     /// The point of the route that the follower's path leads to.
     exit: Option<DVec3>,
     /// How many updates have passed since the route was planned.
@@ -49,6 +51,11 @@ impl Journey {
     /// Whether the follower's path leads only to a point of the route.
     pub fn is_under_way(&self) -> bool {
         self.exit.is_some()
+    }
+
+    fn drop_route(&mut self) {
+        self.route = None;
+        self.beside_route.clear();
     }
 }
 
@@ -69,13 +76,17 @@ impl Follower {
     ) -> Result<Guidance, RouteError> {
         let position = position.into().0;
         planner.check_settings(mesh)?;
-        let here = mesh.settings().tile_of(mesh.graph.plan(position)?);
+        let (graph, point) = (&mesh.graph, mesh.graph.plan(position)?);
+        let here = mesh.settings().tile_of(point);
         let mut journey = self.journey.take().unwrap_or_default();
-        journey.here = Some(here);
         let guidance = self.travel_on(&mut journey, mesh, planner, position, here);
+        // An agent that has not been found may stand on a tile's border, or beside its floor.
+        let underfoot =
+            graph.tiles_within(point, if self.at.is_some() { 0.0 } else { graph.snap_margin() });
+        journey.underfoot = Some(underfoot);
         self.journey = Some(journey);
         Ok(match guidance? {
-            Guidance::Lost if mesh.graph.is_unloaded(here) => {
+            Guidance::Lost if TileCoord::between(underfoot).any(|it| graph.is_unloaded(it)) => {
                 Guidance::Waiting(Outcome::NeedsTiles)
             }
             other => other,
@@ -86,12 +97,16 @@ impl Follower {
     /// [`Streamer::prefetch`](crate::Streamer::prefetch). With these it arrives even if no
     /// [`Interest`](crate::Interest) is near.
     pub fn tiles_ahead(&self) -> impl Iterator<Item = TileCoord> {
-        let here = self.journey.as_ref().and_then(|journey| journey.here);
-        let mut last = here;
+        let underfoot = self.journey.as_ref().and_then(|journey| journey.underfoot);
+        let underfoot =
+            underfoot.into_iter().flat_map(TileCoord::between).filter(|it| it.in_range());
+        let beside_route = self.journey.iter().flat_map(|it| &it.beside_route).copied();
+        let mut last = self.at.map(|at| at.polygon().tile());
+        let own = last.into_iter().chain(underfoot);
         let corridor = self.corridor().map(|polygon| polygon.tile());
         let corridor = corridor.filter(move |&coord| last.replace(coord) != Some(coord));
         let route = self.route().into_iter().flat_map(|route| route.tiles().take(TILES_AHEAD));
-        here.into_iter().chain(corridor.take(TILES_AHEAD)).chain(route)
+        own.chain(corridor.take(TILES_AHEAD)).chain(route).chain(beside_route)
     }
 
     /// The route of [`Self::travel`], if the loaded tiles were not enough.
@@ -110,12 +125,12 @@ impl Follower {
         let has_goal = self.track_obstacle(mesh);
         let (Some(aim), Some(goal), true) = (self.goal, self.goal_as_given(), has_goal) else {
             self.set_exit(journey, None);
-            journey.route = None;
+            journey.drop_route();
             return Ok(self.update(mesh, &mut planner.query, position)?);
         };
         let tolerance = mesh.settings().tile_size().max(GOAL_TOLERANCE * aim.distance(position));
         if journey.aim.distance(aim) > tolerance {
-            journey.route = None;
+            journey.drop_route();
         }
         if journey.route.is_none() {
             self.set_exit(journey, None);
@@ -228,6 +243,9 @@ impl Follower {
         let has_fallen_back =
             is_cut_off && journey.route.as_mut().is_some_and(|it| it.fall_back(mesh));
         journey.is_blocked = (is_cut_off && !has_fallen_back) || (is_astray && failure.is_none());
+        if is_cut_off && !has_fallen_back {
+            self.ask_for_tiles_beside_route(journey, mesh)?;
+        }
         Ok(match guidance? {
             Guidance::Arrived if journey.exit.is_some() => Guidance::Waiting(Outcome::NeedsTiles),
             Guidance::Waiting(why) if why == Outcome::NeedsTiles || journey.exit.is_some() => {
@@ -235,6 +253,30 @@ impl Follower {
             }
             other => other,
         })
+    }
+
+    /// A goal or a link's end may be given in one tile and snap to floor in the next, and a range is
+    /// measured from its middle. The route need not enter those tiles, but a path needs them.
+    fn ask_for_tiles_beside_route(
+        &self,
+        journey: &mut Journey,
+        mesh: &Mesh,
+    ) -> Result<(), RouteError> {
+        let (Some(route), Some(aim)) = (&journey.route, self.goal) else { return Ok(()) };
+        let (graph, tiles) = (&mesh.graph, &mut journey.beside_route);
+        let loaded = route.tiles().take_while(|&coord| mesh.tile(coord).is_some());
+        let links = loaded.flat_map(|coord| graph.off_mesh.near(coord));
+        let taken = links.filter(|link| route.crossings().iter().any(|it| it.link == link.id));
+        *tiles = graph.tiles_near(&Vec::from_iter(taken.cloned()));
+        if journey.exit.is_none() {
+            let round_goal = match &self.range {
+                Some(range) if route.goal == range.goal => range.tiles(graph),
+                // The planner has not yet checked the size of a range that has changed.
+                _ => graph.tiles_within(graph.plan(aim)?, graph.snap_margin()),
+            };
+            tiles.extend(TileCoord::between(round_goal).filter(|coord| coord.in_range()));
+        }
+        Ok(())
     }
 
     /// Makes the path lead to a point of the route, or to the goal itself.

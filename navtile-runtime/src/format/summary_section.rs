@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use navtile_core::codec::{Reader, write_varint};
+use navtile_core::codec::{Reader, VERSION_2, write_varint};
 use navtile_core::{DecodeError, TileCoord};
 
 use super::sections::Tag;
@@ -67,6 +67,12 @@ impl World {
     pub(crate) fn locate_summary(&self, coord: TileCoord) -> Option<SummaryPlace> {
         let (tile, _) = self.sections.find(Tag::SUMMARIES).and(self.directory.find(coord))?;
         Some(SummaryPlace { tile, block: tile / TILES_PER_BLOCK, index: tile % TILES_PER_BLOCK })
+    }
+
+    /// Whether the summaries are those of the tiles as they are read. In a file of version 1 they
+    /// may describe floors that overlap within the climb, which reading makes one.
+    pub(crate) fn has_exact_summaries(&self) -> bool {
+        self.sections.version >= VERSION_2
     }
 
     /// Reads and verifies one block.

@@ -95,7 +95,9 @@ impl Planning {
         if starts.is_empty() || goals.is_empty() {
             return Ok(Stage::Failed(Planned::OffMesh));
         }
-        if !may_be_joined(cache, &self.graph.patch, [&starts, &goals])? {
+        if !self.graph.ignores_summaries
+            && !may_be_joined(cache, &self.graph.patch, [&starts, &goals])?
+        {
             return Ok(Stage::Failed(Planned::Unreachable));
         }
         let mut endpoints = |ends: Vec<Location>| {
@@ -209,6 +211,11 @@ impl Planning {
                     }
                     self.stage = self.search_without_summaries(cache)?;
                 }
+                Stage::Failed(Planned::Unreachable)
+                    if !graph.ignores_summaries && !cache.world.has_exact_summaries() =>
+                {
+                    self.stage = self.search_without_summaries(cache)?;
+                }
                 &mut Stage::Failed(failure) => {
                     self.watch.add_tiles(graph);
                     return Ok(Some(self.finish(cache, failure, Waypoints::default())));
@@ -218,8 +225,8 @@ impl Planning {
         Ok(None)
     }
 
-    /// Begins again after the summaries have promised a way that the tiles do not have. Those of
-    /// format version 1 may, where floors overlap within the climb.
+    /// Begins again after the summaries have promised a way that the tiles do not have, or may have
+    /// missed one. Those of format version 1 can do both, where floors overlap within the climb.
     fn search_without_summaries(&mut self, cache: &mut WorldCache) -> Result<Stage, RouteError> {
         let RouteGraph { patch, filter, work, ignores_summaries, .. } = &self.graph;
         debug_assert!(!ignores_summaries, "the coarse search has found a way that no path takes");
