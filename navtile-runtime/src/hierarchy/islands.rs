@@ -30,8 +30,8 @@ pub fn may_be_joined(
 ) -> Result<bool, RouteError> {
     let [starts, goals] = [starts, goals].map(|ends| islands_at(cache, patch, ends));
     let (Some(mut stack), Some(goals)) = (starts?, goals?) else { return Ok(true) };
-    let joins = patch.off_mesh_links().map(drop).chain(patch.rebaked_tiles().map(drop));
-    if stack.iter().any(|it| goals.contains(it)) || joins.skip(MAX_JOINS).next().is_some() {
+    let mut joins = patch.off_mesh_links().map(drop).chain(patch.rebaked_tiles().map(drop));
+    if stack.iter().any(|it| goals.contains(it)) || joins.nth(MAX_JOINS).is_some() {
         return Ok(true);
     }
     let mut joined = joined_islands(cache, patch)?;
