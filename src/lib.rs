@@ -72,13 +72,13 @@ pub use navtile_runtime::abandon_writes;
 #[doc(hidden)]
 pub use navtile_runtime::replace_file;
 pub use navtile_runtime::{
-    Batch, Crossing, DoorId, DoorState, EditsError, End, Filter, Follower, Goal, Guidance, Hit,
-    Interest, IslandId, Link, LoadError, Location, Mesh, MeshError, MeshSet, NearestWall,
-    ObstacleId, OffMeshId, OffMeshLink, OffMeshState, Outcome, Path, PathOptions, Planned, Planner,
-    PolygonId, Pruning, Query, Ray, Reached, Rebuild, Route, RouteError, SetRebuild,
-    SettingsMismatch, Shard, Slide, SnapRange, Snapshot, SourceError, Stats, StreamOptions,
-    StreamReport, Streamer, TileSource, Wall, World, WorldError, WorldSet, WorldSetWriter,
-    WorldWriter, debug,
+    Batch, Crossing, DistanceField, DoorId, DoorState, EditsError, End, Filter, Follower, Goal,
+    Guidance, Hit, Interest, IslandId, Link, LoadError, Location, Mesh, MeshError, MeshSet,
+    NearestWall, ObstacleId, OffMeshId, OffMeshLink, OffMeshState, Outcome, Path, PathOptions,
+    Planned, Planner, PolygonId, Pruning, Query, Ray, Reached, Rebuild, Route, RouteError, Sample,
+    SetRebuild, SettingsMismatch, Shard, Slide, SnapRange, Snapshot, SourceError, Stats,
+    StreamOptions, StreamReport, Streamer, TileSource, Wall, World, WorldError, WorldSet,
+    WorldSetWriter, WorldWriter, debug,
 };
 
 // The manual's examples run as tests.

@@ -10,6 +10,7 @@ pub mod debug;
 mod agent;
 mod door_state;
 mod error;
+mod field;
 mod filter;
 mod graph;
 mod mesh;
@@ -28,6 +29,7 @@ mod stream;
 pub use agent::{Follower, Guidance};
 pub use door_state::DoorState;
 pub use error::{MeshError, SettingsMismatch};
+pub use field::{DistanceField, Sample};
 pub use filter::Filter;
 #[cfg(not(target_arch = "wasm32"))]
 pub use format::atomic::abandon_writes;

@@ -27,6 +27,22 @@ impl<T: Ord> OpenList<T> {
         self.heap.push(Reverse((cost.to_bits(), item)));
     }
 
+    pub fn len(&self) -> usize {
+        self.heap.len()
+    }
+
+    /// The cost of the cheapest item.
+    pub fn least(&self) -> Option<f64> {
+        self.heap.peek().map(|Reverse((bits, _))| f64::from_bits(*bits))
+    }
+
+    /// Gives every item a new cost.
+    pub fn reorder(&mut self, cost: impl Fn(&T) -> f64) {
+        let mut items = std::mem::take(&mut self.heap).into_vec();
+        items.iter_mut().for_each(|Reverse((bits, item))| *bits = cost(item).to_bits());
+        self.heap = items.into();
+    }
+
     /// Takes out the cheapest item, with its cost.
     pub fn pop(&mut self) -> Option<(f64, T)> {
         self.heap.pop().map(|Reverse((bits, item))| (f64::from_bits(bits), item))

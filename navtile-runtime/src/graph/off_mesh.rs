@@ -88,6 +88,16 @@ impl LinkAttachment {
         is_open.then_some((index, point, self.cost))
     }
 
+    /// Where the link leads here from, if a path may take it that way.
+    #[inline]
+    pub fn entrance(&self, graph: FilteredGraph) -> Option<(PolygonIndex, Fine)> {
+        let (index, point) =
+            self.other.ok().filter(|_| self.link.link.two_way || !self.leads_out)?;
+        let is_open =
+            graph.allows_link(self.link.id, self.link.link.area) && graph.allows_index(index);
+        is_open.then_some((index, point))
+    }
+
     /// Tells the links at one point apart, by something other than their handles.
     pub fn link_order(&self) -> (u64, Area, u64) {
         (self.cost.to_bits(), self.link.link.area, self.link.link.user)

@@ -16,12 +16,15 @@ mod uncovered;
 mod weighted;
 
 pub use connectivity::Connectivity;
-pub use request::Request;
+pub use goals::Goals;
+pub use request::{Request, failure, is_open};
 pub use result::{Crossing, Outcome, Path, PathOptions};
 pub use savings::{MAX_LOSS, Trip};
 pub use shortest::{build_corner_graph, restore_corner_graph, survey};
 pub use spares::Spares;
+pub use trace::{Tracer, Waypoint};
 pub use uncovered::{Patch, Uncovered};
+pub use weighted::{Bend, Corridor, Finish, Gate, Margins};
 
 /// Marks a missing parent in a search's lists.
 const NONE: u32 = u32::MAX;

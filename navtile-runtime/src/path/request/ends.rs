@@ -36,11 +36,7 @@ impl Request {
             if let Some(range) = Range::of(mesh, goal)? {
                 range_floor.find(graph, &range);
                 let floor = &range_floor.polygons;
-                if range.needs_tiles(&graph) {
-                    snap_failure = Some(SnapFailure::Unloaded);
-                } else if floor.is_empty() {
-                    snap_failure = snap_failure.max(Some(SnapFailure::NoFloor));
-                }
+                snap_failure = snap_failure.max(range_floor.failure(&graph, &range));
                 let holds_start = start.is_ok_and(|it| range.contains(&graph.settings, it.point))
                     && problem.starts.iter().any(|&index| range_floor.includes(index));
                 reached = reached.or(holds_start.then_some(number));
@@ -65,16 +61,9 @@ impl Request {
                 found => snap_failure = snap_failure.max(found.err()),
             }
         }
-        let failure = match (start, snap_failure) {
-            (_, Some(SnapFailure::Unloaded)) => Outcome::NeedsTiles,
-            (Err(_), _) | (_, Some(SnapFailure::NoFloor)) if !has_floor => Outcome::OffMesh,
-            (Ok(start), _)
-                if is_goal_open && is_open(&graph, &islands, &start, &problem.starts) =>
-            {
-                Outcome::NeedsTiles
-            }
-            _ => Outcome::Unreachable,
-        };
+        let are_open = is_goal_open
+            && start.is_ok_and(|start| is_open(&graph, &islands, &start, &problem.starts));
+        let failure = failure(snap_failure, has_floor, are_open);
         drop(islands);
         snapped[0] = start.map_or(DVec3::ZERO, |start| start.position());
         problem.start = start.map_or(Fine::default(), |start| start.point);
@@ -96,8 +85,19 @@ impl Request {
     }
 }
 
+/// The outcome if there is no path. It depends on the worst failure of any end to snap, on whether the
+/// start and some goal have floor, and on whether both [are open](is_open).
+pub fn failure(snap: Option<SnapFailure>, has_floor: bool, are_open: bool) -> Outcome<'static> {
+    match snap {
+        Some(SnapFailure::Unloaded) => Outcome::NeedsTiles,
+        Some(SnapFailure::NoFloor) if !has_floor => Outcome::OffMesh,
+        _ if are_open => Outcome::NeedsTiles,
+        _ => Outcome::Unreachable,
+    }
+}
+
 /// Whether loading a tile could add to what an end reaches.
-fn is_open(
+pub fn is_open(
     graph: &TileGraph,
     islands: &Islands,
     end: &Location,

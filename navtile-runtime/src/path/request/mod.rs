@@ -24,6 +24,7 @@ use crate::filter::Filter;
 use crate::graph::{Costs, FilteredGraph, PolygonIndex, TileGraph};
 use crate::snapshot::Snapshot;
 use crate::spatial::{End, Goal, RangeFloor};
+pub use ends::{failure, is_open};
 use method::Method;
 
 /// How far a request has come.

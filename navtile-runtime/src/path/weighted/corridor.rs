@@ -3,8 +3,10 @@
 use glam::DVec2;
 use navtile_core::Fine;
 
+use super::Finish;
 use super::flip::Flipper;
 use super::funnel::pull_straight;
+use super::margin::Margins;
 use super::refraction::best_share;
 use crate::graph::{FilteredGraph, PolygonIndex};
 
@@ -37,6 +39,16 @@ impl Gate {
         self.cross_at(offset.dot(run) / run.length_squared());
     }
 
+    /// Moves the crossing to where a line meets the gate, or nearest to its start if it never does.
+    pub fn cross_on_line(&mut self, [from, to]: [Fine; 2]) {
+        let [run, offset, heading] =
+            [self.ends[1] - self.ends[0], from - self.ends[0], to - from].map(Fine::as_dvec2);
+        match run.perp_dot(heading) {
+            0.0 => self.cross_near(offset),
+            slant => self.cross_at((offset.perp_dot(heading) / slant).clamp(0.0, 1.0)),
+        }
+    }
+
     /// Moves the crossing to a share of the way from the right end to the left. The ends are whole
     /// steps apart, so each 256th of the way is a point that lies exactly on the gate.
     fn cross_at(&mut self, share: f64) {
@@ -60,6 +72,12 @@ pub struct Bend {
 }
 
 impl Bend {
+    /// The cost of a leg from here that keeps to its ground.
+    #[inline]
+    pub fn cost_to(&self, point: Fine) -> f64 {
+        self.rate * self.point.distance(point)
+    }
+
     #[inline]
     pub fn on(gates: &[Gate], gate: usize, point: Fine) -> Self {
         let mut arrival = gate;
@@ -73,6 +91,14 @@ impl Bend {
     }
 }
 
+/// What came of finishing a walk.
+pub struct Finished {
+    /// In sub-steps.
+    pub cost: f64,
+    /// Whether dear ground had no part in its shape.
+    pub is_plain: bool,
+}
+
 #[derive(Clone, Default)]
 pub struct Corridor {
     /// The start, the openings in order, and the end.
@@ -80,17 +106,39 @@ pub struct Corridor {
     /// The cheapest path so far.
     pub best: Vec<Bend>,
     /// Whether a path has crossed ground of two costs, or turned round a corner of a second.
-    pub touches_other_costs: bool,
+    touches_other_costs: bool,
     bends: Vec<Bend>,
     flipper: Flipper,
 }
 
 impl Corridor {
+    /// Makes the best path through the gates. `least` is the rate of the cheapest ground.
+    pub fn finish(
+        &mut self,
+        graph: FilteredGraph,
+        margins: &mut Margins,
+        least: f64,
+        finish: Finish,
+    ) -> Finished {
+        if finish == Finish::Rough {
+            return Finished { cost: self.turn_on_every_gate(), is_plain: true };
+        }
+        let cost = self.refine(graph);
+        let is_plain = !self.touches_other_costs && self.best.iter().all(|it| it.rate == least);
+        let premium = if is_plain { 0.0 } else { margins.keep_off_borders(graph, &mut self.best) };
+        Finished { cost: cost + premium, is_plain }
+    }
+
+    /// The cost of the best path in sub-steps, if each leg keeps to its ground.
+    pub fn cost(&self) -> f64 {
+        cost_of(&self.best)
+    }
+
     /// Finds a path, and gives its cost in sub-steps.
     ///
     /// Moving a crossing may bring a corner into the way, so a round can make the path dearer
     /// before the next makes it cheaper.
-    pub fn refine(&mut self, graph: FilteredGraph) -> f64 {
+    fn refine(&mut self, graph: FilteredGraph) -> f64 {
         // A flip may lead the corridor off dear ground, and leave the path on its border.
         self.touches_other_costs = self.gates.iter().any(|gate| gate.rate != self.gates[0].rate);
         let (mut least, mut previous) = (f64::INFINITY, f64::INFINITY);
@@ -116,7 +164,7 @@ impl Corridor {
     }
 
     /// Takes the path through the gates' crossings as they are, and gives its cost in sub-steps.
-    pub fn turn_on_every_gate(&mut self) -> f64 {
+    fn turn_on_every_gate(&mut self) -> f64 {
         let Self { gates, best, .. } = self;
         best.clear();
         best.extend((0..gates.len()).map(|gate| Bend::on(gates, gate, gates[gate].crossing)));
@@ -144,5 +192,5 @@ impl Corridor {
 }
 
 fn cost_of(bends: &[Bend]) -> f64 {
-    bends.windows(2).map(|leg| leg[0].rate * leg[0].point.distance(leg[1].point)).sum()
+    bends.windows(2).map(|leg| leg[0].cost_to(leg[1].point)).sum()
 }

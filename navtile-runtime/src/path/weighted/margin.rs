@@ -66,9 +66,8 @@ impl Margins {
             let point = bend.point + Fine::round(offset.x, offset.y);
             if let Some((index, arriving)) = self.walk(graph, &before, point)
                 && let moved = (Bend { point, index, ..bend })
-                && let Some((last, leaving)) = self.walk(graph, &moved, after.point)
+                && let Some(leaving) = self.cost_of_leg(graph, &moved, &after)
                 && arriving + leaving - old <= allowed
-                && graph.are_in_one_fan(&graph.polygon(last), after.index, after.point)
             {
                 bends[first + 1] = moved;
                 self.legs[first] = arriving;
@@ -78,6 +77,12 @@ impl Margins {
             offset /= 4.0;
         }
         None
+    }
+
+    /// The cost of the straight leg between two points, if it is clear and comes to the right storey.
+    pub fn cost_of_leg(&mut self, graph: FilteredGraph, from: &Bend, to: &Bend) -> Option<f64> {
+        let (last, cost) = self.walk(graph, from, to.point)?;
+        graph.are_in_one_fan(&graph.polygon(last), to.index, to.point).then_some(cost)
     }
 
     /// The last polygon and the cost of a straight leg, if it is clear.

@@ -21,14 +21,14 @@ mod refraction;
 mod search;
 mod table;
 
+pub use corridor::{Bend, Corridor, Gate};
 pub use flood::WeightedFlood;
+pub use margin::Margins;
 
 use super::SearchEnd;
 use super::goals::Problem;
 use super::trace::Waypoint;
 use crate::graph::{Costs, FilteredGraph};
-use corridor::Corridor;
-use margin::Margins;
 use search::OpeningSearch;
 
 /// How much work goes into the path through the corridor that the search chose.
@@ -107,15 +107,9 @@ impl WeightedSearch {
         while let Some(last) = next {
             let (link, before) = search.read_walk(graph, last, corridor);
             next = before;
-            match finish {
-                Finish::Refined => self.cost += corridor.refine(graph),
-                Finish::Rough => self.cost += corridor.turn_on_every_gate(),
-            }
-            let is_cheap = corridor.best.iter().all(|bend| bend.rate == costs.least);
-            if finish == Finish::Refined && (corridor.touches_other_costs || !is_cheap) {
-                self.is_plain = false;
-                self.cost += margins.keep_off_borders(graph, &mut corridor.best);
-            }
+            let walk = corridor.finish(graph, margins, costs.least, finish);
+            self.cost += walk.cost;
+            self.is_plain &= walk.is_plain;
             let first = waypoints.len();
             let bends = corridor.best.iter().rev();
             waypoints.extend(bends.map(|it| Waypoint {

@@ -7,7 +7,7 @@ use navtile_core::Fine;
 use navtile_core::geometry::cross;
 
 use super::Range;
-use crate::graph::{FilteredGraph, PolygonIndex, PolygonView, TileGraph};
+use crate::graph::{FilteredGraph, PolygonIndex, PolygonView, SnapFailure, TileGraph};
 use crate::open_list::OpenList;
 use crate::spatial::SnapRange;
 
@@ -45,6 +45,14 @@ impl RangeFloor {
         let on_storey = self.candidates.iter().filter(|it| it.is_on_storey).map(|it| it.index);
         self.polygons.clear();
         self.polygons.extend(on_storey.filter(|&index| graph.allows_index(index)));
+    }
+
+    /// What is wanting of the floor that has been found for a range.
+    pub fn failure(&self, graph: &TileGraph, range: &Range) -> Option<SnapFailure> {
+        match range.needs_tiles(graph) {
+            true => Some(SnapFailure::Unloaded),
+            false => self.polygons.is_empty().then_some(SnapFailure::NoFloor),
+        }
     }
 
     pub fn includes(&self, index: PolygonIndex) -> bool {
