@@ -124,8 +124,9 @@ fn mapped_file(shard: Option<Shard>) -> (Vec<u8>, Vec<String>) {
     shard.into_iter().for_each(|shard| writer.set_shard(shard));
     let bytes = writer.finish().unwrap();
     let sections = Sections::open(ByteSource::Memory(bytes[..].into())).unwrap();
-    let tags =
-        [Tag::DIRECTORY, Tag::SUMMARIES, Tag::LINKS].into_iter().chain(shard.map(|_| Tag::PART));
+    let tags = [Tag::DIRECTORY, Tag::SUMMARIES, Tag::AREAS, Tag::LINKS]
+        .into_iter()
+        .chain(shard.map(|_| Tag::PART));
     for tag in tags {
         places.resize(sections.find(tag).unwrap().range.end as usize, tag.to_string());
     }
