@@ -72,6 +72,10 @@ pub use navtile_runtime::abandon_writes;
 #[doc(hidden)]
 pub use navtile_runtime::replace_file;
 pub use navtile_runtime::{
+    AgentId, AgentOptions, AgentState, BodyOptions, Crowd, CrowdAgent, CrowdEvent, CrowdOptions,
+    Movement, Sizes,
+};
+pub use navtile_runtime::{
     Batch, Crossing, DistanceField, DoorId, DoorState, EditsError, End, Filter, Follower, Goal,
     Guidance, Hit, Interest, IslandId, Link, LoadError, Location, Mesh, MeshError, MeshSet,
     NearestWall, ObstacleId, OffMeshId, OffMeshLink, OffMeshState, Outcome, Path, PathOptions,

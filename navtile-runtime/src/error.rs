@@ -72,6 +72,9 @@ pub enum MeshError {
         /// How many there are.
         count: usize,
     },
+    /// The agent or body has been removed, is of the other kind, or belongs to another crowd.
+    #[error("the agent's handle is stale: it is not in this crowd")]
+    StaleAgent,
     /// A search was resumed that had not been begun, or was over.
     #[error("there is no search to resume")]
     NoSearch,

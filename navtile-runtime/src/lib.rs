@@ -8,6 +8,7 @@
 pub mod debug;
 
 mod agent;
+mod crowd;
 mod door_state;
 mod error;
 mod field;
@@ -27,6 +28,10 @@ mod spatial;
 mod stream;
 
 pub use agent::{Follower, Guidance};
+pub use crowd::{
+    AgentId, AgentOptions, AgentState, BodyOptions, Crowd, CrowdAgent, CrowdEvent, CrowdOptions,
+    Movement, Sizes,
+};
 pub use door_state::DoorState;
 pub use error::{MeshError, SettingsMismatch};
 pub use field::{DistanceField, Sample};

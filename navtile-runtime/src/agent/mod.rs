@@ -3,6 +3,7 @@
 mod backoff;
 mod catch_up;
 mod corridor;
+mod deferred;
 mod escape;
 mod footing;
 mod range;
@@ -21,6 +22,7 @@ use crate::snapshot::Snapshot;
 use crate::spatial::{Goal, Location, Range};
 use backoff::Backoff;
 use corridor::Corridor;
+pub(crate) use deferred::Lead;
 use travel::Journey;
 
 /// What an agent should do next.
@@ -90,6 +92,8 @@ pub struct Follower {
     last_position: DVec3,
     /// How far the agent has risen since it was last on the floor, apart from walking.
     slip: f64,
+    /// Whether it leaves searches for the whole path to its crowd.
+    defers_searches: bool,
     /// Only a follower that [travels](Self::travel) has this.
     journey: Option<Box<Journey>>,
 }

@@ -85,6 +85,9 @@ impl Follower {
         loop {
             let [corner, before] = [0, 1].map(|count| self.corridor.before_last(count));
             let [from, before] = [corner, before].map(|it| it.map_or(self.here(), |stop| stop.at));
+            if corner.is_none() && self.defers_searches {
+                return Ok(false);
+            }
             let Some(path) = query.path_with(mesh, from, [goal], &options)?.path() else {
                 return Ok(false);
             };

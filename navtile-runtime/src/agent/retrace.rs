@@ -106,7 +106,7 @@ impl Follower {
             return Ok(false);
         };
         let is_whole_path = is_last && self.corridor.stops.is_empty();
-        if is_whole_path && allowance == 0.0 {
+        if (is_whole_path || self.defers_searches) && allowance == 0.0 {
             return Ok(false);
         }
         let options = match is_whole_path {

@@ -18,6 +18,15 @@ const ON_CORNER: f64 = Fine::PER_STEP as f64 / 16.0;
 /// An agent cuts a corner only if that makes the next two legs at most this many times as dear.
 const MAX_CUT_RATIO: f64 = 1.005;
 
+/// How an agent has moved since the latest update.
+#[derive(Clone, Copy)]
+pub(super) enum Move {
+    /// It has tried to go to this position.
+    Towards(DVec3),
+    /// It is known to be at this location.
+    To(Location),
+}
+
 impl Follower {
     /// Takes the agent's position, and tells it what to do.
     ///
@@ -34,29 +43,49 @@ impl Follower {
         query: &mut Query,
         position: impl Into<Position>,
     ) -> Result<Guidance, MeshError> {
-        let position = position.into().0;
-        // Swapping touches no count of owners, and leaves a search in slices as it is.
-        let Some(filter) = &mut self.own_filter else { return self.advance(mesh, query, position) };
-        std::mem::swap(filter, &mut query.filter);
-        let guidance = self.advance(mesh, query, position);
-        if let Some(filter) = &mut self.own_filter {
-            std::mem::swap(filter, &mut query.filter);
-        }
-        guidance
+        let step = Move::Towards(position.into().0);
+        let guidance = self.with_own_filter(query, |it, query| it.advance(mesh, query, step))?;
+        Ok(guidance.unwrap_or(Guidance::Idle))
     }
 
-    /// Does the work of [`Self::update`], with the filter that is now in the query.
-    fn advance(
+    /// Does some `work` with its own filter in the query, if it has one.
+    pub(super) fn with_own_filter<T>(
+        &mut self,
+        query: &mut Query,
+        work: impl FnOnce(&mut Self, &mut Query) -> T,
+    ) -> T {
+        // Swapping touches no count of owners, and leaves a search in slices as it is.
+        let swap = |follower: &mut Self, query: &mut Query| {
+            follower.own_filter.iter_mut().for_each(|it| std::mem::swap(it, &mut query.filter));
+        };
+        swap(self, query);
+        let result = work(self, query);
+        swap(self, query);
+        result
+    }
+
+    /// Does the work of [`Self::update`], with the filter that is now in the query. It gives no
+    /// guidance if it needs a search and defers those.
+    pub(super) fn advance(
         &mut self,
         mesh: &Snapshot,
         query: &mut Query,
-        position: DVec3,
-    ) -> Result<Guidance, MeshError> {
+        step: Move,
+    ) -> Result<Option<Guidance>, MeshError> {
         let graph = &mesh.graph;
-        graph.plan(position)?;
+        let (position, was_kept) = match step {
+            Move::Towards(position) => {
+                graph.plan(position)?;
+                (position, self.keep_footing(graph, query, position)?)
+            }
+            Move::To(at) => {
+                let last = self.at.and_then(|last| graph.filtered(&query.filter).refresh(&last));
+                self.at = last.or(Some(at));
+                (at.position(), true)
+            }
+        };
         self.is_at_link = false;
-        let was_kept = self.keep_footing(graph, query, position)?;
-        let Some(before) = self.at else { return Ok(self.lose()) };
+        let Some(before) = self.at else { return Ok(Some(self.lose())) };
         let has_obstacle = self.track_obstacle(mesh);
         if !has_obstacle {
             self.clear_path();
@@ -67,16 +96,18 @@ impl Follower {
             query.spare_uncovered.bring(&mut query.uncovered, |it| it.is_for(&query.filter));
         }
         let has_changed = self.catch_up(mesh, query)?;
-        if was_kept {
-            self.move_to(mesh, query, position)?;
+        match step {
+            Move::To(at) => self.at = Some(at),
+            Move::Towards(_) if was_kept => self.move_to(mesh, query, position)?,
+            Move::Towards(_) => {}
         }
         self.last_position = position;
         if self.at.is_none() {
-            return Ok(self.lose());
+            return Ok(Some(self.lose()));
         }
-        let Some(goal) = self.goal else { return Ok(Guidance::Idle) };
+        let Some(goal) = self.goal else { return Ok(Some(Guidance::Idle)) };
         if !has_obstacle {
-            return Ok(Guidance::Waiting(Outcome::OffMesh));
+            return Ok(Some(Guidance::Waiting(Outcome::OffMesh)));
         }
 
         let is_kept = self.stop_in_range(mesh, query, !has_changed && !self.has_range_changed)
@@ -86,13 +117,17 @@ impl Follower {
                 && self.repair_end(mesh, query, goal, has_changed)?
                 && !self.has_strayed(graph, query)
                 && !(self.is_failure_unchecked && self.is_at_end(graph)));
+        if !is_kept && self.defers_searches {
+            self.replan();
+            return Ok(None);
+        }
         if !is_kept {
             self.search(mesh, query, goal)?;
         }
         self.has_range_changed = false;
         self.planned_goal = Some(goal);
         self.at = Some(self.corridor.departure(graph, self.here()));
-        Ok(self.guide(graph, before.point))
+        Ok(Some(self.guide(graph, before.point)))
     }
 
     fn lose(&mut self) -> Guidance {
@@ -216,6 +251,9 @@ impl Follower {
             self.corridor.push_back(end, None, &query.polygons);
             return Ok(true);
         }
+        if self.defers_searches && self.corridor.stops.is_empty() {
+            return Ok(false);
+        }
         let Some(path) = query.path_with(mesh, from, [end], &self.repair_options())?.path() else {
             return Ok(false);
         };
@@ -229,7 +267,8 @@ impl Follower {
     fn retry(&self, mesh: &Snapshot, query: &mut Query, goal: DVec3) -> Result<bool, MeshError> {
         let options = PathOptions { closest: false, ..self.options };
         let goal = self.goal_as_given().unwrap_or(goal.into());
-        Ok(!self.is_at_end(&mesh.graph)
+        Ok(!self.defers_searches
+            && !self.is_at_end(&mesh.graph)
             && query.path_with(mesh, self.here(), [goal], &options)?.path().is_none())
     }
 
@@ -271,11 +310,17 @@ impl Follower {
     fn search(&mut self, mesh: &Snapshot, query: &mut Query, goal: DVec3) -> Result<(), MeshError> {
         self.clear_path();
         let goal = self.goal_as_given().unwrap_or(goal.into());
-        self.searches += 1;
         let outcome = query.path_with(mesh, self.here(), [goal], &self.options)?;
+        self.take_outcome(&mesh.graph, outcome);
+        Ok(())
+    }
+
+    /// Takes the outcome of a search for the whole path, when it has none.
+    pub(super) fn take_outcome(&mut self, graph: &TileGraph, outcome: Outcome) {
+        self.searches += 1;
         self.failure = match outcome {
             Outcome::Complete(path) | Outcome::Partial(path) => {
-                self.corridor.append(&mesh.graph, path);
+                self.corridor.append(graph, path);
                 path.missed.map(|(_, why)| why)
             }
             Outcome::Unreachable => Some(Outcome::Unreachable),
@@ -283,7 +328,6 @@ impl Follower {
             Outcome::NeedsTiles => Some(Outcome::NeedsTiles),
             Outcome::OffMesh => Some(Outcome::OffMesh),
         };
-        Ok(())
     }
 
     fn is_at_end(&self, graph: &TileGraph) -> bool {

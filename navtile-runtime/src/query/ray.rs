@@ -161,6 +161,19 @@ impl Query {
         Ok(Some(Slide { end, hit, polygons: &self.polygons }))
     }
 
+    /// Where a slide from `at` towards the point `to` ends.
+    pub(crate) fn slide_on(&mut self, graph: FilteredGraph, at: &Location, to: Fine) -> Location {
+        let Self { polygons, containing, .. } = self;
+        let mut first = graph.polygon(at.polygon().index);
+        if !(at.is_inside || first.contains_heading(at.point, to - at.point)) {
+            // The fan does not lead through a pinch, as the polygons that contain the point would.
+            graph.fan(&first, at.point, containing);
+            first = graph.ray_start(containing, [at.point, to]);
+        }
+        polygons.clear();
+        graph.slide(first.index, [at.point, to], polygons, containing).0
+    }
+
     /// The polygon that a move starts on, and its ends in plan.
     #[inline(always)]
     fn ray_start<'a>(

@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 pub mod bake;
+pub mod crowd;
 pub mod golden;
 pub mod oracle;
 pub mod scene;
