@@ -159,6 +159,9 @@ pub(super) fn root(parents: &mut [usize], mut node: usize) -> usize {
 impl World {
     /// Verifies every byte that opening did not, and that the summaries and the index are those of
     /// the tiles. It takes about as long as writing the world did.
+    ///
+    /// The summaries of a version 1 file need only be well formed, since they may describe forks
+    /// that reading the tiles removes.
     pub fn check(&self) -> Result<(), WorldError> {
         // Tiles go first, because their own checksums name the damaged place more closely.
         let (mut summariser, mut areas) = (Summariser::default(), TileAreas::default());
@@ -182,6 +185,9 @@ impl World {
         let mut coords = self.coords();
         for (number, bytes) in summariser.finish().enumerate() {
             let stored = self.read_summaries(number)?;
+            if !self.has_exact_summaries() {
+                continue;
+            }
             let derived = read_block(&bytes, stored.len(), self.settings().span())
                 .map_err(|cause| WorldError::damaged(Tag::SUMMARIES, cause))?;
             // Detours are only estimates, so they are not compared.

@@ -24,6 +24,24 @@ fn check_notices_a_flipped_bit_wherever_it_is() {
 }
 
 #[test]
+fn every_released_world_checks_as_sound() {
+    let (sandbox, mut checked) = (Sandbox::new(), 0);
+    for version in 1..=2 {
+        let folder = format!("{}/../../tests/format-version-{version}", env!("CARGO_MANIFEST_DIR"));
+        for file in std::fs::read_dir(folder).unwrap() {
+            let file = file.unwrap();
+            let name = format!("{version}-{}", file.file_name().display());
+            if name.ends_with(".nav") {
+                sandbox.write(&name, std::fs::read(file.path()).unwrap());
+                assert!(sandbox.succeed(&format!("check {name}")).contains(": ok"));
+                checked += 1;
+            }
+        }
+    }
+    assert!(checked >= 7, "only {checked} worlds were found");
+}
+
+#[test]
 fn every_command_names_a_world_that_it_cannot_read() {
     let sandbox = Sandbox::with_rooms();
     let world = sandbox.read("world.nav");
