@@ -144,6 +144,11 @@ fn run(rng: &mut Rng) -> Vec<u8> {
             json!({"op": "remove_link", "id": id}),
             json!({"op": "load", "tile": tile}),
             json!({"op": "unload", "tile": tile}),
+            json!({"op": "add_agent", "id": id, "at": from, "speed": size}),
+            json!({"op": "add_agent", "id": id, "at": from, "radius": size, "hold": true}),
+            json!({"op": "set_goal", "id": id, "to": to}),
+            json!({"op": "remove_agent", "id": id}),
+            json!({"op": "step", "dt": size / 30.0, "frames": 10}),
             json!({"op": "stats"}),
         ];
         format!("{}\n", rng.choice(requests).unwrap())

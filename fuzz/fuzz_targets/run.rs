@@ -8,6 +8,9 @@ use navtile::{MeshSet, WorldSet};
 use navtile_cli::{Request, Script, Session};
 use navtile_fuzz::sample;
 
+/// The most short frames that one line may take here.
+const MAX_FRAMES: u32 = 30;
+
 static STAGE: LazyLock<Vec<u8>> = LazyLock::new(sample::stage);
 
 libfuzzer_sys::fuzz_target!(|lines: &[u8]| {
@@ -16,9 +19,16 @@ libfuzzer_sys::fuzz_target!(|lines: &[u8]| {
     let mut session = Session::new("stage.nav".into(), worlds, meshes);
     let mut answer =
         |request| session.answer(request).map(|it| serde_json::to_string(&it).unwrap());
-    let (mut script, mut stats) = (Script::new(lines), answer(Request::Stats { size: None }).unwrap());
+    let (mut script, mut stats) =
+        (Script::new(lines), answer(Request::Stats { size: None }).unwrap());
     while let Some(request) = script.next_request().unwrap() {
         let Ok(request) = request else { continue };
+        // A long step is only slow, and the fuzzer would report it as a hang.
+        if let Request::Step(step) = &request
+            && step.frames().is_ok_and(|frames| frames > if step.dt > 1.0 { 1 } else { MAX_FRAMES })
+        {
+            continue;
+        }
         let reply = answer(request);
         let before = std::mem::replace(&mut stats, answer(Request::Stats { size: None }).unwrap());
         match reply {

@@ -91,7 +91,7 @@ impl AreaCost {
 }
 
 /// Reads a whole number. It may be written `2.0`, as some JSON writers do with every number.
-fn parse_whole<T: FromStr>(text: &str) -> Option<T> {
+pub fn parse_whole<T: FromStr>(text: &str) -> Option<T> {
     text.strip_suffix(".0").unwrap_or(text).parse().ok()
 }
 
@@ -100,8 +100,11 @@ pub fn parse_area(text: &str) -> Result<Area> {
     area.with_context(|| format!("{text} is not an area id: a whole number from 0 to 255"))
 }
 
-pub fn parse_size(text: &str) -> Result<usize> {
-    parse_whole(text).with_context(|| format!("{text} is not a size: a whole number, from 0"))
+/// The size of agent that a line's `size` names, or else the first.
+pub fn size_field(size: Option<&Value>) -> Result<usize> {
+    let Some(size) = size else { return Ok(0) };
+    parse_whole(&size.to_string())
+        .with_context(|| format!(r#"bad "size": {size} is not a size: a whole number, from 0"#))
 }
 
 pub fn parse_key(text: &str) -> Result<u16> {

@@ -1,5 +1,6 @@
 //! Drives the real `navtile` binary.
 
+mod agents;
 mod bake;
 mod inspect;
 #[cfg(unix)]

@@ -1,5 +1,6 @@
 //! `navtile run`
 
+mod reply;
 mod request;
 mod script;
 mod session;
@@ -38,16 +39,24 @@ const REQUESTS: &str = r#"Requests, one on each line:
   {"op":"set_link","id":"l","state":S}
   {"op":"move_link",...}                                 with the fields of add_link
   {"op":"remove_link","id":"l"}
+  {"op":"add_agent","id":"a","at":[x,y,z]}               optional: "speed":v, "radius":r,
+                                                         "priority":n, "hold":true
+  {"op":"set_goal","id":"a","to":[x,y,z]}
+  {"op":"stop_agent","id":"a"}
+  {"op":"remove_agent","id":"a"}
+  {"op":"step","dt":0.0333}                              optional: "frames":n, up to 100000
   {"op":"stats"}
 
 A state S is "open", "shut" or {"locked":KEY}.
 
-path, route, nearest, raycast and slide also take a filter, which holds for that line:
+path, route and set_goal take "within":r, and "beside":OBSTACLE in place of "to".
+
+path, route, nearest, raycast, slide and add_agent take a filter, for that line or agent:
   "exclude":[2,7], "costs":{"1":3.0}, "keys":[4]
 
-Edits reach every size of agent. A query or stats is for the first, or for "size":n."#;
+Edits reach every size of agent. A query, an agent or stats is for the first, or for "size":n."#;
 
-/// Edit and query a world through JSON Lines, with one reply for each request
+/// Edit and query a world, and walk agents in it, through JSON Lines, with one reply for each request
 #[derive(clap::Args)]
 #[command(after_help = REQUESTS)]
 pub struct Run {

@@ -1,11 +1,14 @@
 //! What a line may ask.
 
 use anyhow::{Context, Result, anyhow, ensure};
-use navtile::{DVec2, DVec3, DoorState, OffMeshLink, TileCoord};
+use navtile::{AgentOptions, DVec2, DVec3, DoorState, OffMeshLink, TileCoord};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::filter::{FilterFields, parse_key};
+use crate::filter::{FilterFields, parse_key, parse_whole, size_field};
+
+/// Nearly an hour at 30 frames a second. A slip of the keyboard should not occupy a run for days.
+const MAX_FRAMES: u32 = 100_000;
 
 #[derive(Deserialize)]
 #[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
@@ -70,6 +73,20 @@ pub enum Request {
     RemoveLink {
         id: String,
     },
+    AddAgent(NewAgent),
+    SetGoal {
+        id: String,
+        to: Option<Position>,
+        beside: Option<String>,
+        within: Option<f64>,
+    },
+    StopAgent {
+        id: String,
+    },
+    RemoveAgent {
+        id: String,
+    },
+    Step(Step),
     Stats {
         size: Option<Value>,
     },
@@ -127,6 +144,58 @@ impl NamedLink {
     pub fn link(&self) -> OffMeshLink {
         let link = OffMeshLink::new(DVec3::from(self.from), DVec3::from(self.to));
         OffMeshLink { two_way: self.two_way.unwrap_or(false), cost: self.cost, ..link }
+    }
+}
+
+/// The fields of an agent that is added.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NewAgent {
+    pub id: String,
+    pub at: Position,
+    speed: Option<f64>,
+    radius: Option<f64>,
+    priority: Option<Value>,
+    hold: Option<bool>,
+    #[serde(flatten)]
+    filter: FilterFields,
+}
+
+impl NewAgent {
+    pub fn options(&self) -> Result<AgentOptions> {
+        let defaults = AgentOptions::default();
+        let priority = match &self.priority {
+            Some(priority) => parse_whole(&priority.to_string()).with_context(|| {
+                format!(r#"bad "priority": {priority} is not a whole number of 32 bits"#)
+            })?,
+            None => defaults.priority,
+        };
+        Ok(AgentOptions {
+            speed: self.speed.unwrap_or(defaults.speed),
+            radius: self.radius,
+            priority,
+            holds_ground: self.hold.unwrap_or(defaults.holds_ground),
+            filter: self.filter.to_filter()?,
+            size: size_field(self.filter.size.as_ref())?,
+            ..defaults
+        })
+    }
+}
+
+/// The fields of a step of the crowd.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Step {
+    pub dt: f64,
+    frames: Option<Value>,
+}
+
+impl Step {
+    pub fn frames(&self) -> Result<u32> {
+        let Some(frames) = &self.frames else { return Ok(1) };
+        parse_whole(&frames.to_string()).filter(|&count| count <= MAX_FRAMES).with_context(|| {
+            format!(r#"bad "frames": {frames} is not a whole number from 0 to {MAX_FRAMES}"#)
+        })
     }
 }
 
