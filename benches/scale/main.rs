@@ -3,6 +3,7 @@
 //! Arguments choose among the cases. A wrong answer ends the run with a panic.
 
 mod aurora;
+mod field;
 mod ground;
 mod growth;
 mod living;
@@ -23,11 +24,12 @@ static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
 type Case = fn(&ground::Large);
 
 /// `walk` is first, because it watches the memory of the process.
-const CASES: [(&str, Case); 8] = [
+const CASES: [(&str, Case); 9] = [
     ("walk", walk::run),
     ("size", size::run),
     ("batch", |_| aurora::batch()),
     ("instances", |_| aurora::instances()),
+    ("field", |_| field::run()),
     ("growth", |_| growth::run()),
     ("terrain", |_| terrain::run()),
     ("living", |_| living::run()),

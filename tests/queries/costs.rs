@@ -26,7 +26,7 @@ fn rates_and_ends(stage: &mut Stage) -> (Vec<f64>, Vec<Fine>) {
 }
 
 /// The mean, the 99th percentile and the greatest of some shares, in percent.
-fn spread(mut shares: Vec<f64>) -> [f64; 3] {
+pub fn spread(mut shares: Vec<f64>) -> [f64; 3] {
     shares.sort_by(f64::total_cmp);
     let count = shares.len();
     let mean = shares.iter().sum::<f64>() / count as f64;

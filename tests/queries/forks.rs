@@ -45,7 +45,7 @@ fn stack(layers: &[[Vec<[u8; 4]>; 3]; 4], mut height: impl FnMut(usize) -> Heigh
 }
 
 /// Layers that slope, of which some are within the climb of each other and some are not.
-fn tangle(rng: &mut Rng) -> Mesh {
+pub fn tangle(rng: &mut Rng) -> Mesh {
     stack(&scatter(rng), |_| {
         let y = rng.i32(0..10);
         Heights::plane(6, y, y + rng.i32(-4..=4), y + rng.i32(-4..=4))

@@ -25,7 +25,7 @@ pub fn add_links(stage: &mut Stage, count: u64) -> Vec<OffMeshLink> {
 }
 
 /// Walks a path, and gives its cost in sub-steps.
-fn walk(stage: &Stage, links: &[OffMeshLink], path: &Path, case: &str) -> f64 {
+pub fn walk(stage: &Stage, links: &[OffMeshLink], path: &Path, case: &str) -> f64 {
     let (mut cost, mut length) = (0.0, 0.0);
     for (index, leg) in path.points().windows(2).enumerate() {
         let span = leg[0].distance(leg[1]);

@@ -2,6 +2,7 @@
 
 mod costs;
 mod debug;
+mod fields;
 mod forks;
 mod index;
 mod index_links;

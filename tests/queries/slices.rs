@@ -1,6 +1,6 @@
 //! Searches in slices while the mesh changes.
 
-use navtile::{Grid, Mesh, Obstacle, Outcome, Path, PathOptions, Query};
+use navtile::{Area, Filter, Grid, Mesh, Obstacle, Outcome, Path, PathOptions, Query};
 use navtile_testing::bake::{bake_mesh, tiles_of};
 
 const START: [f64; 3] = [2.5, 0.0, 2.5];
@@ -71,4 +71,23 @@ fn a_gate_that_goes_or_comes_during_the_search_counts() {
         path.unwrap().points(),
         Query::new().path(&mesh, START, GOAL).unwrap().path().unwrap().points()
     );
+}
+
+#[test]
+fn a_clone_goes_on_step_for_step() {
+    let mut mesh = yard();
+    mesh.add_obstacle(&Obstacle::circle([30.0, 25.0], 12.0).painting(Area(1))).unwrap();
+    for filter in [Filter::new(), Filter::new().costing(Area(1), 3.0).unwrap()] {
+        let mut query = Query::new();
+        query.set_filter(&filter);
+        query.begin(&mesh, START, [GOAL], &PathOptions::default()).unwrap();
+        assert_eq!(query.resume(&mesh, 10), Ok(None));
+        let (mut clone, mut is_done) = (query.clone(), false);
+        while !is_done {
+            let outcome = query.resume(&mesh, 10).unwrap();
+            assert_eq!(clone.resume(&mesh, 10), Ok(outcome));
+            is_done = outcome.is_some();
+            assert_eq!(clone.expansions(), query.expansions());
+        }
+    }
 }

@@ -2,7 +2,8 @@
 
 use allocation_counter::measure;
 use navtile::{
-    Area, Filter, Follower, Goal, Grid, Mesh, Obstacle, OffMeshLink, PathOptions, Query, TileCoord,
+    Area, DistanceField, Filter, Follower, Goal, Grid, Mesh, Obstacle, OffMeshLink, PathOptions,
+    Query, TileCoord,
 };
 use navtile_testing::bake::{bake_mesh, tiles_of};
 
@@ -147,6 +148,27 @@ fn chasing_ranges_with_several_filters_allocates_nothing() {
                 follower.update(&mesh, &mut query, [0.5, 0.0, 0.5]).unwrap();
                 assert!(follower.is_complete());
             }
+        }
+    });
+    assert_eq!(count, 0);
+}
+
+#[test]
+fn distance_fields_allocate_nothing() {
+    let (mut mesh, mut field) = (forest(), DistanceField::new());
+    mesh.add_obstacle(&Obstacle::circle([20.0, 20.0], 9.0).painting(Area(1))).unwrap();
+    mesh.add_off_mesh_link(&OffMeshLink::new([2.5, 0.0, 2.5], [40.5, 0.0, 50.5])).unwrap();
+    let filters = [Filter::new(), Filter::new().costing(Area(1), 4.0).unwrap()];
+    let goals = [Goal::within([40.0, 0.0, 45.0], 3.0), [60.5, 0.0, 2.5].into()];
+    let count = allocations_once_warm(|| {
+        for filter in &filters {
+            field.begin(&mesh, goals, filter).unwrap();
+            for from in (0..28).map(|k| [0.5 + 2.0 * f64::from(k), 0.0, 20.0]) {
+                while !field.resume_towards(from, 50).unwrap() {}
+                assert!(!field.path(from).unwrap().path().unwrap().corridor().is_empty());
+                assert!(field.sample(from).unwrap().is_some());
+            }
+            field.clear();
         }
     });
     assert_eq!(count, 0);

@@ -190,7 +190,7 @@ impl DistanceField {
             let way = windows.best(tree, row, point, source.rate(polygon), NONE)?;
             Some(Start { point, polygon, way })
         });
-        let best = starts.min_by(|a, b| a.way.leg.cost.total_cmp(&b.way.leg.cost));
+        let best = starts.min_by_key(|it| it.way.rank());
         let settled_at = |it: Start| it.way.leg.cost + focus.estimate(point) + self.margin;
         Ok(match (best, self.search.front()) {
             (Some(start), Some(front)) if front < settled_at(start) => Answer::Unsettled,

@@ -10,7 +10,7 @@ use super::targets::Targets;
 use super::tree::{Kind, Node};
 use super::windows::Way;
 use crate::graph::{FilteredGraph, LinkAttachment, PolygonIndex};
-use crate::path::{Bend, Corridor, Finish, Gate, Margins, Path, Tracer, Waypoint};
+use crate::path::{Bend, Corridor, Finish, Gate, Margins, Path, Tracer, Waypoint, is_straight};
 
 /// A ray crosses about this many polygons in the time of one step.
 const POLYGONS_PER_STEP: usize = 3;
@@ -117,9 +117,9 @@ impl Reader {
     /// calls for. A funnel turns at such a vertex if the search has lost the way round its other side.
     fn go_on_to(&mut self, graph: FilteredGraph, next: Bend) {
         while let [.., before, last] = &self.walk.best[..]
-            && !is_at_wall(graph, last)
-            && let Some(cost) = self.margins.cost_of_leg(graph, before, &next)
-            && cost == before.cost_to(next.point)
+            && (is_straight([before.point, last.point, next.point])
+                || !is_at_wall(graph, last)
+                    && self.margins.cost_of_leg(graph, before, &next) == Some(before.cost_to(next.point)))
         {
             self.walk.best.pop();
         }

@@ -3,14 +3,13 @@
 use std::cell::RefCell;
 
 use glam::DVec3;
-use navtile_core::geometry::{cross, dot};
 
 use super::reader::{Source, Start};
 use super::tree::Kind;
 use super::{Answer, DistanceField};
 use crate::error::MeshError;
 use crate::graph::{OffMeshId, PolygonIndex};
-use crate::path::Margins;
+use crate::path::{Margins, is_straight};
 use crate::spatial::End;
 
 /// How far a point is from the nearest goal of a [`DistanceField`], and where to go from it.
@@ -64,8 +63,7 @@ impl Source<'_> {
         // The tree has nodes that a path only grazes, and the start may be on one.
         let mut next = &tree[start.way.leg.to];
         while matches!(next.kind, Kind::Turn | Kind::Border)
-            && cross(next.point - start.point, tree[next.parent].point - next.point) == 0
-            && dot(next.point - start.point, tree[next.parent].point - next.point) >= 0
+            && is_straight([start.point, next.point, tree[next.parent].point])
         {
             next = &tree[next.parent];
         }

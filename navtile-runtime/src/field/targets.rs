@@ -130,8 +130,9 @@ impl Targets {
         failure(self.snap_failure.max(start.err()), has_floor, are_open)
     }
 
-    /// The point of a range that is nearest to `from`, on the polygon of `end` or one beside it, and
-    /// the cost of the leg to there. The search knows only some points of each range.
+    /// The point of a range that is nearest to `from` and in its sight, with the cost of the leg to
+    /// there. The search knows only some points of a range, so this goes on from one of them, `end`,
+    /// for as long as the next polygon has a nearer one.
     pub fn aim(
         &self,
         graph: FilteredGraph,
@@ -140,15 +141,23 @@ impl Targets {
         [from, end]: [&Bend; 2],
     ) -> Option<(Bend, f64)> {
         let range = self.ranges.range(goal)?;
-        let beside = graph.polygon(end.index).neighbours().map(|opening| opening.beyond);
-        let floor = beside.filter(|&index| self.ranges.on(index).any(|it| it.number == goal));
-        let ends = floor.chain([end.index]).filter_map(|index| {
-            let point = range.nearest_on(&graph.polygon(index), from.point, |_| true)?;
-            Some(Bend { point, index, ..*end })
-        });
-        let length = |end: &Bend| end.point.distance(from.point);
-        let end = ends.min_by(|a, b| length(a).total_cmp(&length(b)))?;
-        Some((end, margins.cost_of_leg(graph, from, &end)?))
+        let (mut around, mut best) = (end.index, None::<(Bend, f64)>);
+        loop {
+            let beside = graph.polygon(around).neighbours().map(|opening| opening.beyond);
+            let floor = beside.filter(|&index| self.ranges.on(index).any(|it| it.number == goal));
+            for index in [around].into_iter().chain(floor) {
+                if let Some(point) = range.nearest_on(&graph.polygon(index), from.point, |_| true)
+                    && best.is_none_or(|(it, _)| from.point.distance(point) < from.point.distance(it.point))
+                    && let end = (Bend { point, index, ..*end })
+                    && let Some(cost) = margins.cost_of_leg(graph, from, &end)
+                {
+                    best = Some((end, cost));
+                }
+            }
+            if std::mem::replace(&mut around, best?.0.index) == around {
+                return best;
+            }
+        }
     }
 }
 

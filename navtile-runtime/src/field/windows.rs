@@ -41,6 +41,14 @@ pub struct Way {
     pub leg: Leg,
 }
 
+impl Way {
+    /// Orders ways by cost. The older wins a tie, so that links which cost nothing form no loop.
+    #[inline]
+    pub fn rank(&self) -> (u64, u32) {
+        (self.leg.cost.to_bits(), self.window)
+    }
+}
+
 /// No window is ever removed, and each is made from windows that have smaller numbers.
 #[derive(Clone, Default)]
 pub struct Windows {
@@ -107,6 +115,6 @@ impl Windows {
     pub fn best(&self, tree: &Tree, row: u32, point: Fine, rate: f64, below: u32) -> Option<Way> {
         (self.of(row).filter(|&(number, _)| number < below))
             .map(|(window, it)| Way { window, leg: tree.leg(it.funnel, point, rate) })
-            .min_by(|a, b| a.leg.cost.total_cmp(&b.leg.cost))
+            .min_by_key(Way::rank)
     }
 }

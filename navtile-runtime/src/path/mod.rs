@@ -22,7 +22,7 @@ pub use result::{Crossing, Outcome, Path, PathOptions};
 pub use savings::{MAX_LOSS, Trip};
 pub use shortest::{build_corner_graph, restore_corner_graph, survey};
 pub use spares::Spares;
-pub use trace::{Tracer, Waypoint};
+pub use trace::{Tracer, Waypoint, is_straight};
 pub use uncovered::{Patch, Uncovered};
 pub use weighted::{Bend, Corridor, Finish, Gate, Margins};
 

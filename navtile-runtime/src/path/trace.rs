@@ -105,8 +105,7 @@ impl Tracer {
                 [.., a, b]
                     if a.link.is_none()
                         && b.link.is_none()
-                        && cross(b.point - a.point, next.point - b.point) == 0
-                        && dot(b.point - a.point, next.point - b.point) >= 0 =>
+                        && is_straight([a.point, b.point, next.point]) =>
                 {
                     _ = self.corners.pop()
                 }
@@ -147,6 +146,12 @@ impl Tracer {
         path.polygons.set(corridor, of_points.iter().copied());
         Some(())
     }
+}
+
+/// Whether a path through three points goes straight on at the second, or stands still there.
+#[inline]
+pub fn is_straight([a, b, c]: [Fine; 3]) -> bool {
+    cross(b - a, c - b) == 0 && dot(b - a, c - b) >= 0
 }
 
 /// The position of a waypoint, if all the polygons round it agree on its height. Those of another
