@@ -103,6 +103,10 @@ struct Obstacles;
 struct Doors;
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/fields.md")]
+struct Fields;
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/following.md")]
 struct Following;
 

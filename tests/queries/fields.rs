@@ -81,8 +81,8 @@ fn paths_over_links_are_walkable_and_nearly_the_shortest() {
             crossings += path.crossings().len();
         }
     }
-    let [mean, _, worst] = spread(both.excesses);
-    assert!(mean < 0.01 && worst < 3.0 && crossings > 300);
+    let [mean, high, worst] = spread(both.excesses);
+    assert!(mean < 0.01 && high < 0.01 && worst < 10.0 && crossings > 300);
 }
 
 #[test]

@@ -13,10 +13,10 @@ use crate::graph::{FilteredGraph, LinkAttachment, PolygonIndex};
 use crate::path::{Bend, Corridor, Finish, Gate, Margins, Path, Tracer, Waypoint, is_straight};
 
 /// A ray crosses about this many polygons in the time of one step.
-const POLYGONS_PER_STEP: usize = 3;
+const POLYGONS_PER_STEP: usize = 4;
 
-/// Reading a gate back and refining the path through it takes about this many steps.
-const STEPS_PER_GATE: usize = 3;
+/// Aiming at a range from one corner takes about this many steps.
+const STEPS_PER_AIM: usize = 3;
 
 /// A point that has a path, and how that begins.
 #[derive(Clone, Copy)]
@@ -119,7 +119,8 @@ impl Reader {
         while let [.., before, last] = &self.walk.best[..]
             && (is_straight([before.point, last.point, next.point])
                 || !is_at_wall(graph, last)
-                    && self.margins.cost_of_leg(graph, before, &next) == Some(before.cost_to(next.point)))
+                    && self.margins.cost_of_leg(graph, before, &next)
+                        == Some(before.cost_to(next.point)))
         {
             self.walk.best.pop();
         }
@@ -135,7 +136,7 @@ impl Reader {
         self.walk.gates.clear();
         self.walk.gates.push(gate([point; 2], polygon));
         loop {
-            self.steps += STEPS_PER_GATE;
+            self.steps += 1;
             let (window, next) = (&windows.all[way.window as usize], &tree[way.leg.to]);
             let passed = if !window.is_point() {
                 let [left, right] = window.funnel.map(|end| tree[end].point);
@@ -197,7 +198,7 @@ impl Reader {
             else {
                 return;
             };
-            self.steps += STEPS_PER_GATE;
+            self.steps += STEPS_PER_AIM;
             let legs = bends[from..].windows(2).map(|leg| {
                 let traced = self.margins.cost_of_leg(graph, &leg[0], &leg[1]);
                 traced.unwrap_or_else(|| leg[0].cost_to(leg[1].point))

@@ -104,8 +104,11 @@ impl Search {
             }
             self.steps += 1;
             let ends = opening.ends.map(|end| polygon.point(end));
-            if graph.filter.cost(beyond.area()) != *rate {
-                self.cross_border(graph, from, ends, &beyond);
+            let beyond_rate = graph.filter.cost(beyond.area());
+            if beyond_rate != *rate {
+                if self.may_win(from, ends, row, beyond_rate) {
+                    self.cross_border(graph, from, ends, &beyond);
+                }
                 continue;
             }
             let right = self.turn(from, ends[0], latest);
@@ -212,6 +215,15 @@ impl Search {
     fn is_beaten(&self, node: &Node, row: u32, rate: f64) -> bool {
         let best = self.windows.best(&self.tree, row, node.point, rate, NONE);
         best.is_some_and(|best| is_cheaper(best.leg.cost, node.cost))
+    }
+
+    /// Whether a window can be the cheapest anywhere on an opening to the polygon of `row`, where a
+    /// sub-step costs `rate`. No cost changes along the opening by more than its ground's rate.
+    #[inline]
+    fn may_win(&self, from: &Expansion, [right, left]: [Fine; 2], row: u32, rate: f64) -> bool {
+        let point = middle(right, left);
+        let least = self.leg(from, point).cost - (from.rate + rate) * point.distance(right);
+        self.windows.of(row).all(|(_, it)| least < self.tree.leg(it.funnel, point, rate).cost)
     }
 
     /// Goes on into ground of another cost. Paths bend there, so no funnel can reach across.

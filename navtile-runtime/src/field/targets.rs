@@ -147,7 +147,9 @@ impl Targets {
             let floor = beside.filter(|&index| self.ranges.on(index).any(|it| it.number == goal));
             for index in [around].into_iter().chain(floor) {
                 if let Some(point) = range.nearest_on(&graph.polygon(index), from.point, |_| true)
-                    && best.is_none_or(|(it, _)| from.point.distance(point) < from.point.distance(it.point))
+                    && best.is_none_or(|(it, _)| {
+                        from.point.distance(point) < from.point.distance(it.point)
+                    })
                     && let end = (Bend { point, index, ..*end })
                     && let Some(cost) = margins.cost_of_leg(graph, from, &end)
                 {
