@@ -13,6 +13,8 @@ use masonry::Masonry;
 pub const START: DVec3 = DVec3::new(-49.0, 0.0, 6.0);
 /// The top floor of the hall.
 pub const GOAL: DVec3 = DVec3::new(44.0, 6.0, -6.0);
+/// Open ground at either end of the southern bridge, where a crowd can gather.
+pub const CAMPS: [DVec3; 2] = [DVec3::new(-20.0, 0.0, 25.0), DVec3::new(24.0, 0.0, 26.0)];
 
 const SQUARE: DVec2 = DVec2::new(-27.0, 0.0);
 const ORCHARD: DVec2 = DVec2::new(26.0, 19.0);

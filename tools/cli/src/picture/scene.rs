@@ -17,6 +17,7 @@ const PATH: Colour = Colour(0xffffffff);
 const FORMER_PATH: Colour = Colour(0xffb3c1ff);
 const START: Colour = Colour(0x06d6a0ff);
 const GOAL: Colour = Colour(0xff9f1cff);
+const GROUPS: [Colour; 2] = [Colour(0xfff066ff), Colour(0xff8ae2ff)];
 
 /// What to show beside the mesh, and how.
 #[derive(Default)]
@@ -26,6 +27,8 @@ pub struct Scene<'a> {
     pub former_path: &'a [DVec3],
     /// The outline of an obstacle.
     pub obstacle: &'a [DVec2],
+    /// The places of agents, which are drawn at the mesh's radius. Groups alternate in colour.
+    pub groups: &'a [Vec<DVec2>],
     /// The start and the goal, which need not be on the mesh.
     pub ends: Option<[DVec2; 2]>,
     /// Whether to show only the surroundings of the path and its ends.
@@ -55,6 +58,7 @@ impl Scene<'_> {
             let mut panel = blank(frame.size);
             floor.draw(cut, &mut panel)?;
             draw_links(mesh, &frame, cut, &mut panel);
+            self.draw_agents(mesh, &frame, &mut panel);
             self.annotate(&frame, panel_size as f32 / 500.0, &mut panel);
             if cuts.len() > 1 {
                 let [x, y] = frame.size.map(|pixels| pixels as f32);
@@ -83,6 +87,16 @@ impl Scene<'_> {
         let shown =
             if self.close_up { floor.and_then(|f| f.intersection(surroundings)) } else { floor };
         shown.unwrap_or(surroundings).union(route)
+    }
+
+    fn draw_agents(&self, mesh: &Mesh, frame: &Frame, drawing: &mut Drawing) {
+        let diameter = (2.0 * mesh.settings().agent().radius * frame.scale) as f32;
+        for (group, colour) in self.groups.iter().zip(GROUPS.into_iter().cycle()) {
+            let mut dots = Figures::default();
+            group.iter().for_each(|&place| dots.push([frame.pixel(place); 2]));
+            drawing.add("agent-casing", Pen::Line(diameter), BACKGROUND, dots.clone());
+            drawing.add("agents", Pen::Line(0.8 * diameter), colour, dots);
+        }
     }
 
     fn annotate(&self, frame: &Frame, width: f32, drawing: &mut Drawing) {

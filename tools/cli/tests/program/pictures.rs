@@ -63,7 +63,13 @@ fn the_demo_takes_a_longer_way_and_leaves_a_world_and_a_picture() {
         .filter_map(|line| line.strip_suffix(" m")?.rsplit(' ').next()?.parse().ok())
         .collect();
     assert!(matches!(lengths[..], [before, after] if before < after), "{story}");
-    assert_eq!(decode(&sandbox, "navtile-demo/town.png").width(), 1600);
+    assert!(story.contains("Walked 120 agents"), "{story}");
+    let picture = decode(&sandbox, "navtile-demo/town.png");
+    assert_eq!(picture.width(), 1600);
+    for group in [[0xff, 0xf0, 0x66, 0xff], [0xff, 0x8a, 0xe2, 0xff]] {
+        let pixels = picture.data().chunks(4).filter(|pixel| *pixel == group).count();
+        assert!(pixels > 60 * 20, "a group of 60 covers {pixels} pixels");
+    }
     sandbox.succeed("check navtile-demo/town.nav");
 
     sandbox.succeed("demo -o some/where");

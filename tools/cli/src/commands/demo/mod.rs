@@ -1,5 +1,7 @@
 //! `navtile demo`
 
+mod crowd;
+
 use std::fs;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -16,7 +18,7 @@ use crate::picture::{Scene, plan};
 /// One call is too short to time well, so edits and searches are repeated.
 const REPEATS: usize = 51;
 
-/// Bake a built-in town, stream it in, block a path and find the way again
+/// Bake a built-in town, stream it in, block a path, find the way again and walk a crowd
 #[derive(clap::Args)]
 pub struct Demo {
     /// The directory for the world file and the picture
@@ -40,11 +42,13 @@ impl Demo {
         let wagon = town::wagon();
         story.drop_wagon(&mut mesh, &wagon)?;
         let after = story.find_way(&mesh, "Found the way again, by another bridge")?;
+        let groups = story.walk_crowd(&mesh)?;
 
         let scene = Scene {
             path: after.points(),
             former_path: before.points(),
             obstacle: &wagon,
+            groups: &groups,
             ends: Some([town::START, town::GOAL].map(plan)),
             size: Some(1600),
             ..Scene::default()
@@ -52,8 +56,8 @@ impl Demo {
         picture.write(&scene.draw(&mesh)?.to_png()?)?;
 
         print(format_args!(
-            "{}\nSearches and the obstacle show the median of {REPEATS} calls.\n\n\
-             Picture: {} (first way dashed, wagon red, new way white)\n\
+            "{}\nSearches and the obstacle show the median of {REPEATS} calls, and the crowd its mean frame.\n\n\
+             Picture: {} (first way dashed, wagon red, new way white, crowd yellow and pink)\n\
              Next:    navtile info {}",
             story.lines.join("\n"),
             picture_path.display(),
@@ -123,6 +127,15 @@ impl Story {
         let tiles = mesh.rebuilt().len();
         self.note(time, format!("Dropped a wagon on its bridge; tiles rebuilt: {tiles}"));
         Ok(())
+    }
+
+    /// Gives the places of each group's agents, for the picture.
+    fn walk_crowd(&mut self, mesh: &Mesh) -> Result<[Vec<DVec2>; 2]> {
+        let crowd::Crossing { agents, seconds, step_time, pictured } = crowd::cross(mesh)?;
+        let text =
+            format!("Walked {agents} agents both ways over a bridge: all arrived in {seconds} s");
+        self.note(step_time, text);
+        Ok(pictured)
     }
 }
 
