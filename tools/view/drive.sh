@@ -207,6 +207,15 @@ click 420 430 && expect '^Added agent 1'
 xdotool keydown shift && click 1185 630 && expect 'With no way there: 1'
 xdotool keyup shift
 
+# A group crosses the river, and packs round its goal.
+click 48 456 # Remove all.
+click 15 437 && expect '^Groups on'
+adjust 135 416 5 # The pace.
+click 420 430 && expect '^Added a group\. Agents: 25'
+xdotool keydown shift && click 1100 450 && expect '^Agents arrived: 25 of 25'
+xdotool keyup shift
+look crowd
+
 tool Links
 click 420 430 && expect '^Click the other end'
 click 1185 630 && expect '^Added a link'
@@ -260,6 +269,18 @@ look jumps
 enter 48 38 "$work/jumps.nav" && expect '^Saved'
 open "$work/decks.nav" && expect "^Opened .* $generated\."
 expect_colour "${drop[@]}"
+
+# A world of two sizes opens, and a save does not cost it the second.
+two_sizes=$(dirname "$0")/../../tests/format-version-2/sizes.nav
+cp "$two_sizes" "$work/sizes.nav"
+open "$work/sizes.nav" && expect '^Opened .*sizes\.nav'
+look sizes
+click 48 38 && expect '^Type'
+xdotool key ctrl+a type --delay 1 "$work/sizes.nav"
+answer 425 291 && expect '^Error: .*sizes\.nav: it holds 2 sizes' # Replace.
+xdotool key Escape && expect '^Entered'
+cmp "$two_sizes" "$work/sizes.nav" || fail 'a save changed a world of two sizes'
+enter 48 38 "$work/first-size.nav" && expect '^Saved'
 
 # Types over a field of the open dialog.
 fill() { click "$1" "$2" && sleep 0.3 && xdotool key ctrl+a type --delay 1 "$3"; }

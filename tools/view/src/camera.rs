@@ -178,6 +178,11 @@ impl Camera {
         (view.z > 0.0).then(|| pos2(centre.x + at.x as f32, centre.y - at.y as f32))
     }
 
+    /// How long on the screen a length at `point` looks, if it faces the eye.
+    pub fn apparent_length(&self, point: DVec3, length: f64) -> f32 {
+        (length * self.focal_points() / self.view(point).z) as f32
+    }
+
     /// Where the part of a line that is in front of the eye is on the screen.
     pub fn project_line(&self, [a, b]: [DVec3; 2]) -> Option<[Pos2; 2]> {
         let clip = |end: DVec3, other: DVec3| {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
-use navtile::{DVec3, Mesh, ObstacleId, OffMeshLink, WorldWriter, debug};
+use anyhow::{Context, Result, ensure};
+use navtile::{DVec3, Mesh, ObstacleId, OffMeshLink, WorldSet, WorldWriter, debug};
 
 use crate::camera::Ray;
 use crate::job::{Baked, edits_path};
@@ -63,6 +63,8 @@ impl Document {
     /// Writes every tile, loaded or not, and the links. The obstacles go in a save beside the
     /// world, since they could never be removed from its tiles.
     pub fn save_world(&mut self, path: &Path) -> Result<()> {
+        let sizes = WorldSet::open(path).map_or(1, |old| old.sizes().len());
+        ensure!(sizes == 1, "it holds {sizes} sizes of agent, and the viewer saves only one");
         let mut writer = WorldWriter::create(path, self.mesh.settings())?;
         BTreeMap::from_iter(self.baked.tiles.iter())
             .values()

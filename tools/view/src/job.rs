@@ -8,8 +8,8 @@ use std::thread::JoinHandle;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use navtile::{
-    BakeOptions, Baker, Level, Mesh, ReadError, ReadOptions, Tile, TileCoord, World, WorldError,
-    debug,
+    BakeOptions, Baker, Level, Mesh, MeshSet, ReadError, ReadOptions, Tile, TileCoord, WorldError,
+    WorldSet, debug,
 };
 
 use crate::camera::Bounds;
@@ -103,20 +103,28 @@ pub fn edits_path(world: &Path) -> PathBuf {
     name.into()
 }
 
-/// Opens a world with its obstacles. A save that no longer fits does not keep the world shut.
+/// Opens the first size of a world, with its obstacles. A save that no longer fits does not keep the
+/// world shut.
 fn open_world(path: &Path) -> Result<(Baked, Mesh), WorldError> {
-    let mesh = Mesh::load(&World::open(path)?)?;
-    let (mut baked, mut mesh) = finish(None, BakeOptions::default(), mesh);
+    // A save holds every size, so they are all loaded.
+    let mut meshes = MeshSet::load(&WorldSet::open(path)?)?;
+    let (mut baked, _) = finish(None, BakeOptions::default(), meshes[0].clone());
+    let sizes = meshes.sizes().len();
+    if sizes > 1 {
+        baked.warnings.push(format!(
+            "this is the first of {sizes} sizes of agent, and it can be saved only under another name"
+        ));
+    }
     let edits = edits_path(path);
     if edits.exists()
-        && let Err(error) = mesh.load_edits(&edits)
+        && let Err(error) = meshes.load_edits(&edits)
     {
         let name = edits.display();
         baked
             .warnings
             .push(format!("{name} is left out, and saving here will replace it: {error}"));
     }
-    Ok((baked, mesh))
+    Ok((baked, meshes[0].clone()))
 }
 
 fn bake(level: Arc<Level>, options: BakeOptions, progress: &Progress) -> Result<(Baked, Mesh)> {

@@ -149,7 +149,7 @@ impl App {
             Vec::from_iter(baked.warnings.iter().map(|warning| format!("Warning: {warning}")));
         let verb = if let (Source::Again(..), Some(document)) = (&job.source, &mut self.document) {
             document.rebase(baked, mesh)?;
-            self.tools.rebase();
+            self.tools.rebase(&document.mesh)?;
             "Baked"
         } else {
             self.tools = Tools::new(&mesh)?;

@@ -10,6 +10,8 @@ use crate::palette;
 
 /// How near to a handle the pointer must be, in points.
 const GRIP: f32 = 9.0;
+/// In points.
+const MIN_BALL_RADIUS: f32 = 3.0;
 
 /// The left button and the keys, in one frame.
 #[derive(Clone, Copy, Default)]
@@ -67,6 +69,11 @@ impl Overlay<'_> {
                 }
             }
         }
+    }
+
+    /// A dot whose radius is in world units. It is never too small to see.
+    pub(super) fn ball(&self, point: DVec3, radius: f64, colour: Color32) {
+        self.dot(point, self.camera.apparent_length(point, radius).max(MIN_BALL_RADIUS), colour);
     }
 
     pub(super) fn dot(&self, point: DVec3, radius: f32, colour: Color32) {

@@ -41,9 +41,9 @@ impl Tools {
     }
 
     /// Forgets what belonged to the mesh before a new bake.
-    pub fn rebase(&mut self) {
+    pub fn rebase(&mut self, mesh: &Mesh) -> Result<()> {
         self.tiles = tiles::Tiles::default();
-        self.agents.relocate();
+        self.agents.rebase(mesh)
     }
 
     pub fn controls(&mut self, ui: &mut Ui, bench: &mut Bench) -> Result<()> {
@@ -59,7 +59,7 @@ impl Tools {
             }
             Tool::Tiles | Tool::Stream => self.tiles.controls(ui, bench, self.active)?,
             Tool::Links => self.links.controls(ui),
-            Tool::Agents => self.agents.controls(ui),
+            Tool::Agents => self.agents.controls(ui, bench),
             Tool::Floors => self.floors.controls(ui, bench),
         }
         Ok(())
@@ -88,7 +88,7 @@ impl Tools {
     /// Streams, walks and searches, whichever tool is active. Says whether anything is under way.
     pub fn advance(&mut self, seconds: f64, bench: &mut Bench) -> Result<bool> {
         let is_streaming = self.tiles.stream(bench)?;
-        let is_walking = self.agents.walk(seconds, &mut self.query, bench)?;
+        let is_walking = self.agents.walk(seconds, self.query.filter(), bench)?;
         self.path.search(&mut self.query, bench, self.active == Tool::Path)?;
         Ok(is_streaming || is_walking)
     }
