@@ -41,7 +41,7 @@ fn place(agent: &Value) -> [f64; 2] {
 }
 
 fn distance(agent: &Value, [x, z]: [f64; 2]) -> f64 {
-    (place(agent)[0] - x).hypot(place(agent)[1] - z)
+    libm::hypot(place(agent)[0] - x, place(agent)[1] - z)
 }
 
 fn listed<'a>(reply: &'a Value, field: &str) -> Vec<&'a str> {
