@@ -1,4 +1,4 @@
-//! Runs navtile beside Recast/Detour, polyanya and spade in one process, and checks every answer.
+//! Runs navtile beside Recast/Detour, landmass, polyanya and spade, and checks every answer.
 
 mod cases;
 mod chart;
@@ -11,6 +11,7 @@ mod report;
 mod rounds;
 mod scene;
 mod trial;
+mod walkers;
 
 use std::io::Write;
 use std::path::PathBuf;

@@ -1,11 +1,16 @@
 //! Geometry in plan, for the checks. None of it goes through navtile's own.
 
-use navtile::DVec2;
+use navtile::{DVec2, DVec3};
 
 /// A position without its height.
 pub fn plan(position: impl Into<[f64; 3]>) -> DVec2 {
     let [x, _, z] = position.into();
     DVec2::new(x, z)
+}
+
+/// A point in plan, at height zero.
+pub fn on_floor(point: DVec2) -> DVec3 {
+    DVec3::new(point.x, 0.0, point.y)
 }
 
 /// The distance between two positions in plan.

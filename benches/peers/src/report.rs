@@ -22,9 +22,14 @@ impl Report {
             .with("ratio_range", [0.0, 1.0].map(|end| rounded(quantile(times.ratios(), end))))
     }
 
+    /// Any one figure of each side, of which less is better.
+    pub fn of(navtile: f64, other: f64, unit: &'static str) -> Self {
+        Self { navtile, other, unit, detail: Map::new() }
+    }
+
     /// Both sides' sizes.
     pub fn of_bytes(navtile: usize, other: usize) -> Self {
-        Self { navtile: navtile as f64, other: other as f64, unit: "bytes", detail: Map::new() }
+        Self::of(navtile as f64, other as f64, "bytes")
     }
 
     /// The geometric mean of the times that `measure` gives for each level's name and rounds. Each
@@ -90,6 +95,12 @@ impl Report {
     /// Adds a detail that each side has.
     pub fn with_both<T: Into<Value>>(self, name: &str, navtile: T, other: T) -> Self {
         self.with(name, json!({ "navtile": navtile.into(), "other": other.into() }))
+    }
+
+    /// Its figures and details as one object, to be a detail of another report.
+    pub fn summary(self) -> Value {
+        let (navtile, other, ratio) = (rounded(self.navtile), rounded(self.other), self.ratio());
+        self.with("navtile", navtile).with("other", other).with("ratio", ratio).detail.into()
     }
 
     /// One line of JSON.

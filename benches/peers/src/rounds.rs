@@ -34,6 +34,16 @@ impl Round {
 pub struct Times(Vec<Round>);
 
 impl Times {
+    pub fn push(&mut self, round: Round) {
+        self.0.push(round);
+    }
+
+    /// The microseconds of each operation in its fastest round.
+    pub fn least(&self) -> Vec<f64> {
+        let least = |index| quantile(self.0.iter().map(|round: &Round| round.0[index]), 0.0);
+        (0..self.0[0].0.len()).map(least).collect()
+    }
+
     /// Microseconds an operation, in the median round.
     pub fn median(&self) -> f64 {
         quantile(self.0.iter().map(Round::mean), 0.5)
@@ -66,7 +76,7 @@ impl Comparison {
         for side in (0..rounds).flat_map(|round| [round % 2, 1 - round % 2]) {
             let mut round = Round::default();
             sides[side](&mut round)?;
-            times[side].0.push(round);
+            times[side].push(round);
         }
         let [navtile, other] = times;
         Ok(Self { navtile, other })

@@ -8,6 +8,9 @@ mod bytes_resident;
 mod bytes_stored;
 mod cdt_squares;
 mod common;
+mod crowd;
+mod crowd_march;
+mod crowd_scenes;
 mod game_frame;
 mod load;
 mod local;
@@ -70,6 +73,9 @@ pub const CASES: &[Case] = &[
     Case::new("path_door", "Detour", 20.0, path_door::run, &[]),
     Case::new("path_open", "Detour", 2.0, path_open::run, &[]),
     Case::new("game_frame", "DetourTileCache", 4.0, game_frame::run, &[]),
+    Case::new("crowd", "DetourCrowd", 6.0, crowd::run, &[]),
+    Case::new("crowd_scenes", "DetourCrowd", 1.0, crowd_scenes::run, &[]),
+    Case::new("crowd_march", "Detour", 1.0, crowd_march::run, &[]),
     Case::new("unreachable", "Detour", 1000.0, unreachable::run, &[240]),
     Case::new("nearest", "Detour", 2.0, nearest::run, &[32, 128]),
     Case::new("raycast", "Detour", 1.5, raycast::run, LARGE),

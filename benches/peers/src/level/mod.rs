@@ -7,10 +7,12 @@ mod surface;
 
 use anyhow::{Context, Result, bail};
 use navtile::{
-    Agent, BakeOptions, Baker, Mesh, OffMeshLink, ReadOptions, Settings, Tile, Triangles, Volume,
-    WorldWriter,
+    Agent, BakeOptions, Baker, DVec2, Mesh, OffMeshLink, ReadOptions, Settings, Tile, Triangles,
+    Volume, WorldWriter,
 };
+use navtile_testing::crowd::Arena;
 
+use crate::plan::edges;
 pub use cells::{Cell, Cells, Triangle, centre, runs, split_quad, square_round};
 use data::data_path;
 pub use data::read_data;
@@ -55,6 +57,30 @@ impl Level {
     /// A grid with walls round its floor, at a metre a cell.
     pub fn of_grid(cells: &Cells) -> Self {
         Self { name: cells.name, triangles: cells.extrude(), ..Self::default() }
+    }
+
+    /// An arena's floor, and the sides of its walls.
+    pub fn of_arena(arena: &Arena) -> Self {
+        /// Sides lie this far inside their walls, so that they take no voxel of the floor.
+        const INSET: f64 = 0.001;
+        const HEIGHT: f32 = 3.0;
+        let ring = |[low, high]: [DVec2; 2]| {
+            [low, DVec2::new(low.x, high.y), high, DVec2::new(high.x, low.y)]
+        };
+        let at = |point: DVec2, y| [point.x as f32, y, point.y as f32];
+        let mut triangles = split_quad(ring(arena.floor).map(|corner| at(corner, 0.0))).to_vec();
+        for &[low, high] in &arena.walls {
+            let ends = [low.max(arena.floor[0]) + INSET, high.min(arena.floor[1]) - INSET];
+            for [a, b] in edges(&ring(ends)) {
+                triangles.extend(split_quad([
+                    at(a, 0.0),
+                    at(b, 0.0),
+                    at(b, HEIGHT),
+                    at(a, HEIGHT),
+                ]));
+            }
+        }
+        Self { name: "arena", triangles, ..Self::default() }
     }
 
     /// Bakes navtile's tiles for [`AGENT`], on rayon's current pool.

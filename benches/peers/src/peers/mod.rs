@@ -4,6 +4,7 @@ mod areas;
 mod connections;
 pub mod detour;
 mod ffi;
+pub mod landmass;
 pub mod polyanya;
 pub mod recast;
 pub mod spade;

@@ -4,6 +4,7 @@ mod cylinder;
 pub mod forest;
 mod grid_map;
 pub mod terrain;
+mod works;
 
 use std::ops::RangeInclusive;
 
@@ -13,6 +14,7 @@ use crate::level::{AGENT, Cells, Link};
 use crate::plan::{distance, distance_to_segment, plan, samples};
 pub use cylinder::Cylinder;
 pub use grid_map::GridMap;
+pub use works::Works;
 
 /// The start and the goal of a path.
 pub type Pair = [[f64; 3]; 2];

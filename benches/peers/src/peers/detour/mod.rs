@@ -1,6 +1,7 @@
 //! Detour's navmesh and its queries.
 
 mod costs;
+mod crowd;
 mod local;
 
 use std::collections::HashSet;
@@ -16,6 +17,7 @@ use super::ffi::{Owned, had_room, succeeded};
 use super::recast::Recast;
 use super::tile_data::{CompressedTile, Coord, TileData};
 use crate::level::AGENT;
+pub use crowd::{DetourCrowd, Quality};
 
 /// Pools of search nodes, up to the largest that Detour takes. A search that fills its pool is an
 /// error.
