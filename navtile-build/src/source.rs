@@ -60,6 +60,16 @@ impl PieceId {
     /// In every baker, the level that was given to [`Baker::new`](crate::Baker::new).
     pub const FIRST: Self = Self(0);
 
+    /// The id as an integer.
+    pub const fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    /// Undoes [`Self::to_bits`]. A baker refuses an id that it did not give out.
+    pub const fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+
     /// Ids rise, so a baker's pieces sort in the order that they were added.
     pub(crate) fn unique() -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(1);

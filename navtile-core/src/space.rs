@@ -12,6 +12,7 @@ use bytemuck::{Pod, Zeroable};
 ///
 /// Coordinates order by row: `z` first, then `x`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(C)] // The C API mirrors this layout.
 pub struct TileCoord {
     /// The column.
     pub x: i32,
@@ -152,6 +153,7 @@ impl fmt::Display for Point {
 
 /// A point or an offset in sub-steps, [`Fine::PER_STEP`] to a step. Orders by `x`, then `z`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(C)] // The C API mirrors this layout.
 pub struct Fine {
     /// Sub-steps along x.
     pub x: i64,

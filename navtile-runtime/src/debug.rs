@@ -31,6 +31,13 @@ pub type Line = [DVec3; 2];
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stamp(PolygonId);
 
+impl Stamp {
+    /// The stamp as an integer, to compare with others of the same tile. It is never 0.
+    pub const fn to_bits(self) -> u64 {
+        self.0.generation
+    }
+}
+
 /// The stamp of a loaded tile that has floor. A tile's [`links`] also depend on its neighbours,
 /// and its [`islands`] on the whole mesh.
 pub fn stamp(mesh: &Snapshot, coord: TileCoord) -> Option<Stamp> {

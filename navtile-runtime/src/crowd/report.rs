@@ -8,6 +8,7 @@ use crate::path::Outcome;
 /// Names an agent or a body until it is removed, in its crowd and that crowd's later clones. The
 /// default names none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(C)] // The C API mirrors this layout.
 pub struct AgentId {
     pub(super) serial: u64,
     pub(super) slot: u32,

@@ -18,9 +18,22 @@ macro_rules! handle {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[repr(transparent)] // The C API mirrors this layout.
         pub struct $name(u64);
 
         impl $name {
+            /// The handle as an integer, which means nothing to another process. The default is 0.
+            #[inline]
+            pub const fn to_bits(self) -> u64 {
+                self.0
+            }
+
+            /// Undoes [`Self::to_bits`]. An integer that was never given out makes a stale handle.
+            #[inline]
+            pub const fn from_bits(bits: u64) -> Self {
+                Self(bits)
+            }
+
             pub(crate) fn unique() -> Self {
                 Self(next_serial())
             }

@@ -8,9 +8,10 @@ use crate::error::MeshError;
 
 /// Names a polygon until its tile is rebuilt, replaced or unloaded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C)] // The C API mirrors this layout.
 pub struct PolygonId {
     pub(crate) index: PolygonIndex,
-    generation: u64,
+    pub(crate) generation: u64,
 }
 
 impl PolygonId {
@@ -24,6 +25,7 @@ impl PolygonId {
 /// Names a polygon within one state of the mesh: a [`PolygonId`] with no generation. Indices sort
 /// the same way whatever the history of the mesh, so they can break ties.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(C)] // The C API mirrors this layout.
 pub struct PolygonIndex {
     pub coord: TileCoord,
     /// Its position among the polygons of its tile.

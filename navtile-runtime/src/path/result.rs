@@ -39,6 +39,7 @@ impl PathOptions {
 /// Where a path takes an off-mesh link.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[repr(C)] // The C API mirrors this layout.
 pub struct Crossing {
     /// The link leads from this one of the path's points to the next.
     pub point: usize,

@@ -11,6 +11,7 @@ use crate::spatial::{Circle, End, Location, Order};
 
 /// A straight stretch of wall. The floor lies on the side of `(from.z - to.z, 0, to.x - from.x)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)] // The C API mirrors this layout.
 pub struct Wall {
     /// Where it starts, at the height of the floor.
     pub from: DVec3,

@@ -15,6 +15,7 @@ const MAX_CORNERS: usize = 32;
 /// A polygon that can be reached.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[repr(C)] // The C API mirrors this layout.
 pub struct Reached {
     /// The polygon.
     pub polygon: PolygonId,

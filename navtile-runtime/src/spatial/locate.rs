@@ -13,6 +13,7 @@ use crate::graph::{FilteredGraph, LoadedTile, PolygonId, PolygonIndex, PolygonVi
 
 /// A point on the mesh, with the polygon that holds it. It goes stale with that polygon.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)] // The C API mirrors this layout.
 pub struct Location {
     position: DVec3,
     pub(crate) point: Fine,

@@ -11,6 +11,11 @@ use crate::graph::tile_map::TileMap;
 pub struct IslandId(u32);
 
 impl IslandId {
+    /// The id as an integer.
+    pub const fn to_bits(self) -> u32 {
+        self.0
+    }
+
     /// Lays the ids out in rows, to share the copy-on-write pages of a [`TileMap`].
     #[inline]
     fn cell(self) -> TileCoord {
