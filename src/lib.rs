@@ -61,6 +61,8 @@ pub use navtile_build::{
     BakeError, BakeOptions, Baker, Grid, Heightmap, Level, LevelFile, Outlines, PieceId, ReadError,
     ReadOptions, SizesBaker, SlopeAreas, Triangles, UpAxis, Volume,
 };
+#[cfg(feature = "detour")]
+pub use navtile_build::{DetourArea, DetourImport, ImportError};
 pub use navtile_core::{
     Agent, Area, DVec2, DVec3, DecodeError, Edge, Exit, Fine, Heights, HeightsError, Layer,
     Obstacle, Point, Polygon, Portal, Position, RangeError, Settings, SettingsError, ShapeError,

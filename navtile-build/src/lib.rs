@@ -18,6 +18,8 @@
 #![warn(missing_debug_implementations)]
 
 mod baker;
+#[cfg(feature = "detour")]
+mod detour;
 mod error;
 mod flat;
 mod grid;
@@ -37,6 +39,8 @@ mod walkable;
 mod workers;
 
 pub use baker::Baker;
+#[cfg(feature = "detour")]
+pub use detour::{DetourArea, DetourImport, ImportError};
 pub use error::BakeError;
 pub use level::{Grid, Heightmap, Level, Outlines, Triangles, Volume};
 pub use options::BakeOptions;

@@ -17,10 +17,16 @@ const STEP: f64 = Fine::PER_STEP as f64;
 const BLOCK: usize = 32;
 
 /// A facet's corners, measured from the tile's origin, and whether it stands at a cliff.
-type LayerFacet = ([Position; 3], bool);
+pub(crate) type LayerFacet = ([Position; 3], bool);
 
-/// Heights that follow the faces within the rectangle.
-pub(super) fn height_fit(span: u8, rectangle: Rectangle, faces: &[LayerFacet]) -> Heights {
+/// Heights that follow the faces within the rectangle. Faces that `may_have_cracks` between them are
+/// always probed.
+pub(super) fn height_fit(
+    span: u8,
+    rectangle: Rectangle,
+    faces: &[LayerFacet],
+    may_have_cracks: bool,
+) -> Heights {
     let patches = |keep_back: bool| {
         Vec::from_iter(faces.iter().map(|face| patch(face.0, face.1 && keep_back, rectangle)))
     };
@@ -50,7 +56,7 @@ pub(super) fn height_fit(span: u8, rectangle: Rectangle, faces: &[LayerFacet]) -
     creases.retain(|&[a, b]| cdt.enforce(a.into(), b.into()).is_ok());
     creases.truncate(3 * given);
 
-    let is_exact = creases.len() == wanted && faces.iter().all(|face| !face.1);
+    let is_exact = !may_have_cracks && creases.len() == wanted && faces.iter().all(|face| !face.1);
     let probes = if is_exact { Vec::new() } else { probes(rectangle, faces) };
     let mut taken: BTreeSet<_> = samples.iter().map(|sample| sample.0).collect();
     loop {

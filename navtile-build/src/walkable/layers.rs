@@ -8,9 +8,9 @@ use navtile_core::geometry::{cross, grow_box};
 use navtile_core::{Fine, Inflater, Outline, Overlay, Point, Role};
 
 use super::Rectangle;
-use super::height_fit::height_fit;
+use super::height_fit::{LayerFacet, height_fit};
 use super::narrows::Narrows;
-use super::surface::WeldedMesh;
+use super::surface::{Position, WeldedMesh};
 use crate::outlines::Segment;
 use crate::scratch::{GROUND, Scratch};
 
@@ -20,11 +20,42 @@ const SMALLEST: i32 = 4;
 /// What is less than half a step inside a rectangle rounds to its border.
 const FRINGE: i64 = Fine::PER_STEP / 2 - 1;
 /// Corners at one place whose fine heights differ by more than this form a cliff.
-const CLIFF: i64 = 2 * Fine::PER_STEP;
+pub(crate) const CLIFF: i64 = 2 * Fine::PER_STEP;
+
+/// What a navmesh knows beyond its facets, if those give only its plan.
+pub(crate) trait Detail {
+    /// Blocks the floor that the facets of a layer give up, in a tile with this origin.
+    fn block(&self, layer: &[u32], origin: Fine, overlay: &mut Overlay);
+
+    /// The triangles that give the layer its heights, measured from `origin`. The facets
+    /// `beside_gaps` have a wall that nearly touches another of the layer.
+    fn faces(&self, layer: &[u32], beside_gaps: &[u32], origin: Fine) -> Vec<LayerFacet>;
+}
+
+/// Finds the places where corners stand over each other.
+pub(crate) struct Tears(Vec<Position>);
+
+impl Tears {
+    pub fn new(corners: impl Iterator<Item = Position>) -> Self {
+        let mut corners = Vec::from_iter(corners);
+        corners.sort_unstable();
+        Self(corners)
+    }
+
+    /// Whether there is a cliff at any of these corners, which must be among those given.
+    pub fn touch(&self, corners: [Position; 3]) -> bool {
+        corners.iter().any(|&(at, _)| {
+            let [from, to] =
+                [i64::MIN, i64::MAX].map(|y| self.0.partition_point(|&it| it < (at, y)));
+            self.0[to - 1].1 - self.0[from].1 > CLIFF
+        })
+    }
+}
 
 pub(super) struct LayerCutter<'a> {
     pub surface: &'a WeldedMesh,
     pub narrows: &'a Narrows,
+    pub detail: Option<&'a dyn Detail>,
     /// The tile's origin, in world sub-steps.
     pub origin: Fine,
     pub span: u8,
@@ -115,38 +146,49 @@ impl LayerCutter<'_> {
         begin_within(overlay, self.span, rectangle);
         edges.iter().for_each(|&(role, edge)| overlay.add_edge(role, edge.from, edge.to));
 
-        let mut corners =
-            Vec::from_iter(layer.iter().flat_map(|&it| surface.facets[it as usize].corners));
-        corners.sort_unstable();
-        let is_torn = |at: Fine| {
-            let [from, to] =
-                [i64::MIN, i64::MAX].map(|y| corners.partition_point(|&it| it < (at, y)));
-            corners[to - 1].1 - corners[from].1 > CLIFF
-        };
         let (inflater, mut stroke) = (Inflater::exact(Fine::PER_STEP as f64), Vec::new());
-        let mut facets = Vec::with_capacity(layer.len());
+        let mut beside_gaps = Vec::new();
         for &index in layer {
-            let facet = &surface.facets[index as usize];
-            let mut at_cliff = facet.corners.iter().any(|corner| is_torn(corner.0))
-                || surface.sides_of(index).any(|side| {
-                    surface
-                        .across(side)
-                        .is_some_and(|other| surface.sides[side].step_to(other) > CLIFF)
-                });
+            let area = surface.facets[index as usize].area;
             for narrow in self.narrows.of(index) {
                 let in_sheet = layer.binary_search(&narrow.other).is_ok();
                 if narrow.is_level || in_sheet {
                     let stretch @ Segment { from, to } = narrow.stretch.relative_to(self.origin);
                     inflater.sweep(&[from, to], &[stretch.direction()], &mut stroke);
-                    let role = if narrow.is_gap { Role::Block } else { Role::Floor(facet.area) };
+                    let role = if narrow.is_gap { Role::Block } else { Role::Floor(area) };
                     overlay.add_ring(role, &stroke);
-                    at_cliff |= narrow.is_gap && in_sheet;
+                    beside_gaps.extend((narrow.is_gap && in_sheet).then_some(index));
                 }
             }
-            facets.push((facet.corners.map(|(at, y)| (at - self.origin, y)), at_cliff));
         }
-        let heights = height_fit(self.span, rectangle, &facets);
-        self.scratch.builder.add_outline(heights, overlay.resolve());
+        let faces = match self.detail {
+            Some(detail) => {
+                detail.block(layer, self.origin, overlay);
+                detail.faces(layer, &beside_gaps, self.origin)
+            }
+            None => self.own_faces(layer, &beside_gaps),
+        };
+        if !faces.is_empty() {
+            let heights = height_fit(self.span, rectangle, &faces, self.detail.is_some());
+            self.scratch.builder.add_outline(heights, self.scratch.overlay.resolve());
+        }
+    }
+
+    /// As [`Detail::faces`], for facets that have heights of their own.
+    fn own_faces(&self, layer: &[u32], beside_gaps: &[u32]) -> Vec<LayerFacet> {
+        let surface = self.surface;
+        let tears = Tears::new(layer.iter().flat_map(|&it| surface.facets[it as usize].corners));
+        let is_step = |side| {
+            surface.across(side).is_some_and(|other| surface.sides[side].step_to(other) > CLIFF)
+        };
+        let face = |&index: &u32| {
+            let corners = surface.facets[index as usize].corners;
+            let at_cliff = tears.touch(corners)
+                || surface.sides_of(index).any(is_step)
+                || beside_gaps.binary_search(&index).is_ok();
+            (corners.map(|(at, y)| (at - self.origin, y)), at_cliff)
+        };
+        layer.iter().map(face).collect()
     }
 }
 

@@ -5,10 +5,10 @@
 //! (`narrows`). Each tile then groups its facets into layers that do not overlap themselves
 //! (`layers`), and fits each layer's heights (`height_fit`).
 
-mod height_fit;
-mod layers;
+pub(crate) mod height_fit;
+pub(crate) mod layers;
 mod narrows;
-mod surface;
+pub(crate) mod surface;
 
 use std::sync::Arc;
 
@@ -20,6 +20,7 @@ use crate::options::HEIGHT_STEPS_PER_AGENT;
 use crate::outlines::{Segment, round_sizes};
 use crate::scratch::Scratch;
 use crate::{BakeError, BakeOptions, Triangles};
+use layers::{Detail, LayerCutter};
 use narrows::Narrows;
 use surface::WeldedMesh;
 
@@ -34,7 +35,7 @@ const HEIGHT_STEPS: [f64; 2] = [HEIGHT_STEPS_PER_AGENT, HEIGHT_STEPS_PER_AGENT /
 const HEIGHT_STEPS_PER_LEVEL: f64 = 60_000.0;
 
 /// The lowest and the highest corner of a rectangle, in steps from the tile's origin.
-type Rectangle = [Point; 2];
+pub(crate) type Rectangle = [Point; 2];
 
 pub(crate) struct WalkableSource {
     settings: Settings,
@@ -42,12 +43,14 @@ pub(crate) struct WalkableSource {
 }
 
 /// The welded triangles. Nothing is eroded, so sizes that differ only in radius or slope share them.
-struct Layout {
+pub(crate) struct Layout {
     surface: WeldedMesh,
     narrows: Narrows,
-    /// Each tile with each facet that may meet it, sorted.
-    bins: Vec<(TileCoord, u32)>,
+    bins: Bins,
 }
+
+/// Each tile with each facet that may meet it, sorted.
+pub(crate) type Bins = Vec<(TileCoord, u32)>;
 
 impl WalkableSource {
     pub fn for_sizes(triangles: &Triangles, sizes: &[BakeOptions]) -> Result<Vec<Self>, BakeError> {
@@ -64,7 +67,12 @@ impl WalkableSource {
             };
             let layout = match sources.iter().find(is_alike) {
                 Some(other) => Arc::clone(&other.layout),
-                None => Arc::new(Layout::new(triangles, &settings)?),
+                None => {
+                    require_few_tiles(all_corners(triangles), &settings)?;
+                    let surface = WeldedMesh::new(triangles, &settings)?;
+                    let bins = bin_facets(&surface, &settings);
+                    Arc::new(Layout::new(surface, bins))
+                }
             };
             sources.push(Self { settings, layout });
         }
@@ -73,18 +81,41 @@ impl WalkableSource {
 }
 
 impl Layout {
-    fn new(triangles: &Triangles, settings: &Settings) -> Result<Self, BakeError> {
-        require_few_tiles(triangles, settings)?;
-        let surface = WeldedMesh::new(triangles, settings)?;
-        let mut bins = Vec::new();
-        for (facet, index) in surface.facets.iter().zip(0..) {
-            squares(&facet.edges(), settings.fine_span(), 0, |[x, z]| {
-                bins.push((TileCoord::new(x as i32, z as i32), index));
-            });
-        }
-        bins.sort_unstable();
-        Ok(Self { narrows: Narrows::new(&surface), surface, bins })
+    pub fn new(surface: WeldedMesh, bins: Bins) -> Self {
+        Self { narrows: Narrows::new(&surface), surface, bins }
     }
+
+    /// The tiles that may hold floor, sorted.
+    pub fn coords(&self) -> impl Iterator<Item = TileCoord> {
+        self.bins.chunk_by(|a, b| a.0 == b.0).map(|bin| bin[0].0)
+    }
+
+    /// Adds the layers of the tile at `coord` to the scratch's builder, which has begun it.
+    pub fn add_layers(
+        &self,
+        settings: &Settings,
+        coord: TileCoord,
+        detail: Option<&dyn Detail>,
+        scratch: &mut Scratch,
+    ) {
+        let Self { surface, narrows, bins } = self;
+        let rest = &bins[bins.partition_point(|bin| bin.0 < coord)..];
+        let facets: Vec<_> =
+            rest.iter().take_while(|bin| bin.0 == coord).map(|bin| bin.1).collect();
+        let (origin, span) = (settings.origin(coord), settings.span());
+        LayerCutter { surface, narrows, detail, origin, span, scratch }.add_tile(&facets);
+    }
+}
+
+pub(crate) fn bin_facets(surface: &WeldedMesh, settings: &Settings) -> Bins {
+    let mut bins = Vec::new();
+    for (facet, index) in surface.facets.iter().zip(0..) {
+        squares(&facet.edges(), settings.fine_span(), 0, |[x, z]| {
+            bins.push((TileCoord::new(x as i32, z as i32), index));
+        });
+    }
+    bins.sort_unstable();
+    bins
 }
 
 impl FlatSource for WalkableSource {
@@ -93,16 +124,11 @@ impl FlatSource for WalkableSource {
     }
 
     fn coords(&self) -> impl Iterator<Item = TileCoord> {
-        self.layout.bins.chunk_by(|a, b| a.0 == b.0).map(|bin| bin[0].0)
+        self.layout.coords()
     }
 
     fn add_layers(&self, coord: TileCoord, scratch: &mut Scratch) -> Result<(), BakeError> {
-        let Layout { surface, narrows, bins } = &*self.layout;
-        let rest = &bins[bins.partition_point(|bin| bin.0 < coord)..];
-        let facets: Vec<_> =
-            rest.iter().take_while(|bin| bin.0 == coord).map(|bin| bin.1).collect();
-        let (origin, span) = (self.settings.origin(coord), self.settings.span());
-        layers::LayerCutter { surface, narrows, origin, span, scratch }.add_tile(&facets);
+        self.layout.add_layers(&self.settings, coord, None, scratch);
         Ok(())
     }
 
@@ -141,6 +167,22 @@ fn choose_settings(
     });
 
     let heights = all_corners(triangles).flatten().map(|corner| corner.y);
+    let height_step = choose_height_step(heights, &agent)?;
+    let settings = Settings::new(tile_size, Settings::DEFAULT_SPAN, height_step, agent)?;
+    if agent.climb < 2.0 * (settings.step() + height_step) {
+        let rule = "at least two steps and two height steps, or rounding would part slopes at \
+                    the seams: raise it, or lower the tile size";
+        return refuse("climb", agent.climb, rule);
+    }
+    Ok(settings)
+}
+
+/// A height step with which any layer can hold all of these heights.
+pub(crate) fn choose_height_step(
+    heights: impl Iterator<Item = f64>,
+    agent: &Agent,
+) -> Result<f64, SettingsError> {
+    let refuse = |name, value, rule| Err(SettingsError::new(name, value, rule));
     let (low, high) =
         heights.fold((f64::MAX, f64::MIN), |(low, high), y| (y.min(low), y.max(high)));
     let [finest, coarsest] = HEIGHT_STEPS.map(|steps| agent.height / steps);
@@ -152,19 +194,16 @@ fn choose_settings(
     if high.abs() / height_step > f64::from(1 << 30) {
         return refuse("level's top", high, "within 2^30 height steps of 0");
     }
-    let settings = Settings::new(tile_size, Settings::DEFAULT_SPAN, height_step, agent)?;
-    if agent.climb < 2.0 * (settings.step() + height_step) {
-        let rule = "at least two steps and two height steps, or rounding would part slopes at \
-                    the seams: raise it, or lower the tile size";
-        return refuse("climb", agent.climb, rule);
-    }
-    Ok(settings)
+    Ok(height_step)
 }
 
 /// Refuses an absurd level from its area and its length alone, before anything is allocated.
-fn require_few_tiles(triangles: &Triangles, settings: &Settings) -> Result<(), BakeError> {
+pub(crate) fn require_few_tiles(
+    triangles: impl Iterator<Item = [DVec3; 3]>,
+    settings: &Settings,
+) -> Result<(), BakeError> {
     let (tile_size, mut tiles) = (settings.tile_size(), 0_usize);
-    for corners @ [a, b, c] in all_corners(triangles) {
+    for corners @ [a, b, c] in triangles {
         let longest = plan_lengths(corners).into_iter().fold(0.0, f64::max);
         if settings.length_to_fine(longest) > (Overlay::REACH / 2) as f64 {
             let rule = "at most 4,369 tiles long: raise the tile size, or look for a stray vertex";

@@ -11,14 +11,14 @@ use crate::Triangles;
 use crate::outlines::{Corners, Segment};
 
 /// Points that are this many sub-steps apart in plan, or less, are at one place.
-pub(super) const WELD: i64 = Fine::PER_STEP / 16;
+pub(crate) const WELD: i64 = Fine::PER_STEP / 16;
 
 /// A place in world sub-steps, and a fine height.
-pub(super) type Position = (Fine, i64);
+pub(crate) type Position = (Fine, i64);
 
 /// A counter-clockwise triangle with some area in plan.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Facet {
+pub(crate) struct Facet {
     /// The least corner comes first, so that equal facets compare equal.
     pub corners: [Position; 3],
     pub area: Area,
@@ -32,7 +32,7 @@ impl Facet {
 
 /// A facet's edge, or the part of it between T-junctions.
 #[derive(Clone, Copy)]
-pub(super) struct FacetSide {
+pub(crate) struct FacetSide {
     pub facet: u32,
     pub line: Segment,
     /// The fine heights of its ends.
@@ -56,13 +56,13 @@ impl FacetSide {
 
 /// The welded triangles and their joins. Nothing in it depends on the order or the winding of the
 /// input.
-pub(super) struct WeldedMesh {
-    /// Sorted.
+pub(crate) struct WeldedMesh {
+    /// [`Self::new`] sorts them.
     pub facets: Vec<Facet>,
     /// Sorted by facet.
     pub sides: Vec<FacetSide>,
     /// Each pair of joined sides, both ways round, sorted.
-    joins: Vec<[u32; 2]>,
+    pub joins: Vec<[u32; 2]>,
     /// In fine heights.
     pub climb: i64,
 }

@@ -4,6 +4,7 @@
 
 pub mod bake;
 pub mod crowd;
+pub mod detour;
 pub mod golden;
 pub mod oracle;
 pub mod scene;
