@@ -4,6 +4,7 @@ mod bake;
 mod check;
 mod demo;
 mod export;
+mod import;
 mod info;
 mod merge;
 pub mod path;
@@ -15,6 +16,7 @@ pub mod run;
 pub enum Command {
     Demo(demo::Demo),
     Bake(Box<bake::Bake>),
+    Import(import::Import),
     Merge(merge::Merge),
     Path(path::FindPath),
     Run(run::Run),
@@ -29,6 +31,7 @@ impl Command {
         match self {
             Self::Demo(command) => command.execute(),
             Self::Bake(command) => command.execute(),
+            Self::Import(command) => command.execute(),
             Self::Merge(command) => command.execute(),
             Self::Path(command) => command.execute(),
             Self::Run(command) => command.execute(),
