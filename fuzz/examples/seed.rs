@@ -6,14 +6,16 @@ use std::{fs, io};
 use fastrand::Rng;
 use navtile::{DoorState, Mesh, OffMeshLink, World};
 use navtile_core::codec::{HEADER_LEN, write_payload, write_record};
-use navtile_fuzz::{exercise, level_seeds, sample, seal};
+use navtile_fuzz::{SEPARATOR, exercise, level_seeds, sample, seal};
+use navtile_testing::detour::{Connection, Format, NavMesh};
 use navtile_testing::scene::rebaked_tile;
 use serde_json::json;
 
 type Make = fn(&mut Rng) -> Vec<u8>;
 
 fn main() -> io::Result<()> {
-    let targets: [(&str, Make); 9] = [
+    let targets: [(&str, Make); 10] = [
+        ("detour", detour),
         ("edits", edits),
         ("geojson", level_seeds::geojson),
         ("gltf", |rng| {
@@ -46,6 +48,23 @@ fn seeded(rng: &mut Rng, parts: &[&[u8]]) -> Vec<u8> {
 
 fn settings(rng: &mut Rng) -> navtile::Settings {
     sample::settings([2, 4, 8, 30, 255][rng.usize(..5)], [0.0, 0.5][rng.usize(..2)])
+}
+
+fn detour(rng: &mut Rng) -> Vec<u8> {
+    let mut navmesh = NavMesh::random(rng.i32(1..3), rng);
+    for tile in &mut navmesh.tiles {
+        // The polygons nearest to the middle of four tiles meet those of the others.
+        let middle = navtile::DVec3::splat(navtile_testing::detour::TILE);
+        tile.polygons.sort_by_key(|it| (it.peak() - middle).with_y(0.0).length_squared() as u32);
+        tile.polygons.truncate(rng.usize(1..4));
+    }
+    let peaks = Vec::from_iter(navmesh.polygons().map(|polygon| polygon.peak()));
+    let ends = [(); 2].map(|()| peaks[rng.usize(..peaks.len())]);
+    navmesh.connect(Connection { ends, radius: 0.5, flags: 1, ..Connection::default() });
+    match rng.u8(..5) {
+        0 => navmesh.mmap_files(rng.u32(15..=16)).join(SEPARATOR),
+        _ => navmesh.set(rng.choice(Format::all()).expect("there are formats")),
+    }
 }
 
 fn tile(rng: &mut Rng) -> Vec<u8> {
