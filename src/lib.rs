@@ -39,6 +39,7 @@
 //! |---|---|
 //! | `bake` | the baker |
 //! | `obj`, `gltf`, `png`, `geojson`, `moving-ai` | a reader of level files each, and the baker |
+//! | `detour` | the import of Detour's navmeshes, and the baker |
 //! | `draco`, `meshopt` | a decoder of compressed glTF each |
 //! | `parallel` | baking and [`Snapshot::paths`] on rayon's threads |
 
@@ -115,6 +116,10 @@ struct Following;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/level-files.md")]
 struct LevelFiles;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/importing.md")]
+struct Importing;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/baking-3d.md")]

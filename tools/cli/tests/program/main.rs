@@ -2,6 +2,7 @@
 
 mod agents;
 mod bake;
+mod import;
 mod inspect;
 #[cfg(unix)]
 mod interrupt;
