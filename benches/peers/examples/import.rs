@@ -25,7 +25,7 @@ const STEPS_PER_CORNER: f64 = 2.0;
 /// How far a point of Detour's detail mesh may be from our floor, in world units.
 const MAX_OFFSET: f64 = 0.06;
 
-thread_local!(static RANDOM: RefCell<Rng> = RefCell::new(Rng::with_seed(1)));
+thread_local!(static RANDOM: RefCell<Rng> = const { RefCell::new(Rng::with_seed(1)) });
 
 unsafe extern "C" fn random() -> f32 {
     RANDOM.with_borrow_mut(Rng::f32)
