@@ -22,6 +22,7 @@
 //! | link tiles, and add [`Obstacle`]s and [`OffMeshLink`]s | [`Mesh`] |
 //! | find paths, cast rays and slide along walls | [`Query`], [`Filter`] |
 //! | lead an agent along a path | [`Follower`] |
+//! | walk many agents that avoid each other | [`Crowd`] |
 //! | load the tiles round players, and route beyond them | [`Streamer`], [`Planner`] |
 //! | query from other threads | [`Snapshot`] |
 //! | draw a mesh | [`debug`] |
@@ -132,6 +133,10 @@ struct Streaming;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/routes.md")]
 struct Routes;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/crowds.md")]
+struct Crowds;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/saving.md")]

@@ -2,8 +2,8 @@
 
 use allocation_counter::measure;
 use navtile::{
-    Area, DistanceField, Filter, Follower, Goal, Grid, Mesh, Obstacle, OffMeshLink, PathOptions,
-    Query, TileCoord,
+    AgentOptions, AgentState, Area, Crowd, DistanceField, Filter, Follower, Goal, Grid, Mesh,
+    Obstacle, OffMeshLink, PathOptions, Query, TileCoord,
 };
 use navtile_testing::bake::{bake_mesh, tiles_of};
 
@@ -172,4 +172,27 @@ fn distance_fields_allocate_nothing() {
         }
     });
     assert_eq!(count, 0);
+}
+
+#[test]
+fn steps_of_a_crowd_allocate_nothing() {
+    let (mesh, mut crowd) = (forest(), Crowd::new());
+    let options = AgentOptions { radius: Some(0.2), speed: 2.0, ..Default::default() };
+    let homes = Vec::from_iter((0..40).map(|z| [0.5, 0.0, 0.5 + f64::from(z)]));
+    let ids = Vec::from_iter(homes.iter().map(|&it| crowd.add_agent(&mesh, it, &options).unwrap()));
+    let mut round_trip = || {
+        // They share a field on the way out, and each has a search of its own on the way home.
+        for is_outward in [true, false] {
+            for (&id, &home) in ids.iter().zip(&homes) {
+                crowd
+                    .set_goal(&mesh, id, if is_outward { [8.5, 0.0, 20.5] } else { home })
+                    .unwrap();
+            }
+            (0..600).for_each(|_| crowd.step(&mesh, 0.04).unwrap());
+            assert!(crowd.agents().all(|it| it.state == AgentState::Arrived));
+        }
+    };
+    // Each agent's lists grow until they have held its longest path and its thickest jam.
+    let counts = [(); 8].map(|()| measure(&mut round_trip).count_total);
+    assert!(counts[0] > 0 && counts[3..].contains(&0), "{counts:?}");
 }

@@ -18,6 +18,10 @@ impl Backoff {
         self.has_doubt = true;
     }
 
+    pub fn has_doubt(&self) -> bool {
+        self.has_doubt
+    }
+
     /// Drops the doubt, because a search has been run.
     pub fn settle(&mut self) {
         self.has_doubt = false;

@@ -5,7 +5,6 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::Follower;
 use super::update::Move;
-use crate::filter::Filter;
 use crate::graph::{OffMeshId, TileGraph};
 use crate::path::{Outcome, PathOptions};
 use crate::query::Query;
@@ -39,6 +38,11 @@ pub struct LeadLink {
 }
 
 impl Lead {
+    /// The straight line to a goal, whatever is in the way.
+    pub fn straight_to(goal: DVec3) -> Self {
+        Self { corner: goal, aim: goal.xz(), rest: 0.0, near_side: DVec2::ZERO, link: None }
+    }
+
     #[inline]
     pub fn distance(&self, position: DVec2) -> f64 {
         self.corner.xz().distance(position)
@@ -65,12 +69,6 @@ impl Follower {
         Self { defers_searches: true, ..Self::default() }
     }
 
-    #[inline]
-    pub(crate) fn own_filter(&self) -> &Filter {
-        static DEFAULT: std::sync::LazyLock<Filter> = std::sync::LazyLock::new(Filter::new);
-        self.own_filter.as_ref().unwrap_or_else(|| &DEFAULT)
-    }
-
     pub(crate) fn options(&self) -> &PathOptions {
         &self.options
     }
@@ -81,6 +79,11 @@ impl Follower {
 
     pub(crate) fn corridor_len(&self) -> usize {
         self.corridor.polygons.len()
+    }
+
+    /// Whether a change may have opened a better way than its path.
+    pub(crate) fn has_doubt(&self) -> bool {
+        self.backoff.has_doubt()
     }
 
     /// Whether it has seen the state of the mesh that has this revision.
@@ -144,8 +147,7 @@ impl Follower {
             if turn != 0.0 {
                 near_side = leg.perp() * turn.signum();
                 let outward = -arrival.normalize().perp() * turn.signum();
-                aim += outward
-                    * (CORNER_BERTH * graph.settings.step() + crate::crowd::tune!(BERTH, 0.0));
+                aim += outward * (CORNER_BERTH * graph.settings.step());
             }
         }
         let rest = graph.settings.length_to_world(self.corridor.length(stop.at.point));

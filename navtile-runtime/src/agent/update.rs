@@ -111,7 +111,7 @@ impl Follower {
         }
 
         let is_kept = self.stop_in_range(mesh, query, !has_changed && !self.has_range_changed)
-            || (!self.backoff.tick()
+            || ((self.defers_searches || !self.backoff.tick())
                 && self.planned_goal.is_some()
                 && self.repair_start(mesh, query, before.point)?
                 && self.repair_end(mesh, query, goal, has_changed)?

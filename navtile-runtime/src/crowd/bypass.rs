@@ -1,27 +1,27 @@
 //! Leads an agent round discs that stand still and cannot be pushed. Paths know nothing of them, and
 //! dodging each alone would leave the agent in the crease between two.
 
-use glam::{DVec2, Vec3Swizzles};
+use glam::DVec2;
 
 use super::disc::Disc;
 use super::member::Member;
+use super::sight::ray_end;
 use crate::graph::FilteredGraph;
 
 /// It passes them at this many times the sum of the radii.
 const ROOM: f64 = 1.04;
 
 impl Member {
-    /// Sets the heading that leads past the `fixed` discs, if any is in the way.
+    /// The heading that leads past the `fixed` discs, if any is in the way, with the side that it takes.
     #[inline]
     pub fn find_bypass(
-        &mut self,
+        &self,
         graph: FilteredGraph,
         discs: &[Disc],
         fixed: &[u32],
         to_corner: f64,
-    ) {
-        let chosen = self.bypass.take().map(|(_, side)| side);
-        let (Some(lead), false) = (self.lead, fixed.is_empty()) else { return };
+    ) -> Option<(DVec2, f64)> {
+        let lead = self.lead.filter(|_| !fixed.is_empty())?;
         let direct = (lead.aim - self.plan()).normalize_or_zero();
         // A disc that covers the corner itself is walked up to.
         let is_in_way = |disc: &&Disc| {
@@ -30,15 +30,16 @@ impl Member {
         let fixed = fixed.iter().map(|&slot| &discs[slot as usize]).filter(is_in_way);
         let sweep = |side: f64| {
             let (heading, distance) = self.sweep(fixed.clone(), direct, side, to_corner)?;
-            self.has_floor(graph, heading * distance).then_some((heading, side))
+            ray_end(graph, &self.location?, self.plan() + heading * distance)
+                .map(|_| (heading, side))
         };
-        self.bypass = match chosen {
-            Some(side) => sweep(side).or_else(|| sweep(-side)),
+        match self.bypass {
+            Some((_, side)) => sweep(side).or_else(|| sweep(-side)),
             None => [-1.0, 1.0]
                 .into_iter()
                 .filter_map(sweep)
                 .max_by(|a, b| a.0.dot(direct).total_cmp(&b.0.dot(direct))),
-        };
+        }
     }
 
     /// Turns a heading to one `side` until it is clear of the discs, and gives it with the distance
@@ -64,13 +65,5 @@ impl Member {
             grazed = Some(tangent);
         }
         None
-    }
-
-    /// Whether it could walk straight along `offset`.
-    fn has_floor(&self, graph: FilteredGraph, offset: DVec2) -> bool {
-        let Some(at) = self.location else { return false };
-        let Ok(end) = graph.settings.to_fine(at.position().xz() + offset) else { return false };
-        let first = graph.ray_start(&[at.polygon().index], [at.point, end]);
-        graph.cast(first, [at.point, end], &mut ()).1.is_none()
     }
 }

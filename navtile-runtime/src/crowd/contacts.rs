@@ -5,7 +5,9 @@ use glam::DVec2;
 
 use super::member::Member;
 use super::steer::limited;
-use super::tune;
+
+/// An agent's share of an overlap is at least this many times its depth over the reach, up to a half.
+const DEPTH_RATE: f64 = 4.0;
 
 #[derive(Clone, Copy)]
 pub struct Contact {
@@ -16,21 +18,29 @@ pub struct Contact {
     pub reach: f64,
 }
 
+/// Where a disc would like to be after a sub-step.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Target {
+    pub position: DVec2,
+    /// Most have none, and a pass then need not read the member.
+    pub has_contacts: bool,
+}
+
 impl Member {
     /// Its position after one more pass over the `targets` of all discs.
     #[inline]
-    pub fn resolve_contacts(&self, targets: &[DVec2]) -> DVec2 {
-        let target = targets[self.id.slot as usize];
+    pub fn resolve_contacts(&self, targets: &[Target]) -> DVec2 {
+        let target = targets[self.id.slot as usize].position;
         let (mut push, mut weight) = (DVec2::ZERO, 0.0);
         for &Contact { slot, share, reach } in &self.contacts {
-            let away = target - targets[slot as usize];
+            let away = target - targets[slot as usize].position;
             if away.length_squared() < reach * reach {
                 let distance = away.length();
                 let normal =
                     if distance > 0.0 { away / distance } else { parting(self.id.slot, slot) };
                 let depth = reach - distance;
                 // One that has the right of way must still stop for one that has nowhere to go.
-                let share = f64::from(share).max((tune!(DEEP, 4.0) * depth / reach).min(0.5));
+                let share = f64::from(share).max((DEPTH_RATE * depth / reach).min(0.5));
                 push += normal * (depth * share);
                 weight += share;
             }
@@ -38,10 +48,7 @@ impl Member {
         if weight == 0.0 {
             return target;
         }
-        let (start, pushed) = (
-            self.plan(),
-            target + push * (tune!(OMEGA, 1.0) / (tune!(AVERAGE, 0.8) * weight).max(1.0)),
-        );
+        let (start, pushed) = (self.plan(), target + push / f64::max(weight, 1.0));
         self.walls.constrain(start, start + limited(pushed - start, self.max_move))
     }
 }

@@ -2,8 +2,20 @@
 
 use glam::DVec2;
 
-use super::tune;
 use crate::graph::PolygonId;
+
+/// Two walk the same way if the cosine between their headings is over this.
+const SAME_WAY: f64 = 0.9;
+
+/// Two converge if it is over this, and their corners are within this many times the sum of their radii.
+const NOT_OPPOSED: f64 = -0.3;
+const SAME_CORNER: f64 = 4.5;
+
+/// The right of way takes up to this much from an even share of the work of keeping apart.
+const RIGHT_OF_WAY: f64 = 0.35;
+
+/// It grows at this rate with the lead, in sums of radii. A sudden change would show as jitter.
+const RIGHT_OF_WAY_RATE: f64 = 0.45;
 
 /// How readily something is moved by others.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,23 +31,32 @@ pub enum Stance {
 }
 
 /// What is written once in each sub-step, and read by all in the next.
+///
+/// Its first cache line holds all that is read of most neighbours.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
 pub struct Disc {
     pub position: DVec2,
     pub velocity: DVec2,
-    /// The direction in which it wants to go. It is zero unless it walks.
-    pub heading: DVec2,
     pub radius: f64,
-    /// The length of the rest of its path.
-    pub left: f64,
-    pub priority: i32,
+    pub top_speed: f64,
     pub layers: u32,
     pub avoids: u32,
+    pub priority: i32,
     pub stance: Stance,
     pub has_arrived: bool,
+    pub is_body: bool,
+    /// Whether it needs guidance or has something to tell. Most have not, and then the phases that
+    /// see to those need not read the member.
+    pub is_due: bool,
+    /// The direction in which it wants to go. It is zero unless it walks.
+    pub heading: DVec2,
+    /// The point that it heads for.
+    pub aim: DVec2,
+    /// The length of the rest of its path.
+    pub left: f64,
     /// The heights of its feet and of its head.
     pub heights: [f64; 2],
-    pub top_speed: f64,
     /// The middle of its goal, if it has one.
     pub goal: Option<DVec2>,
     pub polygon: Option<PolygonId>,
@@ -60,6 +81,23 @@ impl Disc {
         self.goal.zip(other.goal).is_some_and(|(a, b)| a.distance_squared(b) <= reach * reach)
     }
 
+    /// Whether it keeps its place beside `other`, and does not steer round it. Those that walk the
+    /// same way or to the same corner queue, unless one is slower, and those of one goal pack.
+    #[inline]
+    pub fn falls_in_with(&self, other: &Self) -> bool {
+        if (self.has_arrived || other.has_arrived) && self.shares_goal_with(other) {
+            return true;
+        }
+        let (Stance::Walking, Stance::Walking) = (self.stance, other.stance) else {
+            return self.stance == other.stance;
+        };
+        let (alignment, near) =
+            (self.heading.dot(other.heading), SAME_CORNER * (self.radius + other.radius));
+        let is_converging =
+            alignment > NOT_OPPOSED && self.aim.distance_squared(other.aim) < near * near;
+        (alignment > SAME_WAY || is_converging) && other.top_speed >= 0.9 * self.top_speed
+    }
+
     /// Its share of the work of keeping apart from `other`, which lies at `offset`. The two shares
     /// add up to 1.
     ///
@@ -75,16 +113,16 @@ impl Disc {
                 f64::from(other.priority.cmp(&self.priority) as i8)
             }
             (Stance::Walking, Stance::Walking) => {
-                let lead = match self.heading.dot(other.heading) > tune!(SAME_WAY, 0.0) {
+                let lead = match self.heading.dot(other.heading) > 0.0 {
                     true => offset.dot(self.heading + other.heading),
                     false => self.left - other.left,
                 };
-                (tune!(STEEP, 4.0) * lead / (self.radius + other.radius)).clamp(-1.0, 1.0)
+                (RIGHT_OF_WAY_RATE * lead / (self.radius + other.radius)).clamp(-1.0, 1.0)
             }
-            (Stance::Walking, _) => -tune!(REST_SHARE, 0.8),
-            (_, Stance::Walking) => tune!(REST_SHARE, 0.8),
+            (Stance::Walking, _) => -1.0,
+            (_, Stance::Walking) => 1.0,
             _ => 0.0,
         };
-        0.5 + tune!(BIAS, 0.4) * yields
+        0.5 + RIGHT_OF_WAY * yields
     }
 }

@@ -5,25 +5,33 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::disc::Stance;
 use super::member::{Activity, Member};
 use super::step::Scratch;
-use crate::graph::{Containment, FilteredGraph};
+use crate::graph::Containment;
 use crate::query::Query;
 use crate::snapshot::Snapshot;
 
 /// A resting agent ignores pushes under this share of its speed, so that a pack stops dead.
 const LEAST_PUSH: f64 = 0.02;
 
+/// Getting an agent out from under an obstacle takes about as long as this many steps of a search.
+const STEPS_PER_ESCAPE: usize = 400;
+
 impl Member {
-    /// Finds the agent on a mesh that has changed since it last moved.
+    /// Finds the agent on a mesh that has changed since it last moved. Gives the work that took, in
+    /// steps of a search.
     #[inline]
-    pub fn keep_footing(&mut self, mesh: &Snapshot, query: &mut Query) {
-        if self.revision != mesh.graph.revision {
-            self.revision = mesh.graph.revision;
-            let graph = mesh.graph.filtered(self.follower.own_filter());
-            match self.location.and_then(|at| graph.refresh(&at)) {
-                Some(at) => self.location = Some(at),
-                None => self.find_floor(mesh, query),
-            }
+    pub fn keep_footing(&mut self, mesh: &Snapshot, query: &mut Query) -> usize {
+        if self.revision == mesh.graph.revision {
+            return 0;
         }
+        self.revision = mesh.graph.revision;
+        if let Some(at) =
+            self.location.and_then(|at| mesh.graph.filtered(&self.filter).refresh(&at))
+        {
+            self.location = Some(at);
+            return 0;
+        }
+        self.find_floor(mesh, query);
+        STEPS_PER_ESCAPE
     }
 
     /// Puts the agent on the nearest floor that it could have walked to, if there is any.
@@ -36,6 +44,7 @@ impl Member {
         self.real_place = self.real_place.map(|_| (self.position, self.location));
         self.walls.forget();
         self.lead = None;
+        self.has_answer = false;
         self.momentum = DVec2::ZERO;
         self.needs_guidance = true;
         self.is_new = true;
@@ -72,7 +81,7 @@ impl Member {
         let is_beside = offset.xz().length() <= mesh.graph.inflation() + self.build.stride;
         let is_over = (-agent.height..=agent.height).contains(&offset.y);
         if self.location.is_none() || !(is_beside && is_over) {
-            let graph = mesh.graph.filtered(self.follower.own_filter());
+            let graph = mesh.graph.filtered(&self.filter);
             let found = graph.locate(position).ok().flatten().map(|at| at.position());
             let is_elsewhere = |at: DVec3| !is_beside || !graph.is_same_storey(at, self.position);
             if self.location.is_none() || found.is_some_and(is_elsewhere) {
@@ -100,7 +109,7 @@ impl Member {
 
     #[inline]
     pub fn slide_to(&mut self, mesh: &Snapshot, scratch: &mut Scratch, target: DVec2) {
-        let graph: FilteredGraph = mesh.graph.filtered(self.follower.own_filter());
+        let graph = &mesh.graph;
         let (Some(at), Ok(point)) = (self.location, graph.settings.to_fine(target)) else { return };
         let polygon = graph.polygon(at.polygon().index);
         let end = if polygon.containment(point) == Containment::Inside {
@@ -108,7 +117,7 @@ impl Member {
             end.is_inside = true;
             end
         } else {
-            let end = scratch.query.slide_on(graph, &at, point);
+            let end = scratch.query.slide_on(graph.filtered(&self.filter), &at, point);
             // A wall that steering did not know of may stand between it and its corner.
             self.needs_guidance |= end.point != point && end.point == at.point;
             end

@@ -6,11 +6,40 @@ use rustc_hash::FxHashMap;
 use super::member::{Activity, Member, Progress};
 use super::report::CrowdEvent;
 use super::steer::Touches;
-use super::tune;
+use crate::agent::Lead;
 use crate::error::MeshError;
+use crate::path::MAX_LOSS;
 use crate::query::Query;
 use crate::snapshot::Snapshot;
 use crate::spatial::{Goal, Location};
+
+/// An agent makes progress when its path has shrunk by this many strides.
+const LEAST_GAIN: f64 = 0.5;
+
+/// After this many beats with no progress, it settles for being within a stride of its goal.
+const PATIENCE: f64 = 8.0;
+
+/// So it does after this many if it touches another. Otherwise it comes within this many strides.
+const CROWDED_PATIENCE: f64 = 2.0;
+const PRECISION: f64 = 0.02;
+
+/// After this many against those who rest at its goal, it rests too. Walls may leave no room further in.
+const PACK_PATIENCE: f64 = 12.0;
+
+/// The share of a round pack's ground that agents cover. A denser pack would jam.
+const PACKING: f64 = 0.62;
+
+/// A newcomer rests within this many strides of the pack's radius.
+const RIM: f64 = 1.4;
+
+/// One that is pushed out of its pack comes back by this share of the way in a beat.
+const PULL: f64 = 0.5;
+
+/// While it cannot, its leash grows by this many strides in a beat.
+const LEASH_CREEP: f64 = 0.1;
+
+/// From more than this many strides out it needs a path, since a wall may be in between.
+const MAX_PULLED: f64 = 10.0;
 
 /// An agent that gains nothing on its goal for this many beats is stuck.
 const STUCK_BEATS: f64 = 25.0;
@@ -34,12 +63,12 @@ impl Packs {
 
     /// How far from its goal an agent may rest, if those that are there make a round pack.
     pub fn rim(&self, member: &Member) -> f64 {
-        self.radius(member.goal) + tune!(RIM, 1.4) * member.build.stride
+        self.radius(member.goal) + RIM * member.build.stride
     }
 
     fn radius(&self, goal: Option<DVec3>) -> f64 {
         let covered = goal.and_then(|goal| self.0.get(&Self::key(goal)));
-        covered.map_or(0.0, |covered| (covered / tune!(PACKING, 0.62)).sqrt())
+        covered.map_or(0.0, |covered| (covered / PACKING).sqrt())
     }
 
     fn key(goal: DVec3) -> [u64; 3] {
@@ -82,24 +111,50 @@ impl Member {
         if moved > 0.5 * self.build.stride {
             let (progress, was_seeking) = (self.progress, self.activity == Activity::Seeking);
             self.set_out(Activity::Seeking);
-            // A chaser that is walled in by others must still notice that it is stuck.
-            if was_seeking && moved < 4.0 * self.build.stride {
-                // Its follower takes the new goal at its next turn.
+            if was_seeking && moved < (4.0 * self.build.stride).max(MAX_LOSS * self.left) {
+                // Its follower repairs the path at its next turn, or at once if the end is in sight.
                 self.needs_guidance = self.lead.is_none_or(|lead| lead.is_last());
+                // A chaser that is walled in by others must still notice that it is stuck.
                 self.progress = Progress { least_left: progress.least_left + moved, ..progress };
-            } else {
+            } else if moved >= 4.0 * self.build.stride {
+                self.follower.replan();
+                self.has_answer = false;
                 self.has_no_way = false;
+                // It walks on to its old corner only if that is on its way.
+                let to_goal = self.goal.map_or(DVec2::ZERO, |goal| goal.xz() - self.plan());
+                self.lead = self.lead.filter(|_| self.heading.dot(to_goal) > 0.0);
+                if self.is_queued {
+                    self.set_out_blindly();
+                }
             }
         }
     }
 
-    /// Updates its follower if it has come to a corner, or if its `turn` has come.
-    #[inline]
-    pub fn take_guidance(&mut self, mesh: &Snapshot, query: &mut Query, is_turn: bool) {
-        let has_passed = self.lead.is_some_and(|it| it.is_passed(self.plan(), self.build.stride));
-        if (is_turn || has_passed || self.needs_guidance) && !self.is_queued {
-            self.ask_follower(mesh, query);
+    /// Heads straight for its goal while it waits for a path, unless it has a corner to walk to or is
+    /// known to have no way.
+    pub fn set_out_blindly(&mut self) {
+        if self.lead.is_none() && !self.has_answer && self.is_under_way() && !self.has_no_way {
+            self.lead = self.goal.map(Lead::straight_to);
         }
+    }
+
+    #[inline]
+    pub fn has_passed_corner(&self) -> bool {
+        self.lead.is_some_and(|lead| lead.is_passed(self.plan(), self.build.stride))
+    }
+
+    /// Updates its follower if it has come to a corner, or if its turn has come. Gives the work of
+    /// catching up with the mesh, in steps of a search.
+    #[inline]
+    pub fn take_guidance(&mut self, mesh: &Snapshot, query: &mut Query, is_turn: bool) -> usize {
+        let is_due = is_turn || self.has_passed_corner() || self.needs_guidance;
+        if !is_due || (self.is_queued && !self.has_answer) {
+            return 0;
+        }
+        let is_behind = self.is_under_way() && !self.follower.is_up_to(self.revision);
+        let work = if is_behind { self.follower.corridor_len() / 3 } else { 0 };
+        self.ask_follower(mesh, query);
+        work
     }
 
     pub fn ask_follower(&mut self, mesh: &Snapshot, query: &mut Query) {
@@ -111,12 +166,15 @@ impl Member {
         if !self.is_under_way() {
             return;
         }
-        self.wants_search = !self.follower.update_at(mesh, query, at);
-        if self.wants_search {
+        self.has_answer = self.follower.update_at(mesh, query, at);
+        self.wants_search = !self.is_queued && (!self.has_answer || self.follower.has_doubt());
+        if !self.has_answer {
             return;
         }
-        self.lead = self.follower.lead(&mesh.graph, self.plan());
         let failure = self.follower.failure();
+        self.progress.has_given_up &= failure.is_some();
+        self.lead = self.follower.lead(&mesh.graph, self.plan());
+        self.lead.take_if(|_| self.progress.has_given_up);
         if std::mem::replace(&mut self.has_no_way, failure.is_some()) != failure.is_some() {
             self.event = failure.map(CrowdEvent::NoWay).or(self.event);
         }
@@ -127,8 +185,7 @@ impl Member {
     pub fn check_arrival(&mut self, packs: &Packs, touches: Touches, dt: f64) {
         let Some(lead) = self.lead else { return };
         let stride = self.build.stride;
-        if self.left < self.progress.least_left - tune!(GAIN, 0.5) * stride || self.link_wait > 0.0
-        {
+        if self.left < self.progress.least_left - LEAST_GAIN * stride || self.link_wait > 0.0 {
             self.progress = Progress { least_left: self.left, ..Progress::default() };
         }
         let stalled_before = self.progress.stalled;
@@ -143,24 +200,24 @@ impl Member {
         if touches.occupant {
             self.progress.beside_pack += dt / self.build.beat;
         }
-        let is_pending = self.is_queued;
-        let is_hindered = stalled > tune!(PATIENCE, 8.0);
-        let tolerance =
-            if touches.any && stalled > 2.0 || is_hindered { 1.0 } else { 0.02 } * stride;
-        let is_at_end = lead.is_last() && self.left <= tolerance;
-        if is_pending || self.has_no_way {
-            // It has walked to the end of an old or a partial path.
-            if self.left - lead.rest <= tolerance.max(0.25 * stride)
-                && (is_pending || lead.is_last())
-            {
-                self.lead = None;
-            }
-        } else if is_at_end
-            || (touches.occupant
-                && (self.progress.beside_pack > tune!(PACK_PATIENCE, 8.0)
-                    || self.left <= packs.rim(self)))
-            || (self.activity == Activity::Returning && stalled > STUCK_BEATS)
-        {
+        let is_hindered = stalled > PATIENCE || (touches.any && stalled > CROWDED_PATIENCE);
+        let tolerance = stride * if is_hindered { 1.0 } else { PRECISION };
+        if !self.has_answer {
+            // It walks to one corner of its old path, and no further.
+            self.lead.take_if(|_| self.left - lead.rest <= tolerance.max(0.25 * stride));
+            return;
+        }
+        let is_packed = touches.occupant
+            && (self.progress.beside_pack > PACK_PATIENCE || self.left <= packs.rim(self));
+        let is_hopeless =
+            stalled > STUCK_BEATS && (self.has_no_way || self.activity == Activity::Returning);
+        if !((lead.is_last() && self.left <= tolerance) || is_packed || is_hopeless) {
+            return;
+        }
+        if self.has_no_way {
+            self.progress.has_given_up = true;
+            self.lead = None;
+        } else {
             self.arrive();
         }
     }
@@ -188,14 +245,12 @@ impl Member {
         if excess <= 0.0 || self.build.holds_ground {
             return;
         }
-        let speed =
-            (tune!(PULL, 0.5) * excess / beat + 0.1 * self.build.speed).min(self.build.speed);
+        let speed = (PULL * excess / beat + 0.1 * self.build.speed).min(self.build.speed);
         self.dodge += inward * speed;
         if self.velocity.xz().dot(inward) < 0.05 * self.build.speed {
-            self.leash = distance - excess + tune!(CREEP, 0.1) * stride * period / beat;
+            self.leash = distance - excess + LEASH_CREEP * stride * period / beat;
         }
-        // From this far away, a wall may be in between.
-        if excess > tune!(SLACK, 10.0) * stride {
+        if excess > MAX_PULLED * stride {
             self.set_out(Activity::Returning);
         }
     }

@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 use super::disc::Disc;
-use super::member::Member;
+use super::member::{Member, UNSEEN};
 use super::options::Movement;
 use super::report::CrowdEvent;
 use crate::graph::OffMeshId;
@@ -73,7 +73,7 @@ impl LinkQueues {
             traffic.last_gap = Some(traffic.last_gap.map_or(gap, |it| it.min(gap)));
             return;
         }
-        let lead = member.lead.filter(|it| it.link.is_some() && !member.is_queued);
+        let lead = member.lead.filter(|it| it.link.is_some() && member.has_answer);
         let distance =
             lead.map_or(f64::INFINITY, |it| it.distance(member.plan()) / member.build.stride);
         // One that is jostled out of reach keeps its place in the queue.
@@ -185,7 +185,7 @@ impl Member {
         self.location = Some(landing);
         self.momentum = self.velocity.xz();
         // The mesh may have changed meanwhile.
-        self.revision = u64::MAX;
+        self.revision = UNSEEN;
         self.walls.forget();
         self.needs_guidance = true;
         self.is_new = true;

@@ -10,12 +10,16 @@ use super::options::{AgentOptions, Movement};
 use super::report::{AgentId, AgentState, CrowdAgent, CrowdEvent};
 use super::walls::NearWalls;
 use crate::agent::{Follower, Lead};
+use crate::filter::Filter;
 use crate::snapshot::Snapshot;
 use crate::spatial::Location;
 
 /// The beat of an agent with no radius or no speed, and the limits of any other's, in seconds.
 pub const DEFAULT_BEAT: f64 = 0.2;
 const BEATS: [f64; 2] = [1.0 / 60.0, 4.0];
+
+/// No mesh has this revision.
+pub const UNSEEN: u64 = u64::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -91,20 +95,35 @@ pub struct Progress {
     pub stalled: f64,
     /// How much of that it has spent against those who rest at its goal.
     pub beside_pack: f64,
+    /// Whether it has gone as far along a partial path as it can, and stands until it gets another.
+    pub has_given_up: bool,
 }
 
 impl Default for Progress {
     fn default() -> Self {
-        Self { least_left: f64::INFINITY, stalled: 0.0, beside_pack: 0.0 }
+        Self { least_left: f64::INFINITY, stalled: 0.0, beside_pack: 0.0, has_given_up: false }
     }
 }
 
+/// The fields that every sub-step reads come first, so that they lie together in memory.
 #[derive(Clone)]
+#[repr(C)]
 pub struct Member {
     pub id: AgentId,
     pub kind: Kind,
-    pub build: Build,
     pub activity: Activity,
+    /// Whether its follower is to be updated in the next sub-step, and not only when its turn comes.
+    pub needs_guidance: bool,
+    /// Whether its follower had a path, or knew that there is none, at its latest update.
+    pub has_answer: bool,
+    /// Whether its follower asks for a search, and whether it has been put in the queue for that.
+    pub wants_search: bool,
+    pub is_queued: bool,
+    /// Whether it has joined or jumped since the latest sub-step.
+    pub is_new: bool,
+    /// Whether the lack of a way has been reported.
+    pub has_no_way: bool,
+    pub build: Build,
     /// It is finer than the location, whose rounding would show as jitter.
     pub position: DVec3,
     /// There is none while it is lost or on a link.
@@ -121,35 +140,28 @@ pub struct Member {
     pub left: f64,
     /// The middle of its goal, as it was when it last set out.
     pub goal: Option<DVec3>,
-    /// How far from that it may be pushed, once it has arrived, before it walks back.
-    pub leash: f64,
-    /// Whether its follower is to be updated in the next sub-step, and not only when its turn comes.
-    pub needs_guidance: bool,
-    /// Whether its follower needs a search, and whether it has been put in the queue for that.
-    pub wants_search: bool,
-    pub is_queued: bool,
-    /// Whether it has joined or jumped since the latest sub-step.
-    pub is_new: bool,
     pub progress: Progress,
     /// The change of velocity by which it avoids the collisions that it foresees.
     pub dodge: DVec2,
     /// The heading that leads round fixed discs in its way, with the side that it has chosen.
     pub bypass: Option<(DVec2, f64)>,
+    /// The furthest that it may move in this sub-step.
+    pub max_move: f64,
+    /// How long it has waited at a link, in seconds.
+    pub link_wait: f64,
     /// The slots of the discs that it could touch before it next looks round.
     pub neighbours: SmallVec<[u32; 12]>,
     /// Those that it could touch in this sub-step.
     pub contacts: SmallVec<[Contact; 6]>,
-    /// The furthest that it may move in this sub-step.
-    pub max_move: f64,
     pub walls: NearWalls,
-    /// How long it has waited at a link, in seconds.
-    pub link_wait: f64,
+    /// How far from that it may be pushed, once it has arrived, before it walks back.
+    pub leash: f64,
     pub crossing: Option<LinkCrossing>,
     /// Where the game last put it, if the game moves it.
     pub real_place: Option<(DVec3, Option<Location>)>,
     pub event: Option<CrowdEvent>,
-    /// Whether the lack of a way has been reported.
-    pub has_no_way: bool,
+    /// A copy of its follower's, which most sub-steps then need not read.
+    pub filter: Filter,
     pub follower: Box<Follower>,
 }
 
@@ -162,7 +174,7 @@ impl Member {
             activity: Activity::Idle,
             position,
             location: None,
-            revision: u64::MAX,
+            revision: UNSEEN,
             momentum: DVec2::ZERO,
             velocity: DVec3::ZERO,
             lead: None,
@@ -171,6 +183,7 @@ impl Member {
             goal: None,
             leash: 0.0,
             needs_guidance: false,
+            has_answer: false,
             wants_search: false,
             is_queued: false,
             is_new: true,
@@ -186,6 +199,7 @@ impl Member {
             real_place: None,
             event: None,
             has_no_way: false,
+            filter: Filter::new(),
             follower: Box::new(Follower::deferring()),
         }
     }
@@ -219,13 +233,19 @@ impl Member {
             position: self.plan(),
             velocity: self.velocity.xz(),
             heading: self.heading,
+            aim: self.lead.map_or(DVec2::ZERO, |lead| lead.aim),
             radius,
             left: self.left,
             priority,
             layers,
             avoids,
             stance: self.stance(),
-            has_arrived: self.activity == Activity::Arrived,
+            has_arrived: self.activity == Activity::Arrived || self.progress.has_given_up,
+            is_body: self.kind == Kind::Body,
+            is_due: self.needs_notice()
+                || self.needs_guidance
+                || self.revision == UNSEEN
+                || self.has_passed_corner(),
             heights: [self.position.y, self.position.y + height],
             top_speed: speed,
             goal: self.goal.map(|goal| goal.xz()),
@@ -240,7 +260,9 @@ impl Member {
             _ if self.location.is_none() && self.kind == Kind::Agent => AgentState::Lost,
             Activity::Idle => AgentState::Idle,
             Activity::Arrived | Activity::Returning => AgentState::Arrived,
-            _ if self.lead.is_none() || self.link_wait > 0.0 => AgentState::Waiting,
+            _ if self.lead.is_none() || self.link_wait > 0.0 || self.build.speed == 0.0 => {
+                AgentState::Waiting
+            }
             _ => AgentState::Moving,
         };
         CrowdAgent {

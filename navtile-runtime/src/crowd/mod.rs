@@ -10,6 +10,8 @@
 //! | choose a velocity | `steer.rs`, `disc.rs` |
 //! | part the agents that would overlap | `contacts.rs` |
 //! | slide over the mesh | `footing.rs` |
+//!
+//! Its constants are in an agent's own units, the *stride* and the *beat*: see `member.rs`.
 
 mod bypass;
 mod contacts;
@@ -36,27 +38,18 @@ use navtile_core::{Position, RangeError};
 use crate::error::MeshError;
 use crate::graph::next_generation;
 use crate::spatial::Goal;
+use contacts::Target;
 use disc::Disc;
 use grid::NeighbourGrid;
 use guidance::Packs;
 use links::LinkQueues;
-use member::{Activity, Build, Kind, Member};
+use member::{Activity, Build, Kind, Member, UNSEEN};
 use options::mesh_of;
 pub use options::{AgentOptions, BodyOptions, CrowdOptions, Movement, Sizes};
 pub use report::{AgentId, AgentState, CrowdAgent, CrowdEvent};
 use searches::Searches;
-use step::{Extremes, Timing};
+use step::{Extremes, Notice, Timing};
 use workers::Workers;
-
-macro_rules! tune {
-    ($name:ident, $value:expr) => {{
-        static VALUE: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| {
-            std::env::var(stringify!($name)).map_or($value, |it| it.parse().unwrap())
-        });
-        *VALUE
-    }};
-}
-pub(crate) use tune;
 
 /// Agents that walk to their goals and avoid each other. Call [`Self::step`] once a frame.
 ///
@@ -70,9 +63,9 @@ pub struct Crowd {
     members: Vec<Member>,
     discs: Vec<Disc>,
     /// Where each would like to be after the sub-step, before and after a pass over the contacts.
-    targets: Vec<DVec2>,
-    next_targets: Vec<DVec2>,
-    notices: Vec<bool>,
+    targets: Vec<Target>,
+    next_targets: Vec<Target>,
+    notices: Vec<Notice>,
     /// The slots that are free. Those that were freed since the latest sub-step are kept apart,
     /// since lists of neighbours still name them.
     free_slots: Vec<u32>,
@@ -80,6 +73,8 @@ pub struct Crowd {
     /// There are none after the members have changed.
     extremes: Option<Extremes>,
     timing: Timing,
+    /// The revision of each mesh in the latest sub-step.
+    revisions: Vec<u64>,
     grid: NeighbourGrid,
     packs: Packs,
     links: LinkQueues,
@@ -126,11 +121,12 @@ impl Crowd {
         options.check()?;
         let member = find(&mut self.members, id, Kind::Agent)?;
         let is_other_size = member.build.size != options.size;
-        let is_other_filter = member.follower.filter() != Some(&options.filter);
+        let is_other_filter = member.filter != options.filter;
         if is_other_size || is_other_filter || *member.follower.options() != options.path {
             self.searches.restart(id);
         }
         member.build = Build::new(mesh, options);
+        member.filter.clone_from(&options.filter);
         member.follower.set_filter(Some(&options.filter));
         member.follower.set_options(&options.path)?;
         member.follower.set_reach(member.build.stride)?;
@@ -139,7 +135,7 @@ impl Crowd {
             member.forget_place();
         }
         if is_other_size || is_other_filter {
-            member.revision = u64::MAX;
+            member.revision = UNSEEN;
             member.walls.forget();
         }
         if member.crossing.is_none() {
@@ -188,9 +184,9 @@ impl Crowd {
         let member = Member::new(id, kind, build, position);
         let count = self.members.len().max(slot as usize + 1);
         self.discs.resize(count, Disc::default());
-        self.targets.resize(count, DVec2::ZERO);
-        self.next_targets.resize(count, DVec2::ZERO);
-        self.notices.resize(count, false);
+        self.targets.resize(count, Target::default());
+        self.next_targets.resize(count, Target::default());
+        self.notices.resize(count, Notice::default());
         self.discs[slot as usize] = member.disc();
         match self.members.get_mut(slot as usize) {
             Some(free) => *free = member,
@@ -214,7 +210,7 @@ impl Crowd {
 
     /// Sets or moves an agent's goal, which may be a range. A chaser can call this every frame.
     ///
-    /// Its path is sought in a later step, and it walks on meanwhile. Give a group one goal, and its
+    /// Its path is sought in a later step, and meanwhile it walks on, or sets out straight for the goal. Give a group one goal, and its
     /// agents share a search and pack round that goal.
     pub fn set_goal(
         &mut self,
@@ -223,7 +219,9 @@ impl Crowd {
         goal: impl Into<Goal>,
     ) -> Result<(), MeshError> {
         let member = find(&mut self.members, id, Kind::Agent)?;
-        member.set_goal(mesh_of(meshes, member.build.size)?, goal.into())
+        member.set_goal(mesh_of(meshes, member.build.size)?, goal.into())?;
+        self.discs[id.slot as usize].is_due = true;
+        Ok(())
     }
 
     /// Drops an agent's goal. One that is on a link crosses it first.
@@ -233,6 +231,8 @@ impl Crowd {
         member.activity = Activity::Idle;
         member.lead = None;
         member.goal = None;
+        member.heading = DVec2::ZERO;
+        self.discs[id.slot as usize] = member.disc();
         Ok(())
     }
 
@@ -271,7 +271,10 @@ impl Crowd {
     /// Puts an agent that is [on a link](AgentState::OnLink) at its far end, and frees the link.
     /// For any other agent it does nothing.
     pub fn finish_link(&mut self, id: AgentId) -> Result<(), MeshError> {
-        find(&mut self.members, id, Kind::Agent).map(Member::land)
+        let member = find(&mut self.members, id, Kind::Agent)?;
+        member.land();
+        self.discs[id.slot as usize] = member.disc();
+        Ok(())
     }
 
     /// An agent as the latest step left it. A body is always [idle](AgentState::Idle).
@@ -286,11 +289,17 @@ impl Crowd {
         self.members.iter().filter(|member| member.kind == Kind::Agent).map(Member::report)
     }
 
+    /// An agent's goal, as it was last given.
+    pub fn goal(&self, id: AgentId) -> Result<Option<Goal>, MeshError> {
+        self.agent(id)?;
+        Ok(self.members[id.slot as usize].follower.goal_as_given())
+    }
+
     /// The corners of an agent's path that lie ahead, and its end.
     pub fn corners(&self, id: AgentId) -> Result<impl Iterator<Item = DVec3>, MeshError> {
         self.agent(id)?;
         let member = &self.members[id.slot as usize];
-        let has_path = member.is_under_way() && !member.wants_search && !member.is_queued;
+        let has_path = member.is_under_way() && member.has_answer;
         Ok(member.follower.corners().filter(move |_| has_path).map(|(corner, _)| corner))
     }
 

@@ -11,13 +11,16 @@ use crate::snapshot::Snapshot;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CrowdOptions {
     /// About how many polygons one step may search, as in [`Query::resume`](crate::Query::resume).
-    /// Agents that it does not reach wait for a later step. The default is 20,000.
+    /// Agents that it does not reach wait for a later step. The default is 6,000. Catching up
+    /// with edits counts against it too.
     pub search_budget: usize,
+    /// How many more for each agent of the crowd. The default is 2.
+    pub search_budget_per_agent: usize,
 }
 
 impl Default for CrowdOptions {
     fn default() -> Self {
-        Self { search_budget: 20_000 }
+        Self { search_budget: 6000, search_budget_per_agent: 2 }
     }
 }
 

@@ -12,18 +12,24 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::member::{Member, Progress};
 use super::options::Sizes;
 use super::report::AgentId;
-use super::tune;
 use crate::error::MeshError;
 use crate::field::DistanceField;
 use crate::filter::Filter;
 use crate::path::{Outcome, PathOptions};
 use crate::query::Query;
 use crate::snapshot::Snapshot;
-use crate::spatial::Goal;
+use crate::spatial::{End, Goal};
+
+/// Giving an agent its path counts as this many steps, and one more for every other polygon.
+const STEPS_PER_PATH: usize = 60;
 
 /// This many agents that wait for one goal share a field.
 const MIN_GROUP: u32 = 16;
 const MAX_FIELDS: usize = 4;
+
+/// An agent that has a path joins the queue only while it is shorter than this, so that it holds up
+/// few that have none.
+const MAX_QUEUE_FOR_DOUBTS: usize = 32;
 
 /// A field that is not used for this many steps lets go of its snapshot.
 const FIELD_LIFE: u64 = 30;
@@ -58,6 +64,8 @@ struct SharedField {
 #[derive(Clone, Default)]
 pub struct Searches {
     queue: VecDeque<Request>,
+    /// How many requests have come since the queue was last served.
+    newcomers: usize,
     query: Query,
     /// The agent that the query is searching for, and where its goal was at the beginning.
     running: Option<(AgentId, DVec3)>,
@@ -89,9 +97,19 @@ impl Searches {
         }
     }
 
+    /// Takes other work of this step out of the budget, but leaves a part so that the queue moves.
+    pub fn allow_for(&mut self, work: usize) {
+        self.budget -= work.min(self.budget - self.budget.div_ceil(8));
+    }
+
     pub fn push(&mut self, member: &mut Member) {
         member.wants_search = false;
+        // One that only hopes for a better path asks again at its next turn.
+        if member.has_answer && self.queue.len() >= MAX_QUEUE_FOR_DOUBTS {
+            return;
+        }
         member.is_queued = true;
+        self.newcomers += 1;
         self.queue.push_back(Request { agent: member.id, step: self.step });
     }
 
@@ -103,6 +121,13 @@ impl Searches {
     /// Finds paths until the queue is empty or the budget is spent. `repairs` is the query for the
     /// followers' own updates.
     pub fn serve(&mut self, meshes: &dyn Sizes, members: &mut [Member], repairs: &mut Query) {
+        self.find_paths(meshes, members, repairs);
+        for request in self.queue.iter().rev().take(std::mem::take(&mut self.newcomers)) {
+            members[request.agent.slot as usize].set_out_blindly();
+        }
+    }
+
+    fn find_paths(&mut self, meshes: &dyn Sizes, members: &mut [Member], repairs: &mut Query) {
         if self.budget == 0 {
             return;
         }
@@ -130,9 +155,10 @@ impl Searches {
                     Err(_) => member.follower.adopt(&mesh.graph, Outcome::OffMesh, member.position),
                 }
                 member.is_queued = false;
-                member.progress = Progress { least_left: f64::INFINITY, ..member.progress };
+                member.progress =
+                    Progress { least_left: f64::INFINITY, has_given_up: false, ..member.progress };
                 member.ask_follower(mesh, repairs);
-                self.spend(tune!(HAND_OVER, 60.0) as usize + member.follower.corridor_len());
+                self.spend(STEPS_PER_PATH + member.follower.corridor_len() / 2);
             }
             member.is_queued = false;
             self.running = None;
@@ -164,8 +190,8 @@ impl Searches {
         let (follower, before) =
             (&mut member.follower, running.map_or(0, |_| self.query.expansions()));
         if running.is_none() {
-            self.query.set_filter(follower.own_filter());
-            let from = member.location.map_or(member.position.into(), crate::spatial::End::from);
+            self.query.set_filter(&member.filter);
+            let from = member.location.map_or(member.position.into(), End::from);
             self.query.begin(mesh, from, [goal], follower.options())?;
             self.running = Some((member.id, aim));
         }
@@ -185,7 +211,7 @@ impl Searches {
         goal: Goal,
         aim: DVec3,
     ) -> Result<Option<usize>, MeshError> {
-        let (size, filter) = (member.build.size, member.follower.own_filter());
+        let (size, filter) = (member.build.size, &member.filter);
         if *member.follower.options() != PathOptions::default() {
             return Ok(None);
         }

@@ -4,10 +4,39 @@
 use glam::DVec2;
 
 use super::contacts::Contact;
-use super::disc::{Disc, Stance};
+use super::disc::Stance;
 use super::member::Member;
 use super::step::Scene;
-use super::tune;
+
+/// An agent follows a change in the velocity that it wants in about this many beats, and in this
+/// many while others hold it back. A jam is then calm, and yet its front leaves briskly.
+const RESPONSE: f64 = 0.4;
+const HELD_RESPONSE: f64 = 1.6;
+
+/// It is held if its velocity is off by this share of its speed, with a gap of under this share of
+/// the sum of the radii.
+const HELD: f64 = 0.3;
+const HELD_GAP: f64 = 0.015;
+
+/// Two touch if their gap is under this share of the sum of their radii.
+const TOUCHING_GAP: f64 = 0.1;
+
+/// It closes a gap in no less than this many beats.
+const CLOSING_TIME: f64 = 2.0;
+
+/// It keeps this many times the sum of the radii from others, and minds an intrusion up to this depth.
+const SPACE: f64 = 1.025;
+const MAX_INTRUSION: f64 = 0.06;
+
+/// Its share of keeping apart is multiplied by the first of these as it walks, and the second at rest.
+const WALKING_YIELD: f64 = 0.6;
+const RESTING_YIELD: f64 = 1.6;
+
+/// Agents that rest may overlap to this share of the sum of their radii.
+const RESTING_REACH: f64 = 0.995;
+
+/// A body that moves can push an agent at up to this many times its own speed.
+const ESCAPE_PACE: f64 = 1.5;
 
 /// What an agent has found of the discs that it is touching.
 #[derive(Clone, Copy, Default)]
@@ -15,6 +44,7 @@ pub struct Touches {
     /// One that has arrived at its own goal, or a fixed one that stands on that goal.
     pub occupant: bool,
     pub any: bool,
+    /// Whether they hold it well off the velocity that it wants.
     pub is_held: bool,
 }
 
@@ -30,21 +60,32 @@ impl Member {
         if !self.neighbours.is_empty() {
             desired = self.keep_distance(scene, wanted, &mut touches);
         }
-        let response = match is_braking && !touches.any {
-            true => 1.0,
-            false => {
-                dt / (dt
-                    + if touches.is_held { tune!(TAU_HELD, 0.6) } else { tune!(TAU, 0.6) }
-                        * build.beat)
-            }
-        };
+        let beats = if touches.is_held { HELD_RESPONSE } else { RESPONSE };
+        let response =
+            if is_braking && !touches.any { 1.0 } else { (dt / (beats * build.beat)).min(1.0) };
         let change = limited((desired - self.momentum) * response, build.acceleration * dt);
         self.momentum += change;
         let rest = 0.02 * build.speed;
         if desired == DVec2::ZERO && self.momentum.length_squared() < rest * rest {
             self.momentum = DVec2::ZERO;
         }
-        (self.walls.constrain(position, position + self.momentum * dt), touches)
+        let step = self.momentum * dt;
+        let target = self.walls.constrain(position, position + step);
+        let is_blocked = 4.0 * target.distance_squared(position + step) > step.length_squared();
+        if !is_blocked || touches.is_held || self.lead.is_none() {
+            return (target, touches);
+        }
+        // One that walks into a wall on its own has strayed from its leg, or has only grazed a corner.
+        self.needs_guidance = true;
+        let aside = limited(self.walls.way_round(position, step), self.max_move);
+        (
+            if aside == DVec2::ZERO {
+                target
+            } else {
+                self.walls.constrain(position, position + aside)
+            },
+            touches,
+        )
     }
 
     /// Its velocity if it touched nothing, and whether it is braking for the end of its path.
@@ -71,70 +112,52 @@ impl Member {
 
     /// Takes from a velocity what would close the gap to a neighbour too quickly. So agents queue,
     /// and build up no pressure for the contacts to resolve.
-    fn keep_distance(&mut self, scene: &Scene, mut desired: DVec2, touches: &mut Touches) -> DVec2 {
-        let (own, dt) = (self.disc(), scene.timing.dt);
-        let wanted = desired;
-        let closing_rate = 1.0 / (tune!(GAP_TIME, 1.0) * self.build.beat);
+    fn keep_distance(&mut self, scene: &Scene, wanted: DVec2, touches: &mut Touches) -> DVec2 {
+        let (own, dt) = (&scene.discs[self.id.slot as usize], scene.timing.dt);
+        let closing_rate = 1.0 / (CLOSING_TIME * self.build.beat);
+        let is_resting = self.lead.is_none();
+        let readiness = if is_resting { RESTING_YIELD } else { WALKING_YIELD };
+        let mut desired = wanted;
         for &slot in &self.neighbours {
-            let other: &Disc = &scene.discs[slot as usize];
-            if other.stance == Stance::Absent {
-                continue;
-            }
+            let other = &scene.discs[slot as usize];
             let (offset, reach) = (other.position - own.position, own.radius + other.radius);
             let distance = offset.length();
-            let room = distance - tune!(SPACE, 1.06) * reach;
             let normal = if distance > 0.0 { offset * (1.0 / distance) } else { DVec2::ZERO };
-            let excess = (desired - other.velocity).dot(normal)
-                - room.max(-tune!(REPEL, 0.1) * reach) * closing_rate;
+            // Those that rest keep no space between them, or a pack would never be still.
+            let are_resting =
+                is_resting && (other.stance == Stance::Resting || other.velocity == DVec2::ZERO);
+            let room = match are_resting {
+                true => (distance - reach).max(0.0),
+                false => (distance - SPACE * reach).max(-MAX_INTRUSION * reach),
+            };
+            let excess = (desired - other.velocity).dot(normal) - room * closing_rate;
             let may_touch = distance - reach < (own.top_speed + other.top_speed) * dt;
-            if excess <= 0.0 && !may_touch {
+            let is_touching = room < TOUCHING_GAP * reach;
+            if !((excess > 0.0) | may_touch | is_touching) {
                 continue;
             }
             let share = own.share(other, offset);
-            let are_resting = own.stance == Stance::Resting
-                && (other.stance == Stance::Resting || other.velocity == DVec2::ZERO);
-            let excess = if are_resting {
-                (desired - other.velocity).dot(normal) - (distance - reach).max(0.0) * closing_rate
-            } else {
-                excess
-            };
-            if excess > 0.0 {
-                desired -= normal
-                    * (excess
-                        * (if own.stance == Stance::Resting {
-                            tune!(REST_YIELD, 1.2)
-                        } else {
-                            tune!(YIELD, 0.7)
-                        } * share)
-                            .min(1.0));
-            }
+            let is_fixed = other.stance == Stance::Fixed;
+            desired -= normal
+                * (excess.max(0.0) * if is_fixed { 1.0 } else { (readiness * share).min(1.0) });
             if may_touch {
-                let reach = if are_resting { 0.995 * reach } else { reach };
+                let reach = if are_resting { RESTING_REACH * reach } else { reach };
                 self.contacts.push(Contact { slot, share: share as f32, reach });
-                if other.stance == Stance::Fixed {
-                    self.max_move = self.max_move.max(1.5 * other.velocity.length() * dt);
+                if other.is_body {
+                    self.max_move = self.max_move.max(ESCAPE_PACE * other.top_speed * dt);
                 }
             }
-            if room < tune!(TOUCH, 0.1) * reach {
+            if is_touching {
                 let covers_goal = || own.goal.is_some_and(|it| it.distance(other.position) < reach);
                 touches.any = true;
                 touches.occupant |= (other.has_arrived && own.shares_goal_with(other))
-                    || (other.stance == Stance::Fixed && covers_goal());
+                    || (is_fixed && covers_goal());
+                touches.is_held |= room < HELD_GAP * reach;
             }
         }
-        let pace = self.momentum.dot(self.heading).max(0.0) * tune!(CALM_GAIN, 2.0);
-        let is_held = touches.any
-            && own.stance == Stance::Walking
-            && (desired - wanted).length() > tune!(HELD, 0.3) * self.build.speed;
-        touches.is_held = is_held;
-        limited(
-            desired,
-            if is_held {
-                (tune!(CALM, 1.0) * self.build.speed + pace).min(self.build.speed)
-            } else {
-                self.build.speed
-            },
-        )
+        let held = HELD * self.build.speed;
+        touches.is_held &= !is_resting && desired.distance_squared(wanted) > held * held;
+        limited(desired, self.build.speed)
     }
 }
 

@@ -13,6 +13,10 @@ use crate::spatial::{Circle, Flood, Location, Order};
 /// An agent keeps this many sub-steps off a wall, so that most of its slides meet none.
 const SKIN: f64 = 3.0;
 
+/// One that meets a wall within this many skins of its end steps round that end. A follower takes so
+/// small a miss for rounding, and adds no corner.
+const GRAZE: f64 = 16.0;
+
 /// A wall, with the floor on its left.
 #[derive(Clone, Copy)]
 struct Wall {
@@ -94,10 +98,35 @@ impl NearWalls {
         self.revision = graph.revision;
     }
 
+    /// Whether it knows of no wall nearby.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.walls.is_empty()
+    }
+
     /// Makes the next update find the walls afresh.
     pub fn forget(&mut self) {
         self.radius = 0.0;
         self.within_reach = 0;
+    }
+
+    /// The move along a wall that takes an agent past its end, if a `step` only grazes that.
+    pub fn way_round(&self, start: DVec2, step: DVec2) -> DVec2 {
+        let round = self.walls[..self.within_reach].iter().find_map(|wall| {
+            let (offset, graze) = (start - wall.from, GRAZE * self.skin);
+            let [depth, along] = [wall.direction.perp_dot(offset), wall.direction.dot(offset)];
+            let is_head_on = -wall.direction.perp_dot(step) > 0.7 * step.length();
+            let aside = if 2.0 * along < wall.length {
+                -along - self.skin
+            } else {
+                wall.length - along + self.skin
+            };
+            let is_grazed = depth.abs() <= graze
+                && (0.0..=wall.length).contains(&along)
+                && aside.abs() <= graze;
+            (is_head_on && is_grazed).then(|| wall.direction * aside)
+        });
+        round.unwrap_or(DVec2::ZERO)
     }
 
     /// Where a move from `start` to `end` stops, if it slides along the walls.

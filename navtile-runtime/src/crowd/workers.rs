@@ -27,27 +27,35 @@ impl Workers {
         self.0[0].get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Gives each member to `work`, with its own element of `outputs`.
+    /// Gives each member to `work`, with its slot and its own element of `outputs`.
     #[inline]
     pub fn for_each<T: Send>(
         &mut self,
         members: &mut [Member],
         outputs: &mut [T],
-        work: impl Fn(&mut Member, &mut T, &mut Scratch) + Sync,
+        work: impl Fn(usize, &mut Member, &mut T, &mut Scratch) + Sync,
     ) {
-        let run = |members: &mut [Member], outputs: &mut [T], scratch: &mut Scratch| {
-            members.iter_mut().zip(outputs).for_each(|(member, it)| work(member, it, scratch));
-        };
+        let run =
+            |first: usize, members: &mut [Member], outputs: &mut [T], scratch: &mut Scratch| {
+                for (number, (member, output)) in members.iter_mut().zip(outputs).enumerate() {
+                    work(first + number, member, output, scratch);
+                }
+            };
         #[cfg(feature = "parallel")]
         if members.len() >= MIN_PARALLEL && rayon::current_num_threads() > 1 {
             self.0.resize_with(self.0.len().max(rayon::current_num_threads()), Mutex::default);
             let chunks = members.par_chunks_mut(CHUNK).zip(outputs.par_chunks_mut(CHUNK));
-            return chunks.for_each(|(members, outputs)| {
+            return chunks.enumerate().for_each(|(chunk, (members, outputs))| {
                 let scratch = &self.0[rayon::current_thread_index().unwrap_or(0)];
-                run(members, outputs, &mut scratch.lock().unwrap_or_else(PoisonError::into_inner));
+                run(
+                    chunk * CHUNK,
+                    members,
+                    outputs,
+                    &mut scratch.lock().unwrap_or_else(PoisonError::into_inner),
+                );
             });
         }
-        run(members, outputs, self.own());
+        run(0, members, outputs, self.own());
     }
 }
 

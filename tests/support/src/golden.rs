@@ -3,14 +3,14 @@
 use crc32fast::Hasher;
 use fastrand::Rng;
 use navtile::{
-    Area, BakeOptions, DVec3, Filter, Grid, Level, Mesh, Obstacle, OffMeshLink, Outlines,
-    PathOptions, Query, Triangles, World,
+    AgentOptions, Area, BakeOptions, Crowd, DVec3, Filter, Grid, Level, Mesh, Obstacle,
+    OffMeshLink, Outlines, PathOptions, Query, Triangles, World,
 };
 
 use crate::bake::{bake_mesh, bake_tiles, write_world};
 
 /// A change to baking, carving or the search may move it. A build or a platform may not.
-pub const CHECKSUM: u32 = 1_663_569_160;
+pub const CHECKSUM: u32 = 3_532_318_972;
 
 /// Bumpy ground, and a ramp up to a deck above it.
 fn level() -> Triangles {
@@ -98,7 +98,22 @@ fn add_answers(sum: &mut Hasher, mesh: &Mesh) {
     }
 }
 
-/// Of each kind of level's mesh and answers, before and after the edits. The file's own bytes are
+/// Adds where a crowd is after four seconds. Half of its agents share a goal.
+fn add_crowd(sum: &mut Hasher, mesh: &Mesh) {
+    let (mut query, mut rng, mut crowd) = (Query::new(), Rng::with_seed(2), Crowd::new());
+    let mut place =
+        || query.random_point(mesh, || f64::from(rng.u16(..)) / 65_536.0).unwrap().unwrap();
+    let (shared, options) =
+        (place(), AgentOptions { radius: Some(0.4), speed: 3.0, ..Default::default() });
+    for number in 0..60 {
+        let id = crowd.add_agent(mesh, place().position(), &options).unwrap();
+        crowd.set_goal(mesh, id, if number % 2 == 0 { shared } else { place() }).unwrap();
+    }
+    (0..128).for_each(|_| crowd.step(mesh, 1.0 / 32.0).unwrap());
+    crowd.agents().for_each(|agent| add_points(sum, &[agent.position, agent.velocity]));
+}
+
+/// Of each kind of level's mesh and answers, before and after the edits, and of a crowd on it. The file's own bytes are
 /// left out, as `lz4_flex` finds other matches on a 32-bit platform.
 pub fn checksum() -> u32 {
     let (mut sum, file) = (Hasher::new(), world_file());
@@ -118,6 +133,7 @@ pub fn checksum() -> u32 {
         add_answers(&mut sum, &mesh);
         edit(&mut mesh);
         add_answers(&mut sum, &mesh);
+        add_crowd(&mut sum, &mesh);
     }
     sum.finalize()
 }

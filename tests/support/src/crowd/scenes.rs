@@ -49,6 +49,8 @@ impl Arena {
             "door" => Self::passage([0.4, 1.6], [200, 0]),
             "door_both" => Self::passage([0.4, 1.6], [50, 50]),
             "gather" => Self::gather(500),
+            "corridor_apart" => Self::passage([10.0, 3.0], [100, 100]).with_own_goals(),
+            "door_apart" => Self::passage([0.4, 1.6], [200, 0]).with_own_goals(),
             "hatch" => Self::passage([0.4, 0.8], [20, 20]),
             "tunnel" => Self::passage([6.0, 1.0], [12, 12]),
             "crossing" => Self::crossing(),
@@ -100,6 +102,12 @@ impl Arena {
             trips: trips.collect(),
             exit_radius: Some(1.0),
         }
+    }
+
+    /// Gives each agent a goal of its own, as far to the side as it starts.
+    fn with_own_goals(mut self) -> Self {
+        self.trips.iter_mut().for_each(|trip| trip.goal.y = trip.start.y);
+        self
     }
 
     /// A block walks to one point.
