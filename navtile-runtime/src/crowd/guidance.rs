@@ -207,8 +207,9 @@ impl Member {
             self.lead.take_if(|_| self.left - lead.rest <= tolerance.max(0.25 * stride));
             return;
         }
+        let patience = if self.has_no_way { CROWDED_PATIENCE } else { PACK_PATIENCE };
         let is_packed = touches.occupant
-            && (self.progress.beside_pack > PACK_PATIENCE || self.left <= packs.rim(self));
+            && (self.progress.beside_pack > patience || self.left <= packs.rim(self));
         let is_hopeless =
             stalled > STUCK_BEATS && (self.has_no_way || self.activity == Activity::Returning);
         if !((lead.is_last() && self.left <= tolerance) || is_packed || is_hopeless) {
