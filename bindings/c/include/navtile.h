@@ -191,6 +191,9 @@ typedef struct NtFilter NtFilter;
 // Keeps one agent's path valid as it moves and the mesh changes.
 typedef struct NtFollower NtFollower;
 
+// A Detour navmesh that has been read and checked.
+typedef struct NtImport NtImport;
+
 // Geometry to bake.
 typedef struct NtLevel NtLevel;
 
@@ -632,6 +635,16 @@ typedef struct NtCorner {
     struct NtLinkId link;
 } NtCorner;
 
+// The area that stands for one combination of Detour's area and flags.
+typedef struct NtDetourArea {
+    // The area in navtile, for filters.
+    uint8_t area;
+    // Detour's area.
+    uint8_t detour_area;
+    // Detour's flags.
+    uint16_t flags;
+} NtDetourArea;
+
 // What one size of a mesh was baked with.
 typedef struct NtSettings {
     // How many sizes the mesh has.
@@ -981,9 +994,6 @@ void nt_baker_destroy(struct NtBaker *baker);
 // Bakes the whole level on all cores, into a new mesh.
 enum NtStatus nt_baker_bake(const struct NtBaker *baker, struct NtMesh **mesh);
 
-// The options that write all floor, with its index.
-struct NtWriteOptions nt_default_write_options(void);
-
 // Bakes the whole level on all cores into a world file, which replaces any old one in one step.
 enum NtStatus nt_baker_write(const struct NtBaker *baker,
                              const char *path,
@@ -1330,6 +1340,33 @@ struct NtGoal nt_goal_within(struct NtVec3 position, double range);
 
 // Any floor within `range` of an obstacle's shape. An id of 0 makes a goal that is refused.
 struct NtGoal nt_goal_beside(struct NtObstacleId obstacle, double range);
+
+// Reads a RecastDemo or recast4j set, or a TrinityCore `.mmap` and `.mmtile` files. A `.mmap`
+// that is given alone brings in all of its tiles from its folder.
+enum NtStatus nt_import_read(const char *const *paths, size_t count, struct NtImport **detour);
+
+// Frees an import.
+void nt_import_destroy(struct NtImport *detour);
+
+// Lists the areas. A world file does not hold this list.
+enum NtStatus nt_import_areas(const struct NtImport *detour,
+                              struct NtDetourArea *areas,
+                              size_t capacity,
+                              size_t *count);
+
+// Lists what was changed or left out, as one string with a sentence on each line.
+enum NtStatus nt_import_warnings(const struct NtImport *detour,
+                                 char *text,
+                                 size_t capacity,
+                                 size_t *count);
+
+// Makes a mesh of the polygons and the off-mesh connections.
+enum NtStatus nt_import_bake(const struct NtImport *detour, struct NtMesh **mesh);
+
+// Writes the polygons and the off-mesh connections to a world file, as `nt_baker_write` does.
+enum NtStatus nt_import_write(const struct NtImport *detour,
+                              const char *path,
+                              const struct NtWriteOptions *options);
 
 // Gives the settings of one size.
 enum NtStatus nt_mesh_settings(const struct NtMesh *mesh, size_t size, struct NtSettings *settings);
@@ -1896,6 +1933,9 @@ enum NtStatus nt_world_read_tile(const struct NtWorld *world,
 
 // Puts re-baked tiles into a world file, in one atomic step.
 enum NtStatus nt_world_replace_tiles(const char *path, const struct NtTiles *tiles);
+
+// The options that write all floor, with its index.
+struct NtWriteOptions nt_default_write_options(void);
 
 #ifdef __cplusplus
 }  // extern "C"

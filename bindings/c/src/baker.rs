@@ -3,19 +3,14 @@
 use std::ffi::c_char;
 use std::ptr;
 
-use navtile::{
-    Agent, Area, BakeOptions, Baker, MeshSet, PieceId, Pruning, SizesBaker, SlopeAreas, Tile,
-    WorldSetWriter,
-};
+use navtile::{Agent, Area, BakeOptions, Baker, MeshSet, PieceId, SizesBaker, SlopeAreas, Tile};
 
 use crate::level::NtLevel;
-use crate::links::NtLink;
 use crate::mesh::NtMesh;
-use crate::pointers::{
-    List, Mirror, array, destroy, exclusive, new_handle, output, shared, string,
-};
+use crate::pointers::{List, array, destroy, exclusive, new_handle, output, shared, string};
 use crate::status::{Failure, NtStatus, guard};
-use crate::values::{NT_AUTO, NtVec3, unless_auto};
+use crate::values::{NT_AUTO, unless_auto};
+use crate::world::NtWriteOptions;
 
 /// A level that is ready to bake, for one size of agent or several.
 pub struct NtBaker(SizesBaker);
@@ -169,37 +164,6 @@ pub unsafe extern "C" fn nt_baker_bake(baker: *const NtBaker, mesh: *mut *mut Nt
     })
 }
 
-/// What goes into a world file. Start from `nt_default_write_options`.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct NtWriteOptions {
-    /// Off-mesh links to store.
-    pub links: *const NtLink,
-    /// How many there are.
-    pub link_count: usize,
-    /// If there are any points here, only the floor that they reach is kept.
-    pub keep: *const NtVec3,
-    /// How many there are.
-    pub keep_count: usize,
-    /// Islands of at least this area are kept too, and others dropped. `NT_AUTO` sets no such rule.
-    pub min_area: f64,
-    /// Whether to store the index that speeds up long paths. The default is true.
-    pub has_index: bool,
-}
-
-/// The options that write all floor, with its index.
-#[unsafe(no_mangle)]
-pub extern "C" fn nt_default_write_options() -> NtWriteOptions {
-    NtWriteOptions {
-        links: ptr::null(),
-        link_count: 0,
-        keep: ptr::null(),
-        keep_count: 0,
-        min_area: NT_AUTO,
-        has_index: true,
-    }
-}
-
 /// Bakes the whole level on all cores into a world file, which replaces any old one in one step.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nt_baker_write(
@@ -212,22 +176,7 @@ pub unsafe extern "C" fn nt_baker_write(
         let baker = shared(baker, "baker")?;
         let path = string(path, "path")?;
         let options = shared(options, "options")?;
-        let mut writer =
-            WorldSetWriter::create(path, baker.0.settings()).map_err(Failure::in_file(path))?;
-        if !options.has_index {
-            writer = writer.without_index();
-        }
-        let keep = array(options.keep, options.keep_count, "keep")?;
-        let pruning = Pruning {
-            keep: keep.iter().map(|point| point.get()).collect(),
-            min_area: unless_auto(options.min_area),
-        };
-        if !pruning.keep.is_empty() || pruning.min_area.is_some() {
-            writer = writer.pruned(&pruning)?;
-        }
-        for link in array(options.links, options.link_count, "links")? {
-            writer.add_off_mesh_link(&link.into())?;
-        }
+        let mut writer = options.writer(path, baker.0.settings())?;
         baker.0.bake_each(&baker.0.coords(), |tiles| {
             writer.add(&tiles).map_err(Failure::in_file(path))
         })?;

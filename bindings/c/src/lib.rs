@@ -20,6 +20,7 @@ pub mod field;
 pub mod filter;
 pub mod follower;
 pub mod goal;
+pub mod import;
 pub mod inspect;
 pub mod level;
 pub mod links;

@@ -8,7 +8,9 @@ use std::fmt::Display;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use navtile::{BakeError, EditsError, MeshError, ReadError, RouteError, SettingsError, WorldError};
+use navtile::{
+    BakeError, EditsError, ImportError, MeshError, ReadError, RouteError, SettingsError, WorldError,
+};
 
 /// How a call went.
 #[repr(C)]
@@ -178,6 +180,20 @@ fn read_status(error: &ReadError) -> NtStatus {
         ReadError::InFile { cause, .. } => read_status(cause),
         ReadError::Io(_) => NtStatus::Io,
         ReadError::Options(_) => NtStatus::InvalidArgument,
+        _ => NtStatus::BadData,
+    }
+}
+
+impl From<ImportError> for Failure {
+    fn from(error: ImportError) -> Self {
+        Self::new(import_status(&error), error)
+    }
+}
+
+fn import_status(error: &ImportError) -> NtStatus {
+    match error {
+        ImportError::InFile { cause, .. } => import_status(cause),
+        ImportError::Io(_) => NtStatus::Io,
         _ => NtStatus::BadData,
     }
 }

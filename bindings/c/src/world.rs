@@ -1,13 +1,16 @@
 //! World files.
 
 use std::ffi::c_char;
+use std::fs::File;
+use std::ptr;
 
-use navtile::WorldSet;
+use navtile::{Pruning, Settings, WorldSet, WorldSetWriter};
 
 use crate::baker::NtTiles;
+use crate::links::NtLink;
 use crate::pointers::{List, Mirror, array, destroy, new_handle, output, shared, string};
 use crate::status::{Failure, NtStatus, guard};
-use crate::values::NtTileCoord;
+use crate::values::{NT_AUTO, NtTileCoord, NtVec3, unless_auto};
 
 /// An open world file, for one size of agent or several. It reads tiles only when asked.
 pub struct NtWorld(pub(crate) WorldSet);
@@ -106,4 +109,63 @@ pub unsafe extern "C" fn nt_world_replace_tiles(
         WorldSet::replace_tiles(path, &tiles.0).map_err(Failure::in_file(path))?;
         Ok(())
     })
+}
+
+/// What goes into a world file. Start from `nt_default_write_options`.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct NtWriteOptions {
+    /// Off-mesh links to store.
+    pub links: *const NtLink,
+    /// How many there are.
+    pub link_count: usize,
+    /// If there are any points here, only the floor that they reach is kept.
+    pub keep: *const NtVec3,
+    /// How many there are.
+    pub keep_count: usize,
+    /// Islands of at least this area are kept too, and others dropped. `NT_AUTO` sets no such rule.
+    pub min_area: f64,
+    /// Whether to store the index that speeds up long paths. The default is true.
+    pub has_index: bool,
+}
+
+/// The options that write all floor, with its index.
+#[unsafe(no_mangle)]
+pub extern "C" fn nt_default_write_options() -> NtWriteOptions {
+    NtWriteOptions {
+        links: ptr::null(),
+        link_count: 0,
+        keep: ptr::null(),
+        keep_count: 0,
+        min_area: NT_AUTO,
+        has_index: true,
+    }
+}
+
+impl NtWriteOptions {
+    /// Starts a world file with these options, for the caller to add the tiles to.
+    pub(crate) unsafe fn writer<'a>(
+        &self,
+        path: &str,
+        sizes: impl IntoIterator<Item = &'a Settings>,
+    ) -> Result<WorldSetWriter<File>, Failure> {
+        let mut writer = WorldSetWriter::create(path, sizes).map_err(Failure::in_file(path))?;
+        if !self.has_index {
+            writer = writer.without_index();
+        }
+        // SAFETY: The contract covers the pointers in a struct.
+        let keep = unsafe { array(self.keep, self.keep_count, "keep") }?;
+        let pruning = Pruning {
+            keep: keep.iter().map(|point| point.get()).collect(),
+            min_area: unless_auto(self.min_area),
+        };
+        if !pruning.keep.is_empty() || pruning.min_area.is_some() {
+            writer = writer.pruned(&pruning)?;
+        }
+        // SAFETY: The contract covers the pointers in a struct.
+        for link in unsafe { array(self.links, self.link_count, "links") }? {
+            writer.add_off_mesh_link(&link.into())?;
+        }
+        Ok(writer)
+    }
 }
