@@ -320,8 +320,10 @@ typedef struct NtPieceId {
 
 // How a crowd works. Start from `nt_default_crowd_options`.
 typedef struct NtCrowdOptions {
-    // About how many polygons one step may search. The default is 20,000.
+    // About how many polygons one step may search. The default is 6,000.
     size_t search_budget;
+    // How many more for each agent of the crowd. The default is 2.
+    size_t search_budget_per_agent;
 } NtCrowdOptions;
 
 // How to search. Start from `nt_default_path_options`.

@@ -44,6 +44,7 @@ pub unsafe extern "C" fn nt_crowd_create(
         let crowd = output(crowd, "crowd")?;
         crowd.write(new_handle(NtCrowd(Crowd::with_options(&CrowdOptions {
             search_budget: options.search_budget,
+            search_budget_per_agent: options.search_budget_per_agent,
         }))));
         Ok(())
     })

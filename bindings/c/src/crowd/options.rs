@@ -13,14 +13,17 @@ use crate::values::{NT_AUTO, unless_auto};
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct NtCrowdOptions {
-    /// About how many polygons one step may search. The default is 20,000.
+    /// About how many polygons one step may search. The default is 6,000.
     pub search_budget: usize,
+    /// How many more for each agent of the crowd. The default is 2.
+    pub search_budget_per_agent: usize,
 }
 
 /// The options that suit a game.
 #[unsafe(no_mangle)]
 pub extern "C" fn nt_default_crowd_options() -> NtCrowdOptions {
-    NtCrowdOptions { search_budget: CrowdOptions::default().search_budget }
+    let CrowdOptions { search_budget, search_budget_per_agent } = CrowdOptions::default();
+    NtCrowdOptions { search_budget, search_budget_per_agent }
 }
 
 /// The crowd moves the agent, and carries it over off-mesh links.

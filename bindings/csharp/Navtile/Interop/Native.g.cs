@@ -1510,6 +1510,7 @@ namespace Navtile
     internal unsafe struct NtCrowdOptions
     {
         public nuint @search_budget;
+        public nuint @search_budget_per_agent;
     }
 
     /// <summary>
@@ -1519,9 +1520,13 @@ namespace Navtile
     {
         internal NtCrowdOptions Raw = Native.nt_default_crowd_options();
         /// <summary>
-        ///  About how many polygons one step may search. The default is 20,000.
+        ///  About how many polygons one step may search. The default is 6,000.
         /// </summary>
         public int SearchBudget { get => (int)Raw.@search_budget; set => Raw.@search_budget = Native.Size(value, nameof(SearchBudget)); }
+        /// <summary>
+        ///  How many more for each agent of the crowd. The default is 2.
+        /// </summary>
+        public int SearchBudgetPerAgent { get => (int)Raw.@search_budget_per_agent; set => Raw.@search_budget_per_agent = Native.Size(value, nameof(SearchBudgetPerAgent)); }
     }
 
     internal unsafe struct NtAgentOptions
