@@ -52,7 +52,11 @@ namespace Navtile.Tests
             filter.Dispose();
             Throws<ArgumentNullException>(() => query.FindPath(null!, West, East));
             Throws<ObjectDisposedException>(() => crowd.AddAgent(mesh, West, new AgentOptions { Filter = filter }));
+            var disposed = new Query();
+            disposed.Dispose();
+            Throws<ObjectDisposedException>(() => disposed.TryRaycast(mesh, West, East, out _), "Query");
             mesh.Dispose();
+            Throws<ObjectDisposedException>(() => crowd.Step(mesh, 1));
             Throws<ObjectDisposedException>(() => query.FindPath(mesh, West, East));
         }
 

@@ -5,7 +5,7 @@ namespace Navtile
 {
     /// <summary>
     /// An object of the native library. Dispose of it, in any order: otherwise its memory is freed only
-    /// when it is finalised. A call that has it keeps it alive, and a later call throws.
+    /// when it is finalised. A call with a disposed handle throws.
     /// </summary>
     public abstract class Handle : SafeHandle
     {

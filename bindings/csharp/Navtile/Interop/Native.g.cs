@@ -1008,7 +1008,7 @@ namespace Navtile
         ///  Finds the shortest path. That there is none is an outcome, and the status is `NT_STATUS_OK`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "nt_query_path", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status nt_query_path(Query query, NavMesh mesh, NtStart start, NtGoal goal, NtPath* path);
+        internal static extern Status nt_query_path(IntPtr query, IntPtr mesh, NtStart start, NtGoal goal, NtPath* path);
 
         /// <summary>
         ///  Finds the path to the nearest of any number of goals, with options.
@@ -1130,7 +1130,7 @@ namespace Navtile
         ///  start is off the mesh. `end` is where it stopped, and may be null to save that work.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "nt_query_raycast", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status nt_query_raycast(Query query, NavMesh mesh, NtStart start, Vec3 target, NtRay* ray, Location* end);
+        internal static extern Status nt_query_raycast(IntPtr query, IntPtr mesh, NtStart start, Vec3 target, NtRay* ray, Location* end);
 
         /// <summary>
         ///  Moves as a character does: at a wall, what is left of the move goes along it. It gives

@@ -32,9 +32,11 @@ namespace Navtile
         /// <summary>Finds the shortest path. That there is none is an outcome, and no exception.</summary>
         public NavPath FindPath(NavMesh mesh, Start start, Goal goal)
         {
+            var from = Start.Raw(&start);
+            var to = Goal.Raw(&goal);
             fixed (NtPath* path = &LatestPath)
             {
-                Check(nt_query_path(this.Renew(), mesh, Start.Raw(&start), Goal.Raw(&goal), path));
+                Check(CallPath(mesh, &from, &to, path));
             }
             return new NavPath(this);
         }
@@ -79,7 +81,7 @@ namespace Navtile
 
         /// <summary>Goes straight along the floor as far as the first wall. It is false from off the mesh.</summary>
         public bool TryRaycast(NavMesh mesh, Start start, Vec3 target, out Raycast ray) =>
-            Cast(mesh, Start.Raw(&start), target, out ray, null);
+            Cast(mesh, &start, target, out ray, null);
 
         /// <summary>Casts a ray, and also finds where on the floor it stopped.</summary>
         public bool TryRaycast(NavMesh mesh, Start start, Vec3 target, out Raycast ray, out Location end)
@@ -87,7 +89,7 @@ namespace Navtile
             end = default;
             fixed (Location* found = &end)
             {
-                return Cast(mesh, Start.Raw(&start), target, out ray, found);
+                return Cast(mesh, &start, target, out ray, found);
             }
         }
 
@@ -107,16 +109,55 @@ namespace Navtile
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        private bool Cast(NavMesh mesh, NtStart start, Vec3 target, out Raycast ray, Location* end)
+        private bool Cast(NavMesh mesh, Start* start, Vec3 target, out Raycast ray, Location* end)
         {
             ray = default;
+            var from = Start.Raw(start);
             fixed (NtRay* raw = &ray.Raw)
             {
-                bool isFound = Found(nt_query_raycast(this.Renew(), mesh, start, target, raw, end));
+                var status = CallRaycast(mesh, &from, &target, raw, end);
                 ray.Loan = new Loan(this);
-                return isFound;
+                return Found(status);
             }
         }
+
+        // .NET 8 copies structs with AVX, and clears that state only at the edges of a method. Left
+        // uncleared, it slows the library's SSE code, so these two calls have methods of their own.
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        private Status CallPath(NavMesh mesh, NtStart* start, NtGoal* goal, NtPath* path)
+        {
+            var status = nt_query_path(handle, Enter(mesh), *start, *goal, path);
+            GC.KeepAlive(mesh);
+            return status;
+        }
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        private Status CallRaycast(NavMesh mesh, NtStart* start, Vec3* target, NtRay* ray, Location* end)
+        {
+            var status = nt_query_raycast(handle, Enter(mesh), *start, *target, ray, end);
+            GC.KeepAlive(mesh);
+            return status;
+        }
+
+        /// <summary>
+        /// Begins a call that takes bare pointers, since counting references would cost a tenth of a
+        /// short ray. The caller keeps the mesh from the finaliser, and the result's loan the query.
+        /// </summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        private IntPtr Enter(NavMesh mesh)
+        {
+            if (mesh == null || mesh.IsClosed || IsClosed)
+            {
+                Refuse(mesh);
+            }
+            Version++;
+            return mesh!.DangerousGetHandle();
+        }
+
+        private void Refuse(NavMesh? mesh) =>
+            throw (mesh == null
+                ? new ArgumentNullException(nameof(mesh))
+                : new ObjectDisposedException(IsClosed ? nameof(Query) : nameof(NavMesh)));
 
         private static IntPtr Create(int size)
         {

@@ -21,7 +21,12 @@ namespace Navtile
 
         /// <summary>The result points into <paramref name="start"/>.</summary>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        internal static NtStart Raw(Start* start) =>
-            new() { position = start->position, location = start->isLocated ? &start->location : null };
+        internal static NtStart Raw(Start* start)
+        {
+            NtStart raw;
+            raw.location = start->isLocated ? &start->location : null;
+            raw.position = start->position;
+            return raw;
+        }
     }
 }

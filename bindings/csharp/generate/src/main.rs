@@ -52,6 +52,14 @@ fn adapt(text: &str) -> String {
         .replace("byte* path,", "byte[] path,")
         .replace("byte* path)", "byte[] path)");
 
+    // These calls are so short that the runtime's handling of two safe handles would show.
+    for name in ["nt_query_path", "nt_query_raycast"] {
+        text = text.replace(
+            &format!("{name}(NtQuery* query, NtMesh* mesh"),
+            &format!("{name}(IntPtr query, IntPtr mesh"),
+        );
+    }
+
     let mut public = BTreeSet::new();
     for item in &structs {
         if item.is_handle() {
