@@ -68,12 +68,14 @@ impl OverlapSweep {
             waiting.push(SweepEdge { ends, opens, polygon, course });
         });
         waiting.sort_unstable_by_key(|edge| edge.ends[0].x);
-        let (mut waiting, mut x) = (waiting.iter().peekable(), 0);
+        let (mut waiting, mut x) = (&waiting[..], 0);
         loop {
             active.retain(|edge| edge.ends[1].x > x);
-            active.extend(std::iter::from_fn(|| waiting.next_if(|edge| edge.ends[0].x == x)));
+            let count = waiting.iter().take_while(|edge| edge.ends[0].x == x).count();
+            active.extend_from_slice(&waiting[..count]);
+            waiting = &waiting[count..];
             let stops = active.iter().map(|edge| edge.ends[1].x);
-            let Some(stop) = stops.chain(waiting.peek().map(|edge| edge.ends[0].x)).min() else {
+            let Some(stop) = stops.chain(waiting.first().map(|edge| edge.ends[0].x)).min() else {
                 return Ok(());
             };
             x = stop;
