@@ -40,6 +40,7 @@ namespace Navtile.Tests
             Near(ray.Share, 13.0 / 30, 0.01);
             Near(end.Position.X, 18);
             Require(ray.Hit.IsBlocked && !ray.Hit.NeedsTile && ray.Hit.Normal.X == -1 && ray.Polygons[^1] == end.Polygon);
+            Require(query.TryRaycast(mesh, query.Locate(mesh, West)!.Value, East, out var located) && located.Share == ray.Share);
             Require(query.TrySlide(mesh, end, new Vec3(19, 0, 11), out var slide) && !slide.Polygons.IsEmpty);
             Near(slide.End.Position.X, 18);
             Near(slide.End.Position.Z, 11);

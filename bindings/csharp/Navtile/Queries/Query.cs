@@ -81,7 +81,17 @@ namespace Navtile
 
         /// <summary>Goes straight along the floor as far as the first wall. It is false from off the mesh.</summary>
         public bool TryRaycast(NavMesh mesh, Start start, Vec3 target, out Raycast ray) =>
-            Cast(mesh, &start, target, out ray, null);
+            Cast(mesh, Start.Raw(&start), target, out ray, null);
+
+        /// <summary>Casts a ray from a location, which it need not copy.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public bool TryRaycast(NavMesh mesh, in Location start, Vec3 target, out Raycast ray)
+        {
+            fixed (Location* location = &start)
+            {
+                return Cast(mesh, new NtStart { location = location }, target, out ray, null);
+            }
+        }
 
         /// <summary>Casts a ray, and also finds where on the floor it stopped.</summary>
         public bool TryRaycast(NavMesh mesh, Start start, Vec3 target, out Raycast ray, out Location end)
@@ -89,7 +99,7 @@ namespace Navtile
             end = default;
             fixed (Location* found = &end)
             {
-                return Cast(mesh, &start, target, out ray, found);
+                return Cast(mesh, Start.Raw(&start), target, out ray, found);
             }
         }
 
@@ -109,13 +119,12 @@ namespace Navtile
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        private bool Cast(NavMesh mesh, Start* start, Vec3 target, out Raycast ray, Location* end)
+        private bool Cast(NavMesh mesh, NtStart start, Vec3 target, out Raycast ray, Location* end)
         {
             ray = default;
-            var from = Start.Raw(start);
             fixed (NtRay* raw = &ray.Raw)
             {
-                var status = CallRaycast(mesh, &from, &target, raw, end);
+                var status = CallRaycast(mesh, &start, &target, raw, end);
                 ray.Loan = new Loan(this);
                 return Found(status);
             }
