@@ -173,3 +173,28 @@ fn each_size_walks_its_own_mesh_and_avoids_the_other() {
     assert!(gates[0] < 6.0 && gates[1] > 18.8, "{gates:?}");
     assert_eq!(crowd.step(&meshes[0], DT), Err(MeshError::NoSize { size: 1, count: 1 }));
 }
+
+#[test]
+fn a_large_agent_lets_a_small_one_out_of_a_niche() {
+    let level = Grid::new(40, 40, |x, z| z >= 10 || (x == 20 && z >= 5)).unwrap();
+    let sizes = [0.3, 0.6].map(|radius| Agent { radius, ..Agent::PERSON });
+    let baker = SizesBaker::new(level, &sizes, &BakeOptions::default()).unwrap();
+    let meshes = MeshSet::from_tiles(baker.settings(), baker.bake().unwrap()).unwrap();
+    let (mut crowd, large) = (Crowd::new(), AgentOptions { size: 1, ..Default::default() });
+    crowd.add_agent(&meshes, at(20.5, 10.4), &large).unwrap();
+    let small = crowd.add_agent(&meshes, at(20.5, 6.0), &AgentOptions::default()).unwrap();
+    crowd.set_goal(&meshes, small, at(25.0, 15.0)).unwrap();
+    crowd.step(&meshes, 40.0).unwrap();
+    assert_eq!(crowd.agent(small).unwrap().state, AgentState::Arrived);
+}
+
+#[test]
+fn a_stuck_agent_goes_round_idle_ones_that_do_not_step_aside() {
+    let mut yard = Yard::open();
+    let heedless = AgentOptions { avoids: 0, ..Default::default() };
+    for z in [19.1, 19.7, 20.3, 20.9] {
+        yard.add_with(at(20.0, z), None, &heedless);
+    }
+    yard.add(at(19.0, 20.0), at(25.0, 20.0));
+    yard.settle(30.0);
+}

@@ -36,11 +36,53 @@ fn a_group_that_walks_as_close_as_it_can_comes_to_rest_at_a_shut_gate() {
     for z in 5..35 {
         yard.add_with(at(10.0, f64::from(z)), Some(at(30.0, 20.0)), &options);
     }
-    yard.run(30.0);
+    yard.run(20.0);
+    yard.assert_waiting_still(10.0);
     let is_at_gate = |it: CrowdAgent| it.position.distance(at(20.0, 20.0)) < 5.0;
-    assert!(yard.crowd.agents().all(|it| it.state == AgentState::Waiting && is_at_gate(it)));
+    assert!(yard.crowd.agents().all(is_at_gate));
     yard.mesh.set_door(gate, DoorState::Open).unwrap();
     yard.settle(30.0);
+}
+
+#[test]
+fn agents_whose_partial_paths_end_at_one_point_come_to_rest() {
+    let mut yard = Yard::grid(|x, _| !(20..30).contains(&x));
+    let path = PathOptions { closest: true, ..Default::default() };
+    let options = AgentOptions { path, ..Default::default() };
+    for number in (0..6).map(f64::from) {
+        yard.add_with(at(15.0, 17.0 + number), Some(at(32.0 + number, 20.0)), &options);
+    }
+    yard.run(40.0);
+    yard.assert_waiting_still(10.0);
+}
+
+#[test]
+fn a_range_that_shrinks_during_its_search_is_entered() {
+    let mut yard = Yard::grid(|x, z| x % 4 != 2 || z % 4 != 2);
+    yard.crowd =
+        Crowd::with_options(&CrowdOptions { search_budget: 5, search_budget_per_agent: 0 });
+    let (id, centre) = (yard.add_with(at(1.0, 5.0), None, &Default::default()), at(36.0, 32.0));
+    for radius in [10.0, 0.5] {
+        yard.crowd.set_goal(&yard.mesh, id, Goal::within(centre, radius)).unwrap();
+        yard.step();
+        assert_eq!(yard.crowd.queued(), 1);
+    }
+    yard.settle(80.0);
+    assert!(yard.agent(id).position.distance(centre) < 0.6);
+}
+
+#[test]
+fn a_step_may_be_given_an_older_snapshot_than_a_position_was() {
+    let mut yard = Yard::open();
+    let (id, old) = (yard.add(at(8.0, 8.0), at(38.0, 8.0)), yard.mesh.snapshot());
+    for z in [2.0, 4.0, 6.0] {
+        yard.mesh.add_obstacle(&Obstacle::circle([4.0, z], 0.4)).unwrap();
+    }
+    for _ in 0..30 {
+        yard.crowd.set_position(&yard.mesh, id, yard.agent(id).position).unwrap();
+        yard.crowd.step(&old, DT).unwrap();
+    }
+    assert!(yard.agent(id).position.distance(at(9.3, 8.0)) < 0.3);
 }
 
 #[test]

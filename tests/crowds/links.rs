@@ -80,3 +80,11 @@ fn one_on_a_link_that_is_shut_finishes_and_the_rest_wait() {
     );
     assert!(yard.agent(second).position.x < 18.0);
 }
+
+#[test]
+fn an_agent_with_no_speed_takes_no_link() {
+    let (mut yard, _) = banks();
+    let options = AgentOptions { speed: 0.0, ..Default::default() };
+    yard.add_with(at(16.9, 20.0), Some(at(30.0, 20.0)), &options);
+    yard.assert_waiting_still(2.0);
+}

@@ -95,6 +95,16 @@ impl Yard {
         panic!("after {limit} s: {:#?}", Vec::from_iter(late.take(3)));
     }
 
+    /// Checks that all agents wait, and that none moves, for this long.
+    pub fn assert_waiting_still(&mut self, seconds: f64) {
+        for _ in 0..(seconds / DT) as usize {
+            self.step();
+            for agent in self.crowd.agents() {
+                assert_eq!((agent.state, agent.velocity), (AgentState::Waiting, DVec3::ZERO));
+            }
+        }
+    }
+
     pub fn count(&self, is_wanted: impl Fn(&CrowdEvent) -> bool) -> usize {
         self.events.iter().filter(|(_, event)| is_wanted(event)).count()
     }

@@ -16,6 +16,9 @@ use crate::spatial::{Goal, Location};
 /// An agent makes progress when its path has shrunk by this many strides.
 const LEAST_GAIN: f64 = 0.5;
 
+/// A new path is a detour if it is this many strides longer than the least that was left.
+const LEAST_DETOUR: f64 = 4.0;
+
 /// After this many beats with no progress, it settles for being within a stride of its goal.
 const PATIENCE: f64 = 8.0;
 
@@ -77,7 +80,8 @@ impl Packs {
 }
 
 impl Member {
-    pub fn set_goal(&mut self, mesh: &Snapshot, goal: Goal) -> Result<(), MeshError> {
+    /// Tells whether the goal has at most moved, so that a path to the old one can be repaired.
+    pub fn set_goal(&mut self, mesh: &Snapshot, goal: Goal) -> Result<bool, MeshError> {
         let before = self.follower.goal_as_given();
         self.follower.set_goal(mesh, goal)?;
         // Another range round the same place is a new goal too.
@@ -88,7 +92,7 @@ impl Member {
         };
         self.goal = self.goal.filter(|_| is_same_kind);
         self.notice_goal();
-        Ok(())
+        Ok(is_same_kind)
     }
 
     /// Starts it towards its follower's goal.
@@ -172,12 +176,37 @@ impl Member {
             return;
         }
         let failure = self.follower.failure();
-        self.progress.has_given_up &= failure.is_some();
+        if let Some(old) = self.progress.given_up_end {
+            let is_same = |end: DVec3| end.distance(old) <= self.build.stride;
+            if failure.is_none() || !self.path_end().is_none_or(is_same) {
+                self.progress = Progress::default();
+            }
+        }
         self.lead = self.follower.lead(&mesh.graph, self.plan());
-        self.lead.take_if(|_| self.progress.has_given_up);
+        self.lead.take_if(|_| self.progress.given_up_end.is_some());
         if std::mem::replace(&mut self.has_no_way, failure.is_some()) != failure.is_some() {
             self.event = failure.map(CrowdEvent::NoWay).or(self.event);
         }
+    }
+
+    fn path_end(&self) -> Option<DVec3> {
+        self.follower.corners().last().map(|(end, _)| end)
+    }
+
+    /// Measures its progress afresh if a search has given it a much longer path. Jostling causes
+    /// searches too, and those must not hide that it gains nothing.
+    pub fn allow_for_detour(&mut self) {
+        let Some(lead) = self.lead else { return };
+        let left = lead.distance(self.plan()) + lead.rest;
+        if left > self.progress.least_left + LEAST_DETOUR * self.build.stride {
+            self.progress.least_left = f64::INFINITY;
+        }
+    }
+
+    /// Whether it has gained nothing on its goal for long.
+    #[inline]
+    pub fn is_stuck(&self) -> bool {
+        self.progress.stalled > STUCK_BEATS
     }
 
     /// Notes its progress, and stops it if it is at its goal or against those that rest there.
@@ -211,12 +240,12 @@ impl Member {
         let is_packed = touches.occupant
             && (self.progress.beside_pack > patience || self.left <= packs.rim(self));
         let is_hopeless =
-            stalled > STUCK_BEATS && (self.has_no_way || self.activity == Activity::Returning);
+            self.is_stuck() && (self.has_no_way || self.activity == Activity::Returning);
         if !((lead.is_last() && self.left <= tolerance) || is_packed || is_hopeless) {
             return;
         }
         if self.has_no_way {
-            self.progress.has_given_up = true;
+            self.progress.given_up_end = self.path_end();
             self.lead = None;
         } else {
             self.arrive();

@@ -73,7 +73,9 @@ impl LinkQueues {
             traffic.last_gap = Some(traffic.last_gap.map_or(gap, |it| it.min(gap)));
             return;
         }
-        let lead = member.lead.filter(|it| it.link.is_some() && member.has_answer);
+        // One with no speed would never leave the link.
+        let may_cross = member.has_answer && member.build.speed > 0.0;
+        let lead = member.lead.filter(|it| it.link.is_some() && may_cross);
         let distance =
             lead.map_or(f64::INFINITY, |it| it.distance(member.plan()) / member.build.stride);
         // One that is jostled out of reach keeps its place in the queue.

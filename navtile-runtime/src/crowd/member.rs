@@ -95,13 +95,14 @@ pub struct Progress {
     pub stalled: f64,
     /// How much of that it has spent against those who rest at its goal.
     pub beside_pack: f64,
-    /// Whether it has gone as far along a partial path as it can, and stands until it gets another.
-    pub has_given_up: bool,
+    /// The end of a partial path along which it has gone as far as it can. It stands until it gets
+    /// a path that ends elsewhere.
+    pub given_up_end: Option<DVec3>,
 }
 
 impl Default for Progress {
     fn default() -> Self {
-        Self { least_left: f64::INFINITY, stalled: 0.0, beside_pack: 0.0, has_given_up: false }
+        Self { least_left: f64::INFINITY, stalled: 0.0, beside_pack: 0.0, given_up_end: None }
     }
 }
 
@@ -240,7 +241,7 @@ impl Member {
             layers,
             avoids,
             stance: self.stance(),
-            has_arrived: self.activity == Activity::Arrived || self.progress.has_given_up,
+            has_arrived: self.activity == Activity::Arrived || self.progress.given_up_end.is_some(),
             is_body: self.kind == Kind::Body,
             is_due: self.needs_notice()
                 || self.needs_guidance

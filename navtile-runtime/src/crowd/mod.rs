@@ -219,7 +219,10 @@ impl Crowd {
         goal: impl Into<Goal>,
     ) -> Result<(), MeshError> {
         let member = find(&mut self.members, id, Kind::Agent)?;
-        member.set_goal(mesh_of(meshes, member.build.size)?, goal.into())?;
+        let is_same_kind = member.set_goal(mesh_of(meshes, member.build.size)?, goal.into())?;
+        if !is_same_kind {
+            self.searches.restart(id);
+        }
         self.discs[id.slot as usize].is_due = true;
         Ok(())
     }
@@ -248,7 +251,8 @@ impl Crowd {
         let (mesh, position) = (mesh_of(meshes, member.build.size)?, position.into().0);
         mesh.graph.plan(position)?;
         member.follow_game(mesh, self.workers.own(), position);
-        self.discs[id.slot as usize] = member.disc();
+        // The next step may be given an older snapshot than this, and must find the agent on that.
+        self.discs[id.slot as usize] = Disc { is_due: true, ..member.disc() };
         Ok(())
     }
 

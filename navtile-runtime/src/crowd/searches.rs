@@ -9,7 +9,7 @@ use std::hash::BuildHasher;
 use glam::DVec3;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::member::{Member, Progress};
+use super::member::Member;
 use super::options::Sizes;
 use super::report::AgentId;
 use crate::error::MeshError;
@@ -113,7 +113,7 @@ impl Searches {
         self.queue.push_back(Request { agent: member.id, step: self.step });
     }
 
-    /// Ends any search that runs for an agent whose filter, options or place have changed.
+    /// Ends any search that runs for an agent whose filter, options, place or kind of goal have changed.
     pub fn restart(&mut self, agent: AgentId) {
         self.running.take_if(|(running, _)| *running == agent);
     }
@@ -155,9 +155,8 @@ impl Searches {
                     Err(_) => member.follower.adopt(&mesh.graph, Outcome::OffMesh, member.position),
                 }
                 member.is_queued = false;
-                member.progress =
-                    Progress { least_left: f64::INFINITY, has_given_up: false, ..member.progress };
                 member.ask_follower(mesh, repairs);
+                member.allow_for_detour();
                 self.spend(STEPS_PER_PATH + member.follower.corridor_len() / 2);
             }
             member.is_queued = false;

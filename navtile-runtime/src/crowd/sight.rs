@@ -62,13 +62,17 @@ impl Member {
         let wanted = own.heading * self.build.speed;
         // What lies beyond the next corner is not met on this heading.
         let to_corner = self.lead.map_or(f64::INFINITY, |it| it.distance(own.position));
+        let is_stuck = self.lead.is_some() && self.is_stuck();
         let mut dodge = DVec2::ZERO;
         for &slot in slots.iter().filter(|&&slot| slot != self.id.slot) {
             let other = &scene.discs[slot as usize];
             let (offset, reach) = (other.position - own.position, own.radius + other.radius);
             let near = NEAR * reach + travel + period * other.top_speed;
             let is_near = offset.length_squared() < near * near;
-            let is_fixed = other.stance == Stance::Fixed && other.velocity == DVec2::ZERO;
+            // One that rests may have no room to step aside, and then this agent must go round.
+            let is_cornered = is_stuck && other.stance == Stance::Resting;
+            let is_fixed =
+                (other.stance == Stance::Fixed || is_cornered) && other.velocity == DVec2::ZERO;
             let evasion = match is_fixed {
                 true => None,
                 false => self.evasion(own, wanted, to_corner, other),
@@ -175,10 +179,14 @@ fn is_on_floor_near(
     let settings = &graph.settings;
     let Ok(point) = settings.to_fine(other.position) else { return false };
     let Ok(centre) = settings.to_fine(own.position.midpoint(other.position)) else { return false };
-    // What may stand nearer to walls than this agent is off its mesh by the difference.
+    // What may stand nearer to walls than this agent is off its mesh by the difference, and by more
+    // in a corner or a niche. No wall fits between two meshes within the sum of their radii.
     let off_mesh = match other.polygon {
         Some(_) if other.wall_radius >= own.wall_radius => 2.0,
-        Some(_) => settings.length_to_fine(own.wall_radius - other.wall_radius + settings.step()),
+        Some(_) => {
+            let along_wall = own.wall_radius - other.wall_radius + settings.step();
+            settings.length_to_fine(along_wall.max(own.wall_radius + other.wall_radius))
+        }
         None => settings.length_to_fine(own.wall_radius + settings.step()),
     };
     let circle = Circle { centre, radius: 0.6 * at.point.distance(point) + 2.0 };

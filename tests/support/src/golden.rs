@@ -10,7 +10,7 @@ use navtile::{
 use crate::bake::{bake_mesh, bake_tiles, write_world};
 
 /// A change to baking, carving or the search may move it. A build or a platform may not.
-pub const CHECKSUM: u32 = 1_627_067_925;
+pub const CHECKSUM: u32 = 1_624_171_640;
 
 /// Bumpy ground, and a ramp up to a deck above it.
 fn level() -> Triangles {
