@@ -1,7 +1,7 @@
 // navtile: a tiled, streaming navigation mesh. Y is up, and lengths are in the level's own units.
 //
 // Statuses. A call that can fail returns an NtStatus, and nt_last_error gives the cause. A call
-// that fails writes no result, except for the count of a list.
+// that fails writes no result, except for a list that is too long.
 //
 // Pointers. A null pointer gives NT_STATUS_NULL_POINTER, unless its comment allows one or it is an
 // array of no items. Any other must point to what its type says, and must not overlap another
@@ -13,7 +13,8 @@
 // valid until that handle is next passed without const.
 //
 // Lists. A call with `capacity` and `count` copies into your array, and sets `count` to the length
-// of the whole list. If that exceeds a `capacity` above 0, it gives NT_STATUS_BUFFER_TOO_SMALL.
+// of the whole list. If that exceeds a `capacity` above 0, it gives NT_STATUS_BUFFER_TOO_SMALL,
+// and the array holds the start. A string ends in a zero even then, and `count` includes its zero.
 //
 // Threads. Any thread may use any handle. While a call has a handle without const, no other call
 // may have it. To query a mesh while it is edited, take a snapshot.

@@ -143,9 +143,17 @@ impl<T> List<'_, T> {
 }
 
 impl List<'_, c_char> {
-    /// Writes one string, with a line for each of `lines`.
+    /// Writes one string, with a line for each of `lines`. If it is cut short it still ends in a
+    /// zero, so that printing it cannot read beyond the array.
     pub fn fill_lines(self, lines: &[String]) -> Result<(), Failure> {
-        self.fill(lines.join("\n").bytes().chain([0]).map(|byte| byte as c_char))
+        let Self { items, count } = self;
+        let text = lines.join("\n");
+        let bytes = text.bytes().chain([0]).map(|byte| byte as c_char);
+        let filled = List { items: &mut *items, count }.fill(bytes);
+        if let (Err(_), Some(last)) = (&filled, items.last_mut()) {
+            last.write(0);
+        }
+        filled
     }
 }
 

@@ -69,6 +69,31 @@ static void a_short_array_is_not_overrun(const NtMesh *mesh) {
     CHECK(count == 6 && tiles[1].x != 7 && tiles[2].x == 7);
 }
 
+// The second triangle faces down, which gives a warning.
+static void a_cut_string_still_ends(void) {
+    const float vertices[] = {0, 0, 0, 0, 0, 9, 9, 0, 0, 20, 0, 0, 40, 0, 0, 20, 0, 20};
+    const uint32_t indices[] = {0, 1, 2, 3, 4, 5};
+    NtTriangles triangles = nt_default_triangles();
+    NtBakeOptions options = nt_default_bake_options();
+    NtLevel *level;
+    NtBaker *baker;
+    NtMesh *mesh;
+    char text[] = "########";
+    size_t count;
+    triangles.vertices.floats = vertices;
+    triangles.vertex_count = 6;
+    triangles.indices = indices;
+    triangles.triangle_count = 2;
+    OK(nt_level_from_triangles(&triangles, &level));
+    OK(nt_baker_create(level, &options, &baker));
+    OK(nt_baker_bake(baker, &mesh));
+    GIVES(BUFFER_TOO_SMALL, nt_baker_warnings(baker, 0, text, 4, &count));
+    CHECK(count > 4 && strlen(text) == 3 && text[0] != '#' && text[4] == '#');
+    nt_mesh_destroy(mesh);
+    nt_baker_destroy(baker);
+    nt_level_destroy(level);
+}
+
 // No id that the library gives out has such a number, so the lookup panics.
 static void a_panic_is_a_status(const NtMesh *mesh, NtQuery *query) {
     NtLocation location = {0};
@@ -89,6 +114,7 @@ void test_bad_input(void) {
     nonsense_is_refused(mesh, query);
     bad_levels_and_files_are_refused();
     a_short_array_is_not_overrun(mesh);
+    a_cut_string_still_ends();
     a_panic_is_a_status(mesh, query);
     nt_query_destroy(query);
     nt_mesh_destroy(mesh);
