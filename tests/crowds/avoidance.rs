@@ -92,6 +92,18 @@ fn an_agent_goes_round_a_line_that_holds_its_ground_and_is_stuck_at_one_that_lea
 }
 
 #[test]
+fn two_files_that_meet_where_none_can_pass_get_through() {
+    let mut yard = Yard::grid(|x, z| !(8..32).contains(&x) || z == 20);
+    let wide = AgentOptions { radius: Some(0.45), ..Default::default() };
+    for number in 0..8 {
+        let back = f64::from(number);
+        yard.add_with(at(19.0 - back, 20.5), Some(at(37.0, 10.0)), &wide);
+        yard.add_with(at(21.0 + back, 20.5), Some(at(2.0, 10.0)), &wide);
+    }
+    yard.settle(200.0);
+}
+
+#[test]
 fn a_quick_agent_overtakes_a_slow_one() {
     let mut yard = Yard::open();
     let slow = yard.add_with(

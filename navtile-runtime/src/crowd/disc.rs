@@ -51,6 +51,9 @@ pub struct Disc {
     pub is_due: bool,
     /// The direction in which it wants to go. It is zero unless it walks.
     pub heading: DVec2,
+    pub is_deadlocked: bool,
+    /// Whether it is passing through those who block it.
+    pub is_squeezing: bool,
     /// The point that it heads for.
     pub aim: DVec2,
     /// The length of the rest of its path.

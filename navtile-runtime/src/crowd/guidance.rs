@@ -47,6 +47,15 @@ const MAX_PULLED: f64 = 10.0;
 /// An agent that gains nothing on its goal for this many beats is stuck.
 const STUCK_BEATS: f64 = 25.0;
 
+/// After this many it is deadlocked, and settles for being within this many strides of its goal.
+const DEADLOCK_BEATS: f64 = 75.0;
+const DEADLOCK_TOLERANCE: f64 = 4.0;
+
+/// In a narrow bend, the one who should give way may have nowhere to go. So after this many beats
+/// against an opponent it passes through others, for this many.
+const BEATS_BEFORE_SQUEEZE: f64 = 150.0;
+const SQUEEZE_BEATS: f64 = 8.0;
+
 /// The ground that the agents who have arrived at each goal cover, as the sum of their squared radii.
 #[derive(Clone, Default)]
 pub struct Packs(FxHashMap<[u64; 3], f64>);
@@ -203,6 +212,12 @@ impl Member {
         }
     }
 
+    /// Whether it has gained nothing for longer than any queue that moves would explain.
+    #[inline]
+    pub fn is_deadlocked(&self) -> bool {
+        self.progress.stalled > DEADLOCK_BEATS && self.lead.is_some()
+    }
+
     /// Whether it has gained nothing on its goal for long.
     #[inline]
     pub fn is_stuck(&self) -> bool {
@@ -226,11 +241,20 @@ impl Member {
         {
             self.event = Some(CrowdEvent::Stuck);
         }
+        self.squeeze -= dt / self.build.beat;
+        if touches.opponent && stalled > BEATS_BEFORE_SQUEEZE && self.squeeze <= 0.0 {
+            self.squeeze = SQUEEZE_BEATS;
+        }
         if touches.occupant {
             self.progress.beside_pack += dt / self.build.beat;
         }
         let is_hindered = stalled > PATIENCE || (touches.any && stalled > CROWDED_PATIENCE);
-        let tolerance = stride * if is_hindered { 1.0 } else { PRECISION };
+        let tolerance = stride
+            * match is_hindered {
+                true if touches.any && self.is_deadlocked() => DEADLOCK_TOLERANCE,
+                true => 1.0,
+                false => PRECISION,
+            };
         if !self.has_answer {
             // It walks to one corner of its old path, and no further.
             self.lead.take_if(|_| self.left - lead.rest <= tolerance.max(0.25 * stride));
@@ -257,6 +281,7 @@ impl Member {
             self.event = Some(CrowdEvent::Arrived);
         }
         self.activity = Activity::Arrived;
+        self.squeeze = 0.0;
         self.lead = None;
         self.dodge = DVec2::ZERO;
         self.heading = DVec2::ZERO;

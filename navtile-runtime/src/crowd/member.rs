@@ -142,6 +142,8 @@ pub struct Member {
     /// The middle of its goal, as it was when it last set out.
     pub goal: Option<DVec3>,
     pub progress: Progress,
+    /// For how many more beats it passes through others.
+    pub squeeze: f64,
     /// The change of velocity by which it avoids the collisions that it foresees.
     pub dodge: DVec2,
     /// The heading that leads round fixed discs in its way, with the side that it has chosen.
@@ -189,6 +191,7 @@ impl Member {
             is_queued: false,
             is_new: true,
             progress: Progress::default(),
+            squeeze: 0.0,
             dodge: DVec2::ZERO,
             bypass: None,
             neighbours: SmallVec::new(),
@@ -234,6 +237,8 @@ impl Member {
             position: self.plan(),
             velocity: self.velocity.xz(),
             heading: self.heading,
+            is_deadlocked: self.is_deadlocked(),
+            is_squeezing: self.squeeze > 0.0 && self.lead.is_some(),
             aim: self.lead.map_or(DVec2::ZERO, |lead| lead.aim),
             radius,
             left: self.left,

@@ -43,6 +43,8 @@ const ESCAPE_PACE: f64 = 1.5;
 pub struct Touches {
     /// One that has arrived at its own goal, or a fixed one that stands on that goal.
     pub occupant: bool,
+    /// One that comes the other way and is deadlocked, or one that rests and should step aside.
+    pub opponent: bool,
     pub any: bool,
     /// Whether they hold it well off the velocity that it wants.
     pub is_held: bool,
@@ -136,10 +138,13 @@ impl Member {
             if !((excess > 0.0) | may_touch | is_touching) {
                 continue;
             }
-            let share = own.share(other, offset);
             let is_fixed = other.stance == Stance::Fixed;
-            desired -= normal
-                * (excess.max(0.0) * if is_fixed { 1.0 } else { (readiness * share).min(1.0) });
+            if (own.is_squeezing || other.is_squeezing) && !is_fixed {
+                continue;
+            }
+            let share = own.share(other, offset);
+            let part = if is_fixed { 1.0 } else { (readiness * share).min(1.0) };
+            desired -= normal * (excess.max(0.0) * part);
             if may_touch {
                 let reach = if are_resting { RESTING_REACH * reach } else { reach };
                 self.contacts.push(Contact { slot, share: share as f32, reach });
@@ -150,6 +155,8 @@ impl Member {
             if is_touching {
                 let covers_goal = || own.goal.is_some_and(|it| it.distance(other.position) < reach);
                 touches.any = true;
+                touches.opponent |= other.stance == Stance::Resting
+                    || (other.is_deadlocked && own.heading.dot(other.heading) < 0.0);
                 touches.occupant |= (other.has_arrived && own.shares_goal_with(other))
                     || (is_fixed && covers_goal());
                 touches.is_held |= room < HELD_GAP * reach;

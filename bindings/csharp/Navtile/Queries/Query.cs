@@ -136,6 +136,7 @@ namespace Navtile
         private Status CallPath(NavMesh mesh, NtStart* start, NtGoal* goal, NtPath* path)
         {
             var status = nt_query_path(handle, Enter(mesh), *start, *goal, path);
+            GC.KeepAlive(this);
             GC.KeepAlive(mesh);
             return status;
         }
@@ -144,6 +145,7 @@ namespace Navtile
         private Status CallRaycast(NavMesh mesh, NtStart* start, Vec3* target, NtRay* ray, Location* end)
         {
             var status = nt_query_raycast(handle, Enter(mesh), *start, *target, ray, end);
+            GC.KeepAlive(this);
             GC.KeepAlive(mesh);
             return status;
         }
