@@ -144,7 +144,7 @@ struct Saving;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/sizes.md")]
-struct Sizes;
+struct SeveralSizes;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/threads.md")]
