@@ -135,7 +135,8 @@ fn ranges_are_reached_from_their_nearest_side() {
 #[test]
 fn storeys_and_doors_part_what_they_part_for_a_query() {
     let (mut both, mut query) = (Comparison::default(), Query::new());
-    for seed in 0..200 * soak() {
+    // Seed 1203 starts on a portal whose far side is more than the climb above the start's floor.
+    for seed in (0..200 * soak()).chain([1203]) {
         let rng = &mut Rng::with_seed(seed);
         let mut mesh = match seed % 25 {
             0 => bake_mesh(Soup::random(rng).level(), &BakeOptions::default()),

@@ -4,6 +4,7 @@ use std::iter::Enumerate;
 use std::slice;
 
 use glam::DVec3;
+use navtile_core::geometry::{cross, dot};
 use navtile_core::{Fine, Polygon, TileCoord, Vertex};
 
 use super::SnapRange;
@@ -363,14 +364,39 @@ impl FilteredGraph<'_> {
         }
         let climb = self.settings.height_to_fine(self.settings.agent().climb);
         let height = own.height(point);
+        let mut has_other_levels = false;
         self.tiles.for_each_in(self.tiles_meeting(point, point), |_, loaded| {
-            let containing = self.polygons(loaded).filter(|polygon| {
-                polygon.containment(point) == Containment::OnBorder
-                    && self.allows(polygon)
-                    && (polygon.height(point) - height).abs() <= climb
-            });
-            found.extend(containing.map(|polygon| polygon.index));
+            for polygon in self.polygons(loaded) {
+                if polygon.containment(point) == Containment::OnBorder && self.allows(&polygon) {
+                    let is_level = (polygon.height(point) - height).abs() <= climb;
+                    found.extend(is_level.then_some(polygon.index));
+                    has_other_levels |= !is_level;
+                }
+            }
         });
+        if has_other_levels {
+            self.add_joined_at(point, found);
+        }
         found.sort_unstable();
+    }
+
+    /// Adds the polygons that openings through `point` lead to, even if the steps add up to more
+    /// than the climb. A search never passes through an opening that its root lies on, so it must
+    /// start on both sides.
+    #[cold]
+    fn add_joined_at(self, point: Fine, found: &mut Vec<PolygonIndex>) {
+        let mut next = 0;
+        while let Some(&index) = found.get(next) {
+            let polygon = self.polygon(index);
+            for opening in polygon.neighbours() {
+                let [from, to] = opening.ends.map(|end| polygon.point(end) - point);
+                let holds_point = cross(from, to) == 0 && dot(from, to) <= 0;
+                let beyond = opening.beyond;
+                if holds_point && self.allows_index(beyond) && !found.contains(&beyond) {
+                    found.push(beyond);
+                }
+            }
+            next += 1;
+        }
     }
 }
