@@ -167,6 +167,14 @@ impl<'a> FilteredGraph<'a> {
         L: Extend<PolygonIndex> + Deref<Target = [PolygonIndex]>,
     {
         fan.extend([first.index]);
+        self.complete_fans(first, point, fan);
+    }
+
+    /// Adds what can be reached from the listed polygons without leaving `point`, which `first` holds.
+    pub(crate) fn complete_fans<L>(self, first: &PolygonView, point: Fine, fan: &mut L)
+    where
+        L: Extend<PolygonIndex> + Deref<Target = [PolygonIndex]>,
+    {
         let mut done = 0;
         while let Some(&index) = fan.get(done) {
             let polygon = self.polygon_near(first, index);

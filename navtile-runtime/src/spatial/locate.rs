@@ -4,7 +4,6 @@ use std::iter::Enumerate;
 use std::slice;
 
 use glam::DVec3;
-use navtile_core::geometry::{cross, dot};
 use navtile_core::{Fine, Polygon, TileCoord, Vertex};
 
 use super::SnapRange;
@@ -375,28 +374,10 @@ impl FilteredGraph<'_> {
             }
         });
         if has_other_levels {
-            self.add_joined_at(point, found);
+            // A search never passes through an opening that its root lies on, so it must start on
+            // both sides, even if the steps there add up to more than the climb.
+            self.complete_fans(own, point, found);
         }
         found.sort_unstable();
-    }
-
-    /// Adds the polygons that openings through `point` lead to, even if the steps add up to more
-    /// than the climb. A search never passes through an opening that its root lies on, so it must
-    /// start on both sides.
-    #[cold]
-    fn add_joined_at(self, point: Fine, found: &mut Vec<PolygonIndex>) {
-        let mut next = 0;
-        while let Some(&index) = found.get(next) {
-            let polygon = self.polygon(index);
-            for opening in polygon.neighbours() {
-                let [from, to] = opening.ends.map(|end| polygon.point(end) - point);
-                let holds_point = cross(from, to) == 0 && dot(from, to) <= 0;
-                let beyond = opening.beyond;
-                if holds_point && self.allows_index(beyond) && !found.contains(&beyond) {
-                    found.push(beyond);
-                }
-            }
-            next += 1;
-        }
     }
 }
