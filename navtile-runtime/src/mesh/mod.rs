@@ -13,6 +13,7 @@ mod rebaked;
 mod rebuild;
 mod save;
 mod stored_corners;
+mod survey;
 
 use std::fmt;
 use std::ops::Deref;
@@ -27,7 +28,6 @@ use crate::graph::{
     Carved, ChangeKind, Extent, OffMeshId, OffMeshLink, TileGraph, check_link, next_generation,
 };
 use crate::mesh::obstacles::Obstacles;
-use crate::path::{build_corner_graph, survey};
 use crate::snapshot::Snapshot;
 use carve_cache::CarveCache;
 pub(crate) use link_handles::LinkHandles;
@@ -299,28 +299,6 @@ impl Mesh {
         self.rebaked = self.rebaked.clone();
         self.relinked = self.relinked.clone();
         Arc::get_mut(&mut self.obstacles).into_iter().for_each(Obstacles::shrink);
-    }
-
-    /// Builds the search's index: the distances to a few landmarks, and the graph of the corners that
-    /// see each other. It makes long searches several times faster and changes no answer.
-    ///
-    /// [`Self::from_tiles`] does it, and a world file stores the result. The index outlasts obstacles
-    /// and unloading, but helps less once tiles are loaded that it was not built on, so call this
-    /// again after baking new floor.
-    pub fn survey(&mut self) {
-        // In a world of unknown bounds, a link at its edge would wait for a tile and go unmeasured.
-        let mut bare = Self::within(self.settings(), Extent::of([]));
-        bare.now.graph.stored.are_used = false;
-        for (_, loaded) in self.now.graph.tiles.sorted() {
-            bare.install(Arc::clone(loaded.base()));
-        }
-        // A distance must be the same both ways to bound paths in both directions.
-        let links = self.off_mesh_links().map(|(_, link)| OffMeshLink { two_way: true, ..*link });
-        bare.exchange_off_mesh_links(&[], &Vec::from_iter(links));
-        let islands = bare.islands();
-        let landmarks = survey(&bare.graph, OffMeshId::unique(), |polygon| islands.of(polygon));
-        landmarks.into_iter().for_each(|landmarks| self.now.graph.set_landmarks(landmarks));
-        self.now.graph.corners = build_corner_graph(&self.now.graph).map(Arc::new);
     }
 }
 

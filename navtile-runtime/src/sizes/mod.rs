@@ -100,6 +100,13 @@ impl MeshSet {
         self.meshes.iter_mut().for_each(Mesh::survey);
     }
 
+    /// As [`Mesh::adopt_index`], for all sizes or for none.
+    pub fn adopt_index(&mut self, surveyed: &Self) -> bool {
+        self.meshes.len() == surveyed.meshes.len()
+            && self.meshes.iter().zip(&surveyed.meshes).all(|(it, other)| it.has_floor_of(other))
+            && self.meshes.iter_mut().zip(&surveyed.meshes).all(|(it, other)| it.adopt_index(other))
+    }
+
     /// The caller may load and unload tiles, but must make no edit.
     pub(crate) fn sizes_mut(&mut self) -> &mut [Mesh] {
         &mut self.meshes

@@ -87,7 +87,7 @@ impl Level {
     pub fn edit(&self, mesh: &mut Mesh, is_indexed: bool, mut rng: Rng) {
         let (at, bake) = (self.space.point(&mut rng), &self.bakes[rng.usize(..2)]);
         let wall = Obstacle::rotated_box([at.x, at.z], [8.0 * rng.f64() + 0.5, 0.5], rng.f64());
-        match rng.u8(..12) {
+        match rng.u8(..13) {
             0 => _ = mesh.add_obstacle(&wall.between(at.y - 1.0, at.y + 1.0)).unwrap(),
             1 => _ = mesh.add_obstacle(&wall.painting(DOOR)).unwrap(),
             2 => {
@@ -115,8 +115,18 @@ impl Level {
                 let some = Vec::from_iter(differing.filter(|_| rng.bool()).cloned());
                 mesh.insert_tiles(some).unwrap();
             }
-            _ if is_indexed => mesh.survey(),
-            _ => {}
+            11 if is_indexed => mesh.survey(),
+            11 => {}
+            _ => {
+                // A link comes, and an obstacle, before the survey of a clone has begun.
+                let mut clone = mesh.clone();
+                mesh.add_off_mesh_link(&self.space.link(&mut rng)).unwrap();
+                mesh.add_obstacle(&wall.between(at.y - 1.0, at.y + 1.0)).unwrap();
+                if is_indexed {
+                    clone.survey();
+                    assert!(mesh.adopt_index(&clone));
+                }
+            }
         }
     }
 

@@ -171,6 +171,25 @@ fn it_allows_for_new_floor_and_a_survey_measures_that() {
     assert_saves(&meshes, 6, 0.7);
 }
 
+#[test]
+fn the_index_of_a_surveyed_clone_is_adopted_unless_the_floor_has_changed() {
+    let mut meshes = twins(&tiles(6, false), &[]);
+    let mut outdated = meshes[0].clone();
+    meshes.iter_mut().for_each(|mesh| mesh.rebake_tiles(tiles(6, true)).unwrap());
+    outdated.survey();
+    assert!(!meshes[0].adopt_index(&outdated));
+    assert!(compare(&meshes, 6) > 0.7);
+
+    let mut clone = meshes[0].clone();
+    // This link costs its span, so only its age tells that the landmarks know nothing of it.
+    let bridge =
+        OffMeshLink { two_way: true, ..OffMeshLink::new([5.0, 0.0, 5.0], [115.0, 0.0, 110.0]) };
+    meshes.iter_mut().for_each(|mesh| _ = mesh.add_off_mesh_link(&bridge).unwrap());
+    clone.survey();
+    assert!(meshes[0].adopt_index(&clone));
+    assert_saves(&meshes, 6, 0.7);
+}
+
 /// The expansions of paths across a yard, each to the nearest of some goals by its far side. The
 /// first few do not count, because they add the ends of links to the corner graph.
 fn work(mesh: &Mesh, goals: usize) -> f64 {
