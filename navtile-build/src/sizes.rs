@@ -13,7 +13,7 @@ use crate::source::{PieceId, Source};
 use crate::voxel::VoxelSource;
 use crate::walkable::WalkableSource;
 use crate::workers::Workers;
-use crate::{BakeError, BakeOptions, Level};
+use crate::{BakeError, BakeOptions, Level, Outlines, Triangles};
 
 /// A [`Baker`](crate::Baker) for several sizes of agent, which are numbered in the order given.
 ///
@@ -40,6 +40,23 @@ impl SizesBaker {
         agents: &[Agent],
         options: &BakeOptions,
     ) -> Result<Self, BakeError> {
+        Self::with_options(level.into(), &Self::options_for(agents, options)?)
+    }
+
+    /// A baker of a 3D level that has nothing in it yet. Build the level with [`Self::add_piece`].
+    pub fn empty_3d(agents: &[Agent], options: &BakeOptions) -> Result<Self, BakeError> {
+        Self::prepare(Triangles::default().into(), &Self::options_for(agents, options)?)
+    }
+
+    /// As [`Self::empty_3d`], for pieces that are [`Outlines`]. With no level to choose it by,
+    /// `options` must give the tile size.
+    pub fn empty_flat(agents: &[Agent], options: &BakeOptions) -> Result<Self, BakeError> {
+        let rule = "given for a flat level that starts empty";
+        SettingsError::require("tile size", 0.0, options.tile_size.is_some(), rule)?;
+        Self::prepare(Outlines::default().into(), &Self::options_for(agents, options)?)
+    }
+
+    fn options_for(agents: &[Agent], options: &BakeOptions) -> Result<Vec<BakeOptions>, BakeError> {
         let BakeOptions { radius, height, climb, slope, .. } = *options;
         let given = [("radius", radius), ("height", height), ("climb", climb), ("slope", slope)];
         if let Some(&(name, Some(value))) = given.iter().find(|option| option.1.is_some()) {
@@ -48,14 +65,14 @@ impl SizesBaker {
         if agents.is_empty() {
             return Err(SettingsError::new("number of agents", 0.0, "at least 1").into());
         }
-        let sizes = Vec::from_iter(agents.iter().map(|agent| options.with_agent(agent)));
-        Self::with_options(level.into(), &sizes)
+        Ok(agents.iter().map(|agent| options.with_agent(agent)).collect())
     }
 
     /// There must be at least one size, and their options may differ only in the agent.
     pub(crate) fn with_options(level: Level, sizes: &[BakeOptions]) -> Result<Self, BakeError> {
         let in_degrees = matches!(&level, Level::Outlines(outlines) if outlines.seems_in_degrees);
-        Self::prepare(level, sizes).map_err(|error| {
+        let baker = Self::prepare(level, sizes);
+        baker.and_then(|baker| baker.require_floor().map(|()| baker)).map_err(|error| {
             if in_degrees && error.is_about_radius() {
                 BakeError::Degrees(Box::new(error))
             } else {
@@ -83,16 +100,14 @@ impl SizesBaker {
             Level::Walkable(triangles) => Box::new(WalkableSource::for_sizes(&triangles, sizes)?),
         };
         let settings = source.settings();
-        let baker = Self {
+        Ok(Self {
             linker: Linker::new(options, &settings, source.voxel().is_some())?,
             source,
             settings,
             pieces: [PieceId::FIRST].into(),
             stale: BTreeSet::new(),
             workers: Workers::default(),
-        };
-        baker.require_floor()?;
-        Ok(baker)
+        })
     }
 
     /// The settings of each size's mesh.
@@ -233,8 +248,10 @@ impl SizesBaker {
         Ok(())
     }
 
-    /// Stops once each size has a tile with floor, which in a sound level is among the first few.
-    fn require_floor(&self) -> Result<(), BakeError> {
+    /// Fails, with the likely cause, if the level as it now is leaves some size no floor.
+    ///
+    /// It bakes until each size has a tile with floor, which in a sound level is among the first few.
+    pub fn require_floor(&self) -> Result<(), BakeError> {
         let mut lacking = Vec::from_iter(0..self.settings.len());
         for coord in self.source.coords() {
             let tiles = self.bake_floors(coord)?;

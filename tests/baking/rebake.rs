@@ -1,6 +1,6 @@
 //! Re-baked tiles in a live mesh.
 
-use navtile::{Baker, Mesh, Outlines, TileCoord};
+use navtile::{Agent, BakeOptions, Baker, Level, Mesh, Outlines, SizesBaker, TileCoord, Triangles};
 use navtile_testing::bake::tiles_of;
 use navtile_testing::scene::*;
 
@@ -33,4 +33,24 @@ fn a_bridge_comes_and_goes_under_an_obstacle_that_stays() {
     assert!(mesh.tile(TileCoord::new(3, 0)).unwrap().is_empty());
     assert_parted(&mesh, west, east);
     assert_eq!(mesh.digest(), before);
+}
+
+#[test]
+fn a_baker_that_starts_empty_bakes_its_pieces_as_a_whole_level() {
+    let corners = [[0.0, 0.0, 0.0], [0.0, 0.0, 8.0], [30.0, 2.0, 8.0], [30.0, 2.0, 0.0]];
+    let ramp = Triangles::new(corners, [[0, 1, 2], [0, 2, 3]]).unwrap();
+    let (agents, options) =
+        ([Agent::PERSON, Agent { radius: 1.0, ..Agent::PERSON }], tiles_of(12.0));
+    for (empty, piece) in [
+        (SizesBaker::empty_3d(&agents, &options), Level::from(ramp)),
+        (SizesBaker::empty_flat(&agents, &options), Level::from(strip(0.0, 30.0))),
+    ] {
+        let mut baker = empty.unwrap();
+        assert!(baker.require_floor().unwrap_err().to_string().contains("has no floor"));
+        baker.add_piece(piece.clone()).unwrap();
+        baker.require_floor().unwrap();
+        let whole = SizesBaker::new(piece, &agents, &options).unwrap();
+        assert_eq!(baker.bake().unwrap(), whole.bake().unwrap());
+    }
+    assert!(SizesBaker::empty_flat(&agents, &BakeOptions::default()).is_err());
 }

@@ -28,6 +28,8 @@ const APRON_SLACK: i64 = 4;
 /// less, the inflated edge might not cover the wall that it was rounded to.
 const MIN_RADIUS_TO_TRACE: f64 = 2.0 * Fine::PER_STEP as f64;
 
+const NO_FLOOR: BakeError = BakeError::NoFloor("it needs a polygon that is not an obstacle");
+
 pub(crate) struct OutlineSource {
     settings: Settings,
     pieces: Pieces,
@@ -35,6 +37,8 @@ pub(crate) struct OutlineSource {
     inflater: Option<Inflater>,
     /// The width of a window's apron, in sub-steps: a whole number of steps.
     apron: i64,
+    /// Whether any piece has ever had a floor, and an obstacle. They explain a bake that is empty.
+    has_floors: bool,
     has_obstacles: bool,
     /// Why the default step is coarser than it should be.
     coarse_warning: Option<String>,
@@ -44,8 +48,9 @@ pub(crate) struct OutlineSource {
 
 impl OutlineSource {
     pub fn for_sizes(outlines: &Outlines, sizes: &[BakeOptions]) -> Result<Vec<Self>, BakeError> {
-        if outlines.floors.is_empty() {
-            return Err(BakeError::NoFloor("it needs a polygon that is not an obstacle"));
+        // Only floor can choose a tile size. With one given, the floor may come later as a piece.
+        if outlines.floors.is_empty() && sizes[0].tile_size.is_none() {
+            return Err(NO_FLOOR);
         }
         let sizes = share_tile_size(sizes, |options| {
             choose_lattice(outlines, options).map(|(settings, _)| settings.tile_size())
@@ -57,19 +62,18 @@ impl OutlineSource {
         let (settings, coarse_warning) = choose_lattice(outlines, options)?;
         let (radius, step) = (settings.agent().radius, settings.step());
         // Thin floor is widened to a step, which would hide that the whole level is smaller than one.
-        let first = outlines.floors[0].rings[0][0];
-        if outlines.floors().flatten().flatten().all(|at| at.distance(first) < step) {
+        let mut corners = outlines.floors().flatten().flatten();
+        if corners.next().is_some_and(|&first| corners.all(|at| at.distance(first) < step)) {
             return Err(BakeError::NoRoom { radius, step, obstacles: false });
         }
         let apron = ((radius / step).ceil() as i64 + APRON_SLACK) * Fine::PER_STEP;
-        let has_holes = |floor: &FlatPolygon| floor.rings.len() > 1;
         Ok(Self {
             settings,
             pieces: Pieces::new(Bins::new(Shapes::new(outlines, &settings)?, &settings, apron)?),
             inflater: (radius > 0.0).then(|| Inflater::exact(settings.length_to_fine(radius))),
             apron,
-            has_obstacles: outlines.obstacles.len() + outlines.fences.len() > 0
-                || outlines.floors.iter().any(has_holes),
+            has_floors: !outlines.floors.is_empty(),
+            has_obstacles: has_obstacles(outlines),
             coarse_warning,
             clashes: Mutex::default(),
         })
@@ -268,13 +272,25 @@ impl FlatSource for OutlineSource {
         };
         let bins = sizes.iter().map(|size| piece.map(|it| size.bin_piece(it)).transpose());
         let bins = bins.collect::<Result<Vec<_>, _>>()?;
+        for size in sizes.iter_mut() {
+            size.has_floors |= piece.is_some_and(|it| !it.floors.is_empty());
+            size.has_obstacles |= piece.is_some_and(has_obstacles);
+        }
         Ok(sizes.iter_mut().zip(bins).flat_map(|(size, bins)| size.pieces.set(id, bins)).collect())
     }
 
     fn why_empty(&self) -> BakeError {
+        if !self.has_floors {
+            return NO_FLOOR;
+        }
         let (radius, step) = (self.settings.agent().radius, self.settings.step());
         BakeError::NoRoom { radius, step, obstacles: self.has_obstacles }
     }
+}
+
+fn has_obstacles(outlines: &Outlines) -> bool {
+    let has_holes = |floor: &FlatPolygon| floor.rings.len() > 1;
+    outlines.obstacles.len() + outlines.fences.len() > 0 || outlines.floors.iter().any(has_holes)
 }
 
 fn add_edges(
