@@ -260,6 +260,7 @@ impl Member {
         }
     }
 
+    #[inline]
     pub fn report(&self) -> CrowdAgent {
         let state = match self.activity {
             _ if self.crossing.is_some() => AgentState::OnLink,

@@ -282,6 +282,7 @@ impl Crowd {
     }
 
     /// An agent as the latest step left it. A body is always [idle](AgentState::Idle).
+    #[inline]
     pub fn agent(&self, id: AgentId) -> Result<CrowdAgent, MeshError> {
         let member = self.members.get(id.slot as usize);
         let member = member.filter(|member| member.id == id && member.kind != Kind::Free);

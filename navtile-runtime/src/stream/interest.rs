@@ -21,6 +21,11 @@ impl Interest {
     pub fn new(position: impl Into<Position>, radius: f64) -> Self {
         Self { position: position.into().0, radius }
     }
+
+    /// Fails as an update with this interest would, so that one bad interest can be left out.
+    pub fn check(&self, settings: &Settings) -> Result<(), MeshError> {
+        Disc::new(self, settings, 0).map(drop)
+    }
 }
 
 /// An interest rounded to whole tiles, so that it changes only when it crosses into another tile.
