@@ -1,0 +1,137 @@
+//! Adds entities to the crowd, and takes them out.
+
+use bevy_ecs::entity::{EntityHashMap, EntityIndexSet};
+use bevy_ecs::prelude::*;
+use bevy_math::Vec3;
+use bevy_platform::collections::HashMap;
+use bevy_transform::components::GlobalTransform;
+use navtile::{AgentId, Crowd, DVec3, Filter, Goal, MeshError};
+
+use super::{NavAgent, NavBody, NavState, NavVelocity};
+use crate::filter::NavFilter;
+use crate::navmesh::NavMesh;
+use crate::settings::NavPlane;
+use crate::touched::Touched;
+use crate::warning::{Warnings, require_finite};
+
+#[derive(Resource, Default)]
+pub struct NavCrowd {
+    pub crowd: Crowd,
+    pub(super) entities: HashMap<AgentId, Entity>,
+    pub(super) bodies: EntityHashMap<Body>,
+    agents: EntityHashMap<AgentId>,
+    /// The [generation](NavMesh::generation) of the mesh that it walks on.
+    generation: u64,
+}
+
+pub(super) struct Body {
+    pub id: AgentId,
+    pub base: DVec3,
+}
+
+/// An agent's own copy of what the crowd has been told of it, so that a frame needs no look-up.
+#[derive(Component, Default)]
+pub struct Walker {
+    /// It is stale while the agent is not in the crowd.
+    pub id: AgentId,
+    /// Its origin in world space, as the crowd last knew it.
+    pub(super) origin: Vec3,
+    /// The goal that its [`NavGoal`](super::NavGoal) last stood for.
+    pub(super) goal: Option<Goal>,
+    /// Whether the crowd has to be given that goal again.
+    pub(super) is_goal_due: bool,
+    /// Whether the crowd's goal is only the end of the loaded tiles, on a route to the real one.
+    pub(super) is_on_journey: bool,
+}
+
+/// The point of the mesh's space that is `offset` below an entity's origin.
+#[inline]
+pub(super) fn base_of(origin: Vec3, offset: f32, plane: NavPlane) -> DVec3 {
+    plane.to_mesh(origin - up(offset, plane))
+}
+
+#[inline]
+pub(super) fn up(offset: f32, plane: NavPlane) -> Vec3 {
+    if plane == NavPlane::Xz { Vec3::new(0.0, offset, 0.0) } else { Vec3::ZERO }
+}
+
+pub fn enrol_agents(
+    mut touched: Touched<NavAgent>,
+    mut filters: Touched<NavFilter>,
+    mut agents: Query<(
+        Entity,
+        (&NavAgent, Option<&NavFilter>, &GlobalTransform),
+        (&mut Walker, &mut NavState, &mut NavVelocity),
+    )>,
+    // An agent that was refused is tried in every frame, since its transform may be what is wrong.
+    mut due: Local<EntityIndexSet>,
+    navmesh: Res<NavMesh>,
+    mut roster: ResMut<NavCrowd>,
+    mut warnings: ResMut<Warnings>,
+) {
+    touched.for_each(|entity| _ = due.insert(entity));
+    filters.for_each(|entity| _ = due.insert(entity));
+    if roster.generation != navmesh.generation {
+        *roster = NavCrowd { generation: navmesh.generation, ..NavCrowd::default() };
+        for (entity, _, (mut walker, mut state, mut velocity)) in &mut agents {
+            *walker = Walker::default();
+            due.insert(entity);
+            velocity.set_if_neq(NavVelocity::default());
+            if !navmesh.is_ready() {
+                state.set_if_neq(NavState::Lost);
+            }
+        }
+    }
+    let Some(meshes) = navmesh.meshes() else { return due.clear() };
+
+    let NavCrowd { crowd, entities, agents: ids, .. } = &mut *roster;
+    due.retain(|&entity| {
+        let Ok((_, (agent, filter, transform), (mut walker, ..))) = agents.get_mut(entity) else {
+            if let Some(id) = ids.remove(&entity) {
+                entities.remove(&id);
+                warnings.check(entity, crowd.remove(id));
+            }
+            return false;
+        };
+        let known = ids.get(&entity).copied();
+        if known.is_none() && warnings.check(entity, require_finite(transform)).is_none() {
+            return true;
+        }
+        let mut enrol = || -> Result<AgentId, MeshError> {
+            let options = agent.options(filter.map_or(Ok(Filter::new()), Filter::try_from)?);
+            let base = base_of(transform.translation(), agent.height_offset, navmesh.plane);
+            match known {
+                Some(id) => crowd.set_options(meshes, id, &options).map(|()| id),
+                None => crowd.add_agent(meshes, base, &options),
+            }
+        };
+        let Some(id) = warnings.check(entity, enrol()) else { return known.is_none() };
+        if walker.id != id {
+            let origin = transform.translation();
+            *walker = Walker { id, origin, is_goal_due: true, ..Walker::default() };
+            ids.insert(entity, id);
+            entities.insert(id, entity);
+        }
+        false
+    });
+}
+
+pub fn enrol_bodies(
+    mut touched: Touched<NavBody>,
+    bodies: Query<(Entity, &NavBody, &GlobalTransform)>,
+    navmesh: Res<NavMesh>,
+    mut roster: ResMut<NavCrowd>,
+    mut warnings: ResMut<Warnings>,
+) {
+    let NavCrowd { crowd, bodies: known, .. } = &mut *roster;
+    touched.for_each(|entity| {
+        known.remove(&entity).map(|body| warnings.check(entity, crowd.remove(body.id)));
+    });
+    for (entity, body, transform) in &bodies {
+        if !known.contains_key(&entity) {
+            let base = base_of(transform.translation(), body.height_offset, navmesh.plane);
+            let id = warnings.check(entity, crowd.add_body(base, &body.options()));
+            known.extend(id.map(|id| (entity, Body { id, base })));
+        }
+    }
+}
