@@ -18,11 +18,14 @@
 //! | To | Use |
 //! |---|---|
 //! | bake a [`Grid`], [`Outlines`], [`Triangles`] or a [`Heightmap`] into [`Tile`]s | [`Baker`] |
+//! | convert a navmesh that Recast has baked | [`DetourImport`] |
 //! | store tiles, and read them by coordinate | [`WorldWriter`], [`World`] |
-//! | link tiles, and add [`Obstacle`]s and [`OffMeshLink`]s | [`Mesh`] |
+//! | link tiles, and add [`Obstacle`]s, doors and [`OffMeshLink`]s | [`Mesh`] |
 //! | find paths, cast rays and slide along walls | [`Query`], [`Filter`] |
 //! | lead an agent along a path | [`Follower`] |
 //! | walk many agents that avoid each other | [`Crowd`] |
+//! | find many agents' paths to the same goals in one search | [`DistanceField`] |
+//! | serve several sizes of agent | [`SizesBaker`], [`WorldSet`], [`MeshSet`] |
 //! | load the tiles round players, and route beyond them | [`Streamer`], [`Planner`] |
 //! | query from other threads | [`Snapshot`] |
 //! | draw a mesh | [`debug`] |
@@ -34,15 +37,16 @@
 //!
 //! # Features
 //!
-//! All but `draco` and `meshopt` are on by default. A game that only loads tiles needs none.
+//! All but `tiled`, `ldtk`, `draco` and `meshopt` are on by default. A game that only loads tiles
+//! needs none.
 //!
 //! | Feature | Adds |
 //! |---|---|
 //! | `bake` | the baker |
-//! | `obj`, `gltf`, `png`, `geojson`, `moving-ai` | a reader of level files each, and the baker |
+//! | `obj`, `gltf`, `png`, `geojson`, `moving-ai`, `tiled`, `ldtk` | a reader of level files each, and the baker |
 //! | `detour` | the import of Detour's navmeshes, and the baker |
 //! | `draco`, `meshopt` | a decoder of compressed glTF each |
-//! | `parallel` | baking and [`Snapshot::paths`] on rayon's threads |
+//! | `parallel` | baking, large crowds and [`Snapshot::paths`] on rayon's threads |
 
 #[cfg(feature = "geojson")]
 pub use navtile_build::read_geojson;
