@@ -20,7 +20,10 @@ use bevy_asset::AssetEvent;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleConfigs;
 use bevy_ecs::system::ScheduleSystem;
-use bevy_mesh::Mesh;
+use bevy_mesh::{
+    Mesh, mark_2d_meshes_as_changed_if_their_assets_changed,
+    mark_3d_meshes_as_changed_if_their_assets_changed,
+};
 use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 
@@ -56,5 +59,8 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 pub(crate) fn systems() -> ScheduleConfigs<ScheduleSystem> {
-    (marks::spread_marks, gather::gather, bake::bake, index::renew_index).chain()
+    let gather = gather::gather
+        .after(mark_2d_meshes_as_changed_if_their_assets_changed)
+        .after(mark_3d_meshes_as_changed_if_their_assets_changed);
+    (marks::spread_marks, gather, bake::bake, index::renew_index).chain()
 }

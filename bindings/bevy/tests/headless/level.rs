@@ -209,3 +209,17 @@ fn the_index_is_built_again_once_the_level_is_quiet() {
     game.wait(|game| search(game).1 < work / 2);
     assert_eq!(search(&mut game).0, path);
 }
+
+#[test]
+fn no_system_is_in_an_ambiguous_order() {
+    use bevy_ecs::schedule::{LogLevel, ScheduleBuildSettings};
+
+    for plugin in [NavtilePlugin::default(), NavtilePlugin::default().in_schedule(FixedUpdate)] {
+        let mut game = Game::new(plugin);
+        let strict =
+            ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..Default::default() };
+        game.0
+            .edit_schedule(PostUpdate, |schedule| _ = schedule.set_build_settings(strict.clone()));
+        game.frames(1);
+    }
+}
