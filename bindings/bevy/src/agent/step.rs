@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use bevy_math::Vec3;
+use bevy_math::{Mat2, Vec3};
 use bevy_time::Time;
 use bevy_transform::components::{GlobalTransform, Transform};
 use navtile::{AgentState, CrowdEvent, DVec3, Outcome};
@@ -16,6 +16,7 @@ use super::{
 use crate::edits::{Applied, NavLink};
 use crate::navmesh::NavMesh;
 use crate::query::NavError;
+use crate::settings::NavPlane;
 use crate::warning::{NOT_FINITE, Warnings};
 
 /// A move of more than this many radii in one step is a jump to another place, and no walk.
@@ -40,6 +41,14 @@ impl Parents<'_, '_> {
     #[inline]
     fn to_local(&self, child: Option<&ChildOf>, world: Vec3) -> Vec3 {
         self.of(child).map_or(world, |parent| parent.affine().inverse().transform_point3(world))
+    }
+
+    /// The same in 2D, where the entity keeps its own z, and a parent's scale along z may be 0.
+    #[inline]
+    fn to_local_flat(&self, child: Option<&ChildOf>, world: Vec3, z: f32) -> Vec3 {
+        let Some(parent) = self.of(child) else { return world.with_z(z) };
+        let offset = (world - parent.transform_point(Vec3::Z * z)).truncate();
+        (Mat2::from_mat3a(parent.affine().matrix3).inverse() * offset).extend(z)
     }
 }
 
@@ -161,7 +170,11 @@ pub fn step_crowd(
         if !agent.is_moved_by_crowd(known.state) || known.state == AgentState::Lost {
             return;
         }
-        let local = parents.to_local(child, origin_at(known.position, agent, &walker));
+        let origin = origin_at(known.position, agent, &walker);
+        let local = match plane {
+            NavPlane::Xz => parents.to_local(child, origin),
+            NavPlane::Xy => parents.to_local_flat(child, origin, transform.translation.z),
+        };
         if local != transform.translation && local.is_finite() {
             transform.translation = local;
             walker.origin = parents.to_world(child, local);

@@ -64,3 +64,19 @@ fn shapes_turn_about_z_and_answers_come_in_the_plane() {
         .ask(|query| query.raycast(Vec3::new(-50.0, -120.0, 0.0), Vec3::new(50.0, -120.0, 0.0)));
     assert_near(ray.unwrap().end, Vec3::new(-5.0, -120.0, 0.0), 1.0);
 }
+
+#[test]
+fn a_child_keeps_its_z_exactly_even_if_its_parent_has_no_depth() {
+    for depth in [0.3, 0.0] {
+        let mut game = Game::new(NavtilePlugin::flat(5.0));
+        game.spawn((NavGeometry::Ground, NavShape::from(Rectangle::new(400.0, 400.0))));
+        let scale = Vec3::new(2.0, 2.0, depth);
+        let layer = game.spawn(Transform::from_xyz(10.0, 0.0, 100.1).with_scale(scale));
+        let goal = NavGoal::point(Vec3::new(100.0, 50.0, 0.0));
+        let start = Transform::from_xyz(0.0, 0.0, 0.7);
+        let agent = game.spawn((NavAgent::new(90.0), goal, start, ChildOf(layer)));
+        game.walk(agent);
+        assert_near(game.at(agent).with_z(0.0), Vec3::new(100.0, 50.0, 0.0), 0.5);
+        assert_eq!(game.get::<Transform>(agent).translation.z, 0.7);
+    }
+}
