@@ -1,13 +1,14 @@
 //! Adds entities to the crowd, and takes them out.
 
 use bevy_ecs::entity::{EntityHashMap, EntityIndexSet};
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use bevy_platform::collections::HashMap;
 use bevy_transform::components::GlobalTransform;
-use navtile::{AgentId, Crowd, DVec3, Filter, Goal, MeshError};
+use navtile::{AgentId, AgentState, Crowd, DVec3, Filter, Goal, MeshError};
 
-use super::{NavAgent, NavBody, NavState, NavVelocity};
+use super::{NavAgent, NavBody, NavGoal, NavState, NavVelocity};
 use crate::filter::NavFilter;
 use crate::navmesh::NavMesh;
 use crate::settings::NavPlane;
@@ -36,12 +37,14 @@ pub struct Walker {
     pub id: AgentId,
     /// Its origin in world space, as the crowd last knew it.
     pub(super) origin: Vec3,
-    /// The goal that its [`NavGoal`](super::NavGoal) last stood for.
+    /// The goal that its [`NavGoal`] last stood for.
     pub(super) goal: Option<Goal>,
     /// Whether the crowd has to be given that goal again.
     pub(super) is_goal_due: bool,
     /// Whether the crowd's goal is only the end of the loaded tiles, on a route to the real one.
     pub(super) is_on_journey: bool,
+    /// Where its origin lands, while the crowd carries it across a link.
+    pub(super) landing: Option<Vec3>,
 }
 
 /// The point of the mesh's space that is `offset` below an entity's origin.
@@ -60,21 +63,31 @@ pub fn enrol_agents(
     mut filters: Touched<NavFilter>,
     mut agents: Query<(
         Entity,
-        (&NavAgent, Option<&NavFilter>, &GlobalTransform),
+        (&NavAgent, Option<&NavFilter>, &GlobalTransform, Has<NavGoal>),
         (&mut Walker, &mut NavState, &mut NavVelocity),
     )>,
+    mut former_agents: Query<
+        (&mut NavState, &mut NavVelocity),
+        (Without<NavAgent>, Allow<Disabled>),
+    >,
     // An agent that was refused is tried in every frame, since its transform may be what is wrong.
     mut due: Local<EntityIndexSet>,
     navmesh: Res<NavMesh>,
     mut roster: ResMut<NavCrowd>,
     mut warnings: ResMut<Warnings>,
 ) {
-    touched.for_each(|entity| _ = due.insert(entity));
+    touched.for_each(|entity| {
+        due.insert(entity);
+        // Required components outlive `NavAgent`, and physics would go on applying the velocity.
+        if let Ok((mut state, mut velocity)) = former_agents.get_mut(entity) {
+            state.set_if_neq(NavState::Idle);
+            velocity.set_if_neq(NavVelocity::default());
+        }
+    });
     filters.for_each(|entity| _ = due.insert(entity));
     if roster.generation != navmesh.generation {
         *roster = NavCrowd { generation: navmesh.generation, ..NavCrowd::default() };
-        for (entity, _, (mut walker, mut state, mut velocity)) in &mut agents {
-            *walker = Walker::default();
+        for (entity, _, (_, mut state, mut velocity)) in &mut agents {
             due.insert(entity);
             velocity.set_if_neq(NavVelocity::default());
             if !navmesh.is_ready() {
@@ -86,31 +99,44 @@ pub fn enrol_agents(
 
     let NavCrowd { crowd, entities, agents: ids, .. } = &mut *roster;
     due.retain(|&entity| {
-        let Ok((_, (agent, filter, transform), (mut walker, ..))) = agents.get_mut(entity) else {
+        let Ok((_, inputs, (mut walker, mut state, mut velocity))) = agents.get_mut(entity) else {
             if let Some(id) = ids.remove(&entity) {
                 entities.remove(&id);
                 warnings.check(entity, crowd.remove(id));
             }
             return false;
         };
-        let known = ids.get(&entity).copied();
-        if known.is_none() && warnings.check(entity, require_finite(transform)).is_none() {
-            return true;
-        }
+        let (agent, filter, transform, has_goal) = inputs;
+        let (known, origin) = (ids.get(&entity).copied(), transform.translation());
+        // There is no floor in the middle of a link, so an agent that was left there lands.
+        let landing = walker.landing.filter(|_| origin == walker.origin);
         let mut enrol = || -> Result<AgentId, MeshError> {
             let options = agent.options(filter.map_or(Ok(Filter::new()), Filter::try_from)?);
-            let base = base_of(transform.translation(), agent.height_offset, navmesh.plane);
+            let base = base_of(landing.unwrap_or(origin), agent.height_offset, navmesh.plane);
             match known {
                 Some(id) => crowd.set_options(meshes, id, &options).map(|()| id),
                 None => crowd.add_agent(meshes, base, &options),
             }
         };
-        let Some(id) = warnings.check(entity, enrol()) else { return known.is_none() };
+        let is_placed =
+            known.is_some() || warnings.check(entity, require_finite(transform)).is_some();
+        let Some(id) = is_placed.then(|| warnings.check(entity, enrol())).flatten() else {
+            if known.is_none() {
+                state.set_if_neq(NavState::Lost);
+                velocity.set_if_neq(NavVelocity::default());
+            }
+            return known.is_none();
+        };
         if walker.id != id {
-            let origin = transform.translation();
-            *walker = Walker { id, origin, is_goal_due: true, ..Walker::default() };
+            *walker = Walker { id, origin, landing, is_goal_due: true, ..Walker::default() };
             ids.insert(entity, id);
             entities.insert(id, entity);
+            // The game reads the state before the agent's first step.
+            state.set_if_neq(match crowd.agent(id).map(|added| added.state) {
+                Ok(AgentState::Lost) | Err(_) => NavState::Lost,
+                Ok(_) if has_goal => NavState::Waiting,
+                Ok(_) => NavState::Idle,
+            });
         }
         false
     });

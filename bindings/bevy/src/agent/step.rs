@@ -148,6 +148,7 @@ pub fn step_crowd(
             CrowdEvent::Stuck => _ = outbox.stuck.write(NavStuck { entity }),
             CrowdEvent::AtLink { link, user, from, to } => {
                 let [from, to] = [from, to].map(|end| origin_at(end, agent, &walker));
+                walker.landing = agent.is_moved_by_crowd(AgentState::OnLink).then_some(to);
                 outbox.at_links.write(NavAtLink {
                     entity,
                     link: links.entity(link, user),
@@ -167,6 +168,10 @@ pub fn step_crowd(
             AgentState::Arrived if walker.is_on_journey => NavState::Waiting,
             state => state.into(),
         });
+        if walker.landing.is_some() && !matches!(known.state, AgentState::OnLink | AgentState::Lost)
+        {
+            walker.landing = None;
+        }
         if !agent.is_moved_by_crowd(known.state) || known.state == AgentState::Lost {
             return;
         }

@@ -137,3 +137,47 @@ fn agents_avoid_a_body_and_not_one_that_is_disabled() {
     game.insert(agent, NavGoal::point(WEST));
     assert!(widest(&game.walk(agent)) < 0.1);
 }
+
+#[test]
+fn a_new_agent_on_the_floor_is_never_lost_and_with_a_goal_never_idle() {
+    let mut game = Game::yard();
+    let (walker, idler) = (game.agent(WEST, EAST), game.spawn(NavAgent::default()));
+    game.frames(1);
+    assert_eq!((game.get(walker), game.get(idler)), (NavState::Waiting, NavState::Idle));
+}
+
+#[test]
+fn an_entity_that_leaves_the_crowd_keeps_no_velocity() {
+    let sizes = vec![NavSize::PERSON, NavSize::with_radius(1.2)];
+    let mut game = Game::yard_with(NavtilePlugin::new(NavSettings { sizes, ..Default::default() }));
+    let (stunned, tank) = (game.agent(WEST, EAST), game.agent(EAST, WEST));
+    game.insert(tank, NavAgent { size: 1, ..NavAgent::new(1.0) });
+    game.frames(20);
+    game.world().entity_mut(stunned).remove::<NavAgent>();
+    game.frames(1);
+    assert_eq!((game.get(stunned), game.get(stunned)), (NavState::Idle, NavVelocity(Vec3::ZERO)));
+    game.insert(stunned, NavAgent::new(4.0));
+
+    game.world().insert_resource(NavSettings::default());
+    game.settle();
+    assert_eq!((game.get(tank), game.get(tank)), (NavState::Lost, NavVelocity(Vec3::ZERO)));
+    game.walk(stunned);
+}
+
+#[test]
+fn an_agent_in_the_middle_of_a_link_lands_when_the_mesh_is_replaced() {
+    let mut game = Game::new(NavtilePlugin::default());
+    for centre in [WEST, EAST] {
+        let island = NavShape::from(Cuboid::new(12.0, 0.1, 12.0));
+        game.spawn((NavGeometry::Ground, island, Transform::from_translation(centre)));
+    }
+    game.spawn(NavLink::one_way(Vec3::X * -10.0, Vec3::X * 10.0));
+    let agent = game.agent(WEST, EAST);
+    game.wait(|game| game.at(agent).x > 0.0);
+    game.world().resource_mut::<bevy_time::Time<bevy_time::Virtual>>().pause();
+    game.world().resource_mut::<NavSettings>().tile_size = Some(8.0);
+    game.settle();
+    game.world().resource_mut::<bevy_time::Time<bevy_time::Virtual>>().unpause();
+    game.walk(agent);
+    assert_near(game.at(agent), EAST, 0.1);
+}
