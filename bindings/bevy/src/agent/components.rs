@@ -113,6 +113,8 @@ pub enum NavMovement {
 }
 
 /// Where an agent is to go. Insert or change it at any time, and remove it to stop the agent.
+///
+/// Each change is answered, also if the agent is already there or still has no way.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Clone, Debug, PartialEq)]
 pub struct NavGoal {

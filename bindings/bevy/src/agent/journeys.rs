@@ -12,7 +12,7 @@ use bevy_ecs::prelude::*;
 use navtile::{AgentState, DVec3, End, Filter, Goal, Mesh, Outcome, Planned, Planner, Route};
 
 use super::roster::{NavCrowd, Walker};
-use super::{NavAgent, NavNoWay};
+use super::{NavAgent, NavArrived, NavNoWay};
 use crate::filter::NavFilter;
 use crate::navmesh::NavMesh;
 use crate::query::NavError;
@@ -56,6 +56,15 @@ enum Leg {
     NoWay(NavError),
 }
 
+/// Whether two goals are the same, or their centres are less than `range` apart.
+pub(super) fn is_near(one: Goal, other: Goal, range: f64) -> bool {
+    let centre = |goal| match goal {
+        Goal::At(End::Position(centre)) | Goal::Within { centre, .. } => Some(centre),
+        _ => None,
+    };
+    one == other || centre(one).zip(centre(other)).is_some_and(|(a, b)| a.distance(b) < range)
+}
+
 impl Journeys {
     pub(super) fn begin(&mut self, entity: Entity, walker: &mut Walker) {
         let Some(goal) = walker.goal else { return };
@@ -74,12 +83,7 @@ impl Journey {
     /// Whether the route still serves for a goal that may have moved. A route cannot be planned
     /// afresh for each step of a target, so it need only lead to within a tile of it.
     fn leads_near(&self, goal: Goal, mesh: &Mesh) -> bool {
-        let centre = |goal| match goal {
-            Goal::At(End::Position(centre)) | Goal::Within { centre, .. } => Some(centre),
-            _ => None,
-        };
-        let distance = centre(goal).zip(centre(self.goal)).map(|(new, old)| new.distance(old));
-        goal == self.goal || distance.is_some_and(|it| it < mesh.settings().tile_size())
+        is_near(goal, self.goal, mesh.settings().tile_size())
     }
 
     fn next_leg(
@@ -126,6 +130,7 @@ pub fn lead(
     mut journeys: ResMut<Journeys>,
     mut roster: ResMut<NavCrowd>,
     mut warnings: ResMut<Warnings>,
+    mut arrivals: MessageWriter<NavArrived>,
     mut no_ways: MessageWriter<NavNoWay>,
 ) {
     let worlds = streaming.worlds(&navmesh);
@@ -152,6 +157,12 @@ pub fn lead(
                 planners.get_mut(agent.size).ok_or("its path needs tiles that none loads")?;
             if !journey.leads_near(goal, mesh) {
                 *journey = Journey::new(goal);
+            } else if goal != journey.goal
+                && !journey.is_planning
+                && known.state != AgentState::Moving
+            {
+                // The old route leads no further, and the goal may since have come within reach.
+                *journey = Journey { has_no_way: journey.has_no_way, ..Journey::new(goal) };
             }
             planner.set_filter(&filter.map_or(Ok(Filter::new()), Filter::try_from)?);
             journey.next_leg(planner, mesh, known.position)
@@ -172,6 +183,10 @@ pub fn lead(
         journey.has_no_way &= pause == Some(NO_WAY_PAUSE);
         walker.is_on_journey = pause.is_some();
         warnings.check(entity, roster.crowd.set_goal(meshes, walker.id, goal));
+        // An arrival during the journey was not told, and the crowd does not tell of it again.
+        if pause.is_none() && roster.crowd.agent(walker.id).ok()?.state == AgentState::Arrived {
+            arrivals.write(NavArrived { entity });
+        }
         pause
     };
 

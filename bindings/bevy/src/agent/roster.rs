@@ -1,5 +1,6 @@
 //! Adds entities to the crowd, and takes them out.
 
+use bevy_ecs::change_detection::Tick;
 use bevy_ecs::entity::{EntityHashMap, EntityIndexSet};
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
@@ -43,6 +44,10 @@ pub struct Walker {
     pub(super) is_goal_due: bool,
     /// Whether the crowd's goal is only the end of the loaded tiles, on a route to the real one.
     pub(super) is_on_journey: bool,
+    /// When the [`NavGoal`] that was last read had been set. Two schedules may read the same one.
+    pub(super) goal_tick: Option<Tick>,
+    /// Whether the crowd has told of having no way since the game last set a goal.
+    pub(super) has_had_no_way: bool,
     /// Where its origin lands, while the crowd carries it across a link.
     pub(super) landing: Option<Vec3>,
 }

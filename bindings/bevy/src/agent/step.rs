@@ -20,7 +20,7 @@ use crate::settings::NavPlane;
 use crate::warning::{NOT_FINITE, Warnings};
 
 /// A move of more than this many radii in one step is a jump to another place, and no walk.
-const MAX_WALK: f64 = 4.0;
+pub(super) const MAX_WALK: f64 = 4.0;
 
 /// Converts between an entity's own translation and world space. A `GlobalTransform` is a frame old
 /// by now, so only the parent's is used.
@@ -143,6 +143,7 @@ pub fn step_crowd(
             CrowdEvent::Arrived => _ = outbox.arrivals.write(NavArrived { entity }),
             CrowdEvent::NoWay(Outcome::NeedsTiles) => journeys.begin(entity, &mut walker),
             CrowdEvent::NoWay(outcome) => {
+                walker.has_had_no_way = true;
                 outbox.no_ways.write(NavNoWay { entity, reason: NavError::of(outcome) });
             }
             CrowdEvent::Stuck => _ = outbox.stuck.write(NavStuck { entity }),

@@ -165,6 +165,33 @@ fn an_entity_that_leaves_the_crowd_keeps_no_velocity() {
 }
 
 #[test]
+fn a_target_that_is_gone_is_told_once_in_any_schedule() {
+    for plugin in [NavtilePlugin::default(), NavtilePlugin::default().in_schedule(FixedUpdate)] {
+        let mut game = Game::yard_with(plugin);
+        let (hunter, gone) = (game.agent(WEST, EAST), game.spawn(Transform::default()));
+        game.world().despawn(gone);
+        game.frames(5);
+        game.insert(hunter, NavGoal::entity(gone));
+        game.frames(5);
+        assert_eq!(game.take::<NavNoWay>().len(), 1);
+    }
+}
+
+#[test]
+fn a_tall_target_is_chased_by_its_feet() {
+    let mut game = Game::yard();
+    let above = |x| Transform::from_xyz(x, 4.0, 0.0);
+    let giant = game.spawn((NavAgent { height_offset: 4.0, ..Default::default() }, above(10.0)));
+    let mech = game.spawn((NavBody { height_offset: 4.0, ..Default::default() }, above(-10.0)));
+    let hunter = game.agent(WEST, WEST);
+    for target in [giant, mech] {
+        game.insert(hunter, NavGoal::entity(target).within(2.0));
+        game.walk(hunter);
+        assert!(game.at(hunter).distance(game.at(target).with_y(0.0)) < 2.2);
+    }
+}
+
+#[test]
 fn an_agent_in_the_middle_of_a_link_lands_when_the_mesh_is_replaced() {
     let mut game = Game::new(NavtilePlugin::default());
     for centre in [WEST, EAST] {
@@ -180,4 +207,23 @@ fn an_agent_in_the_middle_of_a_link_lands_when_the_mesh_is_replaced() {
     game.world().resource_mut::<bevy_time::Time<bevy_time::Virtual>>().unpause();
     game.walk(agent);
     assert_near(game.at(agent), EAST, 0.1);
+}
+
+#[test]
+fn each_new_goal_is_answered_even_if_the_agent_is_there_or_still_has_no_way() {
+    for plugin in [NavtilePlugin::default(), NavtilePlugin::default().in_schedule(FixedUpdate)] {
+        let mut game = Game::yard_with(plugin);
+        game.spawn(NavObstacle::new(Cuboid::new(2.0, 3.0, 30.0)));
+        let agent = game.agent(WEST, WEST);
+        for goal in [WEST + Vec3::X, WEST + Vec3::X * 1.05] {
+            game.insert(agent, NavGoal::point(goal));
+            game.frames(60);
+            assert_eq!(game.take::<NavArrived>().len(), 1, "{goal}");
+        }
+        for goal in [EAST, EAST + Vec3::X, EAST + Vec3::Z * 5.0] {
+            game.insert(agent, NavGoal::point(goal));
+            game.frames(60);
+            assert_eq!(game.take::<NavNoWay>().len(), 1, "{goal}");
+        }
+    }
 }

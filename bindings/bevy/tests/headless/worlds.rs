@@ -130,3 +130,55 @@ fn the_source_changes_between_a_world_and_geometry() {
     game.settle();
     game.assert_round_wall();
 }
+
+#[test]
+fn a_far_goal_that_the_game_keeps_moving_is_reached() {
+    for period in [1, 7, 40] {
+        let mut game = streamed(world_file(200, |x, z| x != 100 || z > 90));
+        let to = Vec3::new(195.0, 0.0, 5.0);
+        let agent = game.agent(Vec3::new(5.0, 0.0, 5.0), to);
+        game.insert(agent, (NavAgent::new(8.0), NavInterest { radius: 15.0 }));
+        for frame in 0..1300 {
+            if frame % period == 0 {
+                game.insert(agent, NavGoal::point(to + Vec3::Z * 0.001 * frame as f32));
+            }
+            game.settle();
+        }
+        assert_near(game.at(agent), to, 2.0);
+    }
+}
+
+#[test]
+fn an_arrival_is_told_once_when_the_goals_tiles_come_during_a_journey() {
+    for delay in 0..12 {
+        let mut game = streamed(world_file(60, |_, _| true));
+        let to = Vec3::new(20.6, 0.0, 5.0);
+        let agent = game.agent(Vec3::new(19.0, 0.0, 5.0), to);
+        game.insert(agent, NavInterest { radius: 0.0 });
+        game.settle();
+        game.frames(delay);
+        game.insert(agent, NavInterest { radius: 15.0 });
+        game.walk(agent);
+        game.frames(30);
+        assert_near(game.at(agent), to, 0.25);
+        assert_eq!(game.take::<NavArrived>().len(), 1, "{delay}");
+    }
+}
+
+#[test]
+fn a_target_that_steps_onto_the_loaded_tiles_is_reached_and_told_once() {
+    for gap in [0.05, 3.0] {
+        let mut game = streamed(world_file(60, |_, _| true));
+        game.spawn((NavInterest { radius: 0.0 }, Transform::from_xyz(15.0, 0.0, 5.0)));
+        let prey = game.spawn(Transform::from_xyz(23.0, 0.0, 5.0));
+        let hunter = game.agent(Vec3::new(12.0, 0.0, 5.0), Vec3::ZERO);
+        game.insert(hunter, NavGoal::entity(prey));
+        (0..150).for_each(|_| game.settle());
+        assert_eq!(game.get::<NavState>(hunter), NavState::Waiting);
+        let place = game.at(hunter) - Vec3::X * gap;
+        game.insert(prey, Transform::from_translation(place));
+        game.walk(hunter);
+        assert_near(game.at(hunter), place, 0.25);
+        assert_eq!(game.take::<NavArrived>().len(), 1);
+    }
+}
