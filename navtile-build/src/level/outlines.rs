@@ -1,7 +1,7 @@
 //! Levels made of polygons.
 
 use navtile_core::geometry::{dedup_ring, ring_edges};
-use navtile_core::{Area, DVec2, RangeError, Winding, check_ring};
+use navtile_core::{Area, DVec2, RangeError, SettingsError, Winding, check_ring};
 
 use crate::BakeError;
 
@@ -106,6 +106,26 @@ impl Outlines {
     /// The width of a pixel in world units, if these are the outlines of a tile map.
     pub fn pixel_size(&self) -> Option<f64> {
         self.pixels.map(|pixels| pixels.size)
+    }
+
+    /// The area of each of the [floors](Self::floors).
+    pub fn floor_areas(&self) -> impl Iterator<Item = Area> {
+        self.floors.iter().map(|polygon| polygon.area)
+    }
+
+    /// A length that divides the sides of every cell, if these are the outlines of a tile map.
+    pub fn cell_size(&self) -> Option<f64> {
+        self.pixels.map(|pixels| pixels.cell_size)
+    }
+
+    /// Makes these the outlines of a tile map, whose lattice follows its pixels and cells. The map's
+    /// readers do this.
+    pub fn with_pixels(self, pixel_size: f64, cell_size: f64) -> Result<Self, BakeError> {
+        for (name, value) in [("pixel size", pixel_size), ("cell size", cell_size)] {
+            let is_sound = (1e-12..=1e12).contains(&value);
+            SettingsError::require(name, value, is_sound, "from 1e-12 to 1e12")?;
+        }
+        Ok(Self { pixels: Some(Pixels { size: pixel_size, cell_size }), ..self })
     }
 
     /// The points of each fence.

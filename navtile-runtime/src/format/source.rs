@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io;
 use std::ops::Range;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -17,9 +18,17 @@ type SharedFile = File;
 #[cfg(not(unix))]
 type SharedFile = std::sync::Mutex<File>;
 
-/// A world file on disk or in memory.
+/// Fills a buffer with the bytes at an offset.
+pub type ReadAt =
+    dyn Fn(u64, &mut [u8]) -> io::Result<()> + Send + Sync + RefUnwindSafe + UnwindSafe;
+
+/// A world file on disk, in memory, or wherever the caller keeps it.
 pub enum ByteSource {
     Memory(Arc<[u8]>),
+    Reader {
+        len: u64,
+        read_at: Box<ReadAt>,
+    },
     File {
         file: SharedFile,
         origin: Origin,
@@ -41,6 +50,7 @@ impl ByteSource {
     pub fn len(&self) -> u64 {
         match self {
             Self::Memory(bytes) => bytes.len() as u64,
+            Self::Reader { len, .. } => *len,
             Self::File { origin, .. } => origin.stamp.len,
             Self::Size { range, .. } => range.end - range.start,
         }
@@ -48,7 +58,7 @@ impl ByteSource {
 
     pub fn origin(&self) -> Option<&Origin> {
         match self {
-            Self::Memory(_) => None,
+            Self::Memory(_) | Self::Reader { .. } => None,
             Self::File { origin, .. } => Some(origin),
             Self::Size { container, .. } => container.source.origin(),
         }
@@ -61,16 +71,22 @@ impl ByteSource {
             Self::Size { container, range: own, .. } => {
                 container.source.read(own.start + range.start..own.start + range.end)
             }
-            Self::File { file, .. } => {
-                let len = usize::try_from(range.end - range.start).map_err(io::Error::other)?;
-                let mut bytes = Vec::new();
-                bytes.try_reserve_exact(len)?;
-                bytes.resize(len, 0);
-                read_exact_at(file, &mut bytes, range.start)?;
-                Ok(bytes.into())
-            }
+            Self::Reader { read_at, .. } => read_with(range, read_at),
+            Self::File { file, .. } => read_with(range, |at, bytes| read_exact_at(file, bytes, at)),
         }
     }
+}
+
+fn read_with(
+    range: Range<u64>,
+    read_at: impl FnOnce(u64, &mut [u8]) -> io::Result<()>,
+) -> io::Result<Cow<'static, [u8]>> {
+    let len = usize::try_from(range.end - range.start).map_err(io::Error::other)?;
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(len)?;
+    bytes.resize(len, 0);
+    read_at(range.start, &mut bytes)?;
+    Ok(bytes.into())
 }
 
 /// Where an open file came from, kept to tell whether another has since taken its place.

@@ -1,8 +1,10 @@
 //! A world file for several sizes of agent: a container whose sections are whole worlds.
 
 use std::fmt;
+use std::io;
 use std::io::Write;
 use std::ops::Index;
+use std::panic::AssertUnwindSafe;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -32,6 +34,20 @@ impl WorldSet {
     /// As [`World::from_bytes`].
     pub fn from_bytes(bytes: impl Into<Arc<[u8]>>) -> Result<Self, WorldError> {
         Self::new(ByteSource::Memory(bytes.into()), World::whole)
+    }
+
+    /// Opens a file of `len` bytes that is kept elsewhere, as in an archive or on a server.
+    ///
+    /// `read_at` fills a buffer with the bytes at an offset. It is called now for the list of tiles,
+    /// and later for each tile that is read. A read that has failed may be tried again.
+    pub fn from_reader(
+        len: u64,
+        read_at: impl Fn(u64, &mut [u8]) -> io::Result<()> + Send + Sync + 'static,
+    ) -> Result<Self, WorldError> {
+        // A world has no state that a panic in the reader could leave half changed.
+        let read_at = AssertUnwindSafe(read_at);
+        let read_at = Box::new(move |offset, bytes: &mut [u8]| (*read_at)(offset, bytes));
+        Self::new(ByteSource::Reader { len, read_at }, World::whole)
     }
 
     /// As [`World::open_part`].
