@@ -40,7 +40,7 @@ pub use tile::{Edge, Exit, Layer, Polygon, Portal, Tile, TileError};
 pub use {
     area_set::AreaSet,
     box_index::BoxIndex,
-    branchless::push_if,
+    branchless::{max_each, min_each, push_if},
     carve::{Carver, LiveTile},
     overlay::{Boundary, Outline, Overlay, Role},
     shape::{Footprint, Inflater, TrueShape, Winding, check_ring},

@@ -1,7 +1,7 @@
 //! Rasterises triangles into the heightfield. A triangle fills every voxel that it passes through.
 
 use navtile_core::geometry::normal;
-use navtile_core::{Area, DVec3};
+use navtile_core::{Area, DVec2, DVec3, max_each, min_each};
 
 use super::config::VoxelConfig;
 use super::heightfield::{Columns, Heightfield, Span, Walkable};
@@ -132,8 +132,8 @@ impl Raster {
             } else {
                 solid.add_to_each(row.columns, || {
                     let middle = next_middle();
-                    let within = |y: f64| round(lesser(greater(y, least), most)) as i32;
-                    Span::new(within(middle - spread), within(middle + spread), unwalkable)
+                    let [low, top] = within([middle - spread, middle + spread], least, most);
+                    Span::new(round(low) as i32, round(top) as i32, unwalkable)
                 });
             }
         });
@@ -169,8 +169,7 @@ impl Raster {
             let (x, end) = (start.max(left), end.min(left + width - 1));
             if x <= end {
                 // Rounding must not take a triangle past its own corners.
-                let within = |y: f64| lesser(greater(y, least.y), most.y);
-                let heights = [within(low.y), within(high.y)];
+                let heights = within([low.y, high.y], least.y, most.y);
                 let column = |x: i64| ((z - near) * row_stride + (x - left) * stride) as usize;
                 let columns =
                     Columns { first: column(x), last: column(end), stride: stride as usize };
@@ -178,4 +177,10 @@ impl Raster {
             }
         }
     }
+}
+
+/// Clamps two heights at once.
+#[inline(always)]
+fn within(heights: [f64; 2], least: f64, most: f64) -> [f64; 2] {
+    min_each(max_each(heights.into(), DVec2::splat(least)), DVec2::splat(most)).to_array()
 }

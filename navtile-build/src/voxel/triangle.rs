@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use navtile_core::geometry::normal;
-use navtile_core::{DVec2, DVec3};
+use navtile_core::{DVec2, DVec3, max_each, min_each};
 
 use super::config::VoxelConfig;
 use super::heightfield::Walkable;
@@ -58,7 +58,11 @@ pub(super) fn is_walkable(config: &VoxelConfig, normal: DVec3) -> bool {
 /// The lowest and highest corner of the box round a triangle.
 #[inline(always)]
 pub(super) fn bounds([a, b, c]: [DVec3; 3]) -> [DVec3; 2] {
-    [a.min(b).min(c), a.max(b).max(c)]
+    let (xy, z) = ([a, b, c].map(DVec3::truncate), [a, b, c].map(|it| DVec2::new(it.z, -it.z)));
+    let (low, high) =
+        (min_each(min_each(xy[0], xy[1]), xy[2]), max_each(max_each(xy[0], xy[1]), xy[2]));
+    let z = min_each(min_each(z[0], z[1]), z[2]);
+    [low.extend(z.x), high.extend(-z.y)]
 }
 
 /// Moves a wall that lies on the border between two voxels into the one behind it.
@@ -151,7 +155,7 @@ impl VoxelTriangle {
         let [a, b, _] = self.corners;
         let long = a.truncate() + self.slopes[0] * (z - a.z);
         let short = b.truncate() + self.slopes[1 + usize::from(z >= b.z)] * (z - b.z);
-        [long.min(short), long.max(short)]
+        [min_each(long, short), max_each(long, short)]
     }
 
     /// As [`Self::section`], for all from `near` to `far`, whose own sections are `ends`.
@@ -159,7 +163,10 @@ impl VoxelTriangle {
     pub fn slice(&self, [near, far]: [f64; 2], ends: [[DVec2; 2]; 2]) -> [DVec2; 2] {
         let b = self.corners[1];
         let bend = [ends[0][0], b.truncate()][usize::from((near <= b.z) & (b.z <= far))];
-        [ends[0][0].min(ends[1][0]).min(bend), ends[0][1].max(ends[1][1]).max(bend)]
+        [
+            min_each(min_each(ends[0][0], ends[1][0]), bend),
+            max_each(max_each(ends[0][1], ends[1][1]), bend),
+        ]
     }
 
     /// Clamps `z` to the triangle's extent.
