@@ -13,13 +13,17 @@ export interface Trial {
 
 export interface Case {
   name: string;
-  /** The share by which a peer's figure may differ from navtile's. */
-  tolerance: number;
+  /** Whether a peer's figure shows the same work as navtile's. */
+  agrees(own: number, peer: number): boolean;
   prepare(side: Side): Trial;
 }
 
 const distance = (a: Point, b: Point): number => Math.hypot(a[0] - b[0], a[2] - b[2]);
 const mean = (values: readonly number[]): number => values.reduce((sum, it) => sum + it, 0) / values.length;
+
+function within(share: number): Case["agrees"] {
+  return (own, peer) => Math.abs(peer - own) <= share * own;
+}
 
 /** The length in plan, or NaN if the path does not end at `to`. */
 function lengthOf(points: ArrayLike<number>, to: Point): number {
@@ -45,7 +49,7 @@ function each<T>(
     };
     return { count: inputs.length, round, figure: () => mean([...answers].filter(Number.isFinite)) };
   };
-  return { name, tolerance, prepare };
+  return { name, agrees: within(tolerance), prepare };
 }
 
 /** Only the pairs that every side joins are timed. */
@@ -63,7 +67,7 @@ function paths(name: string, wanted: readonly [Point, Point][], sides: readonly 
     },
     figure: () => mean(pairs.map(([from, to]) => lengthOf(side.path(from, to)(), to))),
   });
-  return { name, tolerance: 0.1, prepare };
+  return { name, agrees: within(0.1), prepare };
 }
 
 /** A path past the obstacle follows each edit, so that no side can put work off. Its figure is the detour. */
@@ -87,34 +91,28 @@ function obstacles(places: readonly Point[]): Case {
       figure: () => mean(places.map(isCarved)),
     };
   };
-  return { name: "obstacle", tolerance: 0.3, prepare };
+  return { name: "obstacle", agrees: within(0.3), prepare };
 }
 
-/** Agents roam at 30 Hz between goals within 30 m. Its figure is their mean speed. */
+/** Agents roam at 30 Hz between goals within 30 m. Its figure is how many have arrived. */
 function crowd({ district, agents }: Scene): Case {
   const frames = 60;
   const near = district.map((from) => district.flatMap((to, at) => (distance(from, to) < 30 ? [at] : [])));
   const prepare = (side: Side): Trial => {
     const [walkers, random] = [side.crowd(district.slice(0, agents)), seeded(2)];
     const goals = Array.from({ length: agents }, (_, agent) => agent);
-    const last = Float64Array.from(district.slice(0, agents).flat());
-    let [walked, seconds] = [0, 0];
+    let arrivals = 0;
     const round = (): void => {
       for (let frame = 0; frame < frames; frame++) {
         const positions = walkers.step(1 / 30);
-        seconds += agents / 30;
         for (let agent = 0; agent < agents; agent++) {
           const [x, z, goal] = [
             positions[3 * agent] as number,
             positions[3 * agent + 2] as number,
             district[goals[agent] as number] as Point,
           ];
-          walked += Math.sqrt(
-            (x - (last[3 * agent] as number)) ** 2 + (z - (last[3 * agent + 2] as number)) ** 2,
-          );
-          last[3 * agent] = x;
-          last[3 * agent + 2] = z;
           if ((x - goal[0]) ** 2 + (z - goal[2]) ** 2 < 2.25) {
+            arrivals++;
             const choices = near[goals[agent] as number] as number[];
             goals[agent] = choices[Math.floor(random() * choices.length)] as number;
             walkers.setGoal(agent, district[goals[agent] as number] as Point);
@@ -122,9 +120,9 @@ function crowd({ district, agents }: Scene): Case {
         }
       }
     };
-    return { count: frames * agents, round, figure: () => walked / seconds };
+    return { count: frames * agents, round, figure: () => arrivals };
   };
-  return { name: "crowd", tolerance: 0.5, prepare };
+  return { name: "crowd", agrees: (own, peer) => own >= 0.9 * peer, prepare };
 }
 
 export function casesOf(scene: Scene, sides: readonly Side[]): Case[] {
@@ -158,6 +156,6 @@ export function casesOf(scene: Scene, sides: readonly Side[]): Case[] {
     each("random point", 1.5, places, (side, at) => Math.abs(side.randomAround(at, 10) - at[0])),
     crowd(scene),
     obstacles(clearings.slice(0, 200)),
-    { name: "load", tolerance: 0, prepare: load },
+    { name: "load", agrees: within(0), prepare: load },
   ];
 }

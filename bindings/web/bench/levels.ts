@@ -79,6 +79,6 @@ export async function loadScene(path: string): Promise<Scene> {
     district: isLarge ? draw(3000, () => mesh.randomPointAround(hub, 100, random)) : places,
     clearings: places.filter((at) => !mesh.nearestWall(at, 3)),
     agents: isLarge ? 1000 : 100,
-    bakes: isLarge ? 1 : 7,
+    bakes: isLarge ? 1 : 15,
   };
 }

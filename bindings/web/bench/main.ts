@@ -1,15 +1,17 @@
 /** Times navtile beside recast-navigation and navcat, in one process. `docs/web.md` has the method. */
 
 import { parseArgs } from "node:util";
-import { type Case, casesOf, type Trial } from "./cases.js";
+import { type Case, casesOf } from "./cases.js";
 import { loadScene } from "./levels.js";
 import { navcat } from "./navcat.js";
 import { navtile } from "./navtile.js";
 import { recast } from "./recast.js";
 import type { Library, Side } from "./side.js";
 
+const WARM_UPS = 2;
 const ROUNDS = 7;
-/** In voxels. navtile always has the first. */
+const LIBRARIES = [navtile, recast, navcat];
+/** In voxels. */
 const TILES = [64, 32, 128];
 
 interface Entrant {
@@ -26,34 +28,43 @@ function microseconds(work: () => void): number {
 
 const median = (times: number[]): number => times.toSorted((a, b) => a - b)[times.length >> 1] as number;
 
-/** The entrants take turns, round by round. One whose answers are not navtile's is left out, with a note. */
-function race({ name, tolerance, prepare }: Case, entrants: readonly Entrant[]): number[] {
-  const trials = entrants.map(({ side }) => prepare(side));
+/** The entrants take turns, round by round. A peer that fails, or whose answers differ, is left out with a note. */
+function race({ name, agrees, prepare }: Case, entrants: readonly Entrant[]): number[] {
+  const leaveOut = ({ library, tile }: Entrant, why: unknown): undefined => {
+    if (library === navtile) throw new Error(`${name}: navtile ${why}`);
+    console.error(`${name}: left out ${library.name} with tiles of ${tile}: ${why}`);
+  };
+  const trials = entrants.map((entrant) => {
+    try {
+      return prepare(entrant.side);
+    } catch (error) {
+      return leaveOut(entrant, error);
+    }
+  });
   const times = trials.map((): number[] => []);
-  for (let round = 0; round < 2 + ROUNDS; round++) {
+  for (let round = 0; round < WARM_UPS + ROUNDS; round++) {
     trials.forEach((trial, at) => {
-      times[at]?.push(microseconds(trial.round) / trial.count);
+      if (trial) times[at]?.push(microseconds(trial.round) / trial.count);
     });
   }
-  const own = (trials[0] as Trial).figure();
-  return entrants.map(({ library, tile }, at) => {
-    const figure = (trials[at] as Trial).figure();
-    if (own > 0 && Math.abs(figure - own) <= tolerance * own) {
-      return median((times[at] as number[]).slice(2));
+  const [own = 0, ...figures] = trials.map((trial) => trial?.figure());
+  return [own, ...figures].map((figure, at) => {
+    if (figure !== undefined && own > 0 && agrees(own, figure)) {
+      return median((times[at] as number[]).slice(WARM_UPS));
     }
-    console.error(`${name}: ${library.name} with tiles of ${tile} gave ${figure}, and navtile ${own}`);
+    if (figure !== undefined) leaveOut(entrants[at] as Entrant, `gave ${figure} against ${own}`);
     return Number.POSITIVE_INFINITY;
   });
 }
 
+/** Prints the three times at the first size of tile, and navtile's ratios to the faster peer. */
 function printRow(scene: string, name: string, entrants: readonly Entrant[], times: readonly number[]): void {
-  const [own = Number.NaN, ...others] = times;
-  const best = (library: Library): string => {
-    const time = Math.min(...times.filter((_, at) => entrants[at]?.library === library));
-    return `${format(time)} (${entrants[times.indexOf(time)]?.tile})`;
-  };
-  const ratio = (Math.min(...others) / own).toPrecision(3);
-  console.log(`| ${scene} | ${name} | ${format(own)} | ${best(recast)} | ${best(navcat)} | ${ratio} |`);
+  const timesOf = (library: Library): number[] => times.filter((_, at) => entrants[at]?.library === library);
+  const first = LIBRARIES.map((library) => timesOf(library)[0] as number);
+  const best = LIBRARIES.map((library) => Math.min(...timesOf(library)));
+  const ratio = ([own = Number.NaN, ...peers]: number[]): string => (Math.min(...peers) / own).toPrecision(3);
+  const against = ratio([first[0] as number, ...best.slice(1)]);
+  console.log(`| ${[scene, name, ...first.map(format), ratio(first), ratio(best), against].join(" | ")} |`);
 }
 
 function format(time: number): string {
@@ -67,23 +78,24 @@ const { values, positionals } = parseArgs({
 });
 const tiles = values["same-tile"] ? TILES.slice(0, 1) : TILES;
 console.log(
-  "| Level | Case | navtile | recast-navigation (tile) | navcat (tile) | Ratio |\n|---|---|--:|--:|--:|--:|",
+  `| Level | Case | ${LIBRARIES.map(({ name }) => name).join(" | ")} | Ratio | Each at its best tile | Only the peers at theirs |`,
 );
+console.log(`|---|---|${"--:|".repeat(6)}`);
 for (const path of positionals) {
   const scene = await loadScene(path);
-  const setups = [
-    { library: navtile, tile: TILES[0] as number },
-    ...[recast, navcat].flatMap((library) => tiles.map((tile) => ({ library, tile }))),
-  ];
-  const bakeTimes: number[] = [];
-  const entrants = setups.map(({ library, tile }): Entrant => {
-    const sides: Side[] = [];
-    const bake = (): number => microseconds(() => sides.push(library.bake(scene.level, tile)));
-    bakeTimes.push(median(Array.from({ length: scene.bakes }, bake)));
-    for (const spare of sides.splice(1)) spare.free();
-    return { library, tile, side: sides[0] as Side };
-  });
-  printRow(scene.name, "bake", entrants, bakeTimes);
+  const setups = LIBRARIES.flatMap((library) => tiles.map((tile) => ({ library, tile })));
+  const bakeTimes = setups.map((): number[] => []);
+  const entrants: Entrant[] = [];
+  for (let round = 0; round < scene.bakes; round++) {
+    setups.forEach(({ library, tile }, at) => {
+      entrants[at]?.side.free();
+      const bake = (): void => {
+        entrants[at] = { library, tile, side: library.bake(scene.level, tile) };
+      };
+      bakeTimes[at]?.push(microseconds(bake));
+    });
+  }
+  printRow(scene.name, "bake", entrants, bakeTimes.map(median));
   for (const timed of casesOf(
     scene,
     entrants.map(({ side }) => side),

@@ -105,5 +105,5 @@ export function freed<T extends object>(what: string): T {
   const fail = (): never => {
     throw new Error(`this ${what} has been freed`);
   };
-  return new Proxy({} as T, { get: (_, key) => (key === "free" ? () => {} : fail()) });
+  return new Proxy({} as T, { get: (_, key) => (key === "free" ? () => {} : fail()), getPrototypeOf: fail });
 }
