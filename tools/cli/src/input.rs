@@ -44,7 +44,7 @@ impl SizeChoice {
 /// The option that applies a save to a world.
 #[derive(clap::Args)]
 pub struct SavedEdits {
-    /// Apply the obstacles, areas and links that a game or the viewer has saved
+    /// Apply the obstacles, areas, doors, links and re-baked tiles that a game or the viewer has saved
     #[arg(long, value_name = "FILE")]
     edits: Option<PathBuf>,
 }

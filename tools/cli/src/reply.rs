@@ -137,7 +137,7 @@ impl SettingsReply {
             ("height step", Rounded(self.height_step).to_string()),
             ("radius", self.radius.to_string()),
             ("height", self.height.to_string()),
-            ("climb", self.climb.to_string()),
+            ("climb", Rounded(self.climb).to_string()),
             ("slope", format!("{} degrees", self.slope)),
         ]
     }

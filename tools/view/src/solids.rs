@@ -7,8 +7,8 @@ use crate::camera::{Bounds, Ray};
 use crate::gpu::Shapes;
 use crate::palette;
 
-/// The highest area, so that it wins over any that a world has.
-pub const MUD: Area = Area(u8::MAX);
+/// The highest area below those of generated links, whose cost must not follow the mud's.
+pub const MUD: Area = Area(Area::DROP.0 - 1);
 
 /// A heightmap is drawn with at most this many cells along a side, to fit the graphics card.
 const MAX_TERRAIN_CELLS: usize = 1024;
