@@ -479,8 +479,10 @@ describe("with fingers, in a window 360 px wide", () => {
   });
 
   test("two taps give a path", async () => {
-    await tap(WEST);
+    const start = await project(WEST);
+    await swipe([start, { x: start.x + 4, y: start.y }]);
     await text("path-result", /Now tap a goal/);
+    assert.deepEqual(await project(WEST), start, "a trembling tap turned the camera");
     await tap(EAST);
     near(await pathLength(), 46, 4);
     await screenshot("narrow-path");

@@ -3,7 +3,7 @@
 import type { AgentSize } from "navtile";
 import { Vector3 } from "three";
 import type { Baked, Source } from "./level/job.js";
-import { SEA_LEVEL, TOWN_CRATES, TOWN_DOORS, TOWN_PATH, townSolid } from "./level/town.js";
+import { isOnMainland, SEA_LEVEL, TOWN_CRATES, TOWN_DOORS, TOWN_PATH, townSolid } from "./level/town.js";
 import { count, element, onChoice, onClick, showOnly } from "./page/dom.js";
 import { watchGestures } from "./page/gestures.js";
 import { SEA, shallowsModel } from "./scene/models.js";
@@ -66,8 +66,11 @@ export class Viewer {
     old?.free();
     this.#world = world;
     this.#stage.scene.add(world.group);
-    if (isNewLevel) this.#stage.present(world.outline(), 25 * world.measures.radius, isTown ? SEA : BACKDROP);
-    if (isNewLevel && isTown) this.#furnishTown(world);
+    if (isNewLevel) {
+      const outline = world.outline().filter((point) => !isTown || isOnMainland(point));
+      this.#stage.present(outline, 25 * world.measures.radius, isTown ? SEA : BACKDROP);
+      if (isTown) this.#furnishTown(world);
+    }
     this.#refresh(world);
     this.#expose(world);
     element("toolbox").inert = false;

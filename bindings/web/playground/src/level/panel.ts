@@ -112,7 +112,7 @@ export class LevelPanel {
       milliseconds === null
         ? `Loaded ${name}. It holds no level to bake again.`
         : `Baked ${name} in ${duration(milliseconds)}, to ${fileSize(world.length)}.`;
-    if (warnings.length > 0) showMessage(warnings.join("\n"), "warning");
+    if (warnings.length > 0) showMessage(`Baked, but ${warnings.join(";\n")}.`, "warning");
   }
 
   #download(): void {

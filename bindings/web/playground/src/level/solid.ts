@@ -16,8 +16,10 @@ export class SolidBuilder {
   readonly #positions: number[] = [];
   readonly #colours: number[] = [];
 
-  /** Adds a convex polygon. */
+  /** Adds a convex polygon. One that faces down is turned over, or it would lie in its own shadow. */
   face(colour: Color, ...corners: Vector3[]): void {
+    const [a, b, c] = corners as [Vector3, Vector3, Vector3];
+    if ((b.z - a.z) * (c.x - a.x) < (b.x - a.x) * (c.z - a.z) - 1e-9) corners.reverse();
     for (let last = 2; last < corners.length; last++) {
       for (const { x, y, z } of [corners[0], corners[last - 1], corners[last]] as Vector3[]) {
         this.#positions.push(x, y, z);
@@ -26,7 +28,7 @@ export class SolidBuilder {
     }
   }
 
-  /** Adds an upright face along an edge. A negative height hangs it from the edge. */
+  /** Adds an upright face along an edge. It faces out of a ring that is counter-clockwise from above. */
   wall(colour: Color, from: Vector3, to: Vector3, height: number): void {
     this.face(colour, from, to, to.clone().setY(to.y + height), from.clone().setY(from.y + height));
   }

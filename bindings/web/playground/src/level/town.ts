@@ -32,6 +32,11 @@ const TRUNK = new Color(0x8a6444);
 const LEAVES = new Color(0x4f9d55);
 const ROOFS = [0xe8744f, 0xd95f48, 0xf09a60].map((hex) => new Color(hex));
 
+/** The first view leaves out the two islets, so that the town fills it. */
+export function isOnMainland({ x, z }: Vector3): boolean {
+  return Math.hypot(x / 62, z / 38) < 1;
+}
+
 export async function fetchTown(): Promise<Source> {
   const response = await fetch("town.bin");
   if (!response.ok) {
@@ -64,7 +69,9 @@ export function townSolid(positions: Float32Array): Solid {
     }
   }
   for (const [from, to, isGround] of rims.values()) {
-    builder.wall(isGround ? CLIFF : STONE, from, to, isGround ? SEA_LEVEL : -0.35);
+    const depth = isGround ? -SEA_LEVEL : 0.35;
+    const lower = (point: Vector3): Vector3 => point.clone().setY(point.y - depth);
+    builder.wall(isGround ? CLIFF : STONE, lower(from), lower(to), depth);
   }
   for (const [number, lid] of [...lids.values()].entries()) {
     dressBlock(builder, [...lid.values()], ROOFS[number % ROOFS.length] as Color);
@@ -77,7 +84,7 @@ type Corners = [Vector3, Vector3, Vector3, Vector3];
 function dressBlock(builder: SolidBuilder, outline: Vector3[], roof: Color): void {
   const centre = outline.reduce((sum, corner) => sum.add(corner), new Vector3()).divideScalar(outline.length);
   const bearing = ({ x, z }: Vector3): number => Math.atan2(z - centre.z, x - centre.x);
-  outline.sort((a, b) => bearing(a) - bearing(b));
+  outline.sort((a, b) => bearing(b) - bearing(a));
   const shrunk = (share: number): Vector3[] => outline.map((corner) => centre.clone().lerp(corner, share));
   const radius = centre.distanceTo(outline[0] as Vector3);
 

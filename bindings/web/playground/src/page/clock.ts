@@ -26,13 +26,16 @@ export function duration(milliseconds: number): string {
   if (milliseconds < TICK / 2) {
     return `under ${TICK} ms`;
   }
+  if (milliseconds >= 1000) {
+    return `${(milliseconds / 1000).toFixed(1)} s`;
+  }
   const rounded = Math.round(milliseconds / TICK) * TICK;
   return `${Number(rounded.toPrecision(3))} ms`;
 }
 
 /** The same with its error, for a call so short that the clock's step matters. */
 export function roughDuration(milliseconds: number): string {
-  return milliseconds < TICK / 2 ? duration(0) : duration(milliseconds).replace(" ", ` ± ${TICK} `);
+  return duration(milliseconds).replace(/^([\d.]+) ms$/, `$1 ± ${TICK} ms`);
 }
 
 /** Words the mean of many readings, which is finer than the clock. */

@@ -53,7 +53,9 @@ export function watchGestures(canvas: HTMLCanvasElement, handler: GestureHandler
   const move = (event: PointerEvent): void => {
     if (press?.id === event.pointerId) {
       press.isTap &&= distance(press.from, spot(event)) < TAP_SLOP;
-      if (!press.isTap) press.drag?.move(spot(event));
+      // The camera must not turn under a finger that only trembles.
+      if (press.isTap) event.stopPropagation();
+      else press.drag?.move(spot(event));
     }
   };
 

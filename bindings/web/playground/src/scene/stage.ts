@@ -18,6 +18,8 @@ import { distance, REACH, type Spot } from "../page/gestures.js";
 
 const FIELD_OF_VIEW = 32;
 const TO_CAMERA = new Vector3(-0.5, 0.85, 0.75).normalize();
+/** A flat level is a map, which is easier to know when it is seen square on. */
+const TO_CAMERA_OVER_MAP = new Vector3(0, 1, 0.55).normalize();
 const TO_SUN = new Vector3(-0.75, 0.95, 0.12).normalize();
 
 export class Stage {
@@ -42,7 +44,7 @@ export class Stage {
     this.renderer.shadowMap.autoUpdate = false;
     this.#sun.castShadow = true;
     this.#sun.shadow.mapSize.setScalar(2048);
-    this.scene.add(this.#sun, this.#sun.target, new HemisphereLight(0xe4f1ff, 0xf0dcc0, 1.7));
+    this.scene.add(this.#sun, this.#sun.target, new HemisphereLight(0xe4f1ff, 0xf0dcc0, 1.55));
 
     this.#controls = new OrbitControls(this.#camera, canvas);
     this.#controls.maxPolarAngle = 0.48 * Math.PI;
@@ -76,17 +78,28 @@ export class Stage {
   fit(): void {
     this.#resize();
     const [camera, { target }] = [this.#camera, this.#controls];
-    new Box3().setFromPoints(this.#subject).getCenter(target);
-    camera.position.copy(target).add(TO_CAMERA);
+    const bounds = new Box3().setFromPoints(this.#subject);
+    const toCamera = bounds.min.y === bounds.max.y ? TO_CAMERA_OVER_MAP : TO_CAMERA;
+    camera.position.copy(bounds.getCenter(target)).add(toCamera);
     camera.lookAt(target);
     const toView = camera.quaternion.clone().invert();
-    const slope = 0.96 * Math.tan((FIELD_OF_VIEW * Math.PI) / 360);
-    let range = 0;
-    for (const point of this.#subject) {
-      const { x, y, z } = point.clone().sub(target).applyQuaternion(toView);
-      range = Math.max(range, z + Math.max(Math.abs(x) / camera.aspect, Math.abs(y)) / slope);
-    }
-    camera.position.copy(target).addScaledVector(TO_CAMERA, range);
+    const inView = this.#subject.map((point) => point.clone().sub(target).applyQuaternion(toView));
+
+    // Along each axis, the two sides of the frustum close in until they touch the subject.
+    const enclose = (axis: "x" | "y", slope: number): { middle: number; range: number } => {
+      let [low, high] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+      for (const point of inView) {
+        low = Math.min(low, point[axis] - slope * point.z);
+        high = Math.max(high, point[axis] + slope * point.z);
+      }
+      return { middle: (low + high) / 2, range: (high - low) / (2 * slope) };
+    };
+    const slope = Math.tan((FIELD_OF_VIEW * Math.PI) / 360);
+    const [across, up] = [enclose("x", 0.94 * slope * camera.aspect), enclose("y", 0.86 * slope)];
+    camera.position.set(across.middle, up.middle, Math.max(across.range, up.range));
+    camera.position.applyQuaternion(camera.quaternion).add(target);
+    const drop = (target.y - camera.position.y) / toCamera.y;
+    target.copy(camera.position).addScaledVector(toCamera, drop);
     this.#controls.update();
     this.#aim();
     this.#isFitted = true;

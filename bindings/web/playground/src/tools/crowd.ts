@@ -34,6 +34,7 @@ export class CrowdTool extends Tool {
       world.walkers.send(this.world.walkers.goal);
     }
     super.enter(world, isNewLevel);
+    this.#detail = "";
     world.walkers.setCount(this.#slider.valueAsNumber);
   }
 

@@ -4,7 +4,7 @@ import type { Path, PathStatus } from "navtile";
 import { type Object3D, Vector3 } from "three";
 import { Line2 } from "three/addons/lines/Line2.js";
 import { LineGeometry } from "three/addons/lines/LineGeometry.js";
-import { LineMaterial } from "three/addons/lines/LineMaterial.js";
+import { LineMaterial, type LineMaterialParameters } from "three/addons/lines/LineMaterial.js";
 import { timeRepeatedly } from "../page/clock.js";
 import { count, report } from "../page/dom.js";
 import type { Drag, Spot } from "../page/gestures.js";
@@ -22,7 +22,12 @@ const REFUSALS: Partial<Record<PathStatus, string>> = {
 export class PathTool extends Tool {
   readonly #start = pinModel(0x19b56b);
   readonly #goal = pinModel(0xf0365c);
-  readonly #lines = [line(0x3a2600, 7, 5), line(0xffd84d, 4, 6)];
+  /** The first line is faint, and shows where the level hides the other two. */
+  readonly #lines = [
+    line(4, { color: 0xfff2b8, linewidth: 3, opacity: 0.4, depthTest: false }),
+    line(5, { color: 0x3a2600, linewidth: 7 }),
+    line(6, { color: 0xffd84d, linewidth: 4 }),
+  ];
   /** The world's revision at the latest search, unless the pins have moved since. */
   #searched: number | null = null;
 
@@ -68,6 +73,8 @@ export class PathTool extends Tool {
 
   update(): void {
     for (const pin of [this.#start, this.#goal]) pin.scale.setScalar(this.stage.pixel);
+    // The lines are some pixels wide, so they rise to keep their edges out of the floor.
+    for (const line of this.#lines) line.position.y = 3 * this.stage.pixel;
     if (this.#searched !== this.world.revision) {
       this.#searched = this.world.revision;
       this.#search();
@@ -127,7 +134,7 @@ export class PathTool extends Tool {
   }
 }
 
-function line(color: number, linewidth: number, renderOrder: number): Line2 {
-  const material = new LineMaterial({ color, linewidth, depthTest: false, transparent: true });
+function line(renderOrder: number, look: LineMaterialParameters): Line2 {
+  const material = new LineMaterial({ ...look, depthWrite: false, transparent: true });
   return Object.assign(new Line2(new LineGeometry(), material), { renderOrder, visible: false });
 }

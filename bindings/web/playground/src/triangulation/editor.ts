@@ -113,7 +113,7 @@ export class Editor implements GestureHandler {
       count(this.#all(kind).length, kind),
     );
     const edit = milliseconds === null ? "" : `, ${made} new`;
-    const time = milliseconds === null ? "" : ` It took ${roughDuration(milliseconds)}.`;
+    const time = milliseconds === null ? "" : `\nThe edit took ${roughDuration(milliseconds)}.`;
     report("sketch-result", `${count(triangles, "triangle")}${edit}`, `${figures.join(", ")}.${time}`);
     this.#draw();
   }

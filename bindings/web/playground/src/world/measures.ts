@@ -17,7 +17,7 @@ export function measure(mesh: NavMesh, bounds: Box3, cellSize: number | undefine
   const size = mesh.sizes[0] as AgentSize;
   const extent = bounds.getSize(new Vector3());
   const span = Math.max(extent.x, extent.z);
-  const radius = size.radius || (cellSize ? 0.3 * cellSize : Math.min(mesh.tileSize / 40, span / 100));
+  const radius = size.radius || Math.min(cellSize ? 0.3 * cellSize : mesh.tileSize / 40, span / 80);
   // A flat level makes no use of the agent's height, which may then be in other units than its radius.
   const height = extent.y === 0 || size.radius === 0 ? 4.5 * radius : size.height;
   return {

@@ -72,7 +72,7 @@ export class World {
     this.revision++;
   }
 
-  /** Some thousands of points that outline the floor. */
+  /** A sample of the floor's corners, for the camera to fit. */
   outline(): Vector3[] {
     const points = this.#floor.geometry.getAttribute("position");
     const stride = Math.ceil(points.count / 20_000);
@@ -118,7 +118,8 @@ export class World {
     const { floor, edges, walls, openDoors, barredDoors, position } = this.#helper;
     position.y = this.lift;
     floor.material.opacity = 0.3;
-    edges.material.opacity = 0.3;
+    // Lines are one pixel of the device wide, so they need more ink on a dense screen.
+    edges.material.opacity = 0.3 * Math.min(devicePixelRatio, 2);
     for (const part of [edges, walls, openDoors, barredDoors]) part.renderOrder = 2;
     this.group.add(this.#helper);
   }
