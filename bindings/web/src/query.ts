@@ -30,6 +30,11 @@ export interface PathOptions {
   seed?: number;
 }
 
+export interface QueryOptions extends PathOptions {
+  /** Whether the path also gets its {@link Path.draped} points. */
+  drape?: boolean;
+}
+
 export const STATUSES = ["complete", "partial", "overLimit", "needsTiles", "offMesh", "unreachable"] as const;
 
 /** Only a path that is `complete` or `partial` has points. */
@@ -47,6 +52,8 @@ export interface Path {
   goal: number;
   /** The off-mesh links that it takes. */
   crossings: Crossing[];
+  /** With the option `drape`, its points and those where the floor's slope changes, to draw it by. */
+  draped?: Float64Array;
 }
 
 export interface Crossing {
@@ -124,7 +131,7 @@ export class Query {
   }
 
   /** The shortest path, or where areas differ in cost, one close to the cheapest. */
-  path(from: Vec3, to: Goal, options?: PathOptions): Path {
+  path(from: Vec3, to: Goal, options?: QueryOptions): Path {
     if (options || !isPoint(to)) {
       return this.pathToNearest(from, [to], options);
     }
@@ -132,10 +139,14 @@ export class Query {
   }
 
   /** The path to whichever of the goals is the cheapest to reach. */
-  pathToNearest(from: Vec3, goals: readonly Goal[], options: PathOptions = {}): Path {
+  pathToNearest(from: Vec3, goals: readonly Goal[], { drape = false, ...options }: QueryOptions = {}): Path {
     const list = numbers("goals", goals.flatMap(toGoal));
     const settings = toPathSettings(this.engine.glue, options);
-    return this.#path(this.#raw.path_with(x(from), y(from), z(from), list, settings));
+    const path = this.#path(this.#raw.path_with(x(from), y(from), z(from), list, settings, drape));
+    if (drape) {
+      path.draped = path.points.length > 0 ? this.engine.list() : path.points;
+    }
+    return path;
   }
 
   /** Walks straight towards `to`, and stops at the first wall. */

@@ -7,8 +7,8 @@ import * as glue from "./wasm/readers.js";
 
 /** An option that the file's format has no use for is an error. */
 export interface ReadOptions {
-  /** The other files that it names, such as a glTF file's buffers, by their paths from `name`'s root. */
-  files?: Readonly<Record<string, Bytes>>;
+  /** The other files that it names, such as a glTF file's buffers. Each path includes the folder of `name`. */
+  files?: Readonly<Record<string, Bytes>> | ((path: string) => Bytes | undefined);
   /** World units in one unit of the file. */
   scale?: number;
   /** The axis that points up in the file. */
@@ -73,8 +73,15 @@ export async function readLevel(name: string, data: Bytes, options: ReadOptions 
   );
   try {
     for (const [part, area] of Object.entries(areas)) reader.set_area(part, area);
-    const others = new Map(Object.entries(files).map(([path, file]) => [path, bytes(file)]));
-    return reader.read(String(name), bytes(data), others) as LevelFile;
+    const find = (path: string): Uint8Array | undefined => {
+      try {
+        const file = typeof files === "function" ? files(path) : files[path];
+        return file && bytes(file);
+      } catch (cause) {
+        throw String(cause);
+      }
+    };
+    return reader.read(String(name), bytes(data), find) as LevelFile;
   } catch (cause) {
     throw new Error(`${name}: ${(cause as Error).message}`, { cause });
   } finally {

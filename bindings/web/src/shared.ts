@@ -13,6 +13,7 @@ export type {
   PathOptions,
   PathStatus,
   Query,
+  QueryOptions,
   Ray,
   Wall,
 } from "./query.js";

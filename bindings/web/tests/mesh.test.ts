@@ -106,6 +106,13 @@ test("a bridge is baked as a piece between terrain and triangles", () => {
   assert.equal(bake([terrain, slab(18, 0, 40, 20)], { jump: 3 }).path(WEST, EAST).crossings[0]?.user, -1);
 });
 
+test("a draped path follows a ridge that its corners do not show", () => {
+  const mesh = bake({ columns: 3, rows: 2, spacing: 20, heights: [0, 8, 0, 0, 8, 0] });
+  const { points, draped = [] } = mesh.path([5, 2, 10], [35, 2, 10], { drape: true });
+  assertNear(points, [5, 2, 10, 35, 2, 10], 0.15);
+  assertNear([Math.max(...Array.from(draped).filter((_, at) => at % 3 === 1))], [8], 0.15);
+});
+
 test("a worker bakes, and the runtime alone loads its file", async () => {
   const inWorker = async (entry: string, work: string, workerData: unknown) => {
     const code = `const { parentPort, workerData } = require("node:worker_threads");

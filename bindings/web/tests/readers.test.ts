@@ -33,6 +33,7 @@ test("glTF finds its buffer among the other files", async () => {
   const { level } = await readLevel("maps/a.gltf", gltf, { files: { "maps/the floor.bin": buffer } });
   assert.equal(bake(structuredClone(level)).digest(), floor);
   await assert.rejects(readLevel("a.gltf", gltf), /floor\.bin.*not among the files/);
+  await assert.rejects(readLevel("a.gltf", gltf, { files: () => assert.fail("offline") }), /offline/);
 });
 
 test("a PNG is terrain, with a hole where it is clear", async () => {

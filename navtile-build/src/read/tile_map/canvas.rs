@@ -153,7 +153,7 @@ impl<'a> Canvas<'a> {
             if self.follows_map() {
                 return Err(ReadError::Options(format!(
                     "nothing blocks, as no tile in use has a collision shape or a true `collides` or \
-                     `solid` property. Name the layer of the walls with `--walls` (`ReadOptions::walls`): {}",
+                     `solid` property. Name the layer of the walls with the option `walls` (`--walls`): {}",
                     listed(Vec::from_iter(&self.layer_names))
                 )));
             }

@@ -6,22 +6,11 @@ import { type Baked, extension, type FileSource, type Job, type Reply } from "./
 import { solidOf } from "./solid.js";
 
 async function read({ main, others, options }: FileSource): Promise<LevelFile> {
-  const data = await main.arrayBuffer();
-  const files: Record<string, ArrayBuffer> = Object.create(null);
-  for (const file of others) files[file.name] = await file.arrayBuffer();
-  for (;;) {
-    try {
-      return await readLevel(main.name, data, { ...options, files });
-    } catch (error) {
-      // Dropped files have no folders, so one that is wanted from a folder is found by its name alone.
-      const path = /: ([^:]+): it is not among the files given/.exec(String(error))?.[1] ?? "";
-      const file = files[path.slice(path.lastIndexOf("/") + 1)];
-      if (!file || path in files) {
-        throw error;
-      }
-      files[path] = file;
-    }
-  }
+  const byName = new Map<string, ArrayBuffer>();
+  for (const file of others) byName.set(file.name, await file.arrayBuffer());
+  // Dropped files have no folders, so one that is wanted from a folder is found by its name alone.
+  const files = (path: string): ArrayBuffer | undefined => byName.get(path.slice(path.lastIndexOf("/") + 1));
+  return readLevel(main.name, await main.arrayBuffer(), { ...options, files });
 }
 
 function bake(level: Level, options: BakeOptions): Baked {

@@ -1,7 +1,7 @@
 /** Finds the shortest path between two pins, and again whenever the mesh changes. */
 
 import type { Path, PathStatus } from "navtile";
-import { type Object3D, Vector3 } from "three";
+import type { Object3D, Vector3 } from "three";
 import { Line2 } from "three/addons/lines/Line2.js";
 import { LineGeometry } from "three/addons/lines/LineGeometry.js";
 import { LineMaterial, type LineMaterialParameters } from "three/addons/lines/LineMaterial.js";
@@ -105,32 +105,16 @@ export class PathTool extends Tool {
       `Length ${path.length.toFixed(2)}, ${corners}`,
       `Found in ${timeRepeatedly(search)}.`,
     );
-    const points = this.#drape(path);
+    const { mesh, lift } = this.world;
+    const { draped = [] } = mesh.path(this.#start.position, this.#goal.position, { drape: true });
+    const points = Array.from(draped, (value, at) => (at % 3 === 1 ? value + lift : value));
+    // A line needs two points, even if the pins are in one place.
+    if (points.length === 3) points.push(...points);
     for (const line of this.#lines) {
       line.geometry.dispose();
       line.geometry = new LineGeometry().setPositions(points);
       line.visible = true;
     }
-  }
-
-  /** A path has points only at its corners, so this walks along it to follow the ground between them. */
-  #drape({ points, length, crossings }: Path): number[] {
-    const { mesh, measures, lift } = this.world;
-    const stride = Math.max(2 * measures.radius, length / 400);
-    const here = new Vector3().fromArray(points);
-    const draped = [here.x, here.y + lift, here.z];
-    for (let corner = 1; corner < points.length / 3; corner++) {
-      const [from, to] = [here.clone(), new Vector3().fromArray(points, 3 * corner)];
-      const isLink = crossings.some(({ point }) => point === corner - 1);
-      const steps = isLink ? 1 : Math.ceil(from.distanceTo(to) / stride);
-      for (let step = 1; step <= steps; step++) {
-        const next = from.clone().lerp(to, step / steps);
-        if (step < steps) next.y = mesh.slide(here, next)?.end[1] ?? next.y;
-        draped.push(next.x, next.y + lift, next.z);
-        here.copy(next);
-      }
-    }
-    return draped.length > 3 ? draped : [...draped, ...draped];
   }
 }
 

@@ -120,7 +120,7 @@ impl Query {
         to_y: f64,
         to_z: f64,
     ) -> Result<Address> {
-        self.find_path([x, y, z], &[[to_x, to_y, to_z].into()], &PathOptions::default())
+        self.find_path([x, y, z], &[[to_x, to_y, to_z].into()], &PathOptions::default(), false)
     }
 
     pub fn path_with(
@@ -130,9 +130,10 @@ impl Query {
         z: f64,
         goals: &[f64],
         settings: PathSettings,
+        is_draped: bool,
     ) -> Result<Address> {
         let goals = groups("goals", goals)?.iter().map(|&goal| to_goal(goal));
-        self.find_path([x, y, z], &goals.collect::<Result<Vec<_>>>()?, &settings.0)
+        self.find_path([x, y, z], &goals.collect::<Result<Vec<_>>>()?, &settings.0, is_draped)
     }
 
     /// Gives the share that was clear, and then what a slide does.
@@ -220,15 +221,20 @@ impl Query {
     }
 
     /// Gives the status, and with a path its length, cost and goal, its points, and for each link
-    /// the point that it starts at, its id and its user number.
+    /// the point that it starts at, its id and its user number. Its draped points may follow.
     fn find_path(
         &mut self,
         from: [f64; 3],
         goals: &[Goal],
         options: &PathOptions,
+        is_draped: bool,
     ) -> Result<Address> {
         let mesh = &self.meshes.borrow()[self.size];
         let outcome = self.query.path_with(mesh, from, goals.iter().copied(), options)?;
+        let mut draped = Vec::new();
+        if let Some(path) = outcome.path().filter(|_| is_draped) {
+            mesh.drape(path, &mut draped)?;
+        }
         Ok(reply(|out| {
             out.numbers([status(outcome)]);
             let Some(path) = outcome.path() else { return };
@@ -239,6 +245,7 @@ impl Query {
                     out.numbers([it.point as f64, it.link.to_bits() as f64, user_number(it.user)]);
                 }
             });
+            out.points(draped);
         }))
     }
 }

@@ -4,7 +4,9 @@
 use std::io;
 use std::path::Path;
 
-use js_sys::{Array, Float32Array, Float64Array, Map, Object, Reflect, Uint8Array, Uint32Array};
+use js_sys::{
+    Array, Float32Array, Float64Array, Function, Object, Reflect, Uint8Array, Uint32Array,
+};
 use navtile::{
     Area, DVec2, Grid, Heightmap, Level, LevelFile, Outlines, ReadOptions, Triangles, UpAxis,
 };
@@ -48,13 +50,15 @@ impl Reader {
         Ok(())
     }
 
-    /// `files` has the bytes of the other files, by their paths.
-    pub fn read(&self, name: &str, bytes: &[u8], files: &Map) -> Result<Object, JsError> {
+    /// `files` gives the bytes of each other file by its path, or nothing if it has none. It may
+    /// throw a string.
+    pub fn read(&self, name: &str, bytes: &[u8], files: &Function) -> Result<Object, JsError> {
         let fetch = |path: &Path| {
-            let bytes = files.get(&path.to_string_lossy().as_ref().into()).dyn_into::<Uint8Array>();
-            bytes
-                .map(|it| it.to_vec())
-                .map_err(|_| io::Error::other("it is not among the files given"))
+            let bytes = files.call1(&JsValue::NULL, &path.to_string_lossy().as_ref().into());
+            let bytes =
+                bytes.map_err(|error| io::Error::other(error.as_string().unwrap_or_default()))?;
+            let bytes = bytes.dyn_into::<Uint8Array>().map(|it| it.to_vec());
+            bytes.map_err(|_| io::Error::other("it is not among the files given"))
         };
         let level = LevelFile::from_bytes(name, bytes, &self.0, fetch)?.level;
         let plain = match &level {
