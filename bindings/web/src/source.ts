@@ -27,6 +27,10 @@ export async function openSource(source: WorldSource): Promise<RangeReader> {
   return { size: whole.length, read: async (start, end) => whole.subarray(start, end) };
 }
 
+function fileSize(part: Response): number {
+  return Number(part.headers.get("Content-Range")?.split("/")[1]);
+}
+
 async function openUrl(url: string | URL): Promise<RangeReader> {
   const request = async (start: number, end: number): Promise<Response> => {
     const response = await fetch(url, { headers: { Range: `bytes=${start}-${end - 1}` } });
@@ -41,13 +45,18 @@ async function openUrl(url: string | URL): Promise<RangeReader> {
   if (probe.status !== 206) {
     return openSource(body);
   }
-  const size = Number(probe.headers.get("Content-Range")?.split("/")[1]);
+  const size = fileSize(probe);
   if (!Number.isInteger(size)) {
     throw new Error(`${url} does not tell its size: another origin must expose the header Content-Range`);
   }
   const read = async (start: number, end: number): Promise<Bytes> => {
     const response = await request(start, end);
     const data = await response.arrayBuffer();
+    // Parts of two files would pass for damaged tiles, which are never tried again.
+    const sizeNow = response.status === 206 ? fileSize(response) : data.byteLength;
+    if (sizeNow !== size) {
+      throw new Error(`${url} has changed from ${size} bytes to ${sizeNow}: open the stream again`);
+    }
     return response.status === 206 ? data : data.slice(start, end);
   };
   return { size, read };

@@ -37,6 +37,10 @@ export interface StreamReport {
   errors: Error[];
 }
 
+function flatten(interests: readonly Interest[]): number[] {
+  return interests.flatMap(({ position: at, radius }) => [x(at), y(at), z(at), radius]);
+}
+
 /** A file, and the fetches of its parts that are under way. */
 class Fetcher {
   readonly file: Glue.RemoteFile;
@@ -45,6 +49,7 @@ class Fetcher {
   /** When the tiles that wait should next be tried. */
   retryAt = Number.POSITIVE_INFINITY;
   isClosed = false;
+  readonly #sleepers: (() => void)[] = [];
 
   constructor(
     readonly engine: Engine,
@@ -56,9 +61,27 @@ class Fetcher {
   fetchWanted(): void {
     const reply = this.engine.open(this.file.take_wanted());
     for (const [start, end] of reply.records(() => [reply.number(), reply.number()] as const)) {
-      const fetching: Promise<void> = this.#fetch(start, end).then(() => void this.running.delete(fetching));
+      const fetching: Promise<void> = this.#fetch(start, end).then(() => {
+        this.running.delete(fetching);
+        this.#wake();
+      });
       this.running.add(fetching);
     }
+  }
+
+  /** Resolves when any fetch ends, or the file is closed. */
+  nextChange(): Promise<void> {
+    return new Promise((resolve) => this.#sleepers.push(resolve));
+  }
+
+  close(): void {
+    if (!this.isClosed) this.file.free();
+    this.isClosed = true;
+    this.#wake();
+  }
+
+  #wake(): void {
+    for (const resolve of this.#sleepers.splice(0)) resolve();
   }
 
   async #fetch(start: number, end: number): Promise<void> {
@@ -84,6 +107,10 @@ export class Stream {
   /** The tiles that are loaded. It starts with none. */
   readonly mesh: NavMesh;
   readonly #fetcher: Fetcher;
+  /** The interests of each `settle` that is under way. Every update serves them, so none undoes another. */
+  readonly #settling = new Set<number[]>();
+  /** Those of each that has resolved since the last call. Others must not unload its tiles before it is heard. */
+  #settled: number[] = [];
   #raw: Glue.Stream;
 
   private constructor(fetcher: Fetcher, raw: Glue.Stream) {
@@ -110,37 +137,50 @@ export class Stream {
 
   /** Does one frame's work: it links the tiles that have come, and starts fetches. It never waits. */
   update(interests: readonly Interest[]): StreamReport {
-    return this.#update(interests, false);
+    this.#settled = [];
+    return this.#update(flatten(interests), false);
   }
 
   /** Goes on until every wanted tile that fits has come, for a loading screen. It rejects on an error. */
   async settle(interests: readonly Interest[]): Promise<void> {
-    const fetcher = this.#fetcher;
-    do {
-      await Promise.all(fetcher.running);
-      fetcher.retryAt = 0;
-      const [error] = this.#update(interests, true).errors;
-      if (error) {
-        throw error;
+    const [fetcher, own] = [this.#fetcher, flatten(interests)];
+    this.#settling.add(own);
+    this.#settled = [];
+    // Fetches that failed before this call are tried again, and only a new failure counts.
+    fetcher.errors.length = 0;
+    try {
+      while (fetcher.errors.length === 0) {
+        fetcher.retryAt = 0;
+        const { errors, pending } = this.#update(this.#settled, true);
+        if (errors.length > 0) {
+          throw errors[0];
+        }
+        if (pending === 0 || fetcher.running.size === 0) {
+          this.#settled.push(...own);
+          return;
+        }
+        await fetcher.nextChange();
       }
-    } while (fetcher.running.size > 0);
+      throw fetcher.errors.splice(0)[0];
+    } finally {
+      this.#settling.delete(own);
+    }
   }
 
   /** Stops streaming and gives its memory back now. Its mesh stays as it is. */
   free(): void {
-    if (!this.#fetcher.isClosed) this.#fetcher.file.free();
-    this.#fetcher.isClosed = true;
+    this.#fetcher.close();
     this.#raw.free();
     this.#raw = freed("stream");
   }
 
-  #update(interests: readonly Interest[], untilSettled: boolean): StreamReport {
+  #update(interests: number[], untilSettled: boolean): StreamReport {
     const fetcher = this.#fetcher;
     if (performance.now() >= fetcher.retryAt) {
       fetcher.retryAt = Number.POSITIVE_INFINITY;
       this.#raw.retry();
     }
-    const list = interests.flatMap(({ position: at, radius }) => [x(at), y(at), z(at), radius]);
+    const list = interests.concat(...this.#settling);
     const reply = fetcher.engine.open(this.#raw.update(numbers("interests", list), untilSettled));
     const [pending, isFull, memory, failures] = [
       reply.number(),

@@ -14,7 +14,7 @@ const world = new Baker(scattered, { tileSize: 20, sizes: [{}, { radius: 0.3 }] 
 const whole = NavMesh.load(world);
 const around = (x: number, z: number, radius = 20) => [{ position: [x, 0, z], radius }];
 
-let [sent, isDown] = [0, false];
+let [sent, isDown, growth] = [0, false, 0];
 const server = createServer(({ url, headers }, response) => {
   const [start = 0, last = 0] = headers.range?.match(/\d+/g)?.map(Number) ?? [];
   if (isDown || url === "/missing.nav") {
@@ -23,7 +23,7 @@ const server = createServer(({ url, headers }, response) => {
     response.end(world);
   } else {
     sent += last + 1 - start;
-    response.writeHead(206, { "Content-Range": `bytes ${start}-${last}/${world.length}` });
+    response.writeHead(206, { "Content-Range": `bytes ${start}-${last}/${world.length + growth}` });
     response.end(world.subarray(start, last + 1));
   }
 }).listen(0, "127.0.0.1");
@@ -103,4 +103,63 @@ test("a damaged tile is told of once, and the others load", async () => {
   await assert.rejects(stream.settle(around(0, 0)), /tile \(0, 0\)/);
   await stream.settle(around(0, 0));
   assert.equal(stream.mesh.stats().tiles, 3);
+});
+
+/** A reader of the world whose state a test switches. */
+function unsteady() {
+  const reader = {
+    state: "up" as "up" | "down" | "silent",
+    size: world.length,
+    async read(start: number, end: number) {
+      const { state } = reader;
+      await (state === "silent" ? new Promise(() => {}) : setTimeout(1 + (start % 5)));
+      assert.equal(state, "up", "the network is down");
+      return world.slice(start, end);
+    },
+  };
+  return reader;
+}
+
+test("settling again succeeds once the network is back", async () => {
+  const reader = unsteady();
+  const stream = await Stream.open(reader);
+  reader.state = "down";
+  await assert.rejects(stream.settle(around(310, 310)), /network is down/);
+  await setTimeout(50);
+  reader.state = "up";
+  await stream.settle(around(310, 310));
+  assert.equal(stream.mesh.stats().tiles, 9);
+});
+
+test("each of two settles has its tiles when it resolves, while updates go on elsewhere", async () => {
+  const stream = await Stream.open(unsteady());
+  const frames = setInterval(() => stream.update(around(50, 550)), 1).unref();
+  const hasFloor = async (at: number) => {
+    await stream.settle(around(at, at));
+    return stream.mesh.nearest([at, 0, at], 3) !== null;
+  };
+  assert.deepEqual(await Promise.all([hasFloor(50), hasFloor(500)]), [true, true]);
+  clearInterval(frames);
+});
+
+test("a fetch that never ends holds up only the settle that needs it, until that is freed", async () => {
+  const reader = unsteady();
+  const stream = await Stream.open(reader);
+  // The index has a head that every tile needs.
+  await stream.settle(around(310, 310));
+  reader.state = "silent";
+  stream.update(around(50, 50));
+  reader.state = "up";
+  await stream.settle(around(510, 510));
+  const settling = stream.settle(around(50, 50));
+  await setTimeout(20);
+  stream.free();
+  await assert.rejects(settling, /has been freed/);
+});
+
+test("a file that is replaced on its server is told of", async () => {
+  const stream = await Stream.open(`${origin}/world.nav`);
+  growth = 1;
+  await assert.rejects(stream.settle(around(400, 100)), /world.nav has changed/);
+  growth = 0;
 });
