@@ -1,7 +1,7 @@
 /** The kinds of level. They are plain data, so they can be posted to a worker. */
 
 import type { Glue } from "./engine.js";
-import { noOthers, numbers, plan, type Vec2, type Vec3, x, y, z } from "./values.js";
+import { noOthers, numbers, plan, type Vec2, type Vec3, wholeNumbers, x, y, z } from "./values.js";
 
 /** A 3D level with Y up. A triangle that is counter-clockwise from above may be floor. */
 export interface TriangleLevel {
@@ -70,7 +70,7 @@ export function toLevel(glue: typeof Glue, level: Level): Glue.Level {
   if ("positions" in level) {
     const { positions, indices, areas, walkable = false, ...rest } = level;
     noOthers(rest);
-    const corners = indices && numbers<Uint32Array>("indices", indices);
+    const corners = indices && wholeNumbers<Uint32Array>("indices", indices, 2 ** 32 - 1);
     return glue.Level.triangles(
       numbers("positions", positions),
       corners,
@@ -81,7 +81,7 @@ export function toLevel(glue: typeof Glue, level: Level): Glue.Level {
   if ("heights" in level) {
     const { columns, rows, spacing, heights, holes, origin: at = [0, 0, 0], ...rest } = level;
     noOthers(rest);
-    const gaps = holes && numbers<Uint8Array>("holes", holes);
+    const gaps = holes && wholeNumbers<Uint8Array>("holes", holes, 255);
     return glue.Level.heightmap(
       columns,
       rows,
@@ -96,7 +96,7 @@ export function toLevel(glue: typeof Glue, level: Level): Glue.Level {
   if ("cells" in level) {
     const { width, depth, cells, areas, cellSize = 1, origin = [0, 0], ...rest } = level;
     noOthers(rest);
-    const floor = numbers<Uint8Array>("cells", cells);
+    const floor = wholeNumbers<Uint8Array>("cells", cells, 255);
     return glue.Level.grid(width, depth, floor, areas && numbers("areas", areas), cellSize, ...plan(origin));
   }
   if ("floors" in level) {

@@ -95,6 +95,11 @@ export function toPathSettings(glue: typeof Glue, options: PathOptions): Glue.Pa
   return new glue.PathSettings(limit, slack, closest, clearance, variation, seed);
 }
 
+/** The module catches what `random` throws, but a BigInt would throw later, and leave the query locked. */
+function guarded(random: () => number): () => number {
+  return random === Math.random ? random : () => +random();
+}
+
 function isPoint(goal: Goal): goal is Vec3 {
   return !("centre" in goal || "obstacle" in goal);
 }
@@ -191,17 +196,19 @@ export class Query {
 
   /** A point of the floor, uniform by area. `random` gives numbers from 0 to 1. */
   randomPoint(random: () => number = Math.random): Float64Array | null {
-    return this.#point(this.#raw.random_point(random));
+    return this.#point(this.#raw.random_point(guarded(random)));
   }
 
   /** The same within `radius` of a position, on floor that leads there inside that circle. */
   randomPointAround(centre: Vec3, radius: number, random: () => number = Math.random): Float64Array | null {
-    return this.#point(this.#raw.random_point_from(x(centre), y(centre), z(centre), +radius, random));
+    return this.#point(
+      this.#raw.random_point_from(x(centre), y(centre), z(centre), +radius, guarded(random)),
+    );
   }
 
   /** The same on all the floor that a path from a position can reach. */
   randomReachablePoint(from: Vec3, random: () => number = Math.random): Float64Array | null {
-    return this.#point(this.#raw.random_point_from(x(from), y(from), z(from), undefined, random));
+    return this.#point(this.#raw.random_point_from(x(from), y(from), z(from), undefined, guarded(random)));
   }
 
   /** Gives its memory back now. Otherwise that happens when it is garbage collected. */

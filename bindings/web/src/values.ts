@@ -24,6 +24,23 @@ export function numbers<T extends ArrayBufferView = Float64Array>(name: string, 
   return list as unknown as T;
 }
 
+/** The same for a list that the glue copies as integers, where NaN would become 0 and 256 wrap round. */
+export function wholeNumbers<T extends ArrayBufferView>(
+  name: string,
+  list: ArrayLike<number>,
+  max: number,
+): T {
+  const checked = numbers<T>(name, list);
+  for (let at = 0; at < list.length; at++) {
+    // An undefined entry is NaN here, whereas `true` and `false` pass as 1 and 0.
+    const value = Number(list[at]);
+    if (value >>> 0 !== value || value > max) {
+      throw new RangeError(`\`${name}[${at}]\` is ${list[at]}, which is not a whole number from 0 to ${max}`);
+    }
+  }
+  return checked;
+}
+
 /** The contents of a file. */
 export type Bytes = ArrayBuffer | ArrayBufferView;
 

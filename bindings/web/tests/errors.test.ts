@@ -25,6 +25,24 @@ test("each bad call names its cause, a thousand times over", () => {
     [() => mesh.query({ keys: [1.5] }), /key is 1.5/],
     [() => mesh.randomPoint(() => assert.fail()), /random/],
     [() => mesh.randomPoint(() => mesh.randomPoint()?.[0] ?? 0), /random/],
+    [() => mesh.randomPoint(untyped(() => 1n)), /random/],
+    [
+      () =>
+        mesh.randomPointAround(
+          WEST,
+          3,
+          untyped(() => 1n),
+        ),
+      /random/,
+    ],
+    [
+      () =>
+        mesh.randomReachablePoint(
+          WEST,
+          untyped(() => 1n),
+        ),
+      /random/,
+    ],
     [() => mesh.addObstacle({ ...barrel, radius: -1 }), /radius/],
     [() => mesh.addObstacle(untyped({ type: "cone" })), /cone/],
     [() => mesh.addObstacle(untyped({ type: "circle", center: [1, 1], radius: 1 })), /`center`/],
@@ -54,6 +72,13 @@ test("each bad call names its cause, a thousand times over", () => {
     [() => crowd.addAgent(WEST, { movement: untyped("physics") }), /movement/],
     [() => bake({ positions: [0, 0, 0, 1] }), /multiple of 3/],
     [() => bake({ ...slab(0, 0, 9, 9), indices: [0, 1, 7] }), /index 7/],
+    [() => bake({ ...slab(0, 0, 9, 9), indices: [0, 1, 2, Number.NaN, 2, 3] }), /`indices\[3\]` is NaN/],
+    [() => bake({ width: 2, depth: 1, cells: [1, 256] }), /`cells\[1\]` is 256/],
+    [() => bake({ width: 3, depth: 1, cells: untyped("1.#") }), /`cells\[1\]` is \./],
+    [
+      () => bake({ columns: 2, rows: 2, spacing: 9, heights: [0, 0, 0, 0], holes: [0, 0.5, 0, 0] }),
+      /`holes\[1\]`/,
+    ],
     [() => bake({ positions: [0, 0, 0, 1, 0, 0, 0, 1, 0] }, { tileSize: 2 }), /no floor/],
     [() => bake(slab(0, 0, 9, 9), untyped({ raduis: 1 })), /`raduis`/],
     [() => bake({ width: 1e9, depth: 1e9, cells: [1] }), /`cells` has 1/],
@@ -68,6 +93,7 @@ test("each bad call names its cause, a thousand times over", () => {
   }
 
   assert.deepEqual([mesh.digest(), crowd.states.length], [digest, 1]);
+  assert.ok(mesh.randomPoint());
   crowd.setGoal(agent, EAST);
   crowd.step(30);
   assertNear(crowd.positions, EAST, 0.1);
