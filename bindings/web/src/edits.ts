@@ -79,6 +79,7 @@ function measures({ ShapeKind }: typeof Glue, shape: Shape): [Glue.ShapeKind, Ar
   }
 }
 
+/** @internal */
 export function toShape(glue: typeof Glue, shape: Shape): Glue.Shape {
   const { type, between, area, user = 0 } = shape;
   if (!Object.hasOwn(FIELDS, type)) {
@@ -95,6 +96,7 @@ export function toShape(glue: typeof Glue, shape: Shape): Glue.Shape {
   return new glue.Shape(kind, numbers("points", list), between?.[0], between?.[1], area, user);
 }
 
+/** @internal */
 export function toLink(glue: typeof Glue, link: Link): Glue.Link {
   const { from, to, twoWay = false, cost, area = 0, user = 0, ...rest } = link;
   noOthers(rest);

@@ -1,12 +1,9 @@
 /** The WebAssembly module that is in use, and the replies that it leaves in its memory. */
 
-import { locate } from "#locate";
+import { locate, type WasmSource } from "./locate.js";
 import type * as Glue from "./wasm/navtile.js";
 
 export type { Glue };
-
-/** A `.wasm` file: its address, the response to a request for it, its bytes, or it compiled. */
-export type WasmSource = string | URL | Response | Promise<Response> | BufferSource | WebAssembly.Module;
 
 export class Engine {
   readonly glue: typeof Glue;
@@ -82,7 +79,7 @@ export function adopt(glue: object, memory: WebAssembly.Memory): void {
   }
 }
 
-type Instantiate<T> = (options: { module_or_path: WasmSource | Promise<WasmSource> }) => Promise<T>;
+type Instantiate<T> = (options: { module_or_path: WasmSource }) => Promise<T>;
 
 /** Makes an `init` that loads a module once, however often it is called, and again after a failure. */
 export function initialiser<T>(
@@ -92,7 +89,7 @@ export function initialiser<T>(
 ): (source?: WasmSource) => Promise<void> {
   let loading: Promise<void> | undefined;
   return (source) => {
-    loading ??= instantiate({ module_or_path: source ?? locate(beside()) }).then(loaded, (cause) => {
+    loading ??= instantiate({ module_or_path: locate(source ?? beside()) }).then(loaded, (cause) => {
       loading = undefined;
       throw new Error(`navtile's WebAssembly could not be loaded: ${cause}`, { cause });
     });

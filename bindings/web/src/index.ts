@@ -1,6 +1,7 @@
 /** navtile with its baker. */
 
-import { adopt, initialiser, type WasmSource } from "./engine.js";
+import { adopt, initialiser } from "./engine.js";
+import type { WasmSource } from "./locate.js";
 import * as glue from "./wasm/navtile.js";
 
 export { type BakeOptions, Baker, bake, type WorldOptions } from "./baker.js";

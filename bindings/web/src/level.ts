@@ -63,6 +63,7 @@ export interface OutlineLevel {
 export type Level =
   TriangleLevel | HeightmapLevel | GridLevel | OutlineLevel | readonly (TriangleLevel | HeightmapLevel)[];
 
+/** @internal */
 export function toLevel(glue: typeof Glue, level: Level): Glue.Level {
   if ("length" in level) {
     return glue.Level.join(Array.from(level, (part) => toLevel(glue, part)));

@@ -83,12 +83,14 @@ export interface Wall {
   distance: number;
 }
 
+/** @internal */
 export function toFilter(glue: typeof Glue, filter: Filter): Glue.Filter {
   const { exclude = [], costs = {}, keys = [], ...rest } = filter;
   noOthers(rest);
   return new glue.Filter(numbers("exclude", exclude), pairs(costs), numbers("keys", keys));
 }
 
+/** @internal */
 export function toPathSettings(glue: typeof Glue, options: PathOptions): Glue.PathSettings {
   const { limit, slack = 0, closest = false, clearance = 0, variation = 0, seed = 0, ...rest } = options;
   noOthers(rest);

@@ -1,7 +1,8 @@
 /** Reads level files. It has WebAssembly of its own, which is fetched when it is first used. */
 
-import { initialiser, type WasmSource } from "./engine.js";
+import { initialiser } from "./engine.js";
 import type { GridLevel, HeightmapLevel, OutlineLevel, TriangleLevel } from "./level.js";
+import type { WasmSource } from "./locate.js";
 import { type Bytes, bytes, noOthers } from "./values.js";
 import * as glue from "./wasm/readers.js";
 

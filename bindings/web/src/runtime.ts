@@ -1,6 +1,7 @@
 /** navtile without its baker, for a game that loads `.nav` files. It is a smaller download. */
 
-import { adopt, initialiser, type WasmSource } from "./engine.js";
+import { adopt, initialiser } from "./engine.js";
+import type { WasmSource } from "./locate.js";
 import * as glue from "./wasm/runtime.js";
 
 export * from "./shared.js";

@@ -2,7 +2,7 @@
 
 export { type AgentOptions, AgentState, type BodyOptions, Crowd, type CrowdEvent } from "./crowd.js";
 export type { DoorState, Link, ObstacleEdits, Shape } from "./edits.js";
-export type { WasmSource } from "./engine.js";
+export type { WasmSource } from "./locate.js";
 export { type AgentSize, NavMesh, type Stats, type TileGeometry } from "./mesh.js";
 export type {
   Crossing,
