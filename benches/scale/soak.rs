@@ -25,6 +25,7 @@ fn soak(world: &World, rounds: usize, round: usize) {
     let before = HEAP.current_usage();
     let held = || HEAP.current_usage() - before;
     let mut soak = Soak::new(world, 1);
+    soak.reload();
     let at_first = held();
     let fifths = [(); 5].map(|()| {
         let after_round = |_| {

@@ -16,11 +16,21 @@ export function plan(point: Vec2): [number, number] {
   return [x(point), (point as Either).length === 2 ? y(point as Vec3) : z(point as Vec3)];
 }
 
+/** The module has 4 GiB, and an input is copied into it and then converted. */
+const MAX_INPUT_BYTES = 2 ** 30;
+
+function requireRoom(what: string, byteLength: number): void {
+  if (byteLength > MAX_INPUT_BYTES) {
+    throw new RangeError(`${what} takes ${byteLength} bytes, which is over the limit of 1 GiB`);
+  }
+}
+
 /** The glue copies from any list of numbers, though its types name one kind of typed array. */
 export function numbers<T extends ArrayBufferView = Float64Array>(name: string, list: ArrayLike<number>): T {
   if (typeof list?.length !== "number" || (list.length > 0 && typeof list[0] === "object")) {
     throw new TypeError(`\`${name}\` must be a flat array of numbers`);
   }
+  requireRoom(`\`${name}\``, 8 * list.length);
   return list as unknown as T;
 }
 
@@ -45,6 +55,7 @@ export function wholeNumbers<T extends ArrayBufferView>(
 export type Bytes = ArrayBuffer | ArrayBufferView;
 
 export function bytes(data: Bytes): Uint8Array {
+  requireRoom("the file", data?.byteLength);
   if (ArrayBuffer.isView(data)) {
     return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
   }

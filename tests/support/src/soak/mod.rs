@@ -107,6 +107,16 @@ impl<'a> Soak<'a> {
         self.check();
     }
 
+    /// Reads every tile afresh. The corner graph keeps the tiles that it was built on, so the mesh
+    /// then holds two copies of each, as it does after any long run.
+    pub fn reload(&mut self) {
+        for &coord in &self.coords {
+            self.mesh.remove_tile(coord);
+            load(self.world, &mut self.mesh, coord);
+        }
+        self.mesh.shrink();
+    }
+
     /// Takes back every edit, expects the first digest, and frees all working memory.
     pub fn undo(&mut self) {
         assert_ne!(self.mesh.digest(), self.first_digest, "there is nothing to undo");
