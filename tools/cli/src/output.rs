@@ -34,8 +34,7 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
 
 /// Writes names and values in two columns.
 pub fn print_table(rows: &[(&str, String)]) -> Result<()> {
-    let width = rows.iter().map(|(name, _)| name.len()).fold(12, usize::max);
-    rows.iter().try_for_each(|(name, value)| print(format_args!("{name:<width$} {value}")))
+    rows.iter().try_for_each(|(name, value)| print(format_args!("{name:<12} {value}")))
 }
 
 /// Joins the rows of each size of agent. If there are several, each has a heading.
