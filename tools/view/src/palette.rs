@@ -34,7 +34,7 @@ const AREAS: [u32; 4] = [0x6b4f1d, 0xe8d9a0, 0x2f5d34, 0x8c2f39];
 
 /// Unlike any island's.
 pub fn area(area: navtile::Area) -> Color32 {
-    rgb(AREAS[usize::from(u8::MAX - area.0) % AREAS.len()])
+    rgb(AREAS[usize::from(crate::solids::MUD.0.wrapping_sub(area.0)) % AREAS.len()])
 }
 
 /// Generated links have a colour for each kind.
