@@ -2,10 +2,10 @@
 
 use bevy_ecs::prelude::*;
 use bevy_transform::components::GlobalTransform;
-use navtile::{AgentState, Goal};
+use navtile::{AgentState, DVec3, Goal};
 
 use super::journeys::is_near;
-use super::roster::{NavCrowd, Walker, up};
+use super::roster::{NavCrowd, Walker, base_of};
 use super::step::MAX_WALK;
 use super::{NavAgent, NavArrived, NavBody, NavGoal, NavNoWay, NavState, NavTarget};
 use crate::edits::{Applied, NavObstacle};
@@ -28,15 +28,11 @@ pub fn set_goals(
         let tick = given.as_ref().map(Ref::last_changed);
         let is_changed = given.as_ref().is_some_and(Ref::is_changed) && walker.goal_tick != tick;
         let is_new = walker.is_goal_due || is_changed;
-        let range = |point, within: f32| match within {
-            0.0 => Goal::from(navmesh.plane.to_mesh(point)),
-            _ => Goal::within(navmesh.plane.to_mesh(point), within.into()),
-        };
         let goal = match given.as_deref() {
             None => None,
             Some(NavGoal { target: NavTarget::Point(_), .. }) if !is_new => continue,
             Some(&NavGoal { target: NavTarget::Point(point), within }) => {
-                Some(range(point, within))
+                Some(goal_at(navmesh.plane.to_mesh(point), within))
             }
             Some(&NavGoal { target: NavTarget::Entity(target), within }) => {
                 match (targets.get(target), obstacles.id(target)) {
@@ -54,8 +50,9 @@ pub fn set_goals(
                     (Ok((transform, agent, body)), None) => {
                         let offset =
                             agent.map(|it| it.height_offset).or(body.map(|it| it.height_offset));
-                        let lift = up(offset.unwrap_or(0.0), navmesh.plane);
-                        Some(range(transform.translation() - lift, within))
+                        let feet =
+                            base_of(transform.translation(), offset.unwrap_or(0.0), navmesh.plane);
+                        Some(goal_at(feet, within))
                     }
                     (Err(_), _) => None,
                 }
@@ -98,4 +95,8 @@ pub fn set_goals(
             arrivals.write(NavArrived { entity });
         }
     }
+}
+
+fn goal_at(point: DVec3, within: f32) -> Goal {
+    if within == 0.0 { point.into() } else { Goal::within(point, within.into()) }
 }

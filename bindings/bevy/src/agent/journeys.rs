@@ -96,22 +96,13 @@ impl Journey {
         if self.is_planning {
             let planned = planner.plan_slice(mesh, &mut self.route, from, PLANNING_SLICE)?;
             self.is_planning = planned != Some(Planned::Found);
-            return Ok(match planned {
-                Some(Planned::Unreachable) => Leg::NoWay(NavError::Unreachable),
-                Some(Planned::OffMesh) => Leg::NoWay(NavError::OffMesh),
-                Some(_) => self.follow(planner, mesh, from)?,
-                None => Leg::Planning,
-            });
+            match planned {
+                Some(Planned::Unreachable) => return Ok(Leg::NoWay(NavError::Unreachable)),
+                Some(Planned::OffMesh) => return Ok(Leg::NoWay(NavError::OffMesh)),
+                None => return Ok(Leg::Planning),
+                Some(_) => {}
+            }
         }
-        self.follow(planner, mesh, from)
-    }
-
-    fn follow(
-        &mut self,
-        planner: &mut Planner,
-        mesh: &Mesh,
-        from: DVec3,
-    ) -> Result<Leg, Box<dyn Error>> {
         Ok(match planner.follow(mesh, &mut self.route, from)? {
             Outcome::Complete(_) => Leg::Last,
             Outcome::Partial(path) => {

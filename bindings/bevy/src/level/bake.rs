@@ -41,10 +41,9 @@ pub fn bake(
     let is_new =
         (settings.is_changed() || source.is_changed()) && bakery.settings.as_ref() != wanted;
     if is_new {
-        let baker = wanted.map(LevelBaker::new).transpose();
-        match baker.map_err(|error| warnings.add(None, format!("NavSettings: {error}"))) {
+        match wanted.map(LevelBaker::new).transpose() {
             // The old baker goes on, unless the new settings are sound.
-            Err(()) => {}
+            Err(error) => warnings.add(None, format!("NavSettings: {error}")),
             Ok(baker) => {
                 *bakery = Bakery { settings: wanted.cloned(), baker, ..Bakery::default() };
                 navmesh.is_lent = false;
