@@ -118,8 +118,8 @@ impl Outlines {
         self.pixels.map(|pixels| pixels.cell_size)
     }
 
-    /// Makes these the outlines of a tile map, whose lattice follows its pixels and cells. The map's
-    /// readers do this.
+    /// Makes these the outlines of a tile map, whose lattice follows its pixels and cells. Those
+    /// that were read from a map have them already.
     pub fn with_pixels(self, pixel_size: f64, cell_size: f64) -> Result<Self, BakeError> {
         for (name, value) in [("pixel size", pixel_size), ("cell size", cell_size)] {
             let is_sound = (1e-12..=1e12).contains(&value);

@@ -1,4 +1,4 @@
-//! The system parameter, and the gizmos.
+//! The system parameter, and reflection.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
